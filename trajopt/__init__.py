@@ -1,0 +1,52 @@
+"""Verified, optimal parking trajectories.
+
+Names load on first use, so that `trajopt --help` imports no solver and no plotting library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from trajopt.version import __version__
+
+if TYPE_CHECKING:
+    from trajopt.errors import NoPathFound, NotConverged, ProblemError, TrajoptError
+    from trajopt.path import Path
+    from trajopt.problem import Problem
+    from trajopt.result import Result
+    from trajopt.trajectory import Trajectory
+    from trajopt.verdict import Verdict
+
+_HOMES = {
+    "NoPathFound": "errors",
+    "NotConverged": "errors",
+    "Path": "path",
+    "Problem": "problem",
+    "ProblemError": "errors",
+    "Result": "result",
+    "Trajectory": "trajectory",
+    "TrajoptError": "errors",
+    "Verdict": "verdict",
+}
+
+__all__ = [
+    "NoPathFound",
+    "NotConverged",
+    "Path",
+    "Problem",
+    "ProblemError",
+    "Result",
+    "Trajectory",
+    "TrajoptError",
+    "Verdict",
+    "__version__",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'trajopt' has no attribute {name!r}")
+    return getattr(import_module(f"trajopt.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,68 @@
+"""The vehicle as the algorithms see it: every figure resolved, in SI units and radians."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from trajopt.geometry import Array, place, rectangle
+
+CREEP_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Car:
+    """A rectangular body on a kinematic bicycle. A limit of `None` is no limit."""
+
+    wheelbase: float
+    front_overhang: float
+    rear_overhang: float
+    width: float
+    max_steering: float
+    max_steering_rate: float
+    max_speed: float
+    max_reverse_speed: float
+    max_acceleration: float
+    max_deceleration: float
+    max_jerk: float | None = None
+    max_yaw_rate: float | None = None
+    max_lateral_acceleration: float | None = None
+    steer_at_standstill: bool = True
+    track: float | None = None
+
+    @property
+    def length(self) -> float:
+        return self.rear_overhang + self.wheelbase + self.front_overhang
+
+    @property
+    def can_reverse(self) -> bool:
+        return self.max_reverse_speed > 0
+
+    @property
+    def turning_radius(self) -> float:
+        """Of the rear-axle midpoint, at full lock."""
+        return self.wheelbase / math.tan(self.max_steering)
+
+    @property
+    def creep_speed(self) -> float:
+        """Without `steer_at_standstill`, |ω| ≤ max_steering_rate · |v| / creep_speed."""
+        return CREEP_SHARE * min(self.max_speed, self.max_reverse_speed or math.inf)
+
+    @property
+    def corners(self) -> Array:
+        """The body (4, 2) about the rear-axle midpoint, anticlockwise from the rear right."""
+        return rectangle(-self.rear_overhang, self.wheelbase + self.front_overhang, self.width)
+
+    def outlines(self, poses: ArrayLike) -> Array:
+        """The body's corners (..., 4, 2) at `poses` (..., 3)."""
+        return place(self.corners, poses)
+
+    def top_speed(self, gear: int) -> float:
+        """The speed limit forward (gear 1) or in reverse (gear -1)."""
+        return self.max_speed if gear > 0 else self.max_reverse_speed
+
+
+def pose_rates(theta: Any, v: Any, delta: Any, wheelbase: Any, xp: Any) -> tuple[Any, Any, Any]:
+    """The bicycle model: (ẋ, ẏ, θ̇) = v (cos θ, sin θ, tan δ / L), in `xp`, numpy or casadi."""
+    return v * xp.cos(theta), v * xp.sin(theta), v * xp.tan(delta) / wheelbase

@@ -1,0 +1,68 @@
+"""Cost terms and presets. Each running cost is written once, for numbers and for symbols."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+
+@dataclass(frozen=True)
+class Motion:
+    """The car at an instant, in SI units and radians: arrays or CasADi symbols.
+
+    `speed` is |v| and `steering_speed` is |ω|, in a form that the optimizer can differentiate.
+    `jerk` is zero unless the problem has a jerk limit or a jerk cost.
+    """
+
+    x: Any
+    y: Any
+    theta: Any
+    v: Any
+    delta: Any
+    a: Any
+    omega: Any
+    jerk: Any
+    speed: Any
+    steering_speed: Any
+
+
+RunningCost: TypeAlias = Callable[[Motion, Any], Any]
+"""The integrand of a cost, from the motion and `xp`, which is numpy or casadi, for `xp.sin`."""
+
+RUNNING_COSTS: dict[str, RunningCost] = {
+    "time": lambda motion, xp: 1.0,
+    "length": lambda motion, xp: motion.speed,
+    "steering": lambda motion, xp: motion.delta**2,
+    "steering_rate": lambda motion, xp: motion.omega**2,
+    "steering_travel": lambda motion, xp: motion.steering_speed,
+    "acceleration": lambda motion, xp: motion.a**2,
+    "jerk": lambda motion, xp: motion.jerk**2,
+    "comfort": lambda motion, xp: (motion.v * motion.omega) ** 2,
+}
+TERMS = (*RUNNING_COSTS, "gear_changes")
+
+# The small prices on time and steering rate make each problem well posed and its answer smooth.
+PRESETS: dict[str, dict[str, float]] = {
+    "min-steering": {"steering": 1, "steering_rate": 0.5, "time": 0.2, "acceleration": 0.02},
+    "min-time": {"time": 1, "steering_rate": 0.01},
+    "min-length": {"length": 1, "time": 0.01, "steering_rate": 0.01},
+    "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01},
+    "min-energy": {"acceleration": 1, "time": 0.01, "steering_rate": 0.01},
+    "smooth": {"steering_rate": 1, "jerk": 1, "time": 0.1},
+    "tpcap": {"time": 100, "acceleration": 5, "comfort": 5, "steering": 10},
+}
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Weights of the built-in terms, plus the user's own terms, each with weight 1."""
+
+    weights: Mapping[str, float]
+    own_terms: Mapping[str, RunningCost] = field(default_factory=dict)
+
+    def weight(self, term: str) -> float:
+        return float(self.weights.get(term, 0.0))
+
+    def total(self, metrics: Mapping[str, float | None]) -> float:
+        """The cost of a trajectory with these metrics."""
+        weights = {**self.weights, **dict.fromkeys(self.own_terms, 1.0)}
+        return sum(weight * (metrics[term] or 0.0) for term, weight in weights.items())

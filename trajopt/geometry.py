@@ -1,0 +1,38 @@
+"""Poses, angles and rigid placement in the plane."""
+
+import math
+from typing import NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.int64]
+Angle = TypeVar("Angle", float, Array)
+
+
+class Pose(NamedTuple):
+    """The rear-axle midpoint (m) and the heading (rad)."""
+
+    x: float
+    y: float
+    theta: float
+
+
+def wrap(angle: Angle) -> Angle:
+    """The same direction, in [-π, π)."""
+    return (angle + math.pi) % math.tau - math.pi
+
+
+def place(points: ArrayLike, poses: ArrayLike) -> Array:
+    """Body-frame `points` (m, 2) seen from the world at `poses` (..., 3); gives (..., m, 2)."""
+    along, across = np.asarray(points, dtype=float).T
+    x, y, theta = np.moveaxis(np.asarray(poses, dtype=float)[..., None], -2, 0)
+    cos, sin = np.cos(theta), np.sin(theta)
+    return np.stack([x + along * cos - across * sin, y + along * sin + across * cos], axis=-1)
+
+
+def rectangle(back: float, front: float, width: float) -> Array:
+    """Corners (4, 2), anticlockwise from the rear right, of [back, front] by ±width / 2."""
+    half = width / 2
+    return np.array([[back, -half], [front, -half], [front, half], [back, half]], dtype=float)

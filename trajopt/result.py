@@ -1,0 +1,43 @@
+"""The outcome of a solve, as plain data that can be saved."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from trajopt.path import Path
+from trajopt.problem import Problem
+from trajopt.records import Candidate, Convergence, RankedSlot, Search
+from trajopt.trajectory import Trajectory
+from trajopt.verdict import Verdict
+
+Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The problem, its status, and whatever the stages finished.
+
+    There is a `trajectory`, with `metrics`, only if the verifier passed it. `path` is its warm
+    start. `message` says why a status is not `verified`. `iterations` has the keys `search` and
+    `optimize`; `seconds` has those, `verify` and `total`. `own_terms` names the cost terms that
+    were passed in from Python. `ranking` is filled when the goal is a choice of slots.
+    """
+
+    problem: Problem
+    status: Status
+    message: str = ""
+    trajectory: Trajectory | None = None
+    verdict: Verdict | None = None
+    metrics: dict[str, float | None] = field(default_factory=dict)
+    path: Path | None = None
+    search: Search | None = None
+    candidates: tuple[Candidate, ...] = ()
+    convergence: Convergence | None = None
+    ranking: tuple[RankedSlot, ...] = ()
+    own_terms: tuple[str, ...] = ()
+    iterations: dict[str, int] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def seed(self) -> int:
+        return self.problem.seed

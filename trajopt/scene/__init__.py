@@ -1,0 +1,1 @@
+"""What stands in the scene, as users write it and as the algorithms see it."""

@@ -1,0 +1,143 @@
+"""The scene as the algorithms see it: resolved, in the problem's coordinates, SI and radians."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from trajopt.car import Car
+from trajopt.geometry import Array, Pose, place, rectangle
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """Everything within `radius` of a filled polygon, or of a line if not `closed`.
+
+    `points` (n, 2) has no repeats and, if closed, runs anticlockwise. A circle is one point.
+    A parked car's points are its corners from the rear right, so figures can show its front.
+    """
+
+    name: str
+    points: Array
+    closed: bool
+    radius: float = 0.0
+    looks_like: Literal["obstacle", "car", "line"] = "obstacle"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A rectangle about (x, y). `heading` runs along its length, the way a parked car faces."""
+
+    name: str
+    kind: Literal["parallel", "perpendicular", "angled"]
+    x: float
+    y: float
+    heading: float
+    length: float
+    width: float
+    occupied: bool = False
+
+    @property
+    def corners(self) -> Array:
+        """(4, 2), anticlockwise from the parked car's rear right."""
+        outline = rectangle(-self.length / 2, self.length / 2, self.width)
+        return place(outline, (self.x, self.y, self.heading))
+
+    def centred(self, car: Car) -> Pose:
+        """The pose that puts the body's centre on the slot's."""
+        back = car.length / 2 - car.rear_overhang
+        cos, sin = math.cos(self.heading), math.sin(self.heading)
+        return Pose(self.x - back * cos, self.y - back * sin, self.heading)
+
+
+@dataclass(frozen=True)
+class SlotGoal:
+    """End with the whole body inside `slot` by `margin`, and on its centre if `centred`."""
+
+    slot: Slot
+    margin: float
+    heading_tolerance: float
+    centred: bool = False
+
+
+@dataclass(frozen=True)
+class SlotChoice:
+    """Any one of several slots will do."""
+
+    options: tuple[SlotGoal, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """|v| ≤ max_speed while the rear axle is within `radius` of the convex polygon `points`.
+
+    `points` (n, 2) runs anticlockwise.
+    """
+
+    name: str
+    points: Array
+    max_speed: float
+    radius: float = 0.0
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A rectangle about the line from `start` to `end`, which is also its arrow."""
+
+    name: str
+    start: tuple[float, float]
+    end: tuple[float, float]
+    width: float
+    one_way: bool = True
+
+    @property
+    def heading(self) -> float:
+        return math.atan2(self.end[1] - self.start[1], self.end[0] - self.start[0])
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.start, self.end)
+
+    @property
+    def corners(self) -> Array:
+        """(4, 2), anticlockwise."""
+        return place(rectangle(0, self.length, self.width), (*self.start, self.heading))
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """Everything that a trajectory must obey, and no setting of any algorithm.
+
+    The car ends at rest with straight wheels. The whole body stays inside `boundary` (n, 2),
+    anticlockwise, and keeps `clearance` from it and from every solid.
+
+    If there are lanes, then at every instant the rear axle is either within
+    `manoeuvring_distance` of `destination`, or on a lane whose arrow it does not move against
+    (velocity · arrow ≥ 0). Where lanes overlap, any one of them will do.
+    """
+
+    car: Car
+    start: Pose
+    goal: Pose | SlotGoal | SlotChoice
+    clearance: float
+    solids: tuple[Solid, ...] = ()
+    boundary: Array | None = None
+    start_speed: float = 0.0
+    start_steering: float = 0.0
+    max_gear_changes: int | None = None
+    slots: tuple[Slot, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    lanes: tuple[Lane, ...] = ()
+    manoeuvring_distance: float = 0.0
+
+    @property
+    def goal_pose(self) -> Pose:
+        """The goal, or the centred pose in its slot."""
+        if isinstance(self.goal, SlotChoice):
+            raise ValueError("choose one of the slots first")
+        return self.goal.slot.centred(self.car) if isinstance(self.goal, SlotGoal) else self.goal
+
+    @property
+    def destination(self) -> tuple[float, float]:
+        """The slot's centre, or the position of a pose goal."""
+        place = self.goal.slot if isinstance(self.goal, SlotGoal) else self.goal_pose
+        return place.x, place.y

@@ -1,0 +1,33 @@
+"""What the verifier found."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Check:
+    """One rule: its worst value, its limit, and the time (s) of the worst value."""
+
+    name: str
+    passed: bool
+    worst: float
+    limit: float
+    unit: str
+    time: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Every check that applies to the problem."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @property
+    def failures(self) -> tuple[Check, ...]:
+        return tuple(check for check in self.checks if not check.passed)
+
+    def __getitem__(self, name: str) -> Check:
+        return {check.name: check for check in self.checks}[name]
