@@ -1,0 +1,38 @@
+"""The command line. Commands import heavy libraries only when they run."""
+
+import io
+import os
+import pkgutil
+import sys
+from importlib import import_module
+
+from trajopt.errors import ProblemError, TrajoptError
+
+NOT_VERIFIED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run one command, and exit with its status."""
+    # The matrices are small: more threads only cost time, and make sums depend on the machine.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    try:
+        _run(arguments)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _run(arguments: list[str] | None) -> None:
+    from trajopt.cli.app import app
+    from trajopt.cli.terminal import show_error
+
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+    try:
+        app(arguments, prog_name="trajopt")
+    except TrajoptError as error:
+        show_error(error)
+        sys.exit(BAD_INPUT if isinstance(error, ProblemError) else NOT_VERIFIED)
