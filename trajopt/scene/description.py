@@ -1,0 +1,131 @@
+"""The part of a problem file that describes the world, and the scenario that it resolves to."""
+
+import math
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from trajopt.errors import ProblemError
+from trajopt.geometry import Pose
+from trajopt.model import Count, Distance, Model, Name
+from trajopt.scene import checks
+from trajopt.scene.car_park import CarPark
+from trajopt.scene.ends import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
+from trajopt.scene.layouts import Layout
+from trajopt.scene.obstacles import MAX_OBSTACLES, Obstacle, parked_car
+from trajopt.scene.outlines import Outline, ring
+from trajopt.scene.scenario import Scenario, Slot, SlotChoice, SlotGoal
+from trajopt.scene.surroundings import Surroundings
+from trajopt.scene.zones import MAX_ZONES, SpeedZone
+from trajopt.vehicle import Vehicle
+
+
+class Description(Model):
+    """The vehicle, where it starts and ends, and what is in its way."""
+
+    name: Name = "problem"
+    clearance: Distance = 0.1
+    max_gear_changes: Count | None = None
+    boundary: Outline | None = None
+    vehicle: Vehicle
+    layout: Layout | None = None
+    car_park: CarPark | None = None
+    start: Start = Start()
+    goal: Goal = GoalSlot()
+    obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_OBSTACLES)] = ()
+    zones: Annotated[tuple[SpeedZone, ...], Field(max_length=MAX_ZONES)] = ()
+
+
+def resolve(scene: Description) -> Scenario:
+    """The scenario, or a `ProblemError` that says why the car cannot start or end as asked."""
+    scenario = _assemble(scene)
+    checks.check_size(scenario)
+    surroundings = Surroundings(scenario)
+    if isinstance(scenario.goal, Pose):
+        if fault := checks.pose_fault(scenario, surroundings, scenario.goal):
+            raise ProblemError(f"goal: the car {fault}. {checks.POSE_HINT}")
+    else:
+        scenario = replace(scenario, goal=_usable(scene, scenario, scenario.goal, surroundings))
+    checks.check_start(scenario, surroundings)
+    return scenario
+
+
+def _assemble(scene: Description) -> Scenario:
+    car, layout, park = scene.vehicle.car, scene.layout, scene.car_park or CarPark()
+    start = scene.start.pose(layout.start(car) if layout else None)
+    boundary = None if scene.boundary is None else ring(scene.boundary)
+    solids = [item.solid(f"obstacles.{index}") for index, item in enumerate(scene.obstacles)]
+    slots = park.slots
+    if layout:
+        if boundary is not None:
+            raise ProblemError(
+                "boundary: a [layout] makes its own; leave it out, "
+                "and set layout.aisle_length or add [[obstacles]] to take room away"
+            )
+        if slots:
+            raise ProblemError("car_park.rows: a [layout] has its own slot; leave one of them out")
+        boundary, slots = layout.boundary(car, start), (layout.slot,)
+        solids += layout.solids(car, start)
+    solids += [
+        parked_car(f"the car in slot {slot.name}", car, slot.centred(car))
+        for slot in slots
+        if slot.occupied
+    ]
+    lanes = tuple(item.lane(f"car_park.lanes.{index}") for index, item in enumerate(park.lanes))
+    return Scenario(
+        car=car,
+        start=start,
+        goal=scene.goal.pose
+        if isinstance(scene.goal, GoalPose)
+        else _aim(scene, scene.goal, slots),
+        clearance=scene.clearance,
+        solids=tuple(solids),
+        boundary=boundary,
+        start_speed=scene.start.speed,
+        start_steering=math.radians(scene.start.steering_deg),
+        max_gear_changes=scene.max_gear_changes,
+        slots=slots,
+        zones=tuple(item.zone(f"zones.{index}") for index, item in enumerate(scene.zones)),
+        lanes=lanes,
+        manoeuvring_distance=park.manoeuvring_distance if lanes else 0.0,
+    )
+
+
+def _aim(scene: Description, goal: GoalSlot, slots: tuple[Slot, ...]) -> SlotGoal | SlotChoice:
+    if scene.layout:
+        if goal.slot is not None:
+            raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")
+        return goal.aimed_at(slots[0])
+    if scene.car_park is None or not slots:
+        raise ProblemError(
+            "goal: needs x, y and heading_deg, or else a slot from a [layout] or [[car_park.rows]]"
+        )
+    if goal.slot is None or goal.slot == ():
+        raise ProblemError(f'goal.slot: missing; give a number, a list of them or "{ANY_SLOT}"')
+    if isinstance(goal.slot, str):
+        return SlotChoice(tuple(goal.aimed_at(slot) for slot in slots if not slot.occupied))
+    numbered = {int(slot.name): slot for slot in slots}
+    options = []
+    for number in dict.fromkeys([goal.slot] if isinstance(goal.slot, int) else goal.slot):
+        if number not in numbered:
+            raise ProblemError(f"goal.slot: {scene.car_park.lacks(number)}")
+        options.append(goal.aimed_at(numbered[number]))
+    return options[0] if isinstance(goal.slot, int) else SlotChoice(tuple(options))
+
+
+def _usable(
+    scene: Description, scenario: Scenario, goal: SlotGoal | SlotChoice, surroundings: Surroundings
+) -> SlotGoal | SlotChoice:
+    """A slot that was named must be usable; "any" passes over those that are not."""
+    options = goal.options if isinstance(goal, SlotChoice) else (goal,)
+    faults = {option: checks.slot_fault(scenario, surroundings, option) for option in options}
+    first_fault = next(filter(None, faults.values()), None)
+    if isinstance(scene.goal, GoalSlot) and scene.goal.slot == ANY_SLOT:
+        if usable := tuple(option for option in options if not faults[option]):
+            return SlotChoice(usable)
+        reason = first_fault or "every slot is occupied; free one in [car_park]"
+        raise ProblemError(f"goal.slot: no slot can be used: {reason}")
+    if first_fault:
+        raise ProblemError(f"{'layout' if scene.layout else 'goal.slot'}: {first_fault}")
+    return goal
