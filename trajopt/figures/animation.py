@@ -1,0 +1,139 @@
+"""A motion played in real time, with steered wheels and live signals."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from trajopt.errors import ProblemError
+from trajopt.figures.cars import CarDrawing, draw_outlines
+from trajopt.figures.movies import ENCODERS, Frame
+from trajopt.figures.routes import draw_track
+from trajopt.figures.scenery import scene_panels
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.signals import draw_signal, signal_values, time_axis
+from trajopt.figures.style import BLUE, GREY, SILVER, SKY, styled
+from trajopt.files.atomic import write_bytes
+from trajopt.scene.scenario import Scenario
+from trajopt.trajectory import Trajectory
+from trajopt.wording import quantity
+
+DPI = 130
+SHORTEST_FRAME = 50  # ms
+MOST_FRAMES = 600  # a longer motion gets longer frames, and still plays in real time
+PAUSE = 1000  # ms on the last frame
+
+
+def animate(
+    scenario: Scenario,
+    trajectory: Trajectory,
+    file: str | os.PathLike[str],
+    lang: str = "en",
+    *,
+    title: str = "",
+    plan: Trajectory | None = None,
+    captions: Sequence[tuple[float, str]] = (),
+) -> Path:
+    """Write a GIF or an MP4, by the file's suffix.
+
+    `plan` is a second track to compare with. Each of `captions` is a time (s), and one line that
+    replaces the title from then on.
+    """
+    file = Path(file)
+    encode = ENCODERS.get(file.suffix.removeprefix(".").lower())
+    if encode is None:
+        raise ProblemError(f"{file}: cannot save an animation as this. End it in .gif or .mp4.")
+    step = max(SHORTEST_FRAME, 10 * math.ceil(100 * trajectory.duration / MOST_FRAMES))
+    times = trajectory.t[0] + np.arange(0, 1000 * trajectory.duration + PAUSE, step) / 1000
+    with styled():
+        stage = _Stage(scenario, trajectory, lang, title, plan, captions)
+        sample = stage.frame(times[len(times) // 2])
+        write_bytes(file, encode(map(stage.frame, times), step, sample))
+    return file
+
+
+class _LiveSignal:
+    """A curve that grows over its faint whole, and its present value."""
+
+    def __init__(
+        self, sheet: Sheet, ax: Axes, scenario: Scenario, trajectory: Trajectory, name: str
+    ) -> None:
+        self._t, self._values = trajectory.t, signal_values(scenario, trajectory, name)
+        self._digits = 1 if "°" in quantity(f"signal.{name}", sheet.lang).unit else 2
+        time_axis(sheet, ax, scenario, trajectory)
+        draw_signal(sheet, ax, scenario, trajectory, name, color=SILVER, linewidth=0.8)
+        ax.set_title(sheet.label(f"signal.{name}"), loc="left")
+        ax.set_xlabel(sheet.label("signal.t"))
+        [self._curve] = ax.plot([], [], "-o", color=BLUE, markevery=[-1], clip_on=False)
+        self._curve.set_in_layout(False)
+        self._readout = ax.set_title("0", loc="right", color=BLUE)
+        self.artists: list[Artist] = [self._curve, self._readout]
+
+    def move(self, time: float) -> None:
+        past, now = self._t < time, float(np.interp(time, self._t, self._values))
+        self._curve.set_data(np.append(self._t[past], time), np.append(self._values[past], now))
+        self._readout.set_text(f"{now:z.{self._digits}f}".replace("-", "−"))
+
+
+class _Stage:
+    """The picture. What stands still is drawn once, and each frame adds what moves."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        trajectory: Trajectory,
+        lang: str,
+        title: str,
+        plan: Trajectory | None,
+        captions: Sequence[tuple[float, str]],
+    ) -> None:
+        self._trajectory, self._captions = trajectory, [(-math.inf, title), *sorted(captions)]
+        car, poses = scenario.car, trajectory.poses
+        with Sheet(lang=lang) as sheet:
+            seen = poses if plan is None else np.vstack([plan.poses, poses])
+            *scenes, strip = scene_panels(sheet, scenario, seen, below=[0.24])
+            for ax in scenes:
+                draw_outlines(ax, car, poses[[0, -1]], linewidth=0.5)
+                if plan is not None:
+                    label = sheet.say("animation.plan")
+                    ax.plot(plan.x, plan.y, ":", color=GREY, zorder=6, label=label)
+                draw_track(sheet, ax, car, trajectory)
+            self._cars = [CarDrawing(ax, car, poses[0], colour=SKY) for ax in scenes]
+            self._signals = [
+                _LiveSignal(sheet, ax, scenario, trajectory, name)
+                for ax, name in zip(sheet.split(strip, 2), ("v", "delta"), strict=True)
+            ]
+            self._heading = sheet.title(scenes[0], title or " ")
+            self._clock = scenes[0].set_title("0", loc="right")
+        self._wrap = sheet.wrapped
+        self._moving: list[Artist] = [self._heading, self._clock]
+        for part in (*self._cars, *self._signals):
+            self._moving += part.artists
+        sheet.figure.set_dpi(DPI)
+        self._canvas = FigureCanvasAgg(sheet.figure)
+        self._heading.set_text("")
+        for artist in self._moving:
+            artist.set_animated(True)
+        self._canvas.draw()  # type: ignore[no-untyped-call]
+        self._background = self._canvas.copy_from_bbox(sheet.figure.bbox)  # type: ignore[no-untyped-call]
+
+    def frame(self, time: float) -> Frame:
+        motion = self._trajectory
+        time = min(time, motion.t[-1])
+        states = (motion.x, motion.y, motion.theta, motion.delta)
+        *pose, steering = (float(np.interp(time, motion.t, state)) for state in states)
+        for car in self._cars:
+            car.move(pose, steering)
+        for signal in self._signals:
+            signal.move(time)
+        self._clock.set_text(f"{time:.1f} s")
+        self._heading.set_text(self._wrap([text for at, text in self._captions if at <= time][-1]))
+        self._canvas.restore_region(self._background)  # type: ignore[no-untyped-call]
+        for artist in self._moving:
+            self._canvas.figure.draw_artist(artist)
+        return np.array(self._canvas.buffer_rgba())[..., :3]  # type: ignore[no-untyped-call]

@@ -1,0 +1,96 @@
+"""A flow chart of the method. It runs across a page, and down a column."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trajopt.figures.dimensions import draw_arrow
+from trajopt.figures.shapes import draw_polygons, tint
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SMALL
+from trajopt.figures.subjects import problem_of
+from trajopt.geometry import Array
+from trajopt.problem import Problem
+from trajopt.result import Result
+
+STEPS = {
+    "problem": GREY,
+    "search": ORANGE,
+    "shortlist": ORANGE,
+    "screen": BLUE,
+    "refine": BLUE,
+    "verify": GREEN,
+    "result": GREY,
+}
+
+
+class Layout(NamedTuple):
+    """Steps are 1 apart along the flow. Across it, the chart spans 0 to 1."""
+
+    down: bool
+    aspect: float
+    box: float  # along the flow
+    heading: float  # where a step's heading ends, across the flow
+    main: float  # where its box ends
+    side: float  # where the boxes for failures begin
+
+    def point(self, along: float, across: float) -> Array:
+        return np.array((across, along) if self.down else (along, across))
+
+    def rectangle(self, first: float, last: float, near: float, far: float) -> Array:
+        """About the steps `first` to `last`."""
+        begin, end = first - self.box / 2, last + self.box / 2
+        corners = (begin, near), (end, near), (end, far), (begin, far)
+        return np.array([self.point(*corner) for corner in corners])
+
+
+ACROSS = Layout(down=False, aspect=0.3, box=0.85, heading=0.13, main=0.45, side=0.66)
+DOWN = Layout(down=True, aspect=1.3, box=0.76, heading=0.19, main=0.48, side=0.62)
+
+
+def method(
+    subject: Problem | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """The stages from the problem file to a verified trajectory, and what follows a failure."""
+    planner = problem_of(subject).planner
+    with Sheet(ax, lang, width) as sheet:
+        layout = DOWN if sheet.narrow else ACROSS
+        [ax] = sheet.panels(aspect=layout.aspect)
+        low, high = layout.point(-0.45, -0.01), layout.point(len(STEPS) - 0.55, 1.01)
+        ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
+        ax.set_axis_off()
+        for step, (name, colour) in enumerate(STEPS.items()):
+            text = sheet.say(f"method.{name}.text")
+            if name == "search" and planner != "rrt-star":
+                text = sheet.say(f"planner.{planner}").replace(" ", "\n")
+            heading = sheet.say(f"method.{name}.heading")
+            _box(ax, layout.rectangle(step, step, 0, layout.heading), heading, colour, 0.35)
+            _box(ax, layout.rectangle(step, step, layout.heading, layout.main), text, colour, 0.06)
+            if step:
+                ends = step - 1 + layout.box / 2, step - layout.box / 2
+                draw_arrow(ax, *(layout.point(end, layout.main / 2) for end in ends))
+        _draw_failures(sheet, ax, layout)
+    return sheet.figure
+
+
+def _draw_failures(sheet: Sheet, ax: Axes, layout: Layout) -> None:
+    spread = 0.0 if layout.down else 0.35
+    no_path = layout.rectangle(1 - spread, 1 + spread, layout.side, 1)
+    _box(ax, no_path, sheet.say("method.no_path"), RED, 0.08)
+    remedies = sheet.say("method.fallback.narrow" if layout.down else "method.fallback.wide")
+    _box(ax, layout.rectangle(3, 5, layout.side, 1), remedies, RED, 0.08, "left")
+    for step, word in ((1, "fails"), (3, "retry"), (4, "fails"), (5, "fails")):
+        ends = [layout.point(step, layout.main), layout.point(step, layout.side)]
+        draw_arrow(ax, *(ends[::-1] if word == "retry" else ends), color=RED)
+        side = (0, 2) if layout.down else (3, 0)
+        sheet.note(ax, sheet.say(f"method.{word}"), np.mean(ends, axis=0), [side])
+
+
+def _box(
+    ax: Axes, corners: Array, text: str, colour: str, strength: float, align: Any = "center"
+) -> None:
+    draw_polygons(ax, [corners], facecolor=tint(colour, strength), edgecolor=INK, linewidth=0.5)
+    x, y = corners.mean(axis=0)
+    ax.text(x, y, text, ha="center", va="center", ma=align, fontsize=SMALL, linespacing=1.25)

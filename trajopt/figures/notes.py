@@ -1,0 +1,54 @@
+"""Labels that find their own room, once the size of the axes is known."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+from numpy.typing import ArrayLike
+
+from trajopt.figures.style import SMALL, pin_fonts
+
+ON_THE_POINT = ((0.0, 0.0),)
+AROUND = ((3, 3), (-3, 3), (3, -3), (-3, -3), (0, 5), (0, -5), (5, 0), (-5, 0))
+GAP = 0.8  # points kept free about each note
+
+
+class Note(NamedTuple):
+    ax: Axes
+    text: str
+    at: ArrayLike
+    sides: Sequence[tuple[float, float]]
+    look: dict[str, Any]
+
+
+def place_notes(notes: Iterable[Note]) -> None:
+    """Put each note on its first side that lies inside the axes and clear of other text."""
+    taken: dict[Axes, list[Bbox]] = {}
+    for note in notes:
+        if note.ax not in taken:
+            note.ax.apply_aspect()
+            taken[note.ax] = [text.get_window_extent() for text in note.ax.texts if text.get_text()]
+        _place(note, taken[note.ax])
+
+
+def _place(note: Note, taken: list[Bbox]) -> None:
+    ax, (x, y) = note.ax, np.asarray(note.at, dtype=float)
+    if not ax.bbox.contains(*ax.transData.transform((x, y))):
+        return
+    look = {"fontsize": SMALL, "zorder": 20, "in_layout": False, **note.look}
+    text = ax.annotate(note.text, (x, y), (0, 0), textcoords="offset points", **look)
+    pin_fonts(text)
+    for right, up in note.sides:
+        text.set(
+            position=(right, up),
+            horizontalalignment=("right", "center", "left")[int(np.sign(right)) + 1],
+            verticalalignment=("top", "center", "bottom")[int(np.sign(up)) + 1],
+        )
+        box = text.get_window_extent().padded(GAP * ax.figure.dpi / 72)
+        inside = ax.bbox.contains(*box.min) and ax.bbox.contains(*box.max)
+        if inside and not box.count_overlaps(taken):
+            taken.append(box)
+            return
+    text.remove()

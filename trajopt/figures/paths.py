@@ -1,0 +1,113 @@
+"""The solution on its scene: the trajectory, the search trees and the warm start."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from trajopt.figures import routes
+from trajopt.figures.scenery import draw_ends, scene_panels
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.signals import CLOSEST
+from trajopt.figures.style import BLUE, INK, ORANGE
+from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
+from trajopt.geometry import Array
+from trajopt.result import Result
+from trajopt.scene.scenario import SlotChoice
+from trajopt.verification import closest_approach
+
+MOST_VECTOR_ARCS = 5000  # more are a picture inside the PDF, which stays quick to open
+
+
+def path(result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """The track by gear, outlines, swept area and least clearance; for a failure, the search."""
+    if result.trajectory is None:
+        return search(result, ax, lang, width)
+    trajectory, scenario = result.trajectory, result.problem.scenario
+    swept = routes.swept_area(scenario.car, trajectory.poses)
+    closest = closest_approach(scenario, trajectory)
+    with Sheet(ax, lang, width) as sheet:
+        panels = scene_panels(sheet, scenario, trajectory.poses)
+        for ax in panels:
+            draw_ends(sheet, ax, scenario, trajectory.poses[-1])
+            routes.draw_swept_area(sheet, ax, swept)
+            routes.draw_footprints(ax, scenario.car, trajectory)
+            routes.draw_track(sheet, ax, scenario.car, trajectory)
+            if closest is not None:
+                label = sheet.say("route.closest", distance=closest.distance)
+                ax.plot(*closest.on_solid, label=label, **CLOSEST)
+        _title(sheet, panels[0], result)
+    return sheet.figure
+
+
+def search(result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """The trees that the planner explored, and its best path."""
+    scenario, record = settled_scenario(result), result.search
+    arcs = np.empty((0, 6)) if record is None else record.arcs
+    best = record.paths[0] if record is not None and record.paths else None
+    end = scenario.start if isinstance(scenario.goal, SlotChoice) else scenario.goal_pose
+    route = [scenario.start] if best is None else best.sample(scenario.car.length / 4)
+    with Sheet(ax, lang, width) as sheet:
+        poses = np.vstack([arcs[:, :3], route, end])
+        panels = scene_panels(sheet, scenario, poses, close_up=len(arcs) > 0)
+        for ax in panels:
+            draw_ends(sheet, ax, scenario)
+            _draw_trees(sheet, ax, arcs)
+            if best is not None:
+                label = sheet.say("route.search_path")
+                routes.draw_path(ax, scenario.car, best, color=INK, zorder=8, label=label)
+        _title(sheet, panels[0], result)
+    return sheet.figure
+
+
+def warm_start(
+    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """The search path that the optimizer began from, against the optimized one."""
+    trajectory, scenario, first = trajectory_of(result), settled_scenario(result), result.path
+    if first is None or result.status != "verified":
+        raise NothingToDraw("this result was not optimized from a warm start.")
+    with Sheet(ax, lang, width) as sheet:
+        poses = np.vstack([first.sample(scenario.car.length / 4), trajectory.poses])
+        before = sheet.say("route.warm_start", length=first.length, changes=first.gear_changes)
+        length, changes = result.metrics["length"], result.metrics["gear_changes"]
+        after = sheet.say("route.optimized", length=length, changes=changes)
+        panels = scene_panels(sheet, scenario, poses)
+        for ax in panels:
+            draw_ends(sheet, ax, scenario, trajectory.poses[-1])
+            routes.draw_path(ax, scenario.car, first, color=INK, dashes=(2, 1.2), label=before)
+            ax.plot(trajectory.x, trajectory.y, color=BLUE, zorder=5.5, label=after)
+        _title(sheet, panels[0], result)
+    return sheet.figure
+
+
+def arc_points(arcs: Array, count: int = 9) -> Array:
+    """Points (n, count, 2) along the `arcs` (n, 6) of a search."""
+    x, y, theta, length, curvature = arcs.T[:5, :, None]
+    distance = length * np.linspace(0, 1, count)
+    turn = curvature * distance
+    chord, middle = distance * np.sinc(turn / math.tau), theta + turn / 2
+    return np.stack([x + chord * np.cos(middle), y + chord * np.sin(middle)], axis=-1)
+
+
+def _draw_trees(sheet: Sheet, ax: Axes, arcs: Array) -> None:
+    dense = len(arcs) > MOST_VECTOR_ARCS
+    for tree, (name, colour) in enumerate((("start_tree", ORANGE), ("goal_tree", BLUE))):
+        if not len(own := arcs[arcs[:, 5] == tree]):
+            continue
+        lines = LineCollection(list(arc_points(own)), color=colour, zorder=6, rasterized=dense)
+        lines.set(linewidth=0.2 if dense else 0.4, alpha=0.7)
+        ax.add_collection(lines, autolim=False)
+        sheet.key(Line2D([], [], color=colour, linewidth=0.8, label=sheet.say(f"route.{name}")))
+
+
+def _title(sheet: Sheet, ax: Axes, result: Result) -> None:
+    """The problem's name, and the status unless it is the best one."""
+    name = result.problem.name or ""
+    if result.status != "verified":
+        status = sheet.say(f"status.{result.status}")
+        name = sheet.say("route.titled", title=name, status=status) if name else status
+    sheet.title(ax, name)

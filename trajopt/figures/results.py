@@ -1,0 +1,76 @@
+"""The table of a result's figures, and their files in a result's folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trajopt.errors import ProblemError
+from trajopt.figures import method, paths, progress, scene, signals, vehicle
+from trajopt.figures.animation import animate
+from trajopt.figures.movies import ENCODERS
+from trajopt.figures.plotting import SUBFOLDER, PlotOptions, choose, save_figures
+from trajopt.figures.saving import FORMATS, save
+from trajopt.figures.subjects import trajectory_of
+from trajopt.files.atomic import remove
+from trajopt.problem import Problem
+from trajopt.result import Result
+
+FIGURES: dict[str, Callable[..., Figure]] = {
+    "vehicle": vehicle.vehicle,
+    "scene": scene.scene,
+    "method": method.method,
+    "search": paths.search,
+    "warm-start": paths.warm_start,
+    "path": paths.path,
+    "signals": signals.signals,
+    "all-signals": signals.all_signals,
+    "clearance": signals.clearance,
+    "convergence": progress.convergence,
+    "ranking": progress.ranking,
+}
+"""Each is `function(result, ax=None, lang="en", width="page")`."""
+NEED_NO_SOLVE = ("vehicle", "scene", "method")
+
+
+def draw(
+    result: Result | Problem,
+    name: str = "path",
+    ax: Axes | None = None,
+    lang: str = "en",
+    width: str = "page",
+) -> Figure:
+    """One of `FIGURES`: in the place of `ax`, or on a new figure of "column" or "page" width."""
+    function = choose(FIGURES, name)
+    if isinstance(result, Problem) and name not in NEED_NO_SOLVE:
+        allowed = ", ".join(NEED_NO_SOLVE)
+        raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
+    return function(result, ax, lang, width)
+
+
+def save_solve_figures(result: Result, folder: Path, lang: str = "en") -> list[Path]:
+    """Replace the figures of any older result in `folder` with the path and the signals."""
+    stale = [f"{name}.{kind}" for name in FIGURES for kind in FORMATS]
+    for file in (*stale, *(f"animation.{kind}" for kind in ENCODERS)):
+        remove(folder / SUBFOLDER / file)
+    names = ("path",) if result.trajectory is None else ("path", "signals")
+    return save_figures(FIGURES, result, folder, PlotOptions(names, lang, formats=("png",)))
+
+
+def save_scene(problem: Problem, folder: Path, lang: str = "en") -> Path:
+    """Write the dimensioned scene as `folder/scene.png`."""
+    return save(scene.scene(problem, lang=lang), folder / "scene.png")
+
+
+def redraw(folder: Path, options: PlotOptions) -> list[Path]:
+    """Draw from the result saved in `folder`."""
+    from trajopt.files.results import load_result
+
+    result = load_result(folder)
+    files = save_figures(FIGURES, result, folder, options)
+    if options.animate:
+        scenario, title = result.problem.scenario, result.problem.name or ""
+        file = options.animation_file(folder)
+        files.append(animate(scenario, trajectory_of(result), file, options.lang, title=title))
+    return files

@@ -1,0 +1,223 @@
+"""The frame that every figure is drawn in.
+
+def speed(result, ax=None, lang="en", width="page"):
+    with Sheet(ax, lang, width) as sheet:
+        [ax] = sheet.panels(aspect=0.5)
+        ax.plot(result.trajectory.t, result.trajectory.v, label=sheet.say("gear.forward"))
+        ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v"))
+    return sheet.figure
+"""
+
+import io
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any, Self
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.gridspec import GridSpec, GridSpecBase
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.legend import Legend
+from matplotlib.text import Text
+from matplotlib.transforms import offset_copy
+from numpy.typing import ArrayLike
+
+from trajopt.errors import ProblemError
+from trajopt.figures import style
+from trajopt.figures.notes import AROUND, Note, place_notes
+from trajopt.wording import quantity, say
+
+LEGEND_DROP = 26  # points from a user's axes down to the legend, past ticks and label
+
+
+class PaperFigure(Figure):
+    """A figure that shows itself in a notebook, though pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=130)
+        return picture.getvalue()
+
+
+class Sheet:
+    """Inside its block our style holds. At the end it adds the legend and lays the figure out.
+
+    The legend lists every labelled artist once, below the panels. Given `ax`, the sheet draws in
+    that axes' place, and leaves the size and layout of the figure to its owner.
+    """
+
+    def __init__(self, ax: Axes | None = None, lang: str = "en", width: str = "page") -> None:
+        if width not in style.WIDTHS:
+            raise ProblemError(f"width: {width!r} is not a width. Use column or page.")
+        self.lang = lang
+        self.inches = style.WIDTHS[width] if ax is None else ax.bbox.width / ax.figure.dpi
+        self._given = ax
+        self._panels: list[Axes] = []
+        self._aspects: list[float] = []
+        self._notes: list[Note] = []
+        self._keys: list[Artist] = []
+
+    def __enter__(self) -> Self:
+        self._style = style.styled()
+        self._style.__enter__()
+        owner = None if self._given is None else self._given.get_figure(root=True)
+        self.figure: Figure = owner or PaperFigure(figsize=(self.inches, self.inches))
+        if owner is None:
+            FigureCanvasAgg(self.figure)
+        self._others = set(self.figure.axes) - {self._given}
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
+        try:
+            if error is None:
+                self._finish()
+        finally:
+            self._style.__exit__(None, None, None)
+
+    @property
+    def narrow(self) -> bool:
+        """Whether there is about one column's room, and panels should be stacked."""
+        return self.inches < 4.5
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(key, self.lang, **values)
+
+    def label(self, key: str, named: bool = True) -> str:
+        """An axis label with name, symbol and unit, for a quantity such as `signal.delta`."""
+        measure = quantity(key, self.lang)
+        unit = f"({measure.unit})" if measure.unit else ""
+        if measure.symbol:  # inside the mathematics, the unit keeps its font beside Chinese
+            unit = rf"${measure.symbol}\text{{ {unit}}}$" if unit else f"${measure.symbol}$"
+        return f"{measure.name} {unit}".strip() if named else unit
+
+    def panels(
+        self,
+        rows: int = 1,
+        columns: int = 1,
+        aspect: float | Sequence[float] = 0.6,
+        widths: Sequence[float] | None = None,
+    ) -> list[Axes]:
+        """A grid of axes, row by row. Call it once.
+
+        `aspect` is the height of a row over the width of its first panel, for all rows or for
+        each. `widths` are the columns' shares.
+        """
+        self._aspects = list(aspect) if isinstance(aspect, Sequence) else [aspect] * rows
+        grid = self._grid(
+            self._given, rows, columns, height_ratios=self._aspects, width_ratios=widths
+        )
+        self._columns = columns
+        return self._fill(grid, self._given)
+
+    def split(self, ax: Axes, columns: int) -> list[Axes]:
+        """Panels side by side in the place of one. That one's aspect includes their labels."""
+        return self._fill(self._grid(ax, 1, columns), ax)
+
+    def title(self, ax: Axes, text: str) -> Text:
+        """A user's own words above `ax`, exactly as typed."""
+        return ax.set_title(self.wrapped(text), parse_math=False)
+
+    def wrapped(self, text: str) -> str:
+        """`text` on as many lines as the sheet's width calls for."""
+        letter = style.TEXT * (1.0 if style.needs_chinese_font(text) else 0.55)
+        return textwrap.fill(text, max(10, int((self.inches - 0.6) * 72 / letter))) or text
+
+    def note(
+        self,
+        ax: Axes,
+        text: str,
+        at: ArrayLike,
+        sides: Sequence[tuple[float, float]] = AROUND,
+        **look: Any,
+    ) -> None:
+        """Text beside the point `at`, on the first of `sides` that has room, or else left out.
+
+        Earlier notes come first. A side is an offset in points; (0, 0) is on the point itself.
+        """
+        self._notes.append(Note(ax, text, at, sides, look))
+
+    def key(self, *handles: Artist) -> None:
+        """Add labelled artists that are not drawn to the legend."""
+        self._keys += handles
+
+    def _grid(self, ax: Axes | None, rows: int, columns: int, **ratios: Any) -> GridSpecBase:
+        """A grid in the place of `ax`, or over the whole figure."""
+        if ax is None:
+            return self.figure.add_gridspec(rows, columns, **ratios)
+        managed = isinstance(self.figure.get_layout_engine(), ConstrainedLayoutEngine)
+        if self._given is not None and not managed:
+            ratios |= {"wspace": 0.35, "hspace": 0.55}
+        if (cell := ax.get_subplotspec()) is not None:
+            return cell.subgridspec(rows, columns, **ratios)
+        left, bottom, right, top = ax.get_position().extents
+        return GridSpec(rows, columns, self.figure, left, bottom, right, top, **ratios)
+
+    def _fill(self, grid: GridSpecBase, first: Axes | None) -> list[Axes]:
+        """Axes in every cell; `first` moves to the first."""
+        cells = [grid[index] for index in range(grid.nrows * grid.ncols)]
+        if first is None:
+            first = self.figure.add_subplot(cells[0])
+        elif len(cells) > 1:
+            first.set_subplotspec(cells[0])
+        panels = [first, *(first.figure.add_subplot(cell) for cell in cells[1:])]
+        for ax in panels:
+            ax.tick_params(labelsize=style.SMALL, labelfontfamily=style.FONTS)
+            for label in (ax.xaxis.label, ax.yaxis.label):
+                label.set_fontsize(style.TEXT)
+        self._panels += [ax for ax in panels if ax not in self._panels]
+        return panels
+
+    def _finish(self) -> None:
+        self._add_legend()
+        ours = [ax for ax in self.figure.axes if ax not in self._others]
+        for artist in ours if self._given else [self.figure]:
+            for text in artist.findobj(Text):
+                style.pin_fonts(text)
+        if self._given is None:
+            self._lay_out()
+        place_notes(self._notes)
+
+    def _add_legend(self) -> None:
+        drawn = [handle for ax in self._panels for handle in ax.get_legend_handles_labels()[0]]
+        entries: dict[str, Artist] = {}
+        for handle in (*drawn, *self._keys):
+            entries.setdefault(str(handle.get_label()), handle)
+        last = self._panels[-1]
+        room = self.figure.bbox.width * 0.98 if self._given is None else last.bbox.width * 1.1
+        for rows in range(1, len(entries) + 1):
+            legend = self._legend(entries, math.ceil(len(entries) / rows))
+            for text in legend.get_texts():
+                style.pin_fonts(text)
+            if rows == len(entries) or legend.get_window_extent().width <= room:
+                return
+            legend.remove()
+
+    def _legend(self, entries: dict[str, Artist], columns: int) -> Legend:
+        content = list(entries.values()), list(entries)
+        if self._given is None:
+            return self.figure.legend(*content, ncols=columns, loc="outside lower center")
+        last = self._panels[-1]
+        below = offset_copy(last.transAxes, self.figure, y=-LEGEND_DROP, units="points")
+        anchor: dict[str, Any] = {"bbox_to_anchor": (0.5, 0), "bbox_transform": below}
+        return last.legend(*content, ncols=columns, loc="upper center", **anchor)
+
+    def _lay_out(self) -> None:
+        """Make the figure as tall as its panels' aspects ask. The layout then stays fixed."""
+        engine = ConstrainedLayoutEngine(h_pad=0.03, w_pad=0.04, hspace=0.0, wspace=0.02)
+        first, total = self._panels[0], sum(self._aspects)
+        scaled = {ax: ax.get_aspect() for ax in self._panels}
+        for ax in scaled:
+            ax.set_aspect("auto")  # so that the margins are measured about the full boxes
+        self.figure.set_figheight(
+            total * self.inches / self._columns + 0.4 * len(self._aspects) + 0.6
+        )
+        for _ in range(2):
+            engine.execute(self.figure)
+            wide, tall = first.bbox.size / self.figure.dpi
+            lacking = total * (wide - tall / self._aspects[0])
+            self.figure.set_figheight(self.figure.get_figheight() + lacking)
+        for ax, aspect in scaled.items():
+            ax.set_aspect(aspect)

@@ -1,0 +1,157 @@
+"""Signals over time, against their limits."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from trajopt import metrics
+from trajopt.figures.routes import legs
+from trajopt.figures.shapes import tint
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.style import BLUE, LIMIT, PURPLE, RED
+from trajopt.figures.subjects import NothingToDraw, trajectory_of
+from trajopt.geometry import Array
+from trajopt.result import Result
+from trajopt.scene.scenario import Scenario
+from trajopt.trajectory import Trajectory
+from trajopt.verification import clearance_over_time, closest_approach
+from trajopt.wording import quantity
+
+CLOSEST: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 8,
+    "color": PURPLE,
+    "markeredgecolor": "black",
+    "markeredgewidth": 0.5,
+    "linestyle": "none",
+    "zorder": 9,
+}
+
+
+def signals(
+    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """Speed, steering angle, their rates, and every other signal that has a limit."""
+    trajectory, scenario = trajectory_of(result), result.problem.scenario
+    names = list(limits(scenario, trajectory))
+    if len(names) % 2:
+        names.append("curvature")
+    with Sheet(ax, lang, width) as sheet:
+        _draw_grid(sheet, scenario, trajectory, names)
+    return sheet.figure
+
+
+def all_signals(
+    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """Distance, heading, speed, steering, acceleration, jerk, yaw rate and yaw acceleration."""
+    trajectory = trajectory_of(result)
+    third = "lateral_acceleration" if trajectory.jerk is None else "jerk"
+    names = ["s", "theta", "v", "yaw_rate", "a", "yaw_acceleration", third, "curvature"]
+    with Sheet(ax, lang, width) as sheet:
+        _draw_grid(sheet, result.problem.scenario, trajectory, [*names, "delta", "omega"])
+    return sheet.figure
+
+
+def clearance(
+    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """The distance from the body to the nearest obstacle or boundary, over time."""
+    trajectory, scenario = trajectory_of(result), result.problem.scenario
+    closest = closest_approach(scenario, trajectory)
+    if closest is None:
+        raise NothingToDraw("this scene has no obstacle and no boundary to keep clear of.")
+    with Sheet(ax, lang, width) as sheet:
+        [ax] = sheet.panels(aspect=0.6 if sheet.narrow else 0.33)
+        time_axis(sheet, ax, scenario, trajectory)
+        row = np.searchsorted(trajectory.t, closest.time)  # the least may lie between two rows
+        distances = np.insert(clearance_over_time(scenario, trajectory), row, closest.distance)
+        ax.plot(np.insert(trajectory.t, row, closest.time), distances, color=BLUE)
+        if scenario.clearance > 0:
+            label = sheet.say("signals.required", distance=scenario.clearance)
+            ax.axhline(scenario.clearance, label=label, **LIMIT)
+        label = sheet.say("route.closest", distance=closest.distance)
+        ax.plot(closest.time, closest.distance, label=label, clip_on=False, **CLOSEST)
+        ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.clearance"))
+        ax.set_ylim(bottom=0)
+    return sheet.figure
+
+
+def signal_values(scenario: Scenario, trajectory: Trajectory, name: str) -> Array:
+    """The signal with this name in `trajectory.csv`, in the unit of its label."""
+    values = {**vars(trajectory), **metrics.signals(scenario.car, trajectory)._asdict()}[name]
+    return np.asarray(quantity(f"signal.{name}", "en").shown(values))
+
+
+def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float | Array, ...]]:
+    """The least and greatest allowed value of each limited signal. Zones make speed's vary."""
+    car = scenario.car
+    symmetric = {
+        "omega": car.max_steering_rate,
+        "jerk": None if trajectory.jerk is None else car.max_jerk,
+        "yaw_rate": car.max_yaw_rate,
+        "lateral_acceleration": car.max_lateral_acceleration,
+    }
+    zoned = np.full(len(trajectory.t), np.inf)
+    for zone in scenario.zones:
+        axle = shapely.points(trajectory.x, trajectory.y)
+        inside = shapely.dwithin(shapely.Polygon(zone.points), axle, zone.radius)
+        zoned[inside] = np.minimum(zoned[inside], zone.max_speed)
+    # Braking in reverse is a positive acceleration, so the limits on `a` swap with the gear.
+    reversing = np.zeros(len(trajectory.t), dtype=bool)
+    for gear, rows in legs(scenario.car, trajectory):
+        reversing[rows] = gear < 0
+    push, brake = car.max_acceleration, car.max_deceleration
+    return {
+        "v": (-np.minimum(zoned, car.max_reverse_speed), np.minimum(zoned, car.max_speed)),
+        "delta": (-car.max_steering, car.max_steering),
+        "a": (-np.where(reversing, push, brake), np.where(reversing, brake, push)),
+        **{name: (-limit, limit) for name, limit in symmetric.items() if limit is not None},
+    }
+
+
+def draw_signal(
+    sheet: Sheet, ax: Axes, scenario: Scenario, trajectory: Trajectory, name: str, **look: Any
+) -> None:
+    """One signal, such as `delta`, with its limits. A held control is drawn in steps."""
+    held = name in ("omega", "jerk") or (name == "a" and trajectory.jerk is None)
+    look = {"color": BLUE, "drawstyle": "steps-post" if held else "default", "zorder": 3, **look}
+    ax.plot(trajectory.t, signal_values(scenario, trajectory, name), **look)
+    for bound in limits(scenario, trajectory).get(name, ()):
+        shown = quantity(f"signal.{name}", sheet.lang).shown(bound + 0 * trajectory.t)
+        label = sheet.say("signals.limit")
+        ax.plot(trajectory.t, shown, drawstyle="steps-post", label=label, **LIMIT)
+    ax.margins(y=0.08)
+    ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+
+
+def time_axis(sheet: Sheet, ax: Axes, scenario: Scenario, trajectory: Trajectory) -> None:
+    """Span the trajectory's time, with a grid, and shade the time in reverse."""
+    ax.set_xlim(trajectory.t[0], trajectory.t[0] + (trajectory.duration or 1.0))
+    ax.grid(True)
+    for gear, rows in legs(scenario.car, trajectory):
+        if gear < 0:
+            begin, end = trajectory.t[rows][[0, -1]]
+            label = sheet.say("gear.reverse")
+            ax.axvspan(begin, end, color=tint(RED, 0.11), linewidth=0, zorder=0, label=label)
+
+
+def _draw_grid(
+    sheet: Sheet, scenario: Scenario, trajectory: Trajectory, names: Sequence[str]
+) -> None:
+    columns = 1 if sheet.narrow else 2
+    rows = len(names) // columns
+    panels = sheet.panels(rows, columns, aspect=min(0.45, 1.75 / rows))
+    for index, (ax, name) in enumerate(zip(panels, names, strict=True)):
+        time_axis(sheet, ax, scenario, trajectory)
+        draw_signal(sheet, ax, scenario, trajectory, name)
+        ax.set_title(sheet.label(f"signal.{name}"), loc="left", y=1.0, pad=3)
+        if index < len(names) - columns:
+            ax.tick_params(labelbottom=False)
+        else:
+            ax.set_xlabel(sheet.label("signal.t"))

@@ -1,0 +1,33 @@
+"""What a figure needs from a problem or a result, and the error when that is missing."""
+
+import dataclasses
+
+from trajopt.errors import ProblemError
+from trajopt.problem import Problem
+from trajopt.result import Result
+from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.trajectory import Trajectory
+
+
+class NothingToDraw(ProblemError):
+    """The result lacks the data of this figure."""
+
+
+def problem_of(subject: Problem | Result) -> Problem:
+    return subject if isinstance(subject, Problem) else subject.problem
+
+
+def trajectory_of(result: Result) -> Trajectory:
+    if result.trajectory is None:
+        raise NothingToDraw(f"this result has no trajectory, as its status is {result.status}.")
+    return result.trajectory
+
+
+def settled_scenario(result: Result) -> Scenario:
+    """The scenario, with the chosen slot as its goal if there was a choice."""
+    scenario = result.problem.scenario
+    chosen = {entry.slot for entry in result.ranking if entry.outcome == "chosen"}
+    for option in scenario.goal.options if isinstance(scenario.goal, SlotChoice) else ():
+        if option.slot.name in chosen:
+            return dataclasses.replace(scenario, goal=option)
+    return scenario

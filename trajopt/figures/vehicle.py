@@ -1,0 +1,111 @@
+"""The vehicle with its dimensions, and the bicycle model with its symbols."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trajopt.car import Car
+from trajopt.figures.cars import CarDrawing, wheel
+from trajopt.figures.dimensions import THIN, direction, draw_angle, draw_arrow, draw_dimension
+from trajopt.figures.shapes import draw_polygons, tint
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.style import BLUE, GREY, INK, RED, SILVER, SKY, SMALL, TEXT
+from trajopt.figures.subjects import problem_of
+from trajopt.figures.views import View
+from trajopt.geometry import place
+from trajopt.problem import Problem
+from trajopt.result import Result
+from trajopt.wording import quantity
+
+ASPECT = 0.95
+LISTED = (
+    "length",
+    "width",
+    "wheelbase",
+    "front_overhang",
+    "rear_overhang",
+    "max_steering",
+    "turning_radius",
+)
+HEADING, STEERING = math.radians(24), math.radians(33)  # of the sketch; any would do
+
+
+def vehicle(
+    subject: Problem | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """The dimensioned vehicle, and the kinematic bicycle model."""
+    car = problem_of(subject).scenario.car
+    with Sheet(ax, lang, width) as sheet:
+        panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
+        for ax, draw, name in zip(panels, (_body, _bicycle), ("body", "bicycle"), strict=True):
+            low, high = draw(sheet, ax, car).shaped(ASPECT, ASPECT)
+            ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+            ax.set_title(sheet.say(f"drawing.{name}"))
+            ax.set_axis_off()
+    return sheet.figure
+
+
+def _body(sheet: Sheet, ax: Axes, car: Car) -> View:
+    CarDrawing(ax, car, (0, 0, 0), car.max_steering, SKY)
+    rear_right, front_right, front_left, rear_left = car.corners
+    rear_axle, front_axle = (np.array([x, -car.width / 2]) for x in (0, car.wheelbase))
+    gap = 0.06 * car.length
+    for name, a, b in (
+        ("length", rear_left, front_left),
+        ("width", front_left, front_right),
+        ("front_overhang", front_right, front_axle),
+        ("wheelbase", front_axle, rear_axle),
+        ("rear_overhang", rear_axle, rear_right),
+    ):
+        symbol = quantity(f"vehicle.{name}", sheet.lang).symbol
+        draw_dimension(sheet, ax, a, b, f"${symbol}$", gap, fontsize=TEXT)
+    for x in (0, car.wheelbase):
+        ax.plot([x, x], [-car.width / 2, car.width / 2], linestyle="-.", **THIN)
+    ax.plot(0, 0, "o", color=RED, zorder=11)
+    for row, name in enumerate(LISTED):
+        measure = quantity(f"vehicle.{name}", sheet.lang)
+        value = f"{measure.shown(getattr(car, name)):.4g} {measure.unit}".replace(" °", "°")
+        for x, text in ((0.1, measure.name), (0.56, f"${measure.symbol}$"), (0.72, value)):
+            ax.text(x, 0.375 - 0.058 * row, text, transform=ax.transAxes, fontsize=SMALL)
+    low, high = View.around(car.corners, margin=2.3 * gap)
+    tall = max(ASPECT * (high[0] - low[0]), (high[1] - low[1]) / 0.57)  # the list takes the rest
+    return View(np.array([low[0], high[1] - tall]), high)
+
+
+def _bicycle(sheet: Sheet, ax: Axes, car: Car) -> View:
+    size = car.wheelbase
+    rear, front = np.zeros(2), size * direction(HEADING)
+    centre = size / math.tan(STEERING) * direction(HEADING + math.pi / 2)
+    body = car.outlines((0, 0, HEADING))
+    draw_polygons(ax, [body], facecolor=tint(SKY, 0.15), edgecolor=SILVER)
+    tyres = place(1.3 * wheel(car), [(*rear, HEADING), (*front, HEADING + STEERING)])
+    draw_polygons(ax, tyres, facecolor=GREY, edgecolor=INK, zorder=3)
+    ax.plot(*np.transpose([rear, front]), color=INK, zorder=4)
+    ax.plot(*np.transpose([rear, centre, front]), **{**THIN, "linestyle": (0, (8, 4))})
+    for corner, angle in ((rear, 0.0), (front, HEADING), (front, HEADING + STEERING)):
+        ax.plot(*np.transpose([corner, corner + 0.7 * size * direction(angle)]), **THIN)
+    draw_angle(ax, rear, 0.55 * size, 0.0, HEADING, r"$\theta$")
+    draw_angle(ax, front, 0.55 * size, HEADING, HEADING + STEERING, r"$\delta$")
+    down = HEADING - math.pi / 2
+    draw_angle(ax, centre, 0.35 * size, down, down + STEERING, r"$\delta$")
+    tip = 0.42 * size * direction(HEADING)
+    draw_arrow(ax, rear, tip, color=BLUE, linewidth=1.5, mutation_scale=10)
+    ax.plot(*rear, "o", color=RED, zorder=11)
+    ax.plot(*centre, "o", color=INK, markersize=3)
+    draw_dimension(sheet, ax, front, rear, "$L$", car.width / 2 + 0.12 * size, fontsize=TEXT)
+
+    origin = View.around(body, centre, margin=0.3 * size).low - (0.15 * size, 0)
+    for name, angle in (("x", 0.0), ("y", math.pi / 2)):
+        end = origin + 0.55 * size * direction(angle)
+        draw_arrow(ax, origin, end)
+        sheet.note(ax, f"${name}$", end, [(3, 0)], fontsize=TEXT)
+    sheet.note(ax, "$v$", tip, [(-3, 3)], color=BLUE, fontsize=TEXT)
+    sheet.note(ax, "$(x, y)$", rear, [(-7, 1)], fontsize=TEXT)
+    sheet.note(ax, "$R$", 0.6 * centre, [(-3, 0)], fontsize=TEXT)
+    sheet.note(ax, sheet.say("drawing.turning_centre"), centre, [(5, 0)])
+    relation = r"$R = L\,/\tan\delta$"
+    ax.text(0.97, 0.86, relation, transform=ax.transAxes, horizontalalignment="right")
+    reach = front + 0.75 * size * direction(HEADING)
+    return View.around(body, centre, origin, reach, margin=0.1 * size)
