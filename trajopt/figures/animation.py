@@ -112,8 +112,8 @@ class _Stage:
             self._clock = scenes[0].set_title("0", loc="right")
         self._wrap = sheet.wrapped
         self._moving: list[Artist] = [self._heading, self._clock]
-        for part in (*self._cars, *self._signals):
-            self._moving += part.artists
+        self._moving += [artist for car in self._cars for artist in car.artists]
+        self._moving += [artist for signal in self._signals for artist in signal.artists]
         sheet.figure.set_dpi(DPI)
         self._canvas = FigureCanvasAgg(sheet.figure)
         self._heading.set_text("")

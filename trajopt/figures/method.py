@@ -69,8 +69,8 @@ def method(
             _box(ax, layout.rectangle(step, step, 0, layout.heading), heading, colour, 0.35)
             _box(ax, layout.rectangle(step, step, layout.heading, layout.main), text, colour, 0.06)
             if step:
-                ends = step - 1 + layout.box / 2, step - layout.box / 2
-                draw_arrow(ax, *(layout.point(end, layout.main / 2) for end in ends))
+                tail = layout.point(step - 1 + layout.box / 2, layout.main / 2)
+                draw_arrow(ax, tail, layout.point(step - layout.box / 2, layout.main / 2))
         _draw_failures(sheet, ax, layout)
     return sheet.figure
 
@@ -83,7 +83,7 @@ def _draw_failures(sheet: Sheet, ax: Axes, layout: Layout) -> None:
     _box(ax, layout.rectangle(3, 5, layout.side, 1), remedies, RED, 0.08, "left")
     for step, word in ((1, "fails"), (3, "retry"), (4, "fails"), (5, "fails")):
         ends = [layout.point(step, layout.main), layout.point(step, layout.side)]
-        draw_arrow(ax, *(ends[::-1] if word == "retry" else ends), color=RED)
+        draw_arrow(ax, ends[0], ends[1], "<|-" if word == "retry" else "-|>", color=RED)
         side = (0, 2) if layout.down else (3, 0)
         sheet.note(ax, sheet.say(f"method.{word}"), np.mean(ends, axis=0), [side])
 

@@ -20,13 +20,14 @@ class Note(NamedTuple):
     text: str
     at: ArrayLike
     sides: Sequence[tuple[float, float]]
+    optional: bool
     look: dict[str, Any]
 
 
 def place_notes(notes: Iterable[Note]) -> None:
     """Put each note on its first side that lies inside the axes and clear of other text."""
     taken: dict[Axes, list[Bbox]] = {}
-    for note in notes:
+    for note in sorted(notes, key=lambda note: note.optional):
         if note.ax not in taken:
             note.ax.apply_aspect()
             taken[note.ax] = [text.get_window_extent() for text in note.ax.texts if text.get_text()]

@@ -61,7 +61,7 @@ def _draw_iterates(sheet: Sheet, costs: Axes, residuals: Axes, iterates: Converg
     residuals.set_ylabel(sheet.say("progress.residual"))
     for ax in (costs, residuals):
         ax.set_title("IPOPT")
-        for first in np.flatnonzero(np.diff(iterates.solve)) + 1:
+        for first in (np.flatnonzero(np.diff(iterates.solve)) + 1).tolist():
             label = sheet.say("progress.next_solve")
             ax.axvline(first, color=GREY, linewidth=0.5, linestyle=":", zorder=1, label=label)
 

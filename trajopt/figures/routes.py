@@ -83,7 +83,7 @@ def swept_area(car: Car, poses: Array) -> list[Array]:
     for half in halves:
         placed = place(half, poses)
         pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
-        hulls += list(shapely.convex_hull(shapely.linestrings(pairs)))
+        hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
     area = shapely.union_all(hulls).simplify(car.length / 1000)
     return [ring + origin[:2] for ring in rings_of(area)]
 

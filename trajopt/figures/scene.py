@@ -37,7 +37,8 @@ def scene(
             _measure_room(sheet, panels[-1], scenario, scenario.goal)
         elif not isinstance(scenario.goal, SlotChoice):
             _measure_slot(sheet, panels[-1], problem, scenario.goal.slot)
-        _measure_lanes(sheet, panels[0], scenario)
+        if not sheet.narrow:
+            _measure_lanes(sheet, panels[0], scenario)
         sheet.title(panels[0], problem.name or "")
     return sheet.figure
 

@@ -131,13 +131,15 @@ class Sheet:
         text: str,
         at: ArrayLike,
         sides: Sequence[tuple[float, float]] = AROUND,
+        optional: bool = False,
         **look: Any,
     ) -> None:
         """Text beside the point `at`, on the first of `sides` that has room, or else left out.
 
-        Earlier notes come first. A side is an offset in points; (0, 0) is on the point itself.
+        A side is an offset in points; (0, 0) is on the point itself. Earlier notes choose first,
+        and `optional` ones last.
         """
-        self._notes.append(Note(ax, text, at, sides, look))
+        self._notes.append(Note(ax, text, at, sides, optional, look))
 
     def key(self, *handles: Artist) -> None:
         """Add labelled artists that are not drawn to the legend."""
@@ -216,7 +218,7 @@ class Sheet:
         )
         for _ in range(2):
             engine.execute(self.figure)
-            wide, tall = first.bbox.size / self.figure.dpi
+            wide, tall = first.bbox.width / self.figure.dpi, first.bbox.height / self.figure.dpi
             lacking = total * (wide - tall / self._aspects[0])
             self.figure.set_figheight(self.figure.get_figheight() + lacking)
         for ax, aspect in scaled.items():

@@ -73,7 +73,10 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     if poses is not None:
         needed.append(car.outlines(poses))
     rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]
-    rest += [part.corners for part in (*scenario.slots, *scenario.lanes)]
+    is_one_slot = len(scenario.slots) == 1
+    if poses is None and is_one_slot:  # only the road and its lines may be cropped
+        needed += [solid.points for solid in scenario.solids if solid.looks_like != "line"]
+    rest += [slot.corners for slot in scenario.slots] + [lane.corners for lane in scenario.lanes]
     near = View.around(*needed, margin=SURROUNDINGS * car.length)
     if scenario.boundary is not None:
         rest = [np.clip(part, *View.around(scenario.boundary)) for part in rest]
@@ -81,10 +84,10 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     far = View.around(*needed, margin=FARTHEST * car.length)
     everything = View.around(np.clip(View.around(*needed, *rest).corners, *far))
     cropped = View.around(np.clip(everything.corners, *near))
-    is_car_park = len(scenario.slots) > 1
-    if poses is None or is_car_park or (everything.size < 1.3 * cropped.size).all():
-        return View.around(everything.corners, margin=MARGIN * car.length)
-    return View.around(cropped.corners, margin=MARGIN * car.length)
+    may_crop = is_one_slot or (poses is not None and not scenario.slots)
+    worth_it = (everything.size > 1.3 * cropped.size).any()
+    shown = cropped if may_crop and worth_it else everything
+    return View.around(shown.corners, margin=MARGIN * car.length)
 
 
 def close_view(scenario: Scenario, poses: Array | None = None) -> View:

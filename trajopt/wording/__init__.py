@@ -10,13 +10,16 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib import resources
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args
 
 from trajopt.errors import ProblemError
 
+if TYPE_CHECKING:
+    from trajopt.geometry import Array
+
 Language: TypeAlias = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-Values = TypeVar("Values")
+Values = TypeVar("Values", float, "Array")
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Quantity:
 
     def shown(self, values: Values) -> Values:
         """A number or an array in SI units and radians, converted to `unit`."""
-        return values * math.degrees(1) if "°" in self.unit else values  # type: ignore[operator]
+        return values * math.degrees(1) if "°" in self.unit else values
 
 
 def say(key: str, lang: str, /, **values: object) -> str:
