@@ -1,5 +1,12 @@
 """The terminal. Markup is off, so users' text stays text; style with `rich.text.Text`."""
 
+import os
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from rich.console import Console
 from rich.progress import (
     BarColumn,
@@ -9,6 +16,9 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 from rich.text import Text
+
+from trajopt.cli import INTERRUPTED
+from trajopt.files.atomic import WRITING
 
 console = Console(markup=False, highlight=False, emoji=False)
 """For results: standard output."""
@@ -33,10 +43,49 @@ def progress_bar() -> Progress:
     )
 
 
+@contextmanager
+def exit_on_interrupt() -> Iterator[None]:
+    """Within the block, Ctrl-C ends the process as soon as no file is being written.
+
+    An exception would not do: the compiler and IPOPT swallow it, and Python raises it only after
+    a call into them returns. So the signal wakes a thread. Not for blocks that own processes.
+    """
+    listener, sender = socket.socketpair()
+    sender.setblocking(False)
+
+    def watch() -> None:
+        with listener:
+            while number := listener.recv(1):
+                if number[0] == signal.SIGINT:
+                    _exit_interrupted()
+
+    threading.Thread(target=watch, daemon=True).start()
+    handler = signal.signal(signal.SIGINT, lambda number, frame: _exit_interrupted())
+    wakeup = signal.set_wakeup_fd(sender.fileno())
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(wakeup)
+        signal.signal(signal.SIGINT, handler)
+        sender.close()
+
+
+def _exit_interrupted() -> None:
+    with WRITING:
+        try:
+            # A console of its own, since the interrupted code may hold the lock of `messages`.
+            own = Console(stderr=True)
+            own.show_cursor()
+            own.print("\nInterrupted.")
+        finally:
+            os._exit(INTERRUPTED)
+
+
 def compile_if_needed() -> None:
     """Compile the kernels now if this is the first run, and say so."""
     from trajopt import pipeline
 
     if not pipeline.is_compiled():
         messages.print("Compiling for this computer. Only the first run needs this.", style="dim")
-        pipeline.compile_kernels()
+        with exit_on_interrupt():
+            pipeline.compile_kernels()

@@ -55,6 +55,13 @@ def remove(file: Path) -> None:
         file.unlink()
 
 
+def move(file: Path, target: Path) -> None:
+    """Rename `file`, creating the target's folders."""
+    with _explained("move", file):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        file.replace(target)
+
+
 @contextmanager
 def _explained(verb: str, file: Path) -> Iterator[None]:
     try:

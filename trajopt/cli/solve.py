@@ -1,0 +1,136 @@
+"""`trajopt solve`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+from rich.text import Text
+
+from trajopt.cli import BAD_INPUT, NOT_VERIFIED, summaries
+from trajopt.cli.app import app
+from trajopt.cli.options import Options, ProblemFiles, takes_options
+from trajopt.cli.terminal import (
+    compile_if_needed,
+    console,
+    exit_on_interrupt,
+    messages,
+    progress_bar,
+    show_error,
+)
+from trajopt.errors import ProblemError
+from trajopt.files.folders import output_folder, refuse_overwriting, refuse_shared_folders
+
+if TYPE_CHECKING:
+    from trajopt.problem import Problem
+    from trajopt.result import Result
+
+
+@app.command()
+@takes_options
+def solve(files: ProblemFiles, options: Options) -> None:
+    """Find the best trajectory for each problem, verify it and draw it.
+
+    Writes `trajectory.csv`, `result.json`, `problem.toml` and `figures/` to `DIR/<file stem>/`.
+    """
+    with exit_on_interrupt():
+        _protect_inputs(files, options.output)
+        _ = options.overrides  # a mistyped option is one error, not one for each file
+        problems = {file: _load(file, options) for file in files}
+        if any(problem is not None for problem in problems.values()):
+            compile_if_needed()
+
+        rows, status, result = [], 0, None
+        with progress_bar() as bar:
+            task = bar.add_task("", total=len(files) if len(files) > 1 else None)
+            for file, problem in problems.items():
+                bar.update(task, description=f"Solving {file.name}")
+                result = None if problem is None else _solve(file, problem, options)
+                status = max(status, _exit_status(result))
+                rows.append(summaries.batch_row(file.stem, result))
+                if len(files) > 1 and result is not None and result.message:
+                    messages.print(f"{file}: {result.message}", soft_wrap=True)
+                bar.advance(task)
+
+        if len(files) > 1:
+            console.print(summaries.batch_table(rows))
+            console.print(f"Files are under {options.output}", soft_wrap=True)
+        elif result is not None:
+            _show(files[0], result, options)
+    raise typer.Exit(status)
+
+
+def _protect_inputs(files: list[Path], root: Path) -> None:
+    from trajopt.files.problems import source_files
+    from trajopt.files.results import OUTDATED, result_files
+
+    refuse_shared_folders(root, files)
+    inputs, outputs = list(files), []
+    for file in files:
+        with suppress(ProblemError):  # reported when the file is loaded
+            inputs += source_files(file)
+        folder = output_folder(root, file)
+        outputs += result_files(folder) + result_files(folder / OUTDATED)
+    refuse_overwriting(inputs, outputs)
+
+
+def _load(file: Path, options: Options) -> "Problem | None":
+    try:
+        return options.load(file)[0]
+    except ProblemError as error:
+        show_error(error)
+    try:
+        _retire_result(file, output_folder(options.output, file))
+    except ProblemError as error:
+        show_error(error)
+    return None
+
+
+def _retire_result(file: Path, folder: Path) -> None:
+    """If the file itself is now invalid, its old result must not pass for the answer to it."""
+    from trajopt.files.problems import load
+    from trajopt.files.results import set_aside
+
+    try:
+        load(file)
+    except ProblemError:
+        if file.is_file() and (outdated := set_aside(folder)):
+            messages.print(f"The earlier result has moved to {outdated}", soft_wrap=True)
+
+
+def _solve(file: Path, problem: "Problem", options: Options) -> "Result | None":
+    from trajopt import pipeline
+    from trajopt.files.results import save
+
+    folder = output_folder(options.output, file)
+    try:
+        result = pipeline.solve(problem)
+        save(result, folder)
+        if not options.no_figures:
+            from trajopt.figures import save_solve_figures
+
+            save_solve_figures(result, folder, options.lang)
+    except ProblemError as error:
+        show_error(error if str(folder) in str(error) else ProblemError(f"{file}: {error}"))
+        return None
+    return result
+
+
+def _exit_status(result: "Result | None") -> int:
+    if result is None:
+        return BAD_INPUT
+    as_asked = result.status == "unoptimized" and not result.problem.optimize
+    return 0 if result.status == "verified" or as_asked else NOT_VERIFIED
+
+
+def _show(file: Path, result: "Result", options: Options) -> None:
+    title = Text.assemble((result.problem.name or file.stem, "bold"), ": ")
+    console.print(title + summaries.status_text(result.status), soft_wrap=True)
+    if result.message:
+        console.print(result.message, soft_wrap=True)
+    lines = summaries.result_lines(result) | {"Files": str(output_folder(options.output, file))}
+    console.print(summaries.labelled(lines), soft_wrap=True)
+    if result.verdict is not None and not result.verdict.passed:
+        console.print("", summaries.check_table(result.verdict.failures))
+    if result.ranking:
+        console.print("", summaries.ranking_table(result.ranking))

@@ -1,0 +1,69 @@
+"""A result's folder. Whatever happens, its files all belong to one solve."""
+
+import os
+from pathlib import Path
+
+from trajopt.errors import ProblemError
+from trajopt.files.atomic import move, remove, uninterrupted, write_bytes
+from trajopt.files.problems import to_toml
+from trajopt.files.result_json import decode, encode
+from trajopt.files.trajectories import trajectory_csv
+from trajopt.result import Result
+
+TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
+OUTDATED = "outdated"
+
+# What is drawn from a result goes with it. Going by name spares the user's own files.
+FIGURE_NAMES = ("animation", "path", "signals", "search")
+FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".gif", ".mp4")
+
+
+def result_files(folder: Path) -> list[Path]:
+    """Every file that a result in `folder` may have. Spreadsheets lock the first, so it leads."""
+    figures = [f"figures/{name}{suffix}" for name in FIGURE_NAMES for suffix in FIGURE_SUFFIXES]
+    return [folder / name for name in (TRAJECTORY, RESULT, PROBLEM, *figures)]
+
+
+def save(result: Result, folder: str | os.PathLike[str]) -> None:
+    """Replace the result in `folder`. Its figures go too, as does a failure's old trajectory."""
+    folder = Path(folder)
+    contents = {PROBLEM: to_toml(result.problem).encode()}
+    if result.trajectory is not None:
+        car = result.problem.scenario.car
+        contents[TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
+    contents[RESULT] = encode(result)
+    # All that is old goes before anything new comes, and `result.json` comes last.
+    with uninterrupted():
+        _clear(folder)
+        for name, content in contents.items():
+            write_bytes(folder / name, content)
+
+
+def set_aside(folder: Path) -> Path | None:
+    """Move the result in `folder`, if there is one, to a sub-folder, and return that."""
+    if not (folder / RESULT).is_file():
+        return None
+    outdated = folder / OUTDATED
+    with uninterrupted():
+        _clear(outdated)
+        for file in filter(Path.is_file, result_files(folder)):
+            move(file, outdated / file.relative_to(folder))
+    return outdated
+
+
+def load_result(source: str | os.PathLike[str]) -> Result:
+    """Read a saved result, from its folder or its `result.json`."""
+    file = Path(source) / RESULT if Path(source).is_dir() else Path(source)
+    try:
+        return decode(file.read_bytes())
+    except OSError as error:
+        raise ProblemError(
+            f"{file}: cannot be read ({error.strerror}). Give a folder that `trajopt solve` wrote."
+        ) from None
+    except ProblemError as error:
+        raise ProblemError(f"{file}: {error}") from None
+
+
+def _clear(folder: Path) -> None:
+    for file in result_files(folder):
+        remove(file)
