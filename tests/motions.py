@@ -1,4 +1,4 @@
-"""Small scenes and trajectories with known answers, driven by scipy's integrator."""
+"""Small scenes and trajectories with known answers, integrated by scipy."""
 
 import math
 from dataclasses import replace
@@ -17,6 +17,21 @@ ORIGIN = Pose(0.0, 0.0, 0.0)
 STRAIGHT = [(0, 0, 0), (2, 2, 0), (5, 2, 0), (7, 0, 0)]  # 10 m
 S_BEND = [(0, 0, 0), (1, 1, 0.4), (3, 1, 0.4), (5, 1, -0.4), (6, 1, -0.4), (7, 0, 0)]
 THERE_AND_BACK = [(0, 0, 0), (1, 1, 0), (3, -1, 0), (4, 0, 0)]
+STRAIGHT_TOML = """
+start = { x = 0, y = 0, heading_deg = 0 }
+goal = { x = 10, y = 0, heading_deg = 0 }
+obstacles = [{ kind = "polyline", name = "[red]kerb", points = [[-5, -1.5], [20, -1.5]] }]
+
+[vehicle]
+wheelbase = 2.7
+front_overhang = 1.0
+rear_overhang = 1.2
+width = 1.8
+max_steering_deg = 26.15
+max_steering_rate_deg = 28.65
+max_speed = 2.0
+max_acceleration = 1.0
+"""
 
 
 def driven(knots, car=CAR, start=ORIGIN, gap=0.05):

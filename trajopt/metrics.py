@@ -103,7 +103,7 @@ def rest_speed(car: Car) -> float:
 def gear_change_rows(car: Car, v: Array) -> Indices:
     """The first row in motion after each change of gear."""
     moving = np.flatnonzero(abs(v) > rest_speed(car))
-    return moving[1:][np.diff(np.sign(v[moving])) != 0]
+    return np.compress(np.diff(np.sign(v[moving])) != 0, moving[1:])
 
 
 def reversals(v: Array) -> Array:

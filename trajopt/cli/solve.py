@@ -99,7 +99,7 @@ def _retire_result(file: Path, folder: Path) -> None:
 
 
 def _solve(file: Path, problem: "Problem", options: Options) -> "Result | None":
-    from trajopt import pipeline
+    import trajopt.pipeline as pipeline
     from trajopt.files.results import save
 
     folder = output_folder(options.output, file)

@@ -72,7 +72,7 @@ def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
 
 
 def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
-    rows = [
+    rows: list[list[str | Text]] = [
         [
             Text(entry.slot),
             Text(entry.outcome.replace("_", " "), "bold" if entry.outcome == "chosen" else ""),
@@ -86,7 +86,7 @@ def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
 
 def check_table(checks: Iterable[Check]) -> Table:
     """Angles are in degrees, as in a problem file."""
-    rows = []
+    rows: list[list[str | Text]] = []
     for check in checks:
         scale = math.degrees(1) if "rad" in check.unit else 1.0
         outcome = Text("ok", "green") if check.passed else Text("FAILED", "bold red")

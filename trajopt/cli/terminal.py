@@ -83,9 +83,9 @@ def _exit_interrupted() -> None:
 
 def compile_if_needed() -> None:
     """Compile the kernels now if this is the first run, and say so."""
-    from trajopt import pipeline
+    from trajopt.pipeline import compile_kernels, is_compiled
 
-    if not pipeline.is_compiled():
+    if not is_compiled():
         messages.print("Compiling for this computer. Only the first run needs this.", style="dim")
         with exit_on_interrupt():
-            pipeline.compile_kernels()
+            compile_kernels()

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from trajopt.scene.scenario import Scenario
     from trajopt.trajectory import Trajectory
 
-TRAJECTORY_HELP = "A CSV file with the columns t, x, y, theta, v and delta, in SI units and radians."
+TRAJECTORY_HELP = (
+    "A CSV file with the columns t, x, y, theta, v and delta, in SI units and radians."
+)
 _HINTS = {
     "faulty rows": "A trajectory needs two or more rows of finite numbers, and t must increase.",
     "row gap": "Resample the trajectory, and keep a row wherever a control steps.",
@@ -30,7 +32,9 @@ def verify(
     file: ProblemFile,
     trajectory_file: Annotated[Path, typer.Argument(metavar="TRAJECTORY", help=TRAJECTORY_HELP)],
     fields: SetOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print verdict and metrics as JSON.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print verdict and metrics as JSON.")
+    ] = False,
 ) -> None:
     """Judge anyone's trajectory against a problem, at every instant. Writes no file."""
     with exit_on_interrupt():

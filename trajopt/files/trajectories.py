@@ -100,7 +100,9 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
     missing = list(REQUIRED)
     for above, line in enumerate(lines[:_HEADER_LINES]):
         for delimiter in ",;\t":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            cells = next(
+                csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []
+            )
             names = {_heading(cell)[0] for cell in cells}
             missing = min(missing, [name for name in REQUIRED if name not in names], key=len)
             if not missing:
@@ -139,5 +141,7 @@ def _numbers(name: str, column: list[tuple[int, str]], decimal_comma: bool) -> A
             numbers[row] = float(text.replace(",", ".") if decimal_comma else text)
         except ValueError:
             found = f"{text[:40]!r} is not a number" if text else "the cell is empty"
-            raise ValueError(f"line {line}, column {name}: {found}; write one such as -1.25") from None
+            raise ValueError(
+                f"line {line}, column {name}: {found}; write one such as -1.25"
+            ) from None
     return numbers

@@ -69,8 +69,7 @@ def _row_check(trajectory: Trajectory) -> Check:
     t, columns = trajectory.t, [c for c in vars(trajectory).values() if c is not None]
     if len(t) < 2 or any(len(column) != len(t) for column in columns):
         return Check("faulty rows", False, max(2.0 - len(t), 1.0), 0.0, "", 0.0)
-    faulty = ~(np.abs(columns) <= LARGEST_NUMBER).all(axis=0)
-    faulty[1:] |= t[1:] <= t[:-1]
+    faulty = ~(np.abs(columns) <= LARGEST_NUMBER).all(axis=0) | np.append(False, t[1:] <= t[:-1])
     return at_most("faulty rows", faulty.sum(), np.nan_to_num(t[np.argmax(faulty)]), 0, "")
 
 

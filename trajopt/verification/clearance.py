@@ -68,7 +68,7 @@ class Surroundings:
         """The solid that each point lies in, or `FREE`. Edges alone miss a body wholly inside."""
         holder = np.full(len(points), FREE)
         areas = self.areas[:-1] if self.bounded else self.areas
-        tree = shapely.STRtree(shapely.points(points.real, points.imag))
+        tree = shapely.STRtree(np.asarray(shapely.points(points.real, points.imag)))
         solid, point = tree.query(areas, predicate="contains")
         holder[point] = solid
         if self.bounded:

@@ -123,7 +123,8 @@ def least_distance(sweep: Sweep, edges: Edges, demand: Demand, known: Least) -> 
     # A first pass over the pieces' starts alone finds a low value, so that the second skips more.
     for stage in range(2):
         for number in range(len(edges.start)):
-            edge, k = edge_at(edges, number), np.int64(0)
+            edge = edge_at(edges, number)
+            k: int = np.int64(0)  # type: ignore[assignment]  # a literal 0 compiles all twice
             while k < len(sweep.travel) and not _is_settled(least, float(k)):
                 seen = seen_from(edge, pieces.position0[k], np.exp(1j * pieces.heading0[k]))
                 distance = gap(sweep.body, seen).distance

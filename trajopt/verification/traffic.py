@@ -37,7 +37,7 @@ def lane_checks(scenario: Scenario, goal: Pose | SlotGoal, pieces: Pieces) -> li
 
 def _zone_check(scenario: Scenario, zone: Zone, whole: Pieces) -> Check:
     wheelbase = scenario.car.wheelbase
-    area = shapely.multipoints(_pairs(local(zone.points, scenario.start))).convex_hull
+    area = shapely.MultiPoint(_pairs(local(zone.points, scenario.start))).convex_hull
 
     def estimate(pieces: Pieces) -> tuple[Array, Array, Array]:
         ends = _pairs(np.column_stack([pieces.position0, pieces.position1]))
@@ -78,7 +78,7 @@ def _off_lanes(
 def _distance_to_lane(lane: Lane, points: Points, origin: Pose) -> Array:
     seen = (points - local(lane.start, origin)) * np.exp(-1j * lane.heading)
     beyond = np.maximum(abs(seen.real - lane.length / 2) - lane.length / 2, 0)
-    return np.hypot(beyond, np.maximum(abs(seen.imag) - lane.width / 2, 0))
+    return np.asarray(np.hypot(beyond, np.maximum(abs(seen.imag) - lane.width / 2, 0)))
 
 
 def _pairs(points: Points) -> Array:

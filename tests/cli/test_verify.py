@@ -1,0 +1,66 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.motions import CAR, STRAIGHT, STRAIGHT_TOML, driven
+from trajopt.files.trajectories import write_trajectory
+
+
+@pytest.fixture
+def files(tmp_path):
+    (tmp_path / "车位.toml").write_text(STRAIGHT_TOML, encoding="utf-8")
+    write_trajectory(tmp_path / "轨迹.csv", CAR, driven(STRAIGHT))
+    return tmp_path / "车位.toml", tmp_path / "轨迹.csv"
+
+
+def test_a_good_trajectory_is_verified_and_nothing_is_written(cli, files, tmp_path):
+    outcome = cli("verify", *files)
+    assert outcome.status == 0
+    assert outcome.out.endswith("轨迹.csv: verified\n")
+    assert "[red]kerb" in outcome.out
+    assert set(tmp_path.iterdir()) == set(files)
+
+
+def test_a_breach_is_named(cli, files):
+    outcome = cli("verify", *files, "--set", "vehicle.max_speed=1.5")
+    assert outcome.status == 1
+    assert "rejected (forward speed)" in outcome.out
+
+
+def test_json(cli, files):
+    report = json.loads(cli("verify", *files, "--json").out)
+    assert report["passed"] is True
+    assert (report["metrics"]["length"], report["metrics"]["clearance"]) == pytest.approx((10, 0.6))
+
+
+@pytest.mark.parametrize(
+    ("rows", "status", "message"),
+    [
+        ("0,0,0,0,0,0\n", 1, "two or more rows"),
+        ("0,0,0,0,0,0\n0,0,0,0,1,0\n", 1, "t must increase"),
+        ("0,0,0,0,0,0\n1,nan,0,0,inf,0\n", 1, "finite"),
+        ("0,0,0,0,0,0\n0.05,0,0,0,1,25\n", 1, "delta in radians"),
+        ("0,0,0,0,0,0\n5,5,0,0,2,0\n10,10,0,0,0,0\n", 1, "rejected (row gap)"),
+        ("0,0,0,0,0,0\n5e-324,0,0,0,1,0\n", 1, "acceleration"),
+        ("0,0,0,0,0,zero\n", 2, "line 2, column delta"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_odd_files_get_an_answer(cli, files, rows, status, message):
+    files[1].write_text("t,x,y,theta,v,delta\n" + rows)
+    outcome = cli("verify", *files)
+    assert outcome.status == status
+    assert message in outcome.out + outcome.err
+    if status == 1:
+        report = json.loads(cli("verify", *files, "--json").out, parse_constant=pytest.fail)
+        assert report["passed"] is False
+
+
+def test_a_console_that_is_not_utf_8(files):
+    command = [sys.executable, "-m", "trajopt", "verify", *files]
+    ended = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    assert b"verified" in ended.stdout
