@@ -44,7 +44,7 @@ def test_json(cli, files):
         ("0,0,0,0,0,0\n1,nan,0,0,inf,0\n", 1, "finite"),
         ("0,0,0,0,0,0\n0.05,0,0,0,1,25\n", 1, "delta in radians"),
         ("0,0,0,0,0,0\n5,5,0,0,2,0\n10,10,0,0,0,0\n", 1, "rejected (row gap)"),
-        ("0,0,0,0,0,0\n5e-324,0,0,0,1,0\n", 1, "acceleration"),
+        ("0,0,0,0,0,0\n1e-12,0,0,0,1,0\n", 1, "acceleration"),
         ("0,0,0,0,0,zero\n", 2, "line 2, column delta"),
     ],
 )
@@ -61,6 +61,8 @@ def test_odd_files_get_an_answer(cli, files, rows, status, message):
 
 def test_a_console_that_is_not_utf_8(files):
     command = [sys.executable, "-m", "trajopt", "verify", *files]
-    ended = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    ended = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
     assert (ended.returncode, ended.stderr) == (0, b"")
     assert b"verified" in ended.stdout

@@ -14,7 +14,20 @@ TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
 OUTDATED = "outdated"
 
 # What is drawn from a result goes with it. Going by name spares the user's own files.
-FIGURE_NAMES = ("animation", "path", "signals", "search")
+FIGURE_NAMES = (
+    "animation",
+    "vehicle",
+    "scene",
+    "method",
+    "search",
+    "warm-start",
+    "path",
+    "signals",
+    "all-signals",
+    "clearance",
+    "convergence",
+    "ranking",
+)
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".gif", ".mp4")
 
 
