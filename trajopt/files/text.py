@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from trajopt.errors import ProblemError
+from trajopt.scene.outlines import SIMPLIFY
 
 MAX_BYTES = 8_000_000
 
@@ -23,20 +24,18 @@ _ADVICE = {
 }
 
 
-def read_text(file: Path) -> str:
+def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) -> str:
+    """`remedy` is the advice for a file of more than `max_bytes`."""
     try:
         with file.open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)
+            content = stream.read(max_bytes + 1)
     except FileNotFoundError:
         raise ProblemError(f"{file}: there is no such file") from None
     except OSError as error:
         reason = "it is a folder" if file.is_dir() else error.strerror
         raise ProblemError(f"{file}: cannot be read: {reason}") from None
-    if len(content) > MAX_BYTES:
-        raise ProblemError(
-            f"{file}: is larger than the limit of {MAX_BYTES / 1e6:g} MB; "
-            "simplify the outlines, or leave out what is far from the route"
-        )
+    if len(content) > max_bytes:
+        raise ProblemError(f"{file}: is larger than the limit of {max_bytes / 1e6:g} MB; {remedy}")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -8,11 +8,12 @@ import shapely
 from trajopt.errors import ProblemError
 from trajopt.geometry import Array, Pose
 from trajopt.model import MAX_EXTENT
-from trajopt.scene.outlines import MAX_VERTICES
+from trajopt.scene.outlines import MAX_VERTICES, SIMPLIFY
 from trajopt.scene.scenario import Lane, Scenario, SlotChoice, SlotGoal
 from trajopt.scene.surroundings import Surroundings
 
 ROUNDING = 1e-9
+POSE_HINT = "Its x and y are those of the middle of the rear axle"
 
 
 def check_size(scenario: Scenario) -> None:
@@ -24,7 +25,7 @@ def check_size(scenario: Scenario) -> None:
     if (vertices := sum(len(points) for _, points in parts)) > MAX_VERTICES:
         raise ProblemError(
             f"obstacles: the scene has {vertices:,} vertices, and the limit is {MAX_VERTICES:,}; "
-            "simplify the outlines, or leave out what is far from the route"
+            f"{SIMPLIFY}"
         )
     parts += [(lane.name, np.array([lane.start, lane.end])) for lane in scenario.lanes]
     parts += [(slot_title(slot.name), np.array([[slot.x, slot.y]])) for slot in scenario.slots]
@@ -53,9 +54,6 @@ def check_start(scenario: Scenario, surroundings: Surroundings) -> None:
             )
     if scenario.lanes and not _may_manoeuvre(scenario):
         _check_on_lane(scenario)
-
-
-POSE_HINT = "Its x and y are those of the middle of the rear axle"
 
 
 def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> str | None:

@@ -13,6 +13,7 @@ from trajopt.geometry import Array
 from trajopt.model import Point
 
 MAX_VERTICES = 50_000
+SIMPLIFY = "simplify the outlines, or leave out what is far from the route"
 
 
 def direction(degrees: float) -> float:

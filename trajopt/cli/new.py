@@ -1,0 +1,70 @@
+"""`trajopt new`: write an example problem to start from."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trajopt.cli.app import app
+from trajopt.cli.terminal import console
+from trajopt.errors import ProblemError
+from trajopt.files.atomic import write_bytes
+from trajopt.files.examples import examples
+from trajopt.model import suggest
+
+
+@app.command()
+def new(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="NAME",
+            help="An example, such as `parallel`, or a folder of them, such as `contest`. "
+            "Leave it out to list them.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="Write into this folder.")
+    ] = Path(),
+) -> None:
+    """Write a commented example problem. It never replaces a file."""
+    if name is None:
+        for example, file in examples().items():
+            headline = file.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+            console.print(f"{example:<31}{headline}", soft_wrap=True)
+        return
+    from trajopt.files.problems import source_files
+
+    copies = {output / target: source for target, source in _chosen(name).items()}
+    for target in copies:
+        if os.path.lexists(target):
+            raise ProblemError(
+                f"{target}: already exists. Rename it, or choose another folder with -o."
+            )
+    first, original = next(iter(copies.items()))
+    for included in source_files(original)[1:]:
+        copies[first.with_name(included.name)] = included
+    for target, source in copies.items():
+        if os.path.lexists(target):
+            console.print(f"Kept your {target}, which {first.name} includes", soft_wrap=True)
+        else:
+            write_bytes(target, source.read_bytes())
+            console.print(f"Wrote {target}", soft_wrap=True)
+    argument = f'"{first}"' if " " in str(first) else first
+    console.print(f"Next: trajopt solve {argument}", style="dim", soft_wrap=True)
+
+
+def _chosen(name: str) -> dict[str, Path]:
+    """The examples that `name` means, by the file to write each to."""
+    name = name.lower().replace("\\", "/").removesuffix(".toml").strip("/")
+    known = examples()
+    for example, file in known.items():
+        if name in (example, file.stem):
+            return {file.name: file}
+    if members := {
+        f"{key}.toml": file for key, file in known.items() if key.startswith(f"{name}/")
+    }:
+        return members
+    names = dict.fromkeys([*(key.partition("/")[0] for key in known), *known])
+    raise ProblemError(f"There is no example {name!r}; {suggest(name, names)}")

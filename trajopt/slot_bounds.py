@@ -1,0 +1,108 @@
+"""For each slot of a choice, a cost that no valid trajectory into it can beat."""
+
+import math
+
+import numpy as np
+import shapely
+
+from trajopt.car import Car
+from trajopt.costs import Cost
+from trajopt.geometry import place, rectangle, wrap
+from trajopt.scene.free_space import axle_space, geodesics
+from trajopt.scene.routes import SLACK, Routes
+from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+
+SAFETY = 0.995
+"""A verified trajectory may pass a limit by a hair, and so beat an exact bound."""
+
+
+def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
+    """By slot name; `None` if the lanes, or what is solid, put the slot out of reach.
+
+    The bounds cover the built-in terms. They hold with a user's own terms if those are never
+    negative.
+    """
+    if not isinstance(scenario.goal, SlotChoice):
+        raise ValueError("the goal is not a choice of slots")
+    car, options = scenario.car, scenario.goal.options
+    arrivals = [_arrival(scenario, option) for option in options]
+    space = axle_space(scenario, arrivals)
+    routes = Routes(scenario, space) if scenario.lanes else None
+    top_speed = _top_speed(scenario, space)
+    to_middles = geodesics(space, shapely.get_coordinates(shapely.centroid(arrivals)))
+    bounds: dict[str, float | None] = {}
+    for option, arrival, to_middle in zip(options, arrivals, to_middles, strict=True):
+        slot = option.slot
+        turn = max(0.0, abs(wrap(slot.heading - scenario.start.theta)) - option.heading_tolerance)
+        length = max(
+            to_middle - shapely.minimum_bounding_radius(arrival), turn * car.turning_radius
+        )
+        if not space.intersects(arrival):
+            length = math.inf
+        elif routes:
+            destination = np.subtract((slot.x, slot.y), scenario.start[:2])
+            length = max(length, routes.distance(destination, arrival))
+        bounds[slot.name] = (
+            SAFETY * _least_cost(scenario, cost, length, turn, top_speed)
+            if math.isfinite(length)
+            else None
+        )
+    return bounds
+
+
+def _arrival(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
+    """A rectangle, measured from the start, that holds every final position of the rear axle."""
+    car, slot, tilt = scenario.car, goal.slot, goal.heading_tolerance
+    body = np.array([car.length, car.width])
+    extent = np.minimum(body, body * math.cos(tilt) + body[::-1] * math.sin(tilt))
+    play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
+    swing = abs(car.length / 2 - car.rear_overhang) * tilt
+    along, across = play * (not goal.centred) + swing + SLACK
+    x, y, heading = slot.centred(car)
+    middle = (x - scenario.start.x, y - scenario.start.y, heading)
+    return shapely.Polygon(place(rectangle(-along, along, 2 * across), middle))
+
+
+def _top_speed(scenario: Scenario, space: shapely.Polygon) -> float:
+    """The car's own, or that of a zone that covers all of `space`."""
+    corners = shapely.points(shapely.get_coordinates(space.convex_hull) + scenario.start[:2])
+    everywhere = [
+        zone.max_speed
+        for zone in scenario.zones
+        if shapely.dwithin(shapely.Polygon(zone.points), corners, zone.radius).all()
+    ]
+    return min([max(scenario.car.max_speed, scenario.car.max_reverse_speed), *everywhere])
+
+
+def _least_cost(
+    scenario: Scenario, cost: Cost, length: float, turn: float, top_speed: float
+) -> float:
+    """Of covering `length` or more, and turning by `turn` or more, in any duration T.
+
+    From rest to rest, ∫a² ≥ 12 length² / T³ and ∫j² ≥ 720 length² / T⁵. By Cauchy and Schwarz,
+    ∫δ² ≥ (turn · radius · full lock / top speed)² / T.
+    """
+    car = scenario.car
+    quickest = _least_time(car, length, abs(scenario.start_speed), top_speed)
+    if quickest == 0:
+        return 0.0
+    durations = quickest * np.geomspace(1, 1e3, 4000)
+    effort = cost.weight("steering") * (turn * car.turning_radius * car.max_steering) ** 2
+    effort /= top_speed**2 * durations
+    if scenario.start_speed == 0:
+        effort += cost.weight("acceleration") * 12 * length**2 / durations**3
+        effort += cost.weight("jerk") * 720 * length**2 / durations**5
+    # Effort falls as T grows, so pair each duration with the effort of the next.
+    totals = cost.weight("time") * durations + np.append(effort[1:], 0)
+    return float(cost.weight("length") * length + totals.min())
+
+
+def _least_time(car: Car, length: float, start_speed: float, top_speed: float) -> float:
+    """To cover `length` or more and stop: speed up, cruise, brake."""
+    up, down = car.max_acceleration, car.max_deceleration
+    length = max(length, start_speed**2 / (2 * down))
+    peak = min(top_speed, math.sqrt((2 * length + start_speed**2 / up) / (1 / up + 1 / down)))
+    if peak == 0:
+        return 0.0
+    cruise = length - (peak**2 - start_speed**2) / (2 * up) - peak**2 / (2 * down)
+    return (peak - start_speed) / up + cruise / peak + peak / down
