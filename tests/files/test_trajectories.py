@@ -59,6 +59,7 @@ def test_files_as_people_save_them(tmp_path, text):
         (CLEAN.replace("theta", "theta (deg)"), "theta is in deg; convert it to rad"),
         (CLEAN.replace("delta", "delta,X"), "two columns are called x"),
         (CLEAN.replace("1.5", "1.5 m"), "line 3, column x: '1.5 m' is not a number"),
+        (CLEAN.replace("0.5,1.5", "#N/A,1.5"), "line 3, column t: '#N/A'"),
         (CLEAN.replace("1.5", ""), "line 3, column x: the cell is empty"),
         (CLEAN.replace("1.5", "1,5"), "line 3 has 7 cells"),
         (CLEAN.splitlines()[0], "no rows"),

@@ -90,7 +90,8 @@ def check_table(checks: Iterable[Check]) -> Table:
     for check in checks:
         scale = math.degrees(1) if "rad" in check.unit else 1.0
         outcome = Text("ok", "green") if check.passed else Text("FAILED", "bold red")
-        figures = [f"{check.worst * scale:.6g}", f"{check.limit * scale:.6g}", f"{check.time:.3f}"]
+        figures = [f"{round(value * scale, 6):.6g}" for value in (check.worst, check.limit)]
+        figures.append(f"{check.time:.3f}")
         rows.append([Text(check.name), outcome, check.unit.replace("rad", "deg"), *figures])
     return _table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
 

@@ -78,7 +78,7 @@ def _columns(lines: list[str]) -> dict[str, Array]:
     cells: dict[str, list[tuple[int, str]]] = {name: [] for name in places}
     for row in reader:
         line = above + reader.line_num
-        if not "".join(row).strip() or row[0].startswith("#"):
+        if not "".join(row).strip() or row[0].startswith("# "):  # but #N/A is an error
             continue
         if "".join(row[len(header) :]).strip():
             raise ValueError(f"line {line} has {len(row)} cells, but the header has {len(header)}")
