@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 from tests.motions import CAR, LOCK, S_BEND, STRAIGHT, box, circle, corners, driven, line, scene_of
-from trajopt.geometry import Pose
+from trajopt.geometry import Pose, place
 from trajopt.scene.scenario import Solid
 from trajopt.verification import clearance_over_time, closest_approach, verify_trajectory
 
@@ -98,6 +98,14 @@ def test_the_clearance_may_be_met_exactly_at_any_coordinates(shift, gap, passed)
     run = driven(STRAIGHT, start=Pose(shift, -shift, 0))
     wall = line((shift - 9, 0.9 + gap - shift), (shift + 30, 0.9 + gap - shift))
     assert clearance(run, wall, clearance=0.1).passed == passed
+
+
+@pytest.mark.parametrize("heading", [0.3, 1.1, 2.5])
+def test_a_hair_from_a_very_long_wall_is_proved(heading):
+    run = driven(STRAIGHT, start=Pose(0, 0, heading))
+    wall = line(*place([(-5000, 0.900003), (5000, 0.900003)], (0, 0, heading)))
+    check = clearance(run, wall)
+    assert (check.passed, check.worst) == (True, pytest.approx(3e-6, abs=1e-9))
 
 
 def test_the_nearest_points_and_the_name():

@@ -20,6 +20,7 @@ REQUIRED = ("t", "x", "y", "theta", "v", "delta")
 CONTROLS = ("a", "omega", "jerk")
 COLUMNS = (*REQUIRED, "a", "omega", "s", "curvature", "jerk", "yaw_rate", "yaw_acceleration")
 MAX_ROWS = 200_000
+MAX_BYTES = 64_000_000
 
 _UNITS = {
     "t": ("s", "sec"),
@@ -57,7 +58,7 @@ def read_trajectory(file: str | os.PathLike[str]) -> Trajectory:
     Whether the numbers make a trajectory is for the verifier to say.
     """
     file = Path(file)
-    text = read_text(file)
+    text = read_text(file, MAX_BYTES, "keep fewer rows or columns")
     try:
         columns = _columns(io.StringIO(text, newline=None).readlines())
     except (ValueError, csv.Error) as error:

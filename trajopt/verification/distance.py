@@ -77,28 +77,38 @@ def separation(body: Body, edge: Edge, normal: complex) -> float:
 
 
 @kernel
+def _to_segment(start: complex, span: complex) -> complex:
+    """The shortest vector from the origin to the segment from `start` to `start + span`."""
+    squared = _dot(span, span)
+    if _dot(start, span) >= 0:
+        return start
+    if -_dot(start, span) >= squared:
+        return start + span
+    # Built from the perpendicular, so that its direction is exact even a hair from a long wall.
+    return 1j * span * (_dot(start, 1j * span) / squared)
+
+
+@kernel
 def gap(body: Body, edge: Edge) -> Gap:
     """Between the filled body and `edge`, in the car's frame. The distance is 0 on overlap."""
     span = edge.end - edge.start
-    squared, on_body, on_edge = math.inf, 0j, 0j
+    on_body, offset = 0j, complex(math.inf, 0)
     for point in (edge.start, edge.end):
         along = min(max(point.real, body.back), body.front)
         near = complex(along, min(max(point.imag, -body.half_width), body.half_width))
-        if _dot(point - near, point - near) < squared:
-            squared, on_body, on_edge = _dot(point - near, point - near), near, point
+        if _dot(point - near, point - near) < _dot(offset, offset):
+            on_body, offset = near, point - near
     for along in (body.back, body.front):
         for across in (-body.half_width, body.half_width):
             corner = complex(along, across)
-            share = _dot(corner - edge.start, span) / max(_dot(span, span), 1e-300)
-            point = edge.start + min(max(share, 0.0), 1.0) * span
-            if _dot(point - corner, point - corner) < squared:
-                squared, on_body, on_edge = _dot(point - corner, point - corner), corner, point
+            to_edge = _to_segment(edge.start - corner, span)
+            if _dot(to_edge, to_edge) < _dot(offset, offset):
+                on_body, offset = corner, to_edge
+    distance = math.sqrt(_dot(offset, offset))
     # An edge may cross the body with both ends outside: then no axis separates the two.
     for axis in (1 + 0j, -1 + 0j, 1j, -1j, 1j * span, -1j * span):
-        if squared > 0 and _shadow_gap(body, edge, axis) > 0:
-            distance = math.sqrt(squared)
-            normal = (on_edge - on_body) * (1 / distance)
-            return Gap(max(distance - edge.radius, 0.0), on_body, normal)
+        if distance > 0 and _shadow_gap(body, edge, axis) > 0:
+            return Gap(max(distance - edge.radius, 0.0), on_body, offset * (1 / distance))
     return Gap(0.0, on_body, 1 + 0j)
 
 
