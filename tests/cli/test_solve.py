@@ -1,0 +1,158 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.motions import STRAIGHT_TOML
+from trajopt.files.results import load_result
+
+PROBLEMS = Path(__file__).parents[2] / "problems"
+WALLED_IN = STRAIGHT_TOML.replace(
+    "[[-5, -1.5], [20, -1.5]]", "[[-2, -2], [5, -2], [5, 2], [-2, 2], [-2, -2]]"
+)
+QUICKLY = ("--no-figures", "--effort", "quick")
+
+
+@pytest.fixture
+def lane(tmp_path):
+    file = tmp_path / "车道 [b].toml"
+    file.write_text(STRAIGHT_TOML, encoding="utf-8")
+    return file
+
+
+@pytest.fixture
+def folder(lane, cli):
+    """Holds a verified result of `lane`."""
+    assert cli("solve", lane, *QUICKLY).status == 0
+    return lane.parent / "results" / lane.stem
+
+
+def contents(folder):
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+def test_one_problem_gets_its_files_and_a_summary(cli, lane):
+    outcome = cli("solve", lane, "--cost", "min-time", "-o", "my out")
+    folder = Path("my out", lane.stem)
+    assert outcome.status == 0
+    assert outcome.out.startswith("车道 [b]: verified\n")
+    for part in ("7.0", "10.00 m", "Gear changes", "Steering", "clearance", "IPOPT", str(folder)):
+        assert part in outcome.out
+    figures = {"figures/path.png", "figures/signals.png"}
+    assert set(contents(folder)) == {"trajectory.csv", "result.json", "problem.toml", *figures}
+    assert cli("verify", lane, folder / "trajectory.csv").status == 0
+
+
+def test_the_saved_problem_solves_to_the_same_trajectory_and_is_never_overwritten(cli):
+    assert cli("solve", PROBLEMS / "parallel.toml", *QUICKLY, "--seed", 3).status == 0
+    assert cli("solve", "results/parallel/problem.toml", "--no-figures").status == 0
+    first, again = contents(Path("results/parallel")), contents(Path("results/problem"))
+    assert first["trajectory.csv"] == again["trajectory.csv"]
+
+    outcome = cli("solve", "results/problem/../problem/problem.toml", "--seed", 1)
+    assert (outcome.status, "overwrite this input" in outcome.err) == (2, True)
+    assert contents(Path("results/problem")) == again
+
+
+def test_an_included_file_is_an_input_too(cli, lane, folder):
+    lane.write_text(f'include = "results/{lane.stem}/problem.toml"', encoding="utf-8")
+    assert "overwrite this input" in cli("solve", lane).err
+
+
+@pytest.mark.parametrize("other", ["a.csv", "sub/a.toml", "A.toml"])
+def test_two_inputs_with_one_stem_are_refused(cli, other):
+    outcome = cli("solve", "a.toml", other)
+    assert (outcome.status, "would both write to" in outcome.err) == (2, True)
+
+
+def test_a_failure_is_drawn_and_leaves_no_old_trajectory(cli, lane, folder):
+    lane.write_text(WALLED_IN, encoding="utf-8")
+    outcome = cli("solve", lane, "--set", "search.max_iterations=300")
+    assert (outcome.status, "no_path" in outcome.out) == (1, True)
+    assert set(contents(folder)) == {"result.json", "problem.toml", "figures/path.png"}
+
+
+def test_an_invalid_file_s_old_result_is_set_aside(cli, lane, folder):
+    before = contents(folder)
+    lane.write_text(STRAIGHT_TOML.replace("wheelbase", "weelbase"), encoding="utf-8")
+    outcome = cli("solve", lane)
+    assert outcome.status == 2
+    assert all(word in outcome.err for word in (lane.name, "weelbase", "outdated"))
+    assert contents(folder) == {f"outdated/{name}": data for name, data in before.items()}
+
+
+def test_a_mistyped_command_leaves_the_result_alone(cli, lane, folder):
+    before = contents(folder)
+    for arguments in ([lane, "--cost", "fast"], [lane, "--set", "seed"], [f"sub/{lane.name}"]):
+        assert cli("solve", *arguments).status == 2
+    assert contents(folder) == before
+
+
+def test_one_bad_file_does_not_stop_the_rest(cli, lane):
+    Path("walled.toml").write_text(WALLED_IN)
+    few = ("--set", "search.max_iterations=300")
+    outcome = cli("solve", "missing.toml", "walled.toml", lane, *QUICKLY, *few)
+    assert outcome.status == 2
+    assert all(status in outcome.out for status in ("bad input", "no_path", "verified"))
+    assert load_result(Path("results", lane.stem)).status == "verified"
+
+
+def test_an_unoptimized_path_is_a_success_only_if_asked_for(cli):
+    file = PROBLEMS / "parallel.toml"
+    asked = cli("solve", file, *QUICKLY, "--no-optimize")
+    failed = cli("solve", file, *QUICKLY, "--set", "optimizer.max_iterations=1")
+    assert (asked.status, failed.status) == (0, 1)
+    assert "unoptimized" in asked.out
+    assert "unoptimized" in failed.out
+
+
+def test_an_output_folder_that_is_a_file(cli, lane):
+    outcome = cli("solve", lane, *QUICKLY, "-o", lane)
+    assert (outcome.status, "another output folder" in outcome.err) == (2, True)
+
+
+# Runs the command, and sends it Ctrl-C soon after it first calls one function.
+INTERRUPTING = """
+import os, pkgutil, signal, sys, threading
+from trajopt.cli import main
+
+owner, name = sys.argv[1].rsplit(".", 1)
+owner = pkgutil.resolve_name(owner)
+function = getattr(owner, name)
+
+def interrupting(*arguments, **keywords):
+    threading.Timer(0.005, os.kill, (os.getpid(), signal.SIGINT)).start()
+    return function(*arguments, **keywords)
+
+setattr(owner, name, interrupting)
+main(sys.argv[2:])
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="os.kill cannot send Ctrl-C there")
+@pytest.mark.parametrize(
+    "stage",
+    [
+        "trajopt.pipeline.compile_kernels",
+        "trajopt.pipeline.solve",
+        "casadi.nlpsol",
+        "trajopt.files.results.write_bytes",
+        "trajopt.figures.save_solve_figures",
+    ],
+)
+def test_ctrl_c_leaves_one_whole_result(stage, lane, folder, tmp_path):
+    before = contents(folder)
+    lane.write_bytes((PROBLEMS / "parallel.toml").read_bytes())
+    cold = {"XDG_CACHE_HOME": str(tmp_path / "cache")} if "compile" in stage else {}
+    environment = os.environ | cold | {"PYTHONPATH": str(PROBLEMS.parent)}
+    command = [sys.executable, "-c", INTERRUPTING, stage, "solve", lane]
+    ended = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert (ended.returncode, "Traceback" in ended.stderr) == (130, False)
+    after = contents(folder)
+    assert set(after) == set(before)
+    replaced = "write_bytes" in stage or "figures" in stage
+    assert all((after[name] != before[name]) == replaced for name in before)
+    assert load_result(folder).status == "verified"
