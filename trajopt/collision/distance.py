@@ -1,0 +1,130 @@
+"""Exact distances from the car's body to the world."""
+
+import math
+from typing import NamedTuple
+
+from trajopt.collision.world import (
+    AX,
+    AY,
+    BX,
+    BY,
+    FILL,
+    HIGH_X,
+    HIGH_Y,
+    LOW_X,
+    LOW_Y,
+    RADIUS,
+    World,
+)
+from trajopt.compiled import kernel
+from trajopt.geometry import Array, Pose
+
+ROOT, NO_EDGE = 1, -1
+
+
+class Extent(NamedTuple):
+    """An upright box, by its centre and half sizes."""
+
+    x: float
+    y: float
+    half_x: float
+    half_y: float
+
+
+@kernel
+def box_within(boxes: Array, box: int, extent: Extent, reach: float) -> bool:
+    gap_x = max(boxes[box, LOW_X] - extent.x, extent.x - boxes[box, HIGH_X]) - extent.half_x
+    gap_y = max(boxes[box, LOW_Y] - extent.y, extent.y - boxes[box, HIGH_Y]) - extent.half_y
+    return max(gap_x, 0.0) ** 2 + max(gap_y, 0.0) ** 2 < reach * reach
+
+
+@kernel
+def box_after(box: int) -> int:
+    """The next box of a depth-first walk that skips the inside of `box`; 0 at the end."""
+    while box & 1:
+        box >>= 1
+    return box + 1 if box else 0
+
+
+@kernel
+def _edge_to_rectangle(
+    a: tuple[float, float], b: tuple[float, float], half_x: float, half_y: float
+) -> float:
+    """Distance from the segment ab to the filled rectangle ±half_x by ±half_y."""
+    (ax, ay), (bx, by) = a, b
+    run, rise = bx - ax, by - ay
+    offset = ay * run - ax * rise
+    if (
+        min(ax, bx) <= half_x
+        and max(ax, bx) >= -half_x
+        and min(ay, by) <= half_y
+        and max(ay, by) >= -half_y
+        and abs(offset) <= half_x * abs(rise) + half_y * abs(run)
+    ):
+        return 0.0
+    squared = min(
+        max(abs(ax) - half_x, 0.0) ** 2 + max(abs(ay) - half_y, 0.0) ** 2,
+        max(abs(bx) - half_x, 0.0) ** 2 + max(abs(by) - half_y, 0.0) ** 2,
+    )
+    # Of the corners, only the one nearest to the segment's line can beat both of its ends.
+    to_x = math.copysign(half_x, -rise * offset) - ax
+    to_y = math.copysign(half_y, run * offset) - ay
+    length_squared = run * run + rise * rise
+    if 0 < to_x * run + to_y * rise < length_squared:
+        squared = min(squared, (to_y * run - to_x * rise) ** 2 / length_squared)
+    return math.sqrt(squared)
+
+
+@kernel
+def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
+    """Distance from the body to the nearest edge, and its row; (reach, NO_EDGE) if none is nearer.
+
+    The distance is 0 on contact. A body wholly inside a solid touches no edge: see `is_buried`.
+    """
+    body, edges, boxes = world.body, world.edges, world.boxes
+    cos, sin = math.cos(pose.theta), math.sin(pose.theta)
+    middle, half_length = (body.front + body.back) / 2, (body.front - body.back) / 2
+    extent = Extent(
+        pose.x + middle * cos,
+        pose.y + middle * sin,
+        half_length * abs(cos) + body.half_width * abs(sin),
+        half_length * abs(sin) + body.half_width * abs(cos),
+    )
+    leaves, nearest, box = len(boxes) // 2, NO_EDGE, ROOT
+    while box:
+        if box_within(boxes, box, extent, reach):
+            if box < leaves:
+                box *= 2
+                continue
+            row = box - leaves
+            ax, ay = edges[row, AX] - extent.x, edges[row, AY] - extent.y
+            bx, by = edges[row, BX] - extent.x, edges[row, BY] - extent.y
+            a = (ax * cos + ay * sin, ay * cos - ax * sin)
+            b = (bx * cos + by * sin, by * cos - bx * sin)
+            distance = _edge_to_rectangle(a, b, half_length, body.half_width) - edges[row, RADIUS]
+            if distance <= 0:
+                return 0.0, row
+            if distance < reach:
+                reach, nearest = distance, row
+        box = box_after(box)
+    return reach, nearest
+
+
+@kernel
+def is_buried(world: World, pose: Pose) -> bool:
+    """Whether the rear axle is inside a solid or outside the boundary, by winding number."""
+    edges = world.edges
+    winding = 1 if world.bounded else 0
+    for row in range(len(edges)):
+        ay, by = edges[row, AY] - pose.y, edges[row, BY] - pose.y
+        if edges[row, FILL] and (ay <= 0) != (by <= 0):
+            side = (edges[row, AX] - pose.x) * by - (edges[row, BX] - pose.x) * ay
+            if (side > 0) == (by > 0):
+                winding += 1 if by > 0 else -1
+    return winding > 0
+
+
+@kernel
+def clearance_at(world: World, pose: Pose) -> float:
+    """The body's distance to everything solid; 0 if it touches or is buried."""
+    return 0.0 if is_buried(world, pose) else nearest_edge(world, pose, math.inf)[0]

@@ -1,0 +1,71 @@
+"""The lane rule, for compiled code."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.collision.world import local_points
+from trajopt.compiled import kernel
+from trajopt.curves.arcs import advance
+from trajopt.geometry import Array, Pose
+from trajopt.scene.scenario import Scenario
+
+X, Y, HEADING, LANE_LENGTH, HALF_WIDTH, ONE_WAY = range(6)
+ROUNDING = 1e-9
+
+
+class Roads(NamedTuple):
+    """A row for each lane, from its start; and the disc in which the car moves freely."""
+
+    lanes: Array
+    centre_x: float
+    centre_y: float
+    radius: float
+    step: float
+
+
+def build_roads(scenario: Scenario) -> Roads:
+    rows = [
+        (*lane.start, lane.heading, lane.length, lane.width / 2, lane.one_way)
+        for lane in scenario.lanes
+    ]
+    lanes = np.array(rows, dtype=float).reshape(-1, ONE_WAY + 1)
+    lanes[:, :HEADING] = local_points(scenario, lanes[:, :HEADING])
+    x, y = local_points(scenario, np.array(scenario.destination)).tolist()
+    return Roads(lanes, x, y, float(scenario.manoeuvring_distance), scenario.car.wheelbase / 30)
+
+
+@kernel
+def lane_allows(lane: Array, pose: Pose, gear: float) -> bool:
+    cos, sin = math.cos(lane[HEADING]), math.sin(lane[HEADING])
+    x, y = pose.x - lane[X], pose.y - lane[Y]
+    return bool(
+        -ROUNDING <= x * cos + y * sin <= lane[LANE_LENGTH] + ROUNDING
+        and abs(y * cos - x * sin) <= lane[HALF_WIDTH] + ROUNDING
+        and (not lane[ONE_WAY] or gear * math.cos(pose.theta - lane[HEADING]) >= -ROUNDING)
+    )
+
+
+@kernel
+def may_drive(roads: Roads, pose: Pose, gear: float) -> bool:
+    if math.hypot(pose.x - roads.centre_x, pose.y - roads.centre_y) <= roads.radius:
+        return True
+    for row in range(len(roads.lanes)):
+        if lane_allows(roads.lanes[row], pose, gear):
+            return True
+    return len(roads.lanes) == 0
+
+
+@kernel
+def lawful_distance(
+    roads: Roads, pose: Pose, length: float, curvature: float, gear: float
+) -> float:
+    """How much of |length| obeys the lanes in `gear`, tested every `roads.step`."""
+    if len(roads.lanes) == 0:
+        return abs(length)
+    steps = math.ceil(abs(length) / roads.step) + 1
+    for step in range(steps + 1):
+        if not may_drive(roads, advance(pose, length * step / steps, curvature), gear):
+            return abs(length) * max(step - 1, 0) / steps
+    return abs(length)

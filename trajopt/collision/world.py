@@ -1,0 +1,89 @@
+"""The scene as edges in a tree of boxes, about an origin at the start."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.compiled import kernel
+from trajopt.geometry import Array, Indices, Pose
+from trajopt.scene.scenario import Scenario
+
+# Columns of an edge. FILL is 1 if solid ground lies on its left, and 0 for a bare line. OWNER
+# indexes the scenario's solids, and is -1 for the boundary.
+AX, AY, BX, BY, RADIUS, FILL, OWNER = range(7)
+LOW_X, LOW_Y, HIGH_X, HIGH_Y = range(4)
+BOUNDARY = -1
+
+
+class Body(NamedTuple):
+    """The car's rectangle about its rear axle: x in [back, front], y in ±half_width."""
+
+    back: float
+    front: float
+    half_width: float
+
+
+class World(NamedTuple):
+    """`boxes` is a binary heap: box i holds boxes 2i and 2i + 1, and the last half hold edges."""
+
+    body: Body
+    edges: Array
+    boxes: Array
+    bounded: bool
+
+
+def local_pose(scenario: Scenario, pose: Pose) -> Pose:
+    """`pose` about the world's origin; far from zero, a float has too few digits to search with."""
+    start = scenario.start
+    return Pose(float(pose.x - start.x), float(pose.y - start.y), float(pose.theta))
+
+
+def local_points(scenario: Scenario, points: Array) -> Array:
+    return points - np.array(scenario.start[:2])
+
+
+@lru_cache(maxsize=2)
+def build_world(scenario: Scenario) -> World:
+    car = scenario.car
+    chains = [(s.points, s.closed, s.radius, i) for i, s in enumerate(scenario.solids)]
+    if scenario.boundary is not None:
+        chains.append((scenario.boundary[::-1], True, 0.0, BOUNDARY))
+    rows = []
+    for points, closed, radius, owner in chains:
+        starts = points.tolist()
+        ends = starts[1:] + starts[:1] if closed or len(starts) == 1 else starts[1:]
+        rows += [(*a, *b, radius, closed, owner) for a, b in zip(starts, ends, strict=False)]
+    edges = np.array(rows, dtype=float).reshape(-1, OWNER + 1)
+    edges[:, :RADIUS] -= np.tile(scenario.start[:2], 2)
+    edges = edges[_z_order(edges[:, AX:BX] + edges[:, BX:RADIUS])]
+    body = Body(-float(car.rear_overhang), float(car.wheelbase + car.front_overhang), car.width / 2)
+    return World(body, edges, _nest_boxes(edges), scenario.boundary is not None)
+
+
+def _z_order(points: Array) -> Indices:
+    """An order that keeps neighbours together; on ranks, so that far outliers do no harm."""
+    bits = np.arange(20)
+    ranks = points.argsort(axis=0, kind="stable").argsort(axis=0)
+    spread = (((ranks[..., None] >> bits) & 1) << 2 * bits).sum(axis=-1)
+    return np.argsort(2 * spread[:, 0] + spread[:, 1])
+
+
+@kernel
+def _nest_boxes(edges: Array) -> Array:
+    leaves = 1
+    while leaves < len(edges):
+        leaves *= 2
+    boxes = np.empty((2 * leaves, 4))
+    for box in range(2 * leaves - 1, -1, -1):
+        for axis in range(2):
+            low, high = np.inf, -np.inf
+            if 0 < box < leaves:
+                low = min(boxes[2 * box, LOW_X + axis], boxes[2 * box + 1, LOW_X + axis])
+                high = max(boxes[2 * box, HIGH_X + axis], boxes[2 * box + 1, HIGH_X + axis])
+            elif leaves <= box < leaves + len(edges):
+                edge = edges[box - leaves]
+                low = min(edge[AX + axis], edge[BX + axis]) - edge[RADIUS]
+                high = max(edge[AX + axis], edge[BX + axis]) + edge[RADIUS]
+            boxes[box, LOW_X + axis], boxes[box, HIGH_X + axis] = low, high
+    return boxes
