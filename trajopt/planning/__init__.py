@@ -1,0 +1,19 @@
+"""The search for rough paths that are clear of obstacles."""
+
+from collections.abc import Callable
+
+from trajopt.costs import Cost
+from trajopt.planning.rrt_star import rrt_star
+from trajopt.planning.space import Query, build_query
+from trajopt.records import Search
+from trajopt.scene.scenario import Scenario
+from trajopt.settings import Settings
+
+PLANNERS: dict[str, Callable[[Query, Settings], Search]] = {
+    "rrt-star": rrt_star,
+}
+
+
+def search(scenario: Scenario, cost: Cost, settings: Settings) -> Search:
+    """Run the planner that `settings` names. A failure is a `Search` without paths."""
+    return PLANNERS[settings.planner](build_query(scenario, cost), settings)

@@ -1,0 +1,110 @@
+"""Working out of a tight place, where random extensions almost never move the car.
+
+A node that is hemmed in is driven straight and on both locks, in both gears, each time until
+contact. Nodes that are new on a coarse grid go first, so the search spreads; it falls back on
+finer grids only where there is no room to do better.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.compiled import kernel
+from trajopt.curves.arcs import CURVATURE, LENGTH, advance, wrap_angle
+from trajopt.curves.words import WORD_ROWS
+from trajopt.geometry import Array, Pose
+from trajopt.planning.growth import cheapest
+from trajopt.planning.space import Space, free_length
+from trajopt.planning.tree import NONE, Tree, add_node, cost_through, node_pose
+
+SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose
+MOVES = 6
+GRIDS, FINER = 4, 3.0  # nested grids, and the ratio of their cells
+COARSEST = 0.6  # turning radii along the car, and radians
+
+
+class Frontier(NamedTuple):
+    """`waiting[i]` is how stale node i is, or infinite if it is not to be driven from.
+
+    `cells` is a lossy hash table of one over the least cost at which each cell was reached.
+    """
+
+    waiting: Array
+    cells: Array
+
+
+def open_frontier(tree: Tree) -> Frontier:
+    waiting = np.full(len(tree.nodes), np.inf)
+    waiting[: tree.size[0]] = 0
+    return Frontier(waiting, np.zeros(8 * len(waiting) + 1))
+
+
+@kernel
+def _cell(space: Space, pose: Pose, gear: float, grid: int) -> int:
+    """Cells are narrow across the car, which gains ground sideways far more slowly."""
+    turn = COARSEST / FINER**grid
+    along = turn * space.radius
+    across = along * max(turn, 0.1)
+    heading = math.floor(wrap_angle(pose.theta) / turn + 0.5)
+    cos, sin = math.cos(heading * turn), math.sin(heading * turn)
+    key = 3 * grid + int(gear) + 1
+    for index in (
+        heading,
+        math.floor((pose.x * cos + pose.y * sin) / along),
+        math.floor((pose.y * cos - pose.x * sin) / across),
+    ):
+        key = (key * 1_000_003 + index) % 2_147_483_647 * 48_271 % 2_147_483_647
+    return key
+
+
+@kernel
+def _visit(space: Space, frontier: Frontier, pose: Pose, gear: float, cost: float) -> int:
+    """Record a pose; gives the coarsest grid on which it is new or much cheaper, or GRIDS."""
+    newest = GRIDS
+    for grid in range(GRIDS - 1, -1, -1):
+        cell = _cell(space, pose, gear, grid) % len(frontier.cells)
+        if frontier.cells[cell] * cost < 0.85:
+            frontier.cells[cell], newest = 1 / cost, grid
+    return newest
+
+
+@kernel
+def _move(space: Space, move: int, length: float, word: Array) -> None:
+    word[0, LENGTH] = length if move < 3 else -length
+    word[0, CURVATURE] = (move % 3 - 1) / space.radius
+
+
+@kernel
+def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> int:
+    """Drive from the cheapest waiting node and give it, or NONE if none waits.
+
+    Each move leaves a node at its end, and one at `share` of its length.
+    """
+    node = cheapest(frontier.waiting[: tree.size[0]])
+    if frontier.waiting[node] == np.inf:
+        return NONE
+    frontier.waiting[node] = np.inf
+    origin, longest = node_pose(tree, node), space.world.body.front - space.world.body.back
+    word, free, room = np.zeros((WORD_ROWS, 2)), np.zeros(MOVES), 0.0
+    for move in range(MOVES):
+        _move(space, move, longest, word)
+        if space.can_reverse or word[0, LENGTH] * tree.direction > 0:
+            free[move] = free_length(space, origin, word, tree.direction)
+        if word[0, CURVATURE] != 0:
+            room = max(room, free[move])
+    tightest = free[cheapest(free)]
+    for move in range(MOVES):
+        for length in (free[move], share * free[move]):
+            if length <= SHORTEST_MOVE * room + space.berth.slack:
+                continue
+            _move(space, move, length, word)
+            pose = advance(origin, word[0, LENGTH], word[0, CURVATURE])
+            word[0, LENGTH] *= tree.direction
+            cost = cost_through(space, tree, node, word)
+            gear = math.copysign(1.0, word[0, LENGTH])
+            grid = _visit(space, frontier, pose, gear, cost)
+            child = add_node(space, tree, pose, node, word) if grid < GRIDS else NONE
+            if child != NONE and tightest < longest:
+                frontier.waiting[child] = grid + cost / (cost + longest)
+    return node

@@ -1,0 +1,168 @@
+"""RRT* grown from both ends, with exact steering and edges that cannot miss a contact."""
+
+import math
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.compiled import kernel
+from trajopt.curves.arcs import LENGTH
+from trajopt.geometry import Array, Pose
+from trajopt.planning.bridges import Bridges, bridge_costs, no_bridges, try_bridge, whole_word
+from trajopt.planning.escape import Frontier, escape_step, open_frontier
+from trajopt.planning.growth import cheapest, extend, rewire_around
+from trajopt.planning.manoeuvres import allowed_paths, distinct, smooth
+from trajopt.planning.outcome import report
+from trajopt.planning.sampling import Sampler
+from trajopt.planning.space import Query, Space
+from trajopt.planning.tree import NONE, Tree, nearest_nodes, node_pose, plant, tree_arcs
+from trajopt.records import Search
+from trajopt.settings import Settings
+
+GOAL_BIAS = 0.05
+BRIDGE_TRIES = 3  # nearest nodes of the other tree
+DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to less
+MAX_NODES = 60_000  # in each tree
+BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
+
+
+class Budget(NamedTuple):
+    improving_iterations: int
+    paths_smoothed: int
+    manoeuvres: int
+
+
+BUDGETS = {
+    "quick": Budget(100, 8, 4),
+    "normal": Budget(500, 30, 12),
+    "thorough": Budget(4000, 200, 60),
+}
+
+
+class Forest(NamedTuple):
+    """The start's tree and the goal's, and all that joins them."""
+
+    trees: tuple[Tree, Tree]
+    frontiers: tuple[Frontier, Frontier]
+    bridges: Bridges
+    stride: float
+
+
+@kernel
+def _best_cost(space: Space, forest: Forest) -> float:
+    costs = bridge_costs(space, forest.trees, forest.bridges)
+    return float(costs[cheapest(costs)]) if len(costs) else np.inf
+
+
+@kernel
+def _join(space: Space, forest: Forest, side: int, node: int, below: float) -> None:
+    """Try to bridge from a node to the other tree's root, and to its nearest nodes."""
+    pose = node_pose(forest.trees[side], node)
+    near = nearest_nodes(space, forest.trees[1 - side], pose, BRIDGE_TRIES)
+    for attempt in range(len(near) + 1):
+        other = near[attempt - 1] if attempt else 0
+        ends = (other, node) if side else (node, other)
+        if try_bridge(space, forest.trees, forest.bridges, ends, below):
+            return
+
+
+@kernel
+def grow(
+    space: Space, forest: Forest, done: int, targets: Array, draws: Array
+) -> tuple[int, float]:
+    """One iteration for each target, until the best path improves; gives their count and its cost.
+
+    The trees take turns, and each alternates between a random extension and an escape step.
+    """
+    best = _best_cost(space, forest)
+    for index in range(len(targets)):
+        side, draw = (done + index + 1) % 2, draws[index]
+        tree, node = forest.trees[side], NONE
+        if (done + index) % 4 < 2:
+            node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
+        if node == NONE:
+            target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
+            if draw < GOAL_BIAS:
+                target = node_pose(forest.trees[1 - side], np.int64(0))
+            node = extend(space, tree, target, forest.stride)
+            if node == NONE:
+                continue
+            rewire_around(space, tree, node)
+            if draw > 0.9:
+                forest.frontiers[side].waiting[node] = tree.nodes[node]["cost"]
+        _join(space, forest, side, node, DETOUR * best)
+        cost = _best_cost(space, forest)
+        if cost < best:
+            return index + 1, cost
+    return len(targets), best
+
+
+@dataclass
+class Run:
+    """A search in progress."""
+
+    query: Query
+    forest: Forest
+    sampler: Sampler
+    began: float
+    iterations: int = 0
+    progress: list[tuple[int, float, float]] = field(default_factory=list)
+
+    @classmethod
+    def begin(cls, query: Query, settings: Settings) -> "Run":
+        began = time.perf_counter()
+        capacity = min(MAX_NODES, 6 * settings.search.max_iterations + 2000)
+        gear = float(np.sign(query.lead_in[LENGTH]))
+        trees = plant([query.start], 1, capacity, gear), plant(query.goals, -1, capacity)
+        frontiers = open_frontier(trees[0]), open_frontier(trees[1])
+        apart = math.dist(query.start[:2], query.goals[0][:2])
+        stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 8)
+        sampler = Sampler(query, np.random.default_rng(settings.seed))
+        return cls(query, Forest(trees, frontiers, no_bridges(), float(stride)), sampler, began)
+
+    def advance(self, most: int) -> None:
+        """Up to `most` iterations, or fewer if one of them improves the best path."""
+        stalled = self.progress[0][0] if self.progress else self.iterations
+        targets = self.sampler.poses(min(most, BATCH), stalled)
+        draws = self.sampler.random.random(len(targets))
+        count, cost = grow(self.query.space, self.forest, self.iterations, targets, draws)
+        self.iterations += count
+        if cost < (self.progress[-1][2] if self.progress else math.inf):
+            self.progress.append((self.iterations, time.perf_counter() - self.began, cost))
+
+    def advance_to(self, iterations: int) -> None:
+        while self.iterations < iterations:
+            self.advance(iterations - self.iterations)
+
+    def smoothed(self, most: int) -> list[Array]:
+        """Up to `most` of the paths found, unlike each other, each with random shortcuts."""
+        trees, bridges = self.forest.trees, self.forest.bridges
+        order = np.argsort(bridge_costs(self.query.space, trees, bridges), kind="stable")
+        words = [whole_word(trees, bridges, index) for index in order[: 5 * most].tolist()]
+        rough = distinct(self.query, words, most)
+        pace, random = self.query.pace, self.sampler.random
+        # Shortcuts that shun gear changes to different degrees end in different manoeuvres.
+        stop = math.sqrt(pace.wheelbase / pace.acceleration)
+        return [
+            smooth(self.query, rough[turn % len(rough)], random, stop * (turn % 3))
+            for turn in range(min(most, 4 * len(rough)))
+        ]
+
+
+def rrt_star(query: Query, settings: Settings) -> Search:
+    budget, limit = BUDGETS[settings.effort], settings.search.max_iterations
+    improving = settings.search.improving_iterations
+    improving = budget.improving_iterations if improving is None else improving
+    run = Run.begin(query, settings)
+    while not run.progress and run.iterations < limit:
+        run.advance(limit - run.iterations)
+    if run.progress:
+        run.advance_to(run.iterations + improving)
+    paths = allowed_paths(query, run.smoothed(budget.paths_smoothed), budget.manoeuvres)
+    while not paths and run.iterations < limit:  # every path so far changes gear too often
+        run.advance_to(min(limit, 2 * run.iterations + BATCH))
+        paths = allowed_paths(query, run.smoothed(budget.paths_smoothed), budget.manoeuvres)
+    arcs = np.vstack([tree_arcs(tree) for tree in run.forest.trees])
+    return report(query, "rrt-star", paths, run.iterations, arcs, run.progress)

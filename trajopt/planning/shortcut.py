@@ -1,0 +1,80 @@
+"""Random shortcuts: replace a stretch of a path by a direct curve that is clear and cheaper."""
+
+import math
+
+import numpy as np
+
+from trajopt.compiled import kernel
+from trajopt.curves.arcs import CURVATURE, LENGTH, pose_along, word_length
+from trajopt.curves.words import WORD_ROWS, find_words, word_buffer
+from trajopt.estimate import Pace, estimate_cost
+from trajopt.geometry import Array, Pose
+from trajopt.planning.growth import first_clear
+from trajopt.planning.space import Space
+from trajopt.planning.tree import NONE
+
+DRAWS = 4  # random numbers for each attempt
+AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
+
+
+@kernel
+def _append(word: Array, size: int, source: Array, low: float, high: float) -> int:
+    """Add the stretch of `source` between two distances to the first `size` rows of `word`."""
+    passed = 0.0
+    for row in range(len(source)):
+        length, curvature = source[row, LENGTH], source[row, CURVATURE]
+        kept = min(high, passed + abs(length)) - max(low, passed)
+        passed += abs(length)
+        if kept < 1e-10:
+            continue
+        last = size - 1
+        if size == 0 or word[last, CURVATURE] != curvature or word[last, LENGTH] * length < 0:
+            word[size, LENGTH], word[size, CURVATURE] = 0.0, curvature
+            size += 1
+        word[size - 1, LENGTH] += math.copysign(kept, length)
+    return size
+
+
+@kernel
+def _splice(word: Array, stretch: tuple[float, float], insert: Array, spliced: Array) -> Array:
+    size = _append(spliced, np.int64(0), word, 0.0, stretch[0])
+    size = _append(spliced, size, insert, 0.0, np.inf)
+    return spliced[: _append(spliced, size, word, stretch[1], np.inf)]
+
+
+@kernel
+def _pick(word: Array, where: float, kind: float, end: float) -> float:
+    """A distance along the word. Segments are equally likely, so that short ones get their turn."""
+    if kind < AT_AN_END:
+        return end
+    row = int(where * len(word))
+    share = 0.0 if kind < AT_A_JOINT else where * len(word) - row
+    return word_length(word[:row]) + share * abs(float(word[row, LENGTH]))
+
+
+@kernel
+def shortcut(space: Space, pace: Pace, start: Pose, word: Array, draws: Array) -> Array:
+    """The word after one attempt for each row of `draws`, which are uniform in [0, 1)."""
+    words, cost = word_buffer(), estimate_cost(pace, word)
+    for attempt in range(len(draws) if len(word) else 0):
+        one, other = draws[attempt, 0], draws[attempt, 1]
+        if attempt % 2:  # every other attempt stays local, as long ones mostly collide
+            other = min(one + other * 6 / len(word), 1 - 1e-9)
+        low = _pick(word, min(one, other), draws[attempt, 2], 0.0)
+        high = _pick(word, max(one, other), draws[attempt, 3], word_length(word))
+        if high <= low:
+            continue
+        first, last = pose_along(start, word, low), pose_along(start, word, high)
+        costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
+        spliced = np.empty((len(word) + WORD_ROWS + 1, 2))
+        for index in range(len(costs)):
+            costs[index] = np.inf
+            if word_length(words[index]) < 1.3 * (high - low) + space.radius / 2:
+                trial = _splice(word, (low, high), words[index], spliced)
+                costs[index] = estimate_cost(pace, trial)
+        chosen = first_clear(space, first, words, costs, cost * (1 - 1e-6))
+        if chosen != NONE:
+            word, cost = _splice(word, (low, high), words[chosen], spliced), costs[chosen]
+            if len(word) == 0:
+                break
+    return word

@@ -1,0 +1,165 @@
+"""All that a planner knows: where it starts and ends, steering, cost and validity."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.collision.distance import clearance_at, nearest_edge
+from trajopt.collision.lanes import Roads, build_roads, lawful_distance
+from trajopt.collision.sweep import Berth, free_distance
+from trajopt.collision.world import World, build_world, local_pose
+from trajopt.compiled import kernel
+from trajopt.costs import Cost
+from trajopt.curves.arcs import CURVATURE, LENGTH, advance
+from trajopt.estimate import STEERING_SHARE, Pace, pace_for
+from trajopt.geometry import Array, Pose, place
+from trajopt.path import Path, Segment
+from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.timing import braking_distance
+
+SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the clearance
+LIMITED_GEAR_PRICE = 4  # how much dearer a gear change is when their number is limited
+
+
+class Prices(NamedTuple):
+    """What a path costs, in metres of forward driving."""
+
+    reverse_metre: float
+    gear_change: float
+    full_lock: float
+
+
+class Space(NamedTuple):
+    """The compiled view of a scenario, about the world's origin."""
+
+    world: World
+    roads: Roads
+    berth: Berth
+    prices: Prices
+    radius: float
+    can_reverse: bool
+
+
+@dataclass(frozen=True)
+class Query:
+    """A search from `start` to any of `goals`, both about the world's origin.
+
+    A car that is already moving first brakes along `lead_in`, which ends at `start`.
+    """
+
+    scenario: Scenario
+    space: Space
+    pace: Pace
+    lead_in: Segment
+    start: Pose
+    goals: tuple[Pose, ...]
+
+    def path(self, word: Array) -> Path:
+        """A word that begins at `start`, as a whole path in the problem's coordinates."""
+        return Path.joined(self.scenario.start, [self.lead_in, *word.tolist()])
+
+    def allows(self, path: Path) -> bool:
+        limit = self.scenario.max_gear_changes
+        return limit is None or path.gear_changes <= limit
+
+
+def build_query(scenario: Scenario, cost: Cost) -> Query:
+    car, world = scenario.car, build_world(scenario)
+    pace = pace_for(car, cost)
+    start = local_pose(scenario, scenario.start)
+    wanted = scenario.clearance + SPARE_CLEARANCE * car.wheelbase
+    clearances = {goal: clearance_at(world, goal) for goal in _goal_poses(scenario)}
+    # An end may be as near to something as the clearance allows, and the search must reach it.
+    distance = min(wanted, clearance_at(world, start), max(clearances.values()))
+    berth = Berth(distance, min(SPARE_CLEARANCE * car.wheelbase, distance) / 2 or wanted)
+    prices = _prices(scenario, pace)
+    space = Space(world, build_roads(scenario), berth, prices, car.turning_radius, car.can_reverse)
+    lead_in = _lead_in(scenario, space, start)
+    goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
+    return Query(scenario, space, pace, lead_in, advance(start, *lead_in), goals)
+
+
+def _goal_poses(scenario: Scenario) -> list[Pose]:
+    """The goal pose; or the middle of a slot first, then poses at its ends and sides."""
+    goal, car, middle = scenario.goal, scenario.car, local_pose(scenario, scenario.goal_pose)
+    if not isinstance(goal, SlotGoal) or goal.centred:
+        return [middle]
+    room = np.array([goal.slot.length - car.length, goal.slot.width - car.width]) / 2 - goal.margin
+    shifts = [0.9 * room * (along, across) for along in (0, -1, 1) for across in (0, -1, 1)]
+    return [Pose(x, y, middle.theta) for x, y in place(shifts, middle).tolist()]
+
+
+def _prices(scenario: Scenario, pace: Pace) -> Prices:
+    car = scenario.car
+    speed = min(pace.forward_speed, math.sqrt(2 * car.length * pace.acceleration))
+    metre = pace.per_metre + pace.per_second / speed
+    reverse_metre = pace.per_metre + pace.per_second / min(speed, pace.reverse_speed)
+    gear_change = (pace.per_gear_change + pace.per_second * speed / pace.acceleration / 2) / metre
+    if scenario.max_gear_changes is not None:
+        gear_change = LIMITED_GEAR_PRICE * max(gear_change, car.length)
+    per_radian = pace.per_second * STEERING_SHARE / pace.steering_rate + pace.per_steering_travel
+    full_lock = min(per_radian * car.max_steering / metre, car.length)
+    return Prices(reverse_metre / metre, gear_change, full_lock)
+
+
+def _lead_in(scenario: Scenario, space: Space, start: Pose) -> Segment:
+    """Braking with the wheels held; cut short before an obstacle, so that the car can swerve."""
+    curvature = math.tan(scenario.start_steering) / scenario.car.wheelbase
+    length = braking_distance(scenario.car, scenario.start_speed)
+    free = free_distance(space.world, space.berth, start, length, curvature)
+    return Segment(length if free == abs(length) else math.copysign(free / 10, length), curvature)
+
+
+@kernel
+def word_cost(space: Space, word: Array) -> float:
+    """Length, plus prices for cusps and for turning the wheels (half price at its two ends)."""
+    prices = space.prices
+    total = last_length = last_lock = 0.0
+    for row in range(len(word)):
+        length, lock = word[row, LENGTH], word[row, CURVATURE] * space.radius
+        if length == 0:
+            continue
+        total += length if length > 0 else -length * prices.reverse_metre
+        total += prices.full_lock * abs(lock - last_lock) * (1.0 if last_length else 0.5)
+        if length * last_length < 0:
+            total += prices.gear_change
+        last_length, last_lock = length, lock
+    return total + prices.full_lock * abs(last_lock) / 2
+
+
+@kernel
+def free_length(space: Space, start: Pose, word: Array, direction: float) -> float:
+    """How far the word can be driven; `direction` is -1 if the car will drive it the other way."""
+    pose, total = start, 0.0
+    for row in range(len(word)):
+        length, curvature = word[row, LENGTH], word[row, CURVATURE]
+        if length == 0:
+            continue
+        gear = math.copysign(1.0, length) * direction
+        lawful = math.copysign(lawful_distance(space.roads, pose, length, curvature, gear), length)
+        free = free_distance(space.world, space.berth, pose, lawful, curvature)
+        total += free
+        if free < abs(length):
+            break
+        pose = advance(pose, length, curvature)
+    return total
+
+
+@kernel
+def is_clear(space: Space, start: Pose, word: Array) -> bool:
+    """Whether the car may drive the whole word. Most words fail, so a few poses are tried first."""
+    world, berth = space.world, space.berth
+    least = berth.distance - berth.slack
+    pose, total = start, 0.0
+    for row in range(len(word)):
+        length, curvature = word[row, LENGTH], word[row, CURVATURE]
+        probes = math.ceil(abs(length) / world.body.half_width / 2)
+        for probe in range(probes, 0, -1):
+            there = advance(pose, length * probe / probes, curvature)
+            if nearest_edge(world, there, least)[0] < least:
+                return False
+        pose = advance(pose, length, curvature)
+        total += abs(length)
+    return free_length(space, start, word, 1.0) == total
