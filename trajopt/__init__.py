@@ -10,7 +10,11 @@ from trajopt.version import __version__
 
 if TYPE_CHECKING:
     from trajopt.errors import NoPathFound, NotConverged, ProblemError, TrajoptError
+    from trajopt.figures import draw
+    from trajopt.files.problems import load
+    from trajopt.files.results import load_result, save
     from trajopt.path import Path
+    from trajopt.pipeline import optimize, plan, solve, verify
     from trajopt.problem import Problem
     from trajopt.result import Result
     from trajopt.trajectory import Trajectory
@@ -26,6 +30,14 @@ _HOMES = {
     "Trajectory": "trajectory",
     "TrajoptError": "errors",
     "Verdict": "verdict",
+    "draw": "figures",
+    "load": "files.problems",
+    "load_result": "files.results",
+    "optimize": "pipeline",
+    "plan": "pipeline",
+    "save": "files.results",
+    "solve": "pipeline",
+    "verify": "pipeline",
 }
 
 __all__ = [
@@ -39,6 +51,14 @@ __all__ = [
     "TrajoptError",
     "Verdict",
     "__version__",
+    "draw",
+    "load",
+    "load_result",
+    "optimize",
+    "plan",
+    "save",
+    "solve",
+    "verify",
 ]
 
 

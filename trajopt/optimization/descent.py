@@ -1,0 +1,145 @@
+"""From a draft to the nearest optimum, in rounds that each choose their separating lines anew."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.collision.separation import Reach, Separation, separate
+from trajopt.geometry import Array
+from trajopt.optimization.avoidance import avoid
+from trajopt.optimization.comfort import keep_comfortable
+from trajopt.optimization.draft import Draft, V
+from trajopt.optimization.places import keep_in_place
+from trajopt.optimization.program import Program, Solution
+from trajopt.optimization.shooting import shoot
+from trajopt.optimization.task import Task
+
+SCALED_COST = 10.0  # every objective is scaled to about this, so that one set of tolerances serves
+PENALTIES = (10.0, 300.0)  # for each line and wheelbase of overlap, in scaled cost
+IPOPT = {
+    "mumps_pivot_order": 0,
+    "mumps_scaling": 0,
+    "mumps_permuting_scaling": 0,
+    "mumps_mem_percent": 50,
+    "min_refinement_steps": 0,
+    "fast_step_computation": "yes",
+    "nlp_scaling_method": "none",
+    "bound_mult_init_method": "mu-based",
+    "acceptable_iter": 0,
+    "bound_relax_factor": 1e-9,
+}
+
+
+class Precision(NamedTuple):
+    """How carefully to descend. Lengths are in wheelbases."""
+
+    coarseness: float
+    reach: Reach
+    trust: float
+    overlap: float  # that is still taken as clear
+    gain: float  # a round that saves a smaller share of the cost is the last
+    rounds: int
+    iterations: int
+    barrier: float
+    tolerance: float
+    infeasibility: float
+
+
+SCREEN = Precision(2.2, Reach(0.3, -1.0, 0.05), 0.6, 0.05, 0.02, 4, 70, 1e-2, 1e-2, 1e-3)
+REFINE = Precision(1.0, Reach(0.1, 0.05, 0.03), 0.3, 0.0, 0.001, 10, 10_000, 1e-3, 1e-4, 1e-7)
+
+
+class Optimum(NamedTuple):
+    draft: Draft
+    cost: float
+
+
+@dataclass
+class Descent:
+    """The programs solved for one manoeuvre. `unit` is a guess at its cost."""
+
+    task: Task
+    unit: float
+    solutions: list[Solution] = field(default_factory=list)
+
+    @property
+    def iterations(self) -> int:
+        return sum(solution.iterations for solution in self.solutions)
+
+    def descend(self, draft: Draft, precision: Precision, *, relax: bool) -> Optimum | None:
+        """The best clear motion met, if any. With `relax`, a failure is retried with penalties."""
+        best, last_cost = None, np.inf
+        separation = self._separate(draft, precision)
+        for _ in range(precision.rounds):
+            found = self._solve(draft, separation, precision, None)
+            if found is None and relax and best is None:
+                relax, draft = False, self._loosen(draft, precision)
+                separation = self._separate(draft, precision)
+                continue
+            if found is None:
+                break
+            (draft, cost), held_back = found
+            separation = self._separate(draft, precision)
+            if self._is_clear(separation, precision):
+                if best is None or cost < best.cost:
+                    best = Optimum(draft, cost)
+                if not held_back or last_cost - cost < precision.gain * abs(cost):
+                    break
+            last_cost = cost
+        return best
+
+    def _loosen(self, draft: Draft, precision: Precision) -> Draft:
+        """Let the car overlap obstacles at a price, and raise the price."""
+        for penalty in PENALTIES:
+            found = self._solve(draft, self._separate(draft, precision), precision, penalty)
+            draft = draft if found is None else found[0].draft
+        return draft
+
+    def _separate(self, draft: Draft, precision: Precision) -> Separation:
+        car, berth = self.task.scenario.car, self.task.berth
+        line, inner, play = (share * car.wheelbase for share in precision.reach)
+        reach = Reach(berth + line, berth + inner if inner > 0 else -np.inf, play)
+        return separate(self.task.world, draft.control_points(car), reach)
+
+    def _is_clear(self, separation: Separation, precision: Precision) -> bool:
+        scenario, berth = self.task.scenario, self.task.berth
+        least = (separation.lines["gap"] - separation.lines["radius"]).min(initial=np.inf)
+        forgiven = max(precision.overlap * scenario.car.wheelbase, (berth - scenario.clearance) / 2)
+        return bool(least >= berth - max(forgiven, 1e-6))
+
+    def _trust(self, draft: Draft, precision: Precision) -> Array:
+        wheelbase = self.task.scenario.car.wheelbase
+        return np.tile(precision.trust * np.array([wheelbase, wheelbase, 1]), (len(draft.t), 1))
+
+    def _solve(
+        self, draft: Draft, separation: Separation, precision: Precision, penalty: float | None
+    ) -> tuple[Optimum, bool] | None:
+        """One program; also tells whether the trust region held its answer back."""
+        task, program = self.task, Program()
+        trust, scale = self._trust(draft, precision), SCALED_COST / self.unit
+        grid = shoot(program, task, draft, trust, scale)
+        avoid(program, task, grid, separation, penalty)
+        keep_comfortable(program, task, grid)
+        keep_in_place(program, task, grid, 1.5 * np.maximum(trust[1:, 0], trust[:-1, 0]))
+        solution = program.solve(
+            {
+                **IPOPT,
+                "max_iter": min(task.max_iterations, precision.iterations),
+                "mu_init": precision.barrier,
+                "bound_push": precision.barrier,
+                "bound_frac": precision.barrier,
+                "tol": precision.tolerance,
+                "compl_inf_tol": precision.tolerance / 10,
+                "constr_viol_tol": precision.infeasibility,
+            }
+        )
+        solution.history[:, 0] /= scale
+        self.solutions.append(solution)
+        if not solution.converged:
+            return None
+        solved = grid.read(solution.values)
+        moved = np.abs(solved.states[:, :V] - draft.states[:, :V]) / trust
+        held_back = moved.max() > 0.98
+        gear_changes = task.cost.weight("gear_changes") * int(solved.phase[-1])
+        return Optimum(solved, float(solution.history[-1, 0]) + gear_changes), bool(held_back)

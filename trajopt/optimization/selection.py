@@ -1,0 +1,183 @@
+"""The search over manoeuvres: screen many on a coarse grid, vary the best, refine the winner."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from trajopt.optimization.descent import REFINE, SCREEN, Descent, Optimum, Precision
+from trajopt.optimization.draft import DELTA, A, Draft, V, regrid
+from trajopt.optimization.gears import with_fewer_phases, with_more_phases, without_idle_phases
+from trajopt.optimization.task import Task
+from trajopt.path import Path
+from trajopt.records import Candidate
+from trajopt.rollout import roll_out
+from trajopt.trajectory import Trajectory
+
+
+class Budget(NamedTuple):
+    """How many manoeuvres get each step, and how far above the best one they may be."""
+
+    screened: int
+    estimate_ratio: float
+    varied: int
+    vary_ratio: float
+    refined: int
+    refine_ratio: float
+
+
+BUDGETS = {
+    "quick": Budget(1, 1.0, 0, 1.0, 1, 1.0),
+    "normal": Budget(6, 1.2, 1, 1.0, 2, 1.005),
+    "thorough": Budget(40, 1.6, 5, 1.1, 4, 1.03),
+}
+MAX_RESCUES = 6  # manoeuvres tried with penalties, once all have failed
+
+
+@dataclass
+class Entry:
+    """One manoeuvre. `draft` is its latest form, and `path` the search path that it came from."""
+
+    origin: str
+    draft: Draft
+    descent: Descent
+    path: Path | None = None
+    estimate: float | None = None
+    screened: float = math.inf
+    refined: float = math.inf
+    trajectory: Trajectory | None = None
+    rejected: bool = False
+
+    def record(self, chosen: bool) -> Candidate:
+        outcome: Literal["chosen", "costlier", "failed", "rejected"] = "costlier"
+        if chosen or self.rejected:
+            outcome = "chosen" if chosen else "rejected"
+        elif min(self.screened, self.refined) == math.inf:
+            outcome = "failed"
+        costs = (None if cost == math.inf else cost for cost in (self.screened, self.refined))
+        screened, refined = costs
+        gears, iterations = self.draft.gears, self.descent.iterations
+        return Candidate(self.origin, gears, self.estimate, screened, refined, iterations, outcome)
+
+
+@dataclass
+class Selection:
+    """`accept` is the verifier's word on a trajectory."""
+
+    task: Task
+    budget: Budget
+    accept: Callable[[Trajectory], bool]
+    tried: list[Entry] = field(default_factory=list)
+
+    def choose(self, given: list[Entry], found: list[Entry]) -> Entry | None:
+        """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
+        for entry in given:
+            self._screen(entry)
+        waiting = list(found)
+        for count, entry in enumerate(found):
+            promise = (entry.estimate or 0) / (found[0].estimate or 1)
+            spent = count >= self.budget.screened or promise > self.budget.estimate_ratio
+            if count and spent and self._ranked():
+                break
+            self._screen(waiting.pop(0))
+        for entry in self._leaders(self.budget.varied, self.budget.vary_ratio):
+            self._vary(entry)
+        for entry in self._leaders(self.budget.refined, self.budget.refine_ratio):
+            self._refine(entry)
+        self._rescue(waiting)
+        return self._winner()
+
+    def _winner(self) -> Entry | None:
+        accepted = [entry for entry in self.tried if entry.trajectory is not None]
+        return min(accepted, key=lambda entry: entry.refined, default=None)
+
+    def _ranked(self) -> list[Entry]:
+        screened = [entry for entry in self.tried if entry.screened < math.inf]
+        return sorted(screened, key=lambda entry: entry.screened)
+
+    def _leaders(self, most: int, ratio: float) -> list[Entry]:
+        """The best screened manoeuvres, without those that fell into the same optimum."""
+        leaders: list[Entry] = []
+        for entry in self._ranked():
+            if leaders and entry.screened > ratio * leaders[0].screened:
+                break
+            if not any(self._alike(entry.draft, other.draft) for other in leaders):
+                leaders.append(entry)
+        return leaders[:most]
+
+    def _alike(self, one: Draft, other: Draft) -> bool:
+        if one.gears != other.gears:
+            return False
+        difference = np.abs(one.phase_lengths - other.phase_lengths)
+        return bool((difference < 0.05 * (one.phase_lengths + self.task.pace.wheelbase)).all())
+
+    def _descend(self, entry: Entry, precision: Precision, *, relax: bool) -> Optimum | None:
+        draft = regrid(entry.draft, self.task.scenario.car, precision.coarseness)
+        return entry.descent.descend(draft, precision, relax=relax)
+
+    def _screen(self, entry: Entry, *, relax: bool = False) -> None:
+        if not any(entry is other for other in self.tried):
+            self.tried.append(entry)
+        if optimum := self._descend(entry, SCREEN, relax=relax):
+            entry.draft = without_idle_phases(self.task, optimum.draft)
+            dropped = optimum.draft.phase[-1] - entry.draft.phase[-1]
+            entry.screened = optimum.cost - float(dropped) * self.task.cost.weight("gear_changes")
+            entry.descent.unit = max(abs(optimum.cost), 1e-3 * entry.descent.unit)
+
+    def _vary(self, entry: Entry) -> None:
+        """Remove and add phases for as long as that pays."""
+        while True:
+            fewer = zip(range(2), with_fewer_phases(self.task, entry.draft), strict=False)
+            variants = [("phase removed", draft) for _, draft in fewer]
+            variants += [
+                (f"{end} phase added", d) for end, d in with_more_phases(self.task, entry.draft)
+            ]
+            for origin, draft in variants:
+                descent = Descent(self.task, entry.descent.unit)
+                variant = Entry(origin, draft, descent, entry.path)
+                self._screen(variant)
+                if variant.screened < 0.998 * entry.screened and draft.gears == variant.draft.gears:
+                    entry = variant
+                    break
+            else:
+                return
+
+    def _refine(self, entry: Entry) -> None:
+        optimum = self._descend(entry, REFINE, relax=True)
+        if optimum is None:
+            entry.screened = math.inf
+            return
+        entry.draft, entry.refined = optimum
+        trajectory = self._trajectory(optimum.draft)
+        tidier = without_idle_phases(self.task, optimum.draft)
+        if self.accept(trajectory):
+            entry.trajectory = trajectory
+        entry.rejected = entry.trajectory is None
+        if tidier is not optimum.draft:
+            again = Entry(
+                "phase removed", tidier, Descent(self.task, entry.descent.unit), entry.path
+            )
+            self.tried.append(again)
+            self._refine(again)
+            if again.trajectory is not None and again.refined < 1.002 * entry.refined:
+                entry.trajectory = None  # a gear change that gains nothing is not worth making
+
+    def _rescue(self, waiting: Iterable[Entry]) -> None:
+        """While nothing has passed: the other screened manoeuvres, then the rest with penalties."""
+        failed = [entry for entry in self.tried if entry.screened == math.inf]
+        others = [entry for entry in self._ranked() if entry.refined == math.inf]
+        for entry in [*others[:MAX_RESCUES], *[*failed, *waiting][:MAX_RESCUES]]:
+            if self._winner():
+                return
+            if entry.screened == math.inf:
+                self._screen(entry, relax=True)
+            self._refine(entry)
+
+    def _trajectory(self, draft: Draft) -> Trajectory:
+        states = draft.states
+        a = states[:, A] if self.task.continuous else None
+        return roll_out(
+            self.task.scenario, draft.t, states[:, V], states[:, DELTA], a, states[:, :V]
+        )

@@ -1,0 +1,218 @@
+"""The one place that joins the stages: search, optimization, proof."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.metadata import version
+from platform import python_version
+
+from trajopt.compiled import cache_folder
+from trajopt.costs import TERMS, Cost, RunningCost
+from trajopt.errors import NoPathFound, NotConverged, ProblemError
+from trajopt.metrics import measure
+from trajopt.optimization import Optimized, optimize_manoeuvres
+from trajopt.path import Path
+from trajopt.planning import search
+from trajopt.problem import Problem
+from trajopt.result import Result, Status
+from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.slot_choice import choose_slot
+from trajopt.timing import time_path
+from trajopt.trajectory import Trajectory
+from trajopt.verdict import Verdict
+from trajopt.verification import clearance_over_time, verify_trajectory
+from trajopt.version import __version__
+
+OwnTerms = Mapping[str, RunningCost] | None
+WarmStarts = Sequence[Path | Trajectory]
+
+# A small scene that calls every kernel which a default solve needs.
+_REHEARSAL = {
+    "vehicle": {
+        "wheelbase": 2.7,
+        "front_overhang": 1.0,
+        "rear_overhang": 1.0,
+        "width": 1.8,
+        "max_steering_deg": 30,
+        "max_steering_rate_deg": 30,
+        "max_speed": 2.0,
+        "max_acceleration": 1.0,
+    },
+    "start": {"x": 0, "y": 0, "heading_deg": 0},
+    "goal": {"x": 3, "y": 0, "heading_deg": 0},
+    "obstacles": [{"kind": "polyline", "points": [[0, 1.1], [3, 1.1]]}],
+    "effort": "quick",
+    "search": {"improving_iterations": 4},
+}
+
+
+def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts = ()) -> Result:
+    """Search, optimize and verify. A failure is a `Result.status`, not an exception.
+
+    `terms` adds your own running costs, such as `{"drift": lambda m, xp: 0.5 * m.y**2}`.
+    `warm_starts` are tried beside the planner's paths; a trajectory may be a similar problem's.
+    """
+    compile_kernels()
+    cost = _cost(problem, terms)
+    if isinstance(problem.scenario.goal, SlotChoice):
+        return choose_slot(problem, cost, lambda aimed: _solve(aimed, cost, warm_starts))
+    return _solve(problem, cost, warm_starts)
+
+
+def plan(problem: Problem) -> Path:
+    """The planner's best path, clear of obstacles. Raises `NoPathFound`."""
+    found = search(_one_goal(problem), _cost(problem, None), problem)
+    if not found.paths:
+        raise NoPathFound(found.failure)
+    return found.paths[0]
+
+
+def optimize(
+    problem: Problem, warm_start: Path | Trajectory | None = None, *, terms: OwnTerms = None
+) -> Trajectory:
+    """An optimum near `warm_start`, or near a straight line without one. Raises `NotConverged`."""
+    attempt = _Attempt(problem, _one_goal(problem), _cost(problem, terms))
+    if (resting := attempt.standing_still()) is not None:
+        return resting
+    optimized = attempt.optimize([] if warm_start is None else [warm_start])
+    if optimized.trajectory is None:
+        raise NotConverged(optimized.failure)
+    return optimized.trajectory
+
+
+def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
+    """Check every rule of the problem, trusting nothing about where the trajectory came from."""
+    return verify_trajectory(problem.scenario, trajectory)
+
+
+def is_compiled() -> bool:
+    """Whether an earlier run left compiled code, so that the next solve starts at once."""
+    return (cache_folder() / "ready").exists()
+
+
+@cache
+def compile_kernels() -> None:
+    """Compile the kernels, or load them from the cache, so that no timing includes that."""
+    problem = Problem.from_data(_REHEARSAL)
+    result = _solve(problem, _cost(problem, None), ())
+    assert result.trajectory is not None
+    clearance_over_time(problem.scenario, result.trajectory)
+    (cache_folder() / "ready").touch()
+
+
+def _cost(problem: Problem, terms: OwnTerms) -> Cost:
+    for name in terms or {}:
+        if name in (*TERMS, "duration", "clearance"):
+            raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
+    return Cost(problem.weights, dict(terms or {}))
+
+
+def _one_goal(problem: Problem) -> Scenario:
+    if isinstance(problem.scenario.goal, SlotChoice):
+        raise ProblemError(
+            "goal: a single stage needs one slot; use problem.with_slot(), or solve()"
+        )
+    return problem.scenario
+
+
+@cache
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("casadi", "numba", "numpy", "shapely")}
+    return {"trajopt": __version__, "python": python_version(), **libraries}
+
+
+@dataclass
+class _Attempt:
+    """The stages for one goal, with the time that each took and every verdict given."""
+
+    problem: Problem
+    scenario: Scenario
+    cost: Cost
+    seconds: dict[str, float] = field(
+        default_factory=lambda: dict.fromkeys(("search", "optimize", "verify"), 0.0)
+    )
+    verdicts: dict[Trajectory, Verdict] = field(default_factory=dict)
+
+    @contextmanager
+    def timed(self, stage: str) -> Iterator[None]:
+        """Time spent in another stage meanwhile counts there only."""
+        began = time.perf_counter() - sum(self.seconds.values())
+        yield
+        self.seconds[stage] += time.perf_counter() - sum(self.seconds.values()) - began
+
+    def passes(self, trajectory: Trajectory) -> bool:
+        with self.timed("verify"):
+            self.verdicts[trajectory] = verify_trajectory(self.scenario, trajectory)
+        return self.verdicts[trajectory].passed
+
+    def timed_path(self, path: Path) -> Trajectory:
+        return time_path(self.scenario, path, continuous=self.cost.weight("jerk") > 0)
+
+    def standing_still(self) -> Trajectory | None:
+        """The answer if the car is parked already."""
+        start, goal = self.scenario.start, self.scenario.goal_pose
+        if (
+            self.scenario.start_speed
+            or abs(complex(start.x - goal.x, start.y - goal.y)) > self.scenario.car.length
+        ):
+            return None
+        resting = self.timed_path(Path(start, ()))
+        return resting if self.passes(resting) else None
+
+    def optimize(self, starts: WarmStarts) -> Optimized:
+        with self.timed("optimize"):
+            return optimize_manoeuvres(self.scenario, self.cost, self.problem, starts, self.passes)
+
+    def settle(self, result: Result, status: Status, trajectory: Trajectory) -> Result:
+        verdict = self.verdicts[trajectory]
+        metrics = measure(self.scenario, trajectory, verdict, self.cost.own_terms)
+        return replace(
+            result, status=status, trajectory=trajectory, verdict=verdict, metrics=metrics
+        )
+
+    def run(self, warm_starts: WarmStarts) -> Result:
+        result = Result(self.problem, "no_path")
+        if (resting := self.standing_still()) is not None:
+            still = replace(result, path=Path(self.scenario.start, ()))
+            return self.settle(still, "verified", resting)
+        with self.timed("search"):
+            found = search(self.scenario, self.cost, self.problem)
+        result = replace(result, search=found, message=found.failure)
+        reason = "the optimizer was switched off"
+        if self.problem.optimize and (found.paths or warm_starts):
+            optimized = self.optimize([*found.paths, *warm_starts])
+            result, reason = replace(result, candidates=optimized.candidates), optimized.failure
+            if optimized.trajectory is not None:
+                result = replace(
+                    result, message="", path=optimized.path, convergence=optimized.convergence
+                )
+                return self.settle(result, "verified", optimized.trajectory)
+        for path in found.paths:
+            timed = self.timed_path(path)
+            if self.passes(timed):
+                message = f"{reason}; this is the search's path, with stops to steer"
+                return self.settle(
+                    replace(result, path=path, message=message), "unoptimized", timed
+                )
+            verdict = self.verdicts[timed]
+            broken = ", ".join(check.name for check in verdict.failures)
+            message = f"{reason}, and the search's path fails these checks: {broken}"
+            result = replace(result, status="rejected", message=message, path=path, verdict=verdict)
+        return result
+
+
+def _solve(problem: Problem, cost: Cost, warm_starts: WarmStarts) -> Result:
+    began = time.perf_counter()
+    attempt = _Attempt(problem, problem.scenario, cost)
+    result = attempt.run(warm_starts)
+    iterations = {
+        "search": result.search.iterations if result.search else 0,
+        "optimize": sum(candidate.iterations for candidate in result.candidates),
+    }
+    seconds = {**attempt.seconds, "total": time.perf_counter() - began}
+    own_terms, versions = tuple(cost.own_terms), dict(_versions())
+    return replace(
+        result, own_terms=own_terms, iterations=iterations, seconds=seconds, versions=versions
+    )
