@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -30,23 +30,31 @@ _DEMANDS = {
 }
 
 
-def explain(error: ValidationError, top_level: Collection[str], tags: Collection[str]) -> str:
-    """One line for each fault. `tags` name the members of unions, and are not fields."""
+def explain(error: ValidationError, homes: Mapping[str, str], tags: Collection[str]) -> str:
+    """One line for each fault.
+
+    `homes` gives the table that a stray field belongs in, or "" for the top of the file. `tags`
+    name the members of unions, and are not fields.
+    """
     faults = error.errors(include_url=False)
-    lines = [_line(fault, top_level, tags) for fault in faults[:MOST_SHOWN]]
+    lines = [_line(fault, homes, tags) for fault in faults[:MOST_SHOWN]]
     if len(faults) > MOST_SHOWN:
         lines.append(f"and {len(faults) - MOST_SHOWN} more")
     return "\n".join(lines)
 
 
-def _line(fault: ErrorDetails, top_level: Collection[str], tags: Collection[str]) -> str:
+def _line(fault: ErrorDetails, homes: Mapping[str, str], tags: Collection[str]) -> str:
     steps = [str(step) for step in fault["loc"] if step not in tags]
     cause = fault.get("ctx", {}).get("error")
     message = str(cause) if cause else _message(fault)
+    if isinstance(cause, UnknownField):
+        home = homes.get(cause.field)
+        if steps and home == "":
+            message = "belongs to no table; move it to the top of the file, above the first [table]"
+        elif home and not steps:
+            message = f"belongs in [{home}]; its full name is {home}.{cause.field}"
     if isinstance(cause, FieldError):
         steps.append(cause.field)
-    if isinstance(cause, UnknownField) and cause.field in top_level:
-        message = "belongs to no table; move it to the top of the file, above the first [table]"
     return f"{'.'.join(steps)}: {message}" if steps else message
 
 

@@ -99,6 +99,7 @@ def _without_other_forms(
     resized = any(field in written for field in ("wheelbase", *_LENGTHS))
     if table == "vehicle" and resized and all(field in values for field in _LENGTHS):
         stale.update([field for field in _LENGTHS if field not in written][:1])
-    if table == "layout" and "angle_deg" not in written and values.get("kind") != "angled":
-        stale.update(["angle_deg"] if "kind" in written else [])
+    if table == "layout" and "kind" in written and values.get("kind") != "angled":
+        stale.add("angle_deg")
+    stale.difference_update(written)
     return {field: value for field, value in values.items() if field not in stale}

@@ -50,6 +50,8 @@ class Model(BaseModel):
         for field in data:
             if field not in known:
                 hint = suggest(cls.synonyms.get(field, str(field)), known)
+                if str(field).endswith(("_kmh", "_kph", "_mph", "_mm", "_cm")):
+                    hint += " Units are SI: m, s and m/s"
                 raise UnknownField(str(field), f"unknown field; {hint}")
         return {
             field: value.tolist() if hasattr(value, "tolist") else value  # numpy's types
@@ -73,7 +75,7 @@ Name: TypeAlias = Annotated[
     str, Field(max_length=255, coerce_numbers_to_str=True), AfterValidator(_one_line)
 ]
 Degrees: TypeAlias = Annotated[Number, Field(ge=-3600, le=3600)]
-Length: TypeAlias = Annotated[Number, Field(gt=0, le=MAX_EXTENT)]
+Length: TypeAlias = Annotated[Number, Field(ge=0.001, le=MAX_EXTENT)]
 Distance: TypeAlias = Annotated[Number, Field(ge=0, le=MAX_EXTENT)]
 Coordinate: TypeAlias = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point: TypeAlias = tuple[Coordinate, Coordinate]

@@ -11,15 +11,25 @@ from trajopt.complaints import explain
 from trajopt.costs import PRESETS, TERMS
 from trajopt.edits import DEFAULT_COST, set_fields
 from trajopt.errors import ProblemError
-from trajopt.model import FieldError, suggest
+from trajopt.model import FieldError, Model, suggest
+from trajopt.scene.car_park import CarPark
 from trajopt.scene.description import Description, resolve
-from trajopt.scene.ends import GOAL_FORMS
+from trajopt.scene.ends import GOAL_FORMS, GoalSlot
+from trajopt.scene.layouts import Layout
 from trajopt.scene.obstacles import OBSTACLE_KINDS
 from trajopt.scene.scenario import Scenario
 from trajopt.settings import Settings
+from trajopt.vehicle import Vehicle
 
 MAX_WEIGHT = 1e9
 TIME_SHARE = 0.01  # of the largest weight: the price on time in a table that names none
+
+_TABLES: dict[str, type[Model]] = {
+    "vehicle": Vehicle,
+    "layout": Layout,
+    "car_park": CarPark,
+    "goal": GoalSlot,
+}
 
 
 def _well_posed(cost: object) -> str | dict[str, float]:
@@ -62,8 +72,9 @@ class Problem(Settings, Description):
         try:
             problem = validate(data)
         except ValidationError as error:
-            tags = (*OBSTACLE_KINDS, *GOAL_FORMS)
-            raise ProblemError(explain(error, cls.model_fields, tags)) from None
+            homes = {field: name for name, table in _TABLES.items() for field in table.model_fields}
+            homes |= dict.fromkeys(["include", *cls.model_fields], "")
+            raise ProblemError(explain(error, homes, (*OBSTACLE_KINDS, *GOAL_FORMS))) from None
         _ = problem.scenario
         return problem
 
@@ -84,7 +95,7 @@ class Problem(Settings, Description):
         Lists count from 0, `None` removes a field, and a weight set on a preset expands it.
         One form of a figure, such as `vehicle.max_steering_deg`, replaces its other forms.
         """
-        return self.model_validate(set_fields(dict(self._fields()), fields))
+        return self.model_validate(set_fields(self._values(), fields))
 
     def with_slot(self, name: str | int) -> Self:
         """The same problem, aimed at one slot of its car park."""
@@ -104,8 +115,9 @@ class Problem(Settings, Description):
         """Unlike pydantic's own, this validates, and so never keeps an outdated scenario."""
         return self.with_fields(update) if update else super().model_copy(deep=deep)
 
-    def _fields(self) -> list[tuple[str, Any]]:
-        return [(field, getattr(self, field)) for field in type(self).model_fields]
+    def _values(self) -> dict[str, Any]:
+        """The fields alone; `dict(self)` would add the cached scenario."""
+        return {field: getattr(self, field) for field in type(self).model_fields}
 
     def __hash__(self) -> int:
-        return hash(tuple(value for field, value in self._fields() if field != "cost"))
+        return hash(tuple(value for field, value in self._values().items() if field != "cost"))

@@ -76,5 +76,5 @@ def _advice(line: str) -> str | None:
     for letter in unquoted:
         if not letter.isascii() and not letter.isalpha() and letter != "°":
             name = unicodedata.name(letter, "control character").lower()
-            return f"{letter!r} is a {name}; retype it with an English keyboard layout"
+            return f"retype {letter!r} ({name}) with an English keyboard layout"
     return next((advice for fault, advice in _ADVICE.items() if re.search(fault, unquoted)), None)

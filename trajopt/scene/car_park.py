@@ -24,7 +24,7 @@ from trajopt.scene.outlines import direction
 from trajopt.scene.scenario import Lane, Slot
 
 MAX_SLOTS = 5_000
-MAX_LANES = 200
+MAX_LANES = 100
 
 
 class Row(Model):

@@ -13,7 +13,6 @@ from trajopt.scene.scenario import Lane, Scenario, SlotChoice, SlotGoal
 from trajopt.scene.surroundings import Surroundings
 
 ROUNDING = 1e-9
-POSE_HINT = "Its x and y are those of the middle of the rear axle"
 
 
 def check_size(scenario: Scenario) -> None:
@@ -39,10 +38,8 @@ def check_size(scenario: Scenario) -> None:
             )
 
 
-def check_start(scenario: Scenario, surroundings: Surroundings) -> None:
-    """Refuse a start that already breaks a rule."""
-    if fault := pose_fault(scenario, surroundings, scenario.start):
-        raise ProblemError(f"start: the car {fault}. {POSE_HINT}")
+def check_start_rules(scenario: Scenario) -> None:
+    """Refuse a start that already breaks a limit of the vehicle, a zone or the lanes."""
     _check_motion(scenario)
     origin = shapely.Point(0, 0)
     for zone in scenario.zones:
@@ -71,7 +68,7 @@ def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> st
         return f"touches or overlaps {name}; move one of them"
     if gap < scenario.clearance - rounding:
         return (
-            f"is {gap:.6g} m from {name}, and the clearance is {scenario.clearance:g} m; "
+            f"is {round(gap, 5):g} m from {name}, and the clearance is {scenario.clearance:g} m; "
             "move one of them, or lower clearance"
         )
     return None

@@ -42,12 +42,15 @@ def resolve(scene: Description) -> Scenario:
     scenario = _assemble(scene)
     checks.check_size(scenario)
     surroundings = Surroundings(scenario)
-    if isinstance(scenario.goal, Pose):
-        if fault := checks.pose_fault(scenario, surroundings, scenario.goal):
-            raise ProblemError(f"goal: the car {fault}. {checks.POSE_HINT}")
-    else:
+    if not isinstance(scenario.goal, Pose):
         scenario = replace(scenario, goal=_usable(scene, scenario, scenario.goal, surroundings))
-    checks.check_start(scenario, surroundings)
+    hint = "Its x and y are those of the middle of the rear axle"
+    if scene.layout:
+        hint += ", and the aisle lies between y = {:.4g} and {:.4g}".format(*scene.layout.aisle)
+    for field, end in (("start", scenario.start), ("goal", scenario.goal)):
+        if isinstance(end, Pose) and (fault := checks.pose_fault(scenario, surroundings, end)):
+            raise ProblemError(f"{field}: the car {fault}. {hint}")
+    checks.check_start_rules(scenario)
     return scenario
 
 

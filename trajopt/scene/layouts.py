@@ -62,13 +62,20 @@ class Layout(Model):
         heading = self._mirror * (-self._angle if self.nose_first else self._angle) + 0.0
         return Slot("slot", self.kind, 0.0, 0.0, heading, self.slot_length, self.slot_width)
 
+    @property
+    def aisle(self) -> tuple[float, float]:
+        """The y of its near edge and of its far one."""
+        return self._mirror * self._depth, self._mirror * (self._depth + self.aisle_width)
+
     def start(self, car: Car) -> Pose:
-        """In the aisle. Its x ignores the slot's size, so that a longer slot is never further."""
-        x, across = -1.5 * car.length, self.aisle_width / 2
+        """In the aisle, placed so that enlarging the slot never makes the way into it longer."""
+        x, y = -1.5 * car.length, self._depth + self.aisle_width / 2
         if self.kind == "parallel":
             x = -2 * car.length if self.nose_first else 1.25 * car.length
-            across = min(across, (0.5 + PASSING_GAP) * car.width)
-        return Pose(x, self._mirror * (self._depth + across), 0.0)
+            y = min(y, self._depth + (0.5 + PASSING_GAP) * car.width)
+        elif self.nose_first:
+            x -= self._run_out
+        return Pose(x, self._mirror * y, 0.0)
 
     def solids(self, car: Car, start: Pose) -> tuple[Solid, ...]:
         """The neighbouring cars, or the lines."""
@@ -115,7 +122,7 @@ class Layout(Model):
         if self.aisle_length is not None:
             return self.aisle_length / 2
         swing = 1.5 * car.length + max(car.turning_radius, car.length)
-        return max(self._pitch / 2 + swing, abs(start.x) + 1.5 * car.length)
+        return max(max(self._pitch / 2, self._run_out) + swing, abs(start.x) + 1.5 * car.length)
 
     @property
     def _mirror(self) -> int:
@@ -139,3 +146,10 @@ class Layout(Model):
         if self.kind == "parallel":
             return self.slot_length
         return self.slot_width / math.sin(self._angle)
+
+    @property
+    def _run_out(self) -> float:
+        """How far along the aisle an angled slot's centre line meets the aisle's."""
+        if self.kind != "angled":
+            return 0.0
+        return (self._depth + self.aisle_width / 2) / math.tan(self._angle)
