@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -109,6 +110,12 @@ def test_an_unoptimized_path_is_a_success_only_if_asked_for(cli):
     assert "unoptimized" in failed.out
 
 
+def test_a_choice_of_slots_shows_its_ranking(cli):
+    free = ("--set", "car_park.free=[2, 82]")
+    outcome = cli("solve", PROBLEMS / "contest" / "best-slot.toml", *QUICKLY, *free)
+    assert re.search(r"^82 +chosen +\d.*\n2 +out of reach", outcome.out, re.MULTILINE)
+
+
 def test_an_output_folder_that_is_a_file(cli, lane):
     outcome = cli("solve", lane, *QUICKLY, "-o", lane)
     assert (outcome.status, "another output folder" in outcome.err) == (2, True)
@@ -151,6 +158,8 @@ def test_ctrl_c_leaves_one_whole_result(stage, lane, folder, tmp_path):
     command = [sys.executable, "-c", INTERRUPTING, stage, "solve", lane]
     ended = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert (ended.returncode, "Traceback" in ended.stderr) == (130, False)
+    if cold and sys.platform == "linux":
+        assert "Compiling" in ended.stderr
     after = contents(folder)
     assert set(after) == set(before)
     replaced = "write_bytes" in stage or "figures" in stage

@@ -5,10 +5,12 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Any
 
 from trajopt.errors import ProblemError, TrajoptError
 
 NOT_VERIFIED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FIRST_STEPS = ("new", "check", "solve", "verify", "plot")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -31,8 +33,14 @@ def _run(arguments: list[str] | None) -> None:
 
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
+    app.registered_commands.sort(key=_place_in_help)
     try:
         app(arguments, prog_name="trajopt")
     except TrajoptError as error:
         show_error(error)
         sys.exit(BAD_INPUT if isinstance(error, ProblemError) else NOT_VERIFIED)
+
+
+def _place_in_help(command: Any) -> int:
+    name = command.name or command.callback.__name__
+    return FIRST_STEPS.index(name) if name in FIRST_STEPS else len(FIRST_STEPS)

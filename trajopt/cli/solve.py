@@ -37,8 +37,9 @@ def solve(files: ProblemFiles, options: Options) -> None:
         _protect_inputs(files, options.output)
         _ = options.overrides  # a mistyped option is one error, not one for each file
         problems = {file: _load(file, options) for file in files}
-        if any(problem is not None for problem in problems.values()):
-            compile_if_needed()
+        if all(problem is None for problem in problems.values()):
+            raise typer.Exit(BAD_INPUT)
+        compile_if_needed()
 
         rows, status, result = [], 0, None
         with progress_bar() as bar:
@@ -99,21 +100,29 @@ def _retire_result(file: Path, folder: Path) -> None:
 
 
 def _solve(file: Path, problem: "Problem", options: Options) -> "Result | None":
-    import trajopt.pipeline as pipeline
     from trajopt.files.results import save
 
     folder = output_folder(options.output, file)
     try:
-        result = pipeline.solve(problem)
+        result = _run_stages(file, problem)
         save(result, folder)
         if not options.no_figures:
             from trajopt.figures import save_solve_figures
 
             save_solve_figures(result, folder, options.lang)
     except ProblemError as error:
-        show_error(error if str(folder) in str(error) else ProblemError(f"{file}: {error}"))
+        show_error(error)
         return None
     return result
+
+
+def _run_stages(file: Path, problem: "Problem") -> "Result":
+    from trajopt.pipeline import solve
+
+    try:
+        return solve(problem)
+    except ProblemError as error:
+        raise ProblemError(f"{file}: {error}") from None
 
 
 def _exit_status(result: "Result | None") -> int:
