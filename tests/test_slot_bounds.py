@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from tests.problem_data import LOT, ROW, SHIPPED, box, build
-from trajopt.costs import Cost
+from trajopt.costs import PRESETS, Cost
 from trajopt.files.problems import load
+from trajopt.pipeline import solve
 from trajopt.slot_bounds import lower_bounds
 
 LENGTH, TIME = Cost({"length": 1}), Cost({"time": 1})
@@ -120,3 +121,12 @@ def test_the_contest_s_third_question():
     assert [name for name in found if found[name] is None] == ["2", "5", "9", "13", "64", "67"]
     assert found["45"] < found["52"] < found["53"] < found["54"]
     assert found["78"] < found["81"] < found["82"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_verified_trajectory_beats_its_bound(preset):
+    fields = {"car_park.rows.0.heading_deg": -45, "goal.slot": [5], "effort": "quick"}
+    problem = build(LOT, fields | {"cost": preset})
+    cost, result = Cost(problem.weights), solve(problem.with_slot(5))
+    assert result.status == "verified"
+    assert 0 < lower_bounds(problem.scenario, cost)["5"] <= cost.total(result.metrics)

@@ -87,8 +87,8 @@ def _least_cost(
     if quickest == 0:
         return 0.0
     durations = quickest * np.geomspace(1, 1e3, 4000)
-    effort = cost.weight("steering") * (turn * car.turning_radius * car.max_steering) ** 2
-    effort /= top_speed**2 * durations
+    steered = turn * car.turning_radius * car.max_steering / top_speed
+    effort = cost.weight("steering") * steered**2 / durations
     if scenario.start_speed == 0:
         effort += cost.weight("acceleration") * 12 * length**2 / durations**3
         effort += cost.weight("jerk") * 720 * length**2 / durations**5

@@ -82,6 +82,7 @@ def test_what_is_no_problem_file_is_refused(tmp_path):
     assert "vehicle: missing" in refusal(write(tmp_path / "a.toml", ""))
     assert "line 1" in refusal(write(tmp_path / "a.toml", "boundary = [[0, 0],\n"))
     assert "too deeply" in refusal(write(tmp_path / "a.toml", "a = " + "[" * 9999))
+    assert "50,000 vertices" in refusal(write(tmp_path / "a.toml", "a = [" + "[1,2]," * 300_000))
     assert "limit of 8 MB" in refusal(write(tmp_path / "a.toml", "#" * (MAX_BYTES + 1)))
 
 

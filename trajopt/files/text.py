@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from trajopt.errors import ProblemError
-from trajopt.scene.outlines import SIMPLIFY
+from trajopt.scene.outlines import MAX_VERTICES, SIMPLIFY
 
 MAX_BYTES = 8_000_000
 
@@ -47,6 +47,10 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
 
 def read_toml(file: Path) -> dict[str, Any]:
     text = read_text(file)
+    if text.count(",") > 10 * MAX_VERTICES:  # parsing that many would take seconds
+        raise ProblemError(
+            f"{file}: has more than the limit of {MAX_VERTICES:,} vertices; {SIMPLIFY}"
+        )
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -55,7 +55,7 @@ def _numbers(file: Path) -> list[float]:
     text = read_text(file)
     # Spreadsheets that part their cells with semicolons or tabs may write decimal commas.
     separator = next((mark for mark in ";\t" if mark in text.strip()), ",")
-    numbers = []
+    numbers: list[float] = []
     for line, row in enumerate(text.splitlines(), start=1):
         cells = [cell.strip().strip('"') for cell in row.rstrip(f"{separator} ").split(separator)]
         for cell in cells if any(cells) else ():

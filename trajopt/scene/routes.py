@@ -97,8 +97,8 @@ def _within(area: shapely.Geometry, regions: list[_Region]) -> _Junction:
 
 def _overlaps(pairs: Iterable[tuple[_Region, _Region]]) -> Iterator[_Junction]:
     for first, second in pairs:
-        if first.shape.intersects(second.shape):
-            yield _Junction(first.shape.intersection(second.shape), (first, second))
+        if shapely.intersects(first.shape, second.shape):
+            yield _Junction(shapely.intersection(first.shape, second.shape), (first, second))
 
 
 def _spread(
