@@ -17,6 +17,7 @@ from trajopt.optimization.task import Task
 
 SCALED_COST = 10.0  # every objective is scaled to about this, so that one set of tolerances serves
 PENALTIES = (10.0, 300.0)  # for each line and wheelbase of overlap, in scaled cost
+FIRST_GAIN = 0.06  # of the cost; taken as what a first round saves
 IPOPT = {
     "mumps_pivot_order": 0,
     "mumps_scaling": 0,
@@ -40,14 +41,19 @@ class Precision(NamedTuple):
     overlap: float  # that is still taken as clear
     gain: float  # a round that saves a smaller share of the cost is the last
     rounds: int
-    iterations: int
+    patience: float  # iterations in one program, for each phase and for five more
     barrier: float
     tolerance: float
     infeasibility: float
 
+    def cautious(self) -> "Precision":
+        """Smaller steps, with an eye on more of the scene."""
+        line, inner, play = self.reach
+        return self._replace(reach=Reach(1.5 * line, 2 * inner, 3 * play), trust=self.trust / 3)
 
-SCREEN = Precision(2.2, Reach(0.3, -1.0, 0.05), 0.6, 0.05, 0.02, 4, 70, 1e-2, 1e-2, 1e-3)
-REFINE = Precision(1.0, Reach(0.1, 0.05, 0.03), 0.3, 0.0, 0.001, 10, 10_000, 1e-3, 1e-4, 1e-7)
+
+SCREEN = Precision(2.2, Reach(0.3, 0.1, 0.05), 0.6, 0.04, 0.02, 5, 7, 1e-2, 1e-2, 1e-3)
+REFINE = Precision(1.0, Reach(0.15, 0.05, 0.03), 0.3, 0.0, 0.001, 12, 100, 1e-3, 1e-4, 1e-7)
 
 
 class Optimum(NamedTuple):
@@ -67,25 +73,40 @@ class Descent:
     def iterations(self) -> int:
         return sum(solution.iterations for solution in self.solutions)
 
-    def descend(self, draft: Draft, precision: Precision, *, relax: bool) -> Optimum | None:
-        """The best clear motion met, if any. With `relax`, a failure is retried with penalties."""
-        best, last_cost = None, np.inf
+    def descend(
+        self, draft: Draft, precision: Precision, *, persist: bool, rival: float = np.inf
+    ) -> Optimum | None:
+        """The best clear motion met, if any; it stops early once it cannot beat `rival`.
+
+        With `persist`, a failed program is tried again: with smaller steps from the last clear
+        motion if a step went astray, and otherwise with collisions relaxed.
+        """
+        best, last_cost, safe, may_relax = None, np.inf, draft, persist
         separation = self._separate(draft, precision)
         for _ in range(precision.rounds):
             found = self._solve(draft, separation, precision, None)
-            if found is None and relax and best is None:
-                relax, draft = False, self._loosen(draft, precision)
+            if found is None:
+                if persist and draft is not safe:
+                    draft, precision = safe, precision.cautious()
+                elif may_relax and best is None:
+                    draft = safe = self._loosen(draft, precision)
+                    may_relax = False
+                else:
+                    break
                 separation = self._separate(draft, precision)
                 continue
-            if found is None:
-                break
             (draft, cost), held_back = found
             separation = self._separate(draft, precision)
+            # The rounds to come seldom save more than twice what this one did.
+            hope = 2 * min(max(last_cost - cost, 0), FIRST_GAIN * abs(cost)) if held_back else 0
             if self._is_clear(separation, precision):
+                safe = draft
                 if best is None or cost < best.cost:
                     best = Optimum(draft, cost)
-                if not held_back or last_cost - cost < precision.gain * abs(cost):
+                if hope <= 2 * precision.gain * abs(cost):
                     break
+            if cost - hope > rival:
+                return best or Optimum(draft, cost)
             last_cost = cost
         return best
 
@@ -99,7 +120,7 @@ class Descent:
     def _separate(self, draft: Draft, precision: Precision) -> Separation:
         car, berth = self.task.scenario.car, self.task.berth
         line, inner, play = (share * car.wheelbase for share in precision.reach)
-        reach = Reach(berth + line, berth + inner if inner > 0 else -np.inf, play)
+        reach = Reach(berth + line, berth + inner, play)
         return separate(self.task.world, draft.control_points(car), reach)
 
     def _is_clear(self, separation: Separation, precision: Precision) -> bool:
@@ -125,7 +146,7 @@ class Descent:
         solution = program.solve(
             {
                 **IPOPT,
-                "max_iter": min(task.max_iterations, precision.iterations),
+                "max_iter": min(task.max_iterations, int(precision.patience * (draft.phase[-1] + 6))),
                 "mu_init": precision.barrier,
                 "bound_push": precision.barrier,
                 "bound_frac": precision.barrier,
@@ -136,10 +157,12 @@ class Descent:
         )
         solution.history[:, 0] /= scale
         self.solutions.append(solution)
-        if not solution.converged:
+        # A point that ran out of iterations may still be feasible, and the next round goes on.
+        feasible = len(solution.history) > 2 and solution.history[-1, 1] < precision.infeasibility
+        if not (solution.converged or feasible):
             return None
         solved = grid.read(solution.values)
         moved = np.abs(solved.states[:, :V] - draft.states[:, :V]) / trust
-        held_back = moved.max() > 0.98
+        held_back = moved.max() > 0.98 or not solution.converged
         gear_changes = task.cost.weight("gear_changes") * int(solved.phase[-1])
         return Optimum(solved, float(solution.history[-1, 0]) + gear_changes), bool(held_back)

@@ -10,7 +10,6 @@ from trajopt.optimization.staging import staged
 from trajopt.optimization.task import Task
 
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
-NUDGE = 0.1  # of the speed that the car could reach in a new phase
 
 
 def without_idle_phases(task: Task, draft: Draft) -> Draft:
@@ -45,10 +44,11 @@ def with_more_phases(task: Task, draft: Draft) -> Iterator[tuple[str, Draft]]:
     if not car.can_reverse or (limit is not None and draft.phase[-1] >= limit):
         return
     seconds = car.max_steering / task.pace.steering_rate
+    short = min(task.pace.acceleration * seconds**2 / 4, car.wheelbase / 4)
     share = np.linspace(0, 1, 7)
-    hump = NUDGE * task.pace.acceleration * seconds * np.sin(np.pi * share) / 2
+    hump = task.pace.acceleration * seconds * np.sin(np.pi * share) / 2
     for end, name in ((0, "first"), (-1, "last")):
-        if end == 0 and scenario.start_speed != 0:
+        if (end == 0 and scenario.start_speed != 0) or draft.phase_lengths[end] < short:
             continue
         gear = np.full(len(share) - 1, -draft.gear[end])
         move = np.tile(draft.states[end], (len(share), 1))

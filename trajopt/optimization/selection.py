@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from trajopt.optimization.descent import REFINE, SCREEN, Descent, Optimum, Precision
+from trajopt.optimization.descent import REFINE, SCREEN, Descent
 from trajopt.optimization.draft import DELTA, A, Draft, V, regrid
 from trajopt.optimization.gears import with_fewer_phases, with_more_phases, without_idle_phases
 from trajopt.optimization.task import Task
@@ -113,14 +113,12 @@ class Selection:
         difference = np.abs(one.phase_lengths - other.phase_lengths)
         return bool((difference < 0.05 * (one.phase_lengths + self.task.pace.wheelbase)).all())
 
-    def _descend(self, entry: Entry, precision: Precision, *, relax: bool) -> Optimum | None:
-        draft = regrid(entry.draft, self.task.scenario.car, precision.coarseness)
-        return entry.descent.descend(draft, precision, relax=relax)
-
-    def _screen(self, entry: Entry, *, relax: bool = False) -> None:
+    def _screen(self, entry: Entry, *, persist: bool = False) -> None:
         if not any(entry is other for other in self.tried):
             self.tried.append(entry)
-        if optimum := self._descend(entry, SCREEN, relax=relax):
+        draft = regrid(entry.draft, self.task.scenario.car, SCREEN.coarseness)
+        rival = self.budget.vary_ratio * min(other.screened for other in self.tried)
+        if optimum := entry.descent.descend(draft, SCREEN, persist=persist, rival=rival):
             entry.draft = without_idle_phases(self.task, optimum.draft)
             dropped = optimum.draft.phase[-1] - entry.draft.phase[-1]
             entry.screened = optimum.cost - float(dropped) * self.task.cost.weight("gear_changes")
@@ -145,7 +143,8 @@ class Selection:
                 return
 
     def _refine(self, entry: Entry) -> None:
-        optimum = self._descend(entry, REFINE, relax=True)
+        draft = regrid(entry.draft, self.task.scenario.car, REFINE.coarseness)
+        optimum = entry.descent.descend(draft, REFINE, persist=True)
         if optimum is None:
             entry.screened = math.inf
             return
@@ -172,7 +171,7 @@ class Selection:
             if self._winner():
                 return
             if entry.screened == math.inf:
-                self._screen(entry, relax=True)
+                self._screen(entry, persist=True)
             self._refine(entry)
 
     def _trajectory(self, draft: Draft) -> Trajectory:
