@@ -27,7 +27,6 @@ _PARKED_WHEELS = [
     rectangle(-0.06, 0.06, 0.1) + centre
     for centre in np.array([(0.21, 0.08), (0.21, 0.92), (0.79, 0.08), (0.79, 0.92)])
 ]
-_CHEVRON = np.array([(0.88, 0.0), (1.0, 0.5), (0.88, 1.0)])
 
 
 def on_body(corners: Array, shares: Array) -> Array:
@@ -100,6 +99,6 @@ def draw_parked_cars(ax: Axes, bodies: Sequence[Array], label: str = "") -> None
 def draw_outlines(ax: Axes, car: Car, poses: Array, **look: Any) -> None:
     """Thin outlines at `poses` (n, 3), with a chevron at the nose."""
     bodies = car.outlines(poses)
-    lines = [*bodies[:, [0, 1, 2, 3, 0]], *on_body(bodies, _CHEVRON)]
-    look = {"color": GREY, "linewidth": 0.35, "zorder": 4, **look}
+    lines = [*bodies[:, [0, 1, 2, 3, 0]], *on_body(bodies, _NOSE)]
+    look = {"color": GREY, "linewidth": 0.3, "zorder": 4, **look}
     ax.add_collection(LineCollection(lines, **look), autolim=False)

@@ -16,10 +16,9 @@ from trajopt.figures.style import BLUE, INK, ORANGE
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
 from trajopt.geometry import Array
 from trajopt.result import Result
-from trajopt.scene.scenario import SlotChoice
 from trajopt.verification import closest_approach
 
-MOST_VECTOR_ARCS = 5000  # more are a picture inside the PDF, which stays quick to open
+MOST_ARCS = 4000  # of each tree; more would only blacken the picture
 
 
 def path(result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
@@ -48,11 +47,10 @@ def search(result: Result, ax: Axes | None = None, lang: str = "en", width: str 
     scenario, record = settled_scenario(result), result.search
     arcs = np.empty((0, 6)) if record is None else record.arcs
     best = record.paths[0] if record is not None and record.paths else None
-    end = scenario.start if isinstance(scenario.goal, SlotChoice) else scenario.goal_pose
-    route = [scenario.start] if best is None else best.sample(scenario.car.length / 4)
+    route = None if best is None else best.sample(scenario.car.length / 4)
     with Sheet(ax, lang, width) as sheet:
-        poses = np.vstack([arcs[:, :3], route, end])
-        panels = scene_panels(sheet, scenario, poses, close_up=len(arcs) > 0)
+        close_up = best is not None or len(scenario.slots) > 1
+        panels = scene_panels(sheet, scenario, route, close_up, explored=arcs[:, :3])
         for ax in panels:
             draw_ends(sheet, ax, scenario)
             _draw_trees(sheet, ax, arcs)
@@ -94,14 +92,16 @@ def arc_points(arcs: Array, count: int = 9) -> Array:
 
 
 def _draw_trees(sheet: Sheet, ax: Axes, arcs: Array) -> None:
-    dense = len(arcs) > MOST_VECTOR_ARCS
     for tree, (name, colour) in enumerate((("start_tree", ORANGE), ("goal_tree", BLUE))):
         if not len(own := arcs[arcs[:, 5] == tree]):
             continue
-        lines = LineCollection(list(arc_points(own)), color=colour, zorder=6, rasterized=dense)
-        lines.set(linewidth=0.2 if dense else 0.4, alpha=0.7)
-        ax.add_collection(lines, autolim=False)
-        sheet.key(Line2D([], [], color=colour, linewidth=0.8, label=sheet.say(f"route.{name}")))
+        label = sheet.say(f"route.{name}")
+        if (every := math.ceil(len(own) / MOST_ARCS)) > 1:
+            own, label = own[::every], sheet.say("route.thinned", tree=label, every=every)
+        alpha = float(np.clip(20 / math.sqrt(len(own)), 0.3, 0.9))
+        lines = LineCollection(list(arc_points(own)), color=colour, linewidth=0.35, alpha=alpha)
+        ax.add_collection(lines, autolim=False).set_zorder(4)
+        sheet.key(Line2D([], [], color=colour, linewidth=0.8, label=label))
 
 
 def _title(sheet: Sheet, ax: Axes, result: Result) -> None:

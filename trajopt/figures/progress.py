@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 
 from trajopt.figures.shapes import tint
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, GREEN, GREY, INK, LIMIT, RED, SILVER, plain, series
+from trajopt.figures.style import BLUE, GREEN, GREY, INK, LIMIT, RED, SILVER, SMALL, plain, series
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.records import Convergence, Search
 from trajopt.result import Result
@@ -80,11 +80,15 @@ def ranking(
         [ax] = sheet.panels(aspect=inches / (sheet.inches - 0.5))
         for row, slot in enumerate(shown):
             if slot.lower_bound is None:
-                sheet.note(ax, sheet.say("outcome.out_of_reach"), (0, row), [(3, 0)], color=GREY)
+                words = sheet.say("outcome.out_of_reach")
+                at_left = ax.get_yaxis_transform()
+                ax.text(0.01, row, words, transform=at_left, va="center", size=SMALL, color=GREY)
                 continue
             colour = tint(BLUE, 0.3) if slot.outcome != "cannot_win" else tint(SILVER, 0.35)
             key = "outcome.cannot_win" if slot.outcome == "cannot_win" else "progress.bound"
             ax.barh(row, slot.lower_bound, 0.66, color=colour, ec=GREY, label=sheet.say(key))
+            if slot.cost is not None:
+                ax.plot([slot.lower_bound, slot.cost], [row, row], color=SILVER, linewidth=0.6)
             label = sheet.say(f"outcome.{slot.outcome}")
             if slot.outcome == "unsolved":
                 ax.plot(slot.lower_bound, row, "x", color=RED, label=label)

@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from trajopt.errors import ProblemError
 from trajopt.figures import method, paths, progress, scene, signals, vehicle
 from trajopt.figures.animation import animate
-from trajopt.figures.movies import ENCODERS
 from trajopt.figures.plotting import SUBFOLDER, PlotOptions, choose, save_figures
-from trajopt.figures.saving import FORMATS, save
+from trajopt.figures.saving import save
 from trajopt.figures.subjects import trajectory_of
 from trajopt.files.atomic import remove
+from trajopt.files.results import load_result, result_files
 from trajopt.problem import Problem
 from trajopt.result import Result
 
@@ -51,9 +51,9 @@ def draw(
 
 def save_solve_figures(result: Result, folder: Path, lang: str = "en") -> list[Path]:
     """Replace the figures of any older result in `folder` with the path and the signals."""
-    stale = [f"{name}.{kind}" for name in FIGURES for kind in FORMATS]
-    for file in (*stale, *(f"animation.{kind}" for kind in ENCODERS)):
-        remove(folder / SUBFOLDER / file)
+    for file in result_files(folder):
+        if file.parent == folder / SUBFOLDER:
+            remove(file)
     names = ("path",) if result.trajectory is None else ("path", "signals")
     return save_figures(FIGURES, result, folder, PlotOptions(names, lang, formats=("png",)))
 
@@ -65,8 +65,6 @@ def save_scene(problem: Problem, folder: Path, lang: str = "en") -> Path:
 
 def redraw(folder: Path, options: PlotOptions) -> list[Path]:
     """Draw from the result saved in `folder`."""
-    from trajopt.files.results import load_result
-
     result = load_result(folder)
     files = save_figures(FIGURES, result, folder, options)
     if options.animate:

@@ -17,7 +17,7 @@ from trajopt.metrics import gear_change_rows, rest_speed
 from trajopt.path import Path
 from trajopt.trajectory import Trajectory
 
-MOST_OUTLINES = 60
+MOST_OUTLINES = 40
 CUSP: dict[str, Any] = {"marker": "o", "markersize": 3.6, "color": INK, "markerfacecolor": "white"}
 
 
@@ -62,7 +62,7 @@ def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
     """Outlines at even steps along each leg, and at the gear changes."""
     poses = trajectory.poses
     travel = _travel(car, poses)
-    step = max(0.42 * car.length, travel[-1] / MOST_OUTLINES)
+    step = max(0.6 * car.length, travel[-1] / MOST_OUTLINES)
     rows: list[int] = []
     for leg in legs(car, trajectory):
         begin, end = travel[leg.rows][[0, -1]]

@@ -30,13 +30,16 @@ def scene_panels(
     poses: Array | None = None,
     close_up: bool = True,
     below: Sequence[float] = (),
+    explored: Array | None = None,
 ) -> list[Axes]:
     """The sheet's panels with the scene drawn: the whole and, if that is large, a close-up.
 
-    The car at `poses` (n, 3) will be in view, and the close-up is about the last of them.
-    Draw the same things on each panel. `below` adds empty panels of these aspects at the end.
+    The car at `poses` (n, 3) will be in view, and the close-up is of their manoeuvre. Poses in
+    `explored` only widen the whole. Draw the same things on each panel. `below` adds empty panels
+    of these aspects at the end.
     """
-    whole = whole_view(scenario, poses)
+    seen = [part for part in (poses, explored) if part is not None]
+    whole = whole_view(scenario, np.vstack(seen) if seen else None)
     views = [whole.shaped(0.25, 1.0 if sheet.narrow else 0.62)]
     has_end = poses is not None or not isinstance(scenario.goal, SlotChoice)
     beside = False

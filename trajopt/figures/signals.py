@@ -11,7 +11,6 @@ from matplotlib.ticker import MaxNLocator
 
 from trajopt import metrics
 from trajopt.figures.routes import legs
-from trajopt.figures.shapes import tint
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.subjects import NothingToDraw, trajectory_of
@@ -24,7 +23,7 @@ from trajopt.wording import quantity
 
 CLOSEST: dict[str, Any] = {
     "marker": "*",
-    "markersize": 8,
+    "markersize": 7,
     "color": PURPLE,
     "markeredgecolor": "black",
     "markeredgewidth": 0.5,
@@ -121,7 +120,8 @@ def draw_signal(
     """One signal, such as `delta`, with its limits. A held control is drawn in steps."""
     held = name in ("omega", "jerk") or (name == "a" and trajectory.jerk is None)
     look = {"color": BLUE, "drawstyle": "steps-post" if held else "default", "zorder": 3, **look}
-    ax.plot(trajectory.t, signal_values(scenario, trajectory, name), **look)
+    values = signal_values(scenario, trajectory, name)
+    ax.plot(trajectory.t, np.append(values[:-1], values[-2]) if held else values, **look)
     for bound in limits(scenario, trajectory).get(name, ()):
         shown = quantity(f"signal.{name}", sheet.lang).shown(bound + 0 * trajectory.t)
         label = sheet.say("signals.limit")
@@ -138,7 +138,7 @@ def time_axis(sheet: Sheet, ax: Axes, scenario: Scenario, trajectory: Trajectory
         if gear < 0:
             begin, end = trajectory.t[rows][[0, -1]]
             label = sheet.say("gear.reverse")
-            ax.axvspan(begin, end, color=tint(RED, 0.11), linewidth=0, zorder=0, label=label)
+            ax.axvspan(begin, end, color=(RED, 0.08), linewidth=0, zorder=1, label=label)
 
 
 def _draw_grid(

@@ -1,6 +1,7 @@
 """Which part of the plane a panel shows, and axes of equal scale for it."""
 
 import functools
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,7 +16,8 @@ from trajopt.scene.scenario import Scenario, Slot, SlotChoice, SlotGoal
 MARGIN = 0.15
 SURROUNDINGS = 0.75  # of the scene that is shown about a path
 FARTHEST = 25.0  # beyond which even a boundary is left out of the picture
-MANOEUVRE = 2.2  # from the goal, which a close-up shows
+MANOEUVRE = 2.0  # from its centre, which a close-up shows
+SMALLEST = 2.5  # across a view
 
 FAR_FROM_ZERO = 1e5  # m; beyond it, ticks count from a round number
 
@@ -87,16 +89,30 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     may_crop = is_one_slot or (poses is not None and not scenario.slots)
     worth_it = (everything.size > 1.3 * cropped.size).any()
     shown = cropped if may_crop and worth_it else everything
-    return View.around(shown.corners, margin=MARGIN * car.length)
+    margin = max(MARGIN * car.length, (SMALLEST * car.length - shown.size.max()) / 2)
+    return View.around(shown.corners, margin=margin)
 
 
 def close_view(scenario: Scenario, poses: Array | None = None) -> View:
-    """The end of a motion: its `poses` (n, 3) near the last one, or else the goal."""
+    """The manoeuvre in `poses` (n, 3): about their end, or their last gear change if that is far.
+
+    The poses may be those of several motions, one after another. Without any, it is the goal.
+    """
     car = scenario.car
     poses = np.array([scenario.goal_pose]) if poses is None else poses
-    near = np.hypot(*(poses - poses[-1])[:, :2].T) <= MANOEUVRE * car.length
-    about_the_end = View.around(car.outlines(poses[-1]), margin=0.5 * car.length)
-    return View.around(car.outlines(poses[near]), about_the_end.corners, margin=MARGIN * car.length)
+    steps = np.diff(poses[:, :2], axis=0)
+    ahead = steps[:, 0] * np.cos(poses[:-1, 2]) + steps[:, 1] * np.sin(poses[:-1, 2])
+    motion = np.cumsum(np.append(0, np.hypot(*steps.T) > car.length / 2))
+    moving = np.flatnonzero((abs(ahead) > car.length / 1e4) & (motion[:-1] == motion[-1]))
+    cusps = moving[1:][np.diff(np.sign(ahead[moving])) != 0]
+    centre = poses[-1]
+    if len(cusps) and math.dist(poses[cusps[-1], :2], centre[:2]) > MANOEUVRE * car.length:
+        centre = poses[cusps[-1]]
+    away = np.hypot(*(poses - centre)[:, :2].T) / car.length
+    visit = np.cumsum(away > MANOEUVRE) + motion  # the car may also pass by, in the next aisle
+    shown = (away <= MANOEUVRE) & np.isin(visit, visit[away < 0.5])
+    about = View.around(car.outlines(centre), margin=0.4 * car.length)
+    return View.around(car.outlines(poses[shown]), about.corners, margin=MARGIN * car.length)
 
 
 def show(sheet: Sheet, ax: Axes, view: View) -> None:
