@@ -41,7 +41,7 @@ def animate(
 ) -> Path:
     """Write a GIF or an MP4, by the file's suffix.
 
-    `plan` is a second track to compare with. Each of `captions` is a time (s), and one line that
+    `plan` is a second track to compare with. Each of `captions` is a time (s), and a text that
     replaces the title from then on.
     """
     file = Path(file)
@@ -92,7 +92,7 @@ class _Stage:
         plan: Trajectory | None,
         captions: Sequence[tuple[float, str]],
     ) -> None:
-        self._trajectory, self._captions = trajectory, [(-math.inf, title), *sorted(captions)]
+        self._trajectory = trajectory
         car, poses = scenario.car, trajectory.poses
         with Sheet(lang=lang) as sheet:
             seen = poses if plan is None else np.vstack([plan.poses, poses])
@@ -108,15 +108,18 @@ class _Stage:
                 _LiveSignal(sheet, ax, scenario, trajectory, name)
                 for ax, name in zip(sheet.split(strip, 2), ("v", "delta"), strict=True)
             ]
-            self._heading = sheet.title(scenes[0], title or " ")
+            self._captions = [
+                (time, sheet.wrapped(text, spare=1.6))
+                for time, text in ((-math.inf, title), *sorted(captions))
+            ]
+            tallest = max((text for _, text in self._captions), key=lambda text: text.count("\n"))
+            self._heading = scenes[0].set_title(tallest, parse_math=False)
             self._clock = scenes[0].set_title("0", loc="right")
-        self._wrap = sheet.wrapped
         self._moving: list[Artist] = [self._heading, self._clock]
         self._moving += [artist for car in self._cars for artist in car.artists]
         self._moving += [artist for signal in self._signals for artist in signal.artists]
         sheet.figure.set_dpi(DPI)
         self._canvas = FigureCanvasAgg(sheet.figure)
-        self._heading.set_text("")
         for artist in self._moving:
             artist.set_animated(True)
         self._canvas.draw()  # type: ignore[no-untyped-call]
@@ -132,7 +135,7 @@ class _Stage:
         for signal in self._signals:
             signal.move(time)
         self._clock.set_text(f"{time:.1f} s")
-        self._heading.set_text(self._wrap([text for at, text in self._captions if at <= time][-1]))
+        self._heading.set_text([text for at, text in self._captions if at <= time][-1])
         self._canvas.restore_region(self._background)  # type: ignore[no-untyped-call]
         for artist in self._moving:
             self._canvas.figure.draw_artist(artist)

@@ -14,7 +14,7 @@ from trajopt.errors import ProblemError
 Frame: TypeAlias = NDArray[np.uint8]
 """(rows, columns, 3): red, green, blue."""
 
-COLOURS = 127
+COLOURS = 63
 UNCHANGED = COLOURS  # the transparent entry of the palette
 
 
@@ -65,7 +65,7 @@ ENCODERS = {"gif": gif, "mp4": mp4}
 
 def _palette(sample: Frame) -> Image.Image:
     """Pure white, and the other colours of `sample`. A near-white would tint the background."""
-    coloured = sample[sample.min(axis=-1) < 250]
+    coloured = sample[sample.min(axis=-1) < 244]
     found = Image.fromarray(coloured[None]).quantize(COLOURS - 1, Image.Quantize.MEDIANCUT, 2)
     palette = Image.new("P", (1, 1))
     palette.putpalette([255, 255, 255, *(found.getpalette() or ())[: 3 * (COLOURS - 1)]])

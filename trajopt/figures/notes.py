@@ -20,14 +20,14 @@ class Note(NamedTuple):
     text: str
     at: ArrayLike
     sides: Sequence[tuple[float, float]]
-    optional: bool
+    room: float | None
     look: dict[str, Any]
 
 
 def place_notes(notes: Iterable[Note]) -> None:
     """Put each note on its first side that lies inside the axes and clear of other text."""
     taken: dict[Axes, list[Bbox]] = {}
-    for note in sorted(notes, key=lambda note: note.optional):
+    for note in sorted(notes, key=lambda note: note.room is not None):
         if note.ax not in taken:
             note.ax.apply_aspect()
             taken[note.ax] = [text.get_window_extent() for text in note.ax.texts if text.get_text()]
@@ -37,6 +37,9 @@ def place_notes(notes: Iterable[Note]) -> None:
 def _place(note: Note, taken: list[Bbox]) -> None:
     ax, (x, y) = note.ax, np.asarray(note.at, dtype=float)
     if not ax.bbox.contains(*ax.transData.transform((x, y))):
+        return
+    points_per_unit = ax.bbox.width / abs(ax.viewLim.width) * 72 / ax.figure.dpi
+    if note.room is not None and note.room * points_per_unit < SMALL:
         return
     look = {"fontsize": SMALL, "zorder": 20, "in_layout": False, **note.look}
     text = ax.annotate(note.text, (x, y), (0, 0), textcoords="offset points", **look)

@@ -14,7 +14,7 @@ from trajopt.figures.cars import GOAL, START, CarDrawing, draw_parked_cars
 from trajopt.figures.notes import ON_THE_POINT
 from trajopt.figures.shapes import draw_polygons, grown, rings_of, tint
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, SMALL, YELLOW
+from trajopt.figures.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
 from trajopt.figures.views import View, close_view, goal_slots, show, whole_view
 from trajopt.geometry import Array, place
 from trajopt.scene.scenario import Scenario, SlotChoice
@@ -119,7 +119,7 @@ def _draw_solids(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
 
 
 def _draw_slots(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
-    wanted = goal_slots(scenario)
+    wanted = dict.fromkeys(goal_slots(scenario))
     others = [slot for slot in scenario.slots if slot not in wanted]
     marks = (slot.corners for slot in others)
     draw_polygons(ax, marks, fill=False, edgecolor=SILVER, linewidth=0.5, zorder=1.5)
@@ -134,13 +134,11 @@ def _draw_slots(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
     )
     if len(scenario.slots) < 2:
         return
-    left, right = ax.get_xlim()
-    points_per_metre = 0.9 * 72 * sheet.inches / (right - left)
     for slot in (*wanted, *sorted(others, key=lambda slot: slot.occupied)):
-        if slot in wanted or slot.width * points_per_metre > SMALL:
-            backing = {"facecolor": PALE if slot.occupied else "white", "alpha": 0.8, "pad": 0.3}
-            look: dict[str, Any] = {"bbox": {**backing, "linewidth": 0}, "parse_math": False}
-            sheet.note(ax, slot.name, (slot.x, slot.y), ON_THE_POINT, optional=True, **look)
+        backing = {"facecolor": PALE if slot.occupied else "white", "alpha": 0.8, "pad": 0.3}
+        look: dict[str, Any] = {"bbox": {**backing, "linewidth": 0}, "parse_math": False}
+        room = math.inf if slot in wanted else slot.width
+        sheet.note(ax, slot.name, (slot.x, slot.y), ON_THE_POINT, room, **look)
 
 
 def _draw_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:

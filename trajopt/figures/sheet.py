@@ -9,7 +9,6 @@ def speed(result, ax=None, lang="en", width="page"):
 """
 
 import io
-import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any, Self
@@ -20,17 +19,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec, GridSpecBase
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.legend import Legend
 from matplotlib.text import Text
-from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
 from trajopt.errors import ProblemError
-from trajopt.figures import style
+from trajopt.figures import legends, style
 from trajopt.figures.notes import AROUND, Note, place_notes
 from trajopt.wording import quantity, say
-
-LEGEND_DROP = 26  # points from a user's axes down to the legend, past ticks and label
 
 
 class PaperFigure(Figure):
@@ -57,6 +52,7 @@ class Sheet:
         self._given = ax
         self._panels: list[Axes] = []
         self._aspects: list[float] = []
+        self._columns = 1
         self._notes: list[Note] = []
         self._keys: list[Artist] = []
 
@@ -120,10 +116,10 @@ class Sheet:
         """A user's own words above `ax`, exactly as typed."""
         return ax.set_title(self.wrapped(text), parse_math=False)
 
-    def wrapped(self, text: str) -> str:
-        """`text` on as many lines as the sheet's width calls for."""
+    def wrapped(self, text: str, spare: float = 0.6) -> str:
+        """`text` on as many lines as leave `spare` inches of the sheet's width."""
         letter = style.TEXT * (1.0 if style.needs_chinese_font(text) else 0.55)
-        return textwrap.fill(text, max(10, int((self.inches - 0.6) * 72 / letter))) or text
+        return textwrap.fill(text, max(10, int((self.inches - spare) * 72 / letter))) or text
 
     def note(
         self,
@@ -131,15 +127,16 @@ class Sheet:
         text: str,
         at: ArrayLike,
         sides: Sequence[tuple[float, float]] = AROUND,
-        optional: bool = False,
+        room: float | None = None,
         **look: Any,
     ) -> None:
         """Text beside the point `at`, on the first of `sides` that has room, or else left out.
 
-        A side is an offset in points; (0, 0) is on the point itself. Earlier notes choose first,
-        and `optional` ones last.
+        A side is an offset in points; (0, 0) is on the point itself. Earlier notes choose first.
+        One with `room`, the width in data units of what it names, chooses last, and is left out
+        if that is narrower than a letter.
         """
-        self._notes.append(Note(ax, text, at, sides, optional, look))
+        self._notes.append(Note(ax, text, at, sides, room, look))
 
     def key(self, *handles: Artist) -> None:
         """Add labelled artists that are not drawn to the legend."""
@@ -165,15 +162,19 @@ class Sheet:
         elif len(cells) > 1:
             first.set_subplotspec(cells[0])
         panels = [first, *(first.figure.add_subplot(cell) for cell in cells[1:])]
-        for ax in panels:
+        if first is self._given:
+            style.restyle(first)
+        for ax in panels:  # ticks that are made at a later save take these too
             ax.tick_params(labelsize=style.SMALL, labelfontfamily=style.FONTS)
-            for label in (ax.xaxis.label, ax.yaxis.label):
-                label.set_fontsize(style.TEXT)
         self._panels += [ax for ax in panels if ax not in self._panels]
         return panels
 
     def _finish(self) -> None:
-        self._add_legend()
+        drawn = [handle for ax in self._panels for handle in ax.get_legend_handles_labels()[0]]
+        if self._given is None:
+            legends.below_figure(self.figure, [*drawn, *self._keys])
+        else:
+            legends.below_panels(self.figure, self._panels, [*drawn, *self._keys])
         ours = [ax for ax in self.figure.axes if ax not in self._others]
         for artist in ours if self._given else [self.figure]:
             for text in artist.findobj(Text):
@@ -181,30 +182,6 @@ class Sheet:
         if self._given is None:
             self._lay_out()
         place_notes(self._notes)
-
-    def _add_legend(self) -> None:
-        drawn = [handle for ax in self._panels for handle in ax.get_legend_handles_labels()[0]]
-        entries: dict[str, Artist] = {}
-        for handle in (*drawn, *self._keys):
-            entries.setdefault(str(handle.get_label()), handle)
-        last = self._panels[-1]
-        room = self.figure.bbox.width * 0.98 if self._given is None else last.bbox.width * 1.1
-        for rows in range(1, len(entries) + 1):
-            legend = self._legend(entries, math.ceil(len(entries) / rows))
-            for text in legend.get_texts():
-                style.pin_fonts(text)
-            if rows == len(entries) or legend.get_window_extent().width <= room:
-                return
-            legend.remove()
-
-    def _legend(self, entries: dict[str, Artist], columns: int) -> Legend:
-        content = list(entries.values()), list(entries)
-        if self._given is None:
-            return self.figure.legend(*content, ncols=columns, loc="outside lower center")
-        last = self._panels[-1]
-        below = offset_copy(last.transAxes, self.figure, y=-LEGEND_DROP, units="points")
-        anchor: dict[str, Any] = {"bbox_to_anchor": (0.5, 0), "bbox_transform": below}
-        return last.legend(*content, ncols=columns, loc="upper center", **anchor)
 
     def _lay_out(self) -> None:
         """Make the figure as tall as its panels' aspects ask. The layout then stays fixed."""

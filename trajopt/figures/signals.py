@@ -146,7 +146,7 @@ def _draw_grid(
 ) -> None:
     columns = 1 if sheet.narrow else 2
     rows = len(names) // columns
-    panels = sheet.panels(rows, columns, aspect=min(0.45, 1.75 / rows))
+    panels = sheet.panels(rows, columns, aspect=min(0.28 if sheet.narrow else 0.45, 1.75 / rows))
     for index, (ax, name) in enumerate(zip(panels, names, strict=True)):
         time_axis(sheet, ax, scenario, trajectory)
         draw_signal(sheet, ax, scenario, trajectory, name)

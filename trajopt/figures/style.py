@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 import matplotlib.style
 import pylopdf_fonts_zh_cn
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.cbook import is_math_text
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
@@ -89,6 +90,18 @@ def styled() -> AbstractContextManager[None]:
     """Our settings in place of the user's, until the block ends."""
     _register_font()
     return matplotlib.style.context(["default", _SETTINGS])
+
+
+def restyle(ax: Axes) -> None:
+    """Give our look to axes that were made outside `styled`."""
+    ticks = {name: _SETTINGS[f"xtick.major.{name}"] for name in ("size", "width", "pad")}
+    grid = {f"grid_{name}": _SETTINGS[f"grid.{name}"] for name in ("color", "linewidth")}
+    ax.tick_params(**ticks, **grid)
+    ax.spines[:].set_linewidth(_SETTINGS["axes.linewidth"])
+    ax.set_axisbelow(True)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.label.set_fontsize(TEXT)
+        axis.labelpad = _SETTINGS["axes.labelpad"]
 
 
 def series(index: int) -> dict[str, Any]:

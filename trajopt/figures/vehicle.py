@@ -105,7 +105,7 @@ def _bicycle(sheet: Sheet, ax: Axes, car: Car) -> View:
     sheet.note(ax, "$(x, y)$", rear, [(-7, 1)], fontsize=TEXT)
     sheet.note(ax, "$R$", 0.6 * centre, [(-3, 0)], fontsize=TEXT)
     sheet.note(ax, sheet.say("drawing.turning_centre"), centre, [(5, 0)])
-    relation = r"$R = L\,/\tan\delta$"
+    relation = r"$R = L\,/\,\tan\delta$"
     ax.text(0.97, 0.86, relation, transform=ax.transAxes, horizontalalignment="right")
     reach = front + 0.75 * size * direction(HEADING)
     return View.around(body, centre, origin, reach, margin=0.1 * size)
