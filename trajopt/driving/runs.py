@@ -1,0 +1,76 @@
+"""One simulated run, and how it is judged."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from trajopt.collision.distance import NO_EDGE
+from trajopt.collision.world import build_world, local_pose
+from trajopt.curves.textbook import seen_from
+from trajopt.driving.contact import FAR, Contact, Lookout, describe
+from trajopt.geometry import Array, Pose
+from trajopt.metrics import rest_speed
+from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.trajectory import Trajectory, held_rate
+
+Outcome: TypeAlias = Literal["parked", "contact", "missed"]
+POSITION_TOLERANCE, HEADING_TOLERANCE = 0.1, math.radians(2)  # about a pose goal
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a run ended. `error` is the last pose as seen from the intended one.
+
+    `clearance` is the least of the whole run, and `None` in an empty scene.
+    """
+
+    outcome: Outcome
+    error: Pose
+    clearance: float | None
+    duration: float
+    contact: Contact | None
+
+    @property
+    def position_error(self) -> float:
+        return math.hypot(self.error.x, self.error.y)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The motion that the car really made, up to its first contact."""
+
+    trajectory: Trajectory
+    ending: Ending
+
+
+def judge(scenario: Scenario, intended: Pose, last_row: Array, lookout: Lookout) -> Ending:
+    """`last_row` is about the world's origin. The scenario has one goal."""
+    t, x, y, theta, v, _ = last_row.tolist()
+    pose, contact = Pose(x, y, theta), None
+    outcome: Outcome = "missed"
+    if lookout.edge != NO_EDGE:
+        contact = describe(scenario, build_world(scenario), lookout.edge, t, pose)
+        outcome = "contact"
+    elif abs(v) <= rest_speed(scenario.car) and _is_in_place(scenario, pose):
+        outcome = "parked"
+    error = seen_from(local_pose(scenario, intended), pose)
+    return Ending(outcome, error, lookout.least if lookout.least < FAR else None, t, contact)
+
+
+def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:
+    """Recorded rows in the problem's coordinates."""
+    t, x, y, theta, v, delta = rows.T.copy()
+    x, y = x + scenario.start.x, y + scenario.start.y
+    return Trajectory(t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta))
+
+
+def _is_in_place(scenario: Scenario, pose: Pose) -> bool:
+    if isinstance(scenario.goal, SlotGoal):
+        slot = scenario.goal.slot
+        centre = local_pose(scenario, Pose(slot.x, slot.y, slot.heading))
+        corners = scenario.car.outlines(seen_from(centre, pose))
+        return bool((np.abs(corners) <= (slot.length / 2, slot.width / 2)).all())
+    x, y, turned = seen_from(local_pose(scenario, scenario.goal_pose), pose)
+    return math.hypot(x, y) <= POSITION_TOLERANCE and abs(turned) <= HEADING_TOLERANCE
