@@ -120,7 +120,9 @@ def _merit(ending: Ending) -> tuple[int, float, float]:
 def _aimed(scenario: Scenario, slot: str | None) -> Scenario:
     if not isinstance(scenario.goal, SlotChoice):
         return scenario
-    return replace(scenario, goal={goal.slot.name: goal for goal in scenario.goal.options}[slot or ""])
+    return replace(
+        scenario, goal={goal.slot.name: goal for goal in scenario.goal.options}[slot or ""]
+    )
 
 
 def _check_size(duration: float, options: DriveOptions) -> None:

@@ -1,0 +1,164 @@
+"""A lesson: the cues of the textbook manoeuvre, and what the simulator makes of mistimed ones."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from trajopt.curves.arcs import advance
+from trajopt.curves.textbook import Manoeuvre
+from trajopt.driving.learner import Attempt, Learner, Trigger
+from trajopt.driving.options import LessonOptions
+from trajopt.driving.plant import State
+from trajopt.driving.runs import Ending, Run, as_trajectory, judge
+from trajopt.driving.sights import ODOMETER, SightName, read, sights
+from trajopt.errors import ProblemError
+from trajopt.geometry import Pose
+from trajopt.problem import Problem
+from trajopt.scene.scenario import Scenario
+from trajopt.trajectory import Trajectory
+from trajopt.version import __version__
+
+MAX_DURATION = 600  # s at the learner's speed
+SCAN, PRECISION = 0.01, 1e-4  # wheelbases: the steps outward from a cue, and the final bisection
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One end of a cue's window, in metres of travel, and what happens just beyond it.
+
+    `beyond` is `None` if the car still parks as far as the cue can be moved.
+    """
+
+    distance: float
+    beyond: Ending | None
+
+
+@dataclass(frozen=True)
+class Cue:
+    """What ends a phase: the moment when `sight` reads `value` (m or rad).
+
+    `time` and `pose` are of that moment, and `lead` (m) is how far before the textbook's joint it
+    comes. If `rolls`, the car does not stop. There is no window if the manoeuvre fails anyway.
+    """
+
+    sight: SightName
+    value: float
+    time: float
+    pose: Pose
+    lead: float
+    rolls: bool
+    early: Limit | None
+    late: Limit | None
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Cue i ends phase i. `on_time` follows the cues, and `mistimed` moves one by `options.late`.
+
+    `fault` says why the manoeuvre breaks a rule of the problem, if it does. `optimized` is the
+    verified optimum of the same problem, if there is one.
+    """
+
+    problem: Problem
+    options: LessonOptions
+    manoeuvre: Manoeuvre
+    fault: str
+    cues: tuple[Cue, ...]
+    on_time: Run
+    mistimed: Run | None
+    optimized: Trajectory | None = None
+    version: str = __version__
+
+    @property
+    def run(self) -> Run:
+        """The run that was asked for."""
+        return self.mistimed or self.on_time
+
+
+class Course:
+    """The manoeuvre with its cues rehearsed, ready to be driven with any of them mistimed."""
+
+    def __init__(self, scenario: Scenario, manoeuvre: Manoeuvre, options: LessonOptions) -> None:
+        self._scenario, self._phases = scenario, manoeuvre.phases
+        path = manoeuvre.path(scenario.start)
+        if path.length / options.speed > MAX_DURATION:
+            raise ProblemError(
+                f"speed: at {options.speed:g} m/s the manoeuvre of {path.length:,.1f} m takes over "
+                f"{MAX_DURATION} s; drive faster, or start nearer to the slot"
+            )
+        self._end, self._learner = path.end, Learner(scenario, manoeuvre, options)
+        self._seen, self._sights = self._learner.rehearse().cues, sights(scenario, manoeuvre)
+        self._triggers = [self._trigger(index) for index in range(len(self._phases))]
+
+    def run(self, cue: int = 1, late: float = 0.0) -> Run:
+        """Act on one cue `late` metres after it, and on the others when they are seen."""
+        if not 1 <= cue <= len(self._phases):
+            raise ProblemError(f"cue: must be from 1 to {len(self._phases)} here, not {cue}")
+        if -late > (most := self._earliest(cue - 1)):
+            raise ProblemError(
+                f"late: cue {cue} can be at most {most:.2f} m early, where its phase begins, "
+                f"not {-late:g}"
+            )
+        attempt = self._drive(cue - 1, late)
+        return Run(as_trajectory(self._scenario, np.vstack(attempt.rows)), self._judge(attempt))
+
+    def cues(self) -> tuple[Cue, ...]:
+        parks = self._ending(0, 0.0).outcome == "parked"
+        joints = np.cumsum([abs(phase.length) for phase in self._phases]).tolist()
+        start, cues = self._scenario.start, []
+        for index, state in enumerate(self._seen):
+            x, y, theta = state.pose
+            cue = Cue(
+                sight=self._sights[index].name,
+                value=self._triggers[index].value,
+                time=state.t,
+                pose=Pose(x + start.x, y + start.y, theta),
+                lead=joints[index] - state.odometer,
+                rolls=self._learner.rolls[index],
+                early=self._limit(index, -self._earliest(index)) if parks else None,
+                late=self._limit(index, self._scenario.car.length) if parks else None,
+            )
+            cues.append(cue)
+        return tuple(cues)
+
+    def _trigger(self, index: int) -> Trigger:
+        state, phase, gauge = self._seen[index], self._phases[index], self._sights[index].gauge
+        onward = advance(state.pose, math.copysign(1e-4, phase.length), phase.curvature)
+        value = read(gauge, state)
+        rising = read(gauge, State(state.t, onward, *state[2:])) - value
+        return Trigger(gauge, value, math.copysign(1.0, rising))
+
+    def _earliest(self, index: int) -> float:
+        return self._seen[index].odometer - (self._seen[index - 1].odometer if index else 0.0)
+
+    def _drive(self, index: int, late: float) -> Attempt:
+        triggers = list(self._triggers)
+        if late:
+            triggers[index] = Trigger(ODOMETER, self._seen[index].odometer + late)
+        return self._learner.drive(triggers)
+
+    def _judge(self, attempt: Attempt) -> Ending:
+        last_row = next(rows[-1] for rows in reversed(attempt.rows) if len(rows))
+        return judge(self._scenario, self._end, last_row, attempt.lookout)
+
+    def _ending(self, index: int, late: float) -> Ending:
+        return self._judge(self._drive(index, late))
+
+    def _limit(self, index: int, farthest: float) -> Limit:
+        """Move the cue towards `farthest` until the car no longer parks, then bisect."""
+        wheelbase, good = self._scenario.car.wheelbase, 0.0
+        steps = math.ceil(abs(farthest) / (SCAN * wheelbase))
+        for bad in np.linspace(0, farthest, steps + 1)[1:].tolist():
+            if (beyond := self._ending(index, bad)).outcome != "parked":
+                break
+            good = bad
+        else:
+            return Limit(abs(farthest), None)
+        while abs(bad - good) > PRECISION * wheelbase:
+            middle = (good + bad) / 2
+            if (ending := self._ending(index, middle)).outcome == "parked":
+                good = middle
+            else:
+                bad, beyond = middle, ending
+        return Limit(abs(good), beyond)

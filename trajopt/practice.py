@@ -1,0 +1,146 @@
+"""Joins planning to the simulator: `drive` for a controller, and `lesson` for a learner."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from trajopt.costs import Cost
+from trajopt.driving.drives import Drive, Plan, drive_plan
+from trajopt.driving.lessons import Course, Lesson
+from trajopt.driving.options import DriveOptions, LessonOptions
+from trajopt.driving.reserve import Reserve, fitted_reserve, wanted_reserve, with_reserve
+from trajopt.errors import NoPathFound, ProblemError
+from trajopt.files import practice as files
+from trajopt.files.results import load_result, save
+from trajopt.pipeline import solve, verify
+from trajopt.planning.geometric import choose_manoeuvre
+from trajopt.planning.space import build_query
+from trajopt.problem import Problem
+from trajopt.result import Result
+from trajopt.scene.scenario import SlotChoice, SlotGoal
+from trajopt.verification import reached_goal
+from trajopt.version import __version__
+
+RESERVE_SHARES = (1.0, 0.5, 0.25, 0.0)  # tried in turn, until there is a plan
+DECISIVE_PHASES = ("counter", "turn")  # the cue that begins one of these is mistimed by default
+
+Folder = str | os.PathLike[str] | None
+
+
+def drive(
+    problem: Problem,
+    *,
+    folder: Folder = None,
+    on_run: Callable[[], object] | None = None,
+    **options: Any,
+) -> Drive:
+    """Plan with a reserve, then drive the plan many times. Raises `NoPathFound` without a plan.
+
+    `options` are the fields of `DriveOptions`, such as `runs=200, lag=0.3`. With a `folder`, the
+    drive is saved there, and an earlier drive or plan in it is reused if it still applies.
+    """
+    settings = DriveOptions.for_car(problem.scenario.car, **options)
+    wanted = wanted_reserve(problem.scenario, settings)
+    if folder is None:
+        return drive_plan(problem, _plan(problem, wanted, None)[0], settings, on_run)
+    folder = Path(folder)
+    saved = _saved_drive(problem, wanted, folder)
+    if saved is not None and saved.options == settings:
+        if not (folder / "runs.csv").is_file():
+            files.save_drive(saved, folder)
+        return saved
+    try:
+        plan, result = (saved.plan, None) if saved else _plan(problem, wanted, folder)
+    except NoPathFound:
+        files.clear(files.drive_files(folder) + files.plan_files(folder))
+        raise
+    driven = drive_plan(problem, plan, settings, on_run)
+    if result is not None:
+        files.clear(files.drive_files(folder))
+        save(result, folder / files.PLAN)
+    files.save_drive(driven, folder)
+    return driven
+
+
+def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson:
+    """Drive the textbook manoeuvre on cues. Raises `NoPathFound` if the start does not suit it.
+
+    `options` are the fields of `LessonOptions`, such as `late=0.3, cue=2`. A manoeuvre that does
+    not fit is still driven, to show what it hits. With a `folder`, the lesson is saved there.
+    """
+    settings = LessonOptions.for_car(problem.scenario.car, **options)
+    _check_teachable(problem)
+    try:
+        manoeuvre, _, fault = choose_manoeuvre(build_query(problem.scenario, Cost(problem.weights)))
+        if not manoeuvre.phases:
+            raise NoPathFound("the car starts at its goal, so there is no manoeuvre to teach")
+    except NoPathFound:
+        if folder is not None:
+            files.clear(files.lesson_files(Path(folder)))
+        raise
+    if settings.cue is None:
+        names = [phase.name for phase in manoeuvre.phases]
+        decisive = next((i for i, name in enumerate(names) if name in DECISIVE_PHASES), 0)
+        settings = settings.model_copy(update={"cue": max(decisive, 1)})
+    course = Course(problem.scenario, manoeuvre, settings)
+    asked = course.run(settings.cue or 1, settings.late)
+    on_time, mistimed = (course.run(), asked) if settings.late else (asked, None)
+    taught = Lesson(problem, settings, manoeuvre, fault, course.cues(), on_time, mistimed)
+    if problem.optimize:
+        result = _solved(problem, None if folder is None else Path(folder))
+        if result.status == "verified":
+            taught = replace(taught, optimized=result.trajectory)
+    if folder is not None:
+        files.save_lesson(taught, folder)
+    return taught
+
+
+def _check_teachable(problem: Problem) -> None:
+    scenario = problem.scenario
+    if isinstance(scenario.goal, SlotChoice):
+        raise ProblemError("goal.slot: a lesson needs one slot; give its number")
+    if scenario.start_speed:
+        raise ProblemError("start.speed: a lesson begins at rest; set it to 0")
+    if not scenario.car.steer_at_standstill:
+        raise ProblemError(
+            "vehicle.steer_at_standstill: the textbook turns the wheel at its stops; set it to true"
+        )
+    if not scenario.car.can_reverse and problem.layout and problem.layout.kind == "parallel":
+        raise ProblemError("vehicle.max_reverse_speed: the textbook reverses; set it above 0")
+
+
+def _saved_drive(problem: Problem, wanted: Reserve, folder: Path) -> Drive | None:
+    """The drive in `folder`, if its plan is the one that this problem and reserve would get."""
+    with suppress(ProblemError):
+        saved = files.load_drive(folder)
+        same = saved.version == __version__ and saved.problem.to_data() == problem.to_data()
+        if same and saved.plan.wanted == wanted:
+            stricter = with_reserve(problem, saved.plan.kept)
+            return saved if verify(stricter, saved.plan.trajectory).passed else None
+    return None
+
+
+def _plan(problem: Problem, wanted: Reserve, folder: Path | None) -> tuple[Plan, Result]:
+    fitted = fitted_reserve(problem.scenario, wanted)
+    for reserve in dict.fromkeys(fitted.scaled(share) for share in RESERVE_SHARES):
+        result = _solved(with_reserve(problem, reserve), folder)
+        if result.trajectory is not None and verify(problem, result.trajectory).passed:
+            goal = reached_goal(result.problem.scenario, result.trajectory)
+            slot = goal.slot.name if isinstance(goal, SlotGoal) else None
+            return Plan(result.trajectory, wanted, reserve, slot), result
+    raise NoPathFound(f"there is no plan to drive, even without a reserve: {result.message}")
+
+
+def _solved(problem: Problem, folder: Path | None) -> Result:
+    """A saved result of just this problem, from `folder` or the solve above it; or a new one."""
+    for place in () if folder is None else (folder / files.PLAN, folder.parent):
+        with suppress(ProblemError):
+            saved = load_result(place)
+            same = saved.problem.to_data() == problem.to_data() and not saved.own_terms
+            current = same and saved.versions.get("trajopt") == __version__
+            if current and saved.trajectory and verify(problem, saved.trajectory).passed:
+                return saved
+    return solve(problem)
