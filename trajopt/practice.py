@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from trajopt.costs import Cost
+from trajopt.curves.textbook import needed_gap
 from trajopt.driving.drives import Drive, Plan, drive_plan
 from trajopt.driving.lessons import Course, Lesson
 from trajopt.driving.options import DriveOptions, LessonOptions
@@ -16,7 +17,7 @@ from trajopt.errors import NoPathFound, ProblemError
 from trajopt.files import practice as files
 from trajopt.files.results import load_result, save
 from trajopt.pipeline import solve, verify
-from trajopt.planning.geometric import choose_manoeuvre
+from trajopt.planning.geometric import choose_manoeuvre, neighbour_reach
 from trajopt.planning.space import build_query
 from trajopt.problem import Problem
 from trajopt.result import Result
@@ -88,7 +89,9 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
     course = Course(problem.scenario, manoeuvre, settings)
     asked = course.run(settings.cue or 1, settings.late)
     on_time, mistimed = (course.run(), asked) if settings.late else (asked, None)
-    taught = Lesson(problem, settings, manoeuvre, fault, course.cues(), on_time, mistimed)
+    reach = neighbour_reach(problem.scenario)
+    gap = None if reach is None else needed_gap(problem.scenario.car, reach, 0.0)
+    taught = Lesson(problem, settings, manoeuvre, fault, gap, course.cues(), on_time, mistimed)
     if problem.optimize:
         result = _solved(problem, None if folder is None else Path(folder))
         if result.status == "verified":

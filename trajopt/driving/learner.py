@@ -92,7 +92,7 @@ class Learner:
         return attempt
 
     def rehearse(self) -> Attempt:
-        """Find where to act, so that the slow steering still brings the car to the textbook's stops.
+        """Find where to act, so that slow steering still brings the car to the textbook's stops.
 
         This is Gauss-Newton on the distances at which the phases end, in an empty car park.
         """

@@ -7,10 +7,11 @@ import numpy as np
 
 from trajopt.curves.arcs import advance
 from trajopt.curves.textbook import Manoeuvre
+from trajopt.driving.contact import Contact
 from trajopt.driving.learner import Attempt, Learner, Trigger
 from trajopt.driving.options import LessonOptions
 from trajopt.driving.plant import State
-from trajopt.driving.runs import Ending, Run, as_trajectory, judge
+from trajopt.driving.runs import Ending, Outcome, Run, as_trajectory, judge
 from trajopt.driving.sights import ODOMETER, SightName, read, sights
 from trajopt.errors import ProblemError
 from trajopt.geometry import Pose
@@ -25,26 +26,26 @@ SCAN, PRECISION = 0.01, 1e-4  # wheelbases: the steps outward from a cue, and th
 
 @dataclass(frozen=True)
 class Limit:
-    """One end of a cue's window, in metres of travel, and what happens just beyond it.
+    """How far (m of travel) a cue may move one way: the car still `parks`, or at least is `clear`.
 
-    `beyond` is `None` if the car still parks as far as the cue can be moved.
+    `contact` comes just beyond that. It is `None` if the cue cannot be moved far enough for one.
     """
 
-    distance: float
-    beyond: Ending | None
+    parks: float
+    clear: float
+    contact: Contact | None
 
 
 @dataclass(frozen=True)
 class Cue:
     """What ends a phase: the moment when `sight` reads `value` (m or rad).
 
-    `time` and `pose` are of that moment, and `lead` (m) is how far before the textbook's joint it
+    `pose` is that of the moment, and `lead` (m) is how far before the textbook's joint it
     comes. If `rolls`, the car does not stop. There is no window if the manoeuvre fails anyway.
     """
 
     sight: SightName
     value: float
-    time: float
     pose: Pose
     lead: float
     rolls: bool
@@ -56,14 +57,16 @@ class Cue:
 class Lesson:
     """Cue i ends phase i. `on_time` follows the cues, and `mistimed` moves one by `options.late`.
 
-    `fault` says why the manoeuvre breaks a rule of the problem, if it does. `optimized` is the
-    verified optimum of the same problem, if there is one.
+    `fault` says why the manoeuvre breaks a rule of the problem, if it does. `needed_gap` is the
+    shortest parallel slot between such neighbours that it enters, with no clearance. `optimized`
+    is the verified optimum of the same problem.
     """
 
     problem: Problem
     options: LessonOptions
     manoeuvre: Manoeuvre
     fault: str
+    needed_gap: float | None
     cues: tuple[Cue, ...]
     on_time: Run
     mistimed: Run | None
@@ -101,7 +104,8 @@ class Course:
                 f"not {-late:g}"
             )
         attempt = self._drive(cue - 1, late)
-        return Run(as_trajectory(self._scenario, np.vstack(attempt.rows)), self._judge(attempt))
+        trajectory = as_trajectory(self._scenario, np.vstack(attempt.rows))
+        return Run(trajectory, self._judge(attempt), tuple(state.t for state in attempt.cues))
 
     def cues(self) -> tuple[Cue, ...]:
         parks = self._ending(0, 0.0).outcome == "parked"
@@ -112,7 +116,6 @@ class Course:
             cue = Cue(
                 sight=self._sights[index].name,
                 value=self._triggers[index].value,
-                time=state.t,
                 pose=Pose(x + start.x, y + start.y, theta),
                 lead=joints[index] - state.odometer,
                 rolls=self._learner.rolls[index],
@@ -146,19 +149,28 @@ class Course:
         return self._judge(self._drive(index, late))
 
     def _limit(self, index: int, farthest: float) -> Limit:
-        """Move the cue towards `farthest` until the car no longer parks, then bisect."""
-        wheelbase, good = self._scenario.car.wheelbase, 0.0
-        steps = math.ceil(abs(farthest) / (SCAN * wheelbase))
-        for bad in np.linspace(0, farthest, steps + 1)[1:].tolist():
-            if (beyond := self._ending(index, bad)).outcome != "parked":
+        parks, beyond = self._hold_out(index, 0.0, farthest, ("parked",))
+        if beyond is None or beyond.contact is not None:
+            return Limit(abs(parks), abs(parks), beyond and beyond.contact)
+        clear, beyond = self._hold_out(index, parks, farthest, ("parked", "missed"))
+        return Limit(abs(parks), abs(clear), beyond and beyond.contact)
+
+    def _hold_out(
+        self, index: int, good: float, farthest: float, accepted: tuple[Outcome, ...]
+    ) -> tuple[float, Ending | None]:
+        """How far from `good` the cue can move with an accepted outcome, and the ending beyond."""
+        wheelbase = self._scenario.car.wheelbase
+        steps = math.ceil(abs(farthest - good) / (SCAN * wheelbase))
+        for bad in np.linspace(good, farthest, steps + 1)[1:].tolist():
+            if (beyond := self._ending(index, bad)).outcome not in accepted:
                 break
             good = bad
         else:
-            return Limit(abs(farthest), None)
+            return farthest, None
         while abs(bad - good) > PRECISION * wheelbase:
             middle = (good + bad) / 2
-            if (ending := self._ending(index, middle)).outcome == "parked":
+            if (ending := self._ending(index, middle)).outcome in accepted:
                 good = middle
             else:
                 bad, beyond = middle, ending
-        return Limit(abs(good), beyond)
+        return good, beyond

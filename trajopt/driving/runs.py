@@ -39,10 +39,14 @@ class Ending:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """The motion that the car really made, up to its first contact."""
+    """The motion that the car really made, up to its first contact.
+
+    `cue_times` are the moments at which a learner acted.
+    """
 
     trajectory: Trajectory
     ending: Ending
+    cue_times: tuple[float, ...] = ()
 
 
 def judge(scenario: Scenario, intended: Pose, last_row: Array, lookout: Lookout) -> Ending:

@@ -66,8 +66,10 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
             "value": math.degrees(cue.value) if cue.sight == "heading" else cue.value,
             "unit": "deg" if cue.sight == "heading" else "m",
             "lead": cue.lead,
-            "early": cue.early and cue.early.distance,
-            "late": cue.late and cue.late.distance,
+            "early_parks": cue.early and cue.early.parks,
+            "late_parks": cue.late and cue.late.parks,
+            "early_clear": cue.early and cue.early.clear,
+            "late_clear": cue.late and cue.late.clear,
         }
         for index, cue in enumerate(lesson.cues)
     ]

@@ -100,7 +100,7 @@ def _family(query: Query) -> list[Manoeuvre]:
 
 def _overshoots(scenario: Scenario) -> list[float]:
     """How far behind the goal the arcs may end. First, where tail and nose have equal room."""
-    car, goal, reach = scenario.car, scenario.goal, _neighbour_reach(scenario)
+    car, goal, reach = scenario.car, scenario.goal, neighbour_reach(scenario)
     room = (goal.slot.length - car.length) / 2 if isinstance(goal, SlotGoal) else car.length / 2
     evenly = np.linspace(0, room, STOPS).tolist()
     if reach is None or not isinstance(goal, SlotGoal):
@@ -116,7 +116,7 @@ def _may_stay(scenario: Scenario, overshoot: float) -> bool:
     return overshoot <= (goal.slot.length - scenario.car.length) / 2 - goal.margin
 
 
-def _neighbour_reach(scenario: Scenario) -> float | None:
+def neighbour_reach(scenario: Scenario) -> float | None:
     """How far whatever stands at a parallel slot's front end reaches from its centre line."""
     if not isinstance(scenario.goal, SlotGoal) or scenario.goal.slot.kind != "parallel":
         return None
@@ -138,7 +138,7 @@ def _try(query: Query, manoeuvre: Manoeuvre) -> _Trial:
 
 def _fault(query: Query, best: _Trial) -> str:
     scenario, car, goal = query.scenario, query.scenario.car, query.scenario.goal
-    reach, kept = _neighbour_reach(scenario), query.space.berth.distance
+    reach, kept = neighbour_reach(scenario), query.space.berth.distance
     if not car.can_reverse and not best.allowed:
         return "the textbook manoeuvre reverses, and vehicle.max_reverse_speed is 0"
     if reach is not None and isinstance(goal, SlotGoal):

@@ -1,0 +1,125 @@
+"""`trajopt drive`."""
+
+import math
+from collections import Counter
+from statistics import median
+from typing import TYPE_CHECKING, Annotated
+
+from rich.text import Text
+
+from trajopt.cli.app import app
+from trajopt.cli.options import Options, ProblemFile, takes_options
+from trajopt.cli.practice import Delay, named_as_options, option, protect_inputs, touch
+from trajopt.cli.summaries import labelled
+from trajopt.cli.terminal import compile_if_needed, console, exit_on_interrupt, progress_bar
+
+if TYPE_CHECKING:
+    from trajopt.driving.drives import Drive
+    from trajopt.driving.reserve import Reserve
+
+Figure = float | None
+
+
+@app.command()
+@takes_options
+def drive(
+    file: ProblemFile,
+    options: Options,
+    runs: Annotated[int | None, option("How often to drive. Default 100.", "N")] = None,
+    lag: Annotated[Figure, option("The steering's time constant. Default 0.2.", "SECONDS")] = None,
+    delay: Delay = None,
+    steering_error_deg: Annotated[
+        Figure, option("Each run's road-wheel bias is within ± this. Default 1.", "DEGREES")
+    ] = None,
+    position_noise: Annotated[
+        Figure, option("Standard deviation of measured positions. Default 0.02.", "METRES")
+    ] = None,
+    heading_noise_deg: Annotated[
+        Figure, option("Of measured headings. Default: position noise / wheelbase.", "DEGREES")
+    ] = None,
+    start_error: Annotated[
+        Figure, option("The start is off by up to this, along and across. Default 0.", "METRES")
+    ] = None,
+    start_error_deg: Annotated[
+        Figure, option("The start heading is off by up to this. Default 0.", "DEGREES")
+    ] = None,
+    open_loop: Annotated[
+        bool, option("Replay the plan's commands, with no feedback.", None, "--open-loop")
+    ] = False,
+    reserve: Annotated[
+        Figure, option("Scales the plan's reserve; 0 plans without one. Default 1.", "FACTOR")
+    ] = None,
+) -> None:
+    """Drive the plan many times, in a car with slow steering and noisy sensors.
+
+    Writes `runs.csv`, `drive.json` and `figures/` to `DIR/<file stem>/drive/`.
+    """
+    given = {name: value for name, value in locals().items() if name not in ("file", "options")}
+    with exit_on_interrupt(), named_as_options(given):
+        from trajopt import practice
+        from trajopt.driving.options import DriveOptions
+        from trajopt.files.practice import drive_files, plan_files
+
+        problem, folder = options.load(file)
+        folder /= "drive"
+        total = DriveOptions.for_car(problem.scenario.car, **given).runs
+        protect_inputs(file, drive_files(folder) + plan_files(folder))
+        compile_if_needed()
+        with progress_bar() as bar:
+            task = bar.add_task(f"Driving {file.name}", total=total)
+            driven = practice.drive(
+                problem, folder=folder, on_run=lambda: bar.advance(task), **given
+            )
+        console.print(Text.assemble((problem.name, "bold"), ": ", _rate(driven)), soft_wrap=True)
+        console.print(labelled(_lines(driven) | {"Files": str(folder)}), soft_wrap=True)
+        if not options.no_figures:
+            from trajopt.figures.drives import FIGURES
+            from trajopt.figures.plotting import PlotOptions, save_figures
+
+            save_figures(FIGURES, driven, folder, PlotOptions((), options.lang, ("png",)))
+
+
+def _rate(driven: "Drive") -> str:
+    low, high = driven.interval
+    return (
+        f"parked in {driven.count('parked')} of {len(driven.endings)} runs, "
+        f"{driven.success_rate:.1%} (95% interval {low:.1%} to {high:.1%})"
+    )
+
+
+def _lines(driven: "Drive") -> dict[str, str]:
+    given, plan, endings = driven.options, driven.plan, driven.endings
+    lines = {
+        "Failures": f"{driven.count('contact')} contact, {driven.count('missed')} missed",
+        "Control": "open loop" if given.open_loop else "time-varying LQR with a Kalman filter",
+        "Steering": f"lag {given.lag:g} s, delay {given.delay:g} s, "
+        f"bias within {given.steering_error_deg:g} deg",
+        "Noise": f"{given.position_noise:.3g} m, {given.heading_noise_deg:.2g} deg",
+    }
+    if given.start_error or given.start_error_deg:
+        lines["Start error"] = f"within {given.start_error:g} m, {given.start_error_deg:g} deg"
+    lines["Reserve"] = _reserve(plan.kept)
+    if plan.kept != plan.wanted:
+        lines["Reserve wanted"] = f"{_reserve(plan.wanted)}; reduced, as the scene is too tight"
+    if finished := [ending for ending in endings if ending.contact is None]:
+        offsets = [ending.position_error for ending in finished]
+        turns = [abs(math.degrees(ending.error.theta)) for ending in finished]
+        lines["Final error"] = (
+            f"median {median(offsets):.3f} m, {median(turns):.2f} deg; "
+            f"worst {max(offsets):.3f} m, {max(turns):.2f} deg"
+        ) + (" (runs without contact)" if len(finished) < len(endings) else "")
+    if gaps := [ending.clearance for ending in endings if ending.clearance is not None]:
+        lines["Least clearance"] = f"median {median(gaps):.3f} m, worst {min(gaps):.3f} m"
+    if touches := Counter(touch(ending.contact) for ending in endings if ending.contact):
+        [(commonest, count)] = touches.most_common(1)
+        lines["Commonest contact"] = f"{commonest} ({count} of {touches.total()})"
+    return lines
+
+
+def _reserve(reserve: "Reserve") -> str:
+    margin = f", slot margin {reserve.margin:.3f} m" if reserve.margin else ""
+    return (
+        f"steering {math.degrees(reserve.steering):.1f} deg, "
+        f"rate {math.degrees(reserve.steering_rate):.1f} deg/s, "
+        f"clearance {reserve.clearance:.3f} m{margin}"
+    )

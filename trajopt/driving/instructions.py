@@ -1,0 +1,55 @@
+"""A lesson's cues and a run's ending, in words."""
+
+import math
+
+from trajopt.curves.textbook import Phase
+from trajopt.driving.lessons import Lesson
+from trajopt.driving.runs import Ending
+from trajopt.wording import say
+
+
+def opening(lesson: Lesson, lang: str) -> str:
+    """How to move off."""
+    first = lesson.manoeuvre.phases[0]
+    return say("lesson.opening", lang, steer=_steer(first, lang), go=_go(first, lang))
+
+
+def sighting(lesson: Lesson, index: int, lang: str) -> str:
+    """What the driver sees at a cue."""
+    cue = lesson.cues[index]
+    if cue.sight == "heading":
+        return say("lesson.sight.heading", lang, value=abs(math.degrees(cue.value)))
+    digits = 2 if lesson.problem.scenario.car.wheelbase >= 1 else 3
+    key = f"lesson.sight.{cue.sight}.{'above' if cue.value >= 0 else 'below'}"
+    return say(key, lang, value=f"{abs(cue.value):.{digits}f}")
+
+
+def action(lesson: Lesson, index: int, lang: str) -> str:
+    """What the driver does on a cue."""
+    phase, *later = lesson.manoeuvre.phases[index:]
+    if not later:
+        return say("lesson.stop_and_straighten" if phase.curvature else "lesson.stop", lang)
+    if lesson.cues[index].rolls:
+        return _steer(later[0], lang)
+    return say("lesson.stop_and_go", lang, steer=_steer(later[0], lang), go=_go(later[0], lang))
+
+
+def instruction(lesson: Lesson, index: int, lang: str) -> str:
+    sight, act = sighting(lesson, index, lang), action(lesson, index, lang)
+    return say("lesson.instruction", lang, number=index + 1, sight=sight, action=act)
+
+
+def outcome(ending: Ending, lang: str) -> str:
+    if ending.contact is None:
+        return say(f"drive.outcome.{ending.outcome}", lang)
+    part = say(f"drive.part.{ending.contact.part}", lang)
+    return say("drive.touches", lang, part=part, time=ending.contact.time)
+
+
+def _steer(phase: Phase, lang: str) -> str:
+    way = "left" if phase.curvature > 0 else "right" if phase.curvature else "straight"
+    return say(f"lesson.steer.{way}", lang)
+
+
+def _go(phase: Phase, lang: str) -> str:
+    return say("lesson.go.forward" if phase.length > 0 else "lesson.go.reverse", lang)

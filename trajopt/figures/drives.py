@@ -1,0 +1,160 @@
+"""A drive: the bundle of runs, their errors over time, and how they ended."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from trajopt.driving.drives import Drive
+from trajopt.driving.instructions import outcome
+from trajopt.driving.runs import Outcome
+from trajopt.figures.animation import animate
+from trajopt.figures.cars import START, CarDrawing, draw_outlines
+from trajopt.figures.plotting import PlotOptions, save_figures
+from trajopt.figures.scenery import scene_panels
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.signals import time_axis
+from trajopt.figures.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
+from trajopt.files.practice import load_drive
+from trajopt.geometry import Array, wrap
+from trajopt.wording import quantity, say
+
+COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED}
+DASHES: dict[Outcome, Any] = {"parked": "-", "missed": (0, (1.5, 1.5)), "contact": (0, (6, 2))}
+MARKERS: dict[Outcome, str] = {"parked": "o", "missed": "^", "contact": "x"}
+CONTACT: dict[str, Any] = {"marker": "x", "color": INK, "linestyle": "none", "zorder": 11}
+PLAN: dict[str, Any] = {"color": INK, "linewidth": 0.8, "dashes": (4, 2.5), "zorder": 8}
+MOST_VECTOR_MARKS = 2000  # more are a picture inside the PDF
+
+
+def runs(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """The rear axle's tracks and the final outlines by outcome, and every point of contact."""
+    scenario, plan, traces = drive.scenario, drive.plan.trajectory, drive.traces
+    outcomes = np.array([ending.outcome for ending in drive.endings[: len(traces)]])
+    contacts = [(e.contact.x, e.contact.y) for e in drive.endings if e.contact is not None]
+    with Sheet(ax, lang, width) as sheet:
+        seen = np.vstack([traces[:, -1, 1:4], plan.poses])
+        panels = scene_panels(sheet, scenario, seen)
+        for ax in panels:
+            label = sheet.say("scenery.start")
+            CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+            for name, colour in COLOURS.items():
+                if not len(own := traces[outcomes == name]):
+                    continue
+                look = {"color": colour, "linestyle": DASHES[name]}
+                faint = {"alpha": _faintness(len(own)), "zorder": 6}
+                tracks = LineCollection(list(own[..., 1:3]), linewidth=0.6, **look, **faint)
+                ax.add_collection(tracks, autolim=False)
+                faint["alpha"] *= 0.5 if len(own) > 1 else 1
+                draw_outlines(ax, scenario.car, own[:, -1, 1:4], color=colour, **faint)
+                label = f"{sheet.say(f'drive.outcome.{name}')} ({drive.count(name)})"
+                sheet.key(Line2D([], [], linewidth=0.9, label=label, **look))
+            ax.plot(plan.x, plan.y, label=sheet.say("drive.plan"), **PLAN)
+            if contacts:
+                label, dense = sheet.say("drive.contact_point"), len(contacts) > MOST_VECTOR_MARKS
+                ax.plot(*np.transpose(contacts), label=label, rasterized=dense, **CONTACT)
+        sheet.title(panels[0], _title(drive, lang))
+    return sheet.figure
+
+
+def errors(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """Each run against the plan at the same instant, and the steering that it took."""
+    plan, t = drive.plan.trajectory, drive.traces[..., 0]
+    times = t.max(axis=0)
+    with Sheet(ax, lang, width) as sheet:
+        columns = 1 if sheet.narrow else 2
+        panels = sheet.panels(4 // columns, columns, aspect=0.45)
+        for ax, (key, values) in zip(panels, tracking_errors(drive).items(), strict=True):
+            shown = quantity(key, lang).shown(values)
+            time_axis(sheet, ax, drive.scenario, plan)
+            look = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
+            ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
+            if len(t) >= 20 and not drive.count("contact"):
+                low, high = np.percentile(shown, (5, 95), axis=0)
+                label = sheet.say("drive.band")
+                ax.fill_between(times, low, high, color=(SKY, 0.4), linewidth=0, label=label)
+            ax.set_title(sheet.label(key), loc="left", y=1.0, pad=3)
+            ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+            ax.autoscale_view(scalex=False)
+        panels[-1].plot(plan.t, np.degrees(plan.delta), label=sheet.say("drive.plan"), **PLAN)
+        for lock in np.degrees(drive.scenario.car.max_steering) * np.array([-1, 1]):
+            panels[-1].axhline(lock, label=sheet.say("signals.limit"), **LIMIT)
+        sheet.key(Line2D([], [], color=BLUE, linewidth=0.6, label=sheet.say("drive.each_run")))
+        for ax in panels[:-columns]:
+            ax.tick_params(labelbottom=False)
+        for ax in panels[-columns:]:
+            ax.set_xlabel(sheet.label("signal.t"))
+    return sheet.figure
+
+
+def endings(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """Every run's final error and least clearance, against its steering bias."""
+    outcomes = np.array([ending.outcome for ending in drive.endings])
+    measures = {"drive.final_error": np.array([e.position_error for e in drive.endings])}
+    if drive.endings[0].clearance is not None:
+        measures["metric.clearance"] = np.array([e.clearance for e in drive.endings])
+    with Sheet(ax, lang, width) as sheet:
+        shape = (len(measures), 1) if sheet.narrow else (1, len(measures))
+        panels = sheet.panels(*shape, aspect=0.65 if sheet.narrow else 0.33 * len(measures))
+        for ax, (key, values) in zip(panels, measures.items(), strict=True):
+            for name, colour in COLOURS.items():
+                if (own := outcomes == name).any():
+                    look: dict[str, Any] = {"color": colour, "markersize": 2.5, "clip_on": False}
+                    look["label"] = sheet.say(f"drive.outcome.{name}")
+                    look["rasterized"] = len(values) > MOST_VECTOR_MARKS
+                    ax.plot(np.degrees(drive.biases)[own], values[own], MARKERS[name], **look)
+            if key == "metric.clearance" and drive.scenario.clearance > 0:
+                label = sheet.say("signals.required", distance=drive.scenario.clearance)
+                ax.axhline(drive.scenario.clearance, label=label, **LIMIT)
+            ax.set(xlabel=sheet.label("drive.bias"), ylabel=sheet.label(key))
+            ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
+            ax.grid(True)
+    return sheet.figure
+
+
+def tracking_errors(drive: Drive) -> dict[str, Array]:
+    """Of the traced runs (runs, rows), by the key of each quantity's name."""
+    plan, (t, x, y, theta, _, delta) = drive.plan.trajectory, np.moveaxis(drive.traces, -1, 0)
+    heading = np.interp(t, plan.t, plan.theta)
+    offset = x - np.interp(t, plan.t, plan.x) + 1j * (y - np.interp(t, plan.t, plan.y))
+    offset *= np.exp(-1j * heading)
+    return {
+        "drive.lateral_error": offset.imag,
+        "drive.heading_error": wrap(theta - heading),
+        "drive.along_error": offset.real,
+        "signal.delta": delta,
+    }
+
+
+FIGURES: dict[str, Callable[..., Figure]] = {"runs": runs, "errors": errors, "endings": endings}
+"""Each is `function(drive, ax=None, lang="en", width="page")`."""
+
+
+def redraw(folder: Path, options: PlotOptions) -> list[Path]:
+    """Draw from the drive saved in `folder`. The animation plays its worst run."""
+    drive = load_drive(folder)
+    files = save_figures(FIGURES, drive, folder, options)
+    if options.animate:
+        lang, worst, file = options.lang, drive.worst, options.animation_file(folder)
+        title = say("drive.worst", lang, outcome=outcome(worst.ending, lang))
+        plan = drive.plan.trajectory
+        files.append(animate(drive.scenario, worst.trajectory, file, lang, title=title, plan=plan))
+    return files
+
+
+def _faintness(count: int) -> float:
+    return max(0.25, count**-0.4)
+
+
+def _title(drive: Drive, lang: str) -> str:
+    how = say("drive.open_loop" if drive.options.open_loop else "drive.closed_loop", lang)
+    title = say("drive.rate", lang, how=how, parked=drive.count("parked"), runs=len(drive.endings))
+    if len(drive.traces) < len(drive.endings):
+        return say("drive.first_runs", lang, title=title, shown=len(drive.traces))
+    return title

@@ -1,0 +1,190 @@
+"""A lesson: the phases with their turning centres, the cues' windows, and the optimum beside."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trajopt import metrics
+from trajopt.driving import instructions
+from trajopt.driving.lessons import Lesson
+from trajopt.figures import routes
+from trajopt.figures.animation import animate
+from trajopt.figures.cars import GOAL, START, CarDrawing, draw_outlines
+from trajopt.figures.dimensions import BACKED, THIN, draw_angle
+from trajopt.figures.drives import CONTACT
+from trajopt.figures.plotting import PlotOptions, save_figures
+from trajopt.figures.scenery import draw_ends, draw_scene, scene_panels
+from trajopt.figures.shapes import tint
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, series
+from trajopt.figures.subjects import NothingToDraw
+from trajopt.figures.views import MARGIN, View, whole_view
+from trajopt.files.practice import load_lesson
+from trajopt.geometry import Array, place
+from trajopt.path import along
+from trajopt.wording import say
+
+CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "zorder": 12}
+CENTRE: dict[str, Any] = {"marker": "+", "markersize": 7, "color": INK, "linestyle": "none"}
+BAR = 0.46  # of the distance between two cues' bars
+
+
+def phases(lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """The textbook's lines and arcs, the cues, and the ground that the simulated car swept."""
+    scenario, run = lesson.problem.scenario, lesson.run
+    car, motion = scenario.car, run.trajectory
+    joints = np.array(lesson.manoeuvre.path(scenario.start).joints)
+    centres = {
+        index: place([(0, 1 / phase.curvature)], joints[index])[0]
+        for index, phase in enumerate(lesson.manoeuvre.phases)
+        if phase.curvature and phase.name != "align"
+    }
+    with Sheet(ax, lang, width) as sheet:
+        scene = whole_view(scenario, np.vstack([joints, motion.poses])).corners
+        around = [View.around(centre, margin=MARGIN * car.length) for centre in centres.values()]
+        view = View.around(scene, *(part.corners for part in around))
+        view = view.shaped(0.25, 1.0 if sheet.narrow else 0.68)
+        [ax] = sheet.panels(aspect=view.aspect)
+        draw_scene(sheet, ax, scenario, view)
+        CarDrawing(
+            ax, car, scenario.start, scenario.start_steering, START, sheet.say("scenery.start")
+        )
+        colour = GOAL if run.ending.outcome == "parked" else RED
+        CarDrawing(ax, car, motion.poses[-1], motion.delta[-1], colour, sheet.say("scenery.end"))
+        routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))
+        draw_outlines(ax, car, joints[1:-1])
+        _draw_phases(sheet, ax, lesson, centres)
+        if lesson.mistimed is not None:
+            label = sheet.say("lesson.mistimed")
+            ax.plot(motion.x, motion.y, color=PURPLE, linewidth=1.6, zorder=6.5, label=label)
+        if (contact := run.ending.contact) is not None:
+            look = CONTACT | {"markersize": 7, "markeredgewidth": 1.6}
+            ax.plot(contact.x, contact.y, label=sheet.say("drive.contact_point"), **look)
+        sheet.title(ax, _title(lesson, lang))
+    return sheet.figure
+
+
+def windows(
+    lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """How early or late each cue may be, while the others are taken as they are seen."""
+    limits = [(cue.early, cue.late) for cue in lesson.cues if cue.early and cue.late]
+    if not limits:
+        raise NothingToDraw("the car does not park even when every cue is on time.")
+    reach = 1.5 * max(limit.parks for pair in limits for limit in pair)
+    with Sheet(ax, lang, width) as sheet:
+        [ax] = sheet.panels(aspect=(0.2 if sheet.narrow else 0.085) * len(limits))
+        for row, (early, late) in enumerate(limits):
+            look: dict[str, Any] = {"height": BAR, "edgecolor": INK, "linewidth": 0.5}
+            label, colour = sheet.say("lesson.parks"), tint(GREEN, 0.5)
+            ax.barh(
+                row, early.parks + late.parks, left=-early.parks, color=colour, label=label, **look
+            )
+            for side, limit in ((-1, early), (1, late)):
+                parks, clear = side * limit.parks, side * limit.clear
+                if clear != parks:
+                    label, colour = sheet.say("lesson.clear"), tint(ORANGE, 0.15)
+                    ax.barh(row, clear - parks, left=parks, color=colour, label=label, **look)
+                if limit.contact is not None and limit.clear < reach:
+                    look_of_contact = CONTACT | {"markersize": 6, "markeredgewidth": 1.4}
+                    ax.plot(clear, row, label=sheet.say("drive.outcome.contact"), **look_of_contact)
+                text = f"{parks:+.2f}".replace("-", "−")
+                sheet.note(ax, text, (parks, row - BAR / 2), [(0, 1), (side, 1)])
+        ax.axvline(0, color=INK, linewidth=0.6)
+        names = [sheet.say("lesson.cue", number=row + 1) for row in range(len(limits))]
+        ax.set_yticks(range(len(limits)), names)
+        ax.set(xlim=(-reach, reach), ylim=(len(limits) - 0.55, -0.8))
+        ax.set_xlabel(sheet.say("lesson.timing"))
+    return sheet.figure
+
+
+def comparison(
+    lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """The textbook manoeuvre as it was driven, against the optimum: tracks and steering."""
+    if lesson.optimized is None:
+        raise NothingToDraw("this lesson has no optimized trajectory to compare with.")
+    scenario = lesson.problem.scenario
+    motions = {"textbook": lesson.on_time.trajectory, "optimized": lesson.optimized}
+    looks = {"textbook": series(1), "optimized": {"color": BLUE}}
+    with Sheet(ax, lang, width) as sheet:
+        poses = np.vstack([motion.poses for motion in motions.values()])
+        *scenes, steering = scene_panels(
+            sheet, scenario, poses, below=[0.4 if sheet.narrow else 0.2]
+        )
+        for scene in scenes:
+            draw_ends(sheet, scene, scenario)
+        for name, motion in motions.items():
+            s = metrics.signals(scenario.car, motion).s
+            travel = math.degrees(abs(np.diff(motion.delta)).sum())
+            label = sheet.say(f"lesson.{name}", length=s[-1], travel=travel)
+            for scene in scenes:
+                scene.plot(motion.x, motion.y, zorder=7, label=label, **looks[name])
+            steering.plot(s, np.degrees(motion.delta), **looks[name])
+        steering.set(
+            xlabel=sheet.label("signal.s"), ylabel=sheet.label("signal.delta", named=False)
+        )
+        steering.grid(True)
+    return sheet.figure
+
+
+FIGURES: dict[str, Callable[..., Figure]] = {
+    "phases": phases,
+    "windows": windows,
+    "comparison": comparison,
+}
+"""Each is `function(lesson, ax=None, lang="en", width="page")`."""
+
+
+def redraw(folder: Path, options: PlotOptions) -> list[Path]:
+    """Draw from the lesson saved in `folder`. The animation names each cue as it is taken."""
+    lesson, lang = load_lesson(folder), options.lang
+    files = save_figures(FIGURES, lesson, folder, options)
+    if options.animate:
+        motion, file = lesson.run.trajectory, options.animation_file(folder)
+        captions = [
+            (time, instructions.instruction(lesson, index, lang))
+            for index, time in enumerate(lesson.run.cue_times)
+        ]
+        captions.append((motion.t[-1], _title(lesson, lang)))
+        title = instructions.opening(lesson, lang)
+        plan = lesson.on_time.trajectory if lesson.mistimed else None
+        scenario = lesson.problem.scenario
+        files.append(
+            animate(scenario, motion, file, lang, title=title, plan=plan, captions=captions)
+        )
+    return files
+
+
+def _draw_phases(sheet: Sheet, ax: Axes, lesson: Lesson, centres: dict[int, Array]) -> None:
+    scenario, manoeuvre = lesson.problem.scenario, lesson.manoeuvre
+    joints = manoeuvre.path(scenario.start).joints
+    for index, (name, length, curvature) in enumerate(manoeuvre.phases):
+        track = along(joints[index], curvature, np.linspace(0, length, 40))[:, :2]
+        label = sheet.say(f"lesson.phase.{name}")
+        ax.plot(*track.T, linewidth=1.4, zorder=7, label=label, **series(index))
+        if (centre := centres.get(index)) is not None:
+            ax.plot(*np.transpose([track[0], centre, track[-1]]), **THIN)
+            ax.plot(*centre, zorder=11, label=sheet.say("lesson.centre"), **CENTRE)
+            begin, turn = math.atan2(*(track[0] - centre)[::-1]), length * curvature
+            draw_angle(ax, centre, 0.14 / abs(curvature), begin, begin + turn, "")
+            away = centre - track[len(track) // 2]
+            right, up = np.round(5 * away / np.hypot(*away), 1)
+            text = f"{abs(math.degrees(turn)):.1f}°"
+            sheet.note(ax, text, centre, [(right, up), (6, 0), (-6, 0)], **BACKED)
+    for number, cue in enumerate(lesson.cues, 1):
+        ax.plot(*cue.pose[:2], label=sheet.say("lesson.cue_point"), **CUE)
+        sheet.note(ax, str(number), cue.pose[:2], [(0, 5), (0, -5), (5, 0), (-5, 0)], **BACKED)
+
+
+def _title(lesson: Lesson, lang: str) -> str:
+    outcome, options = instructions.outcome(lesson.run.ending, lang), lesson.options
+    if lesson.mistimed is None:
+        return outcome
+    key = "lesson.late" if options.late > 0 else "lesson.early"
+    return say(key, lang, number=options.cue, distance=abs(options.late), outcome=outcome)
