@@ -11,7 +11,8 @@ from trajopt.wording import say
 def opening(lesson: Lesson, lang: str) -> str:
     """How to move off."""
     first = lesson.manoeuvre.phases[0]
-    return say("lesson.opening", lang, steer=_steer(first, lang), go=_go(first, lang))
+    steer = _steer(first, lang) if first.curvature else say("lesson.steer.hold", lang)
+    return say("lesson.opening", lang, steer=steer, go=_go(first, lang))
 
 
 def sighting(lesson: Lesson, index: int, lang: str) -> str:

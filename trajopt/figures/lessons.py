@@ -21,7 +21,7 @@ from trajopt.figures.plotting import PlotOptions, save_figures
 from trajopt.figures.scenery import draw_ends, draw_scene, scene_panels
 from trajopt.figures.shapes import tint
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, series
+from trajopt.figures.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SMALL, series
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.figures.views import MARGIN, View, whole_view
 from trajopt.files.practice import load_lesson
@@ -31,6 +31,7 @@ from trajopt.wording import say
 
 CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "zorder": 12}
 CENTRE: dict[str, Any] = {"marker": "+", "markersize": 7, "color": INK, "linestyle": "none"}
+LINE = 0.18  # inches for each line of instructions
 BAR = 0.46  # of the distance between two cues' bars
 
 
@@ -49,7 +50,12 @@ def phases(lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str 
         around = [View.around(centre, margin=MARGIN * car.length) for centre in centres.values()]
         view = View.around(scene, *(part.corners for part in around))
         view = view.shaped(0.25, 1.0 if sheet.narrow else 0.68)
-        [ax] = sheet.panels(aspect=view.aspect)
+        steps = [instructions.instruction(lesson, i, lang) for i in range(len(lesson.cues))]
+        text = "\n".join(map(sheet.wrapped, steps))
+        height = LINE * len(text.splitlines()) / (sheet.inches - 0.4)
+        ax, below = sheet.panels(2, aspect=[view.aspect, height])
+        below.set_axis_off()
+        below.text(0, 0.5, text, fontsize=SMALL, va="center", linespacing=1.4)
         draw_scene(sheet, ax, scenario, view)
         CarDrawing(
             ax, car, scenario.start, scenario.start_steering, START, sheet.say("scenery.start")
