@@ -39,7 +39,7 @@ def draw_dimension(
     draw_arrow(ax, a + shift, b + shift, "<|-|>", linewidth=0.5)
     for end in (a, b) if offset else ():
         ax.plot(*np.transpose([end, end + 1.15 * shift]), **THIN)
-    right, up = np.round(math.copysign(2.5, offset) * left, 1)
+    right, up = np.round(math.copysign(6.5 if "rotation" in look else 2.5, offset) * left, 1)
     sides = [(right, up), (-right, -up), (0.0, 0.0)]
     sheet.note(ax, text, (a + b) / 2 + shift, sides, **look)
 

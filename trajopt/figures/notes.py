@@ -45,10 +45,12 @@ def _place(note: Note, taken: list[Bbox]) -> None:
     text = ax.annotate(note.text, (x, y), (0, 0), textcoords="offset points", **look)
     pin_fonts(text)
     for right, up in note.sides:
+        # Turned text is set by its middle: its corners lie far from its letters.
+        across, above = (0, 0) if "rotation" in look else np.sign([right, up]).astype(int)
         text.set(
             position=(right, up),
-            horizontalalignment=("right", "center", "left")[int(np.sign(right)) + 1],
-            verticalalignment=("top", "center", "bottom")[int(np.sign(up)) + 1],
+            horizontalalignment=("right", "center", "left")[across + 1],
+            verticalalignment=("top", "center", "bottom")[above + 1],
         )
         box = text.get_window_extent().padded(GAP * ax.figure.dpi / 72)
         inside = ax.bbox.contains(*box.min) and ax.bbox.contains(*box.max)

@@ -55,7 +55,7 @@ def _posed(sheet: Sheet, which: str, pose: Pose) -> str:
 def _measure(sheet: Sheet, ax: Axes, a: Array, b: Array, offset: float = 0.0) -> None:
     """A dimension whose text reads along it, from the left or from below."""
     slope = 90 - (90 - round(math.degrees(math.atan2(*(b - a)[::-1])))) % 180
-    text = f"{math.dist(a, b):.3g} m"
+    text = f"{math.dist(a, b):.4g} m"
     draw_dimension(sheet, ax, a, b, text, offset, rotation=slope, **BACKED)
 
 
@@ -69,7 +69,7 @@ def _measure_slot(sheet: Sheet, ax: Axes, problem: Problem, slot: Slot) -> None:
         aisle[0] = away * scenario.car.length / 10
         mouth = max(corners, key=lambda corner: side * corner[1] + 1e-6 * away * corner[0])
         far = mouth + np.array([0, side * problem.layout.aisle_width])
-        _measure(sheet, ax, mouth, far, -side * away * 0.8 * scenario.car.length)
+        _measure(sheet, ax, mouth, far, -side * away * 0.6 * scenario.car.length)
     elif scenario.lanes:
         lines = shapely.MultiLineString([(lane.start, lane.end) for lane in scenario.lanes])
         link = shapely.shortest_line(lines, shapely.Point(slot.x, slot.y))

@@ -116,10 +116,13 @@ class Sheet:
         """A user's own words above `ax`, exactly as typed."""
         return ax.set_title(self.wrapped(text), parse_math=False)
 
-    def wrapped(self, text: str, spare: float = 0.6) -> str:
+    def wrapped(self, text: str, spare: float = 0.7) -> str:
         """`text` on as many lines as leave `spare` inches of the sheet's width."""
-        letter = style.TEXT * (1.0 if style.needs_chinese_font(text) else 0.55)
-        return textwrap.fill(text, max(10, int((self.inches - spare) * 72 / letter))) or text
+        lines, letters = [text], len(text)
+        while letters > 10 and max(map(style.text_width, lines)) > (self.inches - spare) * 72:
+            letters = int(0.9 * letters)
+            lines = textwrap.wrap(text, letters) or [""]
+        return "\n".join(lines)
 
     def note(
         self,

@@ -146,6 +146,8 @@ def _draw_grid(
 ) -> None:
     columns = 1 if sheet.narrow else 2
     rows = len(names) // columns
+    if sheet.narrow:
+        names = [*names[0::2], *names[1::2]]  # a page's left column, then its right
     panels = sheet.panels(rows, columns, aspect=min(0.28 if sheet.narrow else 0.45, 1.75 / rows))
     for index, (ax, name) in enumerate(zip(panels, names, strict=True)):
         time_axis(sheet, ax, scenario, trajectory)

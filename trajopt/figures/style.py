@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.cbook import is_math_text
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
 Width: TypeAlias = Literal["column", "page"]
 WIDTHS = {"column": 85 / 25.4, "page": 160 / 25.4}  # inches; A4 with 25 mm margins
@@ -112,6 +113,12 @@ def series(index: int) -> dict[str, Any]:
 def plain(text: str) -> str:
     """A user's text, made safe for any label: dollar signs stay dollar signs."""
     return text.replace("$", r"\$")
+
+
+def text_width(text: str) -> float:
+    """In points, of one line of plain text at the usual size."""
+    font = font_manager.FontProperties(FONTS, size=TEXT)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
 def needs_chinese_font(text: str) -> bool:

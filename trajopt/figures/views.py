@@ -118,11 +118,13 @@ def close_view(scenario: Scenario, poses: Array | None = None) -> View:
 def show(sheet: Sheet, ax: Axes, view: View) -> None:
     """Give `ax` this view, equal scales, and labels. Data stays in the problem's coordinates."""
     ax.set(xlim=(view.low[0], view.high[0]), ylim=(view.low[1], view.high[1]), aspect="equal")
-    for axis, name, low in zip((ax.xaxis, ax.yaxis), "xy", view.low, strict=True):
+    for axis, name, middle in zip(
+        (ax.xaxis, ax.yaxis), "xy", view.low + view.size / 2, strict=True
+    ):
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         label = sheet.label(f"signal.{name}", named=False)
-        if abs(low) > FAR_FROM_ZERO:
-            origin = int(low // 100) * 100
+        if abs(middle) > FAR_FROM_ZERO:
+            origin = round(middle / 100) * 100
             axis.set_major_formatter(FuncFormatter(functools.partial(_counted_from, origin)))
             label = label.replace(name, f"{name} {-origin:+d}", 1)
         axis.set_label_text(label)
