@@ -117,7 +117,7 @@ def plain(text: str) -> str:
 
 def text_width(text: str) -> float:
     """In points, of one line of plain text at the usual size."""
-    font = font_manager.FontProperties(FONTS, size=TEXT)
+    font = font_manager.FontProperties(family=FONTS, size=TEXT)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
