@@ -1,0 +1,139 @@
+"""Paths to one goal from many starts, through one tree that is grown from the goal."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from trajopt.collision.distance import clearance_at
+from trajopt.collision.lanes import may_drive
+from trajopt.collision.sweep import Berth
+from trajopt.collision.world import local_points, local_pose
+from trajopt.compiled import kernel
+from trajopt.geometry import Array, Pose
+from trajopt.path import Path
+from trajopt.planning.bridges import bridge_costs, no_bridges, try_bridge
+from trajopt.planning.escape import Frontier, escape_step, open_frontier
+from trajopt.planning.growth import cheapest, extend, rewire_around
+from trajopt.planning.manoeuvres import allowed_paths
+from trajopt.planning.rrt_star import BATCH, DETOUR, Forest, Run
+from trajopt.planning.sampling import Sampler
+from trajopt.planning.space import Query, Space
+from trajopt.planning.tree import NONE, Tree, nearest_nodes, node_pose, plant
+from trajopt.settings import Settings
+
+NODES_PER_ITERATION = 6  # room in a tree; an escape step adds several
+NEAREST, NEAR_THE_GOAL = 40, 60  # nodes that a start tries to join directly
+
+
+class Budget(NamedTuple):
+    """Iterations for the shared tree, and at most for one start; paths smoothed for each start."""
+
+    shared: int
+    own: int
+    smoothed: int
+
+
+BUDGETS = {
+    "quick": Budget(1500, 300, 2),
+    "normal": Budget(5000, 1000, 6),
+    "thorough": Budget(15_000, 6000, 20),
+}
+
+
+@kernel
+def _spread(space: Space, forest: Forest, targets: Array, draws: Array) -> None:
+    """Iterations of RRT* on the goal's tree alone. One in eight works out of a tight place."""
+    tree = forest.trees[1]
+    for index in range(len(targets)):
+        if index % 8 == 0:
+            escape_step(space, tree, forest.frontiers[1], 0.3 + 0.5 * draws[index])
+            continue
+        target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
+        node = extend(space, tree, target, forest.stride)
+        if node != NONE:
+            rewire_around(space, tree, node)
+
+
+@kernel
+def _join_directly(space: Space, forest: Forest, gateways: np.ndarray) -> float:
+    """Bridge from the start itself to the `gateways` and its nearest nodes; gives the best cost."""
+    start, best = np.int64(0), np.inf
+    near = nearest_nodes(space, forest.trees[1], node_pose(forest.trees[0], start), NEAREST)
+    for nodes in (gateways, near):
+        for node in nodes:
+            if try_bridge(space, forest.trees, forest.bridges, (start, node), DETOUR * best):
+                costs = bridge_costs(space, forest.trees, forest.bridges)
+                best = costs[cheapest(costs)]
+    return best
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The goal's tree. No start changes it, so a start's paths depend on no other start."""
+
+    query: Query
+    forest: Forest
+    gateways: np.ndarray
+    budget: Budget
+    seed: int
+
+    @classmethod
+    def grow(cls, query: Query, settings: Settings, corners: Array) -> Self:
+        """Over the box between two `corners` (2, 2), given in the problem's coordinates."""
+        budget = BUDGETS[settings.effort]
+        # The problem's own search first: it goes on until the tree is out of a tight slot.
+        run = Run.begin(query, settings)
+        while not run.progress and run.iterations < settings.search.max_iterations:
+            run.advance(settings.search.max_iterations - run.iterations)
+        tree, frontier = _copy(run.forest, NODES_PER_ITERATION * budget.shared)
+        forest = run.forest._replace(
+            trees=(run.forest.trees[0], tree), frontiers=(run.forest.frontiers[0], frontier)
+        )
+        random, (low, high) = run.sampler.random, local_points(query.scenario, corners)
+        for _ in range(budget.shared // BATCH):
+            targets = run.sampler.poses(BATCH, 0)
+            targets[1::3, :2] = random.uniform(low, high, targets[1::3, :2].shape)
+            _spread(query.space, forest, targets, random.random(BATCH))
+        # The oldest nodes lie on the ways out of the goal, and most paths end through one.
+        gateways = np.arange(min(NEAR_THE_GOAL, tree.size[0]), dtype=np.int64)
+        return cls(query, forest, gateways, budget, settings.seed)
+
+    def is_on_road(self, start: Pose) -> bool:
+        """Whether the lanes let a car at `start` move in some gear."""
+        roads, pose = self.query.space.roads, local_pose(self.query.scenario, start)
+        return bool(may_drive(roads, pose, 1.0) or may_drive(roads, pose, -1.0))
+
+    def paths_from(self, start: Pose) -> tuple[Path, ...]:
+        """Distinct paths from rest at `start`, where the car must fit; the cheapest first."""
+        pose, space = local_pose(self.query.scenario, start), self.query.space
+        if (room := clearance_at(space.world, pose)) < space.berth.distance:
+            space = space._replace(berth=Berth(room, min(space.berth.slack, room / 2)))
+        query = replace(self.query, space=space, start=pose)
+        spare = NODES_PER_ITERATION * self.budget.own
+        own, (shared, frontier) = plant([pose], 1, spare), _copy(self.forest, spare)
+        frontiers = open_frontier(own), frontier
+        forest = Forest((own, shared), frontiers, no_bridges(), self.forest.stride)
+        sampler = Sampler(query, np.random.default_rng(self.seed))
+        run = Run(query, forest, sampler, time.perf_counter())
+        if (cost := _join_directly(space, forest, self.gateways)) < np.inf:
+            run.progress.append((0, 0.0, cost))
+        while True:
+            paths = allowed_paths(query, run.smoothed(self.budget.smoothed), self.budget.smoothed)
+            if paths or run.iterations >= self.budget.own:
+                return tuple(replace(path, start=start) for path in paths)
+            run.advance_to(min(self.budget.own, 3 * run.iterations + BATCH // 2))
+
+
+def _copy(forest: Forest, spare: int) -> tuple[Tree, Frontier]:
+    """The goal's tree and its frontier, with room for `spare` more nodes."""
+    old, frontier = forest.trees[1], forest.frontiers[1]
+    size = int(old.size[0])
+    nodes = np.empty(size + spare, old.nodes.dtype)
+    words = np.empty((size + spare, *old.words.shape[1:]))
+    waiting = np.full(size + spare, np.inf)
+    nodes[:size], words[:size] = old.nodes[:size], old.words[:size]
+    waiting[:size] = frontier.waiting[:size]
+    tree = old._replace(nodes=nodes, words=words, size=old.size.copy())
+    return tree, Frontier(waiting, np.zeros(8 * len(waiting) + 1))

@@ -1,0 +1,96 @@
+"""What a worker does for a region map: judge some start poses with the shared goal tree."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from trajopt import pipeline
+from trajopt.costs import Cost
+from trajopt.errors import NotConverged
+from trajopt.geometry import Pose
+from trajopt.metrics import measure
+from trajopt.path import Path
+from trajopt.planning.reach import Reach
+from trajopt.planning.space import build_query
+from trajopt.problem import Problem
+from trajopt.scene.checks import pose_fault
+from trajopt.scene.outlines import direction
+from trajopt.scene.surroundings import Surroundings
+from trajopt.studies.jobs import Outcome, Row, Terms
+from trajopt.studies.rows import metric_columns
+from trajopt.studies.tasks import judge
+from trajopt.timing import time_path
+from trajopt.verification import verify_trajectory
+
+PARKABLE, NONE_FOUND, NO_FIT, OFF_LANES = "parkable", "none_found", "no_fit", "off_lanes"
+CELL_FIELDS = ("start.x", "start.y", "start.heading_deg")
+_NO_REAL_LIMIT = 1_000_000
+
+
+def judge_cells(
+    problem: Problem,
+    terms: Terms,
+    cells: Sequence[Sequence[float]],
+    corners: tuple[float, ...],
+    by: str,
+    optimize: bool,
+) -> Outcome:
+    """A row for each of `cells`, which are x, y and heading in degrees."""
+    reach, surroundings = _shared(problem, corners, by)
+    rows: list[Row] = []
+    for x, y, heading in cells:
+        start = Pose(float(x), float(y), direction(heading))
+        if fault := pose_fault(problem.scenario, surroundings, start):
+            rows.append({"status": NO_FIT, "message": f"the car {fault.partition(';')[0]}"})
+        elif not reach.is_on_road(start):
+            rows.append({"status": OFF_LANES, "message": "the rear axle is on no lane"})
+        else:
+            paths = reach.paths_from(start)
+            if by == "gear_changes":
+                paths = tuple(sorted(paths, key=lambda path: path.gear_changes))
+            row = next(filter(None, (_proved(problem, terms, path) for path in paths)), None)
+            if row and optimize:
+                row |= _optimized(problem, terms, (x, y, heading), row, by)
+            rows.append(row or {"status": NONE_FOUND, "message": ""})
+    return Outcome({"status": "done", "cells": rows})
+
+
+@lru_cache(maxsize=1)
+def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[Reach, Surroundings]:
+    """Every worker grows the same tree from the same seed, once."""
+    scenario = problem.scenario
+    if by == "gear_changes" and scenario.max_gear_changes is None:
+        scenario = replace(scenario, max_gear_changes=_NO_REAL_LIMIT)  # any limit makes them dear
+    query = build_query(scenario, Cost(problem.weights))
+    return Reach.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
+
+
+def _proved(problem: Problem, terms: Terms, path: Path) -> Row | None:
+    """The row of a path that passes the verifier, once it is timed with stops to steer."""
+    scenario = replace(problem.scenario, start=path.start)
+    trajectory = time_path(scenario, path, continuous="jerk" in problem.weights)
+    verdict = verify_trajectory(scenario, trajectory)
+    if not verdict.passed:
+        return None
+    metrics = measure(scenario, trajectory, verdict, terms)
+    objective = Cost(problem.weights, terms).total(metrics)
+    row = {"status": PARKABLE, **metric_columns(metrics), "objective": objective}
+    return row | {"optimized": False, "message": "", "segments": list(map(list, path.segments))}
+
+
+def _optimized(problem: Problem, terms: Terms, cell: Sequence[float], row: Row, by: str) -> Row:
+    """What changes in the row if the optimizer improves on its path."""
+    fields: dict[str, object] = dict(zip(CELL_FIELDS, cell, strict=True))
+    if by == "gear_changes":
+        fields["max_gear_changes"] = row["gear_changes"]
+    with suppress(NotConverged):
+        own = problem.with_fields(fields)
+        trajectory = pipeline.optimize(
+            own, Path.joined(own.scenario.start, row["segments"]), terms=terms
+        )
+        if (scores := judge(own, terms, trajectory)) and scores["objective"] <= row["objective"]:
+            return {**scores, "optimized": True}
+    return {}

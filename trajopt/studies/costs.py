@@ -1,0 +1,65 @@
+"""One problem under several costs."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias, Unpack
+
+from trajopt.costs import PRESETS
+from trajopt.errors import ProblemError
+from trajopt.problem import Problem
+from trajopt.studies.engine import Done, Engine, Running, start
+from trajopt.studies.jobs import Row, Variant, check_size
+from trajopt.studies.rows import curves, is_solved, tabulate
+from trajopt.studies.sharing import solve_together
+from trajopt.studies.study import Study
+
+Weights: TypeAlias = str | Mapping[str, float]
+MAX_COSTS = 40  # each is started from every other
+
+
+def compare(
+    problem: Problem,
+    costs: Sequence[Weights] | Mapping[str, Weights] | None = None,
+    **running: Unpack[Running],
+) -> Study:
+    """Solve under each cost, also from the others' solutions, and give every metric of each.
+
+    A cost is a preset's name or a table of weights; a mapping gives them names of your own.
+    By default they are all the presets, and the problem's weights if it has its own.
+    """
+    named = _named(problem, costs)
+    check_size(len(named), "costs", MAX_COSTS, "rows")
+    variants = [Variant.of(problem, {"cost": cost}) for cost in named.values()]
+    for variant in variants:
+        if variant.fault:
+            raise ProblemError(variant.fault)
+    with start(running) as engine:
+        everyone = range(len(variants))
+        best = solve_together(engine, variants, lambda one: (i for i in everyone if i != one))
+        labels = [{"cost": name} for name in named]
+        rows = tabulate(labels, [done.row for done in best], without=["objective"])
+        weights = {name: v.problem.weights for name, v in zip(named, variants, strict=True)}
+        details, settings = curves_of(engine, best), {"weights": weights}
+        return engine.finish(Study("costs", (problem,), ("cost",), rows, [], details, settings))
+
+
+def curves_of(engine: Engine, best: Sequence[Done]) -> list[Row]:
+    return [curves(engine.trajectory(key)) if is_solved(row) else {} for key, row in best]
+
+
+def cost_name(cost: Weights) -> str:
+    """As it is typed: `min-time`, or `time=1+steering=2`."""
+    if not isinstance(cost, Mapping):
+        return str(cost)
+    return "+".join(f"{term}={weight}".removesuffix(".0") for term, weight in cost.items())
+
+
+def _named(
+    problem: Problem, costs: Sequence[Weights] | Mapping[str, Weights] | None
+) -> Mapping[str, Weights]:
+    if costs is None:
+        costs = [*PRESETS, problem.cost]
+    if isinstance(costs, str) or not costs:
+        raise ProblemError('costs: give a list of them, such as ["min-time", "min-steering"]')
+    if isinstance(costs, Mapping):
+        return {str(name): cost for name, cost in costs.items()}
+    return {cost_name(cost): cost for cost in costs}

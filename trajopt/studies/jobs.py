@@ -1,0 +1,109 @@
+"""A job is one task on one variant of a problem. Its key covers all that decides its outcome."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from trajopt.costs import RunningCost
+from trajopt.errors import ProblemError
+from trajopt.problem import Problem
+from trajopt.trajectory import Trajectory
+
+Row: TypeAlias = dict[str, Any]
+Terms: TypeAlias = Mapping[str, RunningCost]
+
+MAX_JOBS = 20_000
+INVALID, CRASHED, HUNG = "invalid", "crashed", "hung"
+LOST = (CRASHED, HUNG)  # never saved, and so tried again
+_PRESENTATION = {"cli", "driving", "figures", "report", "tables", "wording"}
+
+
+class Outcome(NamedTuple):
+    """`row` is plain data with a `status`. Other jobs may start from `trajectory`."""
+
+    row: Row
+    trajectory: Trajectory | None = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`base` with some `fields` changed. It has either a `digest` or a `fault`."""
+
+    base: Problem
+    fields: Mapping[str, object]
+    digest: str = ""
+    fault: str = ""
+
+    @classmethod
+    def of(cls, base: Problem, fields: Mapping[str, object]) -> Self:
+        try:
+            problem = base.with_fields(fields)
+        except ProblemError as error:
+            return cls(base, fields, fault=str(error).replace("\n", "; "))
+        return cls(base, fields, digest_of({**problem.to_data(), "name": None}))
+
+    @property
+    def problem(self) -> Problem:
+        """Made anew each time, so that a large study holds no scenes."""
+        return self.base.with_fields(self.fields)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Calls `task(problem, terms, *trajectories of the donor jobs, **arguments)`.
+
+    `kernels` names compiled code that the task needs beyond that of a default solve.
+    """
+
+    task: Callable[..., Outcome]
+    variant: Variant
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    donors: tuple[str, ...] = ()
+    kernels: str = ""
+
+    def key(self, context: str) -> str:
+        parts = [context, self.task.__name__, self.variant.digest, self.arguments, self.donors]
+        return digest_of(parts)
+
+
+def digest_of(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def context_of(terms: Terms) -> str:
+    """What all the jobs of a study share: the code that solves, and the user's own terms."""
+    if not terms:
+        return _code_version()
+    from trajopt.optimization.signature import signature
+
+    return digest_of([_code_version(), signature(terms)])
+
+
+def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs") -> None:
+    if count > limit:
+        raise ProblemError(
+            f"{what}: this makes {count:,} {unit}, and the limit is {limit:,}. "
+            "Ask for fewer, or split the study."
+        )
+
+
+def check_count(count: int, what: str, least: int = 1) -> None:
+    if isinstance(count, bool) or not isinstance(count, int) or count < least:
+        raise ProblemError(f"{what}: must be a whole number, at least {least}, not {count!r}")
+
+
+@cache
+def _code_version() -> str:
+    """Of the source itself: an installation from git changes without a new version number."""
+    package = Path(__file__).parents[1]
+    sources = {
+        name.as_posix(): file.read_text(encoding="utf-8")
+        for file in package.rglob("*.py")
+        if (name := file.relative_to(package)).parts[0] not in _PRESENTATION
+    }
+    return digest_of([sources, version("casadi")])

@@ -1,0 +1,71 @@
+"""The choice of a slot in a car park whose free slots are drawn at random."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Unpack
+
+import numpy as np
+
+from trajopt.errors import ProblemError
+from trajopt.problem import Problem
+from trajopt.scene.ends import ANY_SLOT
+from trajopt.studies.engine import Running, start
+from trajopt.studies.jobs import Job, Row, Variant, check_count, check_size
+from trajopt.studies.rows import is_solved, quartiles, tabulate, wilson_interval
+from trajopt.studies.study import Study
+from trajopt.studies.tasks import solve_alone
+
+FREE_SHARE = 0.2  # if the problem has no occupied slot to go by
+
+
+def occupancy(
+    problem: Problem, draws: int = 30, free: float | None = None, **running: Unpack[Running]
+) -> Study:
+    """In each draw every slot is free with the probability `free`, and the car takes the best.
+
+    By default `free` is the share of the problem's own slots that are free. A draw depends only
+    on the problem's seed and its own number, so more draws add to the earlier ones.
+    """
+    if problem.car_park is None or not problem.car_park.rows:
+        raise ProblemError(
+            "car_park: random occupancy needs numbered slots. "
+            "Give a problem with [[car_park.rows]], such as problems/contest/best-slot.toml."
+        )
+    slots = problem.car_park.slots
+    if free is None:
+        vacant = sum(not slot.occupied for slot in slots)
+        free = vacant / len(slots) if 0 < vacant < len(slots) else FREE_SHARE
+    if not 0 < free <= 1:
+        raise ProblemError(f"free: is a probability above 0 and up to 1, such as 0.2; not {free:g}")
+    check_count(draws, "draws")
+    check_size(draws, "draws")
+    numbers = np.array([int(slot.name) for slot in slots])
+    labels, jobs = [], []
+    for draw in range(1, draws + 1):
+        chances = np.random.default_rng([problem.seed, draw]).random(len(slots))
+        drawn = numbers[chances < free].tolist()
+        labels.append({"draw": draw, "free_slots": " ".join(map(str, drawn))})
+        variant = Variant.of(problem, {"car_park.free": drawn, "goal.slot": ANY_SLOT})
+        jobs.append(Job(solve_alone, variant, {"keep": False}))
+    with start(running) as engine:
+        found = [{"slot": None, **done.row} for done in engine.run(jobs, "Parking")]
+        rows = tabulate(labels, found)
+        fields, settings = ("draw", "free_slots"), {"free": free}
+        study = Study("occupancy", (problem,), fields, rows, _summary(rows), [], settings)
+        return engine.finish(study)
+
+
+def _summary(rows: Sequence[Row]) -> list[Row]:
+    """For each slot that was chosen, most often first; then for any slot (`None`)."""
+    parked = list(filter(is_solved, rows))
+    by_slot = defaultdict(list)
+    for row in parked:
+        by_slot[row["slot"]].append(row)
+    groups = sorted(by_slot.items(), key=lambda group: (-len(group[1]), group[0]))
+    summary = []
+    for slot, own in (*groups, (None, parked)):
+        low, high = wilson_interval(len(own), len(rows))
+        entry = {"slot": slot, "chosen": len(own), "share": len(own) / len(rows)}
+        entry |= {"share_low": low, "share_high": high}
+        summary.append(entry | quartiles(own, "time") | quartiles(own, "length"))
+    return summary

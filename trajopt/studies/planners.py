@@ -1,0 +1,152 @@
+"""Planners against each other over many seeds, before and after optimization."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Unpack
+
+from trajopt import pipeline
+from trajopt.errors import NoPathFound, NotConverged, ProblemError
+from trajopt.metrics import measure
+from trajopt.model import suggest
+from trajopt.planning import PLANNERS
+from trajopt.problem import Problem
+from trajopt.scene.scenario import SlotChoice
+from trajopt.studies.engine import Running, start
+from trajopt.studies.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
+from trajopt.studies.rows import is_solved, quartiles, tabulate, wilson_interval
+from trajopt.studies.study import Study
+from trajopt.studies.tasks import judge, result_row
+from trajopt.timing import time_path
+
+NO_WARM_START = "no-warm-start"
+FIELDS = ("problem", "planner", "seed")
+BEFORE_AND_AFTER = ("time", "length", "steering", "gear_changes")
+SUMMARIZED = (
+    *("search_seconds", "seconds", "search_iterations", "optimize_iterations"),
+    *(name for term in BEFORE_AND_AFTER for name in (f"{term}_before", term)),
+)
+
+_rehearsed: set[str] = set()
+
+
+def compare_planners(
+    problems: Problem | Sequence[Problem],
+    planners: Sequence[str] | None = None,
+    seeds: int = 10,
+    **running: Unpack[Running],
+) -> Study:
+    """Solve each problem with each planner (by default all), for `seeds` seeds from its own.
+
+    The optimizer with no warm start draws no random numbers, so it runs once for each problem.
+    """
+    problems = (problems,) if isinstance(problems, Problem) else tuple(problems)
+    names = check_comparison(problems, planners, seeds)
+    labels, jobs = [], []
+    for title, problem in zip(_titles(problems), problems, strict=True):
+        for name in names:
+            for seed in range(problem.seed, problem.seed + seeds):
+                labels.append({"problem": title, "planner": name, "seed": seed})
+                variant = Variant.of(problem, {"planner": name, "seed": seed})
+                jobs.append(Job(run_planner, variant, kernels=name))
+        if problem.optimize:
+            labels.append({"problem": title, "planner": NO_WARM_START, "seed": problem.seed})
+            jobs.append(Job(run_optimizer, Variant.of(problem, {})))
+    with start(running) as engine:
+        found = [done.row for done in engine.run(jobs, "Solving")]
+        details = [{"progress": row.get("progress", [])} for row in found]
+        rows = tabulate(labels, found, without=["progress"])
+        study = Study("planners", problems, FIELDS, rows, _summary(rows), details)
+        return engine.finish(study)
+
+
+def pooled(studies: Sequence[Study]) -> Study:
+    """Comparisons of planners on separate problems, as one."""
+    problems = tuple(study.problem for study in studies)
+    labels = [
+        {"problem": title, "planner": row["planner"], "seed": row["seed"]}
+        for title, study in zip(_titles(problems), studies, strict=True)
+        for row in study.rows
+    ]
+    rows = tabulate(labels, [row for study in studies for row in study.rows])
+    details = [entry for study in studies for entry in study.details]
+    return Study("planners", problems, FIELDS, rows, _summary(rows), details)
+
+
+def check_comparison(
+    problems: Sequence[Problem], planners: Sequence[str] | None, seeds: int
+) -> list[str]:
+    """The planners' names, or a `ProblemError` if the comparison cannot be made."""
+    planners = list(PLANNERS) if planners is None else planners
+    names = [name for name in dict.fromkeys(planners) if name != NO_WARM_START]
+    if isinstance(planners, str) or not (names and problems):
+        raise ProblemError('planners: give a problem and a list, such as ["rrt-star", "rrt"]')
+    for name in names:
+        if name not in PLANNERS:
+            raise ProblemError(f"planners: unknown planner {name!r}; {suggest(name, PLANNERS)}")
+    check_count(seeds, "seeds")
+    check_size(len(problems) * (len(names) * seeds + 1), "seeds")
+    for problem in problems:
+        if isinstance(problem.scenario.goal, SlotChoice):
+            raise ProblemError(
+                f"goal.slot: {problem.name} has a choice of slots, and planners are compared on "
+                "one. Name it, as with --set goal.slot=10."
+            )
+    return names
+
+
+def run_planner(problem: Problem, terms: Terms) -> Outcome:
+    """`TERM_before` is of the search's best path, timed with stops to steer."""
+    if problem.planner not in _rehearsed:  # loading its kernels must not count as its time
+        _rehearsed.add(problem.planner)
+        with suppress(NoPathFound):
+            pipeline.plan(problem)
+    result = pipeline.solve(problem, terms=terms)
+    row, search = result_row(result, terms), result.search
+    row |= {"search_seconds": result.seconds["search"]}
+    if search is not None and search.paths:
+        before = measure(problem.scenario, time_path(problem.scenario, search.paths[0]))
+        row |= {f"{term}_before": before[term] for term in BEFORE_AND_AFTER}
+        row |= {"progress": search.progress.tolist()}
+    return Outcome(row)
+
+
+def run_optimizer(problem: Problem, terms: Terms) -> Outcome:
+    pipeline.compile_kernels()
+    began = time.perf_counter()
+    try:
+        scores = judge(problem, terms, pipeline.optimize(problem, None, terms=terms))
+        row = {"status": "verified" if scores else "rejected", **(scores or {}), "message": ""}
+    except NotConverged as error:
+        row = {"status": "no_path", "message": str(error)}
+    return Outcome({**row, "seconds": time.perf_counter() - began})
+
+
+def _titles(problems: Sequence[Problem]) -> list[str]:
+    names = [problem.name for problem in problems]
+    return [
+        name if names.count(name) == 1 else f"{name} ({number})"
+        for number, name in enumerate(names, start=1)
+    ]
+
+
+def _summary(rows: Sequence[Row]) -> list[Row]:
+    """For each problem and planner; then, if there are several problems, for all (`None`)."""
+    groups: dict[tuple[str | None, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row["problem"], row["planner"]].append(row)
+    if len({row["problem"] for row in rows}) > 1:
+        for row in rows:
+            groups[None, row["planner"]].append(row)
+    summary = []
+    for (problem, planner), runs in groups.items():
+        solved = list(filter(is_solved, runs))
+        low, high = wilson_interval(len(solved), len(runs))
+        entry: Row = {"problem": problem, "planner": planner, "runs": len(runs)}
+        entry |= {"solved": len(solved), "optimized": sum(r["status"] == "verified" for r in runs)}
+        entry |= {"success_rate": len(solved) / len(runs), "success_low": low, "success_high": high}
+        for name in SUMMARIZED:
+            entry |= quartiles(solved, name)
+        summary.append(entry)
+    return summary

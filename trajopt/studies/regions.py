@@ -1,0 +1,158 @@
+"""The map of the start poses from which the car can park."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, Unpack
+
+import numpy as np
+
+from trajopt.errors import ProblemError
+from trajopt.geometry import Array
+from trajopt.model import MAX_EXTENT
+from trajopt.problem import Problem
+from trajopt.scene.scenario import SlotChoice
+from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
+from trajopt.studies.engine import Running, start
+from trajopt.studies.jobs import LOST, MAX_JOBS, Job, Row, Variant, check_count, check_size
+from trajopt.studies.rows import tabulate
+from trajopt.studies.study import Study
+from trajopt.studies.values import Steps, Values, count_of, is_number, read_values
+
+MAX_CELLS = 100_000
+CELLS_PER_JOB, OPTIMIZED_CELLS_PER_JOB = 50, 5
+MEASURES = ("gear_changes", "cost")
+
+
+def region(
+    problem: Problem,
+    headings: Values | None = None,
+    *,
+    x: Values | None = None,
+    y: Values | None = None,
+    cells: int = 2000,
+    by: Literal["gear_changes", "cost"] = "gear_changes",
+    optimize: bool = False,
+    **running: Unpack[Running],
+) -> Study:
+    """Start at rest from every `x`, `y` and heading (degrees; by default the problem's own).
+
+    An axis that is not given spans the ground about the start and the goal, with about `cells`
+    cells for each heading. A cell keeps its best path `by` the fewest gear changes or by cost.
+    """
+    if isinstance(problem.scenario.goal, SlotChoice):
+        raise ProblemError(
+            "goal.slot: a region is of one slot. Name it, as with --set goal.slot=10."
+        )
+    if by not in MEASURES:
+        raise ProblemError(f"by: must be {' or '.join(MEASURES)}, not {by!r}")
+    check_count(cells, "cells", least=4)
+    limit = MAX_JOBS if optimize else MAX_CELLS
+    check_size(cells, "cells", limit, "cells")
+    if headings is None:
+        headings = [round(math.degrees(problem.scenario.start.theta), 9) + 0.0]
+    defaults = _default_axes(problem, cells)
+    given = [
+        read_values(name, default if values is None else values)
+        for name, values, default in zip("xy", (x, y), defaults, strict=True)
+    ]
+    given.append(read_values("headings", headings))
+    check_size(math.prod(map(count_of, given)), "the grid", limit, "cells")
+    origin = (*problem.scenario.start[:2], 0.0)
+    xs, ys, turns = map(_numbers, ("x", "y", "headings"), given, origin)
+    xs, ys = sorted(xs), sorted(ys)
+    problem = _at_rest_on_a_long_road(problem, xs)
+    poses = [(x, y, turn) for turn, y, x in itertools.product(turns, ys, xs)]
+    variant = Variant.of(problem, {})
+    shared = {"corners": (xs[0], ys[0], xs[-1], ys[-1]), "by": by, "optimize": optimize}
+
+    def job(some: Sequence[Sequence[float]]) -> Job:
+        return Job(judge_cells, variant, {"cells": some, **shared}, kernels="reach")
+
+    size = OPTIMIZED_CELLS_PER_JOB if optimize else CELLS_PER_JOB
+    batches = [poses[first : first + size] for first in range(0, len(poses), size)]
+    with start(running) as engine:
+        found: list[Row] = []
+        for batch, (_, row) in zip(
+            batches, engine.run([*map(job, batches)], "Mapping"), strict=True
+        ):
+            if row["status"] in LOST:  # one by one, so that a cell at fault costs only its own row
+                again = engine.run([job([pose]) for pose in batch], "Retrying")
+                found += [done.row.get("cells", [done.row])[0] for done in again]
+            else:
+                found += row.get("cells", [row] * len(batch))
+        labels = [dict(zip(CELL_FIELDS, pose, strict=True)) for pose in poses]
+        rows = tabulate(labels, found, without=["segments"])
+        details = [{"segments": row.get("segments")} for row in found]
+        settings = {"x": xs, "y": ys, "headings": turns, "by": by, "optimize": optimize}
+        summary = _summary(rows, xs, ys, turns)
+        study = Study("region", (problem,), CELL_FIELDS, rows, summary, details, settings)
+        return engine.finish(study)
+
+
+def cell_edges(centres: Sequence[float], alone: float = 1.0) -> Array:
+    """Halfway between neighbours. A single cell is `alone` wide."""
+    points = np.array(centres)
+    halves = np.diff(points) / 2 if len(points) > 1 else np.array([alone / 2])
+    return np.r_[
+        points[0] - halves[0], points[:-1] + halves[: len(points) - 1], points[-1] + halves[-1]
+    ]
+
+
+def _default_axes(problem: Problem, cells: int) -> list[list[float]]:
+    """Square cells of a round size, in line with the problem's own start."""
+    scenario = problem.scenario
+    origin = np.array(scenario.start[:2])
+    ends = np.array([origin, scenario.goal_pose[:2]]) - origin
+    margin = scenario.car.turning_radius + scenario.car.length
+    low, high = ends.min(axis=0) - margin, ends.max(axis=0) + margin
+    if scenario.boundary is not None:
+        ground = scenario.boundary - origin
+        low, high = np.maximum(low, ground.min(axis=0)), np.minimum(high, ground.max(axis=0))
+    step = float(f"{math.sqrt(np.prod(high - low) / cells):.2g}")
+    return [
+        (centre + step * np.arange(math.ceil(a / step), math.floor(b / step) + 1)).round(9).tolist()
+        for centre, a, b in zip(origin, low, high, strict=True)
+    ]
+
+
+def _numbers(name: str, values: Steps | list[Any], origin: float) -> list[float]:
+    reach = 3600 if name == "headings" else MAX_EXTENT
+    for value in values:
+        if not is_number(value) or abs(value - origin) > reach:
+            raise ProblemError(
+                f"{name}: must be numbers from {origin - reach:.0f} to {origin + reach:.0f}, "
+                f"as in -5:10:0.25 or 0,15; not {value!r}"
+            )
+    return [float(value) for value in values]
+
+
+def _at_rest_on_a_long_road(problem: Problem, xs: Sequence[float]) -> Problem:
+    """A layout's road grows to suit its start, so here it must suit the farthest cell."""
+    fields: dict[str, object] = {"start.speed": 0.0, "start.steering_deg": 0.0}
+    scenario = problem.scenario
+    if problem.layout and problem.layout.aisle_length is None and scenario.boundary is not None:
+        needed = max(map(abs, xs)) + 1.5 * scenario.car.length
+        half = max(needed, float(np.abs(scenario.boundary[:, 0]).max()))
+        fields["layout.aisle_length"] = math.ceil(2 * half)
+    return problem.with_fields(fields)
+
+
+def _summary(rows: list[Row], xs: list[float], ys: list[float], turns: list[float]) -> list[Row]:
+    """For each heading, the cells of each status, and the parkable area (m²) of the rear axle."""
+    areas = np.outer(np.diff(cell_edges(ys)), np.diff(cell_edges(xs))).ravel()
+    summary = []
+    for index, turn in enumerate(turns):
+        statuses = [row["status"] for row in rows[index * len(areas) : (index + 1) * len(areas)]]
+        counts = Counter(statuses)
+        area = float(areas[np.array(statuses) == PARKABLE].sum())
+        summary.append(
+            {
+                CELL_FIELDS[2]: turn,
+                "cells": len(statuses),
+                **{name: counts[name] for name in (PARKABLE, NONE_FOUND, NO_FIT, OFF_LANES)},
+                "parkable_area": area if min(len(xs), len(ys)) > 1 else None,
+            }
+        )
+    return summary

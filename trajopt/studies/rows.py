@@ -1,0 +1,59 @@
+"""The columns of a table, and the statistics of its summary."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from trajopt.costs import TERMS
+from trajopt.studies.jobs import Row
+from trajopt.trajectory import Trajectory
+
+EFFORT = ("search_iterations", "optimize_iterations", "seconds")
+Z_95 = 1.959964
+
+
+def metric_columns(metrics: Mapping[str, float | None]) -> Row:
+    """A result's metrics. `clearance` is renamed, as a sweep may vary the field of that name."""
+    return {
+        "least_clearance" if name == "clearance" else name: value
+        for name, value in metrics.items()
+        if name != "duration"
+    }
+
+
+def is_solved(row: Row) -> bool:
+    """Whether the verifier passed a trajectory."""
+    return row["status"] in ("verified", "unoptimized", "parkable")
+
+
+def tabulate(labels: Iterable[Row], rows: Sequence[Row], without: Sequence[str] = ()) -> list[Row]:
+    """Each row after its varied fields, and all with the same columns in the same order."""
+    found = [name for row in sorted(rows, key=len, reverse=True) for name in row]
+    names = [name for name in dict.fromkeys(("status", *TERMS, *found)) if name not in without]
+    names.sort(key=lambda name: name == "message")
+    return [
+        {**label, **{name: row.get(name) for name in names if name not in label}}
+        for label, row in zip(labels, rows, strict=True)
+    ]
+
+
+def curves(trajectory: Trajectory) -> Row:
+    """What figures show of a trajectory, to a hundredth of a millimetre."""
+    names = ("t", "x", "y", "theta", "v", "delta")
+    return {name: getattr(trajectory, name).round(5).tolist() for name in names}
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """The 95% interval of a rate (Wilson, 1927). It stays sound at rates of 0 and 1."""
+    spread = Z_95 * math.sqrt(successes * (trials - successes) / trials + Z_95**2 / 4)
+    middle, scale = successes + Z_95**2 / 2, trials + Z_95**2
+    low, high = (middle - spread) / scale, (middle + spread) / scale
+    return low if successes else 0.0, high if successes < trials else 1.0
+
+
+def quartiles(rows: Iterable[Row], name: str) -> Row:
+    """`NAME_median`, `NAME_q1` and `NAME_q3`, over the rows that have a value."""
+    values = [row[name] for row in rows if row.get(name) is not None]
+    found = np.quantile(values, [0.5, 0.25, 0.75]).tolist() if values else [None] * 3
+    return dict(zip((f"{name}_median", f"{name}_q1", f"{name}_q3"), found, strict=True))

@@ -1,0 +1,80 @@
+"""One problem over a grid of one or two of its fields."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Unpack
+
+from trajopt.errors import ProblemError
+from trajopt.problem import Problem
+from trajopt.settings import Settings
+from trajopt.studies.engine import Running, start
+from trajopt.studies.jobs import Row, Variant, check_size
+from trajopt.studies.rows import tabulate
+from trajopt.studies.sharing import solve_together
+from trajopt.studies.study import Study
+from trajopt.studies.thresholds import check_threshold, find_thresholds
+from trajopt.studies.values import Values, count_of, is_number, read_values, shown
+
+
+def sweep(
+    problem: Problem,
+    vary: Mapping[str, Values],
+    *,
+    share: bool = True,
+    threshold: bool = False,
+    most_gear_changes: int = 3,
+    tolerance: float | None = None,
+    **running: Unpack[Running],
+) -> Study:
+    """Solve for every combination of values: `{"layout.slot_length": "6:8:0.25"}`, or a list.
+
+    With `share`, neighbouring solutions are extra warm starts. With `threshold`, the summary has
+    the last value that can be solved with each number of gear changes, to within `tolerance`.
+    """
+    if not 1 <= len(vary) <= 2:
+        raise ProblemError(f"vary: a sweep takes one or two fields, not {len(vary)}")
+    given = {field: read_values(field, values) for field, values in vary.items()}
+    check_size(math.prod(map(count_of, given.values())), " and ".join(given))
+    axes = {field: list(values) for field, values in given.items()}
+    if threshold:
+        check_threshold(axes, most_gear_changes, tolerance)
+    grid = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+    variants = [Variant.of(problem, fields) for fields in grid]
+    if all(variant.fault for variant in variants):
+        raise ProblemError(f"no variant is valid. The first has this fault: {variants[0].fault}")
+    with start(running) as engine:
+        steps = _steps(axes) if share else []
+        best = solve_together(engine, variants, lambda index: _neighbours(steps, index))
+        summary: list[Row] = []
+        if threshold:
+            summary = find_thresholds(engine, variants, best, most_gear_changes, tolerance)
+        labels = [{field: shown(value) for field, value in fields.items()} for fields in grid]
+        rows = tabulate(labels, [done.row for done in best])
+        return engine.finish(Study("sweep", (problem,), tuple(axes), rows, summary))
+
+
+def _steps(axes: Mapping[str, Sequence[Any]]) -> list[tuple[int, list[list[int]]]]:
+    """For each axis that shares: its stride in the grid, and the neighbours of each place on it.
+
+    A setting of the algorithms, such as the seed, does not share: that would hide its effect.
+    """
+    steps, stride = [], 1
+    for field, values in reversed(list(axes.items())):
+        order = list(range(len(values)))
+        if all(map(is_number, values)):
+            order.sort(key=values.__getitem__)
+        beside: list[list[int]] = [[] for _ in values]
+        for one, other in itertools.pairwise(order):
+            beside[one].append(other)
+            beside[other].append(one)
+        if field.split(".")[0] not in Settings.model_fields:
+            steps.append((stride, beside))
+        stride *= len(values)
+    return steps
+
+
+def _neighbours(steps: Sequence[tuple[int, list[list[int]]]], index: int) -> Iterator[int]:
+    for stride, beside in steps:
+        place = index // stride % len(beside)
+        yield from (index + (other - place) * stride for other in beside[place])

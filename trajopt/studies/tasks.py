@@ -1,0 +1,84 @@
+"""What workers do: solve a variant alone, or from the solutions of others."""
+
+import time
+from contextlib import suppress
+
+from trajopt import pipeline
+from trajopt.costs import Cost
+from trajopt.errors import NotConverged, ProblemError
+from trajopt.metrics import measure
+from trajopt.problem import Problem
+from trajopt.result import Result
+from trajopt.scene.scenario import SlotChoice, SlotGoal
+from trajopt.studies.jobs import Outcome, Row, Terms
+from trajopt.studies.rows import metric_columns
+from trajopt.trajectory import Trajectory
+from trajopt.verification import reached_goal
+
+
+def solve_alone(problem: Problem, terms: Terms, keep: bool = True) -> Outcome:
+    """`keep` saves the trajectory too."""
+    result = pipeline.solve(problem, terms=terms)
+    return Outcome(result_row(result, terms), result.trajectory if keep else None)
+
+
+def solve_from(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
+    """The best of the donors, each optimized for this problem or, if it is valid here, as it is.
+
+    So no answer is worse than a donor that would also do.
+    """
+    pipeline.compile_kernels()
+    began = time.perf_counter()
+    best = Outcome({"status": "no_path"})
+    quick = problem.with_fields({"effort": "quick"})  # follow the donor's manoeuvre, and no other
+    for index, donor in enumerate(donors):
+        offers = [donor]
+        with suppress(NotConverged, ProblemError):  # the donor's slot may be of no use here
+            offers.insert(0, pipeline.optimize(aimed_like(quick, donor), donor, terms=terms))
+        for offer in offers:
+            row = judge(problem, terms, offer)
+            if row and (best.trajectory is None or row["objective"] < best.row["objective"]):
+                best = Outcome({"status": "verified", **row, "donor": index}, offer)
+    return best._replace(row={**best.row, "seconds": time.perf_counter() - began})
+
+
+def judge(problem: Problem, terms: Terms, trajectory: Trajectory) -> Row | None:
+    """The metrics of a trajectory, if it is an answer to the problem."""
+    if trajectory.jerk is None and "jerk" in problem.weights:
+        return None
+    verdict = pipeline.verify(problem, trajectory)
+    if not verdict.passed:
+        return None
+    return _scores(
+        problem, terms, trajectory, measure(problem.scenario, trajectory, verdict, terms)
+    )
+
+
+def result_row(result: Result, terms: Terms) -> Row:
+    row: Row = {"status": result.status}
+    if result.trajectory is not None:
+        row |= _scores(result.problem, terms, result.trajectory, result.metrics)
+    row |= {f"{stage}_iterations": int(count) for stage, count in result.iterations.items()}
+    return row | {"seconds": result.seconds["total"], "message": result.message}
+
+
+def aimed_like(problem: Problem, trajectory: Trajectory) -> Problem:
+    """If there is a choice of slots, the problem for the one where the trajectory ends."""
+    slot = _chosen_slot(problem, trajectory)
+    return problem if slot is None else problem.with_slot(slot)
+
+
+def _chosen_slot(problem: Problem, trajectory: Trajectory) -> int | None:
+    if not isinstance(problem.scenario.goal, SlotChoice):
+        return None
+    goal = reached_goal(problem.scenario, trajectory)
+    assert isinstance(goal, SlotGoal)
+    return int(goal.slot.name)
+
+
+def _scores(
+    problem: Problem, terms: Terms, trajectory: Trajectory, metrics: dict[str, float | None]
+) -> Row:
+    row = {**metric_columns(metrics), "objective": Cost(problem.weights, terms).total(metrics)}
+    slot = _chosen_slot(problem, trajectory)
+    return row if slot is None else {**row, "slot": slot}

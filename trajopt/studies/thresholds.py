@@ -1,0 +1,143 @@
+"""The last value of a field that can be solved, for each number of gear changes.
+
+Each limit on gear changes has a bisection of its own, between the hardest value solved so far and
+the nearest that failed. A probe starts from that solution. A failure proves nothing, so it is
+final only when the probe started from the solution right beside it.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from trajopt.errors import ProblemError
+from trajopt.problem import Problem
+from trajopt.settings import Settings
+from trajopt.studies.engine import Done, Engine
+from trajopt.studies.jobs import LOST, Job, Outcome, Row, Terms, Variant, check_count, check_size
+from trajopt.studies.rows import is_solved, tabulate
+from trajopt.studies.tasks import solve_alone, solve_from
+from trajopt.studies.values import is_number
+from trajopt.trajectory import Trajectory
+
+PROBE_ITERATIONS = 4000  # of a probe's search; near a threshold most searches spend all they have
+MAX_GEAR_CHANGES = 50
+FINEST = 1e-6  # tolerance, as a share of the range
+_COUNTS = (*Settings.model_fields, "max_gear_changes", "goal.slot")
+
+
+class Solved(NamedTuple):
+    value: float
+    done: Done
+
+
+@dataclass
+class Bisection:
+    """Values are signed so that lower is harder. `failed` maps each to its donor's value."""
+
+    limit: int
+    failed: dict[float, float | None] = field(default_factory=dict)
+    lost: Row | None = None
+
+    def best(self, solved: Sequence[Solved]) -> Solved | None:
+        within = [entry for entry in solved if entry.done.row["gear_changes"] <= self.limit]
+        return min(within, key=lambda entry: entry.value, default=None)
+
+    def nearest_failure(self, best: Solved) -> float | None:
+        return max((value for value in self.failed if value < best.value), default=None)
+
+    def next_value(
+        self, best: Solved | None, ends: tuple[float, float], tolerance: float
+    ) -> float | None:
+        if self.lost:
+            return None
+        if best is None:
+            return None if ends[1] in self.failed else ends[1]
+        failure = self.nearest_failure(best)
+        low = ends[0] if failure is None else failure
+        middle = round(round((low + best.value) / 2 / tolerance) * tolerance, 12)
+        if low < middle < best.value:
+            return middle
+        return None if low == best.value or self.failed.get(low) == best.value else low
+
+
+def check_threshold(
+    axes: Mapping[str, Sequence[Any]], most_gear_changes: int, tolerance: float | None
+) -> None:
+    name, values = next(iter(axes.items()))
+    is_count = name in _COUNTS or name.split(".")[0] in _COUNTS
+    if len(axes) > 1 or is_count or len(values) < 2 or not all(map(is_number, values)):
+        raise ProblemError(
+            "threshold: needs one field that measures the scene or the car, over a range, "
+            "such as layout.slot_length=5.5:8:0.5"
+        )
+    check_count(most_gear_changes, "most gear changes", least=0)
+    check_size(most_gear_changes, "most gear changes", MAX_GEAR_CHANGES, "gear changes")
+    finest = FINEST * (max(values) - min(values))
+    if tolerance is not None and not finest <= tolerance < math.inf:
+        raise ProblemError(f"tolerance: must be at least {finest:g}, not {tolerance:g}")
+
+
+def find_thresholds(
+    engine: Engine,
+    variants: Sequence[Variant],
+    grid: Sequence[Done],
+    most_gear_changes: int,
+    tolerance: float | None,
+) -> list[Row]:
+    """From a finished sweep of one field. By default, to about a hundredth of its range."""
+    problem, [name] = variants[0].base, variants[0].fields
+    values: list[Any] = [variant.fields[name] for variant in variants]
+    lowest, highest = (grid[values.index(end(values))].row for end in (min, max))
+    sign = 1 if _difficulty(lowest) >= _difficulty(highest) else -1
+    ends = min(sign * value for value in values), max(sign * value for value in values)
+    tolerance = tolerance or 10 ** math.floor(math.log10((ends[1] - ends[0]) / 50))
+    pairs = zip(values, grid, strict=True)
+    solved = [Solved(sign * value, done) for value, done in pairs if is_solved(done.row)]
+    searches = [Bisection(limit) for limit in range(most_gear_changes + 1)]
+    while True:
+        probes, jobs = [], []
+        for search in searches:
+            best = search.best(solved)
+            if (value := search.next_value(best, ends, tolerance)) is not None:
+                variant = Variant.of(
+                    problem, {name: sign * value, "max_gear_changes": search.limit}
+                )
+                probes.append((search, value, best.value if best else None))
+                jobs.append(Job(probe, variant, donors=(best.done.key,) if best else ()))
+        if not jobs:
+            break
+        for (search, value, donor), done in zip(probes, engine.run(jobs, "Bisecting"), strict=True):
+            if is_solved(done.row):
+                solved.append(Solved(value, done))
+            elif done.row["status"] in LOST:
+                search.lost = done.row
+            else:
+                search.failed[value] = donor
+    labels, rows = [], []
+    for search in searches:
+        best = None if search.lost else search.best(solved)
+        failure = None if best is None else search.nearest_failure(best)
+        labels.append(
+            {
+                "max_gear_changes": search.limit,
+                "bound": "smallest" if sign > 0 else "largest",
+                name: None if best is None else sign * best.value,
+                "unsolved_at": None if failure is None else sign * failure,
+            }
+        )
+        rows.append(search.lost or (best.done.row if best else {"status": "no_path"}))
+    effort = ("donor", "started_from", "search_iterations", "optimize_iterations", "seconds")
+    return tabulate(labels, rows, without=effort)
+
+
+def probe(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
+    """Any answer will do, and the donor's manoeuvre is the quickest way to one."""
+    if problem.optimize and (outcome := solve_from(problem, terms, *donors)).trajectory:
+        return outcome
+    budget = min(problem.search.max_iterations, PROBE_ITERATIONS)
+    return solve_alone(problem.with_fields({"search.max_iterations": budget}), terms)
+
+
+def _difficulty(row: Row) -> tuple[float, float]:
+    return (row["gear_changes"], row["objective"]) if is_solved(row) else (math.inf, math.inf)
