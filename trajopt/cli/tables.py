@@ -1,0 +1,38 @@
+"""`trajopt tables`: write tables from saved files."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trajopt.cli.app import app
+from trajopt.cli.options import LangOption
+from trajopt.cli.plot import _find
+from trajopt.cli.terminal import console
+from trajopt.errors import ProblemError
+
+
+@app.command()
+def tables(
+    saved: Annotated[
+        Path, typer.Argument(metavar="RESULT", help="The folder of a solve, study or drive.")
+    ],
+    lang: LangOption = "en",
+    step: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Between the trajectory's rows. By default 0.1."),
+    ] = None,
+) -> None:
+    """Write the tables of a saved result as CSV, Markdown, LaTeX and Word. Nothing is solved."""
+    folder, marker = _find(saved)
+
+    from trajopt.files.practice import DRIVE, load_drive
+    from trajopt.files.results import RESULT, load_result
+    from trajopt.tables import save_tables
+
+    readers = {RESULT: load_result, DRIVE: load_drive}
+    if marker not in readers:
+        raise ProblemError(f"{folder}: a lesson's table is its cues.csv. Give another folder.")
+    files = save_tables(readers[marker](folder), folder, lang, step)
+    names = ", ".join(file.stem for file in files if file.suffix == ".csv")
+    console.print(f"Tables: {names}\nFiles are in {files[0].parent}", soft_wrap=True)

@@ -1,0 +1,56 @@
+"""The tables of simulated drives."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import get_args
+
+import numpy as np
+
+from trajopt.driving.drives import Drive
+from trajopt.driving.runs import Outcome
+from trajopt.tables.table import Column, Table, aligned, assemble, listing, numbers, rates, words
+from trajopt.tables.text import Line, given, rounded
+from trajopt.wording import quantity, say
+
+_ERRORS = (
+    *("lag", "delay", "steering_error_deg", "position_noise", "heading_noise_deg"),
+    *("start_error", "start_error_deg"),
+)
+
+
+def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
+    """For drives of one plan with the same errors, such as in closed and in open loop."""
+    yield _conditions(drives[0], lang)
+    loops = ("open_loop" if drive.options.open_loop else "closed_loop" for drive in drives)
+    errors = [float(np.median([e.position_error for e in drive.endings])) for drive in drives]
+    least = [
+        min((e.clearance for e in drive.endings if e.clearance is not None), default=None)
+        for drive in drives
+    ]
+    filled = [
+        words("control", lang, (say(f"drive.{loop}", lang) for loop in loops)),
+        *(
+            (
+                Column(say(f"drive.outcome.{outcome}", lang), align="right"),
+                aligned(drive.count(outcome) for drive in drives),
+            )
+            for outcome in get_args(Outcome)
+        ),
+        *rates("success", lang, [(drive.success_rate, *drive.interval) for drive in drives]),
+        numbers("final_error", lang, aligned(errors, 3), "m"),
+        (Column(quantity("metric.clearance", lang).name, "m", "right"), aligned(least, 3)),
+    ]
+    yield assemble("drive", lang, filled)
+
+
+def _conditions(drive: Drive, lang: str) -> Table:
+    entries: list[tuple[str, Line]] = [
+        (f"table.errors.{name}", given(float(f"{value:.4g}")))
+        for name in _ERRORS
+        if (value := getattr(drive.options, name))
+    ]
+    for name, kept in asdict(drive.plan.kept).items():
+        key = f"table.errors.{name}"
+        if kept:
+            entries.append((key, rounded(quantity(key, lang).shown(kept), 3)))
+    return listing("errors", lang, [("table.errors.runs", given(drive.options.runs)), *entries])

@@ -1,0 +1,91 @@
+"""A table as LaTeX, with the rules of `booktabs`."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from trajopt.tables.table import LONG, Column, Table, is_wide, plain
+from trajopt.tables.text import Line, Math, Number, Piece, pieces
+
+_ESCAPES = str.maketrans(
+    {
+        **{letter: f"\\{letter}" for letter in "$#%&_{}"},
+        # After a row's end, a bracket or a star would be read as that command's option.
+        **{letter: f"{{{letter}}}" for letter in "[]*"},
+        **{raised: rf"\textsuperscript{{{digit}}}" for raised, digit in ("²2", "³3", "⁵5")},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "'": r"\textquotesingle{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+        "°": r"\ensuremath{^\circ}",
+        "·": r"\ensuremath{\cdot}",
+    }
+)
+
+
+def to_latex(table: Table) -> str:
+    """A float, or a `longtable` if it may break across pages."""
+    size = table.text_size
+    look = rf"\fontsize{{{size:g}}}{{{1.35 * size:.1f}}}\selectfont\setlength\tabcolsep{{0.5em}}"
+    caption = rf"\caption{{{_line(table.caption)}}}\label{{tab:{table.name}}}"
+    columns = "".join(column.align[0] for column in table.columns)
+    head = [r"\toprule", _row(map(_heading, table.columns)), r"\midrule"]
+    body = [_row(map(_line, row)) for row in table.rows]
+    note = [rf"\par\smallskip\parbox{{\linewidth}}{{\centering {_line(table.note)}}}"]
+    note *= bool(table.note)
+    if len(table.rows) > LONG:
+        lines = [r"\begingroup", look, rf"\begin{{longtable}}{{{columns}}}", caption + r"\\"]
+        lines += [*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot", *body]
+        lines += [r"\end{longtable}", r"\noindent", *note, r"\par\endgroup"]
+    else:
+        lines = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", look]
+        lines += [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule"]
+        lines += [r"\end{tabular}", *note, r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+def latex_document(tables: Sequence[Table]) -> str:
+    """A whole document that inputs each table's file. XeLaTeX compiles it."""
+    lines = [r"\documentclass[a4paper]{article}", r"\usepackage[margin=25mm]{geometry}"]
+    lines += [r"\usepackage{amsmath,booktabs,longtable}"]
+    cells = (line for table in tables for row in ((table.caption,), *table.rows) for line in row)
+    if any(table.lang == "zh" for table in tables):
+        lines.append(r"\usepackage{ctex}")
+    elif any(is_wide(letter) for cell in cells for letter in plain(cell)):
+        lines.append(r"\usepackage[scheme=plain]{ctex}")
+    lines.append(r"\begin{document}")
+    for table in tables:  # waiting floats would be lost behind a long table's pages
+        lines += [r"\clearpage"] * (len(table.rows) > LONG) + [rf"\input{{{table.name}}}"]
+    return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _heading(column: Column) -> str:
+    lines = list(map(_line, column.lines))
+    if len(lines) == 1:
+        return lines[0]
+    stack = r"\\".join(lines)
+    return rf"\begin{{tabular}}{{@{{}}{column.align[0]}@{{}}}}{stack}\end{{tabular}}"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _line(line: Line) -> str:
+    return "".join(map(_piece, pieces(line)))
+
+
+def _piece(piece: Piece) -> str:
+    if isinstance(piece, Math):
+        return f"${piece.latex}$"
+    if isinstance(piece, Number):
+        mantissa, exponent = (part.replace("−", "-") for part in piece.parts)
+        number = mantissa + (exponent and rf"\times10^{{{exponent}}}")
+        if piece.best:
+            return rf"$\mathbf{{{number}}}$"
+        return f"${number}$" if exponent or "-" in number else number
+    return re.sub("-(?=-)", "-{}", piece.translate(_ESCAPES))

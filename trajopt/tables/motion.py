@@ -1,0 +1,96 @@
+"""A trajectory as tables: at a fixed time step, and phase by phase."""
+
+import math
+
+import numpy as np
+from scipy.interpolate import CubicHermiteSpline
+
+from trajopt.car import Car, pose_rates
+from trajopt.errors import ProblemError
+from trajopt.geometry import Array
+from trajopt.metrics import gear_change_rows, rest_speed, signals, size_ratio
+from trajopt.tables.table import Column, Filled, Table, assemble, measured, numbers, words
+from trajopt.tables.text import Math, Number, given
+from trajopt.trajectory import Trajectory
+from trajopt.wording import quantity, say
+
+MAX_ROWS = 5000
+SHORTEST_STEP = 0.001  # s
+SIGNALS = (
+    *("t", "x", "y", "theta", "s", "v", "a", "jerk"),
+    *("delta", "omega", "yaw_rate", "yaw_acceleration"),
+)
+
+
+def round_step(duration: float, rows: int, least: float = 0.1) -> float:
+    """The shortest step of 1, 2 or 5 times a power of ten that gives at most `rows` steps."""
+    wanted = max(least, duration / rows)
+    power = 10.0 ** math.floor(math.log10(wanted))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= wanted)
+
+
+def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | None) -> Table:
+    """A row every `step` seconds, by default 0.1, and one at the end."""
+    duration = trajectory.duration
+    step = round_step(duration, MAX_ROWS - 1) if step is None else step
+    shortest = max(SHORTEST_STEP, duration / (MAX_ROWS - 1))
+    if not shortest <= step < math.inf:
+        raise ProblemError(
+            f"step: must be at least {math.ceil(shortest * 1000) / 1000:g} s for this trajectory, "
+            f"not {step:g}; a table has at most {MAX_ROWS:,} rows"
+        )
+    # A step that would print as the end gives way to it.
+    steps = np.arange(max(1, math.ceil((duration - SHORTEST_STEP / 2) / step))) * step
+    values = sample(car, trajectory, trajectory.t[0] + np.append(steps, duration))
+    filled = [_signal(car, name, values[name], lang) for name in SIGNALS if name in values]
+    return assemble("trajectory", lang, filled, step=given(step))
+
+
+def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
+    """A row for each stretch in one gear, with the pose at its end."""
+    v, driven = trajectory.v, signals(car, trajectory).s
+    ends = np.append(gear_change_rows(car, v) - 1, len(v) - 1)
+    begins = np.append(0, ends[:-1])
+    fastest = [v[a + abs(v[a : b + 1]).argmax()] for a, b in zip(begins, ends, strict=True)]
+    gears = ["reverse" if speed < -rest_speed(car) else "forward" for speed in fastest]
+    lengths = _decimals(car, "m")
+    filled = [
+        words("phase", lang, (Number(str(n)) for n in range(1, len(ends) + 1))),
+        words("gear", lang, (say(f"gear.{gear}", lang) for gear in gears)),
+        numbers("begins", lang, measured("signal.t", lang, trajectory.t[begins], 2)[1], "s"),
+        numbers("ends", lang, measured("signal.t", lang, trajectory.t[ends], 2)[1], "s"),
+        measured("metric.length", lang, driven[ends] - driven[begins], lengths),
+        measured("metric.peak_speed", lang, np.abs(fastest), lengths),
+        *(_signal(car, n, getattr(trajectory, n)[ends], lang) for n in ("x", "y", "theta")),
+    ]
+    return assemble("phases", lang, filled)
+
+
+def sample(car: Car, trajectory: Trajectory, times: Array) -> dict[str, Array]:
+    """Each signal at `times`. Between rows the pose follows the model, and controls are held."""
+    t = trajectory.t
+    rates = pose_rates(trajectory.theta, trajectory.v, trajectory.delta, car.wheelbase, np)
+    along = np.column_stack([trajectory.poses - trajectory.poses[0], signals(car, trajectory).s])
+    curve = CubicHermiteSpline(t, along, np.column_stack([*rates, abs(trajectory.v)]))
+    x, y, theta, s = (curve(times) + np.append(trajectory.poses[0], 0)).T
+    row = np.searchsorted(t, times + 1e-9) - 1
+    v, delta, a = (np.interp(times, t, c) for c in (trajectory.v, trajectory.delta, trajectory.a))
+    held_a, jerk = (
+        (trajectory.a[row], None) if trajectory.jerk is None else (a, trajectory.jerk[row])
+    )
+    sampled = Trajectory(times, x, y, theta, v, delta, held_a, trajectory.omega[row], jerk)
+    values = {**vars(sampled), **signals(car, sampled)._asdict(), "s": s}
+    return {name: column for name, column in values.items() if column is not None}
+
+
+def _signal(car: Car, name: str, values: Array, lang: str) -> Filled:
+    named = quantity(f"signal.{name}", lang)
+    cells = measured(f"signal.{name}", lang, values.tolist(), _decimals(car, named.unit))[1]
+    return Column(Math(named.symbol), named.unit, "right"), cells
+
+
+def _decimals(car: Car, unit: str) -> int:
+    """Hundredths of a degree, and millimetres; finer for a scale model."""
+    if "°" in unit:
+        return 2
+    return 3 + ("m" in unit and size_ratio(car) < 0.25)

@@ -1,0 +1,85 @@
+"""The tables of a problem's own data."""
+
+import math
+
+from trajopt import handling
+from trajopt.geometry import Pose
+from trajopt.problem import Problem
+from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.tables.table import Table, listing
+from trajopt.tables.text import Line, Number, given, rounded
+from trajopt.wording import quantity, say
+
+VEHICLE = (
+    *("length", "width", "wheelbase", "front_overhang", "rear_overhang", "track"),
+    *("max_steering", "max_steering_rate", "max_speed", "max_reverse_speed"),
+    *("max_acceleration", "max_deceleration", "max_jerk"),
+    *("max_yaw_rate", "max_lateral_acceleration"),
+)
+
+
+def vehicle_table(problem: Problem, lang: str) -> Table:
+    car = problem.scenario.car
+    values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
+    return listing("vehicle", lang, _given(values, lang))
+
+
+def handling_table(problem: Problem, lang: str) -> Table:
+    car = problem.scenario.car
+    values = {
+        **{name.replace(" ", "_"): radius for name, radius in handling.turning_radii(car).items()},
+        "swept_width": handling.swept_width(car),
+        "tail_swing": handling.tail_swing(car),
+        "one_move_gap": handling.one_move_gap(car) if car.can_reverse else None,
+        "to_top_speed": handling.distance_to_top_speed(car),
+        "change_straight": handling.max_curvature_change(car, 0),
+        "change_locked": handling.max_curvature_change(car, car.max_steering),
+    }
+    entries = [(f"table.handling.{k}", rounded(v)) for k, v in values.items() if v is not None]
+    return listing("handling", lang, entries)
+
+
+def scene_table(problem: Problem, lang: str) -> Table:
+    scenario, goal = problem.scenario, problem.scenario.goal
+    entries: list[tuple[str, Line]] = [("table.scene.title", problem.name)]
+    values: dict[str, float | None] = {}
+    if isinstance(goal, SlotGoal):
+        entries.append(("table.scene.slot_kind", say(f"slot_kind.{goal.slot.kind}", lang)))
+        if problem.layout is None:
+            entries.append(("table.scene.slot_number", Number(goal.slot.name)))
+        values |= {"scene.slot_length": goal.slot.length, "scene.slot_width": goal.slot.width}
+    if problem.layout is not None:
+        values["scene.aisle_width"] = problem.layout.aisle_width
+    values["scene.clearance"] = scenario.clearance
+    values |= {f"table.scene.{name}": value for name, value in _conditions(scenario).items()}
+    return listing("scene", lang, entries + _given(values, lang))
+
+
+def _conditions(scenario: Scenario) -> dict[str, float | None]:
+    """`None` stands for what the scenario does not have."""
+    goal = scenario.goal
+    values: dict[str, float | None] = {
+        f"start_{name}": value for name, value in scenario.start._asdict().items()
+    }
+    values["start_speed"] = scenario.start_speed or None
+    values["start_steering"] = scenario.start_steering or None
+    if isinstance(goal, SlotChoice):
+        values["options"], goal = len(goal.options), goal.options[0]
+    elif isinstance(goal, Pose) or goal.centred:
+        values |= {f"goal_{name}": value for name, value in scenario.goal_pose._asdict().items()}
+    if isinstance(goal, SlotGoal) and not goal.centred:
+        values |= {"margin": goal.margin, "heading_tolerance": goal.heading_tolerance}
+    slowest = min((zone.max_speed for zone in scenario.zones), default=math.inf)
+    return values | {
+        "max_gear_changes": scenario.max_gear_changes,
+        "solids": len(scenario.solids),
+        "zones": len(scenario.zones) or None,
+        "zone_speed": slowest if scenario.zones else None,
+        "lanes": len(scenario.lanes) or None,
+        "manoeuvring_distance": scenario.manoeuvring_distance if scenario.lanes else None,
+    }
+
+
+def _given(values: dict[str, float | None], lang: str) -> list[tuple[str, Line]]:
+    known = ((key, value) for key, value in values.items() if value is not None)
+    return [(key, given(quantity(key, lang).shown(value))) for key, value in known]

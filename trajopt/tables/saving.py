@@ -1,0 +1,55 @@
+"""The tables of a result, a study or a drive, and their files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from trajopt.driving.drives import Drive
+from trajopt.errors import ProblemError
+from trajopt.files.atomic import remove, uninterrupted, write_bytes
+from trajopt.files.table_files import LATEX, TABLES, WORD, table_files
+from trajopt.result import Result
+from trajopt.tables.drives import drive_tables
+from trajopt.tables.latex import latex_document, to_latex
+from trajopt.tables.plain_formats import to_csv, to_markdown
+from trajopt.tables.results import result_tables
+from trajopt.tables.table import Table
+from trajopt.tables.word import to_docx
+
+
+def make_tables(
+    subject: Result | Drive, lang: str = "en", step: float | None = None
+) -> dict[str, Table]:
+    """By name. `step` is the trajectory's time step in seconds, by default 0.1."""
+    if isinstance(subject, Result):
+        tables = result_tables(subject, lang, step)
+    elif step is not None:
+        raise ProblemError("step: is for the trajectory of a solve. Leave it out here.")
+    else:
+        tables = drive_tables([subject], lang)
+    return {table.name: table for table in tables}
+
+
+def save_tables(
+    subject: Result | Drive,
+    folder: str | os.PathLike[str],
+    lang: str = "en",
+    step: float | None = None,
+) -> list[Path]:
+    """Replace the tables in `folder/tables`, and give the files."""
+    tables = list(make_tables(subject, lang, step).values())
+    return write_tables(tables, Path(folder), table_files(Path(folder)))
+
+
+def write_tables(tables: Sequence[Table], folder: Path, outdated: Iterable[Path]) -> list[Path]:
+    contents = {WORD: to_docx(tables), LATEX: latex_document(tables).encode()}
+    for table in tables:
+        contents[f"{table.name}.csv"] = to_csv(table).encode("utf-8-sig")  # the mark is for Excel
+        contents[f"{table.name}.md"] = to_markdown(table).encode()
+        contents[f"{table.name}.tex"] = to_latex(table).encode()
+    with uninterrupted():
+        for file in outdated:
+            remove(file)
+        for name, content in contents.items():
+            write_bytes(folder / TABLES / name, content)
+    return [folder / TABLES / name for name in contents]

@@ -1,0 +1,149 @@
+"""The one kind of table, from which every format is written."""
+
+import itertools
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from trajopt.tables.notation import parse, spans
+from trajopt.tables.text import Line, Math, Number, Piece, decimals_for, fixed, phrase, pieces
+from trajopt.wording import catalogue, quantity, say
+
+LONG = 36  # rows; a table with more may break across pages
+PAGE_WIDTH = 455.0  # points, of A4 with 25 mm margins
+TEXT_SIZE = 9.0  # points
+GAP = 1.0  # em, the least between two columns
+HEADING_WIDTH = 12  # Latin letters; a heading above numbers wraps there
+
+
+class Column(NamedTuple):
+    heading: Line
+    unit: str = ""
+    align: Literal["left", "center", "right"] = "left"
+
+    @property
+    def lines(self) -> list[Line]:
+        """The heading as it is stacked in print, with the unit last."""
+        words: list[Line] = [self.heading]
+        if self.align == "right" and isinstance(self.heading, str):
+            words = [*textwrap.wrap(self.heading, HEADING_WIDTH, break_long_words=False)]
+        return [*words, f"({self.unit})"] if self.unit else words
+
+    @property
+    def on_one_line(self) -> Line:
+        return (*pieces(self.heading), f" ({self.unit})") if self.unit else self.heading
+
+
+@dataclass(frozen=True)
+class Table:
+    """Worded in one language and rounded. `name` is the stem of its files."""
+
+    name: str
+    lang: str
+    caption: Line
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Line, ...], ...]
+    note: Line = ()
+
+    @property
+    def widths(self) -> list[float]:
+        """An estimate of each column's width, in em."""
+        return [
+            max(map(_width, (*column.lines, *(row[index] for row in self.rows))))
+            for index, column in enumerate(self.columns)
+        ]
+
+    @property
+    def text_size(self) -> float:
+        """In points, so that the table fits the page."""
+        fitting = PAGE_WIDTH / (sum(self.widths) + GAP * len(self.columns))
+        return max(6.0, min(TEXT_SIZE, int(2 * fitting) / 2))
+
+    def folded(self) -> "Table":
+        """With the second half of the rows beside the first."""
+        half, blank = (len(self.rows) + 1) // 2, ("",) * len(self.columns)
+        pairs = itertools.zip_longest(self.rows[:half], self.rows[half:], fillvalue=blank)
+        return replace(self, columns=self.columns * 2, rows=tuple(a + b for a, b in pairs))
+
+
+Filled = tuple[Column, Sequence[Line]]
+
+
+def assemble(name: str, lang: str, filled: Iterable[Filled], **values: Line | float) -> Table:
+    """From columns with their cells. The caption and any note are the catalogue's."""
+    columns, cells = zip(*filled, strict=True)
+    key = f"table.{name}"
+    note = phrase(f"{key}.note", lang, **values) if f"{key}.note" in catalogue(lang) else ()
+    caption = phrase(f"{key}.caption", lang, **values)
+    return Table(name, lang, caption, columns, tuple(zip(*cells, strict=True)), note)
+
+
+def words(heading: str, lang: str, cells: Iterable[Line]) -> Filled:
+    return Column(say(f"table.heading.{heading}", lang)), list(cells)
+
+
+def numbers(heading: str, lang: str, cells: Iterable[Line], unit: str = "") -> Filled:
+    return Column(say(f"table.heading.{heading}", lang), unit, "right"), list(cells)
+
+
+def aligned(values: Iterable[float | None], digits: int = 4) -> list[Line]:
+    """All with the same decimals."""
+    values = list(values)
+    decimals = decimals_for(values, digits)
+    return [fixed(value, decimals) for value in values]
+
+
+def measured(
+    key: str, lang: str, values: Iterable[float | None], decimals: int | None = None
+) -> Filled:
+    """A column of the quantity at `key`, from values in SI units and radians."""
+    named = quantity(key, lang)
+    shown = [None if value is None else named.shown(value) for value in values]
+    cells = aligned(shown) if decimals is None else [fixed(value, decimals) for value in shown]
+    return Column(named.name, named.unit, "right"), cells
+
+
+def rates(heading: str, lang: str, shares: Sequence[tuple[float, float, float]]) -> list[Filled]:
+    """Two columns in percent, from each rate and the ends of its interval."""
+    cells = [[fixed(100 * share, 1) for share in row] for row in shares]
+    return [
+        numbers(heading, lang, (rate for rate, _, _ in cells), "%"),
+        numbers("interval", lang, (("[", low, ", ", high, "]") for _, low, high in cells), "%"),
+    ]
+
+
+def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]]) -> Table:
+    """A row for each quantity, from its key and its value."""
+    keys, values = zip(*entries, strict=True)
+    named = [quantity(key, lang) for key in keys]
+    filled = [
+        words("quantity", lang, (entry.name for entry in named)),
+        words("symbol", lang, (Math(entry.symbol) if entry.symbol else "" for entry in named)),
+        numbers("value", lang, values),
+        words("unit", lang, (entry.unit for entry in named)),
+    ]
+    return assemble(name, lang, filled)
+
+
+def plain(line: Line) -> str:
+    """As bare characters, such as `δ_max` and `3.1e-07`."""
+    return "".join(map(_plain, pieces(line)))
+
+
+def is_wide(letter: str) -> bool:
+    """Whether it is Chinese, or as wide."""
+    return unicodedata.east_asian_width(letter) in "WF"
+
+
+def _plain(piece: Piece) -> str:
+    if isinstance(piece, Math):
+        runs = itertools.groupby(spans(parse(piece.latex)), lambda span: span.script)
+        return "".join(script + "".join(span.text for span in run) for script, run in runs)
+    return piece.digits if isinstance(piece, Number) else piece
+
+
+def _width(line: Line) -> float:
+    powers = sum(isinstance(piece, Number) and "e" in piece.digits for piece in pieces(line))
+    return powers + sum(1.0 if is_wide(letter) else 0.5 for letter in plain(line))
