@@ -3,6 +3,11 @@
 from collections.abc import Callable
 
 from trajopt.costs import Cost
+from trajopt.planning.curve_repair import curve_repair
+from trajopt.planning.direct import dubins, reeds_shepp
+from trajopt.planning.geometric import geometric
+from trajopt.planning.hybrid_astar import hybrid_astar
+from trajopt.planning.rrt import rrt, rrt_connect
 from trajopt.planning.rrt_star import rrt_star
 from trajopt.planning.space import Query, build_query
 from trajopt.records import Search
@@ -11,6 +16,13 @@ from trajopt.settings import Settings
 
 PLANNERS: dict[str, Callable[[Query, Settings], Search]] = {
     "rrt-star": rrt_star,
+    "rrt": rrt,
+    "rrt-connect": rrt_connect,
+    "hybrid-astar": hybrid_astar,
+    "reeds-shepp": reeds_shepp,
+    "dubins": dubins,
+    "curve-repair": curve_repair,
+    "geometric": geometric,
 }
 
 
