@@ -1,1 +1,7 @@
 """Measurements of quality and speed. Run each as `python -m benchmarks.NAME`."""
+
+import os
+
+# Every figure is for one core. The libraries read these when they are first imported.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,0 +1,122 @@
+"""What the benchmarks share: outside data, timed and refereed solves, and Markdown tables."""
+
+import argparse
+import os
+import runpy
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomli_w
+from rich.console import Console
+from rich.progress import track
+
+import trajopt
+from trajopt.costs import Cost
+from trajopt.files.trajectories import write_trajectory
+from trajopt.pipeline import compile_kernels
+
+CASES = range(1, 21)
+UNPUBLISHED = (7, 19)  # the winner's paper leaves these out
+
+
+def shared_folder() -> Path:
+    if not os.environ.get("TRAJOPT_SHARED"):
+        sys.exit("Set TRAJOPT_SHARED to the folder that holds tpcap/ and referee.py")
+    return Path(os.environ["TRAJOPT_SHARED"])
+
+
+def case_file(number: int) -> Path:
+    return shared_folder() / "tpcap" / f"Case{number}.csv"
+
+
+def case_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--cases", type=int, nargs="+", choices=CASES, default=list(CASES), metavar="N"
+    )
+    return parser
+
+
+@dataclass(frozen=True)
+class Run:
+    """One solve, and its CPU time."""
+
+    result: trajopt.Result
+    seconds: float
+
+    @property
+    def verified(self) -> bool:
+        return self.result.status == "verified"
+
+    @property
+    def cost(self) -> float:
+        """Infinite unless the result is verified, so that a failure misses every target."""
+        cost = Cost(self.result.problem.weights)
+        return cost.total(self.result.metrics) if self.verified else float("inf")
+
+
+def timed_solve(problem: trajopt.Problem) -> Run:
+    compile_kernels()
+    began = time.process_time()
+    result = trajopt.solve(problem)
+    return Run(result, time.process_time() - began)
+
+
+@cache
+def _judge() -> Callable[[Path, Path], dict[str, Any]]:
+    return runpy.run_path(str(shared_folder() / "referee.py"))["judge_files"]
+
+
+def referee_faults(source: Path | dict[str, Any], run: Run) -> list[str]:
+    """What the referee finds in the CSV file of any trajectory that passed our verifier.
+
+    It reads the problem from the original file or data, not from our understanding of it.
+    """
+    if run.result.trajectory is None:
+        return []
+    with tempfile.TemporaryDirectory() as folder:
+        problem, rows = Path(folder, "problem.toml"), Path(folder, "trajectory.csv")
+        if isinstance(source, Path):
+            problem = source
+        else:
+            problem.write_text(tomli_w.dumps(source), "utf-8")
+        write_trajectory(rows, run.result.problem.scenario.car, run.result.trajectory)
+        return _judge()(problem, rows)["faults"]
+
+
+def with_progress(jobs: Sequence[Any]) -> Iterable[Any]:
+    """A bar on stderr, drawn only between jobs so that it takes none of their time."""
+    console = Console(stderr=True)
+    hidden = not console.is_terminal
+    return track(jobs, console=console, auto_refresh=False, transient=True, disable=hidden)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in [header, ["---"] * len(header), *rows]:
+        print(f"| {' | '.join(map(str, row))} |")
+    print(flush=True)
+
+
+class Target(NamedTuple):
+    measure: str
+    wanted: str
+    measured: str
+    met: bool
+
+
+def print_targets(targets: Iterable[Target]) -> None:
+    rows = [(*target[:3], "yes" if target.met else "**no**") for target in targets]
+    print_table(("Measure", "Target", "Measured", "Met"), rows)
+
+
+def no_faults(faults: dict[str, list[str]]) -> Target:
+    """From the referee's faults in each run, by the run's name."""
+    found = [f"{name} ({'; '.join(listed)})" for name, listed in faults.items() if listed]
+    measured = ", ".join(found) or f"none in {len(faults)} runs"
+    return Target("Trajectories that the referee faults", "none", measured, not found)

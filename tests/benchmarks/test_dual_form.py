@@ -1,0 +1,43 @@
+"""The peer is only a fair one if its parts are right."""
+
+import numpy as np
+import pytest
+import shapely
+
+from benchmarks.dual_form import collides, convex_pieces, half_planes, initial_duals, solve_obca
+from tests.planning.errands import errand
+from trajopt.costs import Cost
+from trajopt.estimate import pace_for
+from trajopt.optimization.warm_start import from_path
+from trajopt.path import Path
+
+ELL = np.array([(0, 0), (4, 0), (4, 1), (1, 1), (1, 4), (0, 4)], dtype=float)
+
+
+def test_pieces_are_convex_and_fill_the_obstacle():
+    pieces = convex_pieces(ELL)
+    assert len(pieces) == 2
+    assert shapely.union_all(pieces).equals(shapely.Polygon(ELL))
+
+
+def test_the_initial_duals_certify_the_exact_distance():
+    car, piece = errand((9, 0, 0)).scenario.car, convex_pieces(ELL)[0]
+    bearings, headings = np.random.default_rng(0).uniform(-np.pi, np.pi, (2, 50))
+    poses = np.column_stack([12 * np.cos(bearings), 12 * np.sin(bearings), headings])
+    (normals, offsets), (lam, mu) = half_planes(piece), initial_duals(car, piece, poses)
+    certified = ((poses[:, :2] @ normals.T - offsets).T * lam).sum(axis=0) - [3.7, 0.9, 1, 0.9] @ mu
+    assert certified == pytest.approx(piece.distance(shapely.polygons(car.outlines(poses))))
+
+
+def test_a_straight_drive_takes_the_known_time_and_a_post_on_it_is_noticed():
+    problem = errand((20, 0, 0), cost="tpcap")
+    scenario = problem.scenario
+    pace = pace_for(scenario.car, Cost(problem.weights))
+    answer = solve_obca(
+        scenario, from_path(scenario, pace, Path.joined(scenario.start, [(20, 0)])), 25
+    )
+    assert answer.converged
+    assert answer.step * answer.controls.shape[1] == pytest.approx(12, rel=0.005)
+    for y, touched in ((0.85, True), (0.95, False)):
+        post = {"kind": "polygon", "points": [(10, y), (11, 2), (9, 2)]}
+        assert collides(problem.with_fields({"obstacles": [post]}).scenario, answer) == touched
