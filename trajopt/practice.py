@@ -78,6 +78,8 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
         manoeuvre, _, fault = choose_manoeuvre(build_query(problem.scenario, Cost(problem.weights)))
         if not manoeuvre.phases:
             raise NoPathFound("the car starts at its goal, so there is no manoeuvre to teach")
+        if not problem.scenario.car.can_reverse and any(p.length < 0 for p in manoeuvre.phases):
+            raise NoPathFound(fault)
     except NoPathFound:
         if folder is not None:
             files.clear(files.lesson_files(Path(folder)))
@@ -111,8 +113,6 @@ def _check_teachable(problem: Problem) -> None:
         raise ProblemError(
             "vehicle.steer_at_standstill: the textbook turns the wheel at its stops; set it to true"
         )
-    if not scenario.car.can_reverse and problem.layout and problem.layout.kind == "parallel":
-        raise ProblemError("vehicle.max_reverse_speed: the textbook reverses; set it above 0")
 
 
 def _saved_drive(problem: Problem, wanted: Reserve, folder: Path) -> Drive | None:

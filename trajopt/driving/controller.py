@@ -43,8 +43,10 @@ def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: 
     """Larger errors, `wander` (m), get softer gains, which the steering's rate can follow."""
     car, start = scenario.car, scenario.start
     t = plan.t[0] + np.arange(0, plan.duration + plant.delay + SETTLING, TICK)
-    columns = (plan.x - start.x, plan.y - start.y, plan.theta, plan.v, plan.delta)
-    x, y, theta, v, delta = (np.interp(t, plan.t, column) for column in columns)
+    x, y, theta = (np.interp(t, plan.t, part) for part in (plan.poses - (*start[:2], 0)).T)
+    # Means over a tick keep the integrals of speed and steering across the plan's kinks.
+    about = t[:, None] + TICK * np.linspace(-0.5, 0.5, 17)[1::2]
+    v, delta = (np.interp(about, plan.t, part).mean(axis=1) for part in (plan.v, plan.delta))
     theta += math.tau * round((start.theta - theta[0]) / math.tau)
     # At speed the gain falls again, so that a car which catches up can still brake in time.
     catch_up = abs(v) / (CATCH_UP_DISTANCE * car.wheelbase + 2 * v**2 / car.max_deceleration)

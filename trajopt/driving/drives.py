@@ -10,6 +10,7 @@ import numpy as np
 
 from trajopt.driving.controller import SETTLING, TICK
 from trajopt.driving.options import DriveOptions
+from trajopt.driving.plant import ROW_WIDTH
 from trajopt.driving.reserve import Reserve
 from trajopt.driving.runs import Ending, Outcome, Run
 from trajopt.driving.simulator import Simulator
@@ -54,6 +55,11 @@ class Drive:
     traces: Array
     worst: Run
     version: str = __version__
+
+    def __post_init__(self) -> None:
+        runs, traced = self.options.runs, self.traces.shape
+        if {len(self.endings), len(self.biases)} != {runs} or traced[2:] != (ROW_WIDTH,):
+            raise ValueError("the runs do not match their number")
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -81,21 +81,27 @@ def _family(query: Query) -> list[Manoeuvre]:
             f"{unsuitable}: the car faces {math.degrees(askew):.1f} degrees away from its parked "
             f"heading, and the limit is {math.degrees(most):.0f}. {remedy}"
         )
+    family = []
     if askew > ALIGNED and not at_kerb:
         swings = np.arange(0, min(askew - SWING_STEP, MOST_SWING), SWING_STEP)
-        return [textbook.bay(car, start, swing) for swing in swings.tolist()]
-    family = []
-    for overshoot in _overshoots(scenario):
-        manoeuvre = textbook.parallel(car, start, overshoot)
-        if manoeuvre is None:
-            raise NoPathFound(
-                f"{unsuitable}: the car is {abs(start.y):.2f} m to the side of its goal, and two "
-                f"full-lock arcs shift it by at most {2 * car.turning_radius:.2f} m. {remedy}"
-            )
-        if not query.allows(query.path(_word(manoeuvre))) and _may_stay(scenario, overshoot):
-            manoeuvre = textbook.parallel(car, start, overshoot, centre=False) or manoeuvre
-        family.append(manoeuvre)
+        family += [textbook.bay(car, start, swing) for swing in swings.tolist()]
+    if not family or (isinstance(scenario.goal, Pose) and askew <= MOST_ASKEW):
+        family += filter(None, (_two_arcs(query, start, back) for back in _overshoots(scenario)))
+    if not family:
+        raise NoPathFound(
+            f"{unsuitable}: the car is {abs(start.y):.2f} m to the side of its goal, and two "
+            f"full-lock arcs shift it by at most {2 * car.turning_radius:.2f} m. {remedy}"
+        )
     return family
+
+
+def _two_arcs(query: Query, start: Pose, overshoot: float) -> Manoeuvre | None:
+    """The car ends by rolling to the middle, unless that is one gear change too many."""
+    car = query.scenario.car
+    centred = textbook.parallel(car, start, overshoot)
+    if centred is None or query.allows(query.path(_word(centred))):
+        return centred
+    return textbook.parallel(car, start, overshoot, centre=not _may_stay(query.scenario, overshoot))
 
 
 def _overshoots(scenario: Scenario) -> list[float]:
@@ -143,10 +149,10 @@ def _fault(query: Query, best: _Trial) -> str:
         return "the textbook manoeuvre reverses, and vehicle.max_reverse_speed is 0"
     if reach is not None and isinstance(goal, SlotGoal):
         needed = textbook.needed_gap(car, reach, scenario.clearance)
-        if goal.slot.length < textbook.needed_gap(car, reach, kept):
+        if goal.slot.length < needed:
             return (
                 f"the slot is too short for the textbook manoeuvre: it is {goal.slot.length:g} m "
-                f"long, and one reverse move needs more than {needed:.2f} m with a turning radius "
+                f"long, and one reverse move needs {needed:.2f} m with a turning radius "
                 f"of {car.turning_radius:.2f} m and a clearance of {scenario.clearance:g} m"
             )
     if not best.allowed:
@@ -162,7 +168,7 @@ def _fault(query: Query, best: _Trial) -> str:
     aside = abs(best.manoeuvre.shift)
     return (
         f"from this start, {aside:.2f} m to the side of the goal, the textbook manoeuvre at best "
-        f"{nearness} {name}, and the clearance is {scenario.clearance:g} m"
+        f"{nearness} {name}; with a clearance of {scenario.clearance:g} m a path keeps {kept:.3f} m"
     )
 
 
