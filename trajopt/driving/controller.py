@@ -90,7 +90,8 @@ def pose_error(ticks: Array, tick: int, pose: Pose) -> Pose:
 @kernel
 def speed_command(ticks: Array, tick: int, belief: State) -> float:
     """The plan's next speed, and a little more if the car is behind."""
-    planned, ahead = ticks[tick + 1, V], pose_error(ticks, tick, belief.pose).x
+    planned: float = ticks[tick + 1, V]
+    ahead = pose_error(ticks, tick, belief.pose).x
     return planned - within(ticks[tick, CATCH_UP] * ahead, MOST_CATCH_UP * abs(planned))
 
 

@@ -150,10 +150,10 @@ class Course:
 
     def _limit(self, index: int, farthest: float) -> Limit:
         parks, beyond = self._hold_out(index, 0.0, farthest, ("parked",))
-        if beyond is None or beyond.contact is not None:
-            return Limit(abs(parks), abs(parks), beyond and beyond.contact)
-        clear, beyond = self._hold_out(index, parks, farthest, ("parked", "missed"))
-        return Limit(abs(parks), abs(clear), beyond and beyond.contact)
+        clear = parks
+        if beyond is not None and beyond.contact is None:
+            clear, beyond = self._hold_out(index, parks, farthest, ("parked", "missed"))
+        return Limit(abs(parks), abs(clear), beyond.contact if beyond else None)
 
     def _hold_out(
         self, index: int, good: float, farthest: float, accepted: tuple[Outcome, ...]

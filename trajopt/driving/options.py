@@ -30,7 +30,7 @@ class _Options(Model):
         try:
             return cls.model_validate(defaults | given)
         except ValidationError as error:
-            raise ProblemError(explain(error, (), ())) from None
+            raise ProblemError(explain(error, {}, ())) from None
 
 
 class DriveOptions(_Options):

@@ -48,7 +48,7 @@ def runs(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "p
                 if not len(own := traces[outcomes == name]):
                     continue
                 look = {"color": colour, "linestyle": DASHES[name]}
-                faint = {"alpha": _faintness(len(own)), "zorder": 6}
+                faint: dict[str, Any] = {"alpha": _faintness(len(own)), "zorder": 6}
                 tracks = LineCollection(list(own[..., 1:3]), linewidth=0.6, **look, **faint)
                 ax.add_collection(tracks, autolim=False)
                 faint["alpha"] *= 0.5 if len(own) > 1 else 1

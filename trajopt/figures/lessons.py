@@ -31,6 +31,7 @@ from trajopt.wording import say
 
 CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "zorder": 12}
 CENTRE: dict[str, Any] = {"marker": "+", "markersize": 7, "color": INK, "linestyle": "none"}
+TOUCH: dict[str, Any] = {**CONTACT, "markersize": 6.5, "markeredgewidth": 1.5}
 LINE = 0.18  # inches for each line of instructions
 BAR = 0.46  # of the distance between two cues' bars
 
@@ -69,8 +70,7 @@ def phases(lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str 
             label = sheet.say("lesson.mistimed")
             ax.plot(motion.x, motion.y, color=PURPLE, linewidth=1.6, zorder=6.5, label=label)
         if (contact := run.ending.contact) is not None:
-            look = CONTACT | {"markersize": 7, "markeredgewidth": 1.6}
-            ax.plot(contact.x, contact.y, label=sheet.say("drive.contact_point"), **look)
+            ax.plot(contact.x, contact.y, label=sheet.say("drive.contact_point"), **TOUCH)
         sheet.title(ax, _title(lesson, lang))
     return sheet.figure
 
@@ -97,8 +97,7 @@ def windows(
                     label, colour = sheet.say("lesson.clear"), tint(ORANGE, 0.15)
                     ax.barh(row, clear - parks, left=parks, color=colour, label=label, **look)
                 if limit.contact is not None and limit.clear < reach:
-                    look_of_contact = CONTACT | {"markersize": 6, "markeredgewidth": 1.4}
-                    ax.plot(clear, row, label=sheet.say("drive.outcome.contact"), **look_of_contact)
+                    ax.plot(clear, row, label=sheet.say("drive.outcome.contact"), **TOUCH)
                 text = f"{parks:+.2f}".replace("-", "−")
                 sheet.note(ax, text, (parks, row - BAR / 2), [(0, 1), (side, 1)])
         ax.axvline(0, color=INK, linewidth=0.6)

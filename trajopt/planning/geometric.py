@@ -108,7 +108,7 @@ def _overshoots(scenario: Scenario) -> list[float]:
     """How far behind the goal the arcs may end. First, where tail and nose have equal room."""
     car, goal, reach = scenario.car, scenario.goal, neighbour_reach(scenario)
     room = (goal.slot.length - car.length) / 2 if isinstance(goal, SlotGoal) else car.length / 2
-    evenly = np.linspace(0, room, STOPS).tolist()
+    evenly: list[float] = np.linspace(0, room, STOPS).tolist()
     if reach is None or not isinstance(goal, SlotGoal):
         return evenly
     return [max(0.0, room - textbook.best_clearance(car, reach, goal.slot.length)), *evenly]
