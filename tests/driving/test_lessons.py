@@ -50,11 +50,13 @@ def test_the_simulator_confirms_the_gap_of_the_teaching_car(gap, outcome):
         assert "too short" in given.fault and given.cues[0].late is None
 
 
-def test_cues_come_earlier_by_the_distance_driven_during_lag_and_delay():
-    quick, slow = taught("parallel", lag=0), taught("parallel", lag=0.4, delay=0.2)
-    assert slow.on_time.ending.position_error < 1e-3
-    assert slow.cues[0].lead - quick.cues[0].lead == pytest.approx(0.5 * 0.2, abs=0.1)
-    assert slow.cues[0].value - quick.cues[0].value > 0.1
+def test_cues_come_earlier_for_a_delay_and_for_a_lag():
+    prompt, delayed = taught("parallel", lag=0), taught("parallel", lag=0, delay=0.2)
+    lagging = taught("parallel", lag=0.8)
+    for cue in (0, 1):
+        assert delayed.cues[cue].lead - prompt.cues[cue].lead == pytest.approx(0.5 * 0.2, abs=1e-3)
+        assert lagging.cues[cue].lead > prompt.cues[cue].lead + 0.03
+    assert lagging.on_time.ending.position_error < 1e-3
 
 
 def test_a_cue_reads_what_the_driver_would_measure():

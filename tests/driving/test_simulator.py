@@ -77,10 +77,12 @@ def test_feedback_removes_a_constant_bias_in_either_gear(gear):
 def test_feedback_corrects_a_bad_start_through_stops_and_gear_changes():
     errors = {"start_error": 0.15, "start_error_deg": 2, "steering_error_deg": 2, "lag": 0.3}
     errors |= {"delay": 0.1, "position_noise": 0.02}
-    for open_loop, expected in ((False, 20), (True, 0)):
+
+    def final_errors(open_loop):
         drives = simulator(driven(SHUNTING), open_loop=open_loop, **errors)
-        close = [drives.run(number).ending.position_error < 0.05 for number in range(1, 21)]
-        assert sum(close) == pytest.approx(expected, abs=1)
+        return [drives.run(number).ending.position_error for number in range(1, 21)]
+
+    assert max(final_errors(False)) < 0.05 < np.median(final_errors(True))
 
 
 def test_the_controller_knows_the_pose_only_through_its_noise():

@@ -81,13 +81,9 @@ def change_speed(plant: Plant, v: float, command: float, seconds: float) -> floa
 
 @kernel
 def arc_between(plant: Plant, before: State, after: State) -> tuple[float, float]:
-    """The signed length of one short step, and its mean curvature by Simpson's rule."""
-    first, last = wheel_angle(plant, before), wheel_angle(plant, after)
-    tangent, v = math.tan((first + last) / 2), (before.v + after.v) / 2
-    if before.v * after.v > 0:
-        ends = before.v * math.tan(first) + after.v * math.tan(last)
-        tangent = (4 * tangent + ends / v) / 6
-    return v * (after.t - before.t), tangent / plant.wheelbase
+    """The signed length and the curvature of one short step."""
+    steering = (wheel_angle(plant, before) + wheel_angle(plant, after)) / 2
+    return (before.v + after.v) / 2 * (after.t - before.t), math.tan(steering) / plant.wheelbase
 
 
 @kernel
