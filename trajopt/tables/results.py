@@ -94,7 +94,7 @@ def _checks(verdict: Verdict, lang: str) -> Table:
         words("check", lang, (say(f"check.{check.name}", lang) for check in checks)),
         numbers("worst", lang, (_worst(check) for check in checks)),
         numbers("limit", lang, limits),
-        words("unit", lang, (c.unit.replace("rad", "°").translate(_UNITS) for c in checks)),
+        words("units", lang, (c.unit.replace("rad", "°").translate(_UNITS) for c in checks)),
         measured("signal.t", lang, (check.time for check in checks), 2),
         words("outcome", lang, outcomes),
     ]

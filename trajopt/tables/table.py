@@ -120,9 +120,9 @@ def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]]) -> Table:
     named = [quantity(key, lang) for key in keys]
     filled = [
         words("quantity", lang, (entry.name for entry in named)),
-        words("symbol", lang, (Math(entry.symbol) if entry.symbol else "" for entry in named)),
+        words("symbols", lang, (Math(entry.symbol) if entry.symbol else "" for entry in named)),
         numbers("value", lang, values),
-        words("unit", lang, (entry.unit for entry in named)),
+        words("units", lang, (entry.unit for entry in named)),
     ]
     return assemble(name, lang, filled)
 
