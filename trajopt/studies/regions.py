@@ -9,14 +9,13 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from trajopt.errors import ProblemError
-from trajopt.geometry import Array
 from trajopt.model import MAX_EXTENT
 from trajopt.problem import Problem
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
 from trajopt.studies.engine import Running, start
 from trajopt.studies.jobs import LOST, MAX_JOBS, Job, Row, Variant, check_count, check_size
-from trajopt.studies.rows import tabulate
+from trajopt.studies.rows import cell_edges, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.values import Steps, Values, count_of, is_number, read_values
 
@@ -89,15 +88,6 @@ def region(
         summary = _summary(rows, xs, ys, turns)
         study = Study("region", (problem,), CELL_FIELDS, rows, summary, details, settings)
         return engine.finish(study)
-
-
-def cell_edges(centres: Sequence[float], alone: float = 1.0) -> Array:
-    """Halfway between neighbours. A single cell is `alone` wide."""
-    points = np.array(centres)
-    halves = np.diff(points) / 2 if len(points) > 1 else np.array([alone / 2])
-    return np.r_[
-        points[0] - halves[0], points[:-1] + halves[: len(points) - 1], points[-1] + halves[-1]
-    ]
 
 
 def _default_axes(problem: Problem, cells: int) -> list[list[float]]:

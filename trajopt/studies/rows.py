@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from trajopt.costs import TERMS
+from trajopt.geometry import Array
 from trajopt.studies.jobs import Row
 from trajopt.trajectory import Trajectory
 
@@ -42,6 +43,15 @@ def curves(trajectory: Trajectory) -> Row:
     """What figures show of a trajectory, to a hundredth of a millimetre."""
     names = ("t", "x", "y", "theta", "v", "delta")
     return {name: getattr(trajectory, name).round(5).tolist() for name in names}
+
+
+def cell_edges(centres: Sequence[float] | Array, alone: float = 1.0) -> Array:
+    """Halfway between neighbours on an axis. A single cell is `alone` wide."""
+    points = np.array(centres)
+    if len(points) == 1:
+        return np.array([points[0] - alone / 2, points[0] + alone / 2])
+    padded = np.pad(points, 1, mode="reflect", reflect_type="odd")
+    return (padded[:-1] + padded[1:]) / 2
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:

@@ -1,0 +1,83 @@
+"""`trajopt sweep`."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+import typer
+
+from trajopt.cli.app import app
+from trajopt.cli.options import Options, ProblemFile, takes_options
+from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, present, running
+from trajopt.errors import ProblemError
+
+
+@app.command()
+@takes_options
+def sweep(
+    file: ProblemFile,
+    options: Options,
+    vary: Annotated[
+        list[str],
+        typer.Option(
+            metavar="FIELD=VALUES",
+            help="`layout.slot_length=6:8:0.25` (8 is included) or `clearance=0.1,0.2`. "
+            "Give it twice for a grid.",
+        ),
+    ],
+    threshold: Annotated[
+        bool,
+        typer.Option(
+            "--threshold", help="Also find the last value that each number of gear changes solves."
+        ),
+    ] = False,
+    most_gear_changes: Annotated[
+        int, typer.Option(metavar="N", help="Find thresholds for 0 to N gear changes.")
+    ] = 3,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(metavar="STEP", help="Of a threshold. By default about 1% of the range."),
+    ] = None,
+    alone: Annotated[
+        bool, typer.Option("--alone", help="Use no neighbour's solution as a warm start.")
+    ] = False,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    timeout: TimeoutOption = None,
+) -> None:
+    """Solve a problem over a range of one or two of its fields.
+
+    Writes `table.csv` and `figures/` to `DIR/<file stem>/sweep-<fields>/`.
+    """
+    axes = _axes(vary)
+    problem, home = options.load(file)
+    folder = home / "-".join(["sweep", *axes])
+
+    from trajopt import studies
+
+    with running(file, folder, workers, scheduler, timeout) as keywords:
+        study = studies.sweep(
+            problem,
+            axes,
+            share=not alone,
+            threshold=threshold,
+            most_gear_changes=most_gear_changes,
+            tolerance=tolerance,
+            **keywords,
+        )
+    present(study, folder, options)
+
+
+def _axes(texts: list[str]) -> dict[str, str]:
+    axes: dict[str, str] = {}
+    for text in texts:
+        field, _, values = map(str.strip, unicodedata.normalize("NFKC", text).partition("="))
+        if not (re.fullmatch(r"\w+(\.\w+)*", field) and values):
+            raise ProblemError(
+                f"--vary: {text!r} is not FIELD=VALUES. "
+                "Write it as layout.slot_length=6:8:0.25 or clearance=0.1,0.2."
+            )
+        if field in axes:
+            raise ProblemError(f"--vary: {field} is given twice. List all its values at once.")
+        axes[field] = values
+    return axes

@@ -1,0 +1,62 @@
+"""The table of each study's figures, and their files in a study's folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trajopt.errors import ProblemError
+from trajopt.figures import study_costs, study_maps, study_planners, study_sweeps
+from trajopt.figures.plotting import PlotOptions, choose, save_figures
+from trajopt.studies.files import load_study
+from trajopt.studies.study import Kind, Study
+
+FIGURES: dict[Kind, dict[str, Callable[..., Figure]]] = {
+    "costs": {
+        "paths": study_costs.paths,
+        "steering": study_costs.steering,
+        "metrics": study_costs.metrics,
+    },
+    "pareto": {
+        "front": study_costs.front,
+        "paths": study_costs.paths,
+        "steering": study_costs.steering,
+    },
+    "planners": {
+        "success": study_planners.success,
+        "convergence": study_planners.convergence,
+        "distributions": study_planners.distributions,
+        "improvement": study_planners.improvement,
+    },
+    "sweep": {"sensitivity": study_sweeps.sensitivity, "threshold": study_sweeps.threshold},
+    "region": {"region": study_maps.region},
+    "occupancy": {"slots": study_maps.slots, "times": study_maps.times},
+}
+"""By the kind of study. Each is `function(study, ax=None, lang="en", width="page")`."""
+
+
+def draw_study(
+    study: Study,
+    name: str | None = None,
+    ax: Axes | None = None,
+    lang: str = "en",
+    width: str = "page",
+) -> Figure:
+    """One of the study's figures; by default its first."""
+    table = FIGURES[study.kind]
+    return choose(table, name or next(iter(table)))(study, ax, lang, width)
+
+
+def save_study_figures(study: Study, folder: Path, lang: str = "en") -> list[Path]:
+    """Every figure that has data, as PNG."""
+    options = PlotOptions(lang=lang, formats=("png",))
+    return save_figures(FIGURES[study.kind], study, folder, options)
+
+
+def redraw(folder: Path, options: PlotOptions) -> list[Path]:
+    """Draw from the study saved in `folder`."""
+    if options.animate:
+        raise ProblemError(f"{folder}: a study has no animation. Give the folder of a solve.")
+    study = load_study(folder)
+    return save_figures(FIGURES[study.kind], study, folder, options)

@@ -1,0 +1,54 @@
+"""What a study's costs, planners, fields and metrics are called in a figure."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.style import plain
+from trajopt.geometry import Array
+from trajopt.studies.jobs import Row
+from trajopt.wording import catalogue, quantity, say
+
+
+def cost_label(name: str, lang: str) -> str:
+    """A preset's name in words; a user's own name as it is."""
+    return catalogue(lang).get(f"preset.{name}", name)
+
+
+def planner_label(name: str, lang: str) -> str:
+    return catalogue(lang).get(f"planner.{name}") or say("study.no_warm_start", lang)
+
+
+def field_key(field: str) -> str | None:
+    """The wording's key for a dotted field of a problem, if it has one. Values need no scaling."""
+    bare = field.removesuffix("_deg")
+    scene = bare.removeprefix("layout.")
+    keys = (f"study.field.{bare.replace('.', '_')}", bare, f"scene.{scene}", f"run.{bare}")
+    return next((key for key in keys if f"{key}.name" in catalogue("en")), None)
+
+
+def field_label(sheet: Sheet, field: str) -> str:
+    table, _, term = field.partition(".")
+    if table == "cost" and f"metric.{term}.name" in catalogue(sheet.lang):
+        return sheet.say("study.weight", term=quantity(f"metric.{term}", sheet.lang).name.lower())
+    key = field_key(field)
+    return plain(field) if key is None else sheet.label(key)
+
+
+def value_label(field: str, value: object, lang: str) -> str:
+    if field in ("cost", "planner"):
+        entries = catalogue(lang)
+        value = entries.get(f"preset.{value}") or entries.get(f"planner.{value}") or value
+    return plain(f"{value:g}" if isinstance(value, float) else str(value))
+
+
+def metric_key(column: str) -> str:
+    renamed = {"least_clearance": "clearance", "objective": "cost"}
+    return f"metric.{renamed.get(column, column)}"
+
+
+def metric_values(rows: Iterable[Row], column: str) -> Array:
+    """In the unit of its label, and NaN where a row has none."""
+    values = np.array([row.get(column) for row in rows], dtype=float)
+    return quantity(metric_key(column.removesuffix("_before")), "en").shown(values)
