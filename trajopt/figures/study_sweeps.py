@@ -69,7 +69,7 @@ def threshold(
                 label = sheet.say(f"study.{key}")
                 ax.plot(limits[chosen], values[chosen], "o", c=BLUE, mfc=face, label=label)
         for limit, value in zip(limits, values, strict=True):
-            sheet.note(ax, f"{value:g}", (limit, value), optional=True)
+            sheet.note(ax, f"{value:g}", (limit, value))
         ax.set(xlabel=sheet.label("study.allowed_gear_changes"), ylabel=field_label(sheet, field))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         ax.margins(0.15)
