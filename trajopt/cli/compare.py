@@ -68,6 +68,7 @@ def compare(
     loaded = [options.load(file) for file in files]
 
     from trajopt import studies
+    from trajopt.studies.files import folder_name
     from trajopt.studies.planners import check_comparison, pooled
 
     place = partial(running, workers=workers, scheduler=scheduler, timeout=timeout)
@@ -79,21 +80,21 @@ def compare(
     with studies.keep_workers():
         for file, (problem, home) in zip(files, loaded, strict=True):
             if planners is not None:
-                with place(file, folder := home / "compare-planners") as keywords:
+                with place(file, folder := home / folder_name("planners")) as keywords:
                     finished.append(studies.compare_planners(problem, names, seeds, **keywords))
                 present(finished[-1], folder, options)
                 continue
             if costs or terms is None:
-                with place(file, folder := home / "compare-costs") as keywords:
+                with place(file, folder := home / folder_name("costs")) as keywords:
                     study = studies.compare(problem, chosen, **keywords)
                 present(study, folder, options)
             if terms is not None:
-                with place(file, folder := home / f"pareto-{terms[0]}-{terms[1]}") as keywords:
+                with place(file, folder := home / folder_name("pareto", terms)) as keywords:
                     count = 9 if points is None else points
                     study = studies.pareto(problem, terms[0], terms[1], count, **keywords)
                 present(study, folder, options)
     if len(finished) > 1:
-        study, folder = pooled(finished), options.output / "compare-planners"
+        study, folder = pooled(finished), options.output / folder_name("planners")
         studies.save_study(study, folder)
         present(study, folder, options, f"All {len(files)} problems")
 

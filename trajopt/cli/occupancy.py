@@ -30,10 +30,11 @@ def occupancy(
     Writes `table.csv`, `summary.csv` and `figures/` to `DIR/<file stem>/occupancy/`.
     """
     problem, home = options.load(file)
-    folder = home / "occupancy"
 
     from trajopt import studies
+    from trajopt.studies.files import folder_name
 
+    folder = home / folder_name("occupancy")
     with running(file, folder, workers, scheduler, timeout) as keywords:
         study = studies.occupancy(problem, draws, free, **keywords)
     present(study, folder, options)

@@ -50,10 +50,11 @@ def region(
             "sweep start.x and start.y with --alone."
         )
     problem, home = options.load(file)
-    folder = home / "region"
 
     from trajopt import studies
+    from trajopt.studies.files import folder_name
 
+    folder = home / folder_name("region")
     with running(file, folder, workers, scheduler, timeout) as keywords:
         study = studies.region(
             problem,

@@ -51,10 +51,11 @@ def sweep(
     """
     axes = _axes(vary)
     problem, home = options.load(file)
-    folder = home / "-".join(["sweep", *axes])
 
     from trajopt import studies
+    from trajopt.studies.files import folder_name
 
+    folder = home / folder_name("sweep", axes)
     with running(file, folder, workers, scheduler, timeout) as keywords:
         study = studies.sweep(
             problem,

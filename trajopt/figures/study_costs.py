@@ -31,7 +31,7 @@ def paths(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "
     with Sheet(ax, lang, width) as sheet:
         panels = scene_panels(sheet, scenario, poses)
         for ax in panels:
-            draw_ends(sheet, ax, scenario)
+            draw_ends(sheet, ax, scenario, poses[-1])
             for curve, look in shown:
                 moving = np.flatnonzero(abs(curve["v"]) > 1e-3 * abs(curve["v"]).max())
                 cusps = moving[1:][np.diff(np.sign(curve["v"][moving])) != 0]

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from trajopt.figures.cars import GOAL, START, CarDrawing
+from trajopt.figures.cars import START, CarDrawing
 from trajopt.figures.scenery import draw_scene
 from trajopt.figures.shapes import draw_polygons, rings_of, tint
 from trajopt.figures.sheet import Sheet
@@ -29,6 +29,7 @@ from trajopt.studies.study import Study
 
 MOST_HEADINGS, MOST_BARS = 12, 20
 GEAR_CLASSES = 6
+GOAL_OUTLINE: dict[str, Any] = {"fill": False, "edgecolor": INK, "linestyle": "--", "zorder": 5}
 UNPARKABLE: dict[str, dict[str, Any]] = {
     "none_found": {"facecolor": tint(RED, 0.15), "hatch": "xxxxx", "hatchcolor": RED},
     "no_fit": {"facecolor": "#F1F1F1"},
@@ -59,7 +60,8 @@ def region(study: Study, ax: Axes | None = None, lang: str = "en", width: str = 
             ax.set_axis_off()
         for ax, index in zip(panels, shown, strict=False):
             draw_scene(sheet, ax, scenario, view)
-            CarDrawing(ax, car, scenario.goal_pose, colour=GOAL, label=sheet.say("scenery.goal"))
+            goal = [car.outlines(scenario.goal_pose)]  # an outline, which hides no cell
+            draw_polygons(ax, goal, label=sheet.say("scenery.goal"), **GOAL_OUTLINE)
             ax.set_title(
                 sheet.say("study.heading", degrees=round(headings[index], 2)).replace("-", "−")
             )
@@ -140,9 +142,7 @@ def _draw_gear_classes(
     fewest, most = int(of_all_panels.min()), int(of_all_panels.max())
     last = min(most, fewest + GEAR_CLASSES - 1)
     for count in np.unique(np.minimum(of_all_panels, last)).astype(int).tolist():
-        colour = matplotlib.colormaps["viridis_r"](
-            0.03 + 0.85 * (count - fewest) / max(3, last - fewest)
-        )
+        colour = matplotlib.colormaps["Blues"](0.3 + 0.7 * (count - fewest) / max(2, last - fewest))
         key = "more_gear_changes" if count == last < most else "gear_changes"
         label = sheet.say(f"study.{key}", count=count)
         cells = np.minimum(changes, last) == count

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypedDict
@@ -112,6 +113,7 @@ class Engine:
         return saved.trajectory
 
     def finish(self, study: Study) -> Study:
+        study = replace(study, context=self._context)
         if self.folder is not None:
             save_study(study, self.folder)
         return study

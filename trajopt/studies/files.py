@@ -4,12 +4,13 @@ import csv
 import io
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import get_args
 
 from trajopt.errors import ProblemError
 from trajopt.files.atomic import remove, uninterrupted, write_bytes
+from trajopt.files.table_files import table_files
 from trajopt.problem import Problem
 from trajopt.studies.jobs import Row
 from trajopt.studies.study import Kind, Study
@@ -24,10 +25,15 @@ FIGURE_NAMES = (
 )
 
 
+def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
+    """A study's folder under its problem's. `names` are a sweep's fields or a trade-off's terms."""
+    return "-".join([f"compare-{kind}" if kind in ("costs", "planners") else kind, *names])
+
+
 def study_files(folder: Path) -> list[Path]:
     """Every file of a study but its jobs. Spreadsheets lock the first two, so they lead."""
     figures = [f"figures/{name}.{kind}" for name in FIGURE_NAMES for kind in ("png", "pdf", "svg")]
-    return [folder / name for name in (TABLE, SUMMARY, STUDY, *figures)]
+    return [folder / name for name in (TABLE, SUMMARY, STUDY, *figures)] + list(table_files(folder))
 
 
 def clear_study(folder: Path) -> None:
@@ -63,7 +69,7 @@ def load_study(source: str | os.PathLike[str]) -> Study:
         if data["kind"] not in get_args(Kind) or not data["rows"] or not data["problems"]:
             raise ValueError("an unknown kind, or nothing in it")
         problems = tuple(map(Problem.from_data, data["problems"]))
-        tables = [data[name] for name in ("rows", "summary", "details", "settings")]
+        tables = [data[name] for name in ("rows", "summary", "details", "settings", "context")]
         return Study(data["kind"], problems, tuple(data["fields"]), *tables)
     except OSError as error:
         raise ProblemError(

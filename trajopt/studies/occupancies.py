@@ -50,7 +50,7 @@ def occupancy(
     with start(running) as engine:
         found = [{"slot": None, **done.row} for done in engine.run(jobs, "Parking")]
         rows = tabulate(labels, found)
-        fields, settings = ("draw", "free_slots"), {"free": free}
+        fields, settings = ("draw", "free_slots"), {"free": free, "draws": draws}
         study = Study("occupancy", (problem,), fields, rows, _summary(rows), [], settings)
         return engine.finish(study)
 

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Unpack
 
 from trajopt import pipeline
@@ -57,7 +58,8 @@ def compare_planners(
         found = [done.row for done in engine.run(jobs, "Solving")]
         details = [{"progress": row.get("progress", [])} for row in found]
         rows = tabulate(labels, found, without=["progress"])
-        study = Study("planners", problems, FIELDS, rows, _summary(rows), details)
+        settings = {"planners": names, "seeds": seeds}
+        study = Study("planners", problems, FIELDS, rows, _summary(rows), details, settings)
         return engine.finish(study)
 
 
@@ -71,7 +73,9 @@ def pooled(studies: Sequence[Study]) -> Study:
     ]
     rows = tabulate(labels, [row for study in studies for row in study.rows])
     details = [entry for study in studies for entry in study.details]
-    return Study("planners", problems, FIELDS, rows, _summary(rows), details)
+    return replace(
+        studies[0], problems=problems, rows=rows, summary=_summary(rows), details=details
+    )
 
 
 def check_comparison(

@@ -14,10 +14,19 @@ from trajopt.problem import Problem
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
 from trajopt.studies.engine import Running, start
-from trajopt.studies.jobs import LOST, MAX_JOBS, Job, Row, Variant, check_count, check_size
+from trajopt.studies.jobs import (
+    LOST,
+    MAX_JOBS,
+    Job,
+    Row,
+    Variant,
+    check_count,
+    check_size,
+    digest_of,
+)
 from trajopt.studies.rows import cell_edges, tabulate
 from trajopt.studies.study import Study
-from trajopt.studies.values import Steps, Values, count_of, is_number, read_values
+from trajopt.studies.values import Steps, Values, as_given, count_of, is_number, read_values
 
 MAX_CELLS = 100_000
 CELLS_PER_JOB, OPTIMIZED_CELLS_PER_JOB = 50, 5
@@ -49,6 +58,7 @@ def region(
     check_count(cells, "cells", least=4)
     limit = MAX_JOBS if optimize else MAX_CELLS
     check_size(cells, "cells", limit, "cells")
+    asked = {"x": x, "y": y, "headings": headings}
     if headings is None:
         headings = [round(math.degrees(problem.scenario.start.theta), 9) + 0.0]
     defaults = _default_axes(problem, cells)
@@ -61,6 +71,19 @@ def region(
     origin = (*problem.scenario.start[:2], 0.0)
     xs, ys, turns = map(_numbers, ("x", "y", "headings"), given, origin)
     xs, ys = sorted(xs), sorted(ys)
+    settings = {
+        "x": xs,
+        "y": ys,
+        "headings": turns,
+        "by": by,
+        "optimize": optimize,
+        "cells": cells,
+        "given": {
+            name: None if values is None else as_given(read)
+            for (name, values), read in zip(asked.items(), given, strict=True)
+        },
+        "source": digest_of(problem.to_data()),
+    }
     problem = _at_rest_on_a_long_road(problem, xs)
     poses = [(x, y, turn) for turn, y, x in itertools.product(turns, ys, xs)]
     variant = Variant.of(problem, {})
@@ -84,7 +107,6 @@ def region(
         labels = [dict(zip(CELL_FIELDS, pose, strict=True)) for pose in poses]
         rows = tabulate(labels, found, without=["segments"])
         details = [{"segments": row.get("segments")} for row in found]
-        settings = {"x": xs, "y": ys, "headings": turns, "by": by, "optimize": optimize}
         summary = _summary(rows, xs, ys, turns)
         study = Study("region", (problem,), CELL_FIELDS, rows, summary, details, settings)
         return engine.finish(study)

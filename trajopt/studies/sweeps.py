@@ -14,7 +14,7 @@ from trajopt.studies.rows import tabulate
 from trajopt.studies.sharing import solve_together
 from trajopt.studies.study import Study
 from trajopt.studies.thresholds import check_threshold, find_thresholds
-from trajopt.studies.values import Values, count_of, is_number, read_values, shown
+from trajopt.studies.values import Values, as_given, count_of, is_number, read_values, shown
 
 
 def sweep(
@@ -51,7 +51,14 @@ def sweep(
             summary = find_thresholds(engine, variants, best, most_gear_changes, tolerance)
         labels = [{field: shown(value) for field, value in fields.items()} for fields in grid]
         rows = tabulate(labels, [done.row for done in best])
-        return engine.finish(Study("sweep", (problem,), tuple(axes), rows, summary))
+        settings = {
+            "vary": {field: as_given(values) for field, values in given.items()},
+            "share": share,
+            "threshold": threshold,
+            "most_gear_changes": most_gear_changes,
+            "tolerance": tolerance,
+        }
+        return engine.finish(Study("sweep", (problem,), tuple(axes), rows, summary, [], settings))
 
 
 def _steps(axes: Mapping[str, Sequence[Any]]) -> list[tuple[int, list[list[int]]]]:

@@ -55,7 +55,7 @@ def pareto(
         rows = [done.row for done in best]
         rows = [{**row, "on_front": _on_front(row, rows, pair)} for row in rows]
         table = tabulate([{"share": share} for share in shares], rows, without=["objective"])
-        details, settings = curves_of(engine, best), {"terms": list(pair)}
+        details, settings = curves_of(engine, best), {"terms": list(pair), "points": points}
         return engine.finish(Study("pareto", (problem,), ("share",), table, [], details, settings))
 
 

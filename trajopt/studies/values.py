@@ -1,7 +1,7 @@
 """The values that a field takes, as people type them: `5:8:0.25` or `a,b,c`."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal, DecimalException
 from typing import Any
 
@@ -16,6 +16,7 @@ class Steps:
     """START:STOP:STEP with STOP included. It is counted without being listed, and in decimals."""
 
     def __init__(self, field: str, text: str) -> None:
+        self.text = text
         try:
             self._start, self._stop, self._step = numbers = [Decimal(p) for p in text.split(":")]
             steps = (self._stop - self._start) / self._step
@@ -32,7 +33,7 @@ class Steps:
         self.count = int(min(steps, Decimal("1e30")).to_integral_value("ROUND_CEILING")) + 1
         self._whole = all(number == int(number) for number in numbers) and "." not in text
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[float]:
         for index in range(self.count):
             value = self._stop if index == self.count - 1 else self._start + index * self._step
             yield int(value) if self._whole else float(value)
@@ -62,6 +63,11 @@ def read_values(field: str, values: Values) -> Steps | list[Any]:
 
 def count_of(values: Steps | list[Any]) -> int:
     return values.count if isinstance(values, Steps) else len(values)
+
+
+def as_given(values: Steps | list[Any]) -> object:
+    """For a study's settings: the text of a range, or else the list."""
+    return values.text if isinstance(values, Steps) else list(map(shown, values))
 
 
 def is_number(value: object) -> bool:
