@@ -15,8 +15,10 @@ from trajopt.optimization.program import Program, Solution
 from trajopt.optimization.shooting import shoot
 from trajopt.optimization.task import Task
 
-SCALED_COST = 10.0  # every objective is scaled to about this, so that one set of tolerances serves
-PENALTIES = (10.0, 300.0)  # for each line and wheelbase of overlap, in scaled cost
+# The barrier pulls once for each inequality. An objective scaled to their number lets one set of
+# tolerances serve programs of every size.
+COST_PER_INEQUALITY, INEQUALITIES_PER_INTERVAL = 0.04, 8
+PENALTIES = (5.0, 100.0)  # for each line and wheelbase of overlap, as multiples of the cost
 FIRST_GAIN = 0.06  # of the cost; taken as what a first round saves
 IPOPT = {
     "mumps_pivot_order": 0,
@@ -138,9 +140,10 @@ class Descent:
     ) -> tuple[Optimum, bool] | None:
         """One program; also tells whether the trust region held its answer back."""
         task, program = self.task, Program()
-        trust, scale = self._trust(draft, precision), SCALED_COST / self.unit
+        size = len(separation.rows) + INEQUALITIES_PER_INTERVAL * len(draft.stage)
+        trust, scale = self._trust(draft, precision), COST_PER_INEQUALITY * size / self.unit
         grid = shoot(program, task, draft, trust, scale)
-        avoid(program, task, grid, separation, penalty)
+        avoid(program, task, grid, separation, penalty and penalty * scale * self.unit)
         keep_comfortable(program, task, grid)
         keep_in_place(program, task, grid, 1.5 * np.maximum(trust[1:, 0], trust[:-1, 0]))
         solution = program.solve(

@@ -78,9 +78,8 @@ class Draft:
 
     def control_points(self, car: Car) -> Array:
         """(n, 4, 6), as `collision.separation` wants them."""
-        x, y, theta, v, delta = self.states[np.arange(len(self.stage))[:, None] + [0, 0, 1, 1]].T[
-            :A
-        ]
+        first, last = self.states[:-1, :A], self.states[1:, :A]
+        x, y, theta, v, delta = np.stack([first, first, last, last], axis=1).T
         ahead = v * self.seconds * np.array([[0], [1 / 3], [-1 / 3], [0]])
         turn = ahead * np.tan(delta) / car.wheelbase
         return np.ascontiguousarray(np.array([x, y, np.cos(theta), np.sin(theta), ahead, turn]).T)
