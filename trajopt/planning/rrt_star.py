@@ -9,7 +9,7 @@ import numpy as np
 
 from trajopt.compiled import kernel
 from trajopt.curves.arcs import LENGTH
-from trajopt.geometry import Array, Pose
+from trajopt.geometry import Array, Indices, Pose
 from trajopt.planning.bridges import Bridges, bridge_costs, no_bridges, try_bridge, whole_word
 from trajopt.planning.escape import Frontier, escape_step, open_frontier
 from trajopt.planning.growth import cheapest, extend, rewire_around
@@ -22,6 +22,8 @@ from trajopt.records import Search
 from trajopt.settings import Settings
 
 GOAL_BIAS = 0.05
+ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go on
+FAR_AHEAD = 4  # times as many extensions
 BRIDGE_TRIES = 3  # nearest nodes of the other tree
 DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to less
 MAX_NODES = 60_000  # in each tree
@@ -47,7 +49,17 @@ class Forest(NamedTuple):
     trees: tuple[Tree, Tree]
     frontiers: tuple[Frontier, Frontier]
     bridges: Bridges
+    extensions: Indices
     stride: float
+
+
+@kernel
+def _whose_turn(forest: Forest, iteration: int) -> int:
+    """The trees alternate, but one that has got far ahead leaves most turns to the other."""
+    for side in range(2):
+        if forest.extensions[side] > FAR_AHEAD * (forest.extensions[1 - side] + 20):
+            return side if iteration % 16 == 0 else 1 - side
+    return (iteration + 1) % 2
 
 
 @kernel
@@ -74,24 +86,26 @@ def grow(
 ) -> tuple[int, float]:
     """One iteration for each target, until the best path improves; gives their count and its cost.
 
-    The trees take turns, and each alternates between a random extension and an escape step.
+    An iteration extends a tree toward its target. If that is blocked, it takes an escape step.
     """
     best = _best_cost(space, forest)
     for index in range(len(targets)):
-        side, draw = (done + index + 1) % 2, draws[index]
+        side, draw = _whose_turn(forest, done + index), draws[index]
         tree, node = forest.trees[side], NONE
-        if (done + index) % 4 < 2:
-            node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
-        if node == NONE:
-            target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
-            if draw < GOAL_BIAS:
-                target = node_pose(forest.trees[1 - side], np.int64(0))
+        target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
+        if draw < GOAL_BIAS:
+            target = node_pose(forest.trees[1 - side], int(np.int64(0)))
+        if done + index >= len(forest.trees):  # the first step from each root is an escape step
             node = extend(space, tree, target, forest.stride)
+        if node != NONE:
+            forest.extensions[side] += 1
+            rewire_around(space, tree, node)
+            if draw > 1 - ESCAPE_SEEDS:
+                forest.frontiers[side].waiting[node] = 1.0
+        else:
+            node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
             if node == NONE:
                 continue
-            rewire_around(space, tree, node)
-            if draw > 0.9:
-                forest.frontiers[side].waiting[node] = tree.nodes[node]["cost"]
         _join(space, forest, side, node, DETOUR * best)
         cost = _best_cost(space, forest)
         if cost < best:
@@ -120,7 +134,7 @@ class Run:
         apart = math.dist(query.start[:2], query.goals[0][:2])
         stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 8)
         sampler = Sampler(query, np.random.default_rng(settings.seed))
-        return cls(query, Forest(trees, frontiers, no_bridges(), float(stride)), sampler, began)
+        return cls(query, Forest(trees, frontiers, no_bridges(), np.zeros(2, np.int64), float(stride)), sampler, began)
 
     def advance(self, most: int) -> None:
         """Up to `most` iterations, or fewer if one of them improves the best path."""

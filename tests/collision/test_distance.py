@@ -1,0 +1,74 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+
+from tests.motions import CAR, ORIGIN, box, circle, corners, line
+from trajopt.collision.distance import clearance_at
+from trajopt.collision.sweep import Berth, free_distance
+from trajopt.collision.world import build_world
+from trajopt.curves.arcs import advance
+from trajopt.geometry import Pose
+from trajopt.scene.scenario import Scenario
+
+FULL_LOCK = 1 / 5.5
+
+
+def world_of(*solids, boundary=None):
+    return build_world(Scenario(CAR, ORIGIN, ORIGIN, 0.0, solids, boundary))
+
+
+@pytest.mark.parametrize(
+    "solid",
+    [box(1, 1.2, -0.1, 0.1), box(1, 1.1, -3, 3), box(-9, 9, -9, 9), circle(0, 0, 20)],
+    ids=["inside the body", "across the body", "around the body", "a disc around the body"],
+)
+def test_contact_without_a_corner_inside(solid):
+    assert clearance_at(world_of(solid), ORIGIN) == 0
+
+
+def test_outside_the_boundary_is_solid():
+    world = world_of(boundary=corners(-5, 5, -2, 2))
+    assert clearance_at(world, ORIGIN) == pytest.approx(1.1)
+    assert clearance_at(world, Pose(30.0, 0.0, 0.0)) == 0
+
+
+def test_an_empty_world_is_infinitely_clear():
+    assert clearance_at(world_of(), ORIGIN) == math.inf
+
+
+def test_distances_agree_with_shapely():
+    random = np.random.default_rng(0)
+    chains = random.uniform(-30, 30, (40, 1, 2)) + random.normal(0, 2, (40, 3, 2))
+    world, lines = world_of(*(line(*chain) for chain in chains)), shapely.multilinestrings(chains)
+    poses = random.uniform(-35, 35, (500, 3))
+    expected = shapely.distance(shapely.polygons(CAR.outlines(poses)), lines)
+    assert [clearance_at(world, Pose(*pose)) for pose in poses.tolist()] == pytest.approx(expected)
+
+
+def test_a_post_between_two_clear_poses_stops_the_car():
+    world = world_of(circle(3.97, -0.70, 0.02))
+    assert min(clearance_at(world, p) for p in (ORIGIN, advance(ORIGIN, 0.5, FULL_LOCK))) > 0.1
+    assert free_distance(world, Berth(0.002, 0.001), ORIGIN, 0.5, FULL_LOCK) < 0.5
+
+
+@pytest.mark.parametrize(("room", "passes"), [(0.1115 + 0.004, True), (0.1115 - 0.001, False)])
+def test_tail_swing_counts(room, passes):
+    world = world_of(boundary=corners(-20, 20, -0.9 - room, 20))
+    assert (free_distance(world, Berth(0.002, 0.001), ORIGIN, 4.0, FULL_LOCK) == 4) == passes
+
+
+def test_the_free_distance_keeps_its_berth_and_ends_at_an_obstacle():
+    random, berth = np.random.default_rng(1), Berth(0.05, 0.002)
+    posts = [circle(x, y, 0.01) for x, y in random.uniform(-12, 12, (30, 2)) if abs(y) > 1]
+    world, blocked = world_of(*posts), 0
+    for length, curvature in (random.uniform(-1, 1, (40, 2)) * (10, FULL_LOCK)).tolist():
+        free = free_distance(world, berth, ORIGIN, length, curvature)
+        steps = np.linspace(0, math.copysign(free, length), 400).tolist()
+        room = [clearance_at(world, advance(ORIGIN, step, curvature)) for step in steps]
+        assert min(room) >= berth.distance - berth.slack
+        if free < abs(length):
+            assert room[-1] <= berth.distance + berth.slack
+            blocked += 1
+    assert blocked > 10

@@ -1,0 +1,29 @@
+import pytest
+
+import trajopt
+from tests.scenes import cost_of, shipped, solved
+
+
+def test_the_choice_equals_solving_every_free_slot():
+    problem = shipped("contest/best-slot", {"effort": "quick"})
+    result = solved(problem)
+    unreachable = {row.slot for row in result.ranking if row.outcome == "out_of_reach"}
+    assert unreachable == {"2", "5", "9", "13", "64", "67"}
+    costs = {}
+    for row in result.ranking:
+        if row.slot not in unreachable:
+            costs[row.slot] = cost_of(solved(problem.with_slot(row.slot)))
+            assert row.lower_bound <= costs[row.slot]
+    assert (result.ranking[0].slot, result.ranking[0].outcome) == (min(costs, key=costs.get), "chosen")
+    assert cost_of(result) == pytest.approx(min(costs.values()))
+
+
+def test_slots_that_cannot_win_are_not_solved():
+    result = solved(shipped("contest/lot", {"goal.slot": [6, 28, 60], "effort": "quick"}))
+    outcomes = [(row.slot, row.outcome) for row in result.ranking]
+    assert outcomes == [("6", "chosen"), ("28", "cannot_win"), ("60", "cannot_win")]
+
+
+def test_no_slot_within_reach():
+    result = trajopt.solve(shipped("contest/best-slot", {"goal.slot": [2, 5]}))
+    assert (result.status, result.message) == ("no_path", "the lanes lead to none of the free slots")
