@@ -15,29 +15,44 @@ from trajopt.curves.arcs import CURVATURE, LENGTH, advance, wrap_angle
 from trajopt.curves.words import WORD_ROWS
 from trajopt.geometry import Array, Pose
 from trajopt.planning.growth import cheapest
+from trajopt.planning.heap import Heap, empty_heap, pop, push
 from trajopt.planning.space import Space, free_length
-from trajopt.planning.tree import NONE, Tree, add_node, cost_through, node_pose
+from trajopt.planning.tree import NONE, Tree, add_node, cost_through, node_pose, transplant
 
 SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose
 MOVES = 6
+CELLS_PER_NODE = 6
+CELLS_PER_MOVE = 12  # a finer grid than this is not worth filling
 GRIDS, FINER = 4, 3.0  # nested grids, and the ratio of their cells
 COARSEST = 0.6  # turning radii along the car, and radians
 
 
 class Frontier(NamedTuple):
-    """`waiting[i]` is how stale node i is, or infinite if it is not to be driven from.
+    """The nodes that wait to be driven from, freshest first.
 
     `cells` is a lossy hash table of one over the least cost at which each cell was reached.
     """
 
-    waiting: Array
+    waiting: Heap
     cells: Array
 
 
 def open_frontier(tree: Tree) -> Frontier:
-    waiting = np.full(len(tree.nodes), np.inf)
-    waiting[: tree.size[0]] = 0
-    return Frontier(waiting, np.zeros(8 * len(waiting) + 1))
+    """With the roots of a new tree waiting."""
+    waiting, roots = empty_heap(len(tree.nodes)), int(tree.size[0])
+    waiting.keys[:roots], waiting.items[:roots], waiting.size[0] = 0, range(roots), roots
+    return Frontier(waiting, np.zeros(CELLS_PER_NODE * len(tree.nodes) + 1))
+
+
+def enlarged(space: Space, tree: Tree, frontier: Frontier, spare: int) -> tuple[Tree, Frontier]:
+    """Copies of a tree and its frontier, with room for `spare` more nodes."""
+    tree = transplant(tree, spare)
+    old, new = frontier.waiting, empty_heap(len(tree.nodes))
+    size = new.size[0] = old.size[0]
+    new.keys[:size], new.items[:size] = old.keys[:size], old.items[:size]
+    frontier = Frontier(new, np.zeros(CELLS_PER_NODE * len(tree.nodes) + 1))
+    _revisit(space, tree, frontier)
+    return tree, frontier
 
 
 @kernel
@@ -70,6 +85,15 @@ def _visit(space: Space, frontier: Frontier, pose: Pose, gear: float, cost: floa
 
 
 @kernel
+def _revisit(space: Space, tree: Tree, frontier: Frontier) -> None:
+    """Fill a frontier's empty table from its tree."""
+    for node in range(tree.size[0]):
+        entry = tree.nodes[node]
+        if entry["cost"] > 0:
+            _visit(space, frontier, node_pose(tree, node), entry["gear"], entry["cost"])
+
+
+@kernel
 def _move(space: Space, move: int, length: float, word: Array) -> None:
     word[0, LENGTH] = length if move < 3 else -length
     word[0, CURVATURE] = (move % 3 - 1) / space.radius
@@ -77,14 +101,13 @@ def _move(space: Space, move: int, length: float, word: Array) -> None:
 
 @kernel
 def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> int:
-    """Drive from the cheapest waiting node and give it, or NONE if none waits.
+    """Drive from the first waiting node and give it, or NONE if none waits.
 
     Each move leaves a node at its end, and one at `share` of its length.
     """
-    node = cheapest(frontier.waiting[: tree.size[0]])
-    if frontier.waiting[node] == np.inf:
+    if frontier.waiting.size[0] == 0:
         return NONE
-    frontier.waiting[node] = np.inf
+    node = pop(frontier.waiting)
     origin, longest = node_pose(tree, node), space.world.body.front - space.world.body.back
     word, free, room = np.zeros((WORD_ROWS, 2)), np.zeros(MOVES), 0.0
     for move in range(MOVES):
@@ -93,7 +116,7 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
             free[move] = free_length(space, origin, word, tree.direction)
         if word[0, CURVATURE] != 0:
             room = max(room, free[move])
-    tightest = free[cheapest(free)]
+    tightest, finest = free[cheapest(free)], room / CELLS_PER_MOVE
     for move in range(MOVES):
         for length in (free[move], share * free[move]):
             if length <= SHORTEST_MOVE * room + space.berth.slack:
@@ -104,7 +127,9 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
             cost = cost_through(space, tree, node, word)
             gear = math.copysign(1.0, word[0, LENGTH])
             grid = _visit(space, frontier, pose, gear, cost)
-            child = add_node(space, tree, pose, node, word) if grid < GRIDS else NONE
+            if grid == GRIDS or (grid > 1 and COARSEST * space.radius / FINER**grid < finest):
+                continue
+            child = add_node(space, tree, pose, node, word)
             if child != NONE and tightest < longest:
-                frontier.waiting[child] = grid + cost / (cost + longest)
+                push(frontier.waiting, grid + cost / (cost + longest), child)
     return node

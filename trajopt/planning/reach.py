@@ -14,13 +14,13 @@ from trajopt.compiled import kernel
 from trajopt.geometry import Array, Pose
 from trajopt.path import Path
 from trajopt.planning.bridges import bridge_costs, no_bridges, try_bridge
-from trajopt.planning.escape import Frontier, escape_step, open_frontier
+from trajopt.planning.escape import enlarged, escape_step, open_frontier
 from trajopt.planning.growth import cheapest, extend, rewire_around
 from trajopt.planning.manoeuvres import allowed_paths
 from trajopt.planning.rrt_star import BATCH, DETOUR, Forest, Run
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import Query, Space
-from trajopt.planning.tree import NONE, Tree, nearest_nodes, node_pose, plant
+from trajopt.planning.tree import NONE, nearest_nodes, node_pose, plant
 from trajopt.settings import Settings
 
 NODES_PER_ITERATION = 6  # room in a tree; an escape step adds several
@@ -87,7 +87,7 @@ class Reach:
         run = Run.begin(query, settings)
         while not run.progress and run.iterations < settings.search.max_iterations:
             run.advance(settings.search.max_iterations - run.iterations)
-        tree, frontier = _copy(run.forest, NODES_PER_ITERATION * budget.shared)
+        tree, frontier = enlarged(query.space, run.forest.trees[1], run.forest.frontiers[1], NODES_PER_ITERATION * budget.shared)
         forest = run.forest._replace(
             trees=(run.forest.trees[0], tree), frontiers=(run.forest.frontiers[0], frontier)
         )
@@ -112,9 +112,9 @@ class Reach:
             space = space._replace(berth=Berth(room, min(space.berth.slack, room / 2)))
         query = replace(self.query, space=space, start=pose)
         spare = NODES_PER_ITERATION * self.budget.own
-        own, (shared, frontier) = plant([pose], 1, spare), _copy(self.forest, spare)
+        own, (shared, frontier) = plant([pose], 1, spare), enlarged(space, self.forest.trees[1], self.forest.frontiers[1], spare)
         frontiers = open_frontier(own), frontier
-        forest = Forest((own, shared), frontiers, no_bridges(), self.forest.stride)
+        forest = Forest((own, shared), frontiers, no_bridges(), np.zeros(2, np.int64), self.forest.stride)
         sampler = Sampler(query, np.random.default_rng(self.seed))
         run = Run(query, forest, sampler, time.perf_counter())
         if (cost := _join_directly(space, forest, self.gateways)) < np.inf:
@@ -124,16 +124,3 @@ class Reach:
             if paths or run.iterations >= self.budget.own:
                 return tuple(replace(path, start=start) for path in paths)
             run.advance_to(min(self.budget.own, 3 * run.iterations + BATCH // 2))
-
-
-def _copy(forest: Forest, spare: int) -> tuple[Tree, Frontier]:
-    """The goal's tree and its frontier, with room for `spare` more nodes."""
-    old, frontier = forest.trees[1], forest.frontiers[1]
-    size = int(old.size[0])
-    nodes = np.empty(size + spare, old.nodes.dtype)
-    words = np.empty((size + spare, *old.words.shape[1:]))
-    waiting = np.full(size + spare, np.inf)
-    nodes[:size], words[:size] = old.nodes[:size], old.words[:size]
-    waiting[:size] = frontier.waiting[:size]
-    tree = old._replace(nodes=nodes, words=words, size=old.size.copy())
-    return tree, Frontier(waiting, np.zeros(8 * len(waiting) + 1))

@@ -11,13 +11,14 @@ from trajopt.compiled import kernel
 from trajopt.curves.arcs import LENGTH
 from trajopt.geometry import Array, Indices, Pose
 from trajopt.planning.bridges import Bridges, bridge_costs, no_bridges, try_bridge, whole_word
-from trajopt.planning.escape import Frontier, escape_step, open_frontier
+from trajopt.planning.escape import Frontier, enlarged, escape_step, open_frontier
 from trajopt.planning.growth import cheapest, extend, rewire_around
+from trajopt.planning.heap import push
 from trajopt.planning.manoeuvres import allowed_paths, distinct, smooth
 from trajopt.planning.outcome import report
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import Query, Space
-from trajopt.planning.tree import NONE, Tree, nearest_nodes, node_pose, plant, tree_arcs
+from trajopt.planning.tree import NONE, ROOT, Tree, nearest_nodes, node_pose, plant, tree_arcs
 from trajopt.records import Search
 from trajopt.settings import Settings
 
@@ -27,6 +28,8 @@ FAR_AHEAD = 4  # times as many extensions
 BRIDGE_TRIES = 3  # nearest nodes of the other tree
 DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to less
 MAX_NODES = 60_000  # in each tree
+HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
+FIRST_CAPACITY, NODES_PER_ITERATION = 500, 12  # trees are enlarged as they fill
 BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
 
 
@@ -94,14 +97,15 @@ def grow(
         tree, node = forest.trees[side], NONE
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
         if draw < GOAL_BIAS:
-            target = node_pose(forest.trees[1 - side], int(np.int64(0)))
+            target = node_pose(forest.trees[1 - side], ROOT)
         if done + index >= len(forest.trees):  # the first step from each root is an escape step
             node = extend(space, tree, target, forest.stride)
         if node != NONE:
             forest.extensions[side] += 1
-            rewire_around(space, tree, node)
+            if best < np.inf or done + index >= HASTY:
+                rewire_around(space, tree, node)
             if draw > 1 - ESCAPE_SEEDS:
-                forest.frontiers[side].waiting[node] = 1.0
+                push(forest.frontiers[side].waiting, 1.0, node)
         else:
             node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
             if node == NONE:
@@ -127,9 +131,8 @@ class Run:
     @classmethod
     def begin(cls, query: Query, settings: Settings) -> "Run":
         began = time.perf_counter()
-        capacity = min(MAX_NODES, 6 * settings.search.max_iterations + 2000)
         gear = float(np.sign(query.lead_in[LENGTH]))
-        trees = plant([query.start], 1, capacity, gear), plant(query.goals, -1, capacity)
+        trees = plant([query.start], 1, FIRST_CAPACITY, gear), plant(query.goals, -1, FIRST_CAPACITY)
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         apart = math.dist(query.start[:2], query.goals[0][:2])
         stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 8)
@@ -139,12 +142,24 @@ class Run:
     def advance(self, most: int) -> None:
         """Up to `most` iterations, or fewer if one of them improves the best path."""
         stalled = self.progress[0][0] if self.progress else self.iterations
-        targets = self.sampler.poses(min(most, BATCH), stalled)
+        targets = self.sampler.poses(min(most, BATCH if self.iterations else HASTY), stalled)
+        self.make_room(NODES_PER_ITERATION * len(targets))
         draws = self.sampler.random.random(len(targets))
         count, cost = grow(self.query.space, self.forest, self.iterations, targets, draws)
         self.iterations += count
         if cost < (self.progress[-1][2] if self.progress else math.inf):
             self.progress.append((self.iterations, time.perf_counter() - self.began, cost))
+
+    def make_room(self, spare: int) -> None:
+        """For `spare` more nodes in each tree, up to MAX_NODES."""
+        pairs = list(zip(self.forest.trees, self.forest.frontiers, strict=True))
+        for side, (tree, frontier) in enumerate(pairs):
+            size = int(tree.size[0])
+            if size + spare > len(tree.nodes) < MAX_NODES:
+                room = min(max(3 * size, 2 * spare), MAX_NODES - size)
+                pairs[side] = enlarged(self.query.space, tree, frontier, room)
+        (one, its), (other, others) = pairs
+        self.forest = self.forest._replace(trees=(one, other), frontiers=(its, others))
 
     def advance_to(self, iterations: int) -> None:
         while self.iterations < iterations:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trajopt.collision.world import AX, BX, RADIUS, local_points
-from trajopt.geometry import Array, place
+from trajopt.collision.world import AX, AY, BX, BY, RADIUS
+from trajopt.compiled import kernel
+from trajopt.geometry import Array, Pose
 from trajopt.planning.space import Query
 
 STALL = 400  # iterations without a path, after which the region first doubles its margin
@@ -22,34 +23,14 @@ class Sampler:
 
     def poses(self, count: int, stalled: int) -> Array:
         """(count, 3) about the world's origin, after `stalled` iterations without a path."""
-        low, high = self._box(stalled)
-        frame = self.query.goals[0]
-        positions = place(self.random.uniform(low, high, (count, 2)), frame)
-        headings = frame.theta + self.random.uniform(-math.pi, math.pi, count)
-        poses = np.column_stack([positions, headings])
-        return self._onto_roads(poses) if self.query.scenario.lanes else poses
-
-    def _box(self, stalled: int) -> tuple[Array, Array]:
-        scenario, goal = self.query.scenario, self.query.goals[0]
-
-        def in_goal_frame(points: Array) -> Array:
-            return place(points - goal[:2], (0, 0, -goal.theta))
-
-        ends = in_goal_frame(np.array([self.query.start[:2], goal[:2]]))
-        margin = scenario.car.turning_radius + scenario.car.length / 2
-        margin = max(margin, float(np.hypot(*ends[0])) / 10) * (1 + stalled / STALL)
-        low, high = ends.min(axis=0) - margin, ends.max(axis=0) + margin
-        if scenario.boundary is not None:
-            extent, pad = local_points(scenario, scenario.boundary), 0.0
-        else:  # far beyond the last obstacle there is nothing to find
-            edges = self.query.space.world.edges
-            radius = edges[:, RADIUS].max(initial=0)
-            extent = np.vstack(
-                [edges[:, AX:BX], edges[:, BX:RADIUS], self.query.start[:2], goal[:2]]
-            )
-            pad = 2 * scenario.car.turning_radius + scenario.car.length + radius
-        extent = in_goal_frame(extent)
-        return np.maximum(low, extent.min(axis=0) - pad), np.minimum(high, extent.max(axis=0) + pad)
+        query, car = self.query, self.query.scenario.car
+        margin = max(car.turning_radius + car.length / 2, math.dist(query.start[:2], query.goals[0][:2]) / 10)
+        margin *= 1 + stalled / STALL
+        # With no boundary, there is nothing to find far beyond the last obstacle.
+        beyond = 0.0 if query.space.world.bounded else 2 * car.turning_radius + car.length
+        poses = self.random.random((count, 3))
+        _spread(poses, query.space.world.edges, (query.start, query.goals[0]), (margin, beyond))
+        return self._onto_roads(poses) if query.scenario.lanes else poses
 
     def _onto_roads(self, poses: Array) -> Array:
         """Half along the lanes, and half in the disc where the car moves freely."""
@@ -69,3 +50,23 @@ class Sampler:
         return np.column_stack(
             [position.real, position.imag, np.where(choice < 0.5, facing, poses[:, 2])]
         )
+
+
+@kernel
+def _spread(poses: Array, edges: Array, ends: tuple[Pose, Pose], pads: tuple[float, float]) -> None:
+    """Turn numbers in [0, 1) into poses, within `pads` of the two ends and of the scene's extent."""
+    (start, goal), (margin, beyond) = ends, pads
+    cos, sin = math.cos(goal.theta), math.sin(goal.theta)
+    for axis, (x, y) in enumerate(((cos, sin), (-sin, cos))):
+        one, other = start.x * x + start.y * y, goal.x * x + goal.y * y
+        first, last = low, high = min(one, other), max(one, other)
+        for edge in edges:
+            one, other = edge[AX] * x + edge[AY] * y, edge[BX] * x + edge[BY] * y
+            low = min(low, min(one, other) - edge[RADIUS])
+            high = max(high, max(one, other) + edge[RADIUS])
+        low, high = max(first - margin, low - beyond), min(last + margin, high + beyond)
+        for pose in poses:
+            pose[axis] = low + pose[axis] * (high - low)
+    for pose in poses:
+        pose[0], pose[1] = pose[0] * cos - pose[1] * sin, pose[0] * sin + pose[1] * cos
+        pose[2] = goal.theta + math.tau * (pose[2] - 0.5)

@@ -37,7 +37,7 @@ def _append(word: Array, size: int, source: Array, low: float, high: float) -> i
 
 @kernel
 def _splice(word: Array, stretch: tuple[float, float], insert: Array, spliced: Array) -> Array:
-    size = _append(spliced, int(np.int64(0)), word, 0.0, stretch[0])
+    size = _append(spliced, len(word[:0]), word, 0.0, stretch[0])
     size = _append(spliced, size, insert, 0.0, np.inf)
     return spliced[: _append(spliced, size, word, stretch[1], np.inf)]
 

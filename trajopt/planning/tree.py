@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -20,7 +20,8 @@ from trajopt.curves.words import WORD_ROWS
 from trajopt.geometry import Array, Indices, Pose
 from trajopt.planning.space import Space, word_cost
 
-NONE = -1
+NONE, ROOT = -1, cast(int, np.int64(0))  # not a literal, for which numba would compile anew
+SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many older ones
 NODE = np.dtype(
     [
         *((name, np.float64) for name in ("x", "y", "theta", "cos", "sin")),
@@ -152,7 +153,12 @@ def nearest_nodes(space: Space, tree: Tree, pose: Pose, count: int) -> Indices:
     for place in range(count):
         distances[place] = np.inf
     cos, sin, radius = math.cos(pose.theta), math.sin(pose.theta), space.radius
-    for node in range(tree.size[0]):
+    older = max(tree.size[0] - SCANNED, 0)
+    stride = older // SCANNED + 1
+    first = int(abs(pose.x + pose.theta) * 1e6) % stride  # another share for each pose
+    sampled = (older - first + stride - 1) // stride
+    for turn in range(sampled + tree.size[0] - older):
+        node = first + turn * stride if turn < sampled else older + turn - sampled
         entry = tree.nodes[node]
         x, y = pose.x - entry["x"], pose.y - entry["y"]
         distance = x * x + y * y
@@ -190,3 +196,11 @@ def tree_arcs(tree: Tree) -> Array:
                     arcs[count, column] = values[column]
                 pose, count = advance(pose, length, curvature), count + 1
     return arcs[:count]
+
+
+def transplant(tree: Tree, spare: int) -> Tree:
+    """A copy with room for `spare` more nodes."""
+    size = int(tree.size[0])
+    nodes, words = np.empty(size + spare, NODE), np.empty((size + spare, WORD_ROWS, 2))
+    nodes[:size], words[:size] = tree.nodes[:size], tree.words[:size]
+    return Tree(nodes, words, tree.size.copy(), tree.direction)
