@@ -8,7 +8,9 @@ from benchmarks.scenes import Frame, scene
 from tests.scenes import PROBLEMS, cost_of, open_ground, pose, shipped, solved, wall
 from trajopt.costs import PRESETS
 
-SHIPPED = sorted(f.relative_to(PROBLEMS).with_suffix("").as_posix() for f in PROBLEMS.rglob("*.toml"))
+SHIPPED = sorted(
+    f.relative_to(PROBLEMS).with_suffix("").as_posix() for f in PROBLEMS.rglob("*.toml")
+)
 
 
 @pytest.mark.parametrize("name", [name for name in SHIPPED if "contest" not in name])
@@ -131,7 +133,10 @@ def test_gear_changes_can_be_limited(limit):
 
 
 def test_gear_changes_can_be_priced():
-    assert solved(open_ground((0, 2, 0), cost={"time": 1, "gear_changes": 50})).metrics["gear_changes"] == 0
+    assert (
+        solved(open_ground((0, 2, 0), cost={"time": 1, "gear_changes": 50})).metrics["gear_changes"]
+        == 0
+    )
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -149,7 +154,13 @@ def test_generated_scenes_of_every_site_and_vehicle(number):
 
 @pytest.mark.parametrize(
     "frame",
-    [Frame(mirrored=True), Frame(turn=2.1), Frame(shift=(4e9, -7e8)), Frame(scale=0.1), Frame(scale=2.5)],
+    [
+        Frame(mirrored=True),
+        Frame(turn=2.1),
+        Frame(shift=(4e9, -7e8)),
+        Frame(scale=0.1),
+        Frame(scale=2.5),
+    ],
 )
 def test_the_frame_does_not_change_the_least_time(frame):
     data = {**scene(1).data, "cost": "min-time"}
@@ -189,7 +200,11 @@ def test_a_seed_gives_the_same_trajectory():
 
 @pytest.mark.parametrize(
     "start",
-    [pose(0, 0, 0, speed=2.5), pose(0, 0, 0, speed=-1, steering_deg=20), pose(0, 0, 0, steering_deg=-26)],
+    [
+        pose(0, 0, 0, speed=2.5),
+        pose(0, 0, 0, speed=-1, steering_deg=20),
+        pose(0, 0, 0, steering_deg=-26),
+    ],
 )
 @pytest.mark.parametrize("cost", ["min-time", "smooth"])
 def test_a_start_in_motion(start, cost):

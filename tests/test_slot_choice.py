@@ -14,7 +14,10 @@ def test_the_choice_equals_solving_every_free_slot():
         if row.slot not in unreachable:
             costs[row.slot] = cost_of(solved(problem.with_slot(row.slot)))
             assert row.lower_bound <= costs[row.slot]
-    assert (result.ranking[0].slot, result.ranking[0].outcome) == (min(costs, key=costs.get), "chosen")
+    assert (result.ranking[0].slot, result.ranking[0].outcome) == (
+        min(costs, key=costs.get),
+        "chosen",
+    )
     assert cost_of(result) == pytest.approx(min(costs.values()))
 
 
@@ -26,4 +29,7 @@ def test_slots_that_cannot_win_are_not_solved():
 
 def test_no_slot_within_reach():
     result = trajopt.solve(shipped("contest/best-slot", {"goal.slot": [2, 5]}))
-    assert (result.status, result.message) == ("no_path", "the lanes lead to none of the free slots")
+    assert (result.status, result.message) == (
+        "no_path",
+        "the lanes lead to none of the free slots",
+    )

@@ -15,8 +15,19 @@ if TYPE_CHECKING:
     from trajopt.files.results import load_result, save
     from trajopt.path import Path
     from trajopt.pipeline import optimize, plan, solve, verify
+    from trajopt.practice import drive, lesson
     from trajopt.problem import Problem
     from trajopt.result import Result
+    from trajopt.studies import (
+        compare,
+        compare_planners,
+        load_study,
+        occupancy,
+        pareto,
+        region,
+        sweep,
+    )
+    from trajopt.tables import save_tables
     from trajopt.trajectory import Trajectory
     from trajopt.verdict import Verdict
 
@@ -30,13 +41,23 @@ _HOMES = {
     "Trajectory": "trajectory",
     "TrajoptError": "errors",
     "Verdict": "verdict",
+    "compare": "studies",
+    "compare_planners": "studies",
     "draw": "figures",
+    "drive": "practice",
+    "lesson": "practice",
     "load": "files.problems",
     "load_result": "files.results",
+    "load_study": "studies",
+    "occupancy": "studies",
     "optimize": "pipeline",
+    "pareto": "studies",
     "plan": "pipeline",
+    "region": "studies",
     "save": "files.results",
+    "save_tables": "tables",
     "solve": "pipeline",
+    "sweep": "studies",
     "verify": "pipeline",
 }
 
@@ -51,13 +72,23 @@ __all__ = [
     "TrajoptError",
     "Verdict",
     "__version__",
+    "compare",
+    "compare_planners",
     "draw",
+    "drive",
+    "lesson",
     "load",
     "load_result",
+    "load_study",
+    "occupancy",
     "optimize",
+    "pareto",
     "plan",
+    "region",
     "save",
+    "save_tables",
     "solve",
+    "sweep",
     "verify",
 ]
 

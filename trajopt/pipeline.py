@@ -13,11 +13,12 @@ from trajopt.costs import TERMS, Cost, RunningCost
 from trajopt.errors import NoPathFound, NotConverged, ProblemError
 from trajopt.metrics import measure
 from trajopt.optimization import Optimized, optimize_manoeuvres
-from trajopt.path import Path
+from trajopt.path import Path, Segment
 from trajopt.planning import search
 from trajopt.problem import Problem
 from trajopt.result import Result, Status
 from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.settings import PlannerName
 from trajopt.slot_choice import choose_slot
 from trajopt.timing import time_path
 from trajopt.trajectory import Trajectory
@@ -44,7 +45,7 @@ _REHEARSAL = {
     "goal": {"x": 3, "y": 0, "heading_deg": 0},
     "obstacles": [{"kind": "polyline", "points": [[0, 1.1], [3, 1.1]]}],
     "effort": "quick",
-    "search": {"improving_iterations": 4},
+    "search": {"improving_iterations": 100},
 }
 
 
@@ -54,7 +55,7 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
     `terms` adds your own running costs, such as `{"drift": lambda m, xp: 0.5 * m.y**2}`.
     `warm_starts` are tried beside the planner's paths; a trajectory may be a similar problem's.
     """
-    compile_kernels()
+    compile_kernels(problem.planner)
     cost = _cost(problem, terms)
     if isinstance(problem.scenario.goal, SlotChoice):
         return choose_slot(problem, cost, lambda aimed: _solve(aimed, cost, warm_starts))
@@ -87,19 +88,19 @@ def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
     return verify_trajectory(problem.scenario, trajectory)
 
 
-def is_compiled() -> bool:
+def is_compiled(planner: PlannerName = "rrt-star") -> bool:
     """Whether an earlier run left compiled code, so that the next solve starts at once."""
-    return (cache_folder() / "ready").exists()
+    return (cache_folder() / planner).exists()
 
 
 @cache
-def compile_kernels() -> None:
+def compile_kernels(planner: PlannerName = "rrt-star") -> None:
     """Compile the kernels, or load them from the cache, so that no timing includes that."""
-    problem = Problem.from_data(_REHEARSAL)
-    result = _solve(problem, _cost(problem, None), ())
+    problem = Problem.from_data({**_REHEARSAL, "planner": planner})
+    result = _solve(problem, _cost(problem, None), [Path(problem.scenario.start, (Segment(3, 0),))])
     assert result.trajectory is not None
     clearance_over_time(problem.scenario, result.trajectory)
-    (cache_folder() / "ready").touch()
+    (cache_folder() / planner).touch()
 
 
 def _cost(problem: Problem, terms: OwnTerms) -> Cost:

@@ -41,3 +41,9 @@ class Result:
     @property
     def seed(self) -> int:
         return self.problem.seed
+
+    def _repr_html_(self) -> str:
+        """The picture and summary that a notebook shows."""
+        from trajopt.figures.notebook import to_html
+
+        return to_html(self)

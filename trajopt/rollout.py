@@ -52,18 +52,18 @@ def roll_out(
 
     def between(values: Array) -> Array:
         """(3, rows): at the start, middle and end of each row."""
-        return values[knot] + np.diff(values)[knot] * share
+        return np.asarray(values[knot] + np.diff(values)[knot] * share)
 
     speed, steering, step = between(v), between(delta), (seconds / counts)[knot]
     if a is not None:
         speed -= (np.diff(a) * seconds / 2)[knot] * share * (1 - share)
 
     def add_up(changes: Array, start: float, column: int) -> Array:
-        total = start + np.append(0.0, np.cumsum(changes))
-        if poses is None:
-            return total
-        pinned = np.append(first_row, len(knot))
-        return total + np.interp(np.arange(len(total)), pinned, poses[:, column] - total[pinned])
+        total: Array = start + np.append(0.0, np.cumsum(changes))
+        if poses is not None:
+            pinned = np.append(first_row, len(knot))
+            total += np.interp(np.arange(len(total)), pinned, poses[:, column] - total[pinned])
+        return total
 
     wheelbase = scenario.car.wheelbase
     to_middle, to_end = turning(speed, steering, step, wheelbase, np)

@@ -25,7 +25,9 @@ def peaks(trajectory, wheelbase):
 
 @pytest.mark.parametrize("limit", ["max_jerk", "max_yaw_rate_deg", "max_lateral_acceleration"])
 def test_a_limit_is_reached_and_kept(limit):
-    result = solved(shipped("perpendicular", {"cost": "min-time", f"vehicle.{limit}": LIMITS[limit]}))
+    result = solved(
+        shipped("perpendicular", {"cost": "min-time", f"vehicle.{limit}": LIMITS[limit]})
+    )
     peak = peaks(result.trajectory, result.problem.scenario.car.wheelbase)[limit]
     assert 0.98 * LIMITS[limit] < peak < 1.001 * LIMITS[limit]
 

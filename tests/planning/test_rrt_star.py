@@ -81,7 +81,9 @@ def test_a_seed_gives_the_same_paths():
 
 
 def test_a_failure_names_its_budget_and_keeps_its_trees():
-    scenario = replace(AROUND_A_BLOCK, solids=(line((8, -9), (8, 9)),), boundary=corners(-9, 30, -9, 9))
+    scenario = replace(
+        AROUND_A_BLOCK, solids=(line((8, -9), (8, 9)),), boundary=corners(-9, 30, -9, 9)
+    )
     search = rrt_star(build_query(scenario, COST), Settings(search={"max_iterations": 300}))
     assert not search.paths
     assert "300 iterations" in search.failure

@@ -40,7 +40,7 @@ def local_pose(scenario: Scenario, pose: Pose) -> Pose:
 
 
 def local_points(scenario: Scenario, points: Array) -> Array:
-    return points - np.array(scenario.start[:2])
+    return np.asarray(points - scenario.start[:2])
 
 
 @lru_cache(maxsize=2)

@@ -149,7 +149,9 @@ class Descent:
         solution = program.solve(
             {
                 **IPOPT,
-                "max_iter": min(task.max_iterations, int(precision.patience * (draft.phase[-1] + 6))),
+                "max_iter": min(
+                    task.max_iterations, int(precision.patience * (draft.phase[-1] + 6))
+                ),
                 "mu_init": precision.barrier,
                 "bound_push": precision.barrier,
                 "bound_frac": precision.barrier,

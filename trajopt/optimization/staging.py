@@ -17,11 +17,10 @@ def staged(scenario: Scenario, t: Array, states: Array, gear: Indices) -> Draft:
     top_speed = np.where(gear > 0, car.max_speed, car.max_reverse_speed)
     for zone in scenario.zones:
         area = shapely.Polygon(local_points(scenario, zone.points))
-        inside = shapely.distance(shapely.points(states[:, :THETA]), area) <= zone.radius
+        inside = np.asarray(shapely.dwithin(shapely.points(states[:, :THETA]), area, zone.radius))
         top_speed[(inside[1:] | inside[:-1]) & (top_speed > zone.max_speed)] = zone.max_speed
     lane = np.full(len(gear), OFF_LANE)
-    if scenario.lanes:
-        _choose_lanes(build_roads(scenario), states, gear.astype(float), lane)
+    _choose_lanes(build_roads(scenario), states, gear.astype(float), lane)
     rules = np.column_stack([gear, top_speed, lane])
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
     stages = tuple(Stage(int(g), speed, int(n)) for g, speed, n in rules[changes].tolist())

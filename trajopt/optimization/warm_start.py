@@ -20,7 +20,8 @@ SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
 def from_path(scenario: Scenario, pace: Pace, path: Path) -> Draft:
     """Each phase is driven without stopping, at the pace that the cost suggests."""
     car, pose = scenario.car, local_pose(scenario, path.start)
-    times, rows, gears = [np.zeros(1)], [[[*pose, scenario.start_speed, 0, 0]]], []
+    times, rows = [np.zeros(1)], [[[*pose, scenario.start_speed, 0, 0]]]
+    gears: list[int] = []
     for forward, run in itertools.groupby(path.segments, lambda segment: segment.length > 0):
         phase, gear = Path(pose, tuple(run)), 1 if forward else -1
         first_speed = 0.0 if gears else abs(scenario.start_speed)

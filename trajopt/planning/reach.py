@@ -87,7 +87,12 @@ class Reach:
         run = Run.begin(query, settings)
         while not run.progress and run.iterations < settings.search.max_iterations:
             run.advance(settings.search.max_iterations - run.iterations)
-        tree, frontier = enlarged(query.space, run.forest.trees[1], run.forest.frontiers[1], NODES_PER_ITERATION * budget.shared)
+        tree, frontier = enlarged(
+            query.space,
+            run.forest.trees[1],
+            run.forest.frontiers[1],
+            NODES_PER_ITERATION * budget.shared,
+        )
         forest = run.forest._replace(
             trees=(run.forest.trees[0], tree), frontiers=(run.forest.frontiers[0], frontier)
         )
@@ -112,9 +117,14 @@ class Reach:
             space = space._replace(berth=Berth(room, min(space.berth.slack, room / 2)))
         query = replace(self.query, space=space, start=pose)
         spare = NODES_PER_ITERATION * self.budget.own
-        own, (shared, frontier) = plant([pose], 1, spare), enlarged(space, self.forest.trees[1], self.forest.frontiers[1], spare)
+        own, (shared, frontier) = (
+            plant([pose], 1, spare),
+            enlarged(space, self.forest.trees[1], self.forest.frontiers[1], spare),
+        )
         frontiers = open_frontier(own), frontier
-        forest = Forest((own, shared), frontiers, no_bridges(), np.zeros(2, np.int64), self.forest.stride)
+        forest = Forest(
+            (own, shared), frontiers, no_bridges(), np.zeros(2, np.int64), self.forest.stride
+        )
         sampler = Sampler(query, np.random.default_rng(self.seed))
         run = Run(query, forest, sampler, time.perf_counter())
         if (cost := _join_directly(space, forest, self.gateways)) < np.inf:

@@ -132,12 +132,20 @@ class Run:
     def begin(cls, query: Query, settings: Settings) -> "Run":
         began = time.perf_counter()
         gear = float(np.sign(query.lead_in[LENGTH]))
-        trees = plant([query.start], 1, FIRST_CAPACITY, gear), plant(query.goals, -1, FIRST_CAPACITY)
+        trees = (
+            plant([query.start], 1, FIRST_CAPACITY, gear),
+            plant(query.goals, -1, FIRST_CAPACITY),
+        )
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         apart = math.dist(query.start[:2], query.goals[0][:2])
         stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 8)
         sampler = Sampler(query, np.random.default_rng(settings.seed))
-        return cls(query, Forest(trees, frontiers, no_bridges(), np.zeros(2, np.int64), float(stride)), sampler, began)
+        return cls(
+            query,
+            Forest(trees, frontiers, no_bridges(), np.zeros(2, np.int64), float(stride)),
+            sampler,
+            began,
+        )
 
     def advance(self, most: int) -> None:
         """Up to `most` iterations, or fewer if one of them improves the best path."""

@@ -24,7 +24,9 @@ class Sampler:
     def poses(self, count: int, stalled: int) -> Array:
         """(count, 3) about the world's origin, after `stalled` iterations without a path."""
         query, car = self.query, self.query.scenario.car
-        margin = max(car.turning_radius + car.length / 2, math.dist(query.start[:2], query.goals[0][:2]) / 10)
+        margin = max(
+            car.turning_radius + car.length / 2, math.dist(query.start[:2], query.goals[0][:2]) / 10
+        )
         margin *= 1 + stalled / STALL
         # With no boundary, there is nothing to find far beyond the last obstacle.
         beyond = 0.0 if query.space.world.bounded else 2 * car.turning_radius + car.length
@@ -54,7 +56,7 @@ class Sampler:
 
 @kernel
 def _spread(poses: Array, edges: Array, ends: tuple[Pose, Pose], pads: tuple[float, float]) -> None:
-    """Turn numbers in [0, 1) into poses, within `pads` of the two ends and of the scene's extent."""
+    """Turn numbers in [0, 1) into poses, within `pads` of the ends and of the scene's extent."""
     (start, goal), (margin, beyond) = ends, pads
     cos, sin = math.cos(goal.theta), math.sin(goal.theta)
     for axis, (x, y) in enumerate(((cos, sin), (-sin, cos))):

@@ -61,8 +61,8 @@ def branch(tree: Tree, node: int) -> Array:
     parents = tree.nodes["parent"]
     while parents[chain[-1]] != NONE:
         chain.append(parents[chain[-1]])
-    word: Array = tree.words[chain[::-1] if tree.direction > 0 else chain].reshape(-1, 2)
-    return word[word[:, LENGTH] != 0]
+    word = tree.words[chain[::-1] if tree.direction > 0 else chain].reshape(-1, 2)
+    return np.asarray(word[word[:, LENGTH] != 0])
 
 
 @kernel
