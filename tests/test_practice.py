@@ -15,6 +15,7 @@ from trajopt.files.problems import load
 from trajopt.files.results import save
 from trajopt.pipeline import solve, verify
 from trajopt.practice import drive, lesson
+from trajopt.problem import Problem
 from trajopt.result import Result
 
 ERRORS = {"lag": 0.3, "steering_error_deg": 2, "position_noise": 0.02}
@@ -74,6 +75,20 @@ def test_a_choice_of_slots_is_driven_to_the_chosen_one():
 @pytest.mark.parametrize("case", [1, 13])
 def test_tpcap_cases_park(shared, case):
     assert drive(load(shared / "tpcap" / f"Case{case}.csv"), runs=20).count("parked") == 20
+
+
+def test_a_perfect_car_does_not_touch_on_a_long_plan_with_no_clearance(shared):
+    problem = load(shared / "tpcap" / "Case19.csv")
+    [ending] = drive(problem, runs=1, open_loop=True, **PERFECT).endings
+    assert ending.outcome == "parked" and ending.position_error < 0.01
+
+
+@pytest.mark.parametrize("x", [0, 5])
+def test_an_empty_scene_has_no_clearance_and_a_parked_car_stays_parked(x, tmp_path):
+    ends = {"start": {"x": x, "y": 0, "heading_deg": 0}, "goal": {"x": 0, "y": 0, "heading_deg": 0}}
+    driven = drive(Problem(vehicle=example("parallel").vehicle, **ends), folder=tmp_path, runs=3)
+    assert {(e.outcome, e.clearance) for e in driven.endings} == {("parked", None)}
+    assert load_drive(tmp_path).endings == driven.endings
 
 
 def test_the_reserve_shrinks_until_there_is_a_plan():

@@ -40,8 +40,8 @@ class Limit:
 class Cue:
     """What ends a phase: the moment when `sight` reads `value` (m or rad).
 
-    `pose` is that of the moment, and `lead` (m) is how far before the textbook's joint it
-    comes. If `rolls`, the car does not stop. There is no window if the manoeuvre fails anyway.
+    The car is then at `pose`, `lead` metres before the textbook's joint.
+    If `rolls`, the car does not stop. There is no window if the manoeuvre fails anyway.
     """
 
     sight: SightName

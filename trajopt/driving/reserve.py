@@ -13,6 +13,7 @@ from trajopt.vehicle import MIN_LOCK_DEG
 
 MOST_STEERING = 0.4  # of the lock, and of the rate
 MOST_ROOM = 0.5  # of what the start, the goal and the slot have to spare
+LEAST_CLEARANCE = 2e-3  # wheelbases; even a perfect car strays, as its commands come in ticks
 FLOOR = math.radians(1.001 * MIN_LOCK_DEG)  # a problem may have no less lock or rate
 
 
@@ -47,6 +48,8 @@ def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
     share = min(MOST_STEERING, options.reserve * (steering + lead) / car.max_steering)
     room = options.reserve * stray
     margin = room if isinstance(scenario.goal, SlotGoal | SlotChoice) else 0.0
+    if options.reserve:
+        room = max(room, LEAST_CLEARANCE * car.wheelbase - scenario.clearance)
     return Reserve(share * car.max_steering, share * car.max_steering_rate, room, margin)
 
 

@@ -47,7 +47,7 @@ def runs(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "p
             for name, colour in COLOURS.items():
                 if not len(own := traces[outcomes == name]):
                     continue
-                look = {"color": colour, "linestyle": DASHES[name]}
+                look: dict[str, Any] = {"color": colour, "linestyle": DASHES[name]}
                 faint: dict[str, Any] = {"alpha": _faintness(len(own)), "zorder": 6}
                 tracks = LineCollection(list(own[..., 1:3]), linewidth=0.6, **look, **faint)
                 ax.add_collection(tracks, autolim=False)
