@@ -73,7 +73,7 @@ def errors(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = 
         for ax, (key, values) in zip(panels, tracking_errors(drive).items(), strict=True):
             shown = quantity(key, lang).shown(values)
             time_axis(sheet, ax, drive.scenario, plan)
-            look = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
+            look: dict[str, Any] = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
             ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
             if len(t) >= 20 and not drive.count("contact"):
                 low, high = np.percentile(shown, (5, 95), axis=0)
