@@ -25,6 +25,7 @@ SPREADS = {
     "search_iterations": "study.search_iterations",
     "objective": "metric.cost",
 }
+LEAST_SPAN = 0.05  # of an axis, as a share of its values
 IMPROVED = ("length", "time", "steering", "gear_changes")
 
 
@@ -106,6 +107,8 @@ def distributions(
             values = values[np.isfinite(values)]
             if len(values) and 0 < 10 * values.min() < values.max():
                 _logarithmic(ax)
+            else:
+                _widen(ax)
     return sheet.figure
 
 
@@ -122,6 +125,7 @@ def improvement(
                 samples = [metric_values(rows, metric + suffix) for rows in groups.values()]
                 _boxes(ax, samples, shift, 0.34, colour)
             ax.set_xlabel(sheet.label(metric_key(metric)))
+            _widen(ax, 1.2 if metric == "gear_changes" else 0.0)
             if metric == "gear_changes":
                 ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         for name, _, _, colour in stages:
@@ -179,6 +183,13 @@ def _boxes(ax: Axes, samples: Sequence[Array], shift: float, height: float, colo
             flierprops={"marker": ".", "markersize": 3, "markeredgecolor": GREY},
         )
         ax.plot(np.median(values), place + shift, "o", mfc=colour, mec=INK, zorder=3)
+
+
+def _widen(ax: Axes, least: float = 0.0) -> None:
+    """So that differences in the last digits do not fill the panel."""
+    low, high = ax.get_xlim()
+    lacking = max(0.0, max(least, LEAST_SPAN * abs(high)) - (high - low)) / 2
+    ax.set_xlim(low - lacking, high + lacking)
 
 
 def _logarithmic(ax: Axes) -> None:
