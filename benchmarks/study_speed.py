@@ -50,7 +50,9 @@ def speed_up() -> list[Target]:
     ratio, same = one.seconds / two.seconds, one.table == two.table
     measured = f"{ratio:.2f} ({one.seconds:.0f} s against {two.seconds:.0f} s)"
     return [
-        Target(f"Speed-up of two workers, {len(one.table)} variants", "1.6", measured, ratio >= 1.6),
+        Target(
+            f"Speed-up of two workers, {len(one.table)} variants", "1.6", measured, ratio >= 1.6
+        ),
         Target("Their tables, timings aside", "equal", "equal" if same else "differ", same),
     ]
 

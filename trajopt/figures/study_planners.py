@@ -119,7 +119,7 @@ def improvement(
     groups = _solved_by_planner(study)
     stages = (("before", "_before", -0.2, tint(ORANGE, 0.25)), ("after", "", 0.2, tint(BLUE, 0.7)))
     with Sheet(ax, lang, width) as sheet:
-        panels = _by_planner(sheet, list(groups), len(IMPROVED), 0.22)
+        panels = _by_planner(sheet, list(groups), len(IMPROVED), 0.18 if sheet.narrow else 0.22)
         for ax, metric in zip(panels, IMPROVED, strict=True):
             for _, suffix, shift, colour in stages:
                 samples = [metric_values(rows, metric + suffix) for rows in groups.values()]

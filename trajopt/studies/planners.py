@@ -7,11 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
+import numpy as np
+
 from trajopt import pipeline
+from trajopt.costs import Cost
 from trajopt.errors import NoPathFound, NotConverged, ProblemError
 from trajopt.metrics import measure
 from trajopt.model import suggest
 from trajopt.planning import PLANNERS
+from trajopt.planning.space import build_query, word_cost
 from trajopt.problem import Problem
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.engine import Running, start
@@ -113,6 +117,10 @@ def run_planner(problem: Problem, terms: Terms) -> Outcome:
         before = measure(problem.scenario, time_path(problem.scenario, search.paths[0]))
         row |= {f"{term}_before": before[term] for term in BEFORE_AND_AFTER}
         row |= {"progress": search.progress.tolist()}
+        if not row["progress"]:  # a planner that builds one path has no history
+            space = build_query(problem.scenario, Cost(problem.weights)).space
+            cost = word_cost(space, np.reshape(search.paths[0].segments, (-1, 2)))
+            row["progress"] = [[search.iterations, row["search_seconds"], float(cost)]]
     return Outcome(row)
 
 

@@ -1,0 +1,75 @@
+import itertools
+
+import pytest
+
+from tests.examples import example
+from tests.studies.chores import Tally, quick
+from trajopt import ProblemError, load, solve
+from trajopt.costs import PRESETS, TERMS, Cost
+from trajopt.studies import compare, pareto
+from trajopt.studies.tasks import judge
+
+OWN_METRICS = {
+    "min-time": "time",
+    "min-length": "length",
+    "min-travel": "steering_travel",
+    "min-energy": "acceleration",
+}
+
+
+@pytest.mark.parametrize("name", ["parallel", "Case2", "Case18"])
+def test_each_preset_is_best_on_its_own_metric(name, request):
+    if name.startswith("Case"):
+        problem = load(request.getfixturevalue("shared") / "tpcap" / f"{name}.csv")
+    else:
+        problem = example(name)
+    study = compare(problem, workers=1)
+    assert study.column("cost") == list(PRESETS)
+    assert set(study.column("status")) == {"verified"}
+    assert list(study.rows[0])[:11] == ["cost", "status", *TERMS]
+    assert "objective" not in study.rows[0]
+    rows = dict(zip(PRESETS, study.rows, strict=True))
+    for preset, metric in OWN_METRICS.items():
+        assert rows[preset][metric] <= 1.02 * min(study.column(metric)), preset
+    for (preset, own), other in itertools.product(rows.items(), study.rows):
+        if other["jerk"] is not None or preset != "smooth":
+            cost = Cost(PRESETS[preset])
+            assert cost.total(own) <= 1.002 * cost.total(other), (preset, other["cost"])
+
+
+def test_costs_may_be_own_weights_and_a_second_run_solves_nothing(tmp_path):
+    costs, tally = ["min-time", {"time": 1, "steering": 2.5}], Tally()
+    first = compare(quick(), costs, folder=tmp_path, workers=1)
+    assert first.column("cost") == ["min-time", "time=1+steering=2.5"]
+    named = compare(quick(), dict(zip("ab", costs, strict=True)), folder=tmp_path, progress=tally)
+    assert (named.column("cost"), tally.jobs) == (["a", "b"], 0)
+    assert named.column("time") == first.column("time")
+
+
+def test_a_trajectory_with_steps_of_acceleration_is_no_answer_to_a_jerk_cost():
+    stepping = solve(quick()).trajectory
+    assert judge(quick(), {}, stepping)["jerk"] is None
+    assert judge(quick(fields={"cost": "smooth"}), {}, stepping) is None
+
+
+def test_the_front_trades_one_term_for_the_other():
+    study = pareto(quick(), "time", "acceleration", points=5, workers=1)
+    times, efforts = study.column("time"), study.column("acceleration")
+    assert study.column("on_front") == [True] * 5
+    assert all(a < b for a, b in itertools.pairwise(times))
+    assert all(a > b for a, b in itertools.pairwise(efforts))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: compare(quick(), ["min-tim"]), "did you mean min-time"),
+        (lambda: compare(quick(), "min-time"), "give a list"),
+        (lambda: compare(quick(), [{"time": n} for n in range(1, 42)]), "41 rows"),
+        (lambda: pareto(quick(), "time", "time"), "twice"),
+        (lambda: pareto(quick(), "time", "steer"), "did you mean steering"),
+    ],
+)
+def test_bad_arguments_are_explained(call, cause):
+    with pytest.raises(ProblemError, match=cause):
+        call()
