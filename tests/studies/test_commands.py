@@ -1,6 +1,7 @@
 """The commands, and every figure of each kind of study."""
 
 import pytest
+from matplotlib.collections import QuadMesh
 
 from tests.examples import PROBLEMS
 from tests.figures.inspection import faults, words
@@ -44,7 +45,7 @@ def test_two_fields_are_drawn_as_curves_or_as_maps(second):
     study = studies.sweep(quick(fields=ROUGH), {"clearance": "0:0.6:0.15", **second}, workers=1)
     figure = draw_study(study)
     assert not faults(figure)
-    assert len(figure.axes) == (8 if "cost.time" in second else 4)  # maps have colour bars
+    assert bool(figure.findobj(QuadMesh)) == ("cost.time" in second)
 
 
 def test_each_study_has_its_own_folder_and_can_be_redrawn(cli, tmp_path):

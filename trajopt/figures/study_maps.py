@@ -75,7 +75,7 @@ def region(study: Study, ax: Axes | None = None, lang: str = "en", width: str = 
                 label = sheet.say(f"study.{status}")
                 _fill(ax, (x, y), statuses[index] == status, label=label, zorder=1.45, **fill)
         if len(solved) and by_cost:
-            _colour_bar(panels, mesh, sheet.label("metric.cost"))
+            draw_colour_bar(panels[columns - 1], mesh, label=sheet.label("metric.cost"))
     return sheet.figure
 
 
@@ -93,7 +93,7 @@ def slots(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "
                 colour = colours.to_rgba(np.array(shares[slot.name]))
                 draw_polygons(ax, [slot.corners], facecolor=colour, edgecolor=GREY, zorder=2)
         CarDrawing(ax, empty.car, empty.start, colour=START, label=sheet.say("scenery.start"))
-        _colour_bar([ax], colours, sheet.label("study.chosen"))
+        draw_colour_bar(ax, colours, label=sheet.label("study.chosen"))
         free = study.settings["free"]
         sheet.title(ax, sheet.say("study.free_share", draws=len(study.rows), free=free))
     return sheet.figure
@@ -159,6 +159,9 @@ def _fill(ax: Axes, edges: tuple[Array, Array], cells: np.ndarray, **look: Any) 
         draw_polygons(ax, rings_of(shapely.union_all(runs)), linewidth=0, **look)
 
 
-def _colour_bar(panels: list[Axes], colours: ScalarMappable, label: str) -> None:
-    bar = panels[0].figure.colorbar(colours, ax=panels, pad=0.015, fraction=0.025, label=label)
+def draw_colour_bar(ax: Axes, colours: ScalarMappable, **look: Any) -> None:
+    """To the right of `ax`, and as tall. It is part of `ax`, so the sheet's grid stays as it is."""
+    width = 0.1 * ax.figure.dpi / ax.bbox.width
+    bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1 + 0.7 * width, 0, width, 1)), **look)
     bar.ax.tick_params(labelsize=SMALL)
+    bar.minorticks_off()

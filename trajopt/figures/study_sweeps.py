@@ -13,7 +13,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.study_labels import field_label, metric_key, metric_values, value_label
-from trajopt.figures.style import BLUE, GREY, MARKERS, RED, SMALL, series
+from trajopt.figures.study_maps import draw_colour_bar
+from trajopt.figures.style import BLUE, GREY, MARKERS, RED, series
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.geometry import Array
 from trajopt.studies.jobs import INVALID, LOST, Row
@@ -125,9 +126,7 @@ def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
         for axis, centres in ((ax.xaxis, xs), (ax.yaxis, ys))
     ]
     mesh = ax.pcolormesh(*edges, grid, cmap=colours, rasterized=grid.size > 2000, **scale)
-    bar = ax.figure.colorbar(mesh, ax=ax, ticks=_ticks(metric), pad=0.03)
-    bar.ax.tick_params(labelsize=SMALL, which="both")
-    bar.minorticks_off()
+    draw_colour_bar(ax, mesh, ticks=_ticks(metric))
     ax.set_title(sheet.label(metric_key(metric)))
     _mark_failures(sheet, ax, study.rows, x, y)
 
