@@ -1,5 +1,6 @@
 """`trajopt tables`: write tables from saved files."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -28,9 +29,14 @@ def tables(
 
     from trajopt.files.practice import DRIVE, load_drive
     from trajopt.files.results import RESULT, load_result
-    from trajopt.tables import save_tables
+    from trajopt.studies.files import STUDY, load_study
+    from trajopt.tables.saving import Subject, save_tables
 
-    readers = {RESULT: load_result, DRIVE: load_drive}
+    readers: dict[str, Callable[[Path], Subject]] = {
+        RESULT: load_result,
+        STUDY: load_study,
+        DRIVE: load_drive,
+    }
     if marker not in readers:
         raise ProblemError(f"{folder}: a lesson's table is its cues.csv. Give another folder.")
     files = save_tables(readers[marker](folder), folder, lang, step)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from statistics import median
 from typing import get_args
-
-import numpy as np
 
 from trajopt.driving.drives import Drive
 from trajopt.driving.runs import Outcome
@@ -22,7 +21,8 @@ def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
     """For drives of one plan with the same errors, such as in closed and in open loop."""
     yield _conditions(drives[0], lang)
     loops = ("open_loop" if drive.options.open_loop else "closed_loop" for drive in drives)
-    errors = [float(np.median([e.position_error for e in drive.endings])) for drive in drives]
+    finished = ([e.position_error for e in drive.endings if not e.contact] for drive in drives)
+    errors = [median(runs) if runs else None for runs in finished]
     least = [
         min((e.clearance for e in drive.endings if e.clearance is not None), default=None)
         for drive in drives

@@ -30,7 +30,8 @@ _ESCAPES = str.maketrans(
 def to_latex(table: Table) -> str:
     """A float, or a `longtable` if it may break across pages."""
     size = table.text_size
-    look = rf"\fontsize{{{size:g}}}{{{1.35 * size:.1f}}}\selectfont\setlength\tabcolsep{{0.5em}}"
+    look = rf"\linespread{{1}}\fontsize{{{size:g}}}{{{1.45 * size:.1f}}}\selectfont"
+    look += rf"\setlength\tabcolsep{{{0.4 * table.gap(table.widths):.2f}em}}"
     caption = rf"\caption{{{_line(table.caption)}}}\label{{tab:{table.name}}}"
     columns = "".join(column.align[0] for column in table.columns)
     head = [r"\toprule", _row(map(_heading, table.columns)), r"\midrule"]

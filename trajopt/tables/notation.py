@@ -11,7 +11,18 @@ CHARACTERS = dict(
     pair.split(":")
     for pair in (
         *("beta:β", "delta:δ", "theta:θ", "kappa:κ", "lambda:λ", "rho:ρ", "sigma:σ", "tau:τ"),
-        *("omega:ω", "varepsilon:ε", "Delta:Δ", "le:≤", "ge:≥", "in:∈", "subseteq:⊆", "pm:±"),
+        *(
+            "xi:ξ",
+            "eta:η",
+            "omega:ω",
+            "varepsilon:ε",
+            "Delta:Δ",
+            "le:≤",
+            "ge:≥",
+            "in:∈",
+            "subseteq:⊆",
+            "pm:±",
+        ),
         *("cdot:⋅", "times:×", "int:∫", "sum:∑", "partial:∂", "Rightarrow:⇒", "gets:←", "dots:…"),
         *("lceil:⌈", "rceil:⌉", "top:⊤", "exists:∃", "forall:∀", "|:‖", "{:{", "}:}"),
     )
@@ -19,8 +30,8 @@ CHARACTERS = dict(
 FUNCTIONS = ("sin", "cos", "tan", "ln", "min", "max")
 SPACES = {",": "thin", ";": "thick", "quad": "quad", "qquad": "wide"}
 ACCENTS = {"dot": "\u0307", "ddot": "\u0308", "hat": "\u0302", "bar": "\u0304"}
-_ARGUMENTS = {"frac": 2, "tfrac": 2} | dict.fromkeys(
-    ("_", "^", "mathrm", "mathcal", "boldsymbol", "operatorname", "sqrt", *ACCENTS), 1
+_ARGUMENTS = {"frac": 2} | dict.fromkeys(
+    ("_", "^", "mathrm", "mathcal", "boldsymbol", "operatorname", *ACCENTS), 1
 )
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 

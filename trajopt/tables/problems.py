@@ -41,7 +41,7 @@ def handling_table(problem: Problem, lang: str) -> Table:
 
 def scene_table(problem: Problem, lang: str) -> Table:
     scenario, goal = problem.scenario, problem.scenario.goal
-    entries: list[tuple[str, Line]] = [("table.scene.title", problem.name)]
+    entries: list[tuple[str, Line]] = []
     values: dict[str, float | None] = {}
     if isinstance(goal, SlotGoal):
         entries.append(("table.scene.slot_kind", say(f"slot_kind.{goal.slot.kind}", lang)))
@@ -52,7 +52,7 @@ def scene_table(problem: Problem, lang: str) -> Table:
         values["scene.aisle_width"] = problem.layout.aisle_width
     values["scene.clearance"] = scenario.clearance
     values |= {f"table.scene.{name}": value for name, value in _conditions(scenario).items()}
-    return listing("scene", lang, entries + _given(values, lang))
+    return listing("scene", lang, entries + _given(values, lang), scenario=problem.name)
 
 
 def _conditions(scenario: Scenario) -> dict[str, float | None]:

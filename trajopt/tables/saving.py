@@ -3,35 +3,40 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from trajopt.driving.drives import Drive
 from trajopt.errors import ProblemError
 from trajopt.files.atomic import remove, uninterrupted, write_bytes
 from trajopt.files.table_files import LATEX, TABLES, WORD, table_files
 from trajopt.result import Result
+from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.latex import latex_document, to_latex
 from trajopt.tables.plain_formats import to_csv, to_markdown
 from trajopt.tables.results import result_tables
+from trajopt.tables.studies import study_tables
 from trajopt.tables.table import Table
 from trajopt.tables.word import to_docx
 
+Subject: TypeAlias = Result | Study | Drive
 
-def make_tables(
-    subject: Result | Drive, lang: str = "en", step: float | None = None
-) -> dict[str, Table]:
+
+def make_tables(subject: Subject, lang: str = "en", step: float | None = None) -> dict[str, Table]:
     """By name. `step` is the trajectory's time step in seconds, by default 0.1."""
     if isinstance(subject, Result):
         tables = result_tables(subject, lang, step)
     elif step is not None:
         raise ProblemError("step: is for the trajectory of a solve. Leave it out here.")
+    elif isinstance(subject, Study):
+        tables = study_tables(subject, lang)
     else:
         tables = drive_tables([subject], lang)
     return {table.name: table for table in tables}
 
 
 def save_tables(
-    subject: Result | Drive,
+    subject: Subject,
     folder: str | os.PathLike[str],
     lang: str = "en",
     step: float | None = None,

@@ -14,7 +14,7 @@ from trajopt.wording import catalogue, quantity, say
 LONG = 36  # rows; a table with more may break across pages
 PAGE_WIDTH = 455.0  # points, of A4 with 25 mm margins
 TEXT_SIZE = 9.0  # points
-GAP = 1.0  # em, the least between two columns
+LEAST_GAP, WIDEST_GAP = 1.0, 2.4  # em, between two columns
 HEADING_WIDTH = 12  # Latin letters; a heading above numbers wraps there
 
 
@@ -58,14 +58,20 @@ class Table:
     @property
     def text_size(self) -> float:
         """In points, so that the table fits the page."""
-        fitting = PAGE_WIDTH / (sum(self.widths) + GAP * len(self.columns))
+        fitting = PAGE_WIDTH / (sum(self.widths) + LEAST_GAP * len(self.columns))
         return max(6.0, min(TEXT_SIZE, int(2 * fitting) / 2))
+
+    def gap(self, widths: Sequence[float]) -> float:
+        """Between columns of these widths, in em: as much as the page has room for."""
+        room = (PAGE_WIDTH / self.text_size - sum(widths)) / len(widths)
+        return max(LEAST_GAP, min(room, WIDEST_GAP))
 
     def folded(self) -> "Table":
         """With the second half of the rows beside the first."""
         half, blank = (len(self.rows) + 1) // 2, ("",) * len(self.columns)
         pairs = itertools.zip_longest(self.rows[:half], self.rows[half:], fillvalue=blank)
-        return replace(self, columns=self.columns * 2, rows=tuple(a + b for a, b in pairs))
+        rows = tuple((*first, "", *second) for first, second in pairs)
+        return replace(self, columns=(*self.columns, Column(""), *self.columns), rows=rows)
 
 
 Filled = tuple[Column, Sequence[Line]]
@@ -114,7 +120,7 @@ def rates(heading: str, lang: str, shares: Sequence[tuple[float, float, float]])
     ]
 
 
-def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]]) -> Table:
+def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]], **more: Line) -> Table:
     """A row for each quantity, from its key and its value."""
     keys, values = zip(*entries, strict=True)
     named = [quantity(key, lang) for key in keys]
@@ -124,7 +130,7 @@ def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]]) -> Table:
         numbers("value", lang, values),
         words("units", lang, (entry.unit for entry in named)),
     ]
-    return assemble(name, lang, filled)
+    return assemble(name, lang, filled, **more)
 
 
 def plain(line: Line) -> str:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import Any
 
 import docx
@@ -15,13 +16,14 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from trajopt.tables.notation import Span, parse, spans
-from trajopt.tables.table import GAP, LONG, PAGE_WIDTH, TEXT_SIZE, Table
+from trajopt.tables.table import LONG, PAGE_WIDTH, TEXT_SIZE, Table
 from trajopt.tables.text import Line, Math, Number, Piece, joined, pieces
 from trajopt.wording import say
 
 LATIN, SONG, HEI = "Times New Roman", "宋体", "黑体"
 HEAVY, LIGHT = 12, 6  # rules, in eighths of a point
-LOOSEST_GAP = 3.0  # em
+MARGIN = 0.15  # em, the least at each side of a cell
+WIDER = 1.3
 
 
 def to_docx(tables: Sequence[Table]) -> bytes:
@@ -65,14 +67,16 @@ def _add_caption(document: Document, table: Table, number: int) -> None:
 
 def _add_table(document: Document, table: Table) -> None:
     size, widths = table.text_size, table.widths
-    gap = min(LOOSEST_GAP, max(GAP, (PAGE_WIDTH / size - sum(widths)) / len(widths)))
-    points = min(size, PAGE_WIDTH / (sum(widths) + gap * len(widths)))
+    # A font that stands in for a missing one may be wider, and a number must not wrap then.
+    room = (PAGE_WIDTH / size - 2 * MARGIN * len(widths)) / sum(widths)
+    widths = [min(room, WIDER) * width for width in widths]
+    gap = max(2 * MARGIN, min(table.gap(widths), PAGE_WIDTH / size / len(widths) - fmean(widths)))
     grid = document.add_table(0, len(widths))
     grid.alignment, grid.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     for column, width in zip(grid.columns, widths, strict=True):
-        column.width = Pt((width + gap) * points)
+        column.width = Pt((width + gap) * size)
     margins = _element("tblCellMar")
-    side = round(20 * points * (gap - 0.6) / 2)  # the rest is slack, as widths are estimates
+    side = round(20 * size * max(MARGIN, 0.35 * gap - 0.2))  # twentieths of a point
     margins.extend(_element(edge, w=side, type="dxa") for edge in ("left", "right"))
     look = grid._tbl.tblPr.find(qn("w:tblLook"))
     look.addprevious(margins)
@@ -98,7 +102,7 @@ def _add_table(document: Document, table: Table) -> None:
 
 
 def _write(paragraph: Paragraph, line: Line, align: str, size: float | None = None) -> None:
-    paragraph.alignment = WD_ALIGN_PARAGRAPH[align.upper()]
+    paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, align.upper())
     for piece in pieces(line):
         for span in _spans(piece):
             run = paragraph.add_run(span.text)

@@ -1,0 +1,130 @@
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import trajopt
+from trajopt.report import gathering, recipes, write_report, writing
+from trajopt.report.writing import report_files
+from trajopt.studies import compare, keep_workers, load_study
+from trajopt.tables.table import plain
+
+PROBLEMS = Path(__file__).parents[2] / "problems"
+AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
+TIMED = ("effort.csv", "planners.csv")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_studies():
+    with pytest.MonkeyPatch.context() as patch, keep_workers():
+        patch.setattr(recipes, "REDUCED", recipes.Size(seeds=1, steps=1, cells=30))
+        patch.setattr(recipes, "HARD", 0)
+        patch.setattr(recipes, "COSTS", ("min-time",))
+        patch.setattr(recipes, "COMPARED_PLANNERS", ())
+        patch.setattr(gathering, "RUNS", 5)
+        yield
+
+
+@pytest.fixture
+def problem():
+    return trajopt.load(PROBLEMS / "parallel.toml", {"effort": "quick"})
+
+
+@pytest.fixture
+def prose(monkeypatch):
+    """Every paragraph and title of the reports that are typeset."""
+    said, typeset = [], writing.typeset
+
+    def listen(blocks, *arguments):
+        said.extend(plain(b[key]) for b in blocks for key in ("text", "name") if key in b)
+        return typeset(blocks, *arguments)
+
+    monkeypatch.setattr(writing, "typeset", listen)
+    return said
+
+
+def numbers(report):
+    files = (report / "tables").glob("*.csv")
+    return {file.name: file.read_bytes() for file in files if file.name not in TIMED}
+
+
+def test_a_whole_report_is_reproduced_by_its_own_commands(cli, tmp_path, monkeypatch, prose):
+    shutil.copy(PROBLEMS / "parallel.toml", tmp_path / "my gap.toml")
+    options = ["--set", f"name={AWKWARD}", "--cost", "time=1,steering=2", "--effort", "quick"]
+    outcome = cli("report", "my gap.toml", *options, "--lang", "zh", "--workers", "1")
+    assert outcome.status == 0, outcome.err
+    home = tmp_path / "results" / "my gap"
+    report = home / "report"
+    assert (report / "report.pdf").read_bytes().startswith(b"%PDF")
+    assert len([*report.glob("figures/*.pdf")]) >= 20
+    assert len([*report.glob("tables/*.tex")]) >= 15
+    assert AWKWARD in prose
+    assert {*report.glob("figures/*"), *report.glob("tables/*")} <= set(report_files(home))
+
+    expected = numbers(report)
+    *commands, last = (report / "commands.txt").read_text(encoding="utf-8").splitlines()
+    shutil.rmtree(tmp_path / "results")
+    for command in commands:
+        workers = ["--workers", "1"] * (command.split()[1] not in ("solve", "drive"))
+        assert cli(*shlex.split(command)[1:], "--no-figures", *workers).status == 0, command
+    saved = {file: file.read_bytes() for file in home.rglob("*.json")}
+    monkeypatch.setattr(gathering, "solve", None)
+    assert cli(*shlex.split(last)[1:], "--no-figures").status == 0
+    assert numbers(report) == expected
+    assert {file: file.read_bytes() for file in home.rglob("*.json")} == saved
+
+
+def test_a_users_different_work_is_left_alone(problem, tmp_path):
+    other = problem.with_fields({"clearance": 0.15})
+    home = tmp_path / "gap"
+    trajopt.save(trajopt.solve(other), home)
+    compare(other, ["min-time"], folder=home / "compare-costs", workers=1)
+    theirs = {file: file.read_bytes() for file in home.rglob("*") if file.is_file()}
+    write_report(problem, home, studies=["costs"], draw=False, running={"workers": 1})
+    assert {file: file.read_bytes() for file in theirs} == theirs
+    aside = home / "report" / "saved" / "gap"
+    assert load_study(aside / "compare-costs").problem.clearance == 0.1
+    solving = (home / "report" / "commands.txt").read_text(encoding="utf-8").splitlines()[0]
+    assert shlex.split(solving)[-2:] == ["-o", aside.parent.as_posix()]
+
+
+def test_a_users_study_of_the_same_problem_is_taken_as_it_is(problem, tmp_path):
+    compare(problem, ["min-travel"], folder=tmp_path / "compare-costs", workers=1)
+    write_report(problem, tmp_path, studies=["costs"], draw=False)
+    assert "Least steering travel" in numbers(tmp_path / "report")["costs.csv"].decode()
+    assert b"--costs min-travel" in (tmp_path / "report" / "commands.txt").read_bytes()
+
+
+def test_a_changed_problem_replaces_what_the_report_made_itself(problem, tmp_path):
+    for clearance in (0.1, 0.15):
+        changed = problem.with_fields({"clearance": clearance})
+        write_report(changed, tmp_path, studies=[], draw=False)
+    assert json.loads((tmp_path / "result.json").read_bytes())["problem"]["clearance"] == 0.15
+    assert not (tmp_path / "report" / "saved").exists()
+
+
+def test_an_unsolved_problem_gets_a_report_that_says_so(cli, tmp_path, prose):
+    file, report = PROBLEMS / "parallel.toml", tmp_path / "results" / "parallel" / "report"
+    assert cli("report", file, "--studies", "none", "--no-figures").status == 0
+    prose.clear()
+    stuck = ["--set", "layout.slot_length=5.3", "--set", "search.max_iterations=5"]
+    assert cli("report", file, *stuck, "--no-figures").status == 1
+    assert any("The problem was not solved" in text for text in prose)
+    assert any("need a solution" in text for text in prose)
+    assert not (report / "tables" / "trajectory.csv").exists()
+
+
+def test_without_the_optimizer_its_equations_and_its_study_are_left_out(problem, tmp_path, prose):
+    searched = problem.with_fields({"optimize": False})
+    write_report(searched, tmp_path, studies=["costs"], draw=False)
+    assert b"eq:shooting" not in (tmp_path / "report" / "equations.tex").read_bytes()
+    assert any("This study needs the optimizer" in text for text in prose)
+
+
+def test_an_unknown_study_is_refused_before_any_work(cli, tmp_path):
+    outcome = cli("report", PROBLEMS / "parallel.toml", "--studies", "cost")
+    assert outcome.status == 2
+    assert "costs" in outcome.err
+    assert not (tmp_path / "results").exists()

@@ -1,0 +1,81 @@
+"""`trajopt report`."""
+
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from trajopt.cli import summaries
+from trajopt.cli.app import app
+from trajopt.cli.compare import _listed
+from trajopt.cli.options import Options, ProblemFile, parse_cost, takes_options
+from trajopt.cli.solve import _exit_status
+from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, running
+from trajopt.cli.terminal import compile_if_needed, console, messages
+from trajopt.files.folders import refuse_overwriting
+
+
+@app.command()
+@takes_options
+def report(
+    file: ProblemFile,
+    options: Options,
+    studies: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,...",
+            help="Some of costs, planners, sensitivity, region and robustness; `all` or `none`.",
+        ),
+    ] = "all",
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    timeout: TimeoutOption = None,
+) -> None:
+    """Solve and study a problem, and write it up. Saved results and studies are reused.
+
+    Writes `report.pdf`, `equations.tex`, `figures/` and `tables/` to `DIR/<file stem>/report/`.
+    """
+    problem, home = options.load(file)
+
+    from trajopt.files.problems import source_files
+    from trajopt.files.results import result_files
+    from trajopt.report import TOPICS, write_report
+    from trajopt.report.commands import Source
+    from trajopt.report.writing import report_files
+
+    refuse_overwriting(source_files(file), result_files(home) + report_files(home))
+    topics = {"all": TOPICS, "none": ()}.get(studies.strip(), _listed(studies))
+    compile_if_needed()
+    with running(file, home, workers, scheduler, timeout) as keywords:
+        del keywords["folder"]
+        written = write_report(
+            problem,
+            home,
+            options.lang,
+            studies=topics,
+            draw=not options.no_figures,
+            source=Source(file, _arguments(options)),
+            running=keywords,
+        )
+    result = written.result
+    title = Text.assemble((problem.name, "bold"), ": ", summaries.status_text(result.status))
+    console.print(title, soft_wrap=True)
+    if result.message:
+        console.print(result.message, soft_wrap=True)
+    for topic, reason in written.skipped.items():
+        messages.print(f"No study of {topic}: {reason}", soft_wrap=True)
+    lines = summaries.metric_lines(result.metrics) | {"Report": str(written.pdf)}
+    console.print(summaries.labelled(lines), soft_wrap=True)
+    raise typer.Exit(_exit_status(result))
+
+
+def _arguments(options: Options) -> tuple[str, ...]:
+    """The options again. Some studies refuse `--cost` and `--planner`, but all take `--set`."""
+    cost = options.cost and parse_cost(options.cost)
+    if isinstance(cost, dict):
+        cost = "{" + ",".join(f"{term}={weight!r}" for term, weight in cost.items()) + "}"
+    fields = [f"{name}={v}" for name, v in (("cost", cost), ("planner", options.planner)) if v]
+    words = [word for field in (*fields, *(options.fields or ())) for word in ("--set", field)]
+    for name, value in (("--effort", options.effort), ("--seed", options.seed)):
+        words += [name, str(value)] * (value is not None)
+    return (*words, *["--no-optimize"] * options.no_optimize)

@@ -1,0 +1,132 @@
+"""The report as a list of blocks. Headings, equations, figures and tables are numbered as added."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from trajopt.figures import NothingToDraw
+from trajopt.report.equations import Equation
+from trajopt.tables.table import LONG, Table
+from trajopt.tables.text import Line, Piece, phrase, pieces
+from trajopt.wording import catalogue, say
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Block: TypeAlias = dict[str, Any]
+"""Its `kind`, and what the template reads for that kind."""
+Value: TypeAlias = Line | float
+_UNIT = re.compile(r"^ (?=(?:m|s|rad²)(?![a-z]))")
+
+
+@dataclass
+class Document:
+    """`keep_figure(name, figure)` saves a figure and gives its path; without it none is drawn."""
+
+    lang: str
+    keep_figure: Callable[[str, "Figure"], str] | None
+    blocks: list[Block] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    equations: list[Equation] = field(default_factory=list)
+    _counts: Counter[str] = field(default_factory=Counter)
+    _sentences: list[Piece] = field(default_factory=list)
+    _continues: bool = False  # the paragraph goes on from an equation
+    _floats: list[Block] = field(default_factory=list)
+
+    def words(self, key: str, /, **values: Value) -> tuple[Piece, ...]:
+        """A unit stays on the line of its number."""
+        line = phrase(f"report.{key}", self.lang, **values)
+        return tuple(_UNIT.sub("\N{NO-BREAK SPACE}", p) if isinstance(p, str) else p for p in line)
+
+    def say(self, key: str, /, **values: Value) -> None:
+        """Add to the paragraph."""
+        space = [say("report.space", self.lang)] if self._sentences else []
+        self._sentences += [*space, *self.words(key, **values)]
+
+    def end_paragraph(self, *, leads: bool = False) -> None:
+        """The figures and tables that it names follow it, unless it `leads` into the next block."""
+        if self._sentences:
+            kind = "sequel" if self._continues else "paragraph"
+            self.blocks.append({"kind": kind, "text": tuple(self._sentences), "leads": leads})
+        self._sentences, self._continues = [], False
+        if not leads:
+            self.blocks += self._floats
+            self._floats = []
+
+    def add(self, kind: str, **content: Any) -> None:
+        self.end_paragraph(leads=True)
+        self.blocks.append({"kind": kind, **content})
+        self.end_paragraph()
+
+    def section(self, name: str) -> None:
+        self._counts["subsection"] = 0
+        self._heading(name, 1, self._next("section"))
+
+    def subsection(self, name: str, **values: Value) -> None:
+        self._heading(name, 2, f"{self._counts['section']}.{self._next('subsection')}", **values)
+
+    def equation(self, equation: Equation, **values: Value) -> None:
+        """Between the catalogue's `lead` and, if it has one, its `where`."""
+        key = f"equation.{equation.name}"
+        self.say(f"{key}.lead", **values)
+        self.equations.append(equation)
+        self.end_paragraph(leads=True)
+        number = f"({len(self.equations)})"
+        self.blocks.append({"kind": "equation", "equation": equation, "number": number})
+        if f"report.{key}.where" in catalogue(self.lang):
+            self.say(f"{key}.where", **values)
+            self._continues = True
+
+    def figure(
+        self, name: str, draw: Callable[..., "Figure"], data: object, **values: Value
+    ) -> None:
+        """With the sentence that names it, if there is anything to draw.
+
+        `name` may end in `.variant`, which tells apart the files of figures with one wording.
+        """
+        if self.keep_figure is None:
+            return
+        try:
+            figure = draw(data, lang=self.lang)
+        except NothingToDraw:
+            return
+        key, label = f"figure.{name.partition('.')[0]}", self._label("figure")
+        self.say(f"{key}.lead", ref=label, **values)
+        caption = self.words(f"{key}.caption", **values)
+        file = self.keep_figure(name.replace(".", "-"), figure)
+        self._floats.append({"kind": "figure", "label": label, "caption": caption, "file": file})
+
+    def table(self, table: Table, shown: Table | None = None, /, **values: Value) -> None:
+        """Save `table`, and print it with the sentence that names it; or print `shown` for it."""
+        self.tables.append(replace(table, name=table.name.replace(".", "-")))
+        label, printed = self._label("table"), shown or table
+        self.say(f"table.{table.name.partition('.')[0]}", ref=label, **values)
+        if len(printed.rows) > LONG:
+            more = self.words("abridged", rows=len(table.rows), name=self.tables[-1].name)
+            rows = (*printed.rows[: LONG - 2], ("…",) * len(printed.columns), printed.rows[-1])
+            printed = replace(printed, rows=rows, note=(*pieces(printed.note), *more))
+        self._floats.append({"kind": "table", "label": label, "table": printed})
+
+    def algorithm(self, name: str, steps: Iterable[str], **values: Value) -> None:
+        """A step is indented by the spaces that its entry begins with."""
+        key, label = f"algorithm.{name}", self._label("algorithm")
+        self.say(f"{key}.lead", ref=label)
+        lines = [self.words(f"{key}.{step}", **values) for step in steps]
+        caption = self.words(f"{key}.caption")
+        self._floats.append(
+            {"kind": "algorithm", "label": label, "caption": caption, "lines": lines}
+        )
+
+    def _heading(self, name: str, level: int, number: str, **values: Value) -> None:
+        self.end_paragraph()
+        title = self.words(f"heading.{name}", **values)
+        self.blocks.append({"kind": "heading", "level": level, "number": number, "text": title})
+
+    def _label(self, kind: str) -> str:
+        return f"{say(f'report.label.{kind}', self.lang)}\N{NO-BREAK SPACE}{self._next(kind)}"
+
+    def _next(self, kind: str) -> str:
+        self._counts[kind] += 1
+        return str(self._counts[kind])

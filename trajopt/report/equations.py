@@ -1,0 +1,187 @@
+"""The equations that a problem is really solved with, in LaTeX, and the symbols that they use."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from trajopt.costs import Cost
+from trajopt.geometry import Pose
+from trajopt.optimization.task import Task
+from trajopt.result import Result
+from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.tables.results import DEFINITIONS
+
+TERMS_PER_LINE = 4
+
+
+class Equation(NamedTuple):
+    """The `lines` are aligned at their `&`. The catalogue introduces it by its `name`."""
+
+    name: str
+    lines: tuple[str, ...]
+
+
+SHOOTING = Equation(
+    "shooting",
+    (
+        r"\theta_{k+1/2} &= \theta_k + \frac{h_k}{24} (5 \dot{\theta}_k"
+        r" + 8 \dot{\theta}_{k+1/2} - \dot{\theta}_{k+1}),",
+        r"\boldsymbol{q}_{k+1} &= \boldsymbol{q}_k + \frac{h_k}{6} (\dot{\boldsymbol{q}}_k"
+        r" + 4 \dot{\boldsymbol{q}}_{k+1/2} + \dot{\boldsymbol{q}}_{k+1})",
+    ),
+)
+STAGES = Equation(
+    "stages",
+    (
+        r"T = \sum_m T_m, \qquad h_k = \lambda_k T_m, \qquad \sigma_m v_k \ge 0,"
+        r" \quad \sigma_m \in \{1, -1\}",
+    ),
+)
+CONTROL_POINTS = Equation(
+    "control_points",
+    (
+        r"\boldsymbol{b}_0 = \boldsymbol{r}_k, \quad"
+        r" \boldsymbol{b}_1 = \boldsymbol{r}_k + \frac{h_k}{3} \dot{\boldsymbol{r}}_k, \quad"
+        r" \boldsymbol{b}_2 = \boldsymbol{r}_{k+1} - \frac{h_k}{3} \dot{\boldsymbol{r}}_{k+1},"
+        r" \quad \boldsymbol{b}_3 = \boldsymbol{r}_{k+1}",
+    ),
+)
+SEPARATION = Equation(
+    "separation",
+    (
+        r"\boldsymbol{n}^\top \boldsymbol{b}_l \ge \beta, \quad l = 0, \dots, 3, \qquad"
+        r" \boldsymbol{n}^\top \boldsymbol{o} + d_0 \|\boldsymbol{n}\| \le \beta",
+    ),
+)
+PATH_PRICE = Equation(
+    "path_price",
+    (
+        r"C = S_\mathrm{f} + \rho_\mathrm{r} S_\mathrm{r} + \rho_\mathrm{g} N_\mathrm{g}"
+        r" + \rho_\kappa R_\mathrm{min} \sum_i |\kappa_{i+1} - \kappa_i|",
+    ),
+)
+PROOF = Equation(
+    "proof",
+    (
+        r"d(t) \ge g - \frac{A h^2}{8}, \qquad"
+        r" A = |a| + |v \dot{\theta}| + R_\mathrm{c} (|\ddot{\theta}| + \dot{\theta}^2)",
+    ),
+)
+ACTUATOR = Equation(
+    "actuator",
+    (
+        r"\tau_\delta \dot{\delta}_\mathrm{s}(t) = \delta_\mathrm{c}(t - t_\mathrm{d})"
+        r" - \delta_\mathrm{s}(t), \qquad \delta = \delta_\mathrm{s} + b",
+    ),
+)
+
+
+def has_jerk(result: Result) -> bool:
+    """Whether acceleration is a state of the optimizer."""
+    problem = result.problem
+    return Task(problem.scenario, Cost(problem.weights), 0).continuous
+
+
+def kinematics(result: Result) -> Equation:
+    rates = r"\dot{v} = a, \quad \dot{\delta} = \omega" + r", \quad \dot{a} = j" * has_jerk(result)
+    pose = r"\dot{x} = v \cos\theta, \quad \dot{y} = v \sin\theta, \quad"
+    turn = r"\dot{\theta} = \frac{v \tan\delta}{L}, \quad"
+    return Equation(
+        "kinematics_jerk" if has_jerk(result) else "kinematics", (f"{pose} {turn} {rates}",)
+    )
+
+
+def body() -> Equation:
+    corner = r"(x + \xi \cos\theta - \eta \sin\theta,\; y + \xi \sin\theta + \eta \cos\theta)"
+    extent = r"-L_\mathrm{r} \le \xi \le L + L_\mathrm{f},\; |\eta| \le W/2"
+    return Equation("body", (rf"\mathcal{{B}}(\boldsymbol{{q}}) = \{{{corner} : {extent}\}}",))
+
+
+def objective(result: Result) -> Equation:
+    terms = [_factor(weight) + DEFINITIONS[term] for term, weight in result.problem.weights.items()]
+    starts = range(0, len(terms), TERMS_PER_LINE)
+    first, *rest = (" + ".join(terms[start : start + TERMS_PER_LINE]) for start in starts)
+    return Equation("objective", (rf"\min\; J &= {first}", *(rf"&\quad + {line}" for line in rest)))
+
+
+def constraints(result: Result) -> Iterator[Equation]:
+    """Only the rules that the problem has."""
+    scenario = result.problem.scenario
+    yield _limits(scenario)
+    yield from _ends(scenario, has_jerk(result))
+    placed = r"\mathcal{B}(\boldsymbol{q}(t))"
+    if scenario.solids:
+        rule = rf"\operatorname{{dist}}({placed}, \mathcal{{O}}_i) \ge d_0"
+        yield Equation("obstacles", (rule + r", \qquad i = 1, \dots, N_\mathrm{o}",))
+    if scenario.boundary is not None:
+        rule = rf"\operatorname{{dist}}({placed}, \partial\mathcal{{W}}) \ge d_0"
+        yield Equation("boundary", (rf"{placed} \subseteq \mathcal{{W}}, \qquad {rule}",))
+    if scenario.zones:
+        rule = r"\boldsymbol{p}(t) \in \mathcal{Z}_i \;\Rightarrow\; |v(t)| \le \bar{v}_i"
+        yield Equation("zones", (rule,))
+    if scenario.lanes:
+        far = r"\|\boldsymbol{p} - \boldsymbol{p}_\mathrm{g}\| > R_\mathrm{m}"
+        on = (
+            r"\boldsymbol{p} \in \mathcal{L}_i, \; \boldsymbol{e}_i^\top \dot{\boldsymbol{p}} \ge 0"
+        )
+        yield Equation("lanes", (rf"{far} \;\Rightarrow\; \exists\, i : \; {on}",))
+    if scenario.max_gear_changes is not None:
+        yield Equation("gear_limit", (r"N_\mathrm{g} \le N_\mathrm{max}",))
+
+
+def equations_document(equations: Sequence[Equation]) -> str:
+    """A whole LaTeX document, with the numbers that the equations have in the report."""
+    lines = [r"\documentclass[a4paper]{article}", r"\usepackage[margin=25mm]{geometry}"]
+    lines += [r"\usepackage{amsmath}", r"\begin{document}"]
+    for name, rows in equations:
+        lines += [rf"\begin{{equation}}\label{{eq:{name}}}", r"\begin{aligned}"]
+        lines += [" \\\\\n".join(rows), r"\end{aligned}", r"\end{equation}"]
+    return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _factor(weight: float) -> str:
+    mantissa, _, exponent = f"{weight:.6g}".partition("e")
+    if exponent:
+        return rf"{mantissa} \times 10^{{{int(exponent)}}} \, "
+    return "" if weight == 1 else rf"{mantissa} \, "
+
+
+def _limits(scenario: Scenario) -> Equation:
+    car = scenario.car
+    slowest = r"-v_\mathrm{rev}" if car.can_reverse else "0"
+    usual = (
+        rf"{slowest} \le v \le v_\mathrm{{max}}",
+        r"-b_\mathrm{max} \le \frac{\mathrm{d}|v|}{\mathrm{d}t} \le a_\mathrm{max}",
+        r"|\delta| \le \delta_\mathrm{max}",
+        r"|\omega| \le \omega_\mathrm{max}",
+    )
+    optional = {
+        r"|j| \le j_\mathrm{max}": car.max_jerk,
+        r"|\dot{\theta}| \le \dot{\theta}_\mathrm{max}": car.max_yaw_rate,
+        r"|v \dot{\theta}| \le a_\mathrm{n,max}": car.max_lateral_acceleration,
+        r"|\omega| \le \omega_\mathrm{max} |v| / v_\mathrm{c}": not car.steer_at_standstill,
+    }
+    first, second = (r", \qquad ".join(row) for row in (usual, filter(optional.get, optional)))
+    return Equation("limits", (f"&{first},", f"&{second}") if second else (first,))
+
+
+def _ends(scenario: Scenario, smooth: bool) -> Iterator[Equation]:
+    speed = "v_0" if scenario.start_speed else "0"
+    steering = r"\delta_0" if scenario.start_steering else "0"
+    start = rf"\boldsymbol{{q}}(0) = (x_0, y_0, \theta_0), \quad v(0) = {speed}"
+    start += rf", \quad \delta(0) = {steering}" + r", \quad a(0) = 0" * smooth
+    yield Equation("start", (start,))
+    rest = r"v(T) = 0, \quad \delta(T) = 0" + r", \quad a(T) = 0" * smooth
+    choice = isinstance(scenario.goal, SlotChoice)
+    goal = scenario.goal.options[0] if isinstance(scenario.goal, SlotChoice) else scenario.goal
+    if isinstance(goal, Pose) or goal.centred:
+        pose = r"\boldsymbol{q}(T) = (x_\mathrm{g}, y_\mathrm{g}, \theta_\mathrm{g})"
+        name = "goal_pose" if isinstance(goal, Pose) else "goal_centred"
+        yield Equation(name, (rf"{pose}, \quad {rest}",))
+    else:
+        placed = r"\mathcal{B}(\boldsymbol{q}(T))"
+        inside = rf"{placed} \subseteq \mathcal{{P}}, \quad"
+        inside += rf" \operatorname{{dist}}({placed}, \partial\mathcal{{P}}) \ge d_\mathrm{{s}},"
+        facing = r"|\theta(T) - \theta_\mathrm{g}| \le \varepsilon_\theta"
+        yield Equation("goal_slot", (f"&{inside}", rf"&{facing}, \quad {rest}"))
+    if choice:
+        yield Equation("choice", (r"J^{*} = \min_{i \in \mathcal{F}} J_i",))

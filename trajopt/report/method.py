@@ -1,0 +1,74 @@
+"""The report's section on the algorithm, with the settings that this solve had."""
+
+from trajopt.figures import FIGURES
+from trajopt.optimization import selection
+from trajopt.planning.rrt_star import BRIDGE_TRIES, BUDGETS, GOAL_BIAS
+from trajopt.report import equations
+from trajopt.report.document import Document
+from trajopt.result import Result
+from trajopt.tables.text import given
+from trajopt.verification.clearance import is_empty
+from trajopt.wording import say
+
+_SEARCH_STEPS = ("plant", "loop", "turn", "escape", "otherwise", "extend", "rewire", "join")
+
+
+def explain_method(document: Document, result: Result) -> None:
+    problem = result.problem
+    document.section("method")
+    if problem.optimize:
+        document.say("method.stages")
+        document.figure("method", FIGURES["method"], result)
+    else:
+        document.say("method.search_only")
+    if result.ranking:
+        document.say("method.choice")
+    _search(document, result)
+    if problem.optimize:
+        _optimization(document, result)
+    document.subsection("verifier")
+    document.say("method.verifier")
+    if not is_empty(problem.scenario):
+        document.equation(equations.PROOF)
+
+
+def _search(document: Document, result: Result) -> None:
+    problem = result.problem
+    document.subsection("search")
+    curves = say(f"planner.{'reeds-shepp' if problem.scenario.car.can_reverse else 'dubins'}", "en")
+    document.say(f"planner.{problem.planner}", curves=curves)
+    if problem.planner != "rrt-star":
+        return
+    budget, improving = BUDGETS[problem.effort], problem.search.improving_iterations
+    document.equation(equations.PATH_PRICE)
+    document.algorithm(
+        "search",
+        (*_SEARCH_STEPS, "shorten", "finish"),
+        curves=curves,
+        limit=problem.search.max_iterations,
+        improving=budget.improving_iterations if improving is None else improving,
+        bias=given(GOAL_BIAS),
+        tries=BRIDGE_TRIES,
+        manoeuvres=budget.manoeuvres,
+    )
+
+
+def _optimization(document: Document, result: Result) -> None:
+    scenario, budget = result.problem.scenario, selection.BUDGETS[result.problem.effort]
+    document.subsection("shooting")
+    document.equation(equations.STAGES)
+    document.say("method.held_jerk" if equations.has_jerk(result) else "method.held")
+    document.equation(equations.SHOOTING)
+    document.end_paragraph()
+    if not is_empty(scenario):
+        document.equation(equations.CONTROL_POINTS)
+        document.equation(equations.SEPARATION)
+    if scenario.zones or scenario.lanes:
+        document.say("method.places")
+    document.subsection("screening")
+    document.say("method.screening")
+    steps = ["sort", "screen", "rounds", "lines", "solve", "until"]
+    steps += ["vary", "variants"] * bool(budget.varied)
+    steps += ["refine", "verify", "rescue", "finish"]
+    values = {name: getattr(budget, name) for name in ("screened", "varied", "refined")}
+    document.algorithm("screening", steps, **values)

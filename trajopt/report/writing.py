@@ -1,0 +1,144 @@
+"""Joins the gathering, the sections and the typesetting, and writes the report's folder."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trajopt import figures
+from trajopt.errors import ProblemError
+from trajopt.figures.plotting import SUBFOLDER
+from trajopt.files.atomic import remove, uninterrupted, write_bytes, write_text
+from trajopt.files.problems import to_toml
+from trajopt.files.table_files import table_files
+from trajopt.model import suggest
+from trajopt.problem import Problem
+from trajopt.report.commands import Source
+from trajopt.report.document import Document
+from trajopt.report.equations import equations_document
+from trajopt.report.findings import present_findings
+from trajopt.report.gathering import TOPICS, Evidence, gather
+from trajopt.report.method import explain_method
+from trajopt.report.modelling import describe_problem, state_assumptions, state_model
+from trajopt.report.recipes import SWEPT
+from trajopt.report.shelf import REPORT
+from trajopt.report.solution import present_solution, summarize
+from trajopt.report.typesetting import typeset
+from trajopt.result import Result
+from trajopt.studies.engine import Running
+from trajopt.tables.saving import make_tables, write_tables
+from trajopt.wording import catalogue
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PDF, EQUATIONS, COMMANDS = "report.pdf", "equations.tex", "commands.txt"
+FORMATS = ("pdf", "png")
+
+
+@dataclass(frozen=True)
+class Report:
+    """`skipped` gives the reason for each study that refused the problem."""
+
+    pdf: Path
+    result: Result
+    skipped: dict[str, str]
+
+
+def write_report(
+    problem: Problem,
+    folder: str | os.PathLike[str],
+    lang: str = "en",
+    *,
+    studies: Collection[str] = TOPICS,
+    draw: bool = True,
+    source: Source | None = None,
+    running: Running | None = None,
+) -> Report:
+    """Solve and study `problem` in `folder`, reusing what is saved, and write `folder/report`.
+
+    `studies` are some of `TOPICS`, and `running` holds the keywords that they take, such as
+    `workers`. The last page's commands name `source`, or else a copy of the problem.
+    """
+    catalogue(lang)
+    _check(studies, running or {})
+    home = Path(folder)
+    home = home if home.name.strip(".") else home.resolve()  # the commands need its name
+    target = home / REPORT
+    with uninterrupted():  # so that no older report can pass for this one
+        for file in report_files(home):
+            remove(file)
+    if source is None:
+        source = Source(target / f"{home.name}.toml")
+        write_text(source.file, to_toml(problem))
+    topics = [topic for topic in TOPICS if topic in studies]
+    evidence = gather(problem, home, source, topics, running or {})
+    options = ["--studies", ",".join(topics) or "none"] * (len(topics) < len(TOPICS))
+    options += ["--lang", lang] * (lang != "en") + ["--no-figures"] * (not draw)
+    evidence.commands.append(("report", source.command("report", options, home)))
+
+    document = Document(lang, partial(_keep_figure, target) if draw else None)
+    compose(document, evidence)
+    write_tables(document.tables, target, ())
+    write_text(target / EQUATIONS, equations_document(document.equations))
+    write_text(target / COMMANDS, "".join(f"{command}\n" for _, command in evidence.commands))
+    write_bytes(target / PDF, typeset(document.blocks, problem.name, lang, target))
+    return Report(target / PDF, evidence.result, evidence.failures)
+
+
+def compose(document: Document, evidence: Evidence) -> None:
+    result = evidence.result
+    tables = make_tables(result, document.lang)
+    summarize(document, evidence)
+    describe_problem(document, result, tables)
+    state_assumptions(document, result)
+    state_model(document, result)
+    explain_method(document, result)
+    present_solution(document, result, tables)
+    present_findings(document, evidence)
+    _reproduction(document, evidence)
+
+
+def report_files(home: Path) -> list[Path]:
+    """Every file that a report may have. Going by name spares the user's own files."""
+    keys = (key.split(".") for key in catalogue("en"))
+    names = [key[2] for key in keys if key[:2] == ["report", "figure"] and key[3] == "caption"]
+    fields = [field.rpartition(".")[2].replace("_", "-") for field in SWEPT]
+    names += [f"{name}-{field}" for name in ("sensitivity", "threshold") for field in fields]
+    sweeps = [f"{name}-{field}" for name in ("sweep", "thresholds") for field in fields]
+    drawn = [f"{SUBFOLDER}/{name}.{kind}" for name in names for kind in FORMATS]
+    target = home / REPORT
+    files = [target / name for name in (PDF, EQUATIONS, COMMANDS, *drawn)]
+    return files + table_files(target, sweeps)
+
+
+def _check(studies: Collection[str], running: Running) -> None:
+    if isinstance(studies, str):
+        raise ProblemError(f'studies: give a list, such as ["{TOPICS[0]}"]')
+    for topic in studies:
+        if topic not in TOPICS:
+            raise ProblemError(f"studies: unknown study {topic!r}; {suggest(topic, TOPICS)}")
+    if running.keys() & {"folder", "terms"}:
+        raise ProblemError("running: a report takes neither `folder` nor `terms` there")
+
+
+def _keep_figure(target: Path, name: str, figure: "Figure") -> str:
+    for kind in FORMATS:
+        figures.save(figure, target / SUBFOLDER / f"{name}.{kind}")
+    return f"{SUBFOLDER}/{name}.pdf"
+
+
+def _reproduction(document: Document, evidence: Evidence) -> None:
+    grouped: dict[str, list[str]] = {}
+    for topic, command in evidence.commands:
+        grouped.setdefault(topic, []).append(command)
+    entries = [
+        {"title": document.words(f"command.{topic}"), "commands": commands}
+        for topic, commands in grouped.items()
+    ]
+    versions = ", ".join(f"{name} {number}" for name, number in evidence.result.versions.items())
+    document.section("reproduction")
+    document.say("reproduction", seed=evidence.result.seed, versions=versions or "trajopt")
+    document.add("commands", entries=entries)

@@ -1,0 +1,206 @@
+"""The tables of studies."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from trajopt.figures.study_labels import cost_label, field_key, planner_label
+from trajopt.studies.jobs import Row
+from trajopt.studies.study import Study
+from trajopt.tables.table import (
+    Column,
+    Filled,
+    Table,
+    aligned,
+    assemble,
+    measured,
+    numbers,
+    rates,
+    words,
+)
+from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, phrase
+from trajopt.wording import Quantity, quantity, say
+
+_HEADLINES = ("time", "length", "gear_changes", "steering")
+_EFFORTS = ("steering_rate", "steering_travel", "acceleration")
+
+
+def study_tables(study: Study, lang: str) -> Iterator[Table]:
+    return _BY_KIND[study.kind](study, lang)
+
+
+def field_column(field: str, lang: str) -> Column:
+    """A dotted field of a problem, by its proper name if it has one."""
+    key = field_key(field)
+    named = Quantity(field) if key is None else quantity(key, lang)
+    return Column(named.name, named.unit, "right")
+
+
+def _costs(study: Study, lang: str) -> Iterator[Table]:
+    rows = study.rows
+    filled = [
+        words("objective", lang, (cost_label(row["cost"], lang) for row in rows)),
+        *_statuses(rows, lang),
+        *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS), lang)),
+    ]
+    yield assemble("costs", lang, filled)
+
+
+def _pareto(study: Study, lang: str) -> Iterator[Table]:
+    rows, terms = study.rows, study.settings["terms"]
+    filled = [
+        numbers("weight", lang, (fixed(row["share"], 4) for row in rows)),
+        *_statuses(rows, lang),
+        *_metrics(rows, tuple(dict.fromkeys((*terms, *_HEADLINES))), lang),
+        words("on_front", lang, (_flag(row["on_front"], lang) for row in rows)),
+    ]
+    first, second = (quantity(f"metric.{term}", lang).name for term in terms)
+    yield assemble("pareto", lang, filled, first=first, second=second)
+
+
+def _planners(study: Study, lang: str) -> Iterator[Table]:
+    """Of several problems, only the pooled rows."""
+    rows = [row for row in study.summary if len(study.problems) == 1 or row["problem"] is None]
+
+    def names(rows: Sequence[Row]) -> Filled:
+        return words("planner", lang, (planner_label(row["planner"], lang) for row in rows))
+
+    def medians(name: str) -> list[float | None]:
+        return [row[f"{name}_median"] for row in rows]
+
+    shares = [(row["success_rate"], row["success_low"], row["success_high"]) for row in rows]
+    filled = [
+        names(rows),
+        numbers("solved", lang, (f"{row['solved']}/{row['runs']}" for row in rows)),
+        *rates("success", lang, shares),
+        numbers("search_iterations", lang, (fixed(n, 0) for n in medians("search_iterations"))),
+        numbers("search_seconds", lang, (fixed(s, 3) for s in medians("search_seconds")), "s"),
+        numbers("total_seconds", lang, _with_quartiles(rows, "seconds"), "s"),
+    ]
+    yield assemble("planners", lang, filled)
+    if solved := [row for row in rows if row["solved"]]:
+        changes = (_before_and_after(solved, term, lang) for term in _HEADLINES)
+        yield assemble("improvement", lang, [names(solved), *changes])
+
+
+def _sweep(study: Study, lang: str) -> Iterator[Table]:
+    rows, columns = study.rows, [field_column(field, lang) for field in study.fields]
+    filled = [
+        *(
+            (column, _values(study.column(field), lang))
+            for field, column in zip(study.fields, columns, strict=True)
+        ),
+        *_statuses(rows, lang),
+        measured("metric.cost", lang, (row.get("objective") for row in rows)),
+        *_metrics(rows, (*_HEADLINES, "steering_travel"), lang),
+    ]
+    varied = say("table.and", lang).join(str(column.heading).lower() for column in columns)
+    yield assemble("sweep", lang, filled, fields=varied)
+    if limits := study.summary:
+        [field], [column] = study.fields, columns
+        unsolved = _values([row["unsolved_at"] for row in limits], lang)
+        filled = [
+            numbers("most_gear_changes", lang, aligned(row["max_gear_changes"] for row in limits)),
+            (column, _values([row[field] for row in limits], lang)),
+            numbers("unsolved_at", lang, unsolved, column.unit),
+            *_metrics(limits, _HEADLINES[:2], lang),
+        ]
+        bound = say(f"table.thresholds.{limits[0]['bound']}", lang)
+        yield assemble("thresholds", lang, filled, bound=bound, field=varied)
+
+
+def _region(study: Study, lang: str) -> Iterator[Table]:
+    rows = study.summary
+    counts = ["cells", "parkable", "none_found", "no_fit"]
+    counts += ["off_lanes"] * bool(study.problem.scenario.lanes)
+    heading = quantity("table.scene.start_theta", lang)
+    turns = [fixed(row["start.heading_deg"], 1) for row in rows]
+    filled = [
+        (Column(heading.name, heading.unit, "right"), turns),
+        *(numbers(name, lang, aligned(row[name] for row in rows)) for name in counts),
+        numbers("parkable_area", lang, aligned(row["parkable_area"] for row in rows), "m²"),
+    ]
+    yield assemble("region", lang, filled)
+
+
+def _occupancy(study: Study, lang: str) -> Iterator[Table]:
+    rows, anywhere = study.summary, say("table.occupancy.any", lang)
+    shares = [(row["share"], row["share_low"], row["share_high"]) for row in rows]
+    filled = [
+        words("slot", lang, (anywhere if r["slot"] is None else str(r["slot"]) for r in rows)),
+        numbers("chosen", lang, aligned(row["chosen"] for row in rows)),
+        *rates("share", lang, shares),
+        *(
+            (measured(f"metric.{term}", lang, ())[0], list(_with_quartiles(rows, term)))
+            for term in _HEADLINES[:2]
+        ),
+    ]
+    free = given(round(100 * study.settings["free"], 1))
+    yield assemble("occupancy", lang, filled, draws=len(study.rows), free=free)
+
+
+def _metrics(rows: Sequence[Row], terms: Sequence[str], lang: str) -> list[Filled]:
+    return [measured(f"metric.{term}", lang, (row.get(term) for row in rows)) for term in terms]
+
+
+def _statuses(rows: Sequence[Row], lang: str) -> list[Filled]:
+    """No column if all rows are verified."""
+    statuses = [row["status"] for row in rows]
+    if set(statuses) == {"verified"}:
+        return []
+    return [words("outcome", lang, (say(f"table.status.{status}", lang) for status in statuses))]
+
+
+def _with_least_bold(filled: Filled) -> Filled:
+    column, cells = filled
+    values = {cell: float(cell.digits) for cell in cells if isinstance(cell, Number)}
+    least = [cell for cell, value in values.items() if value == min(values.values())]
+    bold = {cell: replace(cell, best=True) for cell in least if len(values) > 1}
+    return column, [bold.get(cell, cell) if isinstance(cell, Number) else cell for cell in cells]
+
+
+def _with_quartiles(rows: Sequence[Row], name: str) -> Iterator[Line]:
+    decimals = decimals_for((row[f"{name}_q3"] for row in rows), 3)
+    for row in rows:
+        median, low, high = (fixed(row[f"{name}_{q}"], decimals) for q in ("median", "q1", "q3"))
+        yield MISSING if median == MISSING else (median, " [", low, ", ", high, "]")
+
+
+def _before_and_after(rows: Sequence[Row], term: str, lang: str) -> Filled:
+    values = [row[f"{term}{when}_median"] for row in rows for when in ("_before", "")]
+    column, cells = measured(f"metric.{term}", lang, values)
+    cells = list(map(given, values)) if term == "gear_changes" else cells
+    pairs = zip(cells[::2], cells[1::2], strict=True)
+    return column, [phrase("table.improvement.change", lang, old=a, new=b) for a, b in pairs]
+
+
+def _values(values: Sequence[object], lang: str) -> list[Line]:
+    """What a field was set to. Numbers share the decimals that the longest needs."""
+    decimals = max(
+        (
+            len(f"{value:.6f}".rstrip("0").partition(".")[2])
+            for value in values
+            if type(value) is float
+        ),
+        default=0,
+    )
+
+    def cell(value: object) -> Line:
+        if isinstance(value, bool):
+            return _flag(value, lang)
+        return fixed(value, decimals) if isinstance(value, int | float | None) else str(value)
+
+    return list(map(cell, values))
+
+
+def _flag(value: bool, lang: str) -> str:
+    return say("table.yes" if value else "table.no", lang)
+
+
+_BY_KIND: dict[str, Callable[[Study, str], Iterator[Table]]] = {
+    "costs": _costs,
+    "pareto": _pareto,
+    "planners": _planners,
+    "sweep": _sweep,
+    "region": _region,
+    "occupancy": _occupancy,
+}
