@@ -38,7 +38,10 @@ def present_findings(document: Document, evidence: Evidence) -> None:
                 document.say("study.slot", slot=slot)
         for topic in wanted:
             document.subsection(topic)
-            for study in evidence.studies.get(topic, ()):
+            found = evidence.studies.get(topic, ())
+            if any(study.settings.get("share") and study.problem.optimize for study in found):
+                document.say("study.shared")
+            for study in found:
                 _PRESENTERS[topic](document, study)
                 document.end_paragraph()
             if topic in evidence.failures:
@@ -121,8 +124,8 @@ def _robustness(document: Document, evidence: Evidence) -> None:
     counts = {"parked": closed.count("parked"), "blind": blind.count("parked")}
     document.say("study.drive", runs=len(closed.endings), low=low, high=high, **counts)
     document.table(outcomes)
-    for name, draw in drive_figures.FIGURES.items():
-        document.figure(f"drive-{name}", draw, closed)
+    for name in ("errors", "endings", "runs"):  # the tallest last, as nothing can fill in after it
+        document.figure(f"drive-{name}", drive_figures.FIGURES[name], closed)
 
 
 _PRESENTERS: dict[str, Callable[[Document, Study], None]] = {

@@ -136,6 +136,13 @@
 #let spare(page) = text-height - 1pt - (page.map(unit => unit.height) + gaps(page)).sum(default: 0pt)
 #let fits(page, unit) = page == () or spare(page + (unit,)) >= 0pt
 
+// A figure shrinks a little, rather than leave a third of a page empty.
+#let fitted(page, unit) = {
+  let share = 1 + (spare(page + (unit,)) - 1pt) / unit.height
+  if unit.kind != "figure" or share < 0.85 or share >= 1 or spare(page) < text-height / 3 { return unit }
+  unit + (body: align(center, scale(share * 100%, reflow: true, box(width: text-width, unit.body))), height: share * unit.height)
+}
+
 // As in LaTeX, a float that does not fit waits for the next page while the text fills this one.
 // The text does not run far ahead of them, and the commands wait for them all. Typst's own floats
 // would go above the heading of their section.
@@ -147,8 +154,8 @@
       let backlog = waiting.map(other => other.height).sum(default: 0pt)
       let ahead = not floats(unit) and backlog > 0.5 * text-height and spare(page) < 0.22 * text-height
       let held = ahead or waiting.any(other => other.kind == unit.kind or unit.kind == "commands")
-      if not (full or held) and fits(page, unit) {
-        page.push(unit)
+      if not (full or held) and fits(page, fitted(page, unit)) {
+        page.push(fitted(page, unit))
       } else {
         waiting.push(unit)
         full = full or not floats(unit)
