@@ -64,11 +64,11 @@ def test_least_time_never_rises_as_the_slot_grows():
 
 
 def test_a_neighbour_solves_what_the_search_misses_but_seeds_share_nothing():
-    problem = quick(fields={"search.max_iterations": 1})
-    vary = {"layout.slot_length": [7.1, 9, 8, 7.5]}
+    problem = quick(fields={"planner": "reeds-shepp"})
+    vary = {"layout.slot_length": [7.1, 8, 7.5]}
     assert sweep(problem, vary, share=False, workers=1).rows[0]["status"] == "no_path"
     [row, *_] = sweep(problem, vary, workers=1).rows
-    assert (row["status"], row["started_from"], row["message"]) == ("verified", 4, "")
+    assert (row["status"], row["started_from"], row["message"]) == ("verified", 3, "")
     tally = Tally()
     sweep(quick(), {"seed": "0:2:1"}, workers=1, progress=tally)
     assert tally.jobs == 3

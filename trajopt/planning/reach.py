@@ -59,11 +59,11 @@ def _spread(space: Space, forest: Forest, targets: Array, draws: Array) -> None:
 @kernel
 def _join_directly(space: Space, forest: Forest, gateways: np.ndarray) -> float:
     """Bridge from the start itself to the `gateways` and its nearest nodes; gives the best cost."""
-    start, best = np.int64(0), np.inf
-    near = nearest_nodes(space, forest.trees[1], node_pose(forest.trees[0], start), NEAREST)
+    best = np.inf
+    near = nearest_nodes(space, forest.trees[1], node_pose(forest.trees[0], ROOT), NEAREST)
     for nodes in (gateways, near):
         for node in nodes:
-            if try_bridge(space, forest.trees, forest.bridges, (start, node), DETOUR * best):
+            if try_bridge(space, forest.trees, forest.bridges, (ROOT, node), DETOUR * best):
                 costs = bridge_costs(space, forest.trees, forest.bridges)
                 best = costs[cheapest(costs)]
     return best

@@ -51,7 +51,8 @@ def cell_edges(centres: Sequence[float] | Array, alone: float = 1.0) -> Array:
     if len(points) == 1:
         return np.array([points[0] - alone / 2, points[0] + alone / 2])
     padded = np.pad(points, 1, mode="reflect", reflect_type="odd")
-    return (padded[:-1] + padded[1:]) / 2
+    edges: Array = (padded[:-1] + padded[1:]) / 2
+    return edges
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:

@@ -13,14 +13,20 @@ from trajopt.studies.jobs import CRASHED, INVALID, Outcome, context_of
 def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a solver or a user's term prints must not mix with the answers
-    while sys.stdin.buffer.peek(1):
-        order, timeout = pickle.load(sys.stdin.buffer)
+    while True:
+        try:
+            order, timeout = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         # The study ends a job that hangs. This is for when the study itself was killed.
         faulthandler.dump_traceback_later(2 * timeout, exit=True)
         outcome = _carry_out(order)
         faulthandler.cancel_dump_traceback_later()
-        pickle.dump(outcome, answers)
-        answers.flush()
+        try:
+            pickle.dump(outcome, answers)
+            answers.flush()
+        except OSError:  # the study is gone
+            os._exit(1)
 
 
 def _carry_out(order: bytes) -> Outcome:
