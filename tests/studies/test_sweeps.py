@@ -65,7 +65,7 @@ def test_least_time_never_rises_as_the_slot_grows():
 
 def test_a_neighbour_solves_what_the_search_misses_but_seeds_share_nothing():
     problem = quick(fields={"planner": "reeds-shepp"})
-    vary = {"layout.slot_length": [7.1, 8, 7.5]}
+    vary = {"layout.slot_length": [7, 8, 7.2]}
     assert sweep(problem, vary, share=False, workers=1).rows[0]["status"] == "no_path"
     [row, *_] = sweep(problem, vary, workers=1).rows
     assert (row["status"], row["started_from"], row["message"]) == ("verified", 3, "")
