@@ -4,8 +4,11 @@ import os
 import time
 from pathlib import Path
 
+import numpy as np
+
 from tests.examples import example
 from trajopt.studies.jobs import Outcome
+from trajopt.trajectory import Trajectory
 
 
 def quick(name="parallel", fields=None):
@@ -24,6 +27,11 @@ class Tally:
 
     def __call__(self, stage, done, total):
         self.jobs += done > 0
+
+
+def bulky(problem, terms, number):
+    """Answers with 100 kB."""
+    return Outcome({"status": "verified"}, Trajectory(*np.full((8, 1600), float(number))))
 
 
 def echo(problem, terms, trap="", fate=""):

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from tests.examples import example
+from tests.examples import PROBLEMS, example
 from tests.studies.chores import Tally, quick
 from trajopt import ProblemError, load, solve
 from trajopt.costs import PRESETS, TERMS, Cost
@@ -37,13 +37,16 @@ def test_each_preset_is_best_on_its_own_metric(name, request):
             assert cost.total(own) <= 1.002 * cost.total(other), (preset, other["cost"])
 
 
-def test_costs_may_be_own_weights_and_a_second_run_solves_nothing(tmp_path):
+def test_costs_may_be_own_weights_and_a_second_run_solves_nothing(cli, tmp_path):
     costs, tally = ["min-time", {"time": 1, "steering": 2.5}], Tally()
     first = compare(quick(), costs, folder=tmp_path, workers=1)
     assert first.column("cost") == ["min-time", "time=1+steering=2.5"]
     named = compare(quick(), dict(zip("ab", costs, strict=True)), folder=tmp_path, progress=tally)
     assert (named.column("cost"), tally.jobs) == (["a", "b"], 0)
     assert named.column("time") == first.column("time")
+    assert cli("verify", PROBLEMS / "parallel.toml", "trajectories/row-2.csv").status == 0
+    compare(quick(), costs[:1], folder=tmp_path)
+    assert [file.name for file in (tmp_path / "trajectories").iterdir()] == ["row-1.csv"]
 
 
 def test_a_trajectory_with_steps_of_acceleration_is_no_answer_to_a_jerk_cost():

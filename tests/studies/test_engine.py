@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.examples import PROBLEMS
-from tests.studies.chores import Tally, echo, quick, untimed
+from tests.studies.chores import Tally, bulky, echo, quick, untimed
 from trajopt import ProblemError
 from trajopt.studies import backends, compare, sweep
 from trajopt.studies.engine import start
@@ -111,6 +111,17 @@ def test_an_interrupted_command_resumes(tmp_path, cli, undisturbed, name, code):
     table = csv.DictReader((folder / "table.csv").read_text("utf-8-sig").splitlines())
     expected = csv.DictReader(spreadsheet(undisturbed.rows).decode("utf-8-sig").splitlines())
     assert untimed(table) == untimed(expected)
+
+
+def test_memory_stays_flat_from_100_jobs_to_1000(tmp_path):
+    process = pytest.importorskip("psutil").Process()
+    ends = {"start.x": 0, "start.y": 0, "goal": {"x": 5, "y": 0, "heading_deg": 0}}
+    variant = Variant.of(quick(), {"layout": None, **ends})
+    sizes = []
+    running = {"workers": 1, "progress": lambda *_: sizes.append(process.memory_info().rss)}
+    with start(running) as engine:
+        engine.run([Job(bulky, variant, {"number": number}) for number in range(1000)], "")
+    assert sizes[1000] - sizes[100] < 10e6  # the answers in between come to 90 MB
 
 
 def test_two_workers_give_the_same_table(undisturbed):

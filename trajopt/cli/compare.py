@@ -68,7 +68,7 @@ def compare(
     loaded = [options.load(file) for file in files]
 
     from trajopt import studies
-    from trajopt.studies.files import folder_name
+    from trajopt.studies.files import clear_study, folder_name
     from trajopt.studies.planners import check_comparison, pooled
 
     place = partial(running, workers=workers, scheduler=scheduler, timeout=timeout)
@@ -76,6 +76,8 @@ def compare(
     seeds = 10 if seeds is None else seeds
     if planners is not None:
         check_comparison([problem for problem, _ in loaded], names, seeds)
+        if len(files) > 1:
+            clear_study(options.output / folder_name("planners"))
     finished = []
     with studies.keep_workers():
         for file, (problem, home) in zip(files, loaded, strict=True):

@@ -39,7 +39,8 @@ def compare(
         rows = tabulate(labels, [done.row for done in best], without=["objective"])
         weights = {name: v.problem.weights for name, v in zip(named, variants, strict=True)}
         details, settings = curves_of(engine, best), {"weights": weights}
-        return engine.finish(Study("costs", (problem,), ("cost",), rows, [], details, settings))
+        study = Study("costs", (problem,), ("cost",), rows, [], details, settings)
+        return engine.finish(study, exported=best)
 
 
 def curves_of(engine: Engine, best: Sequence[Done]) -> list[Row]:

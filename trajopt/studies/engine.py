@@ -14,8 +14,9 @@ from typing import NamedTuple, TypedDict
 import cloudpickle
 
 from trajopt.errors import ProblemError
+from trajopt.files.trajectories import write_trajectory
 from trajopt.studies import backends
-from trajopt.studies.files import clear_study, save_study
+from trajopt.studies.files import TRAJECTORY, clear_study, save_study
 from trajopt.studies.jobs import (
     CRASHED,
     INVALID,
@@ -27,6 +28,7 @@ from trajopt.studies.jobs import (
     check_count,
     context_of,
 )
+from trajopt.studies.rows import is_solved
 from trajopt.studies.store import Store
 from trajopt.studies.study import Study
 from trajopt.trajectory import Trajectory
@@ -112,10 +114,15 @@ class Engine:
             )
         return saved.trajectory
 
-    def finish(self, study: Study) -> Study:
+    def finish(self, study: Study, exported: Sequence[Done] = ()) -> Study:
+        """Save the study and, if its rows are `exported`, the trajectory of each that has one."""
         study = replace(study, context=self._context)
         if self.folder is not None:
             save_study(study, self.folder)
+            for number, (key, row) in enumerate(exported, start=1):
+                if is_solved(row):
+                    file = self.folder / TRAJECTORY.format(number)
+                    write_trajectory(file, study.problem.scenario.car, self.trajectory(key))
         return study
 
     @cached_property

@@ -18,6 +18,7 @@ from trajopt.version import __version__
 
 FORMAT_VERSION = 1
 TABLE, SUMMARY, STUDY = "table.csv", "summary.csv", "study.json"
+TRAJECTORY = "trajectories/row-{}.csv"
 FIGURE_NAMES = (
     *("paths", "steering", "metrics", "front"),
     *("success", "convergence", "distributions", "improvement"),
@@ -33,7 +34,8 @@ def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
 def study_files(folder: Path) -> list[Path]:
     """Every file of a study but its jobs. Spreadsheets lock the first two, so they lead."""
     figures = [f"figures/{name}.{kind}" for name in FIGURE_NAMES for kind in ("png", "pdf", "svg")]
-    return [folder / name for name in (TABLE, SUMMARY, STUDY, *figures)] + list(table_files(folder))
+    named = [folder / name for name in (TABLE, SUMMARY, STUDY, *figures)]
+    return [*named, *table_files(folder), *folder.glob(TRAJECTORY.format("[0-9]*"))]
 
 
 def clear_study(folder: Path) -> None:

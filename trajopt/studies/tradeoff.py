@@ -56,7 +56,8 @@ def pareto(
         rows = [{**row, "on_front": _on_front(row, rows, pair)} for row in rows]
         table = tabulate([{"share": share} for share in shares], rows, without=["objective"])
         details, settings = curves_of(engine, best), {"terms": list(pair), "points": points}
-        return engine.finish(Study("pareto", (problem,), ("share",), table, [], details, settings))
+        study = Study("pareto", (problem,), ("share",), table, [], details, settings)
+        return engine.finish(study, exported=best)
 
 
 def _next_shares(found: Mapping[float, Row], pair: tuple[str, str]) -> list[float]:
