@@ -20,7 +20,7 @@ from trajopt.planning.manoeuvres import allowed_paths
 from trajopt.planning.rrt_star import BATCH, DETOUR, Forest, Run
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import Query, Space
-from trajopt.planning.tree import NONE, nearest_nodes, node_pose, plant
+from trajopt.planning.tree import NONE, ROOT, nearest_nodes, node_pose, plant
 from trajopt.settings import Settings
 
 NODES_PER_ITERATION = 6  # room in a tree; an escape step adds several
