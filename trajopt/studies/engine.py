@@ -151,7 +151,7 @@ class Engine:
             # On Windows, Ctrl-C cannot break a wait that has no end.
             for future in wait(under_way, 0.5, FIRST_COMPLETED).done:
                 key, outcome = under_way.pop(future), _outcome(future)
-                if outcome.row["status"] not in (*LOST, INVALID) and jobs[key].kernels:
+                if outcome.row["status"] not in (*LOST, INVALID):
                     _compiled(jobs[key].kernels).touch()
                 yield key, outcome
 
@@ -170,10 +170,10 @@ def _outcome(future: Future[Outcome]) -> Outcome:
 
 
 def _compiled(kernels: str) -> Path:
-    """A mark that these kernels are in the cache. With no name, it is the cache itself."""
+    """A mark that these kernels are in the cache."""
     from trajopt.compiled import cache_folder
 
-    return cache_folder() / (kernels and f"study-{kernels}")
+    return cache_folder() / f"study-{kernels}"
 
 
 def _check(running: Running) -> None:

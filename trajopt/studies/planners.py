@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from trajopt import pipeline
 from trajopt.costs import Cost
-from trajopt.errors import NoPathFound, NotConverged, ProblemError
+from trajopt.errors import NotConverged, ProblemError
 from trajopt.metrics import measure
 from trajopt.model import suggest
 from trajopt.planning import PLANNERS
@@ -33,8 +32,6 @@ SUMMARIZED = (
     *(name for term in BEFORE_AND_AFTER for name in (f"{term}_before", term)),
 )
 
-_rehearsed: set[str] = set()
-
 
 def compare_planners(
     problems: Problem | Sequence[Problem],
@@ -54,7 +51,7 @@ def compare_planners(
             for seed in range(problem.seed, problem.seed + seeds):
                 labels.append({"problem": title, "planner": name, "seed": seed})
                 variant = Variant.of(problem, {"planner": name, "seed": seed})
-                jobs.append(Job(run_planner, variant, kernels=name))
+                jobs.append(Job(run_planner, variant))
         if problem.optimize:
             labels.append({"problem": title, "planner": NO_WARM_START, "seed": problem.seed})
             jobs.append(Job(run_optimizer, Variant.of(problem, {})))
@@ -106,10 +103,6 @@ def check_comparison(
 
 def run_planner(problem: Problem, terms: Terms) -> Outcome:
     """`TERM_before` is of the search's best path, timed with stops to steer."""
-    if problem.planner not in _rehearsed:  # loading its kernels must not count as its time
-        _rehearsed.add(problem.planner)
-        with suppress(NoPathFound):
-            pipeline.plan(problem)
     result = pipeline.solve(problem, terms=terms)
     row, search = result_row(result, terms), result.search
     row |= {"search_seconds": result.seconds["search"]}

@@ -90,7 +90,7 @@ def region(
     shared = {"corners": (xs[0], ys[0], xs[-1], ys[-1]), "by": by, "optimize": optimize}
 
     def job(some: Sequence[Sequence[float]]) -> Job:
-        return Job(judge_cells, variant, {"cells": some, **shared}, kernels="reach")
+        return Job(judge_cells, variant, {"cells": some, **shared}, own_kernels="reach")
 
     size = OPTIMIZED_CELLS_PER_JOB if optimize else CELLS_PER_JOB
     batches = [poses[first : first + size] for first in range(0, len(poses), size)]
