@@ -123,8 +123,25 @@ def test_without_the_optimizer_its_equations_and_its_study_are_left_out(problem,
     assert any("This study needs the optimizer" in text for text in prose)
 
 
-def test_an_unknown_study_is_refused_before_any_work(cli, tmp_path):
-    outcome = cli("report", PROBLEMS / "parallel.toml", "--studies", "cost")
+def test_a_drive_that_is_refused_costs_only_its_section(problem, tmp_path, prose, monkeypatch):
+    monkeypatch.setattr("trajopt.driving.drives.MAX_DURATION", 1)
+    report = write_report(problem, tmp_path, studies=["robustness"], draw=False)
+    assert list(report.skipped) == ["robustness"]
+    assert any("could not be made" in text and "the plan lasts" in text for text in prose)
+
+
+def test_a_car_that_is_parked_already_is_not_said_to_be_optimized(problem, tmp_path, prose):
+    here = {"x": 0, "y": 0, "heading_deg": 0}
+    write_report(
+        trajopt.Problem(vehicle=problem.vehicle, start=here, goal=here), tmp_path, draw=False
+    )
+    assert any("nothing was searched or optimized" in text for text in prose)
+    assert not any("was optimized by" in text for text in prose)
+
+
+@pytest.mark.parametrize(("option", "value"), [("studies", "cost"), ("workers", "0")])
+def test_a_bad_option_is_refused_before_any_work(cli, tmp_path, option, value):
+    outcome = cli("report", PROBLEMS / "parallel.toml", f"--{option}", value)
     assert outcome.status == 2
-    assert "costs" in outcome.err
+    assert f"{option}: " in outcome.err
     assert not (tmp_path / "results").exists()

@@ -149,10 +149,10 @@ def _limits(scenario: Scenario) -> Equation:
     car = scenario.car
     slowest = r"-v_\mathrm{rev}" if car.can_reverse else "0"
     usual = (
-        rf"{slowest} \le v \le v_\mathrm{{max}}",
-        r"-b_\mathrm{max} \le \frac{\mathrm{d}|v|}{\mathrm{d}t} \le a_\mathrm{max}",
         r"|\delta| \le \delta_\mathrm{max}",
         r"|\omega| \le \omega_\mathrm{max}",
+        rf"{slowest} \le v \le v_\mathrm{{max}}",
+        r"-b_\mathrm{max} \le \frac{\mathrm{d}|v|}{\mathrm{d}t} \le a_\mathrm{max}",
     )
     optional = {
         r"|j| \le j_\mathrm{max}": car.max_jerk,

@@ -5,7 +5,6 @@ from dataclasses import astuple, replace
 
 from trajopt.figures import drives as drive_figures
 from trajopt.figures.studies import FIGURES
-from trajopt.figures.study_labels import cost_label
 from trajopt.report.document import Document, Value
 from trajopt.report.equations import ACTUATOR
 from trajopt.report.gathering import Evidence
@@ -13,7 +12,7 @@ from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
-from trajopt.tables.studies import field_column, study_tables
+from trajopt.tables.studies import cost_titles, field_column, study_tables
 from trajopt.tables.text import fixed, given, rounded
 from trajopt.wording import say
 
@@ -56,6 +55,9 @@ def _show(document: Document, study: Study, variant: str = "", **values: Value) 
     """All its tables and figures."""
     for table in study_tables(study, document.lang):
         document.table(replace(table, name=table.name + variant), **values)
+    if study.kind == "costs":  # the figures use the table's short names
+        titles = cost_titles(study, document.lang)
+        study = replace(study, rows=[{**row, "cost": titles[row["cost"]]} for row in study.rows])
     for name, draw in FIGURES[study.kind].items():
         stem = name if study.kind in ("sweep", "region") else f"{study.kind}-{name}"
         document.figure(stem + variant, draw, study, **values)
@@ -69,7 +71,7 @@ def _costs(document: Document, study: Study) -> None:
         for term in ("time", "length", "steering"):
             best = min(solved, key=lambda row: row[term])
             values[term] = rounded(best[term])
-            values[f"{term}_by"] = cost_label(best["cost"], document.lang)
+            values[f"{term}_by"] = cost_titles(study, document.lang)[best["cost"]]
         document.say("study.costs_best", **values)
     _show(document, study)
 

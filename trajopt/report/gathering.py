@@ -1,7 +1,6 @@
 """Solves, studies and drives the problem, or reads what is saved already."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,7 @@ from trajopt.report.recipes import RUNS, Recipe, recipes
 from trajopt.report.shelf import Shelf
 from trajopt.result import Result
 from trajopt.studies.engine import Running
-from trajopt.studies.files import STUDY, load_study
+from trajopt.studies.files import STUDY, folder_name, load_study
 from trajopt.studies.jobs import LOST, context_of, digest_of
 from trajopt.studies.processes import keep_workers
 from trajopt.studies.study import Study
@@ -65,29 +64,21 @@ def gather(
     with keep_workers():
         for recipe in recipes(problem, result):
             if recipe.topic in topics:
-                with _noting_failure(evidence, recipe.topic):
-                    study, place = _study(problem, recipe, shelf, running)
-                    evidence.studies.setdefault(recipe.topic, []).append(study)
-                    verb, arguments = study_command(study) or ("", [])
-                    evidence.commands.append((recipe.topic, source.command(verb, arguments, place)))
+                study, place = _study(problem, recipe, shelf, running)
+                evidence.studies.setdefault(recipe.topic, []).append(study)
+                verb, arguments = study_command(study) or ("", [])
+                evidence.commands.append((recipe.topic, source.command(verb, arguments, place)))
     if "robustness" in topics:
-        with _noting_failure(evidence, "robustness"):
+        try:
             for driven, place in _drives(problem, shelf):
                 evidence.drives.append(driven)
                 command = source.command("drive", drive_arguments(driven), place)
                 evidence.commands.append(("robustness", command))
+        except TrajoptError as error:  # the simulator has limits that a valid problem may pass
+            if isinstance(error.__cause__, OSError):
+                raise
+            evidence.failures["robustness"] = str(error)
     return evidence
-
-
-@contextmanager
-def _noting_failure(evidence: Evidence, topic: str) -> Iterator[None]:
-    """A study that refuses this problem costs its section. A file that is locked ends the run."""
-    try:
-        yield
-    except TrajoptError as error:
-        if isinstance(error.__cause__, OSError):
-            raise
-        evidence.failures[topic] = str(error)
 
 
 def _saved_result(problem: Problem, folder: Path) -> Result | None:
@@ -116,6 +107,8 @@ def _study(problem: Problem, recipe: Recipe, shelf: Shelf, running: Running) -> 
 def _saved_study(problem: Problem, folder: Path) -> Study | None:
     """Any whole study of this problem by this code will do, whatever its arguments."""
     study = load_study(folder)
+    if folder.name != folder_name(study.kind, study.fields if study.kind == "sweep" else ()):
+        return None
     source = study.settings.get("source") or digest_of(study.problem.to_data())
     same = source == digest_of(problem.to_data()) and study.context == context_of({})
     whole = not any(row.get("status") in LOST for row in (*study.rows, *study.summary))

@@ -10,7 +10,10 @@ from trajopt.tables.text import given
 from trajopt.verification.clearance import is_empty
 from trajopt.wording import say
 
-_SEARCH_STEPS = ("plant", "loop", "turn", "escape", "otherwise", "extend", "rewire", "join")
+_SEARCH_STEPS = (
+    *("plant", "loop", "turn", "draw", "extend", "extended", "rewire"),
+    *("otherwise", "escape", "join", "shorten", "finish"),
+)
 
 
 def explain_method(document: Document, result: Result) -> None:
@@ -43,7 +46,7 @@ def _search(document: Document, result: Result) -> None:
     document.equation(equations.PATH_PRICE)
     document.algorithm(
         "search",
-        (*_SEARCH_STEPS, "shorten", "finish"),
+        _SEARCH_STEPS,
         curves=curves,
         limit=problem.search.max_iterations,
         improving=budget.improving_iterations if improving is None else improving,

@@ -19,7 +19,7 @@ def summarize(document: Document, evidence: Evidence) -> None:
     result = evidence.result
     document.add("title", text=document.words("title"), name=(result.problem.name,))
     sentences = [_outcome(document, result)]
-    if result.trajectory is not None:
+    if evidence.moves:
         sentences.append(document.words("solution.headline", **_headline(result)))
         if result.metrics["clearance"] is not None:
             sentences.append(document.words("solution.clearance", **_clearances(result)))
@@ -45,7 +45,8 @@ def present_solution(document: Document, result: Result, tables: dict[str, Table
         _trajectory(document, result, tables)
     if result.verdict is not None:
         _proof(document, result, tables)
-    _effort(document, result, tables)
+    if result.search is not None:
+        _effort(document, result, tables)
 
 
 def _planner(document: Document, result: Result) -> str:
@@ -53,7 +54,8 @@ def _planner(document: Document, result: Result) -> str:
 
 
 def _outcome(document: Document, result: Result) -> Line:
-    words = document.words(f"status.{result.status}", planner=_planner(document, result))
+    status = "parked" if result.trajectory and result.search is None else result.status
+    words = document.words(f"status.{status}", planner=_planner(document, result))
     chosen = [entry.slot for entry in result.ranking if entry.outcome == "chosen"]
     if not chosen:
         return words

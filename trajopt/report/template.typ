@@ -59,7 +59,7 @@
 #let algorithm(item) = {
   set text(9.5pt)
   set par(justify: false, leading: 0.35em)
-  show regex("\b(WHILE|FOR|DO|IF|THEN|REPEAT|UNTIL|RETURN)\b"): it => strong(lower(it))
+  show regex("\b(WHILE|FOR|DO|IF|THEN|ELSE|REPEAT|UNTIL|RETURN)\b"): it => strong(lower(it))
   let step(line) = {
     let (first, ..rest) = line
     let depth = first.len() - first.trim(at: start).len()
@@ -83,7 +83,8 @@
   set text(font: ("DejaVu Sans Mono", "Noto Sans SC"), size: 8pt, hyphenate: false, ligatures: false)
   set par(justify: false, hanging-indent: 2em, leading: 0.35em)
   // A line breaks between arguments, and inside only one that is longer than a line.
-  let lines = commands.map(command => par(command.split(" ").map(box).join(" ")))
+  let unbroken(word) = word.clusters().chunks(80).map(part => box(part.join())).join()
+  let lines = commands.map(command => par(command.split(" ").map(unbroken).join(" ")))
   block(fill: luma(245), inset: 5pt, width: 100%, stack(spacing: 5pt, ..lines))
 }
 
@@ -103,6 +104,7 @@
   equation: (item => {
     set math.equation(numbering: _ => item.number)
     set text(top-edge: "bounds", bottom-edge: "bounds")
+    set par(leading: 0.7em)
     eval("$ " + item.equation + " $")
   }, 9pt, 9pt),
   commands: (commands, 3pt, 6pt),

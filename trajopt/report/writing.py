@@ -27,7 +27,7 @@ from trajopt.report.shelf import REPORT
 from trajopt.report.solution import present_solution, summarize
 from trajopt.report.typesetting import typeset
 from trajopt.result import Result
-from trajopt.studies.engine import Running
+from trajopt.studies.engine import Running, start
 from trajopt.tables.saving import make_tables, write_tables
 from trajopt.wording import catalogue
 
@@ -122,6 +122,8 @@ def _check(studies: Collection[str], running: Running) -> None:
             raise ProblemError(f"studies: unknown study {topic!r}; {suggest(topic, TOPICS)}")
     if running.keys() & {"folder", "terms"}:
         raise ProblemError("running: a report takes neither `folder` nor `terms` there")
+    with start(running):  # checks the keywords, and starts nothing
+        pass
 
 
 def _keep_figure(target: Path, name: str, figure: "Figure") -> str:

@@ -31,7 +31,7 @@ def to_latex(table: Table) -> str:
     """A float, or a `longtable` if it may break across pages."""
     size = table.text_size
     look = rf"\linespread{{1}}\fontsize{{{size:g}}}{{{1.45 * size:.1f}}}\selectfont"
-    look += rf"\setlength\tabcolsep{{{0.4 * table.gap(table.widths):.2f}em}}"
+    look += rf"\setlength\tabcolsep{{{0.4 * table.gap:.2f}em}}"
     caption = rf"\caption{{{_line(table.caption)}}}\label{{tab:{table.name}}}"
     columns = "".join(column.align[0] for column in table.columns)
     head = [r"\toprule", _row(map(_heading, table.columns)), r"\midrule"]

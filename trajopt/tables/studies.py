@@ -17,9 +17,10 @@ from trajopt.tables.table import (
     rates,
     words,
 )
-from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, phrase
+from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
 from trajopt.wording import Quantity, quantity, say
 
+LONGEST_NAME = 26
 _HEADLINES = ("time", "length", "gear_changes", "steering")
 _EFFORTS = ("steering_rate", "steering_travel", "acceleration")
 
@@ -35,14 +36,27 @@ def field_column(field: str, lang: str) -> Column:
     return Column(named.name, named.unit, "right")
 
 
+def cost_titles(study: Study, lang: str) -> dict[str, str]:
+    """For each cost of a comparison. A name that is too long for a column gets a number."""
+    long = [name for name in study.column("cost") if len(name) > LONGEST_NAME]
+    numbered = {name: say("table.costs.own", lang, number=n) for n, name in enumerate(long, 1)}
+    return {name: cost_label(name, lang) for name in study.column("cost")} | numbered
+
+
 def _costs(study: Study, lang: str) -> Iterator[Table]:
-    rows = study.rows
+    rows, titles = study.rows, cost_titles(study, lang)
     filled = [
-        words("objective", lang, (cost_label(row["cost"], lang) for row in rows)),
+        words("objective", lang, titles.values()),
         *_statuses(rows, lang),
         *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS), lang)),
     ]
-    yield assemble("costs", lang, filled)
+    table = assemble("costs", lang, filled)
+    meanings = (
+        phrase("table.costs.means", lang, short=title, whole=name.replace("+", " + "))
+        for name, title in titles.items()
+        if len(name) > LONGEST_NAME
+    )
+    yield replace(table, note=joined((table.note, *meanings)))
 
 
 def _pareto(study: Study, lang: str) -> Iterator[Table]:

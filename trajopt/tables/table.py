@@ -5,6 +5,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from trajopt.tables.notation import parse, spans
@@ -47,7 +48,7 @@ class Table:
     rows: tuple[tuple[Line, ...], ...]
     note: Line = ()
 
-    @property
+    @cached_property
     def widths(self) -> list[float]:
         """An estimate of each column's width, in em."""
         return [
@@ -61,9 +62,10 @@ class Table:
         fitting = PAGE_WIDTH / (sum(self.widths) + LEAST_GAP * len(self.columns))
         return max(6.0, min(TEXT_SIZE, int(2 * fitting) / 2))
 
-    def gap(self, widths: Sequence[float]) -> float:
-        """Between columns of these widths, in em: as much as the page has room for."""
-        room = (PAGE_WIDTH / self.text_size - sum(widths)) / len(widths)
+    @property
+    def gap(self) -> float:
+        """Between columns, in em: as much as the page has room for."""
+        room = (PAGE_WIDTH / self.text_size - sum(self.widths)) / len(self.columns)
         return max(LEAST_GAP, min(room, WIDEST_GAP))
 
     def folded(self) -> "Table":

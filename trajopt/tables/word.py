@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 from typing import Any
 
 import docx
@@ -16,14 +15,14 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from trajopt.tables.notation import Span, parse, spans
-from trajopt.tables.table import LONG, PAGE_WIDTH, TEXT_SIZE, Table
+from trajopt.tables.table import LONG, PAGE_WIDTH, TEXT_SIZE, WIDEST_GAP, Table
 from trajopt.tables.text import Line, Math, Number, Piece, joined, pieces
 from trajopt.wording import say
 
 LATIN, SONG, HEI = "Times New Roman", "宋体", "黑体"
 HEAVY, LIGHT = 12, 6  # rules, in eighths of a point
 MARGIN = 0.15  # em, the least at each side of a cell
-WIDER = 1.3
+WIDER = 1.25
 
 
 def to_docx(tables: Sequence[Table]) -> bytes:
@@ -66,11 +65,12 @@ def _add_caption(document: Document, table: Table, number: int) -> None:
 
 
 def _add_table(document: Document, table: Table) -> None:
-    size, widths = table.text_size, table.widths
     # A font that stands in for a missing one may be wider, and a number must not wrap then.
-    room = (PAGE_WIDTH / size - 2 * MARGIN * len(widths)) / sum(widths)
-    widths = [min(room, WIDER) * width for width in widths]
-    gap = max(2 * MARGIN, min(table.gap(widths), PAGE_WIDTH / size / len(widths) - fmean(widths)))
+    widths = [WIDER * width for width in table.widths]
+    size = max(
+        1.0, min(TEXT_SIZE, int(2 * PAGE_WIDTH / (sum(widths) + 2 * MARGIN * len(widths))) / 2)
+    )
+    gap = min(WIDEST_GAP, (PAGE_WIDTH / size - sum(widths)) / len(widths))
     grid = document.add_table(0, len(widths))
     grid.alignment, grid.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     for column, width in zip(grid.columns, widths, strict=True):
