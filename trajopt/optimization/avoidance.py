@@ -60,7 +60,7 @@ def avoid(
 
 
 def lead_of(z: list[Any], lead: Any, wheelbase: float) -> tuple[Any, Any]:
-    """The advance and turn to a control point, from a knot's state and its stage's duration."""
+    """The advance and turn to a control point, from a knot's state and its interval's duration variable."""
     ahead = z[V] * lead * z[DELTA + 1]
     return ahead, ahead * casadi.tan(z[DELTA]) / wheelbase
 

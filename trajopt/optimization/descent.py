@@ -30,6 +30,7 @@ IPOPT = {
     "nlp_scaling_method": "none",
     "bound_mult_init_method": "mu-based",
     "acceptable_iter": 0,
+    "max_resto_iter": 30,
     "bound_relax_factor": 1e-9,
 }
 
@@ -47,6 +48,7 @@ class Precision(NamedTuple):
     barrier: float
     tolerance: float
     infeasibility: float
+    stretch: float = 1.0  # above 1, each interval has a duration of its own
 
     def cautious(self) -> "Precision":
         """Smaller steps, with an eye on more of the scene."""
@@ -54,8 +56,30 @@ class Precision(NamedTuple):
         return self._replace(reach=Reach(1.5 * line, 2 * inner, 3 * play), trust=self.trust / 3)
 
 
-SCREEN = Precision(2.2, Reach(0.3, 0.1, 0.05), 0.6, 0.04, 0.02, 5, 7, 1e-2, 1e-2, 1e-3)
-REFINE = Precision(1.0, Reach(0.15, 0.05, 0.03), 0.3, 0.0, 0.001, 12, 100, 1e-3, 1e-4, 1e-7)
+SCREEN = Precision(
+    coarseness=2.2,
+    reach=Reach(line=0.3, inner=0.1, play=0.05),
+    trust=0.6,
+    overlap=0.04,
+    gain=0.02,
+    rounds=5,
+    patience=7,
+    barrier=1e-2,
+    tolerance=1e-2,
+    infeasibility=1e-3,
+)
+REFINE = Precision(
+    coarseness=1.0,
+    reach=Reach(line=0.15, inner=0.05, play=0.03),
+    trust=0.3,
+    overlap=0.0,
+    gain=0.001,
+    rounds=12,
+    patience=100,
+    barrier=1e-3,
+    tolerance=1e-4,
+    infeasibility=1e-7,
+)
 
 
 class Optimum(NamedTuple):
@@ -142,7 +166,7 @@ class Descent:
         task, program = self.task, Program()
         size = len(separation.rows) + INEQUALITIES_PER_INTERVAL * len(draft.stage)
         trust, scale = self._trust(draft, precision), COST_PER_INEQUALITY * size / self.unit
-        grid = shoot(program, task, draft, trust, scale)
+        grid = shoot(program, task, draft, trust, scale, precision.stretch)
         avoid(program, task, grid, separation, penalty and penalty * scale * self.unit)
         keep_comfortable(program, task, grid)
         keep_in_place(program, task, grid, 1.5 * np.maximum(trust[1:, 0], trust[:-1, 0]))

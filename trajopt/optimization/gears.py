@@ -9,6 +9,7 @@ from trajopt.optimization.draft import DELTA, Draft, V
 from trajopt.optimization.staging import staged
 from trajopt.optimization.task import Task
 
+BRISK = 0.95  # of full speed; a car that gets away this fast is not waiting for its wheels
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
 
 
@@ -50,10 +51,13 @@ def with_more_phases(task: Task, draft: Draft) -> Iterator[tuple[str, Draft]]:
     for end, name in ((0, "first"), (-1, "last")):
         if (end == 0 and scenario.start_speed != 0) or draft.phase_lengths[end] < short:
             continue
+        nearby = draft.at(np.array([seconds if end == 0 else draft.t[-1] - seconds]))[0]
+        brisk = min(task.pace.acceleration * seconds, car.top_speed(int(draft.gear[end])))
+        if abs(nearby[V]) > BRISK * brisk:
+            continue
         gear = np.full(len(share) - 1, -draft.gear[end])
         move = np.tile(draft.states[end], (len(share), 1))
         move[:, V] = gear[0] * hump
-        nearby = draft.at(np.array([seconds if end == 0 else draft.t[-1] - seconds]))[0]
         ramp = share if end == 0 else 1 - share
         move[:, DELTA] += ramp * (nearby[DELTA] - move[:, DELTA]) / 2
         if end == 0:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from trajopt.optimization.descent import REFINE, SCREEN, Descent
+from trajopt.optimization.descent import REFINE, SCREEN, Descent, Precision
 from trajopt.optimization.draft import DELTA, A, Draft, V, regrid
 from trajopt.optimization.gears import with_fewer_phases, with_more_phases, without_idle_phases
 from trajopt.optimization.task import Task
@@ -26,13 +26,15 @@ class Budget(NamedTuple):
     vary_ratio: float
     refined: int
     refine_ratio: float
+    shuffle: int  # from this many phases on, every interval gets a duration of its own
 
 
 BUDGETS = {
-    "quick": Budget(1, 1.0, 0, 1.0, 1, 1.0),
-    "normal": Budget(6, 1.2, 1, 1.0, 2, 1.005),
-    "thorough": Budget(40, 1.6, 5, 1.1, 4, 1.03),
+    "quick": Budget(1, 1.0, 0, 1.0, 1, 1.0, 1000),
+    "normal": Budget(5, 1.15, 1, 1.0, 2, 1.004, 6),
+    "thorough": Budget(40, 1.6, 5, 1.1, 4, 1.03, 1),
 }
+FINER_GRID = 0.5
 MAX_RESCUES = 6  # manoeuvres tried with penalties, once all have failed
 
 
@@ -70,9 +72,14 @@ class Selection:
     budget: Budget
     accept: Callable[[Trajectory], bool]
     tried: list[Entry] = field(default_factory=list)
+    screening: Precision = SCREEN
+    refining: Precision = REFINE
 
     def choose(self, given: list[Entry], found: list[Entry]) -> Entry | None:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
+        if len((found or given)[0].draft.gears) >= self.budget.shuffle:
+            self.screening = SCREEN._replace(stretch=2.0, patience=2 * SCREEN.patience)
+            self.refining = REFINE._replace(stretch=1.5)
         for entry in given:
             self._screen(entry)
         waiting = list(found)
@@ -118,7 +125,7 @@ class Selection:
             self.tried.append(entry)
         draft = regrid(entry.draft, self.task.scenario.car, SCREEN.coarseness)
         rival = self.budget.vary_ratio * min(other.screened for other in self.tried)
-        if optimum := entry.descent.descend(draft, SCREEN, persist=persist, rival=rival):
+        if optimum := entry.descent.descend(draft, self.screening, persist=persist, rival=rival):
             entry.draft = without_idle_phases(self.task, optimum.draft)
             dropped = optimum.draft.phase[-1] - entry.draft.phase[-1]
             entry.screened = optimum.cost - float(dropped) * self.task.cost.weight("gear_changes")
@@ -143,18 +150,21 @@ class Selection:
                 return
 
     def _refine(self, entry: Entry) -> None:
-        draft = regrid(entry.draft, self.task.scenario.car, REFINE.coarseness)
-        optimum = entry.descent.descend(draft, REFINE, persist=True)
-        if optimum is None:
-            entry.screened = math.inf
-            return
-        entry.draft, entry.refined = optimum
-        trajectory = self._trajectory(optimum.draft)
-        tidier = without_idle_phases(self.task, optimum.draft)
-        if self.accept(trajectory):
-            entry.trajectory = trajectory
-        entry.rejected = entry.trajectory is None
-        if tidier is not optimum.draft:
+        """If the verifier objects, it is to the error of the grid, and a finer one is tried."""
+        for precision in (self.refining, REFINE._replace(coarseness=FINER_GRID)):
+            draft = regrid(entry.draft, self.task.scenario.car, precision.coarseness)
+            optimum = entry.descent.descend(draft, precision, persist=True)
+            if optimum is None:
+                entry.screened = math.inf
+                return
+            entry.draft, entry.refined = optimum
+            trajectory = self._trajectory(optimum.draft)
+            entry.rejected = not self.accept(trajectory)
+            if not entry.rejected:
+                entry.trajectory = trajectory
+                break
+        tidier = without_idle_phases(self.task, entry.draft)
+        if tidier is not entry.draft:
             again = Entry(
                 "phase removed", tidier, Descent(self.task, entry.descent.unit), entry.path
             )

@@ -28,7 +28,7 @@ class Grid:
     """Where a draft's unknowns are among a program's variables.
 
     `knots` is (n + 1, 5), or (n + 1, 6) when acceleration is a state. Interval k lasts `share[k]`
-    times the variable `duration[k]`, which all intervals of a stage have in common.
+    times the variable `duration[k]`.
     """
 
     draft: Draft
@@ -45,18 +45,16 @@ class Grid:
         return replace(self.draft, t=t, states=states)
 
 
-def shoot(program: Program, task: Task, draft: Draft, trust: Array, scale: float) -> Grid:
+def shoot(
+    program: Program, task: Task, draft: Draft, trust: Array, scale: float, stretch: float
+) -> Grid:
     """Add the motion, each knot's pose within `trust` (n + 1, 3) and the cost times `scale`."""
     car, seconds = task.scenario.car, draft.seconds
     low, high = _state_limits(task, draft, trust)
     width = A + 1 if task.continuous else A
     knots = program.variables(draft.states[:, :width], low[:, :width], high[:, :width])
 
-    total = np.bincount(draft.stage, seconds)
-    share = seconds / total[draft.stage]
-    shortest = np.maximum(total / DURATION_RANGE, SHORTEST_INTERVAL * np.bincount(draft.stage))
-    duration = program.variables(total, shortest, DURATION_RANGE * (total + shortest))[draft.stage]
-
+    duration, share = _durations(program, draft, stretch)
     rates = np.diff(draft.states, axis=0) / seconds[:, None]
     top_rate = np.full(len(seconds), car.max_steering_rate)
     if not car.steer_at_standstill:
@@ -81,6 +79,24 @@ def shoot(program: Program, task: Task, draft: Draft, trust: Array, scale: float
     constants = [*task.scenario.start[:2], *(scale * weight for _, weight in terms)]
     program.add(block, columns, [share, draft.gear, np.tile(constants, (len(share), 1))], 0, 0)
     return Grid(draft, knots, steering_rate, duration, share)
+
+
+def _durations(program: Program, draft: Draft, stretch: float) -> tuple[Indices, Array]:
+    """One variable for each stage; or with a `stretch` above 1, one for each interval.
+
+    Intervals of their own length let a control switch at the best instant, at the price of about
+    twice the iterations. Each may then grow by that factor, and shrink by its square.
+    """
+    seconds = draft.seconds
+    if stretch > 1:
+        shortest = np.maximum(seconds / stretch**2, SHORTEST_INTERVAL)
+        return program.variables(seconds, shortest, stretch * seconds + shortest), np.ones(
+            len(seconds)
+        )
+    total = np.bincount(draft.stage, seconds)
+    shortest = np.maximum(total / DURATION_RANGE, SHORTEST_INTERVAL * np.bincount(draft.stage))
+    duration = program.variables(total, shortest, DURATION_RANGE * (total + shortest))
+    return duration[draft.stage], seconds / total[draft.stage]
 
 
 def _acceleration_limits(car: Car, gear: Indices) -> tuple[Array, Array]:

@@ -61,13 +61,15 @@ def _cell(space: Space, pose: Pose, gear: float, grid: int) -> int:
     turn = COARSEST / FINER**grid
     along = turn * space.radius
     across = along * max(turn, 0.1)
-    heading = math.floor(wrap_angle(pose.theta) / turn + 0.5)
-    cos, sin = math.cos(heading * turn), math.sin(heading * turn)
+    heading = math.floor(space.hand * wrap_angle(pose.theta - space.frame.theta) / turn + 0.5)
+    facing = space.frame.theta + space.hand * heading * turn
+    cos, sin = math.cos(facing), math.sin(facing)
+    x, y = pose.x - space.frame.x, pose.y - space.frame.y
     key = 3 * grid + int(gear) + 1
     for index in (
         heading,
-        math.floor((pose.x * cos + pose.y * sin) / along),
-        math.floor((pose.y * cos - pose.x * sin) / across),
+        math.floor((x * cos + y * sin) / along + 0.5),
+        math.floor(space.hand * (y * cos - x * sin) / across + 0.5),
     ):
         key = (key * 1_000_003 + index) % 2_147_483_647 * 48_271 % 2_147_483_647
     return key
@@ -96,7 +98,7 @@ def _revisit(space: Space, tree: Tree, frontier: Frontier) -> None:
 @kernel
 def _move(space: Space, move: int, length: float, word: Array) -> None:
     word[0, LENGTH] = length if move < 3 else -length
-    word[0, CURVATURE] = (move % 3 - 1) / space.radius
+    word[0, CURVATURE] = space.hand * (move % 3 - 1) / space.radius
 
 
 @kernel

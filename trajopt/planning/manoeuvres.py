@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from trajopt.curves.arcs import LENGTH, last_gear, pose_along
+from trajopt.compiled import kernel
+from trajopt.curves.arcs import LENGTH, first_gear, last_gear, pose_along
 from trajopt.estimate import estimate_cost
-from trajopt.geometry import Array
+from trajopt.geometry import Array, Pose
 from trajopt.path import Path
 from trajopt.planning.shortcut import DRAWS, shortcut
 from trajopt.planning.space import Query
@@ -35,20 +36,19 @@ def distinct(query: Query, words: Iterable[Array], most: int) -> list[Array]:
     Two words are one manoeuvre if they have the same gears and, phase by phase, pass through
     about the same poses.
     """
-    tolerance = np.array([SAME_PLACE * query.scenario.car.length] * 2 + [SAME_HEADING])
-    kept: list[tuple[Array, Array]] = []
+    size = query.scenario.car.length
+    kept: list[Array] = []
+    seen: dict[tuple[float, int], Array] = {}
     for word in sorted(words, key=lambda word: estimate_cost(query.pace, word)):
-        marks = _landmarks(query, word) / tolerance
-        if not any(
-            last_gear(word) == last_gear(other)
-            and marks.shape == seen.shape
-            and (np.linalg.norm(marks - seen, axis=1) < 1).all()
-            for other, seen in kept
-        ):
-            kept.append((word, marks))
+        marks = _landmarks(query.start, word, SAME_PLACE * size)
+        gears = last_gear(word), len(marks)
+        others = seen.get(gears, np.empty((0, *marks.shape)))
+        if not (((others - marks) ** 2).sum(axis=2) < 1).all(axis=1).any():
+            seen[gears] = np.concatenate([others, marks[None]])
+            kept.append(word)
             if len(kept) == most:
                 break
-    return [word for word, _ in kept]
+    return kept
 
 
 def allowed_paths(query: Query, words: Iterable[Array], most: int) -> tuple[Path, ...]:
@@ -57,10 +57,19 @@ def allowed_paths(query: Query, words: Iterable[Array], most: int) -> tuple[Path
     return tuple(query.path(word) for word in distinct(query, allowed, most))
 
 
-def _landmarks(query: Query, word: Array) -> Array:
-    lengths = word[word[:, LENGTH] != 0, LENGTH]
-    driven = np.cumsum(np.abs(lengths))
-    stops = [0.0, *driven[:-1][lengths[1:] * lengths[:-1] < 0], np.abs(lengths).sum()]
-    phases = np.arange(1, LANDMARKS * (len(stops) - 1) + 1) / LANDMARKS
-    distances = np.interp(phases, np.arange(len(stops)), stops)
-    return np.array([pose_along(query.start, word, distance) for distance in distances])
+@kernel
+def _landmarks(start: Pose, word: Array, unit: float) -> Array:
+    """Poses evenly along each phase, in units within which they count as the same."""
+    marks, count = np.empty((LANDMARKS * len(word), 3)), 0
+    began = driven = 0.0
+    for row in range(len(word)):
+        length = word[row, LENGTH]
+        driven += abs(length)
+        if length == 0 or first_gear(word[row + 1 :]) * length > 0:
+            continue
+        for mark in range(1, LANDMARKS + 1):
+            x, y, theta = pose_along(start, word, began + (driven - began) * mark / LANDMARKS)
+            marks[count, 0], marks[count, 1] = x / unit, y / unit
+            marks[count, 2], count = theta / SAME_HEADING, count + 1
+        began = driven
+    return marks[:count]

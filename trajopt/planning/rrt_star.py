@@ -30,6 +30,7 @@ DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to le
 MAX_NODES = 60_000  # in each tree
 HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
 FIRST_CAPACITY, NODES_PER_ITERATION = 500, 12  # trees are enlarged as they fill
+HARD = 100  # iterations to the first path that earn one more budget for improving it
 BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
 
 
@@ -40,8 +41,8 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    "quick": Budget(100, 8, 4),
-    "normal": Budget(500, 30, 12),
+    "quick": Budget(60, 8, 4),
+    "normal": Budget(300, 24, 10),
     "thorough": Budget(4000, 200, 60),
 }
 
@@ -191,11 +192,12 @@ class Run:
 def rrt_star(query: Query, settings: Settings) -> Search:
     budget, limit = BUDGETS[settings.effort], settings.search.max_iterations
     improving = settings.search.improving_iterations
-    improving = budget.improving_iterations if improving is None else improving
     run = Run.begin(query, settings)
     while not run.progress and run.iterations < limit:
         run.advance(limit - run.iterations)
     if run.progress:
+        if improving is None:  # a first path that was hard to find is far from the best
+            improving = budget.improving_iterations * min(1 + run.iterations // HARD, 8)
         run.advance_to(run.iterations + improving)
     paths = allowed_paths(query, run.smoothed(budget.paths_smoothed), budget.manoeuvres)
     while not paths and run.iterations < limit:  # every path so far changes gear too often

@@ -8,7 +8,7 @@ import numpy as np
 from trajopt.collision.world import AX, AY, BX, BY, RADIUS
 from trajopt.compiled import kernel
 from trajopt.geometry import Array, Pose
-from trajopt.planning.space import Query
+from trajopt.planning.space import Query, Space
 
 STALL = 400  # iterations without a path, after which the region first doubles its margin
 LANE_SCATTER = 0.3  # rad, about a lane's arrow
@@ -31,7 +31,7 @@ class Sampler:
         # With no boundary, there is nothing to find far beyond the last obstacle.
         beyond = 0.0 if query.space.world.bounded else 2 * car.turning_radius + car.length
         poses = self.random.random((count, 3))
-        _spread(poses, query.space.world.edges, (query.start, query.goals[0]), (margin, beyond))
+        _spread(poses, query.space, query.start, margin, beyond)
         return self._onto_roads(poses) if query.scenario.lanes else poses
 
     def _onto_roads(self, poses: Array) -> Array:
@@ -55,14 +55,14 @@ class Sampler:
 
 
 @kernel
-def _spread(poses: Array, edges: Array, ends: tuple[Pose, Pose], pads: tuple[float, float]) -> None:
-    """Turn numbers in [0, 1) into poses, within `pads` of the ends and of the scene's extent."""
-    (start, goal), (margin, beyond) = ends, pads
+def _spread(poses: Array, space: Space, start: Pose, margin: float, beyond: float) -> None:
+    """Turn numbers in [0, 1) into poses, within `margin` of the ends and `beyond` the scene."""
+    goal, hand = space.frame, space.hand
     cos, sin = math.cos(goal.theta), math.sin(goal.theta)
-    for axis, (x, y) in enumerate(((cos, sin), (-sin, cos))):
+    for axis, (x, y) in enumerate(((cos, sin), (-hand * sin, hand * cos))):
         one, other = start.x * x + start.y * y, goal.x * x + goal.y * y
         first, last = low, high = min(one, other), max(one, other)
-        for edge in edges:
+        for edge in space.world.edges:
             one, other = edge[AX] * x + edge[AY] * y, edge[BX] * x + edge[BY] * y
             low = min(low, min(one, other) - edge[RADIUS])
             high = max(high, max(one, other) + edge[RADIUS])
@@ -70,5 +70,6 @@ def _spread(poses: Array, edges: Array, ends: tuple[Pose, Pose], pads: tuple[flo
         for pose in poses:
             pose[axis] = low + pose[axis] * (high - low)
     for pose in poses:
-        pose[0], pose[1] = pose[0] * cos - pose[1] * sin, pose[0] * sin + pose[1] * cos
-        pose[2] = goal.theta + math.tau * (pose[2] - 0.5)
+        along, across = pose[0], hand * pose[1]
+        pose[0], pose[1] = along * cos - across * sin, along * sin + across * cos
+        pose[2] = goal.theta + hand * math.tau * (pose[2] - 0.5)

@@ -9,7 +9,7 @@ import numpy as np
 from trajopt.collision.distance import clearance_at, nearest_edge
 from trajopt.collision.lanes import Roads, build_roads, lawful_distance
 from trajopt.collision.sweep import Berth, free_distance
-from trajopt.collision.world import World, build_world, local_pose
+from trajopt.collision.world import RADIUS, World, build_world, local_pose
 from trajopt.compiled import kernel
 from trajopt.costs import Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
@@ -32,7 +32,11 @@ class Prices(NamedTuple):
 
 
 class Space(NamedTuple):
-    """The compiled view of a scenario, about the world's origin."""
+    """The compiled view of a scenario, about the world's origin.
+
+    Random draws and grids follow `frame`, the goal pose, and `hand`, which is -1 if the start is
+    on its right. So a scene that is turned or mirrored is searched in the same way.
+    """
 
     world: World
     roads: Roads
@@ -40,6 +44,8 @@ class Space(NamedTuple):
     prices: Prices
     radius: float
     can_reverse: bool
+    frame: Pose
+    hand: float
 
 
 @dataclass(frozen=True)
@@ -70,24 +76,43 @@ def build_query(scenario: Scenario, cost: Cost) -> Query:
     pace = pace_for(car, cost)
     start = local_pose(scenario, scenario.start)
     wanted = scenario.clearance + SPARE_CLEARANCE * car.wheelbase
-    clearances = {goal: clearance_at(world, goal) for goal in _goal_poses(scenario)}
+    frame = local_pose(scenario, scenario.goal_pose)
+    hand = _hand(world, start, frame)
+    clearances = {goal: clearance_at(world, goal) for goal in _goal_poses(scenario, frame, hand)}
     # An end may be as near to something as the clearance allows, and the search must reach it.
     distance = min(wanted, clearance_at(world, start), max(clearances.values()))
     berth = Berth(distance, min(SPARE_CLEARANCE * car.wheelbase, distance) / 2 or wanted)
     prices = _prices(scenario, pace)
-    space = Space(world, build_roads(scenario), berth, prices, car.turning_radius, car.can_reverse)
+    space = Space(
+        world,
+        build_roads(scenario),
+        berth,
+        prices,
+        car.turning_radius,
+        car.can_reverse,
+        frame,
+        hand,
+    )
     lead_in = _lead_in(scenario, space, start)
     goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
     return Query(scenario, space, pace, lead_in, advance(start, *lead_in), goals)
 
 
-def _goal_poses(scenario: Scenario) -> list[Pose]:
+def _hand(world: World, start: Pose, goal: Pose) -> float:
+    """The side of the goal on which the start lies; if on neither, that of most of the scene."""
+    points = np.vstack([start[:2], world.edges[:, :RADIUS].reshape(-1, 2)]) - goal[:2]
+    left = place(points, (0, 0, -goal.theta))[:, 1] / world.body.half_width
+    hints = (left[0], math.sin(start.theta - goal.theta), left.mean())
+    return next((math.copysign(1.0, hint) for hint in hints if abs(hint) > 1e-4), 1.0)
+
+
+def _goal_poses(scenario: Scenario, middle: Pose, hand: float) -> list[Pose]:
     """The goal pose; or the middle of a slot first, then poses at its ends and sides."""
-    goal, car, middle = scenario.goal, scenario.car, local_pose(scenario, scenario.goal_pose)
+    goal, car = scenario.goal, scenario.car
     if not isinstance(goal, SlotGoal) or goal.centred:
         return [middle]
     room = np.array([goal.slot.length - car.length, goal.slot.width - car.width]) / 2 - goal.margin
-    shifts = [0.9 * room * (along, across) for along in (0, -1, 1) for across in (0, -1, 1)]
+    shifts = [0.9 * room * (along, hand * across) for along in (0, -1, 1) for across in (0, -1, 1)]
     return [Pose(x, y, middle.theta) for x, y in place(shifts, middle).tolist()]
 
 

@@ -155,7 +155,7 @@ def nearest_nodes(space: Space, tree: Tree, pose: Pose, count: int) -> Indices:
     cos, sin, radius = math.cos(pose.theta), math.sin(pose.theta), space.radius
     older = max(tree.size[0] - SCANNED, 0)
     stride = older // SCANNED + 1
-    first = int(abs(pose.x + pose.theta) * 1e6) % stride  # another share for each pose
+    first = tree.size[0] % stride  # another share as the tree grows
     sampled = (older - first + stride - 1) // stride
     for turn in range(sampled + tree.size[0] - older):
         node = first + turn * stride if turn < sampled else older + turn - sampled
