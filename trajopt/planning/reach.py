@@ -87,22 +87,14 @@ class Reach:
         run = Run.begin(query, settings)
         while not run.progress and run.iterations < settings.search.max_iterations:
             run.advance(settings.search.max_iterations - run.iterations)
-        tree, frontier = enlarged(
-            query.space,
-            run.forest.trees[1],
-            run.forest.frontiers[1],
-            NODES_PER_ITERATION * budget.shared,
-        )
-        forest = run.forest._replace(
-            trees=(run.forest.trees[0], tree), frontiers=(run.forest.frontiers[0], frontier)
-        )
+        forest = _with_room(query.space, run.forest, budget.shared)
         random, (low, high) = run.sampler.random, local_points(query.scenario, corners)
         for _ in range(budget.shared // BATCH):
             targets = run.sampler.poses(BATCH, 0)
             targets[1::3, :2] = random.uniform(low, high, targets[1::3, :2].shape)
             _spread(query.space, forest, targets, random.random(BATCH))
         # The oldest nodes lie on the ways out of the goal, and most paths end through one.
-        gateways = np.arange(min(NEAR_THE_GOAL, tree.size[0]), dtype=np.int64)
+        gateways = np.arange(min(NEAR_THE_GOAL, forest.trees[1].size[0]), dtype=np.int64)
         return cls(query, forest, gateways, budget, settings.seed)
 
     def is_on_road(self, start: Pose) -> bool:
@@ -116,15 +108,10 @@ class Reach:
         if (room := clearance_at(space.world, pose)) < space.berth.distance:
             space = space._replace(berth=Berth(room, min(space.berth.slack, room / 2)))
         query = replace(self.query, space=space, start=pose)
-        spare = NODES_PER_ITERATION * self.budget.own
-        own, (shared, frontier) = (
-            plant([pose], 1, spare),
-            enlarged(space, self.forest.trees[1], self.forest.frontiers[1], spare),
-        )
-        frontiers = open_frontier(own), frontier
-        forest = Forest(
-            (own, shared), frontiers, no_bridges(), np.zeros(2, np.int64), self.forest.stride
-        )
+        own = plant([pose], 1, NODES_PER_ITERATION * self.budget.own)
+        trees = own, self.forest.trees[1]
+        frontiers = open_frontier(own), self.forest.frontiers[1]
+        forest = Forest(trees, frontiers, no_bridges(), np.zeros(2, np.int64), self.forest.stride)
         sampler = Sampler(query, np.random.default_rng(self.seed))
         run = Run(query, forest, sampler, time.perf_counter())
         if (cost := _join_directly(space, forest, self.gateways)) < np.inf:
@@ -133,4 +120,14 @@ class Reach:
             paths = allowed_paths(query, run.smoothed(self.budget.smoothed), self.budget.smoothed)
             if paths or run.iterations >= self.budget.own:
                 return tuple(replace(path, start=start) for path in paths)
+            if run.forest is forest:  # most starts need no search, and so no copy of the tree
+                run.forest = _with_room(space, forest, self.budget.own)
             run.advance_to(min(self.budget.own, 3 * run.iterations + BATCH // 2))
+
+
+def _with_room(space: Space, forest: Forest, iterations: int) -> Forest:
+    """With a copy of the goal's tree, which has room to grow."""
+    spare = NODES_PER_ITERATION * iterations
+    tree, frontier = enlarged(space, forest.trees[1], forest.frontiers[1], spare)
+    trees, frontiers = (forest.trees[0], tree), (forest.frontiers[0], frontier)
+    return forest._replace(trees=trees, frontiers=frontiers)
