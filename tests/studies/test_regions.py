@@ -53,6 +53,17 @@ def test_a_wall_parts_parkable_from_none_found():
     assert study.column("status") == ["parkable", "no_fit", "none_found"]
 
 
+def test_long_searches_go_to_the_border_and_to_spot_checks():
+    names = {"o": "parkable", "x": "none_found", ".": "no_fit"}
+    rows = [{"status": names[letter]} for letter in "xxxxxx" + "xxxo.x" + "xxxxxx"]
+    assert regions._doubtful(rows, (1, 3, 6)) == {0, 3, 8, 15}
+
+
+def test_a_car_that_is_parked_already_need_not_move():
+    [row] = region(quick(), x=[-1], y=[0.1], workers=1).rows
+    assert (row["status"], row["length"]) == ("parkable", 0)
+
+
 def test_optimizing_lowers_a_cells_cost():
     rough, optimized = (
         region(quick(), x=[6.5], y=[3], by="cost", optimize=wanted, workers=1).rows[0]

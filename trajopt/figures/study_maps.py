@@ -73,7 +73,8 @@ def region(study: Study, ax: Axes | None = None, lang: str = "en", width: str = 
                 _draw_gear_classes(sheet, ax, (x, y), values[index], solved)
             for status, fill in UNPARKABLE.items():
                 label = sheet.say(f"study.{status}")
-                _fill(ax, (x, y), statuses[index] == status, label=label, zorder=1.45, **fill)
+                layer = 1.45 if status == "no_fit" else 1.8  # below the slots, or above them
+                _fill(ax, (x, y), statuses[index] == status, label=label, zorder=layer, **fill)
         if len(solved) and by_cost:
             draw_colour_bar(panels[columns - 1], mesh, label=sheet.label("metric.cost"))
     return sheet.figure

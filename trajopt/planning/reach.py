@@ -1,6 +1,7 @@
 """Paths to one goal from many starts, through one tree that is grown from the goal."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -28,17 +29,18 @@ NEAREST, NEAR_THE_GOAL = 40, 60  # nodes that a start tries to join directly
 
 
 class Budget(NamedTuple):
-    """Iterations for the shared tree, and at most for one start; paths smoothed for each start."""
+    """Iterations for the shared tree and for one start's search; paths smoothed for each start."""
 
     shared: int
-    own: int
+    brief: int
+    patient: int
     smoothed: int
 
 
 BUDGETS = {
-    "quick": Budget(1500, 300, 2),
-    "normal": Budget(5000, 1000, 6),
-    "thorough": Budget(15_000, 6000, 20),
+    "quick": Budget(1500, 100, 1000, 2),
+    "normal": Budget(5000, 250, 4000, 6),
+    "thorough": Budget(15_000, 2000, 20_000, 20),
 }
 
 
@@ -102,13 +104,17 @@ class Reach:
         roads, pose = self.query.space.roads, local_pose(self.query.scenario, start)
         return bool(may_drive(roads, pose, 1.0) or may_drive(roads, pose, -1.0))
 
-    def paths_from(self, start: Pose) -> tuple[Path, ...]:
-        """Distinct paths from rest at `start`, where the car must fit; the cheapest first."""
+    def paths_from(self, start: Pose, patient: bool = False) -> Iterator[list[Path]]:
+        """Paths from rest at `start`, where the car must fit: a few at a time, cheapest first.
+
+        Each further list comes from a longer search.
+        """
+        most = self.budget.patient if patient else self.budget.brief
         pose, space = local_pose(self.query.scenario, start), self.query.space
         if (room := clearance_at(space.world, pose)) < space.berth.distance:
             space = space._replace(berth=Berth(room, min(space.berth.slack, room / 2)))
         query = replace(self.query, space=space, start=pose)
-        own = plant([pose], 1, NODES_PER_ITERATION * self.budget.own)
+        own = plant([pose], 1, NODES_PER_ITERATION * most)
         trees = own, self.forest.trees[1]
         frontiers = open_frontier(own), self.forest.frontiers[1]
         forest = Forest(trees, frontiers, no_bridges(), np.zeros(2, np.int64), self.forest.stride)
@@ -118,11 +124,12 @@ class Reach:
             run.progress.append((0, 0.0, cost))
         while True:
             paths = allowed_paths(query, run.smoothed(self.budget.smoothed), self.budget.smoothed)
-            if paths or run.iterations >= self.budget.own:
-                return tuple(replace(path, start=start) for path in paths)
+            yield [replace(path, start=start) for path in paths]
+            if run.iterations >= most:
+                return
             if run.forest is forest:  # most starts need no search, and so no copy of the tree
-                run.forest = _with_room(space, forest, self.budget.own)
-            run.advance_to(min(self.budget.own, 3 * run.iterations + BATCH // 2))
+                run.forest = _with_room(space, forest, most)
+            run.advance_to(min(most, 3 * run.iterations + BATCH // 2))
 
 
 def _with_room(space: Space, forest: Forest, iterations: int) -> Forest:

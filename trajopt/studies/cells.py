@@ -1,6 +1,7 @@
 """What a worker does for a region map: judge some start poses with the shared goal tree."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -37,6 +38,7 @@ def judge_cells(
     corners: tuple[float, ...],
     by: str,
     optimize: bool,
+    patient: bool,
 ) -> Outcome:
     """A row for each of `cells`, which are x, y and heading in degrees."""
     reach, surroundings = _shared(problem, corners, by)
@@ -48,11 +50,9 @@ def judge_cells(
         elif not reach.is_on_road(start):
             rows.append({"status": OFF_LANES, "message": "the rear axle is on no lane"})
         else:
-            paths = reach.paths_from(start)
-            if by == "gear_changes":
-                paths = tuple(sorted(paths, key=lambda path: path.gear_changes))
+            paths = _candidates(reach, start, by, patient)
             row = next(filter(None, (_proved(problem, terms, path) for path in paths)), None)
-            if row and optimize:
+            if row and optimize and row["segments"]:
                 row |= _optimized(problem, terms, (x, y, heading), row, by)
             rows.append(row or {"status": NONE_FOUND, "message": ""})
     return Outcome({"status": "done", "cells": rows})
@@ -66,6 +66,14 @@ def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[Reac
         scenario = replace(scenario, max_gear_changes=_NO_REAL_LIMIT)  # any limit makes them dear
     query = build_query(scenario, Cost(problem.weights))
     return Reach.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
+
+
+def _candidates(reach: Reach, start: Pose, by: str, patient: bool) -> Iterator[Path]:
+    scenario = reach.query.scenario
+    if math.dist(start[:2], scenario.goal_pose[:2]) < scenario.car.length:
+        yield Path(start, ())  # it may be parked already
+    for paths in reach.paths_from(start, patient):
+        yield from sorted(paths, key=lambda p: p.gear_changes) if by == "gear_changes" else paths
 
 
 def _proved(problem: Problem, terms: Terms, path: Path) -> Row | None:

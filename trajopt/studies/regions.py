@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -13,7 +14,7 @@ from trajopt.model import MAX_EXTENT
 from trajopt.problem import Problem
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
-from trajopt.studies.engine import Running, start
+from trajopt.studies.engine import Engine, Running, start
 from trajopt.studies.jobs import (
     LOST,
     MAX_JOBS,
@@ -29,7 +30,8 @@ from trajopt.studies.study import Study
 from trajopt.studies.values import Steps, Values, as_given, count_of, is_number, read_values
 
 MAX_CELLS = 100_000
-CELLS_PER_JOB, OPTIMIZED_CELLS_PER_JOB = 50, 5
+CELLS_PER_JOB, SLOW_CELLS_PER_JOB = 50, 5
+SPOT_CHECKS = 8  # cells between those that get a long search wherever they lie
 MEASURES = ("gear_changes", "cost")
 
 
@@ -86,30 +88,51 @@ def region(
     }
     problem = _at_rest_on_a_long_road(problem, xs)
     poses = [(x, y, turn) for turn, y, x in itertools.product(turns, ys, xs)]
-    variant = Variant.of(problem, {})
     shared = {"corners": (xs[0], ys[0], xs[-1], ys[-1]), "by": by, "optimize": optimize}
-
-    def job(some: Sequence[Sequence[float]]) -> Job:
-        return Job(judge_cells, variant, {"cells": some, **shared}, own_kernels="reach")
-
-    size = OPTIMIZED_CELLS_PER_JOB if optimize else CELLS_PER_JOB
-    batches = [poses[first : first + size] for first in range(0, len(poses), size)]
     with start(running) as engine:
-        found: list[Row] = []
-        for batch, (_, row) in zip(
-            batches, engine.run([*map(job, batches)], "Mapping"), strict=True
-        ):
-            if row["status"] in LOST:  # one by one, so that a cell at fault costs only its own row
-                again = engine.run([job([pose]) for pose in batch], "Retrying")
-                found += [done.row.get("cells", [done.row])[0] for done in again]
-            else:
-                found += row.get("cells", [row] * len(batch))
+        judge = partial(_judged, engine, Variant.of(problem, {}), shared)
+        found = judge(poses, patient=False)
+        tried: set[int] = set()
+        while doubtful := sorted(_doubtful(found, (len(turns), len(ys), len(xs))) - tried):
+            again = judge([poses[index] for index in doubtful], patient=True)
+            for index, row in zip(doubtful, again, strict=True):
+                found[index] = row
+            tried.update(doubtful)
         labels = [dict(zip(CELL_FIELDS, pose, strict=True)) for pose in poses]
         rows = tabulate(labels, found, without=["segments"])
         details = [{"segments": row.get("segments")} for row in found]
         summary = _summary(rows, xs, ys, turns)
         study = Study("region", (problem,), CELL_FIELDS, rows, summary, details, settings)
         return engine.finish(study)
+
+
+def _judged(
+    engine: Engine, variant: Variant, shared: Row, poses: Sequence[Sequence[float]], patient: bool
+) -> list[Row]:
+    def job(cells: Sequence[Sequence[float]]) -> Job:
+        arguments = {"cells": cells, "patient": patient, **shared}
+        return Job(judge_cells, variant, arguments, own_kernels="reach")
+
+    size = SLOW_CELLS_PER_JOB if patient or shared["optimize"] else CELLS_PER_JOB
+    batches = [poses[first : first + size] for first in range(0, len(poses), size)]
+    done = engine.run([*map(job, batches)], "Searching the border" if patient else "Mapping")
+    found: list[Row] = []
+    for batch, (_, row) in zip(batches, done, strict=True):
+        if row["status"] in LOST:  # one by one, so that a cell at fault costs only its own row
+            again = engine.run([job([pose]) for pose in batch], "Retrying")
+            found += [single.row.get("cells", [single.row])[0] for single in again]
+        else:
+            found += row.get("cells", [row] * len(batch))
+    return found
+
+
+def _doubtful(rows: Sequence[Row], shape: tuple[int, int, int]) -> set[int]:
+    """Unsolved cells that deserve a long search: those beside a parkable one, and a few others."""
+    statuses = np.reshape([row["status"] for row in rows], shape)
+    near = np.pad(statuses == PARKABLE, [(0, 0), (1, 1), (1, 1)])
+    beside = near[:, :-2, 1:-1] | near[:, 2:, 1:-1] | near[:, 1:-1, :-2] | near[:, 1:-1, 2:]
+    beside[:, ::SPOT_CHECKS, ::SPOT_CHECKS] = True
+    return set(np.flatnonzero(beside & (statuses == NONE_FOUND)).tolist())
 
 
 def _default_axes(problem: Problem, cells: int) -> list[list[float]]:
