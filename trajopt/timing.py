@@ -13,6 +13,7 @@ from trajopt.rollout import roll_out
 from trajopt.scene.scenario import Scenario
 from trajopt.trajectory import Trajectory
 
+HALVINGS = 16  # to find a peak speed; the steady stretch then makes the distance exact
 SHORTEST_STEP = 1e-3  # s; differences over shorter rows would drown in rounding
 
 
@@ -61,12 +62,14 @@ def _drive(car: Car, distance: float, first: float, top: float, jerk: float | No
         ramps = _ramp_distance(car, first, peak, jerk) + _ramp_distance(car, peak, 0, jerk)
         return (distance - ramps) / peak
 
-    low, high = first, max(top, first)
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if cruise(middle) >= SHORTEST_STEP else (low, middle)
-    steady = Step(max(cruise(low), SHORTEST_STEP), 0, 0)
-    return [*_ramp(car, first, low, jerk), steady, *_ramp(car, low, 0, jerk)]
+    low, peak = first, max(top, first)
+    if cruise(peak) < SHORTEST_STEP:
+        for _ in range(HALVINGS):
+            middle = (low + peak) / 2
+            low, peak = (middle, peak) if cruise(middle) >= SHORTEST_STEP else (low, middle)
+        peak = low or peak
+    steady = Step(max(cruise(peak), SHORTEST_STEP), 0, 0)
+    return [*_ramp(car, first, peak, jerk), steady, *_ramp(car, peak, 0, jerk)]
 
 
 def _top_speed(scenario: Scenario, pose: Pose, segment: Segment) -> float:

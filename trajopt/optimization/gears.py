@@ -31,10 +31,13 @@ def _without(task: Task, draft: Draft, phases: Indices) -> Draft:
 
 
 def with_fewer_phases(task: Task, draft: Draft) -> Iterator[Draft]:
-    """Without one phase, shortest first, among those shorter than the car."""
+    """Without the shortest inner phase, or the shorter outer one, if shorter than the car."""
     lengths = draft.phase_lengths
-    for phase in np.argsort(lengths, kind="stable")[: len(lengths) - 1]:
-        if lengths[phase] < task.scenario.car.length and (phase or task.scenario.start_speed == 0):
+    last = len(lengths) - 1
+    outer = [last] if task.scenario.start_speed else [0, last]
+    for phases in (range(1, last), outer if last else []):
+        phase = min(phases, key=lambda phase: lengths[phase], default=None)
+        if phase is not None and lengths[phase] < task.scenario.car.length:
             yield _without(task, draft, np.array([phase]))
 
 

@@ -1,6 +1,7 @@
 """The search over manoeuvres: screen many on a coarse grid, vary the best, refine the winner."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -31,9 +32,10 @@ class Budget(NamedTuple):
 
 BUDGETS = {
     "quick": Budget(1, 1.0, 0, 1.0, 1, 1.0, 1000),
-    "normal": Budget(5, 1.15, 1, 1.0, 2, 1.004, 6),
-    "thorough": Budget(40, 1.6, 5, 1.1, 4, 1.03, 1),
+    "normal": Budget(5, 1.2, 1, 1.0, 2, 1.004, 6),
+    "thorough": Budget(40, 1.8, 5, 1.1, 4, 1.03, 1),
 }
+REPEATED_GEARS = 0.04  # added to the estimate, as a share, for each better path in the same gears
 FINER_GRID = 0.5
 MAX_RESCUES = 6  # manoeuvres tried with penalties, once all have failed
 
@@ -64,6 +66,17 @@ class Entry:
         return Candidate(self.origin, gears, self.estimate, screened, refined, iterations, outcome)
 
 
+def _by_promise(found: list[Entry]) -> list[tuple[float, Entry]]:
+    """Estimates as multiples of the least. Paths in the same gears often end in one optimum."""
+    repeats: Counter[str] = Counter()
+    ranked = []
+    for entry in found:
+        ratio = entry.descent.unit / found[0].descent.unit
+        ranked.append((ratio + REPEATED_GEARS * repeats[entry.draft.gears], entry))
+        repeats[entry.draft.gears] += 1
+    return sorted(ranked, key=lambda pair: pair[0])
+
+
 @dataclass
 class Selection:
     """`accept` is the verifier's word on a trajectory."""
@@ -82,18 +95,18 @@ class Selection:
             self.refining = REFINE._replace(stretch=1.5)
         for entry in given:
             self._screen(entry)
-        waiting = list(found)
-        for count, entry in enumerate(found):
-            promise = (entry.estimate or 0) / (found[0].estimate or 1)
+        waiting = _by_promise(found)
+        for count, (promise, entry) in enumerate(list(waiting)):
             spent = count >= self.budget.screened or promise > self.budget.estimate_ratio
             if count and spent and self._ranked():
                 break
-            self._screen(waiting.pop(0))
+            self._screen(entry)
+            del waiting[0]
         for entry in self._leaders(self.budget.varied, self.budget.vary_ratio):
             self._vary(entry)
         for entry in self._leaders(self.budget.refined, self.budget.refine_ratio):
             self._refine(entry)
-        self._rescue(waiting)
+        self._rescue(entry for _, entry in waiting)
         return self._winner()
 
     def _winner(self) -> Entry | None:
@@ -134,8 +147,7 @@ class Selection:
     def _vary(self, entry: Entry) -> None:
         """Remove and add phases for as long as that pays."""
         while True:
-            fewer = zip(range(2), with_fewer_phases(self.task, entry.draft), strict=False)
-            variants = [("phase removed", draft) for _, draft in fewer]
+            variants = [("phase removed", d) for d in with_fewer_phases(self.task, entry.draft)]
             variants += [
                 (f"{end} phase added", d) for end, d in with_more_phases(self.task, entry.draft)
             ]

@@ -30,20 +30,20 @@ DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to le
 MAX_NODES = 60_000  # in each tree
 HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
 FIRST_CAPACITY, NODES_PER_ITERATION = 500, 12  # trees are enlarged as they fill
-HARD = 100  # iterations to the first path that earn one more budget for improving it
 BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
 
 
 class Budget(NamedTuple):
     improving_iterations: int
+    extra_iterations: int  # at most, where the first path was hard to find
     paths_smoothed: int
     manoeuvres: int
 
 
 BUDGETS = {
-    "quick": Budget(60, 8, 4),
-    "normal": Budget(300, 24, 10),
-    "thorough": Budget(4000, 200, 60),
+    "quick": Budget(60, 300, 8, 4),
+    "normal": Budget(250, 2000, 24, 12),
+    "thorough": Budget(3000, 8000, 200, 60),
 }
 
 
@@ -197,7 +197,9 @@ def rrt_star(query: Query, settings: Settings) -> Search:
         run.advance(limit - run.iterations)
     if run.progress:
         if improving is None:  # a first path that was hard to find is far from the best
-            improving = budget.improving_iterations * min(1 + run.iterations // HARD, 8)
+            improving = budget.improving_iterations + min(
+                3 * run.iterations, budget.extra_iterations
+            )
         run.advance_to(run.iterations + improving)
     paths = allowed_paths(query, run.smoothed(budget.paths_smoothed), budget.manoeuvres)
     while not paths and run.iterations < limit:  # every path so far changes gear too often
