@@ -11,12 +11,14 @@ from trajopt.version import __version__
 if TYPE_CHECKING:
     from trajopt.errors import NoPathFound, NotConverged, ProblemError, TrajoptError
     from trajopt.figures import draw
+    from trajopt.files.practice import load_drive, load_lesson
     from trajopt.files.problems import load
     from trajopt.files.results import load_result, save
     from trajopt.path import Path
     from trajopt.pipeline import optimize, plan, solve, verify
     from trajopt.practice import drive, lesson
     from trajopt.problem import Problem
+    from trajopt.report import write_report
     from trajopt.result import Result
     from trajopt.studies import (
         compare,
@@ -47,6 +49,8 @@ _HOMES = {
     "drive": "practice",
     "lesson": "practice",
     "load": "files.problems",
+    "load_drive": "files.practice",
+    "load_lesson": "files.practice",
     "load_result": "files.results",
     "load_study": "studies",
     "occupancy": "studies",
@@ -59,6 +63,7 @@ _HOMES = {
     "solve": "pipeline",
     "sweep": "studies",
     "verify": "pipeline",
+    "write_report": "report",
 }
 
 __all__ = [
@@ -78,6 +83,8 @@ __all__ = [
     "drive",
     "lesson",
     "load",
+    "load_drive",
+    "load_lesson",
     "load_result",
     "load_study",
     "occupancy",
@@ -90,6 +97,7 @@ __all__ = [
     "solve",
     "sweep",
     "verify",
+    "write_report",
 ]
 
 

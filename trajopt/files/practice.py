@@ -20,6 +20,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.atomic import remove, uninterrupted, write_bytes
 from trajopt.files.result_json import _cause, _pack, _unpack
 from trajopt.files.results import FIGURE_SUFFIXES, result_files
+from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem import Problem
 
@@ -33,7 +34,7 @@ Folder = str | os.PathLike[str]
 
 def drive_files(folder: Path) -> list[Path]:
     """Every file that a drive in `folder` may have, apart from those of its plan."""
-    return _files(folder, ("runs.csv", "worst-run.csv", DRIVE), DRIVE_FIGURES)
+    return _files(folder, ("runs.csv", "worst-run.csv", DRIVE), DRIVE_FIGURES) + table_files(folder)
 
 
 def lesson_files(folder: Path) -> list[Path]:

@@ -7,6 +7,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.atomic import move, remove, uninterrupted, write_bytes
 from trajopt.files.problems import to_toml
 from trajopt.files.result_json import decode, encode
+from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.result import Result
 
@@ -34,7 +35,8 @@ FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".gif", ".mp4")
 def result_files(folder: Path) -> list[Path]:
     """Every file that a result in `folder` may have. Spreadsheets lock the first, so it leads."""
     figures = [f"figures/{name}{suffix}" for name in FIGURE_NAMES for suffix in FIGURE_SUFFIXES]
-    return [folder / name for name in (TRAJECTORY, RESULT, PROBLEM, *figures)]
+    own = [folder / name for name in (TRAJECTORY, RESULT, PROBLEM, *figures)]
+    return own + table_files(folder)
 
 
 def save(result: Result, folder: str | os.PathLike[str]) -> None:

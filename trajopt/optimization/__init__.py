@@ -17,6 +17,8 @@ from trajopt.scene.scenario import Scenario
 from trajopt.settings import Settings
 from trajopt.trajectory import Trajectory
 
+MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thorough` does
+
 
 @dataclass(frozen=True)
 class Optimized:
@@ -52,7 +54,8 @@ def optimize_manoeuvres(
         for origin, draft in drafts
     ]
 
-    selection = Selection(task, BUDGETS[settings.effort], accept)
+    endless = settings.effort == "normal" and len((found or given)[0].draft.gears) > MANY_PHASES
+    selection = Selection(task, BUDGETS["quick" if endless else settings.effort], accept)
     winner = selection.choose(given, found)
     candidates = tuple(entry.record(entry is winner) for entry in selection.tried)
     if winner is None:

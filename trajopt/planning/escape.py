@@ -14,16 +14,17 @@ from trajopt.compiled import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance, wrap_angle
 from trajopt.curves.words import WORD_ROWS
 from trajopt.geometry import Array, Pose
-from trajopt.planning.growth import cheapest
+from trajopt.planning.growth import cheapest, least_length
 from trajopt.planning.heap import Heap, empty_heap, pop, push
 from trajopt.planning.space import Space, free_length
-from trajopt.planning.tree import NONE, Tree, add_node, cost_through, node_pose, transplant
+from trajopt.planning.tree import NONE, ROOT, Tree, add_node, cost_through, node_pose, transplant
 
 SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose
 MOVES = 6
 CELLS_PER_NODE = 6
 CELLS_PER_MOVE = 12  # a finer grid than this is not worth filling
-GRIDS, FINER = 4, 3.0  # nested grids, and the ratio of their cells
+GRIDS, FINER = 5, 3.0  # nested grids, and the ratio of their cells
+NEARLY = 0.97  # a move stops just short of contact, from where no other move could start
 COARSEST = 0.6  # turning radii along the car, and radians
 
 
@@ -96,6 +97,15 @@ def _revisit(space: Space, tree: Tree, frontier: Frontier) -> None:
 
 
 @kernel
+def _staleness(space: Space, tree: Tree, node: int, grid: int) -> float:
+    """By grid, then cheapest first; on the finest, the last resort, farthest out first."""
+    if grid < GRIDS - 1:
+        return grid + 1 - 1 / (1 + float(tree.nodes[node]["cost"]) / space.radius)
+    gained = least_length(space, node_pose(tree, ROOT), node_pose(tree, node))
+    return grid + 1 / (1 + gained / space.radius)
+
+
+@kernel
 def _move(space: Space, move: int, length: float, word: Array) -> None:
     word[0, LENGTH] = length if move < 3 else -length
     word[0, CURVATURE] = space.hand * (move % 3 - 1) / space.radius
@@ -120,7 +130,7 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
             room = max(room, free[move])
     tightest, finest = free[cheapest(free)], room / CELLS_PER_MOVE
     for move in range(MOVES):
-        for length in (free[move], share * free[move]):
+        for length in (NEARLY * free[move], share * free[move]):
             if length <= SHORTEST_MOVE * room + space.berth.slack:
                 continue
             _move(space, move, length, word)
@@ -133,5 +143,5 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
                 continue
             child = add_node(space, tree, pose, node, word)
             if child != NONE and tightest < longest:
-                push(frontier.waiting, grid + cost / (cost + longest), child)
+                push(frontier.waiting, _staleness(space, tree, child, grid), child)
     return node
