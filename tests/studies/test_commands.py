@@ -16,7 +16,9 @@ QUICKLY = ("--effort", "quick", "--workers", "1", "--no-figures")
 ODD_NAME = "$a_b_c$ #1 50% & <b> 车位"
 ROUGH = {"optimize": False, "name": ODD_NAME, "search.max_iterations": 300}
 STUDIES = {
-    "costs": lambda p: studies.compare(p, {"_$a_b_c$": "min-time", "smooth": "smooth"}, workers=1),
+    "costs": lambda p: studies.compare(
+        p, {"_$a_b_c$": "min-time", "long=1+" * 9: "smooth"}, workers=1
+    ),
     "pareto": lambda p: studies.pareto(p, "time", "steering_travel", 3, workers=1),
     "planners": lambda p: studies.compare_planners(p, ["rrt-star", "dubins"], 2, workers=1),
     "sweep": lambda p: studies.sweep(

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from tests.studies.chores import Tally, quick
-from trajopt import Problem, ProblemError
+from trajopt import NotConverged, Problem, ProblemError, optimize, solve
 from trajopt.studies import sweep
+from trajopt.studies.thresholds import loosen
 from trajopt.studies.values import read_values
 
 
@@ -101,3 +102,14 @@ def test_a_threshold_may_be_a_largest_value():
     [row] = sweep(problem, {"clearance": [0.1, 0.9]}, **options).summary
     assert row["bound"] == "largest"
     assert 0.1 < row["clearance"] < row["unsolved_at"] <= 0.5  # the kerb is 0.4 m away
+
+
+def test_a_manoeuvre_at_its_threshold_finds_a_use_for_a_spare_gear_change():
+    problem = quick(fields={"max_gear_changes": 2, "cost": "min-time"})
+    donor = solve(problem.with_fields({"layout.slot_length": 6.2, "effort": "normal"})).trajectory
+    with pytest.raises(NotConverged):  # shorten the slot until two changes no longer do
+        for length in (6.1, *np.arange(6.0, 5.9, -0.01)):
+            shorter = problem.with_fields({"layout.slot_length": length})
+            problem, donor = shorter, optimize(shorter, donor)
+    outcome = loosen(problem.with_fields({"max_gear_changes": 3}), {}, donor)
+    assert (outcome.row["status"], outcome.row["gear_changes"]) == ("verified", 3)

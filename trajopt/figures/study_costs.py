@@ -12,11 +12,12 @@ from matplotlib.ticker import MaxNLocator
 from trajopt.figures.scenery import draw_ends, scene_panels
 from trajopt.figures.shapes import tint
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.study_labels import cost_label, metric_key, metric_values
+from trajopt.figures.study_labels import metric_key, metric_values
 from trajopt.figures.style import BLUE, GREY, LIMIT, SMALL, plain, series
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.geometry import Array
 from trajopt.studies.study import Study
+from trajopt.tables.studies import cost_titles
 from trajopt.wording import quantity
 
 METRICS = ("time", "length", "steering", "steering_rate", "steering_travel", "acceleration")
@@ -65,7 +66,7 @@ def metrics(study: Study, ax: Axes | None = None, lang: str = "en", width: str =
         raise NothingToDraw("no cost was solved.")
     with Sheet(ax, lang, width) as sheet:
         columns = 1 if sheet.narrow else 3
-        names = [plain(_shortened(cost_label(row["cost"], lang))) for row in rows]
+        names = [plain(cost_titles(study, lang)[row["cost"]]) for row in rows]
         inches = (sheet.inches - 1.2) / columns
         panels = sheet.panels(len(METRICS) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
         for index, (ax, metric) in enumerate(zip(panels, METRICS, strict=True)):
@@ -128,7 +129,7 @@ def _curves(study: Study, lang: str) -> Iterator[tuple[dict[str, Array], dict[st
         }
     else:
         labels = {
-            index: plain(_shortened(cost_label(row["cost"], lang), 44))
+            index: plain(cost_titles(study, lang)[row["cost"]])
             for index, row in enumerate(study.rows)
             if study.details[index]
         }
@@ -151,7 +152,3 @@ def _terms_of(study: Study, index: int, lang: str) -> str:
 
 def _three_digits(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 100 or value == int(value) else f"{value:#.3g}"
-
-
-def _shortened(name: str, letters: int = 24) -> str:
-    return "\n".join(name[first : first + letters] for first in range(0, len(name), letters))

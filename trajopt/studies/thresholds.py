@@ -7,16 +7,18 @@ final only when the probe started from the solution right beside it.
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from trajopt.errors import ProblemError
+from trajopt import pipeline
+from trajopt.errors import NotConverged, ProblemError
 from trajopt.problem import Problem
 from trajopt.settings import Settings
 from trajopt.studies.engine import Done, Engine
 from trajopt.studies.jobs import LOST, Job, Outcome, Row, Terms, Variant, check_count, check_size
 from trajopt.studies.rows import is_solved, tabulate
-from trajopt.studies.tasks import solve_alone, solve_from
+from trajopt.studies.tasks import aimed_like, judge, solve_alone, solve_from
 from trajopt.studies.values import is_number
 from trajopt.trajectory import Trajectory
 
@@ -33,15 +35,22 @@ class Solved(NamedTuple):
 
 @dataclass
 class Bisection:
-    """Values are signed so that lower is harder. `failed` maps each to its donor's value."""
+    """Values are signed so that lower is harder. `failed` maps each to its donors."""
 
     limit: int
-    failed: dict[float, float | None] = field(default_factory=dict)
+    failed: dict[float, tuple[str, ...]] = field(default_factory=dict)
+    loosened: set[float] = field(default_factory=set)
     lost: Row | None = None
 
     def best(self, solved: Sequence[Solved]) -> Solved | None:
         within = [entry for entry in solved if entry.done.row["gear_changes"] <= self.limit]
-        return min(within, key=lambda entry: entry.value, default=None)
+        return min(within, key=lambda e: (e.value, -e.done.row["gear_changes"]), default=None)
+
+    def may_loosen(self, best: Solved) -> bool:
+        """Whether it is stuck on a manoeuvre that leaves a gear change unused."""
+        stuck = not self.lost and self.nearest_failure(best) is not None
+        unused = bool(best.done.row["gear_changes"] < self.limit)
+        return stuck and unused and best.value not in self.loosened
 
     def nearest_failure(self, best: Solved) -> float | None:
         return max((value for value in self.failed if value < best.value), default=None)
@@ -58,7 +67,7 @@ class Bisection:
         middle = round(round((low + best.value) / 2 / tolerance) * tolerance, 12)
         if low < middle < best.value:
             return middle
-        return None if low == best.value or self.failed.get(low) == best.value else low
+        return None if low == best.value or self.failed.get(low) == (best.done.key,) else low
 
 
 def check_threshold(
@@ -99,21 +108,26 @@ def find_thresholds(
         probes, jobs = [], []
         for search in searches:
             best = search.best(solved)
-            if (value := search.next_value(best, ends, tolerance)) is not None:
-                variant = Variant.of(
-                    problem, {name: sign * value, "max_gear_changes": search.limit}
-                )
-                probes.append((search, value, best.value if best else None))
-                jobs.append(Job(probe, variant, donors=(best.done.key,) if best else ()))
+            task, value = probe, search.next_value(best, ends, tolerance)
+            if value is None and best and search.may_loosen(best):
+                search.loosened.add(best.value)
+                task, value = loosen, best.value
+            if value is not None:
+                fields = {name: sign * value, "max_gear_changes": search.limit}
+                donors = (best.done.key,) if best else ()
+                probes.append((search, value, donors))
+                jobs.append(Job(task, Variant.of(problem, fields), donors=donors))
         if not jobs:
             break
-        for (search, value, donor), done in zip(probes, engine.run(jobs, "Bisecting"), strict=True):
+        for (search, value, donors), done in zip(
+            probes, engine.run(jobs, "Bisecting"), strict=True
+        ):
             if is_solved(done.row):
                 solved.append(Solved(value, done))
             elif done.row["status"] in LOST:
                 search.lost = done.row
-            else:
-                search.failed[value] = donor
+            elif value not in search.loosened:
+                search.failed[value] = donors
     labels, rows = [], []
     for search in searches:
         best = None if search.lost else search.best(solved)
@@ -137,6 +151,19 @@ def probe(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
         return outcome
     budget = min(problem.search.max_iterations, PROBE_ITERATIONS)
     return solve_alone(problem.with_fields({"search.max_iterations": budget}), terms)
+
+
+def loosen(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
+    """At its own threshold a manoeuvre is slow, so least time finds a use for one more phase."""
+    [donor] = donors
+    brisk: dict[str, object] = {"cost": "min-time", "effort": "thorough"}
+    if "jerk" in problem.weights:
+        brisk["cost.jerk"] = 1e-3
+    with suppress(NotConverged):
+        trajectory = pipeline.optimize(aimed_like(problem.with_fields(brisk), donor), donor)
+        if problem.optimize and (row := judge(problem, terms, trajectory)):
+            return Outcome({"status": "verified", **row}, trajectory)
+    return Outcome({"status": "no_path"})
 
 
 def _difficulty(row: Row) -> tuple[float, float]:
