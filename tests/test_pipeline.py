@@ -193,6 +193,15 @@ def test_a_term_of_ones_own_is_minimised_and_measured():
     assert result.metrics["kerb"] > 0.1 * result.metrics["duration"]
 
 
+@pytest.mark.parametrize(
+    ("term", "remedy"),
+    [(lambda m, xp: math.sin(m.theta), "xp.sin"), (lambda m, xp: m.v if m.v > 0 else 0, "no `if`")],
+)
+def test_a_term_that_cannot_be_traced_is_refused(term, remedy):
+    with pytest.raises(trajopt.ProblemError, match=remedy):
+        trajopt.solve(open_ground((9, 0, 0)), terms={"mine": term})
+
+
 def test_a_seed_gives_the_same_trajectory():
     one, other = (solved(shipped("obstacle-course", {"seed": 7})).trajectory for _ in range(2))
     assert np.array_equal(one.poses, other.poses)

@@ -13,6 +13,7 @@ from trajopt.costs import TERMS, Cost, RunningCost
 from trajopt.errors import NoPathFound, NotConverged, ProblemError
 from trajopt.metrics import measure
 from trajopt.optimization import Optimized, optimize_manoeuvres
+from trajopt.optimization.signature import signature
 from trajopt.path import Path, Segment
 from trajopt.planning import search
 from trajopt.problem import Problem
@@ -58,7 +59,8 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
     compile_kernels(problem.planner)
     cost = _cost(problem, terms)
     if isinstance(problem.scenario.goal, SlotChoice):
-        return choose_slot(problem, cost, lambda aimed: _solve(aimed, cost, warm_starts))
+        chosen = choose_slot(problem, cost, lambda aimed: _solve(aimed, cost, warm_starts))
+        return replace(chosen, versions=dict(_versions()))
     return _solve(problem, cost, warm_starts)
 
 
@@ -107,6 +109,8 @@ def _cost(problem: Problem, terms: OwnTerms) -> Cost:
     for name in terms or {}:
         if name in (*TERMS, "duration", "clearance"):
             raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
+    if terms:
+        signature(terms)  # refuses a term that the optimizer could not use
     return Cost(problem.weights, dict(terms or {}))
 
 

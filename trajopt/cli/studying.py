@@ -150,4 +150,4 @@ def _print_table(rows: Sequence[dict[str, Any]], columns: dict[str, tuple[str, s
     cells = [[cell(row, name) for name in columns] for row in shown]
     if len(shown) < len(rows):
         cells.insert(-1, ["..."])
-    console.print("", summaries._table(headings[:1], headings[1:], cells), "")
+    console.print("", summaries.plain_table(headings[:1], headings[1:], cells), "")

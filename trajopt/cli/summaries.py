@@ -68,7 +68,7 @@ def batch_row(name: str, result: "Result | None") -> list[str | Text]:
 
 def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
     headings = [heading for _, heading, _, _ in _METRICS.values()]
-    return _table(["Problem", "Status"], [*headings, "Iter.", "Solve\ns"], rows)
+    return plain_table(["Problem", "Status"], [*headings, "Iter.", "Solve\ns"], rows)
 
 
 def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
@@ -81,7 +81,7 @@ def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
         ]
         for entry in ranking
     ]
-    return _table(["Slot", "Outcome"], ["Lower bound", "Cost"], rows)
+    return plain_table(["Slot", "Outcome"], ["Lower bound", "Cost"], rows)
 
 
 def check_table(checks: Iterable[Check]) -> Table:
@@ -93,14 +93,14 @@ def check_table(checks: Iterable[Check]) -> Table:
         figures = [f"{round(value * scale, 6):.6g}" for value in (check.worst, check.limit)]
         figures.append(f"{check.time:.3f}")
         rows.append([Text(check.name), outcome, check.unit.replace("rad", "deg"), *figures])
-    return _table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
+    return plain_table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
 
 
 def _number(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def _table(words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]) -> Table:
+def plain_table(words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]) -> Table:
     """Only the first column gives way on a narrow terminal."""
     table = Table(
         Column(words[0], overflow="fold"),

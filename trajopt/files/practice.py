@@ -18,7 +18,7 @@ from trajopt.driving.lessons import Lesson
 from trajopt.driving.runs import Ending
 from trajopt.errors import ProblemError
 from trajopt.files.atomic import remove, uninterrupted, write_bytes
-from trajopt.files.result_json import _cause, _pack, _unpack
+from trajopt.files.result_json import cause_of, pack_array, unpack_array
 from trajopt.files.results import FIGURE_SUFFIXES, result_files
 from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
@@ -140,7 +140,7 @@ def _encode(saved: Drive | Lesson, summary: dict[str, Any]) -> bytes:
     data = {field.name: getattr(saved, field.name) for field in dataclasses.fields(saved)}
     document = {"format_version": FORMAT_VERSION, "summary": summary, **data}
     document["problem"] = saved.problem.to_data()
-    return to_json(document, indent=2, fallback=_pack) + b"\n"
+    return to_json(document, indent=2, fallback=pack_array) + b"\n"
 
 
 def _decode(kind: type[Saved], file: Path) -> Saved:
@@ -152,7 +152,7 @@ def _decode(kind: type[Saved], file: Path) -> Saved:
                 f"has format {version}, but this release reads only up to {FORMAT_VERSION}. "
                 f"Upgrade trajopt, or run {command} again."
             )
-        data = json.loads(content, object_hook=_unpack)
+        data = json.loads(content, object_hook=unpack_array)
         data["problem"] = Problem.from_data(data["problem"])
         # pydantic takes a configuration for a plain dataclass only from a type around it.
         config = ConfigDict(arbitrary_types_allowed=True)
@@ -161,7 +161,7 @@ def _decode(kind: type[Saved], file: Path) -> Saved:
     except OSError as error:
         fault = f"cannot be read ({error.strerror}). Give a folder that {command} wrote."
     except (ValueError, LookupError, TypeError, RecursionError, zlib.error) as error:
-        fault = f"is damaged ({_cause(error)}). Run {command} again."
+        fault = f"is damaged ({cause_of(error)}). Run {command} again."
     except ProblemError as error:
         fault = str(error)
     raise ProblemError(f"{file}: {fault}")

@@ -31,7 +31,7 @@ def encode(result: Result) -> bytes:
         data["verdict"] = {"passed": result.verdict.passed, "checks": result.verdict.checks}
     order = [*_FIRST, *(name for name in data if name not in _FIRST + _LAST), *_LAST]
     document = {"format_version": FORMAT_VERSION, **{name: data[name] for name in order}}
-    return to_json(document, indent=2, inf_nan_mode="strings", fallback=_pack) + b"\n"
+    return to_json(document, indent=2, inf_nan_mode="strings", fallback=pack_array) + b"\n"
 
 
 def decode(content: bytes) -> Result:
@@ -43,13 +43,13 @@ def decode(content: bytes) -> Result:
                 f"has format {version}, but this release reads only up to {FORMAT_VERSION}. "
                 "Upgrade trajopt, or solve the problem again."
             )
-        data = json.loads(content, object_hook=_unpack)
+        data = json.loads(content, object_hook=unpack_array)
         data["problem"] = Problem.from_data(data["problem"])
         (result,) = _reader().validate_python((data,))
         _check_rows(result)
     except (ValueError, LookupError, TypeError, RecursionError, zlib.error) as error:
         raise ProblemError(
-            f"is damaged, or is not a saved result ({_cause(error)}). Solve the problem again."
+            f"is damaged, or is not a saved result ({cause_of(error)}). Solve the problem again."
         ) from None
     counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}
     return dataclasses.replace(result, metrics=result.metrics | counts)
@@ -61,14 +61,14 @@ def _reader() -> TypeAdapter[tuple[Result]]:
     return TypeAdapter(tuple[Result], config=ConfigDict(arbitrary_types_allowed=True))
 
 
-def _pack(value: np.ndarray[Any, Any] | np.generic) -> object:
+def pack_array(value: np.ndarray[Any, Any] | np.generic) -> object:
     if isinstance(value, np.generic):
         return value.item()
     packed = zlib.compress(value.astype("<f8").tobytes(), level=1)
     return {"shape": value.shape, _PACKED: base64.b64encode(packed).decode("ascii")}
 
 
-def _unpack(table: dict[str, Any]) -> object:
+def unpack_array(table: dict[str, Any]) -> object:
     if _PACKED not in table:
         return table
     stream = zlib.decompressobj()
@@ -86,7 +86,7 @@ def _check_rows(result: Result) -> None:
             raise ValueError("columns differ in length")
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}"

@@ -46,7 +46,8 @@ def optimize_manoeuvres(
         draft = from_path(scenario, task.pace, path)
         found.append(Entry("search", draft, Descent(task, estimate), path, estimate))
     found.sort(key=lambda entry: entry.descent.unit)
-    drafts = [("given", from_trajectory(scenario, s)) for s in starts if isinstance(s, Trajectory)]
+    moving = [start for start in starts if isinstance(start, Trajectory) and start.v.any()]
+    drafts = [("given", from_trajectory(scenario, trajectory)) for trajectory in moving]
     if not (found or drafts):
         drafts = [("no warm start", from_nothing(scenario, task.pace))]
     given = [

@@ -59,12 +59,6 @@ def avoid(
             program.add(_moving_block(wheelbase, rides, inner), [unknowns[chosen]], [table[chosen]])
 
 
-def lead_of(z: list[Any], lead: Any, wheelbase: float) -> tuple[Any, Any]:
-    """The advance and turn to a control point, from a knot's state and its interval's duration variable."""
-    ahead = z[V] * lead * z[DELTA + 1]
-    return ahead, ahead * casadi.tan(z[DELTA]) / wheelbase
-
-
 @lru_cache
 def _penalty_block() -> Block:
     return Block(lambda z, price: (price[0] * z[0], []), 1, 1)
@@ -84,9 +78,10 @@ def _still_block(wheelbase: float) -> Block:
 def _moving_block(wheelbase: float, rides: bool, inner: bool) -> Block:
     def formula(z: list[Any], constants: list[Any]) -> tuple[Any, list[Any]]:
         point_x, point_y, line_x, line_y, normal_x, normal_y, lead = constants
-        slope, offset = z[-2:]
+        duration, slope, offset = z[-3:]
         cos, sin = casadi.cos(z[THETA]), casadi.sin(z[THETA])
-        ahead, turn = lead_of(z, lead, wheelbase) if inner else (0, 0)
+        ahead = z[V] * lead * duration if inner else 0
+        turn = ahead * casadi.tan(z[DELTA]) / wheelbase
         if rides:
             along = (point_x - z[X]) * cos + (point_y - z[Y]) * sin
             across = (point_y - z[Y]) * cos - (point_x - z[X]) * sin

@@ -36,11 +36,12 @@ BUDGETS = {
     "thorough": Budget(40, 1.8, 5, 1.1, 4, 1.03, 1),
 }
 REPEATED_GEARS = 0.04  # added to the estimate, as a share, for each better path in the same gears
+WORTHWHILE = 0.002  # share of the cost; a smaller difference does not pay for a change of gear
 FINER_GRID = 0.5
-MAX_RESCUES = 6  # manoeuvres tried with penalties, once all have failed
+MAX_RESCUES = 6  # of each kind
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """One manoeuvre. `draft` is its latest form, and `path` the search path that it came from."""
 
@@ -133,12 +134,11 @@ class Selection:
         difference = np.abs(one.phase_lengths - other.phase_lengths)
         return bool((difference < 0.05 * (one.phase_lengths + self.task.pace.wheelbase)).all())
 
-    def _screen(self, entry: Entry, *, persist: bool = False) -> None:
-        if not any(entry is other for other in self.tried):
-            self.tried.append(entry)
+    def _screen(self, entry: Entry) -> None:
+        self.tried.append(entry)
         draft = regrid(entry.draft, self.task.scenario.car, SCREEN.coarseness)
         rival = self.budget.vary_ratio * min(other.screened for other in self.tried)
-        if optimum := entry.descent.descend(draft, self.screening, persist=persist, rival=rival):
+        if optimum := entry.descent.descend(draft, self.screening, persist=False, rival=rival):
             entry.draft = without_idle_phases(self.task, optimum.draft)
             dropped = optimum.draft.phase[-1] - entry.draft.phase[-1]
             entry.screened = optimum.cost - float(dropped) * self.task.cost.weight("gear_changes")
@@ -155,7 +155,8 @@ class Selection:
                 descent = Descent(self.task, entry.descent.unit)
                 variant = Entry(origin, draft, descent, entry.path)
                 self._screen(variant)
-                if variant.screened < 0.998 * entry.screened and draft.gears == variant.draft.gears:
+                saving = entry.screened - variant.screened
+                if saving > WORTHWHILE * abs(entry.screened) and draft.gears == variant.draft.gears:
                     entry = variant
                     break
             else:
@@ -163,6 +164,8 @@ class Selection:
 
     def _refine(self, entry: Entry) -> None:
         """If the verifier objects, it is to the error of the grid, and a finer one is tried."""
+        if entry not in self.tried:
+            self.tried.append(entry)
         for precision in (self.refining, REFINE._replace(coarseness=FINER_GRID)):
             draft = regrid(entry.draft, self.task.scenario.car, precision.coarseness)
             optimum = entry.descent.descend(draft, precision, persist=True)
@@ -180,20 +183,19 @@ class Selection:
             again = Entry(
                 "phase removed", tidier, Descent(self.task, entry.descent.unit), entry.path
             )
-            self.tried.append(again)
             self._refine(again)
-            if again.trajectory is not None and again.refined < 1.002 * entry.refined:
+            if again.trajectory is not None and again.refined - entry.refined < WORTHWHILE * abs(
+                entry.refined
+            ):
                 entry.trajectory = None  # a gear change that gains nothing is not worth making
 
     def _rescue(self, waiting: Iterable[Entry]) -> None:
-        """While nothing has passed: the other screened manoeuvres, then the rest with penalties."""
+        """While nothing has passed: the other screened manoeuvres, then the rest on the fine grid."""
         failed = [entry for entry in self.tried if entry.screened == math.inf]
         others = [entry for entry in self._ranked() if entry.refined == math.inf]
         for entry in [*others[:MAX_RESCUES], *[*failed, *waiting][:MAX_RESCUES]]:
             if self._winner():
                 return
-            if entry.screened == math.inf:
-                self._screen(entry, persist=True)
             self._refine(entry)
 
     def _trajectory(self, draft: Draft) -> Trajectory:

@@ -103,6 +103,7 @@ def from_nothing(scenario: Scenario, pace: Pace) -> Draft:
     facing = start.theta + change[THETA] / 2
     behind = goal.x * math.cos(facing) + goal.y * math.sin(facing) < 0
     length = max(math.hypot(goal.x, goal.y), scenario.car.turning_radius * abs(change[THETA]))
+    length = max(length, 0.01 * pace.wheelbase)
     gear = -1 if behind and scenario.car.can_reverse else 1
     line = from_path(scenario, pace, Path(scenario.start, (Segment(gear * length, 0.0),)))
     share = np.hypot(*line.states[:, :THETA].T)[:, None] / length

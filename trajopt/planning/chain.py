@@ -19,8 +19,8 @@ from trajopt.curves.words import WORD_ROWS
 from trajopt.geometry import Array, Pose
 from trajopt.planning.direct import priced_curves
 from trajopt.planning.growth import cheapest
-from trajopt.planning.meeting import FIRST
 from trajopt.planning.space import Space, free_length
+from trajopt.planning.tree import ROOT
 
 WORDS_TRIED = 3  # for each leg, cheapest first
 
@@ -86,7 +86,7 @@ def _lay_leg(space: Space, chain: Chain, leg: int) -> None:
 @kernel
 def cut_curve(space: Space, start: Pose, word: Array) -> Chain:
     """A direct curve, cut at each of its joints where the car stands clear."""
-    chain, leg, pose = _new_chain(len(word)), FIRST, start
+    chain, leg, pose = _new_chain(len(word)), ROOT, start
     _put_join(chain, leg, start)
     for row in range(WORD_ROWS):
         length, curvature = word[row, LENGTH], word[row, CURVATURE]

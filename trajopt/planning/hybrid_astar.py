@@ -21,7 +21,6 @@ from trajopt.planning.distance_map import DistanceMap, distance_at, distance_map
 from trajopt.planning.growth import BACK_OFF, cheapest
 from trajopt.planning.heap import Heap, empty_heap, pop, push
 from trajopt.planning.meeting import (
-    FIRST,
     Meeting,
     arrange,
     best_word,
@@ -32,7 +31,7 @@ from trajopt.planning.meeting import (
 )
 from trajopt.planning.outcome import report
 from trajopt.planning.space import Query, Space, free_length
-from trajopt.planning.tree import NONE, Tree, add_node, node_pose, tree_arcs
+from trajopt.planning.tree import NONE, ROOT, Tree, add_node, node_pose, tree_arcs
 from trajopt.records import Search
 from trajopt.settings import Settings
 
@@ -82,7 +81,7 @@ def _slot(lattice: Lattice, meeting: Meeting, node: int) -> int:
 
 @kernel
 def _estimate(space: Space, lattice: Lattice, meeting: Meeting, pose: Pose) -> float:
-    far_end = node_pose(meeting.trees[1 - lattice.side], FIRST)
+    far_end = node_pose(meeting.trees[1 - lattice.side], ROOT)
     first, last = (far_end, pose) if lattice.side else (pose, far_end)
     costs = priced_curves(space, first, last)[1]
     return max(float(costs[cheapest(costs)]), distance_at(lattice.guide, pose))
@@ -119,7 +118,7 @@ def _room(space: Space, tree: Tree) -> float:
     """How far the car can drive from the first root, summed over the moves."""
     word, total = np.zeros((WORD_ROWS, 2)), 0.0
     for move in range(2 * len(LOCKS)):
-        total += _free_arc(space, tree, FIRST, move, space.radius, word)
+        total += _free_arc(space, tree, ROOT, move, space.radius, word)
     return total
 
 

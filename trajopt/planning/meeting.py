@@ -1,7 +1,7 @@
 """Two trees that grow until they first meet within the limit on gear changes."""
 
 import time
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from trajopt.planning.space import Query, Space, word_cost
 from trajopt.planning.tree import NONE, Tree, plant
 
 UNLIMITED = 1 << 30
-FIRST = cast(int, np.int64(0))  # numba compiles a kernel once more for a literal argument
 
 
 class Meeting(NamedTuple):

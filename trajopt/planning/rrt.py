@@ -15,7 +15,6 @@ from trajopt.geometry import Array, Pose
 from trajopt.planning.growth import extend
 from trajopt.planning.manoeuvres import allowed_paths, smooth
 from trajopt.planning.meeting import (
-    FIRST,
     Meeting,
     arrange,
     best_word,
@@ -29,7 +28,7 @@ from trajopt.planning.outcome import report
 from trajopt.planning.rrt_star import BATCH, GOAL_BIAS, MAX_NODES
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import Query, Space
-from trajopt.planning.tree import NONE, nearest_nodes, node_pose, tree_arcs
+from trajopt.planning.tree import NONE, ROOT, nearest_nodes, node_pose, tree_arcs
 from trajopt.records import Search
 from trajopt.settings import Settings
 
@@ -73,8 +72,8 @@ def _connect(space: Space, meeting: Meeting, side: int, node: int, stride: float
 def _grow_one(space: Space, meeting: Meeting, done: int, targets: Array, stride: float) -> int:
     for index in range(len(targets)):
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
-        node = _extend(space, meeting, FIRST, target, stride) if done + index else 0
-        if node != NONE and meet_roots(space, meeting, FIRST, node):
+        node = _extend(space, meeting, ROOT, target, stride) if done + index else 0
+        if node != NONE and meet_roots(space, meeting, ROOT, node):
             return index + 1
     return len(targets)
 

@@ -99,7 +99,7 @@ class Layout(Model):
             ground = road.buffer(VERGE * car.width, join_style="mitre")
             outline = shapely.get_coordinates(ground)
         elif self.kind == "parallel":
-            outline = self._road(car, start, self._half_aisle(car, start))[[2, 3, 6, 7]]
+            outline = self._road(car, start, self.half_aisle(car, start))[[2, 3, 6, 7]]
         else:
             outline = self._road(car, start, 1.5 * self._pitch)
         return ring([(x, y) for x, y in outline.tolist()])
@@ -110,14 +110,14 @@ class Layout(Model):
         lean = 0.0
         if self.kind == "angled":
             lean = (-near if self.nose_first else near) / math.tan(self._angle)
-        end = self._half_aisle(car, start)
+        end = self.half_aisle(car, start)
         if self.kind != "parallel" or self.neighbours == "lines":
             end = max(end, recess + abs(lean) + VERGE * car.width)
         x = [-end, lean - recess, -lean - recess, recess - lean, recess + lean, end, end, -end]
         y = [near, near, -near, -near, near, near, far, far]
         return np.column_stack([x, self._mirror * np.array(y)])
 
-    def _half_aisle(self, car: Car, start: Pose) -> float:
+    def half_aisle(self, car: Car, start: Pose) -> float:
         """By default there is room to swing in from either side, and to shunt at the start."""
         if self.aisle_length is not None:
             return self.aisle_length / 2
