@@ -100,7 +100,9 @@ def _number(value: float | None, form: str) -> str:
     return "-" if value is None else format(value, form)
 
 
-def plain_table(words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]) -> Table:
+def plain_table(
+    words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]
+) -> Table:
     """Only the first column gives way on a narrow terminal."""
     table = Table(
         Column(words[0], overflow="fold"),

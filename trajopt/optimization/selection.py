@@ -190,7 +190,7 @@ class Selection:
                 entry.trajectory = None  # a gear change that gains nothing is not worth making
 
     def _rescue(self, waiting: Iterable[Entry]) -> None:
-        """While nothing has passed: the other screened manoeuvres, then the rest on the fine grid."""
+        """While nothing has passed: the other screened manoeuvres, then the rest."""
         failed = [entry for entry in self.tried if entry.screened == math.inf]
         others = [entry for entry in self._ranked() if entry.refined == math.inf]
         for entry in [*others[:MAX_RESCUES], *[*failed, *waiting][:MAX_RESCUES]]:
