@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 from tests.examples import example
 from trajopt import practice
-from trajopt.driving.drives import wilson_interval
+from trajopt.confidence import wilson_interval
 from trajopt.errors import NoPathFound, ProblemError
 from trajopt.files.practice import load_drive, load_lesson, save_drive
 from trajopt.files.problems import load

@@ -15,6 +15,7 @@ from trajopt.driving.options import DriveOptions, LessonOptions
 from trajopt.driving.reserve import Reserve, fitted_reserve, wanted_reserve, with_reserve
 from trajopt.errors import NoPathFound, ProblemError
 from trajopt.files import practice as files
+from trajopt.files.atomic import remove_all
 from trajopt.files.results import load_result, save
 from trajopt.pipeline import solve, verify
 from trajopt.planning.geometric import choose_manoeuvre, neighbour_reach
@@ -56,11 +57,11 @@ def drive(
     try:
         plan, result = (saved.plan, None) if saved else _plan(problem, wanted, folder)
     except NoPathFound:
-        files.clear(files.drive_files(folder) + files.plan_files(folder))
+        remove_all(files.drive_files(folder) + files.plan_files(folder))
         raise
     driven = drive_plan(problem, plan, settings, on_run)
     if result is not None:
-        files.clear(files.drive_files(folder))
+        remove_all(files.drive_files(folder))
         save(result, folder / files.PLAN)
     files.save_drive(driven, folder)
     return driven
@@ -82,7 +83,7 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
             raise NoPathFound(fault)
     except NoPathFound:
         if folder is not None:
-            files.clear(files.lesson_files(Path(folder)))
+            remove_all(files.lesson_files(Path(folder)))
         raise
     if settings.cue is None:
         names = [phase.name for phase in manoeuvre.phases]
@@ -101,6 +102,20 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
     if folder is not None:
         files.save_lesson(taught, folder)
     return taught
+
+
+def saved_result(problem: Problem, folder: Path) -> Result | None:
+    """The result in `folder`, if this release made it for just this problem, and it still holds."""
+    try:
+        saved = load_result(folder)
+    except ProblemError:
+        return None
+    same = saved.problem.to_data() == problem.to_data() and not saved.own_terms
+    if not same or saved.versions.get("trajopt") != __version__:
+        return None
+    if saved.trajectory and not verify(problem, saved.trajectory).passed:
+        return None
+    return saved
 
 
 def _check_teachable(problem: Problem) -> None:
@@ -140,10 +155,6 @@ def _plan(problem: Problem, wanted: Reserve, folder: Path | None) -> tuple[Plan,
 def _solved(problem: Problem, folder: Path | None) -> Result:
     """A saved result of just this problem, from `folder` or the solve above it; or a new one."""
     for place in () if folder is None else (folder / files.PLAN, folder.parent):
-        with suppress(ProblemError):
-            saved = load_result(place)
-            same = saved.problem.to_data() == problem.to_data() and not saved.own_terms
-            current = same and saved.versions.get("trajopt") == __version__
-            if current and saved.trajectory and verify(problem, saved.trajectory).passed:
-                return saved
+        if (saved := saved_result(problem, place)) and saved.trajectory:
+            return saved
     return solve(problem)

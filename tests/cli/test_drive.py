@@ -8,7 +8,7 @@ PARALLEL = PROBLEMS / "parallel.toml"
 
 
 def rows(file):
-    with file.open(encoding="utf-8", newline="") as opened:
+    with file.open(encoding="utf-8-sig", newline="") as opened:
         return list(csv.DictReader(opened))
 
 

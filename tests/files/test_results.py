@@ -9,7 +9,6 @@ import pytest
 from tests.motions import S_BEND, driven
 from trajopt import path
 from trajopt.errors import ProblemError
-from trajopt.files import results
 from trajopt.files.problems import load
 from trajopt.files.results import load_result, save, set_aside
 from trajopt.geometry import Pose
@@ -81,7 +80,7 @@ def test_the_json_is_strict_and_readable(tmp_path):
     ("old", "new", "message"),
     [
         ('"format_version": 1', '"format_version": 2', "has format 2.*Upgrade"),
-        ('"format_version": 1', '"other": 1', "not a saved result"),
+        ('"format_version": 1', '"other": 1', "another kind of file"),
         ('"verified"', '"fine"', "damaged.*status"),
         ('"verified"', '"no_path"', "damaged.*does not fit"),
         ('base64": "eA', 'base64": "eB', "damaged"),
@@ -116,7 +115,7 @@ def test_a_save_that_breaks_off_leaves_nothing_old_and_no_result(tmp_path, monke
         file.write_bytes(b"new")
 
     with_figures(tmp_path)
-    monkeypatch.setattr(results, "write_bytes", write_bytes)
+    monkeypatch.setattr("trajopt.files.atomic.write_bytes", write_bytes)
     with pytest.raises(ProblemError):
         save(SOLVED, tmp_path)
     left = names(tmp_path) - {"figures/mine.png"}

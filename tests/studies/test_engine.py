@@ -12,9 +12,9 @@ import pytest
 from tests.examples import PROBLEMS
 from tests.studies.chores import Tally, bulky, echo, quick, untimed
 from trajopt import ProblemError
+from trajopt.files.spreadsheets import spreadsheet
 from trajopt.studies import backends, compare, sweep
 from trajopt.studies.engine import start
-from trajopt.studies.files import spreadsheet
 from trajopt.studies.jobs import Job, Variant, context_of
 
 VARY = {"layout.slot_length": "6.5:8:0.5"}

@@ -2,9 +2,10 @@ import pytest
 
 from tests.studies.chores import quick, untimed
 from trajopt import ProblemError, solve
+from trajopt.confidence import wilson_interval
 from trajopt.studies import compare_planners
 from trajopt.studies.planners import pooled
-from trajopt.studies.rows import quartiles, wilson_interval
+from trajopt.studies.rows import quartiles
 
 
 def test_wilson_intervals_are_the_known_ones():

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 
+from trajopt.confidence import wilson_interval
 from trajopt.driving.controller import SETTLING, TICK
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.plant import ROW_WIDTH
@@ -84,14 +84,6 @@ class Drive:
             raise ProblemError(f"run: must be from 1 to {len(self.endings)}, not {number}")
         plan, seed = self.plan.trajectory, self.problem.seed
         return Simulator(self.scenario, plan, self.options, seed).run(number)
-
-
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
-    """Wilson's 95% score interval, which stays honest when every trial succeeds."""
-    z = NormalDist().inv_cdf(0.975)
-    half = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4)
-    low, high = ((successes + z**2 / 2 + side * half) / (trials + z**2) for side in (-1, 1))
-    return (low if successes else 0.0), (high if successes < trials else 1.0)
 
 
 def drive_plan(

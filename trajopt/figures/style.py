@@ -6,7 +6,7 @@ colour also differs in dash, marker or lightness, for printing in grey.
 
 import functools
 from contextlib import AbstractContextManager
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import matplotlib.style
 import pylopdf_fonts_zh_cn
@@ -17,7 +17,6 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-Width: TypeAlias = Literal["column", "page"]
 WIDTHS = {"column": 85 / 25.4, "page": 160 / 25.4}  # inches; A4 with 25 mm margins
 TEXT, SMALL = 9.0, 8.0  # points
 

@@ -3,7 +3,7 @@
 import signal
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -44,15 +44,29 @@ def write_bytes(file: Path, data: bytes) -> None:
                 draft.unlink()
 
 
-def write_text(file: Path, text: str, encoding: str = "utf-8") -> None:
+def write_text(file: Path, text: str) -> None:
     """As `write_bytes`. Line ends are kept as they are, on every system."""
-    write_bytes(file, text.encode(encoding))
+    write_bytes(file, text.encode())
 
 
 def remove(file: Path) -> None:
     """Delete `file` if it is there."""
     with _explained("remove", file), suppress(FileNotFoundError, NotADirectoryError):
         file.unlink()
+
+
+def remove_all(files: Iterable[Path]) -> None:
+    with uninterrupted():
+        for file in files:
+            remove(file)
+
+
+def replace_all(outdated: Iterable[Path], contents: Mapping[Path, bytes]) -> None:
+    """All that is old goes before anything new comes, so the files never mix two runs."""
+    with uninterrupted():
+        remove_all(outdated)
+        for file, content in contents.items():
+            write_bytes(file, content)
 
 
 def move(file: Path, target: Path) -> None:

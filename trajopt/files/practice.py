@@ -1,25 +1,20 @@
 """The folders of a drive and of a lesson. Their JSON files hold all that the figures need."""
 
-import csv
 import dataclasses
-import io
-import json
 import math
 import os
-import zlib
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import to_json
 
 from trajopt.driving.drives import Drive
 from trajopt.driving.lessons import Lesson
 from trajopt.driving.runs import Ending
-from trajopt.errors import ProblemError
-from trajopt.files.atomic import remove, uninterrupted, write_bytes
-from trajopt.files.result_json import cause_of, pack_array, unpack_array
+from trajopt.files.atomic import replace_all
+from trajopt.files.documents import pack_array, reading, validated
 from trajopt.files.results import FIGURE_SUFFIXES, result_files
+from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem import Problem
@@ -54,7 +49,7 @@ def save_drive(drive: Drive, folder: Folder) -> None:
     worst = trajectory_csv(drive.scenario.car, drive.worst.trajectory).encode()
     counts = {outcome: drive.count(outcome) for outcome in ("parked", "contact", "missed")}
     summary = {**counts, "success_rate": drive.success_rate, "interval": drive.interval}
-    _replace(drive_files(Path(folder)), [_csv(rows), worst, _encode(drive, summary)])
+    _replace(drive_files(Path(folder)), [spreadsheet(rows), worst, _encode(drive, summary)])
 
 
 def save_lesson(lesson: Lesson, folder: Folder) -> None:
@@ -79,7 +74,7 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
         "outcome": lesson.run.ending.outcome,
         "angle_deg": math.degrees(lesson.manoeuvre.angle),
     }
-    _replace(lesson_files(Path(folder)), [_csv(rows), run, _encode(lesson, summary)])
+    _replace(lesson_files(Path(folder)), [spreadsheet(rows), run, _encode(lesson, summary)])
 
 
 def load_drive(folder: Folder) -> Drive:
@@ -90,12 +85,6 @@ def load_lesson(folder: Folder) -> Lesson:
     return _decode(Lesson, Path(folder) / LESSON)
 
 
-def clear(files: list[Path]) -> None:
-    with uninterrupted():
-        for file in files:
-            remove(file)
-
-
 def _files(folder: Path, names: tuple[str, ...], figures: tuple[str, ...]) -> list[Path]:
     drawn = [
         f"figures/{name}{kind}" for name in (*figures, "animation") for kind in FIGURE_SUFFIXES
@@ -104,17 +93,12 @@ def _files(folder: Path, names: tuple[str, ...], figures: tuple[str, ...]) -> li
 
 
 def _replace(files: list[Path], contents: list[bytes]) -> None:
-    """All that is old goes before anything new comes, and the JSON file comes last."""
-    with uninterrupted():
-        clear(files)
-        for file, content in zip(files, contents, strict=False):
-            write_bytes(file, content)
+    """`contents` belong to the first of `files`. The JSON file comes last."""
+    replace_all(files, dict(zip(files, contents, strict=False)))
 
 
 def _ending_cells(ending: Ending) -> dict[str, object]:
     contact = dataclasses.asdict(ending.contact) if ending.contact else {}
-    if contact.get("obstacle", "").lstrip().startswith(("=", "+", "-", "@")):
-        contact["obstacle"] = "'" + contact["obstacle"]  # or a spreadsheet would run it
     return {
         "outcome": ending.outcome,
         "position_error": ending.position_error,
@@ -127,15 +111,6 @@ def _ending_cells(ending: Ending) -> dict[str, object]:
     }
 
 
-def _csv(rows: list[dict[str, Any]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    # Excel needs the mark to read Chinese names; plain files stay plain for other programs.
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
-
-
 def _encode(saved: Drive | Lesson, summary: dict[str, Any]) -> bytes:
     data = {field.name: getattr(saved, field.name) for field in dataclasses.fields(saved)}
     document = {"format_version": FORMAT_VERSION, "summary": summary, **data}
@@ -144,24 +119,5 @@ def _encode(saved: Drive | Lesson, summary: dict[str, Any]) -> bytes:
 
 
 def _decode(kind: type[Saved], file: Path) -> Saved:
-    command = f"`trajopt {file.stem}`"
-    try:
-        content = file.read_bytes()
-        if (version := json.loads(content)["format_version"]) > FORMAT_VERSION:
-            raise ProblemError(
-                f"has format {version}, but this release reads only up to {FORMAT_VERSION}. "
-                f"Upgrade trajopt, or run {command} again."
-            )
-        data = json.loads(content, object_hook=unpack_array)
-        data["problem"] = Problem.from_data(data["problem"])
-        # pydantic takes a configuration for a plain dataclass only from a type around it.
-        config = ConfigDict(arbitrary_types_allowed=True)
-        reader = TypeAdapter(tuple[kind], config=config)  # type: ignore[valid-type]
-        return cast(Saved, reader.validate_python((data,))[0])
-    except OSError as error:
-        fault = f"cannot be read ({error.strerror}). Give a folder that {command} wrote."
-    except (ValueError, LookupError, TypeError, RecursionError, zlib.error) as error:
-        fault = f"is damaged ({cause_of(error)}). Run {command} again."
-    except ProblemError as error:
-        fault = str(error)
-    raise ProblemError(f"{file}: {fault}")
+    with reading(file, FORMAT_VERSION, f"`trajopt {file.stem}`") as data:
+        return validated(kind, {**data, "problem": Problem.from_data(data["problem"])})

@@ -1,27 +1,19 @@
 """A whole `Result` as one strict JSON document, which reads back exactly."""
 
-import base64
 import dataclasses
-import functools
-import json
-import zlib
-from typing import Any
+from pathlib import Path
 
-import numpy as np
-from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from trajopt.errors import ProblemError
+from trajopt.files.documents import pack_array, reading, validated
 from trajopt.problem import Problem
 from trajopt.result import Result
 
 FORMAT_VERSION = 1
-MAX_ARRAY_SIZE = 50_000_000  # numbers
 
 # What people read comes first, and the packed arrays last.
 _FIRST = ("status", "message", "metrics", "verdict", "seconds", "iterations", "seed", "versions")
 _LAST = ("path", "trajectory", "convergence", "search")
-_PACKED = "float64_zlib_base64"
 
 
 def encode(result: Result) -> bytes:
@@ -34,48 +26,12 @@ def encode(result: Result) -> bytes:
     return to_json(document, indent=2, inf_nan_mode="strings", fallback=pack_array) + b"\n"
 
 
-def decode(content: bytes) -> Result:
-    """Raises `ProblemError` if `content` is damaged, or in a newer format."""
-    try:
-        version = json.loads(content)["format_version"]
-        if version > FORMAT_VERSION:
-            raise ProblemError(
-                f"has format {version}, but this release reads only up to {FORMAT_VERSION}. "
-                "Upgrade trajopt, or solve the problem again."
-            )
-        data = json.loads(content, object_hook=unpack_array)
-        data["problem"] = Problem.from_data(data["problem"])
-        (result,) = _reader().validate_python((data,))
+def read_result(file: Path) -> Result:
+    with reading(file, FORMAT_VERSION, "`trajopt solve`") as data:
+        result = validated(Result, {**data, "problem": Problem.from_data(data["problem"])})
         _check_rows(result)
-    except (ValueError, LookupError, TypeError, RecursionError, zlib.error) as error:
-        raise ProblemError(
-            f"is damaged, or is not a saved result ({cause_of(error)}). Solve the problem again."
-        ) from None
     counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}
     return dataclasses.replace(result, metrics=result.metrics | counts)
-
-
-@functools.cache
-def _reader() -> TypeAdapter[tuple[Result]]:
-    # pydantic takes a configuration for a plain dataclass only from a type around it.
-    return TypeAdapter(tuple[Result], config=ConfigDict(arbitrary_types_allowed=True))
-
-
-def pack_array(value: np.ndarray[Any, Any] | np.generic) -> object:
-    if isinstance(value, np.generic):
-        return value.item()
-    packed = zlib.compress(value.astype("<f8").tobytes(), level=1)
-    return {"shape": value.shape, _PACKED: base64.b64encode(packed).decode("ascii")}
-
-
-def unpack_array(table: dict[str, Any]) -> object:
-    if _PACKED not in table:
-        return table
-    stream = zlib.decompressobj()
-    content = stream.decompress(base64.b64decode(table[_PACKED]), 8 * MAX_ARRAY_SIZE)
-    if not stream.eof:
-        raise ValueError("an array is cut short, or too large")
-    return np.frombuffer(content, "<f8").reshape(table["shape"]).astype(float)
 
 
 def _check_rows(result: Result) -> None:
@@ -84,10 +40,3 @@ def _check_rows(result: Result) -> None:
     for record in filter(None, (result.trajectory, result.convergence)):
         if len({column.shape for column in vars(record).values() if column is not None}) > 1:
             raise ValueError("columns differ in length")
-
-
-def cause_of(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}"
-    return f"no {error}" if isinstance(error, KeyError) else str(error)

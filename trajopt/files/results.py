@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-from trajopt.errors import ProblemError
-from trajopt.files.atomic import move, remove, uninterrupted, write_bytes
+from trajopt.files.atomic import move, remove_all, replace_all, uninterrupted
 from trajopt.files.problems import to_toml
-from trajopt.files.result_json import decode, encode
+from trajopt.files.result_json import encode, read_result
 from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.result import Result
@@ -42,16 +41,12 @@ def result_files(folder: Path) -> list[Path]:
 def save(result: Result, folder: str | os.PathLike[str]) -> None:
     """Replace the result in `folder`. Its figures go too, as does a failure's old trajectory."""
     folder = Path(folder)
-    contents = {PROBLEM: to_toml(result.problem).encode()}
+    contents = {folder / PROBLEM: to_toml(result.problem).encode()}
     if result.trajectory is not None:
         car = result.problem.scenario.car
-        contents[TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
-    contents[RESULT] = encode(result)
-    # All that is old goes before anything new comes, and `result.json` comes last.
-    with uninterrupted():
-        _clear(folder)
-        for name, content in contents.items():
-            write_bytes(folder / name, content)
+        contents[folder / TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
+    contents[folder / RESULT] = encode(result)  # last, as it marks a whole result
+    replace_all(result_files(folder), contents)
 
 
 def set_aside(folder: Path) -> Path | None:
@@ -60,7 +55,7 @@ def set_aside(folder: Path) -> Path | None:
         return None
     outdated = folder / OUTDATED
     with uninterrupted():
-        _clear(outdated)
+        remove_all(result_files(outdated))
         for file in filter(Path.is_file, result_files(folder)):
             move(file, outdated / file.relative_to(folder))
     return outdated
@@ -68,17 +63,4 @@ def set_aside(folder: Path) -> Path | None:
 
 def load_result(source: str | os.PathLike[str]) -> Result:
     """Read a saved result, from its folder or its `result.json`."""
-    file = Path(source) / RESULT if Path(source).is_dir() else Path(source)
-    try:
-        return decode(file.read_bytes())
-    except OSError as error:
-        raise ProblemError(
-            f"{file}: cannot be read ({error.strerror}). Give a folder that `trajopt solve` wrote."
-        ) from None
-    except ProblemError as error:
-        raise ProblemError(f"{file}: {error}") from None
-
-
-def _clear(folder: Path) -> None:
-    for file in result_files(folder):
-        remove(file)
+    return read_result(Path(source, RESULT) if Path(source).is_dir() else Path(source))

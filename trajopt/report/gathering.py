@@ -8,9 +8,9 @@ from pathlib import Path
 from trajopt.driving.drives import Drive, drive_plan
 from trajopt.errors import TrajoptError
 from trajopt.files.practice import DRIVE, load_drive, save_drive
-from trajopt.files.results import RESULT, load_result, save
-from trajopt.pipeline import solve, verify
-from trajopt.practice import drive
+from trajopt.files.results import RESULT, save
+from trajopt.pipeline import solve
+from trajopt.practice import drive, saved_result
 from trajopt.problem import Problem
 from trajopt.report.commands import Source, drive_arguments, study_command
 from trajopt.report.recipes import RUNS, Recipe, recipes
@@ -54,7 +54,7 @@ def gather(
     problem: Problem, home: Path, source: Source, topics: Collection[str], running: Running
 ) -> Evidence:
     shelf = Shelf(home)
-    result, place = shelf.find(RESULT, partial(_saved_result, problem)) or _solve(problem, shelf)
+    result, place = shelf.find(RESULT, partial(saved_result, problem)) or _solve(problem, shelf)
     evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), place))])
     if not evidence.moves:
         return evidence
@@ -79,14 +79,6 @@ def gather(
                 raise
             evidence.failures["robustness"] = str(error)
     return evidence
-
-
-def _saved_result(problem: Problem, folder: Path) -> Result | None:
-    saved = load_result(folder)
-    same = saved.problem.to_data() == problem.to_data() and not saved.own_terms
-    if not same or saved.versions.get("trajopt") != __version__:
-        return None
-    return saved if saved.trajectory is None or verify(problem, saved.trajectory).passed else None
 
 
 def _solve(problem: Problem, shelf: Shelf) -> tuple[Result, Path]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from trajopt import figures
 from trajopt.errors import ProblemError
 from trajopt.figures.plotting import SUBFOLDER
-from trajopt.files.atomic import remove, uninterrupted, write_bytes, write_text
+from trajopt.files.atomic import remove_all, write_bytes, write_text
 from trajopt.files.problems import to_toml
 from trajopt.files.table_files import table_files
 from trajopt.model import suggest
@@ -67,9 +67,7 @@ def write_report(
     home = Path(folder)
     home = home if home.name.strip(".") else home.resolve()  # the commands need its name
     target = home / REPORT
-    with uninterrupted():  # so that no older report can pass for this one
-        for file in report_files(home):
-            remove(file)
+    remove_all(report_files(home))  # so that no older report can pass for this one
     if source is None:
         source = Source(target / f"{home.name}.toml")
         write_text(source.file, to_toml(problem))

@@ -1,18 +1,15 @@
 """A study's folder: `table.csv`, `summary.csv`, `study.json` and what is drawn from them."""
 
-import csv
-import io
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
-from trajopt.errors import ProblemError
-from trajopt.files.atomic import remove, uninterrupted, write_bytes
+from trajopt.files.atomic import remove_all, replace_all
+from trajopt.files.documents import reading, validated
+from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.table_files import table_files
 from trajopt.problem import Problem
-from trajopt.studies.jobs import Row
 from trajopt.studies.study import Kind, Study
 from trajopt.version import __version__
 
@@ -39,9 +36,7 @@ def study_files(folder: Path) -> list[Path]:
 
 
 def clear_study(folder: Path) -> None:
-    with uninterrupted():
-        for file in study_files(folder):
-            remove(file)
+    remove_all(study_files(folder))
 
 
 def save_study(study: Study, folder: str | os.PathLike[str]) -> None:
@@ -52,51 +47,23 @@ def save_study(study: Study, folder: str | os.PathLike[str]) -> None:
     if study.summary:
         contents[SUMMARY] = spreadsheet(study.summary)
     contents[STUDY] = json.dumps({**document, **vars(study), "problems": problems}).encode()
-    with uninterrupted():
-        clear_study(Path(folder))
-        for name, content in contents.items():
-            write_bytes(Path(folder, name), content)
+    files = {Path(folder, name): content for name, content in contents.items()}
+    replace_all(study_files(Path(folder)), files)
 
 
 def load_study(source: str | os.PathLike[str]) -> Study:
     """Read a saved study, from its folder or its `study.json`."""
     file = Path(source, STUDY) if Path(source).is_dir() else Path(source)
-    try:
-        data = json.loads(file.read_bytes())
-        if data["format_version"] > FORMAT_VERSION:
-            raise ProblemError(
-                f"has format {data['format_version']}, but this release reads only up to "
-                f"{FORMAT_VERSION}. Upgrade trajopt, or run the study again."
-            )
-        if data["kind"] not in get_args(Kind) or not data["rows"] or not data["problems"]:
-            raise ValueError("an unknown kind, or nothing in it")
-        problems = tuple(map(Problem.from_data, data["problems"]))
-        tables = [data[name] for name in ("rows", "summary", "details", "settings", "context")]
-        return Study(data["kind"], problems, tuple(data["fields"]), *tables)
-    except OSError as error:
-        raise ProblemError(
-            f"{file}: cannot be read ({error.strerror}). Give a folder that a study wrote."
-        ) from None
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise ProblemError(
-            f"{file}: is damaged, or is not a saved study ({error}). Run the study again."
-        ) from None
-    except ProblemError as error:
-        raise ProblemError(f"{file}: {error}") from None
+    with reading(file, FORMAT_VERSION, "the study") as data:
+        study = validated(Study, {**data, "problems": [*map(Problem.from_data, data["problems"])]})
+        _check_rows(study)
+        return study
 
 
-def spreadsheet(rows: Sequence[Row]) -> bytes:
-    """CSV with the byte order mark by which Excel knows UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_cell, rows[0]))
-    writer.writerows(map(_cell, row.values()) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"  # or a spreadsheet would take it for a formula
-    return value
+def _check_rows(study: Study) -> None:
+    if not study.rows or not study.problems:
+        raise ValueError("nothing is in it")
+    if any(not row.keys() >= {"status", *study.fields, *study.rows[0]} for row in study.rows):
+        raise ValueError("a row lacks a column")
+    if len(study.details) not in (0, len(study.rows)):
+        raise ValueError("the rows and their details differ in number")

@@ -6,12 +6,13 @@ from typing import Unpack
 
 import numpy as np
 
+from trajopt.confidence import wilson_interval
 from trajopt.errors import ProblemError
 from trajopt.problem import Problem
 from trajopt.scene.ends import ANY_SLOT
 from trajopt.studies.engine import Running, start
 from trajopt.studies.jobs import Job, Row, Variant, check_count, check_size
-from trajopt.studies.rows import is_solved, quartiles, tabulate, wilson_interval
+from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import solve_alone
 

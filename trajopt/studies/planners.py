@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from trajopt import pipeline
+from trajopt.confidence import wilson_interval
 from trajopt.costs import Cost
 from trajopt.errors import NotConverged, ProblemError
 from trajopt.metrics import measure
@@ -19,7 +20,7 @@ from trajopt.problem import Problem
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.engine import Running, start
 from trajopt.studies.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
-from trajopt.studies.rows import is_solved, quartiles, tabulate, wilson_interval
+from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import judge, result_row
 from trajopt.timing import time_path

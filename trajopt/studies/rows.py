@@ -1,6 +1,5 @@
 """The columns of a table, and the statistics of its summary."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -11,7 +10,6 @@ from trajopt.studies.jobs import Row
 from trajopt.trajectory import Trajectory
 
 EFFORT = ("search_iterations", "optimize_iterations", "seconds")
-Z_95 = 1.959964
 
 
 def metric_columns(metrics: Mapping[str, float | None]) -> Row:
@@ -53,14 +51,6 @@ def cell_edges(centres: Sequence[float] | Array, alone: float = 1.0) -> Array:
     padded = np.pad(points, 1, mode="reflect", reflect_type="odd")
     edges: Array = (padded[:-1] + padded[1:]) / 2
     return edges
-
-
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
-    """The 95% interval of a rate (Wilson, 1927). It stays sound at rates of 0 and 1."""
-    spread = Z_95 * math.sqrt(successes * (trials - successes) / trials + Z_95**2 / 4)
-    middle, scale = successes + Z_95**2 / 2, trials + Z_95**2
-    low, high = (middle - spread) / scale, (middle + spread) / scale
-    return low if successes else 0.0, high if successes < trials else 1.0
 
 
 def quartiles(rows: Iterable[Row], name: str) -> Row:

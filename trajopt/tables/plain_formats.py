@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
+from trajopt.files.spreadsheets import as_text
 from trajopt.tables.table import Table, plain
 from trajopt.tables.text import MISSING, Line, Math, Number, Piece, pieces
 
@@ -33,8 +34,7 @@ def to_markdown(table: Table) -> str:
 
 def _spreadsheet_cell(cell: Line) -> str:
     text = "" if cell == MISSING else plain(cell)
-    is_formula = not isinstance(cell, Number) and text.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{text}" if is_formula else text
+    return text if isinstance(cell, Number) else as_text(text)
 
 
 def _markdown_row(cells: Iterable[Line]) -> str:

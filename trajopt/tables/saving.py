@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from trajopt.driving.drives import Drive
 from trajopt.errors import ProblemError
-from trajopt.files.atomic import remove, uninterrupted, write_bytes
+from trajopt.files.atomic import replace_all
 from trajopt.files.table_files import LATEX, TABLES, WORD, table_files
 from trajopt.result import Result
 from trajopt.studies.study import Study
@@ -52,9 +52,6 @@ def write_tables(tables: Sequence[Table], folder: Path, outdated: Iterable[Path]
         contents[f"{table.name}.csv"] = to_csv(table).encode("utf-8-sig")  # the mark is for Excel
         contents[f"{table.name}.md"] = to_markdown(table).encode()
         contents[f"{table.name}.tex"] = to_latex(table).encode()
-    with uninterrupted():
-        for file in outdated:
-            remove(file)
-        for name, content in contents.items():
-            write_bytes(folder / TABLES / name, content)
-    return [folder / TABLES / name for name in contents]
+    files = {folder / TABLES / name: content for name, content in contents.items()}
+    replace_all(outdated, files)
+    return list(files)
