@@ -44,3 +44,11 @@ def test_only_given_options_override_the_file():
 def test_bad_weights(text):
     with pytest.raises(ProblemError, match="--cost"):
         parse_cost(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["time=1+steering=2e+0", "time＝1，steering＝2", "time=1, steering=2"]
+)
+def test_weights_are_read_alike_wherever_they_are_typed(text):
+    for options in (Options(cost=text), Options(fields=[f"cost={text}"])):
+        assert options.overrides == {"cost": {"time": 1, "steering": 2}}

@@ -24,6 +24,15 @@ def test_named_figures_are_drawn_in_the_formats_asked_for(cli, saved):
     assert "换挡点" in (saved / "figures" / "path.svg").read_text(encoding="utf-8")
 
 
+def test_figures_and_formats_may_be_listed(cli, saved):
+    options = ("--figure", "vehicle，method", "--format", "svg,pdf")
+    assert cli("plot", saved / "trajectory.csv", *options).status == 0
+    assert drawn(saved) == {"vehicle.svg", "vehicle.pdf", "method.svg", "method.pdf"}
+    outcome = cli("plot", saved, "--format", "gif")
+    assert outcome.status == 2
+    assert "use --animate" in outcome.err
+
+
 def test_a_failure_gets_the_figures_that_have_data(cli, walled_in, tmp_path):
     trajopt.save(walled_in, tmp_path)
     assert cli("plot", tmp_path, "--format", "png").status == 0
@@ -37,7 +46,7 @@ def test_a_failure_gets_the_figures_that_have_data(cli, walled_in, tmp_path):
 
 def test_an_animation_alone_draws_no_figure(cli, open_ground, tmp_path):
     trajopt.save(trajopt.solve(open_ground(0)), tmp_path)
-    assert cli("plot", tmp_path, "--animate", "gif").status == 0
+    assert cli("plot", "--animate", tmp_path).status == 0
     assert drawn(tmp_path) == {"animation.gif"}
 
 

@@ -98,6 +98,8 @@ def test_overrides_come_before_validation_and_are_named_in_a_fault(tmp_path):
         ("a.b=2", 2),
         ("a.b = .5", 0.5),
         ("a.b=false", False),
+        ("a.b=True", True),
+        ("a.b＝2", 2),
         ("a.b=min-time", "min-time"),
         ('a.b="none"', "none"),
         ("a.b=none", None),
@@ -108,6 +110,17 @@ def test_overrides_come_before_validation_and_are_named_in_a_fault(tmp_path):
 )
 def test_an_override_is_read_as_a_file_s_value(text, value):
     assert parse_override(text) == ("a.b", value)
+
+
+@pytest.mark.parametrize("name", ["2024.10", "true", "007", "[1]", "2026-09-10", "甲＝乙"])
+def test_a_name_stays_as_it_was_typed(name):
+    assert parse_override(f"name={name}") == parse_override(f'name="{name}"') == ("name", name)
+
+
+@pytest.mark.parametrize(("typed", "real"), [("a", "a.toml"), ("a.toml", "a.toml.txt")])
+def test_a_hidden_suffix_is_pointed_out(tmp_path, typed, real):
+    write(tmp_path / real, TEXT)
+    assert f"no such file; did you mean {real}?" in refusal(tmp_path / typed)
 
 
 @pytest.mark.parametrize("text", ["seed", "=1", "seed="])

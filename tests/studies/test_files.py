@@ -43,7 +43,13 @@ def test_a_new_study_takes_away_all_of_the_old_and_nothing_else(saved):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"format_version": 2}, "Upgrade"), ({"kind": "odd"}, "damaged"), ({"rows": []}, "damaged")],
+    [
+        ({"format_version": 2}, "Upgrade"),
+        ({"kind": "odd"}, "damaged"),
+        ({"rows": []}, "damaged"),
+        ({"rows": [{"cost": "a"}]}, "lacks a column"),
+        ({"summary": 3}, "damaged.*summary"),
+    ],
 )
 def test_a_study_that_cannot_be_read_says_why(saved, change, cause):
     file = saved / "study.json"

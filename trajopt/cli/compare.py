@@ -1,14 +1,12 @@
 """`trajopt compare`."""
 
-import re
-import unicodedata
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFiles, parse_cost, takes_options
+from trajopt.cli.options import Options, ProblemFiles, listed, parse_cost, takes_options
 from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, present, running
 from trajopt.errors import ProblemError
 from trajopt.files.folders import refuse_shared_folders
@@ -60,7 +58,7 @@ def compare(
         raise ProblemError("--planner: --planners already names them. Leave it out.")
     if options.cost and (costs or pareto is not None):
         raise ProblemError("--cost: this study chooses the costs itself. Leave it out.")
-    terms = None if pareto is None else _listed(pareto)
+    terms = None if pareto is None else listed(pareto)
     if terms is not None and len(terms) != 2:
         raise ProblemError(f"--pareto: {pareto!r} is not two terms. Write it as time,steering.")
     chosen = _costs(costs) if costs else None
@@ -72,7 +70,7 @@ def compare(
     from trajopt.studies.planners import check_comparison, pooled
 
     place = partial(running, workers=workers, scheduler=scheduler, timeout=timeout)
-    names = None if planners is None or planners == ALL else _listed(planners)
+    names = None if planners is None or planners == ALL else listed(planners)
     seeds = 10 if seeds is None else seeds
     if planners is not None:
         check_comparison([problem for problem, _ in loaded], names, seeds)
@@ -101,22 +99,17 @@ def compare(
         present(study, folder, options, f"All {len(files)} problems")
 
 
-def _listed(text: str) -> list[str]:
-    parts = re.split("[,、]", unicodedata.normalize("NFKC", text))
-    return [part.strip() for part in parts if part.strip()]
-
-
 def _costs(texts: list[str]) -> list[str | dict[str, float]] | None:
     if texts == [ALL]:
         return None
     costs = []
     for text in texts:
-        parts = _listed(text)
+        parts = listed(text)
         # With --cost, `time=1,steering=2` is one cost, and it must not become two here.
         if sum(part.count("=") == 1 for part in parts) > 1:
             raise ProblemError(
                 f"--costs: {text!r} may be one cost or several. Join the weights of one cost "
                 "with +, as in time=1+steering=2, or give --costs once for each."
             )
-        costs += [parse_cost(re.sub(r"\+(?=\s*[a-zA-Z])", ",", part)) for part in parts]
+        costs += [parse_cost(part) for part in parts]
     return costs

@@ -9,6 +9,8 @@ def sweep(file: ProblemFile, options: Options, workers: int = 1) -> None:
 import dataclasses
 import functools
 import inspect
+import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
@@ -106,14 +108,19 @@ class Options:
         from trajopt.files.problems import parse_override
 
         named = {
-            "cost": None if self.cost is None else parse_cost(self.cost),
+            "cost": self.cost,
             "planner": self.planner,
             "effort": self.effort,
             "seed": self.seed,
             "optimize": False if self.no_optimize else None,
         }
-        given = {field: value for field, value in named.items() if value is not None}
-        return given | dict(map(parse_override, self.fields or ()))
+        given: dict[str, Any] = {
+            field: value for field, value in named.items() if value is not None
+        }
+        given |= dict(map(parse_override, self.fields or ()))
+        if isinstance(cost := given.get("cost"), str):
+            given["cost"] = parse_cost(cost)
+        return given
 
     def load(self, file: Path) -> "tuple[Problem, Path]":
         """The problem with these options applied, and its folder, `DIR/<stem>`."""
@@ -122,12 +129,19 @@ class Options:
         return load(file, self.overrides), output_folder(self.output, file)
 
 
+def listed(text: str) -> list[str]:
+    """The parts of `a,b,c`, also as a Chinese keyboard types it."""
+    parts = re.split("[,、]", unicodedata.normalize("NFKC", text))
+    return [part.strip() for part in parts if part.strip()]
+
+
 def parse_cost(text: str) -> str | dict[str, float]:
-    """A preset's name, or the weights in `time=1,steering=2`. The problem validates both."""
-    if "=" not in text:
+    """A preset's name, or weights joined by `,` or `+`. The problem validates both."""
+    pairs = [pair for part in listed(text) for pair in re.split(r"\+(?=\s*[a-zA-Z])", part)]
+    if not any("=" in pair for pair in pairs):
         return text.strip()
     weights: dict[str, float] = {}
-    for pair in filter(str.strip, text.split(",")):
+    for pair in pairs:
         term, _, weight = map(str.strip, pair.partition("="))
         if term in weights:
             raise ProblemError(f"--cost: {term} is given twice. Give each term one weight.")

@@ -1,14 +1,15 @@
 """`trajopt plot`: draw from saved files."""
 
-from enum import StrEnum
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from trajopt.cli.app import app
-from trajopt.cli.options import LangOption
+from trajopt.cli.options import LangOption, listed
 from trajopt.cli.terminal import console
 from trajopt.errors import ProblemError
 
@@ -19,15 +20,21 @@ REDRAWN_BY = {
     "drive.json": "trajopt.figures.drives",
     "lesson.json": "trajopt.figures.lessons",
 }
+MOVIES = ("gif", "mp4")
 
 
-class Format(StrEnum):
-    pdf = "pdf"
-    svg = "svg"
-    png = "png"
+class _GifByDefault(TyperCommand):
+    """typer has no option whose value may be left out."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled = [
+            "--animate=gif" if word == "--animate" and after.lower() not in MOVIES else word
+            for word, after in pairwise([*args, ""])
+        ]
+        return super().parse_args(ctx, filled)
 
 
-@app.command()
+@app.command(cls=_GifByDefault)
 def plot(
     saved: Annotated[
         Path,
@@ -37,15 +44,15 @@ def plot(
         list[str] | None,
         typer.Option(
             "--figure",
-            metavar="NAME",
-            help="Only this figure, such as `path` or `signals`. May be repeated.",
+            metavar="A,B,...",
+            help="Only these figures, such as `path,signals`.",
         ),
     ] = None,
     lang: LangOption = "en",
     formats: Annotated[
-        list[Format] | None,
+        list[str] | None,
         typer.Option(
-            "--format", case_sensitive=False, help="May be repeated. By default, PDF and PNG."
+            "--format", metavar="A,B,...", help="Of pdf, svg and png. By default pdf,png."
         ),
     ] = None,
     width: Annotated[
@@ -53,29 +60,43 @@ def plot(
     ] = "page",
     animate: Annotated[
         Literal["gif", "mp4"] | None,
-        typer.Option(help="Play the motion in real time. Draws only the figures that you name."),
+        typer.Option(
+            case_sensitive=False,
+            help="Play the motion in real time, by default as a GIF. Draws only named figures.",
+        ),
     ] = None,
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
-    folder, marker = _find(saved)
+    folder, marker = find_saved(saved)
 
     from trajopt.figures.plotting import PlotOptions
+    from trajopt.figures.saving import FORMATS
 
-    kinds = tuple(dict.fromkeys(map(str, formats or PlotOptions.formats)))
-    options = PlotOptions(tuple(names or ()), lang, kinds, width, animate)
+    kinds = _each(formats) or PlotOptions.formats
+    for kind in kinds:
+        if kind not in FORMATS:
+            raise ProblemError(
+                f"--format: {kind!r} is not pdf, svg or png. For a GIF or an MP4, use --animate."
+            )
+    options = PlotOptions(_each(names), lang, kinds, width, animate)
     for file in import_module(REDRAWN_BY[marker]).redraw(folder, options):
         console.print(str(file), soft_wrap=True)
 
 
-def _find(saved: Path) -> tuple[Path, str]:
-    """The folder and its marker. `saved` may be the marker itself."""
+def find_saved(saved: Path) -> tuple[Path, str]:
+    """The folder and its marker. `saved` may be the marker, or a table beside it."""
     if saved.name in REDRAWN_BY and saved.is_file():
         return saved.parent, saved.name
+    folder = saved.parent if saved.suffix == ".csv" and saved.is_file() else saved
     for marker in REDRAWN_BY:
-        if (saved / marker).is_file():
-            return saved, marker
+        if (folder / marker).is_file():
+            return folder, marker
     fault = "holds no saved result" if saved.is_dir() else "is not a folder of results"
     raise ProblemError(
         f"{saved}: this {fault}. Give the folder that `trajopt solve` or a study wrote, "
         f"such as {Path('results', saved.stem if saved.is_file() else 'parallel')}."
     )
+
+
+def _each(texts: list[str] | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(part.lower() for text in texts or () for part in listed(text)))

@@ -7,9 +7,8 @@ from rich.text import Text
 
 from trajopt.cli import summaries
 from trajopt.cli.app import app
-from trajopt.cli.compare import _listed
-from trajopt.cli.options import Options, ProblemFile, parse_cost, takes_options
-from trajopt.cli.solve import _exit_status
+from trajopt.cli.options import Options, ProblemFile, listed, takes_options
+from trajopt.cli.solve import exit_status
 from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, running
 from trajopt.cli.terminal import compile_if_needed, console, messages
 from trajopt.files.folders import refuse_overwriting
@@ -44,7 +43,7 @@ def report(
     from trajopt.report.writing import report_files
 
     refuse_overwriting(source_files(file), result_files(home) + report_files(home))
-    topics = {"all": TOPICS, "none": ()}.get(studies.strip(), _listed(studies))
+    topics = {"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies))
     compile_if_needed()
     with running(file, home, workers, scheduler, timeout) as keywords:
         del keywords["folder"]
@@ -66,15 +65,13 @@ def report(
         messages.print(f"No study of {topic}: {reason}", soft_wrap=True)
     lines = summaries.metric_lines(result.metrics) | {"Report": str(written.pdf)}
     console.print(summaries.labelled(lines), soft_wrap=True)
-    raise typer.Exit(_exit_status(result))
+    raise typer.Exit(exit_status(result))
 
 
 def _arguments(options: Options) -> tuple[str, ...]:
     """The options again. Some studies refuse `--cost` and `--planner`, but all take `--set`."""
-    cost = options.cost and parse_cost(options.cost)
-    if isinstance(cost, dict):
-        cost = "{" + ",".join(f"{term}={weight!r}" for term, weight in cost.items()) + "}"
-    fields = [f"{name}={v}" for name, v in (("cost", cost), ("planner", options.planner)) if v]
+    named = {"cost": options.cost, "planner": options.planner}
+    fields = [f"{name}={value}" for name, value in named.items() if value]
     words = [word for field in (*fields, *(options.fields or ())) for word in ("--set", field)]
     for name, value in (("--effort", options.effort), ("--seed", options.seed)):
         words += [name, str(value)] * (value is not None)

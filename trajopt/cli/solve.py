@@ -47,7 +47,7 @@ def solve(files: ProblemFiles, options: Options) -> None:
             for file, problem in problems.items():
                 bar.update(task, description=f"Solving {file.name}")
                 result = None if problem is None else _solve(file, problem, options)
-                status = max(status, _exit_status(result))
+                status = max(status, exit_status(result))
                 rows.append(summaries.batch_row(file.stem, result))
                 if len(files) > 1 and result is not None and result.message:
                     messages.print(f"{file}: {result.message}", soft_wrap=True)
@@ -125,7 +125,7 @@ def _run_stages(file: Path, problem: "Problem") -> "Result":
         raise ProblemError(f"{file}: {error}") from None
 
 
-def _exit_status(result: "Result | None") -> int:
+def exit_status(result: "Result | None") -> int:
     if result is None:
         return BAD_INPUT
     as_asked = result.status == "unoptimized" and not result.problem.optimize

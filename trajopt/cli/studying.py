@@ -1,5 +1,6 @@
 """What the commands that run studies share: their options, the progress bar and the summary."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -118,7 +119,8 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         shown = [row for row in study.summary if len(study.problems) == 1 or not row["problem"]]
         _print_table(shown, _SUMMARIES[study.kind])
     else:
-        varied = {field: (field.replace(".", ".\n"), "") for field in study.fields}
+        breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
+        varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}
         _print_table(study.rows, {**varied, "status": ("Status", "s"), **_HEADLINES})
     if study.kind == "sweep" and study.summary:
         [field], bound = study.fields, study.summary[0]["bound"].capitalize()

@@ -8,7 +8,7 @@ import typer
 
 from trajopt.cli.app import app
 from trajopt.cli.options import LangOption
-from trajopt.cli.plot import _find
+from trajopt.cli.plot import find_saved
 from trajopt.cli.terminal import console
 from trajopt.errors import ProblemError
 
@@ -25,7 +25,7 @@ def tables(
     ] = None,
 ) -> None:
     """Write the tables of a saved result as CSV, Markdown, LaTeX and Word. Nothing is solved."""
-    folder, marker = _find(saved)
+    folder, marker = find_saved(saved)
 
     from trajopt.files.practice import DRIVE, load_drive
     from trajopt.files.results import RESULT, load_result

@@ -1,6 +1,7 @@
 """Problem files: TOML, with the files that it includes, or a TPCAP case."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -43,11 +44,17 @@ def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:
 
 def parse_override(text: str) -> tuple[str, object]:
     """Split FIELD=VALUE. The value is as in a file, but text needs no quotes; `none` unsets."""
-    field, equals, value = (part.strip() for part in text.partition("="))
+    field, equals, value = (
+        part.strip() for part in re.sub("[=＝]", "=", text, count=1).partition("=")
+    )
     if not (field and equals and value):
         raise ProblemError(f"{text!r}: write FIELD=VALUE, such as vehicle.wheelbase=2.8")
     if value.lower() == "none":
         return field, None
+    if field.rpartition(".")[2] == "name" and not re.fullmatch(r"([\"']).*\1", value):
+        return field, value  # even if it looks like a number
+    if value.lower() in ("true", "false"):
+        return field, value.lower() == "true"
     try:
         return field, tomllib.loads(f"value = {value}")["value"]
     except (ValueError, RecursionError):

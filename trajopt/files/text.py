@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
         with file.open("rb") as stream:
             content = stream.read(max_bytes + 1)
     except FileNotFoundError:
-        raise ProblemError(f"{file}: there is no such file") from None
+        raise ProblemError(f"{file}: there is no such file{_meant(file)}") from None
     except OSError as error:
         reason = "it is a folder" if file.is_dir() else error.strerror
         raise ProblemError(f"{file}: cannot be read: {reason}") from None
@@ -57,6 +58,15 @@ def read_toml(file: Path) -> dict[str, Any]:
         raise ProblemError(f"{file}: {_explain(str(error), text)}") from None
     except (RecursionError, ValueError):
         raise ProblemError(f"{file}: brackets nest too deeply, or a number is too long") from None
+
+
+def _meant(file: Path) -> str:
+    """Windows hides suffixes: people leave one out, or Notepad adds one unseen."""
+    for suffix in (".toml", ".csv", ".txt", ".toml.txt"):
+        with suppress(OSError):
+            if Path(f"{file}{suffix}").is_file():
+                return f"; did you mean {file.name}{suffix}?"
+    return ""
 
 
 def _explain(message: str, text: str) -> str:
