@@ -2,6 +2,7 @@ import sys
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
 from tests.motions import driven, scene_of
@@ -48,3 +49,9 @@ def test_an_mp4_without_the_extra_names_it(tmp_path, monkeypatch):
     with pytest.raises(ProblemError, match="`video` extra"):
         animate(scene_of(NUDGE), NUDGE, tmp_path / "a.mp4")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_steering_wheel_turns_left_for_positive_steering():
+    wheel = animation._SteeringWheel(Figure().add_subplot(), lock=0.5)
+    wheel.move(0.1)
+    assert wheel.artists[-1].get_xydata()[0] == pytest.approx((-1, 0))

@@ -4,7 +4,7 @@ from PIL import Image
 
 from tests.examples import example
 from tests.figures.inspection import faults, words
-from trajopt.figures import drives, lessons
+from trajopt.figures import draw, drives, lessons
 from trajopt.figures.plotting import PlotOptions
 from trajopt.practice import drive, lesson
 
@@ -65,3 +65,9 @@ def test_an_animation_plays_the_saved_run_in_real_time(folder, driven, taught, k
             movie.seek(frame)
             seconds += movie.info["duration"] / 1000
     assert seconds == pytest.approx(run.trajectory.duration + 1, abs=0.1)
+
+
+def test_draw_takes_a_drive_a_lesson_or_a_problem(driven, taught):
+    assert words(draw(driven)) == words(drives.runs(driven))
+    assert words(draw(taught, "windows")) == words(lessons.windows(taught))
+    assert words(draw(taught.problem)) == words(draw(taught.problem, "scene"))

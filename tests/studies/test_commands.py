@@ -7,8 +7,8 @@ from tests.examples import PROBLEMS
 from tests.figures.inspection import faults, words
 from tests.studies.chores import quick
 from tests.studies.test_occupancies import small_car_park
-from trajopt import studies
-from trajopt.figures.studies import FIGURES, draw_study
+from trajopt import draw, studies
+from trajopt.figures.studies import FIGURES
 from trajopt.studies.files import FIGURE_NAMES
 
 PARALLEL = PROBLEMS / "parallel.toml"
@@ -17,7 +17,7 @@ ODD_NAME = "$a_b_c$ #1 50% & <b> 车位"
 ROUGH = {"optimize": False, "name": ODD_NAME, "search.max_iterations": 300}
 STUDIES = {
     "costs": lambda p: studies.compare(
-        p, {"_$a_b_c$": "min-time", "long=1+" * 9: "smooth"}, workers=1
+        p, {"_$a_b_c$": "min-time", "long=1+" * 9: "smooth", "W" * 16: "min-length"}, workers=1
     ),
     "pareto": lambda p: studies.pareto(p, "time", "steering_travel", 3, workers=1),
     "planners": lambda p: studies.compare_planners(p, ["rrt-star", "dubins"], 2, workers=1),
@@ -36,7 +36,7 @@ def test_every_figure_is_fit_to_print(kind, tmp_path):
     for name in FIGURES[kind]:
         assert name in FIGURE_NAMES
         for lang, width in (("en", "column"), ("zh", "page")):
-            figure = draw_study(study, name, lang=lang, width=width)
+            figure = draw(study, name, lang=lang, width=width)
             assert not faults(figure), (name, lang)
         if name == "paths":
             assert ODD_NAME in words(figure)
@@ -45,7 +45,7 @@ def test_every_figure_is_fit_to_print(kind, tmp_path):
 @pytest.mark.parametrize("second", [{"layout.side": "left,right"}, {"cost.time": "1,2,5,20,100"}])
 def test_two_fields_are_drawn_as_curves_or_as_maps(second):
     study = studies.sweep(quick(fields=ROUGH), {"clearance": "0:0.6:0.15", **second}, workers=1)
-    figure = draw_study(study)
+    figure = draw(study)
     assert not faults(figure)
     assert bool(figure.findobj(QuadMesh)) == ("cost.time" in second)
 

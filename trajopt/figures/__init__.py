@@ -1,7 +1,8 @@
 """Figures fit to print. Importing them changes no matplotlib setting, and none needs pyplot."""
 
 from trajopt.figures.animation import animate
-from trajopt.figures.results import FIGURES, draw, save_scene, save_solve_figures
+from trajopt.figures.drawing import draw
+from trajopt.figures.results import FIGURES, save_scene, save_solve_figures
 from trajopt.figures.saving import save
 from trajopt.figures.subjects import NothingToDraw
 

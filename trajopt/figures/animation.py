@@ -1,4 +1,4 @@
-"""A motion played in real time, with steered wheels and live signals."""
+"""A motion played in real time, with steered wheels, a steering wheel and live signals."""
 
 import math
 import os
@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.patches import Circle
 
 from trajopt.errors import ProblemError
 from trajopt.figures.cars import CarDrawing, draw_outlines
@@ -27,6 +28,7 @@ DPI = 130
 SHORTEST_FRAME = 50  # ms
 MOST_FRAMES = 600  # a longer motion gets longer frames, and still plays in real time
 PAUSE = 1000  # ms on the last frame
+WHEEL_AT_LOCK = 2.5 * math.pi  # rad: the steering wheel of a usual car
 
 
 def animate(
@@ -80,6 +82,26 @@ class _LiveSignal:
         self._readout.set_text(f"{now:z.{self._digits}f}".replace("-", "−"))
 
 
+class _SteeringWheel:
+    """What the driver's hands do, with a mark at the top of the rim."""
+
+    _SPOKES = np.array([-1, 0, -1j, 0, 1])
+
+    def __init__(self, ax: Axes, lock: float) -> None:
+        self._gearing = WHEEL_AT_LOCK / lock
+        ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal")
+        ax.set_axis_off()
+        ax.add_patch(Circle((0, 0), 1, fill=False, edgecolor=GREY, linewidth=3))
+        [self._spokes] = ax.plot([], [], "-o", color=GREY, linewidth=2.5, ms=8, markevery=[1])
+        [self._mark] = ax.plot([], [], "o", color=BLUE, markersize=5)
+        self.artists: list[Artist] = [self._spokes, self._mark]
+
+    def move(self, steering: float) -> None:
+        turn = np.exp(1j * self._gearing * steering)
+        for line, points in ((self._spokes, self._SPOKES), (self._mark, np.array([1j]))):
+            line.set_data((turn * points).real, (turn * points).imag)
+
+
 class _Stage:
     """The picture. What stands still is drawn once, and each frame adds what moves."""
 
@@ -104,9 +126,11 @@ class _Stage:
                     ax.plot(plan.x, plan.y, ":", color=GREY, zorder=6, label=label)
                 draw_track(sheet, ax, car, trajectory)
             self._cars = [CarDrawing(ax, car, poses[0], colour=SKY) for ax in scenes]
+            *plots, dial = sheet.split(strip, (1, 1, 0.3))
+            self._wheel = _SteeringWheel(dial, car.max_steering)
             self._signals = [
                 _LiveSignal(sheet, ax, scenario, trajectory, name)
-                for ax, name in zip(sheet.split(strip, 2), ("v", "delta"), strict=True)
+                for ax, name in zip(plots, ("v", "delta"), strict=True)
             ]
             self._captions = [
                 (time, sheet.wrapped(text, spare=1.6))
@@ -115,7 +139,7 @@ class _Stage:
             tallest = max((text for _, text in self._captions), key=lambda text: text.count("\n"))
             self._heading = scenes[0].set_title(tallest, parse_math=False)
             self._clock = scenes[0].set_title("0", loc="right")
-        self._moving: list[Artist] = [self._heading, self._clock]
+        self._moving: list[Artist] = [self._heading, self._clock, *self._wheel.artists]
         self._moving += [artist for car in self._cars for artist in car.artists]
         self._moving += [artist for signal in self._signals for artist in signal.artists]
         sheet.figure.set_dpi(DPI)
@@ -132,6 +156,7 @@ class _Stage:
         *pose, steering = (float(np.interp(time, motion.t, state)) for state in states)
         for car in self._cars:
             car.move(pose, steering)
+        self._wheel.move(steering)
         for signal in self._signals:
             signal.move(time)
         self._clock.set_text(f"{time:.1f} s")

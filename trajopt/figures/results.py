@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trajopt.errors import ProblemError
 from trajopt.figures import method, paths, progress, scene, signals, vehicle
 from trajopt.figures.animation import animate
-from trajopt.figures.plotting import SUBFOLDER, PlotOptions, choose, save_figures
+from trajopt.figures.plotting import SUBFOLDER, PlotOptions, save_figures
 from trajopt.figures.saving import save
 from trajopt.figures.subjects import trajectory_of
 from trajopt.files.atomic import remove
@@ -31,22 +29,6 @@ FIGURES: dict[str, Callable[..., Figure]] = {
     "ranking": progress.ranking,
 }
 """Each is `function(result, ax=None, lang="en", width="page")`."""
-NEED_NO_SOLVE = ("vehicle", "scene", "method")
-
-
-def draw(
-    result: Result | Problem,
-    name: str = "path",
-    ax: Axes | None = None,
-    lang: str = "en",
-    width: str = "page",
-) -> Figure:
-    """One of `FIGURES`: in the place of `ax`, or on a new figure of "column" or "page" width."""
-    function = choose(FIGURES, name)
-    if isinstance(result, Problem) and name not in NEED_NO_SOLVE:
-        allowed = ", ".join(NEED_NO_SOLVE)
-        raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
-    return function(result, ax, lang, width)
 
 
 def save_solve_figures(result: Result, folder: Path, lang: str = "en") -> list[Path]:

@@ -108,9 +108,9 @@ class Sheet:
         self._columns = columns
         return self._fill(grid, self._given)
 
-    def split(self, ax: Axes, columns: int) -> list[Axes]:
+    def split(self, ax: Axes, widths: Sequence[float]) -> list[Axes]:
         """Panels side by side in the place of one. That one's aspect includes their labels."""
-        return self._fill(self._grid(ax, 1, columns), ax)
+        return self._fill(self._grid(ax, 1, len(widths), width_ratios=widths), ax)
 
     def title(self, ax: Axes, text: str) -> Text:
         """A user's own words above `ax`, exactly as typed."""

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from trajopt.errors import ProblemError
 from trajopt.figures import study_costs, study_maps, study_planners, study_sweeps
-from trajopt.figures.plotting import PlotOptions, choose, save_figures
+from trajopt.figures.plotting import PlotOptions, save_figures
 from trajopt.studies.files import load_study
 from trajopt.studies.study import Kind, Study
 
@@ -34,18 +33,6 @@ FIGURES: dict[Kind, dict[str, Callable[..., Figure]]] = {
     "occupancy": {"slots": study_maps.slots, "times": study_maps.times},
 }
 """By the kind of study. Each is `function(study, ax=None, lang="en", width="page")`."""
-
-
-def draw_study(
-    study: Study,
-    name: str | None = None,
-    ax: Axes | None = None,
-    lang: str = "en",
-    width: str = "page",
-) -> Figure:
-    """One of the study's figures; by default its first."""
-    table = FIGURES[study.kind]
-    return choose(table, name or next(iter(table)))(study, ax, lang, width)
 
 
 def save_study_figures(study: Study, folder: Path, lang: str = "en") -> list[Path]:

@@ -13,7 +13,7 @@ from trajopt.figures.scenery import draw_ends, scene_panels
 from trajopt.figures.shapes import tint
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.study_labels import metric_key, metric_values
-from trajopt.figures.style import BLUE, GREY, LIMIT, SMALL, plain, series
+from trajopt.figures.style import BLUE, GREY, LIMIT, SMALL, plain, series, text_width
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.geometry import Array
 from trajopt.studies.study import Study
@@ -67,7 +67,7 @@ def metrics(study: Study, ax: Axes | None = None, lang: str = "en", width: str =
     with Sheet(ax, lang, width) as sheet:
         columns = 1 if sheet.narrow else 3
         names = [plain(cost_titles(study, lang)[row["cost"]]) for row in rows]
-        inches = (sheet.inches - 1.2) / columns
+        inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
         panels = sheet.panels(len(METRICS) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
         for index, (ax, metric) in enumerate(zip(panels, METRICS, strict=True)):
             values = metric_values(rows, metric)
@@ -100,7 +100,7 @@ def front(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "
             sheet.note(ax, letter, (x[index], y[index]))
         for axis, term in zip((ax.xaxis, ax.yaxis), study.settings["terms"], strict=True):
             axis.set_label_text(sheet.label(metric_key(term)))
-            axis.set_major_locator(MaxNLocator(6, integer=term == "gear_changes"))
+            axis.set_major_locator(MaxNLocator(6, integer=term == "gear_changes", min_n_ticks=1))
         ax.margins(0.1)
         ax.grid(True)
         sheet.title(ax, study.problem.name)

@@ -37,6 +37,8 @@ def field_label(sheet: Sheet, field: str) -> str:
 
 
 def value_label(field: str, value: object, lang: str) -> str:
+    if isinstance(value, bool):
+        return say("table.yes" if value else "table.no", lang)
     if field in ("cost", "planner"):
         entries = catalogue(lang)
         value = entries.get(f"preset.{value}") or entries.get(f"planner.{value}") or value

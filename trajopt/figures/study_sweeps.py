@@ -134,20 +134,22 @@ def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
 def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
     """Where each row stands on the axis, which is set up for its field."""
     axis.set_label_text(field_label(sheet, field))
+    letter = "x" if axis is axis.axes.xaxis else "y"
     values = study.column(field)
     distinct = list(dict.fromkeys(values))
     if all(map(is_number, distinct)) and field != "goal.slot":
         ordered = np.sort(distinct)
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if len(ordered) > 2 and 0 < 10 * ordered[0] < ordered[-1] > 4 * np.median(ordered):
-            axis.axes.set(**{f"{'x' if axis is axis.axes.xaxis else 'y'}scale": "log"})
+            axis.axes.set(**{f"{letter}scale": "log"})
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axis.set_minor_formatter(NullFormatter())
         return np.array(values, dtype=float)
     labels = [value_label(field, value, sheet.lang) for value in distinct]
-    slanted = axis is axis.axes.xaxis and sum(len(label) + 2 for label in labels) > 30
+    slanted = letter == "x" and sum(len(label) + 2 for label in labels) > 30
     slant: dict[str, Any] = {"rotation": 90} if slanted else {}
     axis.set_ticks(range(len(labels)), labels, **slant)
+    axis.axes.set(**{f"{letter}lim": (-0.5, len(labels) - 0.5)})
     return np.array([distinct.index(value) for value in values], dtype=float)
 
 
