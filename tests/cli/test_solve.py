@@ -146,7 +146,7 @@ main(sys.argv[2:])
         "trajopt.pipeline.compile_kernels",
         "trajopt.pipeline.solve",
         "casadi.nlpsol",
-        "trajopt.files.results.write_bytes",
+        "trajopt.files.atomic.write_bytes",
         "trajopt.figures.save_solve_figures",
     ],
 )
@@ -156,7 +156,7 @@ def test_ctrl_c_leaves_one_whole_result(stage, lane, folder, tmp_path):
     cold = {"XDG_CACHE_HOME": str(tmp_path / "cache")} if "compile" in stage else {}
     environment = os.environ | cold | {"PYTHONPATH": str(PROBLEMS.parent)}
     command = [sys.executable, "-c", INTERRUPTING, stage, "solve", lane]
-    ended = subprocess.run(command, capture_output=True, text=True, env=environment)
+    ended = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=120)
     assert (ended.returncode, "Traceback" in ended.stderr) == (130, False)
     if cold and sys.platform == "linux":
         assert "Compiling" in ended.stderr

@@ -59,8 +59,10 @@ def exit_on_interrupt() -> Iterator[None]:
                 if number[0] == signal.SIGINT:
                     _exit_interrupted()
 
-    threading.Thread(target=watch, daemon=True).start()
-    handler = signal.signal(signal.SIGINT, lambda number, frame: _exit_interrupted())
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    # The handler must not wait: it may run inside an import, whose lock the watcher needs.
+    handler = signal.signal(signal.SIGINT, lambda number, frame: None)
     wakeup = signal.set_wakeup_fd(sender.fileno())
     try:
         yield
@@ -68,6 +70,7 @@ def exit_on_interrupt() -> Iterator[None]:
         signal.set_wakeup_fd(wakeup)
         signal.signal(signal.SIGINT, handler)
         sender.close()
+        watcher.join()
 
 
 def _exit_interrupted() -> None:
