@@ -6,6 +6,7 @@ from tests.examples import example
 from tests.figures.inspection import faults, words
 from trajopt.figures import draw, drives, lessons
 from trajopt.figures.plotting import PlotOptions
+from trajopt.files.practice import load_drive
 from trajopt.practice import drive, lesson
 
 LOOKS = [("en", "column"), ("zh", "page")]
@@ -71,3 +72,7 @@ def test_draw_takes_a_drive_a_lesson_or_a_problem(driven, taught):
     assert words(draw(driven)) == words(drives.runs(driven))
     assert words(draw(taught, "windows")) == words(lessons.windows(taught))
     assert words(draw(taught.problem)) == words(draw(taught.problem, "scene"))
+
+
+def test_a_saved_drive_is_read_from_its_file_too(driven, folder):
+    assert load_drive(folder / "drive.json").options == driven.options

@@ -10,6 +10,7 @@ from tests.studies.test_occupancies import small_car_park
 from trajopt import draw, studies
 from trajopt.figures.studies import FIGURES
 from trajopt.studies.files import FIGURE_NAMES
+from trajopt.studies.study import Study
 
 PARALLEL = PROBLEMS / "parallel.toml"
 QUICKLY = ("--effort", "quick", "--workers", "1", "--no-figures")
@@ -93,3 +94,11 @@ def test_bad_input_is_refused_before_anything_is_written(cli, tmp_path, argument
     assert outcome.status == 2
     assert cause in outcome.err
     assert not (tmp_path / "results").exists()
+
+
+def test_plot_says_so_when_a_study_has_nothing_to_draw(cli, tmp_path):
+    rows = [{"cost": "min-time", "status": "no_path"}]
+    studies.save_study(Study("costs", (quick(),), ("cost",), rows, details=[{}]), tmp_path)
+    outcome = cli("plot", tmp_path)
+    assert outcome.status == 2
+    assert "nothing to draw" in outcome.err

@@ -79,7 +79,10 @@ def plot(
                 f"--format: {kind!r} is not pdf, svg or png. For a GIF or an MP4, use --animate."
             )
     options = PlotOptions(_each(names), lang, kinds, width, animate)
-    for file in import_module(REDRAWN_BY[marker]).redraw(folder, options):
+    files = import_module(REDRAWN_BY[marker]).redraw(folder, options)
+    if not files:
+        raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")
+    for file in files:
         console.print(str(file), soft_wrap=True)
 
 

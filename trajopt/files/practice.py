@@ -78,11 +78,11 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
 
 
 def load_drive(folder: Folder) -> Drive:
-    return _decode(Drive, Path(folder) / DRIVE)
+    return _decode(Drive, folder, DRIVE)
 
 
 def load_lesson(folder: Folder) -> Lesson:
-    return _decode(Lesson, Path(folder) / LESSON)
+    return _decode(Lesson, folder, LESSON)
 
 
 def _files(folder: Path, names: tuple[str, ...], figures: tuple[str, ...]) -> list[Path]:
@@ -118,6 +118,8 @@ def _encode(saved: Drive | Lesson, summary: dict[str, Any]) -> bytes:
     return to_json(document, indent=2, fallback=pack_array) + b"\n"
 
 
-def _decode(kind: type[Saved], file: Path) -> Saved:
-    with reading(file, FORMAT_VERSION, f"`trajopt {file.stem}`") as data:
+def _decode(kind: type[Saved], source: Folder, name: str) -> Saved:
+    """`source` is the folder, or the file itself."""
+    file = Path(source) if Path(source).is_file() else Path(source, name)
+    with reading(file, FORMAT_VERSION, f"`trajopt {Path(name).stem}`") as data:
         return validated(kind, {**data, "problem": Problem.from_data(data["problem"])})

@@ -40,7 +40,8 @@ def present_solution(document: Document, result: Result, tables: dict[str, Table
     document.subsection("trajectory")
     if result.message:
         document.say(f"status.{result.status}", planner=_planner(document, result))
-        document.say("solution.message", message=result.message)
+        if result.problem.optimize or result.trajectory is None:  # or the status has said it all
+            document.say("solution.message", message=result.message)
     if result.trajectory is not None:
         _trajectory(document, result, tables)
     if result.verdict is not None:
