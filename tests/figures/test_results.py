@@ -67,7 +67,7 @@ def test_a_car_that_is_already_parked_can_be_drawn(open_ground, name):
 
 
 def test_wrong_requests_say_what_is_allowed(parked):
-    with pytest.raises(ProblemError, match="Choose from vehicle, scene"):
+    with pytest.raises(ProblemError, match="Choose from path, vehicle, scene"):
         draw(parked, "pth")
     with pytest.raises(ProblemError, match="solve the problem first"):
         draw(parked.problem, "signals")
