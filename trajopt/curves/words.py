@@ -49,8 +49,8 @@ def _middle(family: int, gap: float) -> Middle:
     if family == LRLR_ONE_CUSP and gap <= 2:
         arc = math.acos((2 + gap) / 4)
         return Middle(QUARTER + arc, ((arc, RIGHT), (-arc, LEFT), unused))
-    if gap > 2 - ROUNDING:
-        tangent = math.sqrt(gap * gap - 4) if gap > 2 + ROUNDING else 0.0
+    if gap >= 2:
+        tangent = math.sqrt(gap * gap - 4)
         if family == LSR:
             return Middle(math.atan2(2.0, tangent), ((tangent, STRAIGHT), unused, unused))
         if family == LRLR_TWO_CUSPS and tangent <= 4:
@@ -73,7 +73,9 @@ def _centres(goal: Pose, last_turn: float) -> tuple[float, float]:
     x = goal.x - last_turn * math.sin(goal.theta)
     y = goal.y + last_turn * math.cos(goal.theta) - 1
     gap = math.sqrt(x * x + y * y)
-    return (gap, math.atan2(y, x)) if gap > ROUNDING else (0.0, 0.0)
+    touching = 2.0 * math.floor(gap / 2 + 0.5)  # here roots would magnify the rounding
+    gap = touching if abs(gap - touching) < ROUNDING else gap
+    return gap, math.atan2(y, x) if gap else 0.0
 
 
 @kernel

@@ -16,7 +16,7 @@ from trajopt.curves.words import WORD_ROWS
 from trajopt.geometry import Array, Pose
 from trajopt.planning.growth import cheapest, least_length
 from trajopt.planning.heap import Heap, empty_heap, pop, push
-from trajopt.planning.space import Space, free_length
+from trajopt.planning.space import Space, free_length, whole_ticks
 from trajopt.planning.tree import NONE, ROOT, Tree, add_node, cost_through, node_pose, transplant
 
 SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose
@@ -62,7 +62,7 @@ def _cell(space: Space, pose: Pose, gear: float, grid: int) -> int:
     turn = COARSEST / FINER**grid
     along = turn * space.radius
     across = along * max(turn, 0.1)
-    heading = math.floor(space.hand * wrap_angle(pose.theta - space.frame.theta) / turn + 0.5)
+    heading = math.floor(wrap_angle(space.hand * (pose.theta - space.frame.theta)) / turn + 0.5)
     facing = space.frame.theta + space.hand * heading * turn
     cos, sin = math.cos(facing), math.sin(facing)
     x, y = pose.x - space.frame.x, pose.y - space.frame.y
@@ -130,7 +130,8 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
             room = max(room, free[move])
     tightest, finest = free[cheapest(free)], room / CELLS_PER_MOVE
     for move in range(MOVES):
-        for length in (NEARLY * free[move], share * free[move]):
+        for part in (NEARLY, share):
+            length = whole_ticks(space, part * free[move])
             if length <= SHORTEST_MOVE * room + space.berth.slack:
                 continue
             _move(space, move, length, word)
@@ -143,5 +144,5 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
                 continue
             child = add_node(space, tree, pose, node, word)
             if child != NONE and tightest < longest:
-                push(frontier.waiting, _staleness(space, tree, child, grid), child)
+                push(frontier.waiting, _staleness(space, tree, child, grid) + 1e-11 * child, child)
     return node

@@ -8,7 +8,7 @@ from trajopt.compiled import kernel
 from trajopt.curves.arcs import LENGTH, pose_along, retrace, word_length, wrap_angle
 from trajopt.curves.words import find_words, word_buffer
 from trajopt.geometry import Array, Indices, Pose
-from trajopt.planning.space import Space, free_length, is_clear
+from trajopt.planning.space import CHEAPER, Space, free_length, is_clear, whole_ticks
 from trajopt.planning.tree import (
     NONE,
     Tree,
@@ -36,7 +36,7 @@ def least_length(space: Space, a: Pose, b: Pose) -> float:
 def cheapest(costs: Array) -> int:
     best = 0
     for index in range(len(costs)):
-        if costs[index] < costs[best]:
+        if costs[index] < CHEAPER * costs[best]:
             best = index
     return best
 
@@ -75,11 +75,21 @@ def _cut(word: Array, distance: float) -> None:
 
 
 @kernel
+def _drawn_in(space: Space, tree: Tree, target: Pose, stride: float) -> Pose:
+    """Within a stride of the tree. From afar the foremost node is nearest, even facing a wall."""
+    near = node_pose(tree, nearest_nodes(space, tree, target, 1)[0])
+    x, y = target.x - near.x, target.y - near.y
+    share = stride / max(math.hypot(x, y), stride)
+    return Pose(near.x + share * x, near.y + share * y, target.theta)
+
+
+@kernel
 def extend(space: Space, tree: Tree, target: Pose, stride: float) -> int:
     """Steer from the nearest node toward `target`, for `stride` or until blocked.
 
     Gives the new node, or NONE if the car could hardly move.
     """
+    target = _drawn_in(space, tree, target, stride)
     parent, words = nearest_nodes(space, tree, target, 1)[0], word_buffer()
     word = words[cheapest(price_edges(space, tree, parent, target, words)[1])]
     if tree.direction < 0:
@@ -90,7 +100,7 @@ def extend(space: Space, tree: Tree, target: Pose, stride: float) -> int:
     if free < space.world.body.half_width / 4:
         return NONE
     if free < word_length(word):
-        _cut(word, BACK_OFF * free)
+        _cut(word, whole_ticks(space, BACK_OFF * free))
     pose = pose_along(origin, word, np.inf)
     if tree.direction < 0:
         retrace(word)
@@ -107,7 +117,7 @@ def neighbours(space: Space, tree: Tree, node: int) -> Indices:
 def offer_parent(space: Space, tree: Tree, node: int, parent: int, words: Array) -> None:
     """Make `parent` the node's parent, if a clear edge makes the node cheaper."""
     entry, pose = tree.nodes[node], node_pose(tree, node)
-    below = entry["cost"] * (1 - 1e-9)
+    below = entry["cost"] * CHEAPER
     if tree.nodes[parent]["cost"] + least_length(space, node_pose(tree, parent), pose) >= below:
         return
     first, costs = price_edges(space, tree, parent, pose, words)

@@ -39,7 +39,10 @@ def distinct(query: Query, words: Iterable[Array], most: int) -> list[Array]:
     size = query.scenario.car.length
     kept: list[Array] = []
     seen: dict[tuple[float, int], Array] = {}
-    for word in sorted(words, key=lambda word: estimate_cost(query.pace, word)):
+    # Few digits, so that rounding does not reorder equals.
+    for word in sorted(
+        words, key=lambda word: round(estimate_cost(query.pace, word) / query.pace.per_second, 4)
+    ):
         marks = _landmarks(query.start, word, SAME_PLACE * size)
         gears = last_gear(word), len(marks)
         others = seen.get(gears, np.empty((0, *marks.shape)))

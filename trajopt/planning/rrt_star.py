@@ -17,7 +17,7 @@ from trajopt.planning.heap import push
 from trajopt.planning.manoeuvres import allowed_paths, distinct, smooth
 from trajopt.planning.outcome import report
 from trajopt.planning.sampling import Sampler
-from trajopt.planning.space import Query, Space
+from trajopt.planning.space import CHEAPER, Query, Space
 from trajopt.planning.tree import NONE, ROOT, Tree, nearest_nodes, node_pose, plant, tree_arcs
 from trajopt.records import Search
 from trajopt.settings import Settings
@@ -113,7 +113,7 @@ def grow(
                 continue
         _join(space, forest, side, node, DETOUR * best)
         cost = _best_cost(space, forest)
-        if cost < best:
+        if cost < CHEAPER * best:
             return index + 1, cost
     return len(targets), best
 
@@ -139,7 +139,7 @@ class Run:
         )
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         apart = math.dist(query.start[:2], query.goals[0][:2])
-        stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 8)
+        stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 16)
         sampler = Sampler(query, np.random.default_rng(settings.seed))
         return cls(
             query,
@@ -156,7 +156,7 @@ class Run:
         draws = self.sampler.random.random(len(targets))
         count, cost = grow(self.query.space, self.forest, self.iterations, targets, draws)
         self.iterations += count
-        if cost < (self.progress[-1][2] if self.progress else math.inf):
+        if cost < CHEAPER * (self.progress[-1][2] if self.progress else math.inf):
             self.progress.append((self.iterations, time.perf_counter() - self.began, cost))
 
     def make_room(self, spare: int) -> None:
@@ -177,7 +177,8 @@ class Run:
     def smoothed(self, most: int) -> list[Array]:
         """Up to `most` of the paths found, unlike each other, each with random shortcuts."""
         trees, bridges = self.forest.trees, self.forest.bridges
-        order = np.argsort(bridge_costs(self.query.space, trees, bridges), kind="stable")
+        costs = bridge_costs(self.query.space, trees, bridges) / self.query.space.radius
+        order = np.argsort(costs.round(5), kind="stable")
         words = [whole_word(trees, bridges, index) for index in order[: 5 * most].tolist()]
         rough = distinct(self.query, words, most)
         pace, random = self.query.pace, self.sampler.random

@@ -11,6 +11,7 @@ from trajopt.geometry import Array, Pose
 from trajopt.planning.space import Query, Space
 
 STALL = 400  # iterations without a path, after which the region first doubles its margin
+SQUARENESS = 0.9
 LANE_SCATTER = 0.3  # rad, about a lane's arrow
 
 
@@ -72,4 +73,5 @@ def _spread(poses: Array, space: Space, start: Pose, margin: float, beyond: floa
     for pose in poses:
         along, across = pose[0], hand * pose[1]
         pose[0], pose[1] = along * cos - across * sin, along * sin + across * cos
-        pose[2] = goal.theta + hand * math.tau * (pose[2] - 0.5)
+        turn = math.tau * (pose[2] - 0.5)  # denser along and across the goal, as aisles run so
+        pose[2] = goal.theta + hand * (turn - SQUARENESS * math.sin(4 * turn) / 4)

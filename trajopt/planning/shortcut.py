@@ -14,6 +14,7 @@ from trajopt.planning.space import Space
 from trajopt.planning.tree import NONE
 
 DRAWS = 4  # random numbers for each attempt
+SLIVER = 1e-7  # m; a shorter piece is rounding
 AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
 
 
@@ -25,7 +26,7 @@ def _append(word: Array, size: int, source: Array, low: float, high: float) -> i
         length, curvature = source[row, LENGTH], source[row, CURVATURE]
         kept = min(high, passed + abs(length)) - max(low, passed)
         passed += abs(length)
-        if kept < 1e-10:
+        if kept < SLIVER:
             continue
         last = size - 1
         if size == 0 or word[last, CURVATURE] != curvature or word[last, LENGTH] * length < 0:
@@ -62,7 +63,7 @@ def shortcut(space: Space, pace: Pace, start: Pose, word: Array, draws: Array) -
             other = min(one + other * 6 / len(word), 1 - 1e-9)
         low = _pick(word, min(one, other), draws[attempt, 2], 0.0)
         high = _pick(word, max(one, other), draws[attempt, 3], word_length(word))
-        if high <= low:
+        if high - low < SLIVER:
             continue
         first, last = pose_along(start, word, low), pose_along(start, word, high)
         costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))

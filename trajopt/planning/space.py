@@ -20,6 +20,10 @@ from trajopt.scene.scenario import Scenario, SlotGoal
 from trajopt.timing import braking_distance
 
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the clearance
+# Rounding must not decide between equal choices, or a turned scene would get another answer. So
+# costs lean slightly one way, nearly equal counts as equal, and free lengths come in whole ticks.
+TIE_BREAK, CHEAPER = 1e-4, 1 - 1e-7
+TICKS_PER_RADIUS = 1400 * math.sqrt(2)  # irrational, so that no move ends on the edge of a cell
 LIMITED_GEAR_PRICE = 4  # how much dearer a gear change is when their number is limited
 
 
@@ -150,6 +154,11 @@ def word_cost(space: Space, word: Array) -> float:
         total += prices.full_lock * abs(lock - last_lock) * (1.0 if last_length else 0.5)
         if length * last_length < 0:
             total += prices.gear_change
+        total += (
+            TIE_BREAK
+            * (abs(length) * space.hand * lock + 0.3 * length)
+            * (1 + total / (total + space.radius))
+        )
         last_length, last_lock = length, lock
     return total + prices.full_lock * abs(last_lock) / 2
 
@@ -170,6 +179,12 @@ def free_length(space: Space, start: Pose, word: Array, direction: float) -> flo
             break
         pose = advance(pose, length, curvature)
     return total
+
+
+@kernel
+def whole_ticks(space: Space, length: float) -> float:
+    tick = space.radius / TICKS_PER_RADIUS
+    return tick * math.floor(length / tick)
 
 
 @kernel

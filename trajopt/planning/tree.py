@@ -169,6 +169,7 @@ def nearest_nodes(space: Space, tree: Tree, pose: Pose, count: int) -> Indices:
         distance += (radius * wrap_angle(pose.theta - entry["theta"])) ** 2
         if not space.can_reverse and (x * mean_cos + y * mean_sin) * tree.direction < 0:
             distance += (math.tau * radius) ** 2
+        distance += 1e-9 * node * (distance + radius * radius)  # of equals, the oldest
         place = count
         while place > 0 and distances[place - 1] > distance:
             place -= 1
