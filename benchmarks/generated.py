@@ -52,13 +52,13 @@ def main() -> None:
     parser.add_argument("--sites", nargs="+", choices=list(SITES), default=list(SITES))
     parser.add_argument("--seed", type=int, default=0, help="of the generator")
     parser.add_argument("--cost", default="min-steering")
-    parser.add_argument("--no-thorough", action="store_true", help="solve at normal only")
+    parser.add_argument("--thorough", type=int, default=80, help="scenes also solved at thorough")
     options = parser.parse_args()
     chosen = [made for made in scenes(options.count, options.seed) if made.site in options.sites]
     outcomes, faults = [], {}
     for made in with_progress(chosen):
         runs = []
-        for effort in ["normal"] if options.no_thorough else ["normal", "thorough"]:
+        for effort in ["normal", "thorough"] if len(outcomes) < options.thorough else ["normal"]:
             problem = Problem.from_data({**made.data, "effort": effort, "cost": options.cost})
             runs.append(timed_solve(problem))
             faults[f"{made.name}, {effort}"] = referee_faults(made.data, runs[-1])

@@ -56,6 +56,10 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
     `terms` adds your own running costs, such as `{"drift": lambda m, xp: 0.5 * m.y**2}`.
     `warm_starts` are tried beside the planner's paths; a trajectory may be a similar problem's.
     """
+    if not isinstance(problem, Problem):
+        raise TypeError(
+            f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
+        )
     compile_kernels(problem.planner)
     cost = _cost(problem, terms)
     if isinstance(problem.scenario.goal, SlotChoice):
@@ -87,6 +91,10 @@ def optimize(
 
 def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
     """Check every rule of the problem, trusting nothing about where the trajectory came from."""
+    if not isinstance(trajectory, Trajectory):
+        raise TypeError(
+            f"verify takes a Trajectory, such as result.trajectory, not {type(trajectory).__name__}"
+        )
     return verify_trajectory(problem.scenario, trajectory)
 
 

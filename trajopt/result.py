@@ -12,7 +12,7 @@ from trajopt.verdict import Verdict
 Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The problem, its status, and whatever the stages finished.
 
@@ -41,6 +41,9 @@ class Result:
     @property
     def seed(self) -> int:
         return self.problem.seed
+
+    def __repr__(self) -> str:
+        return f"Result({self.problem.name!r}, status={self.status!r}, metrics={self.metrics})"
 
     def _repr_html_(self) -> str:
         """The picture and summary that a notebook shows."""

@@ -32,10 +32,10 @@ def avoid(
     slope = program.variables(np.zeros(len(lines)), -tilt, tilt)
     level = np.where(fixed, berth, (berth + lines["gap"]) / 2)
     offset = program.variables(
-        level, np.where(fixed, berth, -np.inf), np.where(fixed, berth, np.inf)
+        level, np.where(fixed, berth, -np.inf), np.where(fixed, berth, np.inf), task.metre
     )
     allowed = np.full(len(lines), 0.0 if penalty is None else np.inf)
-    overlap = program.variables(np.maximum(berth - lines["gap"], 0), 0.0, allowed)
+    overlap = program.variables(np.maximum(berth - lines["gap"], 0), 0.0, allowed, task.metre)
     if penalty is not None:
         program.add(_penalty_block(), [overlap], [np.full(len(lines), penalty / wheelbase)])
 

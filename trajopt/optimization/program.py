@@ -75,10 +75,15 @@ class Program:
     columns: list[Array] = field(default_factory=list)
     size: int = 0
 
-    def variables(self, guess: ArrayLike, low: ArrayLike, high: ArrayLike) -> Indices:
-        """New variables, shaped like `guess`; gives their places in `Solution.values`."""
-        arrays = np.array(np.broadcast_arrays(guess, low, high), dtype=float)
-        self.columns.append(arrays.reshape(3, -1))
+    def variables(
+        self, guess: ArrayLike, low: ArrayLike, high: ArrayLike, unit: ArrayLike = 1.0
+    ) -> Indices:
+        """New variables, shaped like `guess`; gives their places in `Solution.values`.
+
+        IPOPT sees them as multiples of `unit`.
+        """
+        arrays = np.array(np.broadcast_arrays(guess, low, high, unit), dtype=float)
+        self.columns.append(arrays.reshape(4, -1))
         self.size += arrays[0].size
         return np.arange(self.size - arrays[0].size, self.size).reshape(arrays.shape[1:])
 
@@ -98,12 +103,12 @@ class Program:
             self.uses.append(Use(block, np.column_stack(variables), table, *limits))
 
     def solve(self, options: Mapping[str, object]) -> Solution:
-        guess, low, high = np.hstack(self.columns)
-        solver = self._solver({**SILENT, **options})
+        guess, low, high, unit = np.hstack(self.columns)
+        solver = self._solver(unit, {**SILENT, **options})
         answer = solver(
-            x0=np.clip(guess, low, high),
-            lbx=low,
-            ubx=high,
+            x0=np.clip(guess, low, high) / unit,
+            lbx=low / unit,
+            ubx=high / unit,
             lbg=np.concatenate([use.low for use in self.uses]),
             ubg=np.concatenate([use.high for use in self.uses]),
         )
@@ -112,19 +117,20 @@ class Program:
             raise KeyboardInterrupt
         trace = stats.get("iterations", {})
         history = np.array([trace.get(key, []) for key in ("obj", "inf_pr", "inf_du")]).T
-        values, iterations = answer["x"].full().ravel(), max(len(history) - 1, 0)
+        values = np.clip(answer["x"].full().ravel() * unit, low, high)
+        iterations = max(len(history) - 1, 0)
         return Solution(values, stats["success"], stats["return_status"], iterations, history)
 
-    def _solver(self, options: Mapping[str, object]) -> Any:
+    def _solver(self, unit: Array, options: Mapping[str, object]) -> Any:
         count = sum(len(use.low) for use in self.uses)
         x, p = casadi.MX.sym("x", self.size), casadi.MX.sym("p", 0)
         weight, multipliers = casadi.MX.sym("weight"), casadi.MX.sym("multipliers", count)
         costs, rows = [], []
         gradient, jacobian, hessian = _Scatter(), _Scatter(), _Scatter()
-        first_row = 0
+        first_row, unscaled = 0, x * casadi.DM(unit)
         for block, variables, constants, low, _ in self.uses:
             repeats = len(variables)
-            z = casadi.reshape(x.nz[variables.ravel().tolist()], -1, repeats)
+            z = casadi.reshape(unscaled.nz[variables.ravel().tolist()], -1, repeats)
             inputs = z, casadi.MX(casadi.DM(constants.T))
             if block.has_cost:
                 costs.append(casadi.sum2(block.cost.map(repeats)(*inputs)))
@@ -139,9 +145,9 @@ class Program:
             first_row += len(low)
         f, g = casadi.sum1(casadi.vertcat(*costs)), casadi.vertcat(*rows)
         derivatives = {
-            "grad_f": ([x, p], [f, casadi.densify(gradient.matrix(self.size, 1))]),
-            "jac_g": ([x, p], [g, jacobian.matrix(count, self.size)]),
-            "hess_lag": ([x, p, weight, multipliers], [hessian.matrix(self.size, self.size)]),
+            "grad_f": ([x, p], [f, casadi.densify(gradient.matrix(unit, np.ones(1)))]),
+            "jac_g": ([x, p], [g, jacobian.matrix(np.ones(count), unit)]),
+            "hess_lag": ([x, p, weight, multipliers], [hessian.matrix(unit, unit)]),
         }
         settings = {name: casadi.Function(name, *ends) for name, ends in derivatives.items()}
         settings |= {"ipopt": options, "print_time": False, "show_eval_warnings": False}
@@ -162,11 +168,13 @@ class _Scatter:
         self.rows.append(rows.ravel())
         self.columns.append(columns.ravel())
 
-    def matrix(self, height: int, width: int) -> Any:
-        keys = np.concatenate(self.columns) * height + np.concatenate(self.rows)
+    def matrix(self, row_factors: Array, column_factors: Array) -> Any:
+        height, width = len(row_factors), len(column_factors)
+        rows, columns = np.concatenate(self.rows), np.concatenate(self.columns)
+        keys, factors = columns * height + rows, row_factors[rows] * column_factors[columns]
         places, entry = np.unique(keys, return_inverse=True)
         starts = np.searchsorted(places, np.arange(width + 1) * height)
         pattern = casadi.Sparsity(height, width, starts.tolist(), (places % height).tolist())
         adder = casadi.Sparsity(len(places), len(keys), list(range(len(keys) + 1)), entry.tolist())
-        sums = casadi.mtimes(casadi.DM.ones(adder), casadi.vertcat(*self.values))
+        sums = casadi.mtimes(casadi.DM(adder, factors.tolist()), casadi.vertcat(*self.values))
         return casadi.sparsity_cast(sums, pattern)

@@ -37,6 +37,7 @@ BUDGETS = {
 }
 REPEATED_GEARS = 0.04  # added to the estimate, as a share, for each better path in the same gears
 WORTHWHILE = 0.002  # share of the cost; a smaller difference does not pay for a change of gear
+VARIANT_PATIENCE = 0.5  # unlike a path, a variant is often infeasible
 FINER_GRID = 0.5
 MAX_RESCUES = 6  # of each kind
 
@@ -92,7 +93,7 @@ class Selection:
     def choose(self, given: list[Entry], found: list[Entry]) -> Entry | None:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
         if len((found or given)[0].draft.gears) >= self.budget.shuffle:
-            self.screening = SCREEN._replace(stretch=2.0, patience=2 * SCREEN.patience)
+            self.screening = SCREEN._replace(stretch=2.0, patience=1.5 * SCREEN.patience)
             self.refining = REFINE._replace(stretch=1.5)
         for entry in given:
             self._screen(entry)
@@ -103,12 +104,20 @@ class Selection:
                 break
             self._screen(entry)
             del waiting[0]
+        self._improve()
+        if self._winner() is None:
+            self._rescue(entry for _, entry in waiting)
+            if rescued := self._winner():
+                rescued.screened = rescued.refined
+                self._improve()
+        return self._winner()
+
+    def _improve(self) -> None:
         for entry in self._leaders(self.budget.varied, self.budget.vary_ratio):
             self._vary(entry)
         for entry in self._leaders(self.budget.refined, self.budget.refine_ratio):
-            self._refine(entry)
-        self._rescue(entry for _, entry in waiting)
-        return self._winner()
+            if entry.refined == math.inf:
+                self._refine(entry)
 
     def _winner(self) -> Entry | None:
         accepted = [entry for entry in self.tried if entry.trajectory is not None]
@@ -134,11 +143,12 @@ class Selection:
         difference = np.abs(one.phase_lengths - other.phase_lengths)
         return bool((difference < 0.05 * (one.phase_lengths + self.task.pace.wheelbase)).all())
 
-    def _screen(self, entry: Entry) -> None:
+    def _screen(self, entry: Entry, patience: float = 1.0) -> None:
         self.tried.append(entry)
         draft = regrid(entry.draft, self.task.scenario.car, SCREEN.coarseness)
         rival = self.budget.vary_ratio * min(other.screened for other in self.tried)
-        if optimum := entry.descent.descend(draft, self.screening, persist=False, rival=rival):
+        precision = self.screening._replace(patience=patience * self.screening.patience)
+        if optimum := entry.descent.descend(draft, precision, persist=False, rival=rival):
             entry.draft = without_idle_phases(self.task, optimum.draft)
             dropped = optimum.draft.phase[-1] - entry.draft.phase[-1]
             entry.screened = optimum.cost - float(dropped) * self.task.cost.weight("gear_changes")
@@ -154,7 +164,7 @@ class Selection:
             for origin, draft in variants:
                 descent = Descent(self.task, entry.descent.unit)
                 variant = Entry(origin, draft, descent, entry.path)
-                self._screen(variant)
+                self._screen(variant, VARIANT_PATIENCE)
                 saving = entry.screened - variant.screened
                 if saving > WORTHWHILE * abs(entry.screened) and draft.gears == variant.draft.gears:
                     entry = variant

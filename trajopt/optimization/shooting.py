@@ -14,7 +14,7 @@ from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
 from trajopt.geometry import Array, Indices, wrap
 from trajopt.optimization.draft import DELTA, OFF_LANE, THETA, A, Draft, V, X, Y
 from trajopt.optimization.program import Block, Program
-from trajopt.optimization.task import Task
+from trajopt.optimization.task import Task, metre_of
 from trajopt.rollout import simpson, turning
 from trajopt.scene.scenario import SlotGoal
 
@@ -52,7 +52,9 @@ def shoot(
     car, seconds = task.scenario.car, draft.seconds
     low, high = _state_limits(task, draft, trust)
     width = A + 1 if task.continuous else A
-    knots = program.variables(draft.states[:, :width], low[:, :width], high[:, :width])
+    knots = program.variables(
+        draft.states[:, :width], low[:, :width], high[:, :width], _units(car.wheelbase)[:width]
+    )
 
     duration, share = _durations(program, draft, stretch)
     rates = np.diff(draft.states, axis=0) / seconds[:, None]
@@ -62,9 +64,10 @@ def shoot(
         top_rate[at_rest[:-1] | at_rest[1:]] = 0
     steering_rate = program.variables(rates[:, DELTA], -top_rate, top_rate)
     if task.continuous:
-        drive = program.variables(rates[:, A], -(car.max_jerk or np.inf), car.max_jerk or np.inf)
+        top_jerk = car.max_jerk or np.inf
+        drive = program.variables(rates[:, A], -top_jerk, top_jerk, task.metre)
     else:
-        drive = program.variables(rates[:, V], *_acceleration_limits(car, draft.gear))
+        drive = program.variables(rates[:, V], *_acceleration_limits(car, draft.gear), task.metre)
     columns = [knots[:-1], knots[1:], drive, steering_rate, duration]
     if task.cost.weight("steering_travel") or task.cost.own_terms:
         # |ω| as a variable that its price presses down onto ±ω.
@@ -79,6 +82,10 @@ def shoot(
     constants = [*task.scenario.start[:2], *(scale * weight for _, weight in terms)]
     program.add(block, columns, [share, draft.gear, np.tile(constants, (len(share), 1))], 0, 0)
     return Grid(draft, knots, steering_rate, duration, share)
+
+
+def _units(wheelbase: float) -> list[float]:
+    return [1.0 if state in (THETA, DELTA) else metre_of(wheelbase) for state in range(A + 1)]
 
 
 def _durations(program: Program, draft: Draft, stretch: float) -> tuple[Indices, Array]:
@@ -176,6 +183,6 @@ def _interval_block(
             weight * simpson([term(motion(i), casadi) for i in range(3)], h)
             for term, weight in zip(terms, weights, strict=True)
         )
-        return cost, [last[i] - reached[i] for i in range(width)]
+        return cost, [(last[i] - reached[i]) / _units(wheelbase)[i] for i in range(width)]
 
     return Block(formula, 2 * width + 3 + has_magnitude, 4 + len(terms))

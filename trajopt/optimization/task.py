@@ -13,6 +13,10 @@ MARGIN = 4e-4  # wheelbases kept beyond every geometric limit, for the error of 
 ROUNDING = 1e-5  # m; leaves the program an interior when a limit can only just be met
 
 
+def metre_of(wheelbase: float) -> float:
+    return wheelbase / 3
+
+
 @dataclass(frozen=True)
 class Task:
     scenario: Scenario
@@ -31,6 +35,11 @@ class Task:
     def continuous(self) -> bool:
         """Whether acceleration is a state, with jerk as its control."""
         return self.scenario.car.max_jerk is not None or self.cost.weight("jerk") > 0
+
+    @property
+    def metre(self) -> float:
+        """The programs' unit of length, so that a scale model is solved in the same steps."""
+        return metre_of(self.scenario.car.wheelbase)
 
     @property
     def margin(self) -> float:
