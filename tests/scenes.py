@@ -1,20 +1,7 @@
 """Whole problems for tests that solve."""
 
-from pathlib import Path
-
 import trajopt
-
-PROBLEMS = Path(__file__).parents[1] / "problems"
-VEHICLE = {
-    "wheelbase": 2.7,
-    "front_overhang": 1.0,
-    "rear_overhang": 1.2,
-    "width": 1.8,
-    "max_steering_deg": 26.15,
-    "max_steering_rate_deg": 25,
-    "max_speed": 2.5,
-    "max_acceleration": 1.0,
-}
+from tests.problem_data import SHIPPED, VEHICLE
 
 
 def pose(x, y, heading_deg, **more):
@@ -27,12 +14,12 @@ def wall(*points):
 
 def open_ground(goal, start=(0, 0, 0), vehicle=None, **fields):
     start = start if isinstance(start, dict) else pose(*start)
-    vehicle = {**VEHICLE, **(vehicle or {})}
+    vehicle = {**VEHICLE, "max_speed": 2.5, **(vehicle or {})}
     return trajopt.Problem(vehicle=vehicle, start=start, goal=pose(*goal), **fields)
 
 
 def shipped(name, fields=None):
-    return trajopt.load(PROBLEMS / f"{name}.toml", fields)
+    return trajopt.load(SHIPPED / f"{name}.toml", fields)
 
 
 def solved(problem, **options):

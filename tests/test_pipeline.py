@@ -5,15 +5,16 @@ import pytest
 
 import trajopt
 from benchmarks.scenes import Frame, scene
-from tests.scenes import PROBLEMS, cost_of, open_ground, pose, shipped, solved, wall
+from tests.problem_data import SHIPPED
+from tests.scenes import cost_of, open_ground, pose, shipped, solved, wall
 from trajopt.costs import PRESETS
 
-SHIPPED = sorted(
-    f.relative_to(PROBLEMS).with_suffix("").as_posix() for f in PROBLEMS.rglob("*.toml")
+EXAMPLES = sorted(
+    f.relative_to(SHIPPED).with_suffix("").as_posix() for f in SHIPPED.rglob("*.toml")
 )
 
 
-@pytest.mark.parametrize("name", [name for name in SHIPPED if "contest" not in name])
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if "contest" not in name])
 def test_shipped_problems_are_verified(name):
     solved(shipped(name))
 
@@ -166,6 +167,11 @@ def test_the_frame_does_not_change_the_least_time(frame):
     data = {**scene(1).data, "cost": "min-time"}
     plain, moved = (solved(trajopt.Problem.from_data(d)) for d in (data, frame.problem(data)))
     assert moved.metrics["duration"] == pytest.approx(plain.metrics["duration"], rel=0.02)
+
+
+def test_a_path_in_place_of_a_problem_is_explained():
+    with pytest.raises(TypeError, match=r"trajopt\.load"):
+        trajopt.solve("parallel.toml")
 
 
 def test_the_stages_one_by_one():

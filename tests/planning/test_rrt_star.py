@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.scenes import Frame, scene
 from tests.motions import CAR, ORIGIN, box, corners, line
 from trajopt.costs import PRESETS, Cost
 from trajopt.geometry import Pose, wrap
 from trajopt.planning.rrt_star import Run, rrt_star
 from trajopt.planning.space import build_query
 from trajopt.planning.tree import NONE, branch, cost_through
+from trajopt.problem import Problem
 from trajopt.scene.scenario import Scenario
 from trajopt.settings import Settings
 from trajopt.timing import time_path
@@ -78,6 +80,13 @@ def test_the_region_grows_until_it_holds_the_way_round():
 def test_a_seed_gives_the_same_paths():
     assert paths_of(AROUND_A_BLOCK, seed=3) == paths_of(AROUND_A_BLOCK, seed=3)
     assert paths_of(AROUND_A_BLOCK, seed=3) != paths_of(AROUND_A_BLOCK, seed=4)
+
+
+@pytest.mark.parametrize("frame", [Frame(mirrored=True), Frame(turn=2.0), Frame(scale=0.1)])
+def test_a_tight_slot_is_searched_alike_in_any_frame(frame):
+    data = scene(0).data
+    plain, moved = (paths_of(Problem.from_data(d).scenario) for d in (data, frame.problem(data)))
+    assert moved[0].length == pytest.approx(frame.scale * plain[0].length)
 
 
 def test_a_failure_names_its_budget_and_keeps_its_trees():

@@ -6,6 +6,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import (
@@ -19,6 +20,9 @@ from rich.text import Text
 
 from trajopt.cli import INTERRUPTED
 from trajopt.files.atomic import WRITING
+
+if TYPE_CHECKING:
+    from trajopt.settings import PlannerName
 
 console = Console(markup=False, highlight=False, emoji=False)
 """For results: standard output."""
@@ -84,11 +88,11 @@ def _exit_interrupted() -> None:
             os._exit(INTERRUPTED)
 
 
-def compile_if_needed() -> None:
+def compile_if_needed(planner: "PlannerName" = "rrt-star") -> None:
     """Compile the kernels now if this is the first run, and say so."""
     from trajopt.pipeline import compile_kernels, is_compiled
 
-    if not is_compiled():
+    if not is_compiled(planner):
         messages.print("Compiling for this computer. Only the first run needs this.", style="dim")
         with exit_on_interrupt():
-            compile_kernels()
+            compile_kernels(planner)
