@@ -9,15 +9,13 @@ from rich.text import Text
 
 from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.practice import Delay, named_as_options, option, protect_inputs, touch
+from trajopt.cli.practice import Delay, Figure, named_as_options, option, protect_inputs, touch
 from trajopt.cli.summaries import labelled
 from trajopt.cli.terminal import compile_if_needed, console, exit_on_interrupt, progress_bar
 
 if TYPE_CHECKING:
     from trajopt.driving.drives import Drive
     from trajopt.driving.reserve import Reserve
-
-Figure = float | None
 
 
 @app.command()

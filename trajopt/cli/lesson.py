@@ -9,7 +9,7 @@ from rich.text import Text
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.practice import Delay, named_as_options, option, protect_inputs, touch
+from trajopt.cli.practice import Delay, Figure, named_as_options, option, protect_inputs, touch
 from trajopt.cli.summaries import labelled
 from trajopt.cli.terminal import compile_if_needed, console, exit_on_interrupt, progress_bar
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from trajopt.driving.runs import Ending
     from trajopt.scene.scenario import Scenario
     from trajopt.trajectory import Trajectory
-
-Figure = float | None
 
 
 @app.command()

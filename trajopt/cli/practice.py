@@ -19,8 +19,9 @@ def option(text: str, metavar: str | None, *names: str) -> Any:
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Driving")
 
 
+Figure = float | None
 Delay = Annotated[
-    float | None, option("From a command until the steering answers. Default 0.", "SECONDS")
+    Figure, option("From a command until the steering answers. Default 0.", "SECONDS")
 ]
 
 

@@ -48,7 +48,7 @@ def signals(
 def all_signals(
     result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
 ) -> Figure:
-    """Distance, heading, speed, steering, acceleration, jerk, yaw rate and yaw acceleration."""
+    """Ten signals of the motion. With no jerk, lateral acceleration stands in."""
     trajectory = trajectory_of(result)
     third = "lateral_acceleration" if trajectory.jerk is None else "jerk"
     names = ["s", "theta", "v", "yaw_rate", "a", "yaw_acceleration", third, "curvature"]

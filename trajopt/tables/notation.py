@@ -11,23 +11,12 @@ CHARACTERS = dict(
     pair.split(":")
     for pair in (
         *("beta:β", "delta:δ", "theta:θ", "kappa:κ", "lambda:λ", "rho:ρ", "sigma:σ", "tau:τ"),
-        *(
-            "xi:ξ",
-            "eta:η",
-            "omega:ω",
-            "varepsilon:ε",
-            "Delta:Δ",
-            "le:≤",
-            "ge:≥",
-            "in:∈",
-            "subseteq:⊆",
-            "pm:±",
-        ),
-        *("cdot:⋅", "times:×", "int:∫", "sum:∑", "partial:∂", "Rightarrow:⇒", "gets:←", "dots:…"),
-        *("lceil:⌈", "rceil:⌉", "top:⊤", "exists:∃", "forall:∀", "|:‖", "{:{", "}:}"),
+        *("xi:ξ", "eta:η", "omega:ω", "varepsilon:ε", "Delta:Δ"),
+        *("le:≤", "ge:≥", "in:∈", "subseteq:⊆", "Rightarrow:⇒", "exists:∃"),
+        *("times:×", "int:∫", "sum:∑", "partial:∂", "dots:…", "top:⊤", "|:‖", "{:{", "}:}"),
     )
 )
-FUNCTIONS = ("sin", "cos", "tan", "ln", "min", "max")
+FUNCTIONS = ("sin", "cos", "tan", "min", "max")
 SPACES = {",": "thin", ";": "thick", "quad": "quad", "qquad": "wide"}
 ACCENTS = {"dot": "\u0307", "ddot": "\u0308", "hat": "\u0302", "bar": "\u0304"}
 _ARGUMENTS = {"frac": 2} | dict.fromkeys(
