@@ -30,8 +30,10 @@ def describe_problem(document: Document, result: Result, tables: dict[str, Table
 
 
 def state_assumptions(document: Document, result: Result) -> None:
-    scenario = result.problem.scenario
+    scenario, layout = result.problem.scenario, result.problem.layout
     car = scenario.car
+    # A box that only looks like a car has a size of its own.
+    neighbours = layout is not None and layout.neighbours == "cars"
     applies = {
         "plane": True,
         "bicycle": True,
@@ -40,7 +42,7 @@ def state_assumptions(document: Document, result: Result) -> None:
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
         "shifting" if car.can_reverse else "forward": True,
-        "parked_cars": any(solid.looks_like == "car" for solid in scenario.solids),
+        "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
         "axle_rules": bool(scenario.zones or scenario.lanes),
     }
     document.section("assumptions")
