@@ -39,8 +39,8 @@ def solve(files: ProblemFiles, options: Options) -> None:
         problems = {file: _load(file, options) for file in files}
         if all(problem is None for problem in problems.values()):
             raise typer.Exit(BAD_INPUT)
-        for problem in filter(None, problems.values()):
-            compile_if_needed(problem.planner)
+        for valid in filter(None, problems.values()):
+            compile_if_needed(valid.planner)
 
         rows, status, result = [], 0, None
         with progress_bar() as bar:
