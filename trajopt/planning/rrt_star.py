@@ -38,12 +38,13 @@ class Budget(NamedTuple):
     extra_iterations: int  # at most, where the first path was hard to find
     paths_smoothed: int
     manoeuvres: int
+    runs: int = 1
 
 
 BUDGETS = {
     "quick": Budget(60, 300, 8, 4),
     "normal": Budget(250, 2000, 24, 12),
-    "thorough": Budget(3000, 8000, 200, 60),
+    "thorough": Budget(600, 2000, 40, 60, runs=6),
 }
 
 
@@ -190,21 +191,35 @@ class Run:
         ]
 
 
-def rrt_star(query: Query, settings: Settings) -> Search:
-    budget, limit = BUDGETS[settings.effort], settings.search.max_iterations
-    improving = settings.search.improving_iterations
+def _search_once(query: Query, settings: Settings, budget: Budget) -> tuple[Run, list[Array]]:
+    limit, improving = settings.search.max_iterations, settings.search.improving_iterations
     run = Run.begin(query, settings)
     while not run.progress and run.iterations < limit:
         run.advance(limit - run.iterations)
     if run.progress:
         if improving is None:  # a first path that was hard to find is far from the best
-            improving = budget.improving_iterations + min(
-                3 * run.iterations, budget.extra_iterations
-            )
+            extra = min(3 * run.iterations, budget.extra_iterations)
+            improving = budget.improving_iterations + extra
         run.advance_to(run.iterations + improving)
-    paths = allowed_paths(query, run.smoothed(budget.paths_smoothed), budget.manoeuvres)
-    while not paths and run.iterations < limit:  # every path so far changes gear too often
-        run.advance_to(min(limit, 2 * run.iterations + BATCH))
-        paths = allowed_paths(query, run.smoothed(budget.paths_smoothed), budget.manoeuvres)
-    arcs = np.vstack([tree_arcs(tree) for tree in run.forest.trees])
-    return report(query, "rrt-star", paths, run.iterations, arcs, run.progress)
+    words = run.smoothed(budget.paths_smoothed)
+    while not any(query.allows(query.path(word)) for word in words) and run.iterations < limit:
+        run.advance_to(min(limit, 2 * run.iterations + BATCH))  # too many gear changes so far
+        words = run.smoothed(budget.paths_smoothed)
+    return run, words
+
+
+def rrt_star(query: Query, settings: Settings) -> Search:
+    """One pair of trees settles on one way through, so more effort also plants new ones.
+
+    The recorded trees and progress are those of the first pair.
+    """
+    budget = BUDGETS[settings.effort]
+    first, words = _search_once(query, settings, budget)
+    iterations = first.iterations
+    for restart in range(1, budget.runs if first.progress else 0):
+        reseeded = settings.model_copy(update={"seed": (settings.seed + 7919 * restart) % 2**32})
+        run, more = _search_once(query, reseeded, budget)
+        iterations, words = iterations + run.iterations, words + more
+    paths = allowed_paths(query, words, budget.manoeuvres)
+    arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
+    return report(query, "rrt-star", paths, iterations, arcs, first.progress)
