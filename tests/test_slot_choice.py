@@ -31,5 +31,5 @@ def test_no_slot_within_reach():
     result = trajopt.solve(shipped("contest/best-slot", {"goal.slot": [2, 5]}))
     assert (result.status, result.message) == (
         "no_path",
-        "the lanes lead to none of the free slots",
+        "lanes or obstacles cut off every free slot",
     )

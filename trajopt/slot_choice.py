@@ -40,7 +40,7 @@ def choose_slot(problem: Problem, cost: Cost, solve_one: Callable[[Problem], Res
     ]
     ranking += [RankedSlot(s, None, None, "out_of_reach") for s in bounds if bounds[s] is None]
 
-    nothing = Result(problem, "no_path", "the lanes lead to none of the free slots")
+    nothing = Result(problem, "no_path", "lanes or obstacles cut off every free slot")
     shown = results[chosen] if chosen is not None else next(iter(results.values()), nothing)
     iterations = Counter({"search": 0, "optimize": 0})
     seconds = dict.fromkeys(("search", "optimize", "verify"), 0.0)

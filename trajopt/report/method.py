@@ -12,7 +12,7 @@ from trajopt.wording import say
 
 _SEARCH_STEPS = (
     *("plant", "loop", "turn", "draw", "extend", "extended", "rewire"),
-    *("otherwise", "escape", "join", "shorten", "finish"),
+    *("otherwise", "escape", "join", "restart", "shorten", "finish"),
 )
 
 
@@ -46,7 +46,8 @@ def _search(document: Document, result: Result) -> None:
     document.equation(equations.PATH_PRICE)
     document.algorithm(
         "search",
-        _SEARCH_STEPS,
+        [step for step in _SEARCH_STEPS if step != "restart" or budget.runs > 1],
+        runs=budget.runs,
         curves=curves,
         limit=problem.search.max_iterations,
         improving=budget.improving_iterations if improving is None else improving,
