@@ -103,9 +103,13 @@ def is_compiled(planner: PlannerName = "rrt-star") -> bool:
     return (cache_folder() / planner).exists()
 
 
-@cache
 def compile_kernels(planner: PlannerName = "rrt-star") -> None:
     """Compile the kernels, or load them from the cache, so that no timing includes that."""
+    _rehearse(planner)  # cached there, where the default planner has only one spelling
+
+
+@cache
+def _rehearse(planner: PlannerName) -> None:
     problem = Problem.from_data({**_REHEARSAL, "planner": planner})
     result = _solve(problem, _cost(problem, None), [Path(problem.scenario.start, (Segment(3, 0),))])
     assert result.trajectory is not None
