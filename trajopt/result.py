@@ -42,6 +42,11 @@ class Result:
     def seed(self) -> int:
         return self.problem.seed
 
+    @property
+    def chosen_slot(self) -> str | None:
+        """The winner of a choice of slots, if there was one."""
+        return next((entry.slot for entry in self.ranking if entry.outcome == "chosen"), None)
+
     def __repr__(self) -> str:
         return f"Result({self.problem.name!r}, status={self.status!r}, metrics={self.metrics})"
 

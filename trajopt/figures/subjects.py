@@ -26,8 +26,7 @@ def trajectory_of(result: Result) -> Trajectory:
 def settled_scenario(result: Result) -> Scenario:
     """The scenario, with the chosen slot as its goal if there was a choice."""
     scenario = result.problem.scenario
-    chosen = {entry.slot for entry in result.ranking if entry.outcome == "chosen"}
     for option in scenario.goal.options if isinstance(scenario.goal, SlotChoice) else ():
-        if option.slot.name in chosen:
+        if option.slot.name == result.chosen_slot:
             return dataclasses.replace(scenario, goal=option)
     return scenario

@@ -29,7 +29,7 @@ def present_findings(document: Document, evidence: Evidence) -> None:
         document.section("studies")
         document.say("skipped.unsolved" if evidence.result.trajectory is None else "skipped.parked")
         return
-    slot = evidence.chosen_slot
+    slot = evidence.result.chosen_slot
     for section, topics in _SECTIONS.items():
         if wanted := [topic for topic in topics if topic in evidence.topics]:
             document.section(section)

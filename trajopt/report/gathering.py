@@ -41,10 +41,6 @@ class Evidence:
     failures: dict[str, str] = field(default_factory=dict)
 
     @property
-    def chosen_slot(self) -> str | None:
-        return next((s.slot for s in self.result.ranking if s.outcome == "chosen"), None)
-
-    @property
     def moves(self) -> bool:
         """Whether there is a manoeuvre to study."""
         return bool(self.result.metrics.get("length"))
@@ -58,7 +54,7 @@ def gather(
     evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), place))])
     if not evidence.moves:
         return evidence
-    if (slot := evidence.chosen_slot) is not None:
+    if (slot := evidence.result.chosen_slot) is not None:
         problem = problem.with_slot(slot)
         source = source._replace(options=(*source.options, "--set", f"goal.slot={slot}"))
     with keep_workers():

@@ -57,10 +57,9 @@ def _planner(document: Document, result: Result) -> str:
 def _outcome(document: Document, result: Result) -> Line:
     status = "parked" if result.trajectory and result.search is None else result.status
     words = document.words(f"status.{status}", planner=_planner(document, result))
-    chosen = [entry.slot for entry in result.ranking if entry.outcome == "chosen"]
-    if not chosen:
+    if result.chosen_slot is None:
         return words
-    choice = document.words("summary.choice", slot=chosen[0], count=len(result.ranking))
+    choice = document.words("summary.choice", slot=result.chosen_slot, count=len(result.ranking))
     return joined((words, choice), say("report.space", document.lang))
 
 
