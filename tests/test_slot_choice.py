@@ -1,7 +1,11 @@
 import pytest
 
 import trajopt
+from tests.problem_data import LOT, build
 from tests.scenes import cost_of, shipped, solved
+from trajopt.costs import Cost
+from trajopt.deadline import Deadline
+from trajopt.slot_choice import choose_slot
 
 
 def test_the_choice_equals_solving_every_free_slot():
@@ -33,3 +37,15 @@ def test_no_slot_within_reach():
         "no_path",
         "lanes or obstacles cut off every free slot",
     )
+
+
+def test_a_slot_that_could_not_be_optimized_is_reported_so():
+    problem = build(LOT, {"goal.slot": [1, 3], "effort": "quick"})
+
+    def solve_one(aimed):
+        return trajopt.solve(aimed.with_fields({"optimize": aimed.goal.slot != 1}))
+
+    result = choose_slot(problem, Cost(problem.weights), solve_one, Deadline())
+    outcomes = [(entry.slot, entry.outcome) for entry in result.ranking]
+    assert outcomes == [("3", "chosen"), ("1", "unoptimized")]
+    assert result.message == "slot 1 could not be optimized, and may be better"

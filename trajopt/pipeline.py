@@ -4,16 +4,17 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from platform import python_version
 
 from trajopt.compiled import cache_folder
 from trajopt.costs import TERMS, Cost, RunningCost
+from trajopt.deadline import Deadline
 from trajopt.errors import NoPathFound, NotConverged, ProblemError
 from trajopt.metrics import measure
 from trajopt.optimization import Optimized, optimize_manoeuvres
-from trajopt.optimization.signature import signature
+from trajopt.optimization.user_terms import signature
 from trajopt.path import Path, Segment
 from trajopt.planning import search
 from trajopt.problem import Problem
@@ -61,17 +62,36 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
             f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
         )
     compile_kernels(problem.planner)
-    cost = _cost(problem, terms)
+    cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit)
+    solve_one = partial(_solve, cost=cost, warm_starts=warm_starts, deadline=deadline)
     if isinstance(problem.scenario.goal, SlotChoice):
-        chosen = choose_slot(problem, cost, lambda aimed: _solve(aimed, cost, warm_starts))
-        return replace(chosen, versions=dict(_versions()))
-    return _solve(problem, cost, warm_starts)
+        result = replace(
+            choose_slot(problem, cost, solve_one, deadline), versions=dict(_versions())
+        )
+    else:
+        result = solve_one(problem)
+    return _cut_short(result) if deadline.was_reached else result
+
+
+def _cut_short(result: Result) -> Result:
+    """Say that the time ran out. Without a path, that replaces advice about other budgets."""
+    limit = f"time_limit, {result.problem.time_limit:g} s"
+    if result.status == "no_path":
+        message = f"no path was found within {limit}. One may still exist: allow more time"
+    else:
+        parts = (f"cut short at {limit}, so a better answer may exist", result.message)
+        message = "; ".join(filter(None, parts))
+    return replace(result, cut_short=True, message=message)
 
 
 def plan(problem: Problem) -> Path:
     """The planner's best path, clear of obstacles. Raises `NoPathFound`."""
-    found = search(_one_goal(problem), _cost(problem, None), problem)
+    compile_kernels(problem.planner)
+    deadline = Deadline.after(problem.time_limit)
+    found = search(_one_goal(problem), _cost(problem, None), problem, deadline)
     if not found.paths:
+        if deadline.was_reached:
+            raise NoPathFound(_cut_short(Result(problem, "no_path")).message)
         raise NoPathFound(found.failure)
     return found.paths[0]
 
@@ -80,7 +100,9 @@ def optimize(
     problem: Problem, warm_start: Path | Trajectory | None = None, *, terms: OwnTerms = None
 ) -> Trajectory:
     """An optimum near `warm_start`, or near a straight line without one. Raises `NotConverged`."""
-    attempt = _Attempt(problem, _one_goal(problem), _cost(problem, terms))
+    compile_kernels()
+    deadline = Deadline.after(problem.time_limit)
+    attempt = _Attempt(problem, _one_goal(problem), _cost(problem, terms), deadline)
     if (resting := attempt.standing_still()) is not None:
         return resting
     optimized = attempt.optimize([] if warm_start is None else [warm_start])
@@ -111,7 +133,8 @@ def compile_kernels(planner: PlannerName = "rrt-star") -> None:
 @cache
 def _rehearse(planner: PlannerName) -> None:
     problem = Problem.from_data({**_REHEARSAL, "planner": planner})
-    result = _solve(problem, _cost(problem, None), [Path(problem.scenario.start, (Segment(3, 0),))])
+    straight = Path(problem.scenario.start, (Segment(3, 0),))
+    result = _solve(problem, _cost(problem, None), [straight], Deadline())
     assert result.trajectory is not None
     clearance_over_time(problem.scenario, result.trajectory)
     (cache_folder() / planner).touch()
@@ -147,6 +170,7 @@ class _Attempt:
     problem: Problem
     scenario: Scenario
     cost: Cost
+    deadline: Deadline
     seconds: dict[str, float] = field(
         default_factory=lambda: dict.fromkeys(("search", "optimize", "verify"), 0.0)
     )
@@ -180,7 +204,9 @@ class _Attempt:
 
     def optimize(self, starts: WarmStarts) -> Optimized:
         with self.timed("optimize"):
-            return optimize_manoeuvres(self.scenario, self.cost, self.problem, starts, self.passes)
+            return optimize_manoeuvres(
+                self.scenario, self.cost, self.problem, starts, self.passes, self.deadline
+            )
 
     def settle(self, result: Result, status: Status, trajectory: Trajectory) -> Result:
         verdict = self.verdicts[trajectory]
@@ -195,7 +221,7 @@ class _Attempt:
             still = replace(result, path=Path(self.scenario.start, ()))
             return self.settle(still, "verified", resting)
         with self.timed("search"):
-            found = search(self.scenario, self.cost, self.problem)
+            found = search(self.scenario, self.cost, self.problem, self.deadline)
         result = replace(result, search=found, message=found.failure)
         reason = "the optimizer was switched off"
         if self.problem.optimize and (found.paths or warm_starts):
@@ -220,9 +246,9 @@ class _Attempt:
         return result
 
 
-def _solve(problem: Problem, cost: Cost, warm_starts: WarmStarts) -> Result:
+def _solve(problem: Problem, cost: Cost, warm_starts: WarmStarts, deadline: Deadline) -> Result:
     began = time.perf_counter()
-    attempt = _Attempt(problem, problem.scenario, cost)
+    attempt = _Attempt(problem, problem.scenario, cost, deadline)
     result = attempt.run(warm_starts)
     iterations = {
         "search": result.search.iterations if result.search else 0,

@@ -1,12 +1,16 @@
 """What the stages did on the way to a result, kept so that every figure can be redrawn."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from trajopt.geometry import Array
 from trajopt.path import Path
+
+SlotOutcome: TypeAlias = Literal[
+    "chosen", "costlier", "unoptimized", "cannot_win", "unsolved", "out_of_time", "out_of_reach"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +55,12 @@ class Convergence:
 
 @dataclass(frozen=True)
 class RankedSlot:
-    """One free slot in a choice. `lower_bound` is `None` when the slot is out of reach."""
+    """One free slot in a choice. `lower_bound` is `None` when the slot is out of reach.
+
+    The cost of an `unoptimized` slot is that of its search path, so the slot may still be the best.
+    """
 
     slot: str
     lower_bound: float | None
     cost: float | None
-    outcome: Literal["chosen", "costlier", "cannot_win", "unsolved", "out_of_reach"]
+    outcome: SlotOutcome

@@ -20,6 +20,7 @@ class Result:
     start. `message` says why a status is not `verified`. `iterations` has the keys `search` and
     `optimize`; `seconds` has those, `verify` and `total`. `own_terms` names the cost terms that
     were passed in from Python. `ranking` is filled when the goal is a choice of slots.
+    `cut_short` means that `time_limit` stopped the work, so a better answer may exist.
     """
 
     problem: Problem
@@ -33,6 +34,7 @@ class Result:
     candidates: tuple[Candidate, ...] = ()
     convergence: Convergence | None = None
     ranking: tuple[RankedSlot, ...] = ()
+    cut_short: bool = False
     own_terms: tuple[str, ...] = ()
     iterations: dict[str, int] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)

@@ -41,6 +41,8 @@ class Settings(Model):
     planner: PlannerName = "rrt-star"
     effort: Effort = "normal"
     seed: int = Field(default=0, ge=0, lt=2**32, strict=True)
+    time_limit: float = Field(default=600.0, gt=0, le=1e6, strict=True)
+    """Seconds for one solve. At the limit it gives its best verified answer so far."""
     optimize: bool = Field(default=True, strict=True)
     search: SearchSettings = SearchSettings()
     optimizer: OptimizerSettings = OptimizerSettings()

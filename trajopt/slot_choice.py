@@ -7,41 +7,62 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from trajopt.costs import Cost
+from trajopt.deadline import Deadline
 from trajopt.problem import Problem
-from trajopt.records import RankedSlot
+from trajopt.records import RankedSlot, SlotOutcome
 from trajopt.result import Result
 from trajopt.slot_bounds import lower_bounds
 
 
-def choose_slot(problem: Problem, cost: Cost, solve_one: Callable[[Problem], Result]) -> Result:
+def choose_slot(
+    problem: Problem, cost: Cost, solve_one: Callable[[Problem], Result], deadline: Deadline
+) -> Result:
     """The best slot's result, with the ranking of all, and the effort spent on all."""
     began = time.perf_counter()
     bounds = lower_bounds(problem.scenario, cost)
     reachable = sorted((bound, slot) for slot, bound in bounds.items() if bound is not None)
     results: dict[str, Result] = {}
     costs: dict[str, float] = {}
-    for bound, slot in reachable:
+
+    def can_win(bound: float) -> bool:
         # A user's own term may be negative, and then the bounds prove nothing.
-        if bound >= min(costs.values(), default=math.inf) and not cost.own_terms:
+        return bound < min(costs.values(), default=math.inf) or bool(cost.own_terms)
+
+    for bound, slot in reachable:
+        if not can_win(bound) or (results and deadline.is_over()):
             break
         results[slot] = solve_one(problem.with_slot(slot))
         if results[slot].trajectory is not None:
             costs[slot] = cost.total(results[slot].metrics)
 
     chosen = min(costs, key=costs.__getitem__, default=None)
+
+    def outcome(bound: float, slot: str) -> SlotOutcome:
+        if slot not in results:
+            return "out_of_time" if can_win(bound) else "cannot_win"
+        if slot not in costs:
+            return "unsolved"
+        if slot == chosen:
+            return "chosen"
+        failed = problem.optimize and results[slot].status == "unoptimized"
+        return "unoptimized" if failed else "costlier"
+
     ranking = [
-        RankedSlot(slot, bounds[slot], costs[slot], "chosen" if slot == chosen else "costlier")
-        for slot in sorted(costs, key=costs.__getitem__)
+        RankedSlot(slot, bound, costs.get(slot), outcome(bound, slot))
+        for bound, slot in sorted(reachable, key=lambda pair: costs.get(pair[1], math.inf))
     ]
-    ranking += [
-        RankedSlot(slot, bound, None, "unsolved" if slot in results else "cannot_win")
-        for bound, slot in reachable
-        if slot not in costs
+    doubtful = [
+        entry.slot
+        for entry in ranking
+        if entry.outcome == "unoptimized" and can_win(entry.lower_bound or 0.0)
     ]
     ranking += [RankedSlot(s, None, None, "out_of_reach") for s in bounds if bounds[s] is None]
 
     nothing = Result(problem, "no_path", "lanes or obstacles cut off every free slot")
     shown = results[chosen] if chosen is not None else next(iter(results.values()), nothing)
+    if doubtful:
+        doubt = f"slot {', '.join(doubtful)} could not be optimized, and may be better"
+        shown = replace(shown, message="; ".join(filter(None, (shown.message, doubt))))
     iterations = Counter({"search": 0, "optimize": 0})
     seconds = dict.fromkeys(("search", "optimize", "verify"), 0.0)
     for result in results.values():

@@ -70,6 +70,15 @@ SeedOption = Annotated[
     int | None,
     _option("--seed", text="The same seed gives the same result.", panel=SOLVING, metavar="N"),
 ]
+TimeLimitOption = Annotated[
+    float | None,
+    _option(
+        "--time-limit",
+        text="Stop each solve after this long, with its best verified answer. By default 600.",
+        panel=SOLVING,
+        metavar="SECONDS",
+    ),
+]
 SetOption = Annotated[
     list[str] | None,
     _option(
@@ -96,6 +105,7 @@ class Options:
     planner: PlannerOption = None
     effort: EffortOption = None
     seed: SeedOption = None
+    time_limit: TimeLimitOption = None
     fields: SetOption = None
     no_optimize: NoOptimizeOption = False
     output: OutputOption = Path("results")
@@ -112,6 +122,7 @@ class Options:
             "planner": self.planner,
             "effort": self.effort,
             "seed": self.seed,
+            "time_limit": self.time_limit,
             "optimize": False if self.no_optimize else None,
         }
         given: dict[str, Any] = {

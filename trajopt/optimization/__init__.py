@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from trajopt.costs import Cost
+from trajopt.deadline import Deadline
 from trajopt.estimate import estimate_cost
 from trajopt.optimization.descent import Descent
 from trajopt.optimization.selection import BUDGETS, Entry, Selection
@@ -37,9 +38,10 @@ def optimize_manoeuvres(
     settings: Settings,
     starts: Sequence[Path | Trajectory],
     accept: Callable[[Trajectory], bool],
+    deadline: Deadline | None = None,
 ) -> Optimized:
     """Start from paths and solutions of similar problems; with neither, from a naive guess."""
-    task = Task(scenario, cost, settings.optimizer.max_iterations)
+    task = Task(scenario, cost, settings.optimizer.max_iterations, deadline or Deadline())
     found = []
     for path in (start for start in starts if isinstance(start, Path) and start.segments):
         estimate = estimate_cost(task.pace, np.array(path.segments))
@@ -68,6 +70,8 @@ def optimize_manoeuvres(
 
 
 def _failure(selection: Selection) -> str:
+    if selection.task.deadline.was_reached:
+        return "the optimizer did not finish in time"
     tried = f"warm starts tried: {len(selection.tried)}"
     if any(entry.rejected for entry in selection.tried):
         return f"the verifier rejected the optimizer's answers ({tried})"

@@ -14,6 +14,7 @@ from trajopt.optimization.places import keep_in_place
 from trajopt.optimization.program import Program, Solution
 from trajopt.optimization.shooting import shoot
 from trajopt.optimization.task import Task
+from trajopt.optimization.user_terms import refuse_unbounded_cost
 
 # The barrier pulls once for each inequality. An objective scaled to their number lets one set of
 # tolerances serve programs of every size.
@@ -164,6 +165,8 @@ class Descent:
     ) -> tuple[Optimum, bool] | None:
         """One program; also tells whether the trust region held its answer back."""
         task, program = self.task, Program()
+        if task.deadline.is_over():
+            return None
         size = len(separation.rows) + INEQUALITIES_PER_INTERVAL * len(draft.stage)
         trust, scale = self._trust(draft, precision), COST_PER_INEQUALITY * size / self.unit
         grid = shoot(program, task, draft, trust, scale, precision.stretch)
@@ -176,6 +179,7 @@ class Descent:
                 "max_iter": min(
                     task.max_iterations, int(precision.patience * (draft.phase[-1] + 6))
                 ),
+                "max_wall_time": float(np.clip(task.deadline.seconds_left, 1e-3, 1e9)),
                 "mu_init": precision.barrier,
                 "bound_push": precision.barrier,
                 "bound_frac": precision.barrier,
@@ -188,9 +192,10 @@ class Descent:
         self.solutions.append(solution)
         # A point that ran out of iterations may still be feasible, and the next round goes on.
         feasible = len(solution.history) > 2 and solution.history[-1, 1] < precision.infeasibility
-        if not (solution.converged or feasible):
+        if not solution.converged and (task.deadline.is_over() or not feasible):
             return None
         solved = grid.read(solution.values)
+        refuse_unbounded_cost(task, solved)
         moved = np.abs(solved.states[:, :V] - draft.states[:, :V]) / trust
         held_back = moved.max() > 0.98 or not solution.converged
         gear_changes = task.cost.weight("gear_changes") * int(solved.phase[-1])

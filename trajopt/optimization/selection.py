@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from trajopt.deadline import Deadline
 from trajopt.optimization.descent import REFINE, SCREEN, Descent, Precision
 from trajopt.optimization.draft import DELTA, A, Draft, V, regrid
 from trajopt.optimization.gears import with_fewer_phases, with_more_phases, without_idle_phases
@@ -39,6 +40,7 @@ REPEATED_GEARS = 0.04  # added to the estimate, as a share, for each better path
 WORTHWHILE = 0.002  # share of the cost; a smaller difference does not pay for a change of gear
 VARIANT_PATIENCE = 0.5  # unlike a path, a variant is often infeasible
 FINER_GRID = 0.5
+EXPLORING_SHARE = 0.4  # of the time left; the rest is for refining the best manoeuvre
 MAX_RESCUES = 6  # of each kind
 
 
@@ -89,18 +91,20 @@ class Selection:
     tried: list[Entry] = field(default_factory=list)
     screening: Precision = SCREEN
     refining: Precision = REFINE
+    exploring: Deadline = field(default_factory=Deadline)
 
     def choose(self, given: list[Entry], found: list[Entry]) -> Entry | None:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
         if len((found or given)[0].draft.gears) >= self.budget.shuffle:
             self.screening = SCREEN._replace(stretch=2.0, patience=1.5 * SCREEN.patience)
             self.refining = REFINE._replace(stretch=1.5)
+        self.exploring = self.task.deadline.share(EXPLORING_SHARE)
         for entry in given:
             self._screen(entry)
         waiting = _by_promise(found)
         for count, (promise, entry) in enumerate(list(waiting)):
             spent = count >= self.budget.screened or promise > self.budget.estimate_ratio
-            if count and spent and self._ranked():
+            if count and self._ranked() and (spent or self.exploring.is_over()):
                 break
             self._screen(entry)
             del waiting[0]
@@ -162,6 +166,8 @@ class Selection:
                 (f"{end} phase added", d) for end, d in with_more_phases(self.task, entry.draft)
             ]
             for origin, draft in variants:
+                if self.exploring.is_over():
+                    return
                 descent = Descent(self.task, entry.descent.unit)
                 variant = Entry(origin, draft, descent, entry.path)
                 self._screen(variant, VARIANT_PATIENCE)

@@ -1,11 +1,12 @@
 """What stays the same in every program for one problem."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from trajopt.collision.distance import clearance_at
 from trajopt.collision.world import World, build_world, local_pose
 from trajopt.costs import Cost
+from trajopt.deadline import Deadline
 from trajopt.estimate import Pace, pace_for
 from trajopt.scene.scenario import Scenario, SlotGoal
 
@@ -22,6 +23,7 @@ class Task:
     scenario: Scenario
     cost: Cost
     max_iterations: int
+    deadline: Deadline = field(default_factory=Deadline)
 
     @cached_property
     def world(self) -> World:

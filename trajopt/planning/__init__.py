@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from trajopt.costs import Cost
+from trajopt.deadline import Deadline
 from trajopt.planning.curve_repair import curve_repair
 from trajopt.planning.direct import dubins, reeds_shepp
 from trajopt.planning.geometric import geometric
@@ -26,6 +27,8 @@ PLANNERS: dict[str, Callable[[Query, Settings], Search]] = {
 }
 
 
-def search(scenario: Scenario, cost: Cost, settings: Settings) -> Search:
+def search(
+    scenario: Scenario, cost: Cost, settings: Settings, deadline: Deadline | None = None
+) -> Search:
     """Run the planner that `settings` names. A failure is a `Search` without paths."""
-    return PLANNERS[settings.planner](build_query(scenario, cost), settings)
+    return PLANNERS[settings.planner](build_query(scenario, cost, deadline), settings)

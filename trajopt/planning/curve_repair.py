@@ -121,8 +121,9 @@ def curve_repair(query: Query, settings: Settings) -> Search:
     space, random = query.space, np.random.default_rng(settings.seed)
     rules = Rules(float(query.lead_in[LENGTH]), cusp_limit(query))
     prototypes = itertools.cycle(direct_curves(query, space))
-    iterations, flaws, stalled, tried = 0, math.inf, True, []
-    while flaws and iterations < limit:
+    iterations, flaws, stalled = 0, math.inf, True
+    tried: list[Array] = []
+    while flaws and iterations < limit and not (tried and query.deadline.is_over()):
         if stalled:
             chain = cut_curve(space, query.start, next(prototypes))
             iterations, flaws = iterations + 1, _flaws(space, chain, rules)[0]

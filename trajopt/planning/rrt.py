@@ -102,6 +102,8 @@ def _search(query: Query, settings: Settings, name: str, grow: Growth, bias: flo
     while iterations < limit and not meeting.bridges.size[0]:
         if any(tree.size[0] == len(tree.nodes) for tree in meeting.trees):
             break
+        if query.deadline.is_over():
+            break
         targets = sampler.poses(min(BATCH, limit - iterations), iterations)
         biased = random.random(len(targets)) < bias
         targets[biased] = random.choice(goals, biased.sum())

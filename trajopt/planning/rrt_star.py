@@ -2,13 +2,14 @@
 
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from trajopt.compiled import kernel
 from trajopt.curves.arcs import LENGTH
+from trajopt.deadline import Deadline
 from trajopt.geometry import Array, Indices, Pose
 from trajopt.planning.bridges import Bridges, bridge_costs, no_bridges, try_bridge, whole_word
 from trajopt.planning.escape import Frontier, enlarged, escape_step, open_frontier
@@ -30,6 +31,7 @@ DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to le
 MAX_NODES = 60_000  # in each tree
 HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
 FIRST_CAPACITY, NODES_PER_ITERATION = 500, 12  # trees are enlarged as they fill
+IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
 BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
 
 
@@ -171,8 +173,15 @@ class Run:
         (one, its), (other, others) = pairs
         self.forest = self.forest._replace(trees=(one, other), frontiers=(its, others))
 
-    def advance_to(self, iterations: int) -> None:
-        while self.iterations < iterations:
+    def find_first_path(self, limit: int) -> None:
+        """Go on until there is a path, or `limit` iterations or the time are spent."""
+        while not self.progress and self.iterations < limit:
+            self.advance(limit - self.iterations)
+            if not self.progress and self.query.deadline.is_over():
+                return
+
+    def advance_to(self, iterations: int, deadline: Deadline | None = None) -> None:
+        while self.iterations < iterations and not (deadline or self.query.deadline).is_over():
             self.advance(iterations - self.iterations)
 
     def smoothed(self, most: int) -> list[Array]:
@@ -194,15 +203,16 @@ class Run:
 def _search_once(query: Query, settings: Settings, budget: Budget) -> tuple[Run, list[Array]]:
     limit, improving = settings.search.max_iterations, settings.search.improving_iterations
     run = Run.begin(query, settings)
-    while not run.progress and run.iterations < limit:
-        run.advance(limit - run.iterations)
+    run.find_first_path(limit)
     if run.progress:
         if improving is None:  # a first path that was hard to find is far from the best
             extra = min(3 * run.iterations, budget.extra_iterations)
             improving = budget.improving_iterations + extra
-        run.advance_to(run.iterations + improving)
+        run.advance_to(run.iterations + improving, query.deadline.share(IMPROVING_SHARE))
     words = run.smoothed(budget.paths_smoothed)
     while not any(query.allows(query.path(word)) for word in words) and run.iterations < limit:
+        if query.deadline.is_over():
+            break
         run.advance_to(min(limit, 2 * run.iterations + BATCH))  # too many gear changes so far
         words = run.smoothed(budget.paths_smoothed)
     return run, words
@@ -216,7 +226,10 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     budget = BUDGETS[settings.effort]
     first, words = _search_once(query, settings, budget)
     iterations = first.iterations
+    query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
     for restart in range(1, budget.runs if first.progress else 0):
+        if query.deadline.is_over():
+            break
         reseeded = settings.model_copy(update={"seed": (settings.seed + 7919 * restart) % 2**32})
         run, more = _search_once(query, reseeded, budget)
         iterations, words = iterations + run.iterations, words + more

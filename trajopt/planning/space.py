@@ -13,6 +13,7 @@ from trajopt.collision.world import RADIUS, World, build_world, local_pose
 from trajopt.compiled import kernel
 from trajopt.costs import Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
+from trajopt.deadline import Deadline
 from trajopt.estimate import STEERING_SHARE, Pace, pace_for
 from trajopt.geometry import Array, Pose, place
 from trajopt.path import Path, Segment
@@ -65,6 +66,7 @@ class Query:
     lead_in: Segment
     start: Pose
     goals: tuple[Pose, ...]
+    deadline: Deadline
 
     def path(self, word: Array) -> Path:
         """A word that begins at `start`, as a whole path in the problem's coordinates."""
@@ -75,7 +77,7 @@ class Query:
         return limit is None or path.gear_changes <= limit
 
 
-def build_query(scenario: Scenario, cost: Cost) -> Query:
+def build_query(scenario: Scenario, cost: Cost, deadline: Deadline | None = None) -> Query:
     car, world = scenario.car, build_world(scenario)
     pace = pace_for(car, cost)
     start = local_pose(scenario, scenario.start)
@@ -99,7 +101,8 @@ def build_query(scenario: Scenario, cost: Cost) -> Query:
     )
     lead_in = _lead_in(scenario, space, start)
     goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
-    return Query(scenario, space, pace, lead_in, advance(start, *lead_in), goals)
+    braked = advance(start, *lead_in)
+    return Query(scenario, space, pace, lead_in, braked, goals, deadline or Deadline())
 
 
 def _hand(world: World, start: Pose, goal: Pose) -> float:

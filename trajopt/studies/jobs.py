@@ -85,7 +85,7 @@ def context_of(terms: Terms) -> str:
     """What all the jobs of a study share: the code that solves, and the user's own terms."""
     if not terms:
         return _code_version()
-    from trajopt.optimization.signature import signature
+    from trajopt.optimization.user_terms import signature
 
     return digest_of([_code_version(), signature(terms)])
 
