@@ -7,9 +7,17 @@ import pytest
 from trajopt.costs import PRESETS, Cost
 from trajopt.files.results import load_result
 
+# The worst cost of seeds 0 to 4 at `normal`, plus 0.5%; plus 2% for the long cases 7 and 19.
+CEILINGS = {
+    1: 1269, 2: 1397, 3: 1339, 4: 1213, 5: 814,
+    6: 1344, 7: 4616, 8: 1265, 9: 1773, 10: 1455,
+    11: 1551, 12: 1227, 13: 1378, 14: 1324, 15: 1320,
+    16: 1471, 17: 705, 18: 904, 19: 3437, 20: 1763,
+}  # fmt: skip
 
-@pytest.mark.parametrize("number", range(1, 21))
-def test_a_case_is_verified_and_the_referee_agrees(number, cli, shared, referee):
+
+@pytest.mark.parametrize("number", CEILINGS)
+def test_a_case_is_verified_and_cheap_and_the_referee_agrees(number, cli, shared, referee):
     case, folder = shared / "tpcap" / f"Case{number}.csv", Path("results", f"Case{number}")
     outcome = cli("solve", case, "--no-figures")
     assert outcome.status == 0, outcome.out + outcome.err
@@ -18,5 +26,6 @@ def test_a_case_is_verified_and_the_referee_agrees(number, cli, shared, referee)
     for name in ("duration", "length", "gear_changes", "steering", "steering_rate"):
         assert result.metrics[name] == pytest.approx(judged[name], rel=1e-5)
     assert Cost(PRESETS["tpcap"]).total(result.metrics) == pytest.approx(judged["tpcap_cost"])
+    assert judged["tpcap_cost"] <= CEILINGS[number]
     # The referee samples, so it can only overestimate; ours is exact to 0.01 mm and 0.01%.
     assert 0 < result.metrics["clearance"] <= judged["clearance"] * 1.0001 + 1e-5
