@@ -1,5 +1,8 @@
 """The errors that stages raise."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class TrajoptError(Exception):
     """Base of every error that this package raises on purpose."""
@@ -15,3 +18,20 @@ class NoPathFound(TrajoptError):
 
 class NotConverged(TrajoptError):
     """The optimizer found no feasible trajectory from its warm start."""
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C out of compiled code as `KeyboardInterrupt`. Also a decorator.
+
+    CasADi and numba may return with the interrupt pending, which Python wraps in `SystemError`.
+    """
+    try:
+        yield
+    except SystemError as error:
+        cause: BaseException | None = error
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__ or cause.__context__
+        if isinstance(cause, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise

@@ -11,7 +11,7 @@ from platform import python_version
 from trajopt.compiled import cache_folder
 from trajopt.costs import TERMS, Cost, RunningCost
 from trajopt.deadline import Deadline
-from trajopt.errors import NoPathFound, NotConverged, ProblemError
+from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
 from trajopt.metrics import measure
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.user_terms import signature
@@ -51,6 +51,7 @@ _REHEARSAL = {
 }
 
 
+@interruptible()
 def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts = ()) -> Result:
     """Search, optimize and verify. A failure is a `Result.status`, not an exception.
 
@@ -84,6 +85,7 @@ def _cut_short(result: Result) -> Result:
     return replace(result, cut_short=True, message=message)
 
 
+@interruptible()
 def plan(problem: Problem) -> Path:
     """The planner's best path, clear of obstacles. Raises `NoPathFound`."""
     compile_kernels(problem.planner)
@@ -96,6 +98,7 @@ def plan(problem: Problem) -> Path:
     return found.paths[0]
 
 
+@interruptible()
 def optimize(
     problem: Problem, warm_start: Path | Trajectory | None = None, *, terms: OwnTerms = None
 ) -> Trajectory:
@@ -111,6 +114,7 @@ def optimize(
     return optimized.trajectory
 
 
+@interruptible()
 def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
     """Check every rule of the problem, trusting nothing about where the trajectory came from."""
     if not isinstance(trajectory, Trajectory):
@@ -125,6 +129,7 @@ def is_compiled(planner: PlannerName = "rrt-star") -> bool:
     return (cache_folder() / planner).exists()
 
 
+@interruptible()
 def compile_kernels(planner: PlannerName = "rrt-star") -> None:
     """Compile the kernels, or load them from the cache, so that no timing includes that."""
     _rehearse(planner)  # cached there, where the default planner has only one spelling

@@ -1,7 +1,13 @@
+import ctypes
+import signal
+import sys
+
+import casadi
 import numpy as np
 import pytest
 
-from trajopt.optimization.program import Block, Program
+from trajopt.errors import interruptible
+from trajopt.optimization.program import Block, Program, load_ipopt
 
 
 def hanging_chain():
@@ -33,3 +39,42 @@ def test_a_stray_option_file_changes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ipopt.opt").write_text("max_iter 1\n", encoding="utf-8")
     assert hanging_chain().solve({}).converged
+
+
+def test_windows_loads_ipopt_by_its_full_path_before_casadi_looks(tmp_path, monkeypatch):
+    plugin, calls, nlpsol = tmp_path / "张三" / "libcasadi_nlpsol_ipopt.dll", [], casadi.nlpsol
+    plugin.parent.mkdir()
+    plugin.touch()
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(ctypes, "WinDLL", calls.append, raising=False)
+    monkeypatch.setattr(casadi, "__file__", str(plugin.with_name("__init__.py")))
+    monkeypatch.setattr(casadi, "nlpsol", lambda *given: calls.append("nlpsol") or nlpsol(*given))
+    load_ipopt.cache_clear()
+    assert hanging_chain().solve({}).converged
+    load_ipopt.cache_clear()
+    assert calls == [str(plugin), "nlpsol"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs an interval timer")
+def test_ctrl_c_inside_ipopt_is_a_keyboard_interrupt():
+    program = Program()
+    chain = program.variables(np.full(2000, -1.2), -np.inf, np.inf)  # thousands of iterations
+    valley = Block(lambda z, _: (100 * (z[1] - z[0] ** 2) ** 2 + (1 - z[0]) ** 2, []), 2, 0)
+    program.add(valley, [chain[:-1], chain[1:]], [])
+    hanging_chain().solve({})  # loads IPOPT
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            program.solve({"max_iter": 100_000, "max_cpu_time": 10.0})
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
+@pytest.mark.parametrize(
+    ("cause", "raised"), [(KeyboardInterrupt, KeyboardInterrupt), (ValueError, SystemError)]
+)
+def test_only_a_system_error_from_ctrl_c_becomes_an_interrupt(cause, raised):
+    with pytest.raises(raised), interruptible():
+        raise SystemError("returned a result with an exception set") from cause()

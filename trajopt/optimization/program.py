@@ -4,14 +4,19 @@ Each kind of block is differentiated once, on its own. A program only maps those
 its variables and scatters the results, so it is built in milliseconds whatever its size.
 """
 
+import ctypes
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
 from numpy.typing import ArrayLike
 
+from trajopt.errors import interruptible
 from trajopt.geometry import Array, Indices
 
 SILENT = {
@@ -20,6 +25,19 @@ SILENT = {
     "option_file_name": "",  # a stray ipopt.opt in the working folder must change nothing
     "honor_original_bounds": "yes",
 }
+
+
+@cache
+def load_ipopt() -> None:
+    """On Windows, load CasADi's IPOPT plugin by its full path.
+
+    CasADi's own search fails under a path that is not ASCII, such as a Chinese user's folder,
+    but it does find a library that is already loaded.
+    """
+    if sys.platform == "win32":
+        plugin = Path(casadi.__file__).with_name("libcasadi_nlpsol_ipopt.dll")
+        if plugin.is_file():  # conda keeps it elsewhere
+            ctypes.WinDLL(str(plugin))
 
 
 class Block:
@@ -102,6 +120,7 @@ class Program:
             limits = (np.broadcast_to(x, (count, block.size)).ravel() for x in (low, high))
             self.uses.append(Use(block, np.column_stack(variables), table, *limits))
 
+    @interruptible()
     def solve(self, options: Mapping[str, object]) -> Solution:
         guess, low, high, unit = np.hstack(self.columns)
         solver = self._solver(unit, {**SILENT, **options})
@@ -152,6 +171,7 @@ class Program:
         settings = {name: casadi.Function(name, *ends) for name, ends in derivatives.items()}
         settings |= {"ipopt": options, "print_time": False, "show_eval_warnings": False}
         settings |= {"no_nlp_grad": True, "calc_lam_p": False}
+        load_ipopt()
         return casadi.nlpsol("program", "ipopt", {"x": x, "p": p, "f": f, "g": g}, settings)
 
 
