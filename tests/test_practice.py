@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.examples import example
-from trajopt import practice
+from trajopt import pipeline
 from trajopt.confidence import wilson_interval
 from trajopt.errors import NoPathFound, ProblemError
 from trajopt.files.practice import load_drive, load_lesson, save_drive
@@ -41,7 +41,7 @@ MODEL_CAR = {
 def solves(monkeypatch):
     """The problems that get solved."""
     seen = []
-    monkeypatch.setattr(practice, "solve", lambda problem: seen.append(problem) or solve(problem))
+    monkeypatch.setattr(pipeline, "solve", lambda problem: seen.append(problem) or solve(problem))
     return seen
 
 
@@ -117,10 +117,10 @@ def test_a_plan_is_reused_only_for_the_same_problem_and_reserve(tmp_path, solves
     assert drive(problem, folder=tmp_path, runs=3, delay=0.0).endings == first.endings
     assert (tmp_path / "drive.json").stat().st_mtime_ns == written
     assert len(drive(problem, folder=tmp_path, runs=5, open_loop=True).endings) == 5
-    assert len(solves) == 1
+    assert len(solves) == 2  # without the reserve and with it
     drive(problem, folder=tmp_path, runs=3, lag=0.4)
     drive(problem.with_fields({"start.x": -12.0}), folder=tmp_path, runs=3, lag=0.4)
-    assert len(solves) == 3
+    assert len(solves) == 6
 
 
 def test_a_solves_result_is_reused_when_there_is_no_reserve(tmp_path, solves):
@@ -143,12 +143,12 @@ def test_an_outdated_or_damaged_plan_is_solved_again(tmp_path, solves, fault):
     else:
         (tmp_path / "drive.json").write_text("[]", encoding="utf-8")
     assert drive(problem, folder=tmp_path, runs=1).endings == good.endings
-    assert len(solves) == 2
+    assert len(solves) == 4
 
 
 def test_without_a_plan_no_old_drive_is_left(tmp_path, monkeypatch):
     drive(example("angled"), folder=tmp_path, runs=1)
-    monkeypatch.setattr(practice, "solve", lambda problem: Result(problem, "no_path", "walled in"))
+    monkeypatch.setattr(pipeline, "solve", lambda problem: Result(problem, "no_path", "walled in"))
     with pytest.raises(NoPathFound, match="walled in"):
         drive(example("parallel"), folder=tmp_path)
     assert not [file for file in tmp_path.rglob("*") if file.is_file()]

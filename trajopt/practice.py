@@ -12,7 +12,7 @@ from trajopt.curves.textbook import needed_gap
 from trajopt.driving.drives import Drive, Plan, drive_plan
 from trajopt.driving.lessons import Course, Lesson
 from trajopt.driving.options import DriveOptions, LessonOptions
-from trajopt.driving.reserve import Reserve, fitted_reserve, wanted_reserve, with_reserve
+from trajopt.driving.reserve import Reserve, wanted_reserve, with_reserve
 from trajopt.errors import NoPathFound, ProblemError
 from trajopt.files import practice as files
 from trajopt.files.atomic import remove_all
@@ -21,12 +21,11 @@ from trajopt.pipeline import solve, verify
 from trajopt.planning.geometric import choose_manoeuvre, neighbour_reach
 from trajopt.planning.space import build_query
 from trajopt.problem import Problem
+from trajopt.reserved_plan import plan_with_reserve
 from trajopt.result import Result
-from trajopt.scene.scenario import SlotChoice, SlotGoal
-from trajopt.verification import reached_goal
+from trajopt.scene.scenario import SlotChoice
 from trajopt.version import __version__
 
-RESERVE_SHARES = (1.0, 0.5, 0.25, 0.0)  # tried in turn, until there is a plan
 DECISIVE_PHASES = ("counter", "turn")  # the cue that begins one of these is mistimed by default
 
 Folder = str | os.PathLike[str] | None
@@ -96,7 +95,9 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
     gap = None if reach is None else needed_gap(problem.scenario.car, reach, 0.0)
     taught = Lesson(problem, settings, manoeuvre, fault, gap, course.cues(), on_time, mistimed)
     if problem.optimize:
-        result = _solved(problem, None if folder is None else Path(folder))
+        result = _saved_solution(problem, None if folder is None else Path(folder)) or solve(
+            problem
+        )
         if result.status == "verified":
             taught = replace(taught, optimized=result.trajectory)
     if folder is not None:
@@ -142,19 +143,12 @@ def _saved_drive(problem: Problem, wanted: Reserve, folder: Path) -> Drive | Non
 
 
 def _plan(problem: Problem, wanted: Reserve, folder: Path | None) -> tuple[Plan, Result]:
-    fitted = fitted_reserve(problem.scenario, wanted)
-    for reserve in dict.fromkeys(fitted.scaled(share) for share in RESERVE_SHARES):
-        result = _solved(with_reserve(problem, reserve), folder)
-        if result.trajectory is not None and verify(problem, result.trajectory).passed:
-            goal = reached_goal(result.problem.scenario, result.trajectory)
-            slot = goal.slot.name if isinstance(goal, SlotGoal) else None
-            return Plan(result.trajectory, wanted, reserve, slot), result
-    raise NoPathFound(f"there is no plan to drive, even without a reserve: {result.message}")
+    return plan_with_reserve(problem, wanted, lambda asked: _saved_solution(asked, folder))
 
 
-def _solved(problem: Problem, folder: Path | None) -> Result:
-    """A saved result of just this problem, from `folder` or the solve above it; or a new one."""
+def _saved_solution(problem: Problem, folder: Path | None) -> Result | None:
+    """A saved solution of just this problem, from `folder` or the solve above it."""
     for place in () if folder is None else (folder / files.PLAN, folder.parent):
         if (saved := saved_result(problem, place)) and saved.trajectory:
             return saved
-    return solve(problem)
+    return None

@@ -29,7 +29,7 @@ def test_drive_reports_and_writes_every_run_and_plot_redraws(cli, tmp_path):
 
 def test_a_reduced_reserve_is_reported(cli):
     ran = cli("drive", PARALLEL, "--runs", 2, "--set", "layout.slot_width=2.2", "--no-figures")
-    assert "reduced, as the scene is too tight" in ran.out
+    assert "reduced, as no comparable plan was found" in ran.out
 
 
 def test_lesson_prints_the_formula_the_cues_and_the_mistake(cli, tmp_path):

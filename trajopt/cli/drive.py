@@ -86,19 +86,18 @@ def _rate(driven: "Drive") -> str:
 
 
 def _lines(driven: "Drive") -> dict[str, str]:
-    given, plan, endings = driven.options, driven.plan, driven.endings
+    given, endings = driven.options, driven.endings
     lines = {
         "Failures": f"{driven.count('contact')} contact, {driven.count('missed')} missed",
         "Control": "open loop" if given.open_loop else "time-varying LQR with a Kalman filter",
         "Steering": f"lag {given.lag:g} s, delay {given.delay:g} s, "
         f"bias within {given.steering_error_deg:g} deg",
-        "Noise": f"{given.position_noise:.3g} m, {given.heading_noise_deg:.2g} deg",
     }
+    if not given.open_loop:  # which measures nothing
+        lines["Noise"] = f"{given.position_noise:.3g} m, {given.heading_noise_deg:.2g} deg"
     if given.start_error or given.start_error_deg:
         lines["Start error"] = f"within {given.start_error:g} m, {given.start_error_deg:g} deg"
-    lines["Reserve"] = _reserve(plan.kept)
-    if plan.kept != plan.wanted:
-        lines["Reserve wanted"] = f"{_reserve(plan.wanted)}; reduced, as the scene is too tight"
+    lines |= _plan_lines(driven)
     if finished := [ending for ending in endings if ending.contact is None]:
         offsets = [ending.position_error for ending in finished]
         turns = [abs(math.degrees(ending.error.theta)) for ending in finished]
@@ -111,6 +110,27 @@ def _lines(driven: "Drive") -> dict[str, str]:
     if touches := Counter(touch(ending.contact) for ending in endings if ending.contact):
         [(commonest, count)] = touches.most_common(1)
         lines["Commonest contact"] = f"{commonest} ({count} of {touches.total()})"
+    return lines
+
+
+def _plan_lines(driven: "Drive") -> dict[str, str]:
+    """Which plan was driven, beside the solution that it stands in for."""
+    plan = driven.plan
+    lines = {"Plan": f"{plan.trajectory.duration:.2f} s, gear changes: {driven.gear_changes}"}
+    if not plan.has_reserve:
+        lines["Plan"] += "; the solution as it is"
+    elif plan.solved_duration is not None:
+        lines["Without reserve"] = (
+            f"{plan.solved_duration:.2f} s, gear changes: {plan.solved_gear_changes}; "
+            "drive that with --reserve 0"
+        )
+    lines["Reserve"] = _reserve(plan.kept) if plan.has_reserve else "none"
+    if plan.kept != plan.wanted:
+        lines["Reserve wanted"] = (
+            f"{_reserve(plan.wanted)}; reduced, as no comparable plan was found"
+        )
+    if plan.cut_short:
+        lines["Cut short"] = f"planning stopped at time_limit, {driven.problem.time_limit:g} s"
     return lines
 
 

@@ -73,6 +73,11 @@ def _arguments(options: Options) -> tuple[str, ...]:
     named = {"cost": options.cost, "planner": options.planner}
     fields = [f"{name}={value}" for name, value in named.items() if value]
     words = [word for field in (*fields, *(options.fields or ())) for word in ("--set", field)]
-    for name, value in (("--effort", options.effort), ("--seed", options.seed)):
+    settings = {
+        "--effort": options.effort,
+        "--seed": options.seed,
+        "--time-limit": options.time_limit,
+    }
+    for name, value in settings.items():
         words += [name, str(value)] * (value is not None)
     return (*words, *["--no-optimize"] * options.no_optimize)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from trajopt.driving.runs import Ending, Outcome, Run
 from trajopt.driving.simulator import Simulator
 from trajopt.errors import ProblemError
 from trajopt.geometry import Array
+from trajopt.metrics import gear_change_rows
 from trajopt.problem import Problem
 from trajopt.scene.scenario import Scenario, SlotChoice
 from trajopt.trajectory import Trajectory
@@ -30,13 +31,21 @@ MAX_DRIVING = 5e6  # s of all runs together
 class Plan:
     """A verified trajectory, with the reserve that the errors called for and the one it `kept`.
 
-    `slot` names the chosen one, if the problem's goal is a choice.
+    `slot` names the chosen one, if the problem's goal is a choice. The `solved_` figures are
+    those of the solution without a reserve. `cut_short` means that `time_limit` ended the planning.
     """
 
     trajectory: Trajectory
     wanted: Reserve
     kept: Reserve
     slot: str | None = None
+    solved_duration: float | None = None
+    solved_gear_changes: int | None = None
+    cut_short: bool = False
+
+    @property
+    def has_reserve(self) -> bool:
+        return any(astuple(self.kept))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +74,11 @@ class Drive:
     def scenario(self) -> Scenario:
         """With the real car's limits, and the slot that the plan ends in."""
         return _aimed(self.problem.scenario, self.plan.slot)
+
+    @property
+    def gear_changes(self) -> int:
+        """Of the plan."""
+        return len(gear_change_rows(self.scenario.car, self.plan.trajectory.v))
 
     def count(self, outcome: Outcome) -> int:
         return sum(ending.outcome == outcome for ending in self.endings)

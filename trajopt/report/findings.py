@@ -116,7 +116,7 @@ def _region(document: Document, study: Study) -> None:
 
 
 def _robustness(document: Document, evidence: Evidence) -> None:
-    closed, blind = evidence.drives
+    closed, blind, *_ = evidence.drives
     conditions, outcomes = drive_tables(evidence.drives, document.lang)
     document.equation(ACTUATOR)
     document.say("study.reserve" if any(astuple(closed.plan.kept)) else "study.no_reserve")

@@ -1,7 +1,7 @@
 """Solves, studies and drives the problem, or reads what is saved already."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from trajopt.problem import Problem
 from trajopt.report.commands import Source, drive_arguments, study_command
 from trajopt.report.recipes import RUNS, Recipe, recipes
 from trajopt.report.shelf import Shelf
+from trajopt.reserved_plan import plan_as_solved
 from trajopt.result import Result
 from trajopt.studies.engine import Running
 from trajopt.studies.files import STUDY, folder_name, load_study
@@ -66,7 +67,7 @@ def gather(
                 evidence.commands.append((recipe.topic, source.command(verb, arguments, place)))
     if "robustness" in topics:
         try:
-            for driven, place in _drives(problem, shelf):
+            for driven, place in _drives(problem, result, shelf):
                 evidence.drives.append(driven)
                 command = source.command("drive", drive_arguments(driven), place)
                 evidence.commands.append(("robustness", command))
@@ -103,8 +104,8 @@ def _saved_study(problem: Problem, folder: Path) -> Study | None:
     return study if same and whole and len(study.problems) == 1 and study_command(study) else None
 
 
-def _drives(problem: Problem, shelf: Shelf) -> Iterator[tuple[Drive, Path]]:
-    """With feedback, and then the same plan without."""
+def _drives(problem: Problem, result: Result, shelf: Shelf) -> Iterator[tuple[Drive, Path]]:
+    """The plan with feedback and without; then, if the plan keeps a reserve, `result` itself."""
 
     def saved_drive(folder: Path) -> Drive | None:
         saved = load_drive(folder)
@@ -122,3 +123,9 @@ def _drives(problem: Problem, shelf: Shelf) -> Iterator[tuple[Drive, Path]]:
     home = shelf.aside("open-loop")
     save_drive(blind, home / "drive")
     yield blind, home
+    if closed.plan.has_reserve:
+        plan = replace(plan_as_solved(result, closed.plan.wanted.scaled(0)), slot=None)
+        bare = drive_plan(problem, plan, closed.options.model_copy(update={"reserve": 0.0}))
+        home = shelf.aside("no-reserve")
+        save_drive(bare, home / "drive")
+        yield bare, home
