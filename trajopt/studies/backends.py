@@ -1,16 +1,24 @@
 """Where jobs run: on this computer's cores, or on a Dask cluster."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from trajopt.errors import ProblemError
 from trajopt.studies.jobs import Outcome
-from trajopt.studies.processes import Crew, dismiss_workers, keep_workers, run_isolated
+from trajopt.studies.processes import (
+    PYTHON,
+    Crew,
+    UnfitWorker,
+    dismiss_workers,
+    keep_workers,
+    run_isolated,
+)
 
-PATIENCE = 15  # s, for a scheduler to answer, and then for its first worker
+PATIENCE = 15  # s, for a scheduler to answer, and then for a worker
 
 
 class Backend(NamedTuple):
@@ -28,10 +36,6 @@ def available_cores() -> int:
 
 @contextmanager
 def on_this_computer(workers: int) -> Iterator[Backend]:
-    from trajopt.pipeline import compile_kernels, is_compiled
-
-    if not is_compiled():
-        compile_kernels()
     crew = Crew()
     with keep_workers(), ThreadPoolExecutor(workers) as threads:
         try:
@@ -56,23 +60,62 @@ def on_cluster(address: str) -> Iterator[Backend]:
             "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
         ) from None
 
-    def capacity() -> int:
-        if client.status != "running":
-            raise ProblemError(
-                f"scheduler: {address} no longer answers. Start it, and run the study again."
-            )
-        return 2 * max(1, int(sum(client.nthreads().values())))
-
     with client:
-        try:
-            client.wait_for_workers(1, timeout=PATIENCE)
-        except TimeoutError:
-            raise ProblemError(
-                f"scheduler: {address} has no workers. Start some with `dask worker {address}`."
-            ) from None
+        cluster = _Cluster(client, address)
         executor = client.get_executor(pure=False)
         try:
-            yield Backend(lambda *job: executor.submit(run_isolated, *job), capacity)
+            yield Backend(lambda *job: executor.submit(run_isolated, *job), cluster.capacity)
         finally:
             with suppress(OSError, RuntimeError):  # the cluster may be gone
-                client.run(dismiss_workers, on_error="ignore")
+                if fit := list(cluster.fit & client.nthreads().keys()):
+                    client.run(dismiss_workers, workers=fit, on_error="ignore")
+
+
+class _Cluster:
+    """Watches a Dask cluster, whose workers may join and leave while a study runs."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self.fit: set[str] = set()
+
+    def capacity(self) -> int:
+        """How many jobs to have under way. Raises `ProblemError` if none can be run."""
+        began = time.monotonic()
+        try:
+            while not (threads := self._threads()):
+                if time.monotonic() - began > PATIENCE:
+                    raise ProblemError(
+                        f"scheduler: {self._address} has no workers{' left' * bool(self.fit)}. "
+                        f"Start some with `dask worker {self._address}`, and run the study again."
+                    )
+                time.sleep(0.1)
+            if threads.keys() - self.fit:
+                self._check_installations()
+        except OSError:
+            raise ProblemError(
+                f"scheduler: {self._address} no longer answers. Start it, and run the study again."
+            ) from None
+        return 2 * sum(threads.values())
+
+    def _threads(self) -> dict[str, int]:
+        if self._client.status != "running":
+            raise ConnectionError
+        return dict(self._client.nthreads())
+
+    def _check_installations(self) -> None:
+        """Ask with Dask's own call, since code that we sent could crash another Python."""
+        versions = self._client.get_versions(packages=["trajopt"])
+        workers = {f"the worker {name}": found for name, found in versions["workers"].items()}
+        for name, found in {"the scheduler": versions["scheduler"], **workers}.items():
+            python = ".".join(found["host"]["python"].split(".")[:2])
+            if python != PYTHON:
+                raise UnfitWorker(
+                    f"scheduler: {name} runs Python {python}, and this study runs {PYTHON}. "
+                    "Use the same Python on every computer."
+                )
+            if found["packages"]["trajopt"] is None:
+                raise UnfitWorker(
+                    f"scheduler: {name} does not have trajopt. Install the same trajopt, with "
+                    "the extra `cluster`, on every computer, and start Dask again."
+                )
+        self.fit.update(versions["workers"])

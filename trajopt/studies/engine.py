@@ -1,6 +1,7 @@
 """Runs jobs, saves each as it ends, and never runs a saved one again."""
 
 import os
+import pickle
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -28,6 +29,7 @@ from trajopt.studies.jobs import (
     check_count,
     context_of,
 )
+from trajopt.studies.processes import PYTHON, UnfitWorker
 from trajopt.studies.rows import is_solved
 from trajopt.studies.store import Store
 from trajopt.studies.study import Study
@@ -140,40 +142,26 @@ class Engine:
         while waiting or under_way:
             capacity = self._backend.capacity()
             while waiting and len(under_way) < capacity:
-                # Code is compiled by one job, and the others of its kind then find it cached.
-                kernels = jobs[waiting[0]].kernels
-                if not _compiled(kernels).exists() and any(
-                    jobs[key].kernels == kernels for key in under_way.values()
-                ):
-                    break
                 key = waiting.popleft()
                 under_way[self._backend.submit(self._order(jobs[key]), timeout)] = key
             # On Windows, Ctrl-C cannot break a wait that has no end.
             for future in wait(under_way, 0.5, FIRST_COMPLETED).done:
-                key, outcome = under_way.pop(future), _outcome(future)
-                if outcome.row["status"] not in (*LOST, INVALID):
-                    _compiled(jobs[key].kernels).touch()
-                yield key, outcome
+                yield under_way.pop(future), _outcome(future)
 
     def _order(self, job: Job) -> bytes:
         donors = [self.trajectory(key) for key in job.donors]
         data = job.variant.problem.to_data()
         order = (self._context, job.task, data, self.terms, donors, job.arguments)
-        return bytes(cloudpickle.dumps(order))
+        return pickle.dumps((PYTHON, cloudpickle.dumps(order)))
 
 
 def _outcome(future: Future[Outcome]) -> Outcome:
     try:
         return future.result()
+    except UnfitWorker:
+        raise
     except Exception as error:  # the cluster lost the job
         return Outcome({"status": CRASHED, "message": f"{type(error).__name__}: {error}"})
-
-
-def _compiled(kernels: str) -> Path:
-    """A mark that these kernels are in the cache."""
-    from trajopt.compiled import cache_folder
-
-    return cache_folder() / f"study-{kernels}"
 
 
 def _check(running: Running) -> None:

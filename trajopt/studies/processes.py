@@ -4,6 +4,7 @@ They are plain subprocesses. A process pool fails all its jobs when one worker d
 single job, runs the user's script again, and may not be started inside a Dask worker.
 """
 
+import logging
 import os
 import pickle
 import subprocess
@@ -12,9 +13,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from trajopt.errors import ProblemError
 from trajopt.studies.jobs import CRASHED, HUNG, Outcome
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+COMPILING = "compiling"  # what a worker says before its answer, if the job has to compile
+COMPILE_ALLOWANCE = 600.0  # s, which such a job gets beyond its timeout
+
+
+class UnfitWorker(ProblemError):
+    """A worker cannot run this study's jobs, through no fault of theirs. It ends the study."""
 
 
 class Worker:
@@ -34,7 +44,7 @@ class Worker:
     def alive(self) -> bool:
         return not self._overdue and self._process.poll() is None
 
-    def run(self, order: bytes, timeout: float) -> Outcome:
+    def run(self, order: bytes, timeout: float) -> Outcome | UnfitWorker:
         orders, answers = self._process.stdin, self._process.stdout
         assert orders is not None and answers is not None
         alarm = threading.Timer(timeout, self._give_up)
@@ -42,7 +52,11 @@ class Worker:
         try:
             pickle.dump((order, timeout), orders)
             orders.flush()
-            outcome: Outcome = pickle.load(answers)
+            while (answer := pickle.load(answers)) == COMPILING:
+                logging.getLogger("trajopt.compiling").info("a worker is compiling")
+                alarm.cancel()
+                alarm = threading.Timer(timeout + COMPILE_ALLOWANCE, self._give_up)
+                alarm.start()
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
             if self._overdue:
@@ -52,7 +66,8 @@ class Worker:
             return Outcome({"status": CRASHED, "message": message})
         finally:
             alarm.cancel()
-        return outcome
+        assert isinstance(answer, Outcome | UnfitWorker)
+        return answer
 
     def kill(self) -> None:
         self._process.kill()
@@ -89,6 +104,8 @@ class Crew:
                 worker.close()
             else:
                 _idle.append(worker)
+        if isinstance(outcome, UnfitWorker):
+            raise outcome
         return outcome
 
     def stop(self) -> None:
