@@ -8,7 +8,6 @@ from functools import cache, partial
 from importlib.metadata import version
 from platform import python_version
 
-from trajopt.compiled import cache_folder
 from trajopt.costs import TERMS, Cost, RunningCost
 from trajopt.deadline import Deadline
 from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
@@ -124,11 +123,6 @@ def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
     return verify_trajectory(problem.scenario, trajectory)
 
 
-def is_compiled(planner: PlannerName = "rrt-star") -> bool:
-    """Whether an earlier run left compiled code, so that the next solve starts at once."""
-    return (cache_folder() / planner).exists()
-
-
 @interruptible()
 def compile_kernels(planner: PlannerName = "rrt-star") -> None:
     """Compile the kernels, or load them from the cache, so that no timing includes that."""
@@ -142,7 +136,6 @@ def _rehearse(planner: PlannerName) -> None:
     result = _solve(problem, _cost(problem, None), [straight], Deadline())
     assert result.trajectory is not None
     clearance_over_time(problem.scenario, result.trajectory)
-    (cache_folder() / planner).touch()
 
 
 def _cost(problem: Problem, terms: OwnTerms) -> Cost:

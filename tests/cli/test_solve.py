@@ -143,7 +143,7 @@ main(sys.argv[2:])
 @pytest.mark.parametrize(
     "stage",
     [
-        "trajopt.pipeline.compile_kernels",
+        "numba.core.compiler.compile_extra",
         "trajopt.pipeline.solve",
         "casadi.nlpsol",
         "trajopt.files.atomic.write_bytes",

@@ -1,4 +1,5 @@
 import logging
+import subprocess
 import sys
 import time
 import types
@@ -39,9 +40,9 @@ def saved_jobs(folder):
 def test_a_cluster_that_goes_away_ends_the_study(cluster, monkeypatch, tmp_path, leave, message):
     def progress(stage, done, total):
         if done == 1:
-            monkeypatch.setattr(backends, "PATIENCE", 0.5)
             leave(cluster)
 
+    monkeypatch.setattr(backends, "PATIENCE", 2)
     jobs = [Job(echo, Variant.of(quick(), {"seed": seed})) for seed in range(500)]
     running = {"scheduler": cluster.scheduler_address, "folder": tmp_path, "progress": progress}
     with pytest.raises(ProblemError, match=message), engine.start(running) as study:
@@ -49,27 +50,32 @@ def test_a_cluster_that_goes_away_ends_the_study(cluster, monkeypatch, tmp_path,
     assert 1 <= len(saved_jobs(tmp_path)) < 500  # what was done is kept
 
 
-@pytest.mark.parametrize(
-    ("table", "change", "message"),
-    [
-        ("host", {"python": "3.2.1.final.0"}, "worker tcp.* runs Python 3.2,"),
-        ("packages", {"trajopt": None}, "worker tcp.* does not have trajopt"),
-    ],
-)
-def test_a_worker_with_another_installation_is_named(
-    cluster, monkeypatch, tmp_path, table, change, message
-):
+def test_a_worker_with_another_python_is_named(cluster, monkeypatch, tmp_path):
     from distributed import Client
 
-    def get_versions(client, real=Client.get_versions, **options):
-        versions = real(client, **options)
+    def get_versions(client, real=Client.get_versions):
+        versions = real(client)
         for found in versions["workers"].values():
-            found[table].update(change)
+            found["host"]["python"] = "3.2.1.final.0"
         return versions
 
     monkeypatch.setattr(Client, "get_versions", get_versions)
-    with pytest.raises(ProblemError, match=message):
+    with pytest.raises(ProblemError, match=r"worker tcp.* runs Python 3\.2,"):
         sweep(quick(), VARY, scheduler=cluster.scheduler_address, folder=tmp_path)
+    assert not saved_jobs(tmp_path)
+
+
+def test_a_worker_without_trajopt_is_named(cluster, tmp_path):
+    program = "import sys; sys.modules['trajopt'] = None; import distributed.cli.dask_worker as w"
+    line = [sys.executable, "-c", f"{program}; w.main()", cluster.scheduler_address]
+    line += ["--host", "127.0.0.1", "--no-nanny", "--no-dashboard", "--nthreads", "1"]
+    with subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], cwd=tmp_path) as worker:
+        try:
+            cluster.wait_for_workers(2, timeout=60)
+            with pytest.raises(ProblemError, match=r"worker tcp.* does not have trajopt"):
+                sweep(quick(), VARY, scheduler=cluster.scheduler_address, folder=tmp_path)
+        finally:
+            worker.kill()
     assert not saved_jobs(tmp_path)
 
 

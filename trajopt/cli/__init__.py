@@ -29,13 +29,14 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _run(arguments: list[str] | None) -> None:
     from trajopt.cli.app import app
-    from trajopt.cli.terminal import show_error
+    from trajopt.cli.terminal import announcing_compilation, show_error
 
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     app.registered_commands.sort(key=_place_in_help)
     try:
-        app(arguments, prog_name="trajopt")
+        with announcing_compilation():
+            app(arguments, prog_name="trajopt")
     except TrajoptError as error:
         show_error(error)
         sys.exit(BAD_INPUT if isinstance(error, ProblemError) else NOT_VERIFIED)

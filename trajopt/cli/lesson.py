@@ -11,7 +11,7 @@ from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, takes_options
 from trajopt.cli.practice import Delay, Figure, named_as_options, option, protect_inputs, touch
 from trajopt.cli.summaries import labelled
-from trajopt.cli.terminal import compile_if_needed, console, exit_on_interrupt, progress_bar
+from trajopt.cli.terminal import console, exit_on_interrupt, progress_bar
 
 if TYPE_CHECKING:
     from trajopt.driving.lessons import Lesson, Limit
@@ -49,7 +49,6 @@ def lesson(
         folder /= "lesson"
         LessonOptions.for_car(problem.scenario.car, **given)  # refuse before compiling
         protect_inputs(file, lesson_files(folder))
-        compile_if_needed()
         with progress_bar() as bar:
             bar.add_task(f"Rehearsing {file.name}", total=None)
             taught = practice.lesson(problem, folder=folder, **given)

@@ -11,7 +11,6 @@ from trajopt.cli import BAD_INPUT, NOT_VERIFIED, summaries
 from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFiles, takes_options
 from trajopt.cli.terminal import (
-    compile_if_needed,
     console,
     exit_on_interrupt,
     messages,
@@ -39,8 +38,6 @@ def solve(files: ProblemFiles, options: Options) -> None:
         problems = {file: _load(file, options) for file in files}
         if all(problem is None for problem in problems.values()):
             raise typer.Exit(BAD_INPUT)
-        for valid in filter(None, problems.values()):
-            compile_if_needed(valid.planner)
 
         rows, status, result = [], 0, None
         with progress_bar() as bar:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from trajopt.cli import summaries
 from trajopt.cli.options import Options
-from trajopt.cli.terminal import compile_if_needed, console, messages, progress_bar
+from trajopt.cli.terminal import console, messages, progress_bar
 from trajopt.files.folders import refuse_overwriting
 
 if TYPE_CHECKING:
@@ -92,8 +92,6 @@ def running(
 
         def progress(stage: str, done: int, total: int) -> None:
             if done == 0:
-                if not scheduler:
-                    compile_if_needed()
                 bar.reset(task, total=total, description=stage)
             bar.update(task, completed=done)
 

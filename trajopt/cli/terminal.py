@@ -1,12 +1,12 @@
 """The terminal. Markup is off, so users' text stays text; style with `rich.text.Text`."""
 
+import logging
 import os
 import signal
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import (
@@ -20,9 +20,6 @@ from rich.text import Text
 
 from trajopt.cli import INTERRUPTED
 from trajopt.files.atomic import WRITING
-
-if TYPE_CHECKING:
-    from trajopt.settings import PlannerName
 
 console = Console(markup=False, highlight=False, emoji=False)
 """For results: standard output."""
@@ -88,11 +85,32 @@ def _exit_interrupted() -> None:
             os._exit(INTERRUPTED)
 
 
-def compile_if_needed(planner: "PlannerName" = "rrt-star") -> None:
-    """Compile the kernels now if this is the first run, and say so."""
-    from trajopt.pipeline import compile_kernels, is_compiled
+def compile_if_needed() -> None:
+    """Compile the kernels or load them now, while Ctrl-C can still end the process at once."""
+    from trajopt.pipeline import compile_kernels
 
-    if not is_compiled(planner):
-        messages.print("Compiling for this computer. Only the first run needs this.", style="dim")
-        with exit_on_interrupt():
-            compile_kernels(planner)
+    with exit_on_interrupt():
+        compile_kernels()
+
+
+@contextmanager
+def announcing_compilation() -> Iterator[None]:
+    """Within the block, say so once if this process or a worker has to compile."""
+    log = logging.getLogger("trajopt.compiling")
+
+    class Announcer(logging.Handler):
+        announced = False
+
+        def emit(self, record: logging.LogRecord) -> None:
+            if not self.announced:
+                messages.print("Compiling for this computer. Later runs reuse this.", style="dim")
+            self.announced = True
+
+    level, announcer = log.level, Announcer()
+    log.setLevel(logging.INFO)
+    log.addHandler(announcer)
+    try:
+        yield
+    finally:
+        log.removeHandler(announcer)
+        log.setLevel(level)

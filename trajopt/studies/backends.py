@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from trajopt.errors import ProblemError
@@ -103,19 +104,29 @@ class _Cluster:
         return dict(self._client.nthreads())
 
     def _check_installations(self) -> None:
-        """Ask with Dask's own call, since code that we sent could crash another Python."""
-        versions = self._client.get_versions(packages=["trajopt"])
-        workers = {f"the worker {name}": found for name, found in versions["workers"].items()}
-        for name, found in {"the scheduler": versions["scheduler"], **workers}.items():
+        """Refuse another Python first, since a function that we sent could crash it."""
+        client, scheduler = self._client, "the scheduler"
+        versions = client.get_versions()
+        for name, found in {scheduler: versions["scheduler"], **versions["workers"]}.items():
             python = ".".join(found["host"]["python"].split(".")[:2])
             if python != PYTHON:
                 raise UnfitWorker(
-                    f"scheduler: {name} runs Python {python}, and this study runs {PYTHON}. "
-                    "Use the same Python on every computer."
+                    f"scheduler: {_called(name)} runs Python {python}, and this study runs "
+                    f"{PYTHON}. Use the same Python on every computer."
                 )
-            if found["packages"]["trajopt"] is None:
+
+        def has_trajopt() -> bool:  # a local function is sent whole, and so needs no trajopt
+            return find_spec("trajopt") is not None
+
+        workers = client.run(has_trajopt, workers=list(versions["workers"]), on_error="ignore")
+        for name, has in {scheduler: client.run_on_scheduler(has_trajopt), **workers}.items():
+            if not has:
                 raise UnfitWorker(
-                    f"scheduler: {name} does not have trajopt. Install the same trajopt, with "
-                    "the extra `cluster`, on every computer, and start Dask again."
+                    f"scheduler: {_called(name)} does not have trajopt. Install the same trajopt, "
+                    "with the extra `cluster`, on every computer, and start Dask again."
                 )
-        self.fit.update(versions["workers"])
+        self.fit.update(workers)
+
+
+def _called(name: str) -> str:
+    return f"the worker {name}" if "://" in name else name

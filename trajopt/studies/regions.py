@@ -111,7 +111,7 @@ def _judged(
 ) -> list[Row]:
     def job(cells: Sequence[Sequence[float]]) -> Job:
         arguments = {"cells": cells, "patient": patient, **shared}
-        return Job(judge_cells, variant, arguments, own_kernels="reach")
+        return Job(judge_cells, variant, arguments)
 
     size = SLOW_CELLS_PER_JOB if patient or shared["optimize"] else CELLS_PER_JOB
     batches = [poses[first : first + size] for first in range(0, len(poses), size)]
