@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.examples import example
+from tests.files.test_results import contents
 from trajopt import pipeline
 from trajopt.confidence import wilson_interval
 from trajopt.errors import NoPathFound, ProblemError
@@ -14,9 +15,8 @@ from trajopt.files.practice import load_drive, load_lesson, save_drive
 from trajopt.files.problems import load
 from trajopt.files.results import save
 from trajopt.pipeline import solve, verify
-from trajopt.practice import drive, lesson
+from trajopt.practice import drive, lesson, saved_result
 from trajopt.problem import Problem
-from trajopt.result import Result
 
 ERRORS = {"lag": 0.3, "steering_error_deg": 2, "position_noise": 0.02}
 PERFECT = {"lag": 0, "steering_error_deg": 0, "position_noise": 0}
@@ -130,28 +130,46 @@ def test_a_solves_result_is_reused_when_there_is_no_reserve(tmp_path, solves):
     assert not solves
 
 
-@pytest.mark.parametrize("fault", ["version", "trajectory", "bytes"])
-def test_an_outdated_or_damaged_plan_is_solved_again(tmp_path, solves, fault):
+@pytest.mark.parametrize("fault", ["code", "trajectory", "cut short"])
+def test_a_stale_or_unfit_plan_is_solved_again(tmp_path, solves, fault):
     problem = example("angled")
     good = drive(problem, folder=tmp_path, runs=1)
-    (tmp_path / "plan" / "result.json").write_text("{", encoding="utf-8")
-    if fault == "version":
-        save_drive(replace(good, version="0.0.0"), tmp_path)
-    elif fault == "trajectory":
-        moved = replace(good.plan.trajectory, y=good.plan.trajectory.y + 0.5)
-        save_drive(replace(good, plan=replace(good.plan, trajectory=moved)), tmp_path)
-    else:
-        (tmp_path / "drive.json").write_text("[]", encoding="utf-8")
+    moved = replace(good.plan.trajectory, y=good.plan.trajectory.y + 0.5)
+    changes = {
+        "code": {"provenance": "of other code"},
+        "trajectory": {"plan": replace(good.plan, trajectory=moved)},
+        "cut short": {"plan": replace(good.plan, cut_short=True)},
+    }
+    save_drive(replace(good, **changes[fault]), tmp_path)
+    solves.clear()
     assert drive(problem, folder=tmp_path, runs=1).endings == good.endings
-    assert len(solves) == 4
+    assert solves
 
 
-def test_without_a_plan_no_old_drive_is_left(tmp_path, monkeypatch):
+def test_a_result_is_reused_unless_it_is_stale_or_cut_short(tmp_path):
+    problem = example("angled")
+    result = solve(problem)
+    for changes in ({}, {"cut_short": True}, {"provenance": "of other code"}):
+        save(replace(result, **changes), tmp_path)
+        assert (saved_result(problem, tmp_path) is None) == bool(changes)
+
+
+def test_the_plans_tables_go_with_the_drive(tmp_path, cli):
     drive(example("angled"), folder=tmp_path, runs=1)
-    monkeypatch.setattr(pipeline, "solve", lambda problem: Result(problem, "no_path", "walled in"))
-    with pytest.raises(NoPathFound, match="walled in"):
-        drive(example("parallel"), folder=tmp_path)
-    assert not [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert cli("tables", tmp_path / "plan").status == 0
+    drive(example("angled"), folder=tmp_path, runs=2)
+    assert {file.name for file in (tmp_path / "plan").rglob("*.*")} == {
+        *("result.json", "problem.toml", "trajectory.csv")
+    }
+
+
+def test_without_a_plan_the_old_drive_is_kept_aside(tmp_path):
+    drive(example("angled"), folder=tmp_path, runs=1)
+    before = contents(tmp_path)
+    stuck = example("parallel", {"layout.slot_length": 5.3, "search.max_iterations": 5})
+    with pytest.raises(NoPathFound, match="no plan to drive"):
+        drive(stuck, folder=tmp_path)
+    assert contents(tmp_path) == {f"outdated/{name}": data for name, data in before.items()}
 
 
 def test_drives_and_lessons_read_back_exactly(tmp_path):
@@ -165,7 +183,7 @@ def test_drives_and_lessons_read_back_exactly(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "drive.json").write_text(json.dumps({"format_version": 2}), encoding="utf-8")
+    (tmp_path / "drive.json").write_text(json.dumps({"format_version": 3}), encoding="utf-8")
     with pytest.raises(ProblemError, match="Upgrade trajopt"):
         load_drive(tmp_path)
 

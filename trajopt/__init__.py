@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from trajopt.version import __version__
 
 if TYPE_CHECKING:
-    from trajopt.errors import NoPathFound, NotConverged, ProblemError, TrajoptError
+    from trajopt.errors import NoPathFound, NotConverged, ProblemError, TrajoptError, WriteError
     from trajopt.figures import draw
     from trajopt.files.practice import load_drive, load_lesson
     from trajopt.files.problems import load
@@ -43,6 +43,7 @@ _HOMES = {
     "Trajectory": "trajectory",
     "TrajoptError": "errors",
     "Verdict": "verdict",
+    "WriteError": "errors",
     "compare": "studies",
     "compare_planners": "studies",
     "draw": "figures",
@@ -76,6 +77,7 @@ __all__ = [
     "Trajectory",
     "TrajoptError",
     "Verdict",
+    "WriteError",
     "__version__",
     "compare",
     "compare_planners",

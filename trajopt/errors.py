@@ -12,6 +12,10 @@ class ProblemError(TrajoptError):
     """Bad input. The message names the file, the field and the remedy."""
 
 
+class WriteError(ProblemError):
+    """An output could not be saved. What was saved before is as it was."""
+
+
 class NoPathFound(TrajoptError):
     """The search spent its budget. This does not prove that no path exists."""
 

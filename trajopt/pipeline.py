@@ -17,6 +17,7 @@ from trajopt.optimization.user_terms import signature
 from trajopt.path import Path, Segment
 from trajopt.planning import search
 from trajopt.problem import Problem
+from trajopt.provenance import provenance
 from trajopt.result import Result, Status
 from trajopt.scene.scenario import Scenario, SlotChoice
 from trajopt.settings import PlannerName
@@ -70,6 +71,8 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
         )
     else:
         result = solve_one(problem)
+    digest = provenance(problem, terms=terms and signature(terms), warm_starts=len(warm_starts))
+    result = replace(result, provenance=digest)
     return _cut_short(result) if deadline.was_reached else result
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,19 +11,20 @@ from trajopt.curves.textbook import needed_gap
 from trajopt.driving.drives import Drive, Plan, drive_plan
 from trajopt.driving.lessons import Course, Lesson
 from trajopt.driving.options import DriveOptions, LessonOptions
-from trajopt.driving.reserve import Reserve, wanted_reserve, with_reserve
+from trajopt.driving.reserve import Reserve, wanted_reserve
 from trajopt.errors import NoPathFound, ProblemError
 from trajopt.files import practice as files
-from trajopt.files.atomic import remove_all
-from trajopt.files.results import load_result, save
+from trajopt.files.documents import saved_provenance
+from trajopt.files.outputs import PLAN, set_aside
+from trajopt.files.results import RESULT, load_result
 from trajopt.pipeline import solve, verify
 from trajopt.planning.geometric import choose_manoeuvre, neighbour_reach
 from trajopt.planning.space import build_query
 from trajopt.problem import Problem
+from trajopt.provenance import provenance
 from trajopt.reserved_plan import plan_with_reserve
 from trajopt.result import Result
 from trajopt.scene.scenario import SlotChoice
-from trajopt.version import __version__
 
 DECISIVE_PHASES = ("counter", "turn")  # the cue that begins one of these is mistimed by default
 
@@ -45,24 +45,19 @@ def drive(
     """
     settings = DriveOptions.for_car(problem.scenario.car, **options)
     wanted = wanted_reserve(problem.scenario, settings)
-    if folder is None:
-        return drive_plan(problem, _plan(problem, wanted, None)[0], settings, on_run)
-    folder = Path(folder)
-    saved = _saved_drive(problem, wanted, folder)
-    if saved is not None and saved.options == settings:
-        if not (folder / "runs.csv").is_file():
-            files.save_drive(saved, folder)
+    folder = None if folder is None else Path(folder)
+    saved = None if folder is None else saved_drive(problem, folder)
+    if folder and saved and saved.options == settings and (folder / "runs.csv").is_file():
         return saved
     try:
-        plan, result = (saved.plan, None) if saved else _plan(problem, wanted, folder)
+        plan, result = _plan(problem, wanted, folder, saved)
     except NoPathFound:
-        remove_all(files.drive_files(folder) + files.plan_files(folder))
+        if folder is not None:
+            set_aside(folder, "drive")
         raise
-    driven = drive_plan(problem, plan, settings, on_run)
-    if result is not None:
-        remove_all(files.drive_files(folder))
-        save(result, folder / files.PLAN)
-    files.save_drive(driven, folder)
+    driven = replace(drive_plan(problem, plan, settings, on_run), provenance=provenance(problem))
+    if folder is not None:
+        files.save_drive(driven, folder, result)
     return driven
 
 
@@ -82,7 +77,7 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
             raise NoPathFound(fault)
     except NoPathFound:
         if folder is not None:
-            remove_all(files.lesson_files(Path(folder)))
+            set_aside(Path(folder), "lesson")
         raise
     if settings.cue is None:
         names = [phase.name for phase in manoeuvre.phases]
@@ -100,23 +95,28 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
         )
         if result.status == "verified":
             taught = replace(taught, optimized=result.trajectory)
+    taught = replace(taught, provenance=provenance(problem))
     if folder is not None:
         files.save_lesson(taught, folder)
     return taught
 
 
 def saved_result(problem: Problem, folder: Path) -> Result | None:
-    """The result in `folder`, if this release made it for just this problem, and it still holds."""
-    try:
-        saved = load_result(folder)
-    except ProblemError:
+    """Give the result in `folder`, unless it is stale, was cut short or fails the verifier."""
+    if saved_provenance(folder / RESULT) != provenance(problem):
         return None
-    same = saved.problem.to_data() == problem.to_data() and not saved.own_terms
-    if not same or saved.versions.get("trajopt") != __version__:
+    saved = load_result(folder)
+    holds = saved.trajectory is None or verify(problem, saved.trajectory).passed
+    return saved if holds and not saved.cut_short else None
+
+
+def saved_drive(problem: Problem, folder: Path) -> Drive | None:
+    """Give the drive in `folder`, on the same terms as `saved_result`."""
+    if saved_provenance(folder / files.DRIVE) != provenance(problem):
         return None
-    if saved.trajectory and not verify(problem, saved.trajectory).passed:
-        return None
-    return saved
+    saved = files.load_drive(folder)
+    holds = verify(problem, saved.plan.trajectory).passed
+    return saved if holds and not saved.plan.cut_short else None
 
 
 def _check_teachable(problem: Problem) -> None:
@@ -131,24 +131,18 @@ def _check_teachable(problem: Problem) -> None:
         )
 
 
-def _saved_drive(problem: Problem, wanted: Reserve, folder: Path) -> Drive | None:
-    """The drive in `folder`, if its plan is the one that this problem and reserve would get."""
-    with suppress(ProblemError):
-        saved = files.load_drive(folder)
-        same = saved.version == __version__ and saved.problem.to_data() == problem.to_data()
-        if same and saved.plan.wanted == wanted:
-            stricter = with_reserve(problem, saved.plan.kept)
-            return saved if verify(stricter, saved.plan.trajectory).passed else None
-    return None
-
-
-def _plan(problem: Problem, wanted: Reserve, folder: Path | None) -> tuple[Plan, Result]:
+def _plan(
+    problem: Problem, wanted: Reserve, folder: Path | None, saved: Drive | None
+) -> tuple[Plan, Result]:
+    """Give the plan of the `saved` drive if it has the `wanted` reserve, or else a new one."""
+    if folder and saved and saved.plan.wanted == wanted and (folder / PLAN / RESULT).is_file():
+        return saved.plan, load_result(folder / PLAN)
     return plan_with_reserve(problem, wanted, lambda asked: _saved_solution(asked, folder))
 
 
 def _saved_solution(problem: Problem, folder: Path | None) -> Result | None:
     """A saved solution of just this problem, from `folder` or the solve above it."""
-    for place in () if folder is None else (folder / files.PLAN, folder.parent):
+    for place in () if folder is None else (folder / PLAN, folder.parent):
         if (saved := saved_result(problem, place)) and saved.trajectory:
             return saved
     return None

@@ -9,6 +9,7 @@ from trajopt.driving.drives import Plan
 from trajopt.driving.reserve import Reserve, fitted_reserve, with_reserve
 from trajopt.errors import NoPathFound
 from trajopt.problem import Problem
+from trajopt.provenance import provenance
 from trajopt.result import Result
 
 RESERVE_SHARES = (1.0, 0.5, 0.25, 0.125)  # tried in turn, before none
@@ -85,7 +86,7 @@ def _solve_if_promising(stricter: Problem, solution: Result, deadline: Deadline)
     result = pipeline.solve(_in_time(stricter, deadline))
     if result.cut_short:
         deadline.was_reached = True
-    return replace(result, problem=stricter)
+    return replace(result, problem=stricter, provenance=provenance(stricter))
 
 
 def _in_time(problem: Problem, deadline: Deadline) -> Problem:

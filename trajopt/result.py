@@ -21,6 +21,7 @@ class Result:
     `optimize`; `seconds` has those, `verify` and `total`. `own_terms` names the cost terms that
     were passed in from Python. `ranking` is filled when the goal is a choice of slots.
     `cut_short` means that `time_limit` stopped the work, so a better answer may exist.
+    `provenance` is the digest of the problem, own terms and code that made this result.
     """
 
     problem: Problem
@@ -39,6 +40,7 @@ class Result:
     iterations: dict[str, int] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
+    provenance: str = ""
 
     @property
     def seed(self) -> int:

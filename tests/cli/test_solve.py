@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.files.test_results import contents
 from tests.motions import STRAIGHT_TOML
 from trajopt.files.results import load_result
 
@@ -28,11 +29,6 @@ def folder(lane, cli):
     """Holds a verified result of `lane`."""
     assert cli("solve", lane, *QUICKLY).status == 0
     return lane.parent / "results" / lane.stem
-
-
-def contents(folder):
-    files = filter(Path.is_file, folder.rglob("*"))
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def test_one_problem_gets_its_files_and_a_summary(cli, lane):
@@ -73,7 +69,30 @@ def test_a_failure_is_drawn_and_leaves_no_old_trajectory(cli, lane, folder):
     lane.write_text(WALLED_IN, encoding="utf-8")
     outcome = cli("solve", lane, "--set", "search.max_iterations=300")
     assert (outcome.status, "no_path" in outcome.out) == (1, True)
-    assert set(contents(folder)) == {"result.json", "problem.toml", "figures/path.png"}
+    kept = {f"outdated/{name}" for name in ("result.json", "problem.toml", "trajectory.csv")}
+    assert set(contents(folder)) == {"result.json", "problem.toml", "figures/path.png", *kept}
+    assert str(Path("results", lane.stem, "outdated")) in outcome.err
+    assert load_result(folder / "outdated").status == "verified"
+
+
+def test_two_problems_with_one_name_both_keep_their_result(cli):
+    for question, clearance in (("q1", 0.1), ("q2", 0.2)):
+        Path(question).mkdir()
+        Path(question, "problem.toml").write_text(STRAIGHT_TOML, encoding="utf-8")
+        given = ("--set", f"clearance={clearance}")
+        outcome = cli("solve", f"{question}/problem.toml", *given, *QUICKLY)
+    assert "earlier result has moved" in outcome.err
+    assert load_result("results/problem/outdated").problem.clearance == 0.1
+    assert "moved" not in cli("solve", "q2/problem.toml", *given, *QUICKLY).err
+
+
+def test_a_users_file_in_the_way_is_refused_before_solving(cli, lane, monkeypatch):
+    monkeypatch.delattr("trajopt.pipeline.solve")
+    Path(lane.stem).mkdir()
+    Path(lane.stem, "trajectory.csv").write_text("mine")
+    outcome = cli("solve", lane, "-o", ".")
+    assert (outcome.status, "Move or rename it" in outcome.err) == (2, True)
+    assert contents(Path(lane.stem)) == {"trajectory.csv": b"mine"}
 
 
 def test_an_invalid_file_s_old_result_is_set_aside(cli, lane, folder):
@@ -131,7 +150,11 @@ owner = pkgutil.resolve_name(owner)
 function = getattr(owner, name)
 
 def interrupting(*arguments, **keywords):
-    threading.Timer(0.005, os.kill, (os.getpid(), signal.SIGINT)).start()
+    setattr(owner, name, function)
+    timer = threading.Timer(0.005, os.kill, (os.getpid(), signal.SIGINT))
+    timer.start()
+    if name == "move":  # a swap is over too soon otherwise
+        timer.join()
     return function(*arguments, **keywords)
 
 setattr(owner, name, interrupting)
@@ -146,8 +169,8 @@ main(sys.argv[2:])
         "numba.core.compiler.compile_extra",
         "trajopt.pipeline.solve",
         "casadi.nlpsol",
-        "trajopt.files.atomic.write_bytes",
-        "trajopt.figures.save_solve_figures",
+        "trajopt.files.swap.move",
+        "trajopt.figures.solve_figures",
     ],
 )
 def test_ctrl_c_leaves_one_whole_result(stage, lane, folder, tmp_path):
@@ -161,7 +184,9 @@ def test_ctrl_c_leaves_one_whole_result(stage, lane, folder, tmp_path):
     if cold and sys.platform == "linux":
         assert "Compiling" in ended.stderr
     after = contents(folder)
-    assert set(after) == set(before)
-    replaced = "write_bytes" in stage or "figures" in stage
-    assert all((after[name] != before[name]) == replaced for name in before)
+    if "swap" in stage:
+        assert contents(folder / "outdated") == before
+        assert all(after[name] != before[name] for name in before)
+    else:
+        assert after == before
     assert load_result(folder).status == "verified"

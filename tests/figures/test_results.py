@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 import trajopt
 from tests.figures.inspection import faults, words
 from trajopt.errors import ProblemError
-from trajopt.figures import FIGURES, NothingToDraw, draw, save_scene, save_solve_figures
+from trajopt.figures import FIGURES, NothingToDraw, draw, save_scene, solve_figures
 from trajopt.figures.notebook import to_html
 
 
@@ -75,15 +75,9 @@ def test_wrong_requests_say_what_is_allowed(parked):
         draw(parked, width="wide")
 
 
-def test_a_new_solve_removes_old_figures_and_spares_the_users_own(parked, walled_in, tmp_path):
-    assert [file.name for file in save_solve_figures(parked, tmp_path)] == [
-        "path.png",
-        "signals.png",
-    ]
-    for name in ("clearance.pdf", "animation.gif", "mine.png"):
-        (tmp_path / "figures" / name).touch()
-    save_solve_figures(walled_in, tmp_path)
-    assert {file.name for file in (tmp_path / "figures").iterdir()} == {"path.png", "mine.png"}
+def test_a_solve_draws_the_signals_only_of_a_trajectory(parked, walled_in):
+    assert [*solve_figures(parked)] == ["figures/path.png", "figures/signals.png"]
+    assert [*solve_figures(walled_in)] == ["figures/path.png"]
 
 
 def test_drawing_changes_no_setting_and_needs_no_pyplot(parked, tmp_path):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from trajopt.errors import ProblemError
-from trajopt.files.atomic import remove, uninterrupted, write_bytes, write_text
+from trajopt.files.atomic import uninterrupted, write_bytes, write_text
 
 
 def test_it_creates_folders_replaces_and_leaves_nothing_else(tmp_path):
@@ -29,7 +29,6 @@ def test_a_file_that_excel_holds_is_kept_and_explained(tmp_path, monkeypatch):
 
 def test_a_folder_that_cannot_be_made(tmp_path):
     (tmp_path / "results").write_text("a file")
-    remove(tmp_path / "results" / "a.csv")
     with pytest.raises(ProblemError, match="another output folder"):
         write_bytes(tmp_path / "results" / "a.csv", b"")
 

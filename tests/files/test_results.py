@@ -10,7 +10,7 @@ from tests.motions import S_BEND, driven
 from trajopt import path
 from trajopt.errors import ProblemError
 from trajopt.files.problems import load
-from trajopt.files.results import load_result, save, set_aside
+from trajopt.files.results import load_result, save
 from trajopt.geometry import Pose
 from trajopt.metrics import measure
 from trajopt.records import Candidate, Convergence, RankedSlot, Search
@@ -39,15 +39,10 @@ SOLVED = Result(
 FAILED = Result(PROBLEM, "no_path", "spent its budget", search=Search("rrt", (), 9))
 
 
-def names(folder):
-    return {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
-
-
-def with_figures(folder):
-    save(SOLVED, folder)
-    (folder / "figures").mkdir()
-    for name in ("path.png", "animation.gif", "mine.png"):
-        (folder / "figures" / name).write_bytes(b"")
+def contents(folder):
+    """Every file that a user sees, by name."""
+    files = (file for file in folder.rglob("*") if file.is_file() and ".trajopt" not in file.parts)
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 @pytest.mark.parametrize("result", [SOLVED, FAILED])
@@ -69,7 +64,7 @@ def test_types_come_back_too(tmp_path):
 def test_the_json_is_strict_and_readable(tmp_path):
     save(SOLVED, tmp_path)
     data = json.loads((tmp_path / "result.json").read_bytes(), parse_constant=pytest.fail)
-    assert (data["format_version"], data["status"], data["seed"]) == (1, "verified", 0)
+    assert (data["format_version"], data["status"], data["seed"]) == (2, "verified", 0)
     assert (data["metrics"]["duration"], data["metrics"]["jerk"]) == (7, None)
     assert data["verdict"]["passed"] is True
     assert data["verdict"]["checks"][0]["worst"] == 0.1 + 0.2
@@ -79,8 +74,8 @@ def test_the_json_is_strict_and_readable(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "has format 2.*Upgrade"),
-        ('"format_version": 1', '"other": 1', "another kind of file"),
+        ('"format_version": 2', '"format_version": 3', "has format 3.*Upgrade"),
+        ('"format_version": 2', '"other": 1', "another kind of file"),
         ('"verified"', '"fine"', "damaged.*status"),
         ('"verified"', '"no_path"', "damaged.*does not fit"),
         ('base64": "eA', 'base64": "eB', "damaged"),
@@ -99,33 +94,3 @@ def test_a_newer_or_damaged_file_gets_a_message(tmp_path, old, new, message):
 def test_a_folder_with_no_result(tmp_path):
     with pytest.raises(ProblemError, match="trajopt solve"):
         load_result(tmp_path)
-
-
-def test_a_failure_removes_the_old_trajectory_and_figures_but_not_the_user_s(tmp_path):
-    with_figures(tmp_path)
-    save(FAILED, tmp_path)
-    assert names(tmp_path) == {"result.json", "problem.toml", "figures/mine.png"}
-
-
-@pytest.mark.parametrize("failing", ["problem.toml", "trajectory.csv", "result.json"])
-def test_a_save_that_breaks_off_leaves_nothing_old_and_no_result(tmp_path, monkeypatch, failing):
-    def write_bytes(file, data):
-        if file.name == failing:
-            raise ProblemError("the disk is full")
-        file.write_bytes(b"new")
-
-    with_figures(tmp_path)
-    monkeypatch.setattr("trajopt.files.atomic.write_bytes", write_bytes)
-    with pytest.raises(ProblemError):
-        save(SOLVED, tmp_path)
-    left = names(tmp_path) - {"figures/mine.png"}
-    assert "result.json" not in left
-    assert all((tmp_path / name).read_bytes() == b"new" for name in left)
-
-
-def test_an_outdated_result_is_moved_whole(tmp_path):
-    with_figures(tmp_path)
-    assert load_result(set_aside(tmp_path)).status == "verified"
-    assert set_aside(tmp_path) is None
-    assert {name for name in names(tmp_path) if "outdated/" not in name} == {"figures/mine.png"}
-    assert "figures/path.png" in names(tmp_path / "outdated")

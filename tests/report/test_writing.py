@@ -1,4 +1,3 @@
-import json
 import shlex
 import shutil
 from pathlib import Path
@@ -6,8 +5,10 @@ from pathlib import Path
 import pytest
 
 import trajopt
+from tests.files.test_results import contents
+from trajopt.files.documents import saved_provenance
+from trajopt.provenance import provenance
 from trajopt.report import gathering, recipes, write_report, writing
-from trajopt.report.writing import report_files
 from trajopt.studies import compare, keep_workers, load_study
 from trajopt.tables.table import plain
 
@@ -61,7 +62,6 @@ def test_a_whole_report_is_reproduced_by_its_own_commands(cli, tmp_path, monkeyp
     assert len([*report.glob("figures/*.pdf")]) >= 20
     assert len([*report.glob("tables/*.tex")]) >= 15
     assert AWKWARD in prose
-    assert {*report.glob("figures/*"), *report.glob("tables/*")} <= set(report_files(home))
 
     expected = numbers(report)
     *commands, last = (report / "commands.txt").read_text(encoding="utf-8").splitlines()
@@ -76,18 +76,38 @@ def test_a_whole_report_is_reproduced_by_its_own_commands(cli, tmp_path, monkeyp
     assert {file: file.read_bytes() for file in home.rglob("*.json")} == saved
 
 
-def test_a_users_different_work_is_left_alone(problem, tmp_path):
-    other = problem.with_fields({"clearance": 0.15})
-    home = tmp_path / "gap"
-    trajopt.save(trajopt.solve(other), home)
-    compare(other, ["min-time"], folder=home / "compare-costs", workers=1)
-    theirs = {file: file.read_bytes() for file in home.rglob("*") if file.is_file()}
-    write_report(problem, home, studies=["costs"], draw=False, running={"workers": 1})
-    assert {file: file.read_bytes() for file in theirs} == theirs
-    aside = home / "report" / "saved" / "gap"
-    assert load_study(aside / "compare-costs").problem.clearance == 0.1
-    solving = (home / "report" / "commands.txt").read_text(encoding="utf-8").splitlines()[0]
-    assert shlex.split(solving)[-2:] == ["-o", aside.parent.as_posix()]
+@pytest.mark.parametrize("studies", [["costs"], []])
+def test_what_is_stale_leaves_the_usual_place_and_is_kept(problem, tmp_path, studies):
+    other, costs = problem.with_fields({"clearance": 0.15}), tmp_path / "compare-costs"
+    trajopt.save(trajopt.solve(other), tmp_path)
+    compare(other, ["min-time"], folder=costs, workers=1)
+    write_report(problem, tmp_path, studies=studies, draw=False, running={"workers": 1})
+    assert trajopt.load_result(tmp_path).problem == problem
+    assert trajopt.load_result(tmp_path / "outdated").problem == other
+    assert load_study(costs / "outdated").problem == other
+    assert load_study(costs).problem == problem if studies else not (costs / "table.csv").exists()
+
+
+def test_after_a_change_of_the_code_nothing_is_reused(problem, tmp_path, monkeypatch):
+    asked = {"studies": ["costs", "robustness"], "draw": False, "running": {"workers": 1}}
+    files = [tmp_path / f for f in ("result.json", "compare-costs/study.json", "drive/drive.json")]
+    write_report(problem, tmp_path, **asked)
+    monkeypatch.setattr("trajopt.provenance.code_digest", lambda: "upgraded")
+    assert provenance(problem) not in map(saved_provenance, files)
+    write_report(problem, tmp_path, **asked)
+    assert {*map(saved_provenance, files)} == {provenance(problem)}
+
+
+def test_an_interrupted_report_leaves_the_old_one_whole(problem, tmp_path, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    write_report(problem, tmp_path, studies=[], draw=False)
+    before = contents(tmp_path)
+    monkeypatch.setattr(writing, "typeset", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_report(problem, tmp_path, "zh", studies=[], draw=False)
+    assert contents(tmp_path) == before
 
 
 def test_a_users_study_of_the_same_problem_is_taken_as_it_is(problem, tmp_path):
@@ -97,12 +117,16 @@ def test_a_users_study_of_the_same_problem_is_taken_as_it_is(problem, tmp_path):
     assert b"--costs min-travel" in (tmp_path / "report" / "commands.txt").read_bytes()
 
 
-def test_a_changed_problem_replaces_what_the_report_made_itself(problem, tmp_path):
-    for clearance in (0.1, 0.15):
-        changed = problem.with_fields({"clearance": clearance})
-        write_report(changed, tmp_path, studies=[], draw=False)
-    assert json.loads((tmp_path / "result.json").read_bytes())["problem"]["clearance"] == 0.15
-    assert not (tmp_path / "report" / "saved").exists()
+def test_a_solve_of_a_changed_problem_sets_the_old_report_aside(cli, tmp_path):
+    shutil.copy(PROBLEMS / "parallel.toml", "方案(1).toml")
+    report, quickly = tmp_path / "results/方案(1)/report", ("--effort", "quick", "--no-figures")
+    assert cli("report", "方案(1).toml", "--studies", "none", *quickly).status == 0
+    before = contents(report)
+    assert before["commands.txt"].decode().startswith('trajopt solve "方案(1).toml" ')
+    cli("solve", "方案(1).toml", *quickly)
+    assert contents(report) == before
+    assert "report has moved" in cli("solve", "方案(1).toml", *quickly, "--seed", 1).err
+    assert contents(report) == {f"outdated/{name}": data for name, data in before.items()}
 
 
 def test_an_unsolved_problem_gets_a_report_that_says_so(cli, tmp_path, prose):

@@ -9,7 +9,6 @@ from tests.studies.chores import quick
 from tests.studies.test_occupancies import small_car_park
 from trajopt import draw, studies
 from trajopt.figures.studies import FIGURES
-from trajopt.studies.files import FIGURE_NAMES
 from trajopt.studies.study import Study
 
 PARALLEL = PROBLEMS / "parallel.toml"
@@ -35,7 +34,6 @@ def test_every_figure_is_fit_to_print(kind, tmp_path):
     studies.save_study(STUDIES[kind](quick(fields=ROUGH)), tmp_path)
     study = studies.load_study(tmp_path)
     for name in FIGURES[kind]:
-        assert name in FIGURE_NAMES
         for lang, width in (("en", "column"), ("zh", "page")):
             figure = draw(study, name, lang=lang, width=width)
             assert not faults(figure), (name, lang)

@@ -12,6 +12,7 @@ import pytest
 from tests.examples import PROBLEMS
 from tests.studies.chores import Tally, bulky, echo, quick, untimed
 from trajopt import ProblemError
+from trajopt.files.outputs import save_output
 from trajopt.files.spreadsheets import spreadsheet
 from trajopt.studies import backends, compare, sweep
 from trajopt.studies.engine import start
@@ -44,6 +45,14 @@ def test_a_saved_job_is_reused_until_its_problem_changes(tmp_path):
     assert run(echoes(quick(), (0.1, 0.15, 0.2, 0.3)), tmp_path)[1] == 1
     for fields in ({"seed": 1}, {"vehicle.width": 1.81}, {"cost": "min-time"}):
         assert run(echoes(quick(fields=fields)), tmp_path)[1] == 3
+
+
+def test_a_job_that_was_cut_short_runs_again(tmp_path):
+    hurried = quick(fields={"time_limit": 1e-3})
+    for _ in range(2):
+        tally = Tally()
+        study = sweep(hurried, {"seed": [1]}, folder=tmp_path, workers=1, progress=tally)
+        assert (study.column("cut_short"), tally.jobs) == ([True], 1)
 
 
 def test_a_damaged_job_runs_again(tmp_path):
@@ -93,8 +102,7 @@ def test_an_interrupted_command_resumes(tmp_path, cli, undisturbed, name, code):
     line = ["sweep", str(PROBLEMS / "parallel.toml"), "--vary", vary, "--effort", "quick"]
     line += ["--workers", "1", "--no-figures", "-o", str(tmp_path)]
     folder = tmp_path / "parallel" / "sweep-layout.slot_length"
-    folder.mkdir(parents=True)
-    (folder / "table.csv").write_text("of an older study")
+    save_output(folder, "study", {"table.csv": b"of an older study"})
     with subprocess.Popen(
         [sys.executable, "-m", "trajopt", *line],
         cwd=PROBLEMS.parent,
@@ -104,7 +112,7 @@ def test_an_interrupted_command_resumes(tmp_path, cli, undisturbed, name, code):
             time.sleep(0.01)
         study.send_signal(getattr(signal, name))
     assert study.returncode == code
-    assert not (folder / "table.csv").exists()
+    assert (folder / "table.csv").read_bytes() == b"of an older study"
     written = saved[0].stat().st_mtime_ns
     assert cli(*line).status == 0
     assert saved[0].stat().st_mtime_ns == written

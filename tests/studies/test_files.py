@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from tests.files.test_results import contents
 from tests.studies.chores import quick
 from trajopt import ProblemError
+from trajopt.files.outputs import add_to_output
 from trajopt.studies import Study, load_study, save_study
 
 ROWS = [
@@ -14,7 +16,7 @@ ROWS = [
 
 @pytest.fixture
 def saved(tmp_path):
-    save_study(Study("costs", (quick(),), ("cost",), ROWS, ROWS[:1], context="abc"), tmp_path)
+    save_study(Study("costs", (quick(),), ("cost",), ROWS, ROWS[:1], provenance="abc"), tmp_path)
     return tmp_path
 
 
@@ -28,23 +30,21 @@ def test_the_table_opens_in_a_spreadsheet_and_text_stays_text(saved):
 
 def test_a_study_reads_back_exactly(saved):
     study = load_study(saved)
-    assert (study.rows, study.summary, study.context) == (ROWS, ROWS[:1], "abc")
+    assert (study.rows, study.summary, study.provenance) == (ROWS, ROWS[:1], "abc")
     assert (study.problem, study.fields) == (quick(), ("cost",))
 
 
 def test_a_new_study_takes_away_all_of_the_old_and_nothing_else(saved):
-    (saved / "figures").mkdir()
-    for name in ("paths.pdf", "mine.png"):
-        (saved / "figures" / name).touch()
-    save_study(Study("costs", (quick(),), ("cost",), ROWS), saved)
-    left = {file.name for file in saved.rglob("*.*")}
-    assert left == {"table.csv", "study.json", "mine.png"}
+    add_to_output(saved, "study", {"figures/paths.pdf": b""}, "abc")
+    (saved / "figures/steering.png").touch()
+    save_study(Study("costs", (quick(),), ("cost",), ROWS, provenance="abc"), saved)
+    assert set(contents(saved)) == {"table.csv", "study.json", "figures/steering.png"}
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 2}, "Upgrade"),
+        ({"format_version": 3}, "Upgrade"),
         ({"kind": "odd"}, "damaged"),
         ({"rows": []}, "damaged"),
         ({"rows": [{"cost": "a"}]}, "lacks a column"),

@@ -66,7 +66,7 @@ def compare(
     loaded = [options.load(file) for file in files]
 
     from trajopt import studies
-    from trajopt.studies.files import clear_study, folder_name
+    from trajopt.studies.files import folder_name
     from trajopt.studies.planners import check_comparison, pooled
 
     place = partial(running, workers=workers, scheduler=scheduler, timeout=timeout)
@@ -74,22 +74,20 @@ def compare(
     seeds = 10 if seeds is None else seeds
     if planners is not None:
         check_comparison([problem for problem, _ in loaded], names, seeds)
-        if len(files) > 1:
-            clear_study(options.output / folder_name("planners"))
     finished = []
     with studies.keep_workers():
-        for file, (problem, home) in zip(files, loaded, strict=True):
+        for problem, home in loaded:
             if planners is not None:
-                with place(file, folder := home / folder_name("planners")) as keywords:
+                with place(folder := home / folder_name("planners")) as keywords:
                     finished.append(studies.compare_planners(problem, names, seeds, **keywords))
                 present(finished[-1], folder, options)
                 continue
             if costs or terms is None:
-                with place(file, folder := home / folder_name("costs")) as keywords:
+                with place(folder := home / folder_name("costs")) as keywords:
                     study = studies.compare(problem, chosen, **keywords)
                 present(study, folder, options)
             if terms is not None:
-                with place(file, folder := home / folder_name("pareto", terms)) as keywords:
+                with place(folder := home / folder_name("pareto", terms)) as keywords:
                     count = 9 if points is None else points
                     study = studies.pareto(problem, terms[0], terms[1], count, **keywords)
                 present(study, folder, options)

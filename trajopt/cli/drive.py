@@ -9,7 +9,7 @@ from rich.text import Text
 
 from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.practice import Delay, Figure, named_as_options, option, protect_inputs, touch
+from trajopt.cli.practice import Delay, Figure, named_as_options, option, touch
 from trajopt.cli.summaries import labelled
 from trajopt.cli.terminal import compile_if_needed, console, exit_on_interrupt, progress_bar
 
@@ -56,12 +56,13 @@ def drive(
     with exit_on_interrupt(), named_as_options(given):
         from trajopt import practice
         from trajopt.driving.options import DriveOptions
-        from trajopt.files.practice import drive_files, plan_files
+        from trajopt.files.folders import refuse_saved_input
+        from trajopt.files.outputs import PLAN
 
         problem, folder = options.load(file)
         folder /= "drive"
         total = DriveOptions.for_car(problem.scenario.car, **given).runs
-        protect_inputs(file, drive_files(folder) + plan_files(folder))
+        refuse_saved_input(file, folder / PLAN)
         compile_if_needed()
         with progress_bar() as bar:
             task = bar.add_task(f"Driving {file.name}", total=total)

@@ -9,7 +9,7 @@ from rich.text import Text
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.practice import Delay, Figure, named_as_options, option, protect_inputs, touch
+from trajopt.cli.practice import Delay, Figure, named_as_options, option, touch
 from trajopt.cli.summaries import labelled
 from trajopt.cli.terminal import console, exit_on_interrupt, progress_bar
 
@@ -43,12 +43,10 @@ def lesson(
     with exit_on_interrupt(), named_as_options(given):
         from trajopt import practice
         from trajopt.driving.options import LessonOptions
-        from trajopt.files.practice import lesson_files
 
         problem, folder = options.load(file)
         folder /= "lesson"
         LessonOptions.for_car(problem.scenario.car, **given)  # refuse before compiling
-        protect_inputs(file, lesson_files(folder))
         with progress_bar() as bar:
             bar.add_task(f"Rehearsing {file.name}", total=None)
             taught = practice.lesson(problem, folder=folder, **given)

@@ -11,6 +11,7 @@ from trajopt.cli.terminal import console
 from trajopt.errors import ProblemError
 from trajopt.files.atomic import write_bytes
 from trajopt.files.examples import examples
+from trajopt.files.shell import command_line, typed_path
 from trajopt.model import suggest
 
 
@@ -51,8 +52,8 @@ def new(
         else:
             write_bytes(target, source.read_bytes())
             console.print(f"Wrote {target}", soft_wrap=True)
-    argument = f'"{first}"' if " " in str(first) else first
-    console.print(f"Next: trajopt solve {argument}", style="dim", soft_wrap=True)
+    command = command_line(["trajopt", "solve", typed_path(first)])
+    console.print(f"Next: {command}", style="dim", soft_wrap=True)
 
 
 def _chosen(name: str) -> dict[str, Path]:

@@ -35,6 +35,6 @@ def occupancy(
     from trajopt.studies.files import folder_name
 
     folder = home / folder_name("occupancy")
-    with running(file, folder, workers, scheduler, timeout) as keywords:
+    with running(folder, workers, scheduler, timeout) as keywords:
         study = studies.occupancy(problem, draws, free, **keywords)
     present(study, folder, options)

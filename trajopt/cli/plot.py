@@ -88,6 +88,9 @@ def plot(
 
 def find_saved(saved: Path) -> tuple[Path, str]:
     """The folder and its marker. `saved` may be the marker, or a table beside it."""
+    from trajopt.files.swap import recover
+
+    recover(saved.parent if saved.suffix in (".json", ".csv") else saved)
     if saved.name in REDRAWN_BY and saved.is_file():
         return saved.parent, saved.name
     folder = saved.parent if saved.suffix == ".csv" and saved.is_file() else saved

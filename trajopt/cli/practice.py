@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from trajopt.errors import ProblemError
-from trajopt.files.folders import refuse_overwriting
 
 if TYPE_CHECKING:
     from trajopt.driving.contact import Contact
@@ -34,12 +32,6 @@ def named_as_options(fields: Iterable[str]) -> Iterator[None]:
         named = re.compile(rf"^({'|'.join(fields)}):", re.MULTILINE)
         text = named.sub(lambda found: f"--{found[0].replace('_', '-')}", str(error))
         raise ProblemError(text) from None
-
-
-def protect_inputs(file: Path, outputs: Iterable[Path]) -> None:
-    from trajopt.files.problems import source_files
-
-    refuse_overwriting(source_files(file), outputs)
 
 
 def touch(contact: "Contact") -> str:

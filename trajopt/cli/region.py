@@ -55,7 +55,7 @@ def region(
     from trajopt.studies.files import folder_name
 
     folder = home / folder_name("region")
-    with running(file, folder, workers, scheduler, timeout) as keywords:
+    with running(folder, workers, scheduler, timeout) as keywords:
         study = studies.region(
             problem,
             headings,

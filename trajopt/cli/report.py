@@ -11,7 +11,7 @@ from trajopt.cli.options import Options, ProblemFile, listed, takes_options
 from trajopt.cli.solve import exit_status
 from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, running
 from trajopt.cli.terminal import compile_if_needed, console, messages
-from trajopt.files.folders import refuse_overwriting
+from trajopt.files.folders import refuse_saved_input
 
 
 @app.command()
@@ -36,16 +36,13 @@ def report(
     """
     problem, home = options.load(file)
 
-    from trajopt.files.problems import source_files
-    from trajopt.files.results import result_files
     from trajopt.report import TOPICS, write_report
     from trajopt.report.commands import Source
-    from trajopt.report.writing import report_files
 
-    refuse_overwriting(source_files(file), result_files(home) + report_files(home))
+    refuse_saved_input(file, home)
     topics = {"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies))
     compile_if_needed()
-    with running(file, home, workers, scheduler, timeout) as keywords:
+    with running(home, workers, scheduler, timeout) as keywords:
         del keywords["folder"]
         written = write_report(
             problem,

@@ -1,6 +1,5 @@
 """`trajopt solve`."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +17,7 @@ from trajopt.cli.terminal import (
     show_error,
 )
 from trajopt.errors import ProblemError
-from trajopt.files.folders import output_folder, refuse_overwriting, refuse_shared_folders
+from trajopt.files.folders import output_folder, refuse_saved_input, refuse_shared_folders
 
 if TYPE_CHECKING:
     from trajopt.problem import Problem
@@ -33,7 +32,7 @@ def solve(files: ProblemFiles, options: Options) -> None:
     Writes `trajectory.csv`, `result.json`, `problem.toml` and `figures/` to `DIR/<file stem>/`.
     """
     with exit_on_interrupt():
-        _protect_inputs(files, options.output)
+        refuse_shared_folders(options.output, files)
         _ = options.overrides  # a mistyped option is one error, not one for each file
         problems = {file: _load(file, options) for file in files}
         if all(problem is None for problem in problems.values()):
@@ -59,20 +58,6 @@ def solve(files: ProblemFiles, options: Options) -> None:
     raise typer.Exit(status)
 
 
-def _protect_inputs(files: list[Path], root: Path) -> None:
-    from trajopt.files.problems import source_files
-    from trajopt.files.results import OUTDATED, result_files
-
-    refuse_shared_folders(root, files)
-    inputs, outputs = list(files), []
-    for file in files:
-        with suppress(ProblemError):  # reported when the file is loaded
-            inputs += source_files(file)
-        folder = output_folder(root, file)
-        outputs += result_files(folder) + result_files(folder / OUTDATED)
-    refuse_overwriting(inputs, outputs)
-
-
 def _load(file: Path, options: Options) -> "Problem | None":
     try:
         return options.load(file)[0]
@@ -87,27 +72,34 @@ def _load(file: Path, options: Options) -> "Problem | None":
 
 def _retire_result(file: Path, folder: Path) -> None:
     """If the file itself is now invalid, its old result must not pass for the answer to it."""
+    from trajopt.files.outputs import set_aside
     from trajopt.files.problems import load
-    from trajopt.files.results import set_aside
 
     try:
         load(file)
     except ProblemError:
-        if file.is_file() and (outdated := set_aside(folder)):
-            messages.print(f"The earlier result has moved to {outdated}", soft_wrap=True)
+        if file.is_file() and not file.resolve().is_relative_to(folder.resolve()):
+            set_aside(folder, "result")
+            set_aside(folder / "report", "report")
 
 
 def _solve(file: Path, problem: "Problem", options: Options) -> "Result | None":
-    from trajopt.files.results import save
+    from trajopt.files.documents import saved_provenance
+    from trajopt.files.outputs import check_free, set_aside
+    from trajopt.files.results import PROBLEM, RESULT, TRAJECTORY, save
 
     folder = output_folder(options.output, file)
     try:
-        result = _run_stages(file, problem)
-        save(result, folder)
+        refuse_saved_input(file, folder)
+        check_free(folder, "result", (TRAJECTORY, RESULT, PROBLEM))
+        result, figures = _run_stages(file, problem), {}
         if not options.no_figures:
-            from trajopt.figures import save_solve_figures
+            from trajopt.figures import solve_figures
 
-            save_solve_figures(result, folder, options.lang)
+            figures = solve_figures(result, options.lang)
+        if saved_provenance(folder / RESULT) != result.provenance:
+            set_aside(folder / "report", "report")  # it describes the result that now goes
+        save(result, folder, figures)
     except ProblemError as error:
         show_error(error)
         return None

@@ -13,7 +13,6 @@ from rich.text import Text
 from trajopt.cli import summaries
 from trajopt.cli.options import Options
 from trajopt.cli.terminal import console, messages, progress_bar
-from trajopt.files.folders import refuse_overwriting
 
 if TYPE_CHECKING:
     from trajopt.studies.engine import Running
@@ -80,13 +79,9 @@ _SUMMARIES = {
 
 @contextmanager
 def running(
-    file: Path, folder: Path, workers: int | None, scheduler: str | None, timeout: float | None
+    folder: Path, workers: int | None, scheduler: str | None, timeout: float | None
 ) -> "Iterator[Running]":
     """The keywords of a study that shows its progress."""
-    from trajopt.files.problems import source_files
-    from trajopt.studies.files import study_files
-
-    refuse_overwriting(source_files(file), study_files(folder))
     with progress_bar() as bar:
         task = bar.add_task("Preparing", total=None)
 

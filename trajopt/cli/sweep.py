@@ -56,7 +56,7 @@ def sweep(
     from trajopt.studies.files import folder_name
 
     folder = home / folder_name("sweep", axes)
-    with running(file, folder, workers, scheduler, timeout) as keywords:
+    with running(folder, workers, scheduler, timeout) as keywords:
         study = studies.sweep(
             problem,
             axes,

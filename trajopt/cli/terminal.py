@@ -27,6 +27,16 @@ messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
 """For errors, notes and progress: standard error."""
 
 
+class _Notes(logging.Handler):
+    """Prints where a save kept an earlier result."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        messages.print(record.getMessage(), soft_wrap=True)
+
+
+logging.getLogger("trajopt.saving").addHandler(_Notes())
+
+
 def show_error(error: Exception) -> None:
     messages.print(Text.assemble(("Error: ", "bold red"), str(error)), soft_wrap=True)
 

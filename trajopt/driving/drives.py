@@ -20,7 +20,6 @@ from trajopt.metrics import gear_change_rows
 from trajopt.problem import Problem
 from trajopt.scene.scenario import Scenario, SlotChoice
 from trajopt.trajectory import Trajectory
-from trajopt.version import __version__
 
 MOST_TRACES, TRACE_ROWS = 100, 240
 MAX_DURATION = 3600  # s of one plan
@@ -63,7 +62,7 @@ class Drive:
     biases: tuple[float, ...]
     traces: Array
     worst: Run
-    version: str = __version__
+    provenance: str = ""
 
     def __post_init__(self) -> None:
         runs, traced = self.options.runs, self.traces.shape

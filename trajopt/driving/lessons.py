@@ -18,7 +18,6 @@ from trajopt.geometry import Pose
 from trajopt.problem import Problem
 from trajopt.scene.scenario import Scenario
 from trajopt.trajectory import Trajectory
-from trajopt.version import __version__
 
 MAX_DURATION = 600  # s at the learner's speed
 SCAN, PRECISION = 0.01, 1e-4  # wheelbases: the steps outward from a cue, and the final bisection
@@ -71,7 +70,7 @@ class Lesson:
     on_time: Run
     mistimed: Run | None
     optimized: Trajectory | None = None
-    version: str = __version__
+    provenance: str = ""
 
     @property
     def run(self) -> Run:

@@ -2,7 +2,7 @@
 
 from trajopt.figures.animation import animate
 from trajopt.figures.drawing import draw
-from trajopt.figures.results import FIGURES, save_scene, save_solve_figures
+from trajopt.figures.results import FIGURES, save_scene, solve_figures
 from trajopt.figures.saving import save
 from trajopt.figures.subjects import NothingToDraw
 
@@ -13,5 +13,5 @@ __all__ = [
     "draw",
     "save",
     "save_scene",
-    "save_solve_figures",
+    "solve_figures",
 ]

@@ -47,16 +47,29 @@ def animate(
     replaces the title from then on.
     """
     file = Path(file)
-    encode = ENCODERS.get(file.suffix.removeprefix(".").lower())
-    if encode is None:
+    kind = file.suffix.removeprefix(".").lower()
+    if kind not in ENCODERS:
         raise ProblemError(f"{file}: cannot save an animation as this. End it in .gif or .mp4.")
+    write_bytes(file, movie(scenario, trajectory, kind, lang, title, plan, captions))
+    return file
+
+
+def movie(
+    scenario: Scenario,
+    trajectory: Trajectory,
+    kind: str,
+    lang: str = "en",
+    title: str = "",
+    plan: Trajectory | None = None,
+    captions: Sequence[tuple[float, str]] = (),
+) -> bytes:
+    """Give the content of the file that `animate` writes. `kind` is `gif` or `mp4`."""
     step = max(SHORTEST_FRAME, 10 * math.ceil(100 * trajectory.duration / MOST_FRAMES))
     times = trajectory.t[0] + np.arange(0, 1000 * trajectory.duration + PAUSE, step) / 1000
     with styled():
         stage = _Stage(scenario, trajectory, lang, title, plan, captions)
         sample = stage.frame(times[len(times) // 2])
-        write_bytes(file, encode(map(stage.frame, times), step, sample))
-    return file
+        return ENCODERS[kind](map(stage.frame, times), step, sample)
 
 
 class _LiveSignal:

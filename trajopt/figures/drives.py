@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from trajopt.driving.drives import Drive
 from trajopt.driving.instructions import outcome
 from trajopt.driving.runs import Outcome
-from trajopt.figures.animation import animate
+from trajopt.figures.animation import movie
 from trajopt.figures.cars import START, CarDrawing, draw_outlines
 from trajopt.figures.plotting import PlotOptions, save_figures
 from trajopt.figures.scenery import scene_panels
@@ -138,14 +138,12 @@ FIGURES: dict[str, Callable[..., Figure]] = {"runs": runs, "errors": errors, "en
 
 def redraw(folder: Path, options: PlotOptions) -> list[Path]:
     """Draw from the drive saved in `folder`. The animation plays its worst run."""
-    drive = load_drive(folder)
-    files = save_figures(FIGURES, drive, folder, options)
-    if options.animate:
-        lang, worst, file = options.lang, drive.worst, options.animation_file(folder)
+    drive, animation = load_drive(folder), None
+    if kind := options.animate:
+        lang, worst, plan = options.lang, drive.worst, drive.plan.trajectory
         title = say("drive.worst", lang, outcome=outcome(worst.ending, lang))
-        plan = drive.plan.trajectory
-        files.append(animate(drive.scenario, worst.trajectory, file, lang, title=title, plan=plan))
-    return files
+        animation = movie(drive.scenario, worst.trajectory, kind, lang, title, plan)
+    return save_figures(FIGURES, drive, folder, options, animation)
 
 
 def _faintness(count: int) -> float:

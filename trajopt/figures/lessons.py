@@ -13,7 +13,7 @@ from trajopt import metrics
 from trajopt.driving import instructions
 from trajopt.driving.lessons import Lesson
 from trajopt.figures import routes
-from trajopt.figures.animation import animate
+from trajopt.figures.animation import movie
 from trajopt.figures.cars import GOAL, START, CarDrawing, draw_outlines
 from trajopt.figures.dimensions import BACKED, THIN, draw_angle
 from trajopt.figures.drives import CONTACT
@@ -148,10 +148,9 @@ FIGURES: dict[str, Callable[..., Figure]] = {
 
 def redraw(folder: Path, options: PlotOptions) -> list[Path]:
     """Draw from the lesson saved in `folder`. The animation names each cue as it is taken."""
-    lesson, lang = load_lesson(folder), options.lang
-    files = save_figures(FIGURES, lesson, folder, options)
+    lesson, lang, animation = load_lesson(folder), options.lang, None
     if options.animate:
-        motion, file = lesson.run.trajectory, options.animation_file(folder)
+        motion = lesson.run.trajectory
         captions = [
             (time, instructions.instruction(lesson, index, lang))
             for index, time in enumerate(lesson.run.cue_times)
@@ -160,10 +159,8 @@ def redraw(folder: Path, options: PlotOptions) -> list[Path]:
         title = instructions.opening(lesson, lang)
         plan = lesson.on_time.trajectory if lesson.mistimed else None
         scenario = lesson.problem.scenario
-        files.append(
-            animate(scenario, motion, file, lang, title=title, plan=plan, captions=captions)
-        )
-    return files
+        animation = movie(scenario, motion, options.animate, lang, title, plan, captions)
+    return save_figures(FIGURES, lesson, folder, options, animation)
 
 
 def _draw_phases(sheet: Sheet, ax: Axes, lesson: Lesson, centres: dict[int, Array]) -> None:

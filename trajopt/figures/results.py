@@ -6,12 +6,12 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from trajopt.figures import method, paths, progress, scene, signals, vehicle
-from trajopt.figures.animation import animate
-from trajopt.figures.plotting import SUBFOLDER, PlotOptions, save_figures
-from trajopt.figures.saving import save
+from trajopt.figures.animation import movie
+from trajopt.figures.plotting import PlotOptions, draw_figures, save_figures
+from trajopt.figures.saving import render
 from trajopt.figures.subjects import trajectory_of
-from trajopt.files.atomic import remove
-from trajopt.files.results import load_result, result_files
+from trajopt.files.outputs import save_output
+from trajopt.files.results import load_result
 from trajopt.problem import Problem
 from trajopt.result import Result
 
@@ -31,26 +31,23 @@ FIGURES: dict[str, Callable[..., Figure]] = {
 """Each is `function(result, ax=None, lang="en", width="page")`."""
 
 
-def save_solve_figures(result: Result, folder: Path, lang: str = "en") -> list[Path]:
-    """Replace the figures of any older result in `folder` with the path and the signals."""
-    for file in result_files(folder):
-        if file.parent == folder / SUBFOLDER:
-            remove(file)
+def solve_figures(result: Result, lang: str = "en") -> dict[str, bytes]:
+    """Give the files of the path and the signals, to be saved with the result."""
     names = ("path",) if result.trajectory is None else ("path", "signals")
-    return save_figures(FIGURES, result, folder, PlotOptions(names, lang, formats=("png",)))
+    return draw_figures(FIGURES, result, PlotOptions(names, lang, formats=("png",)))
 
 
 def save_scene(problem: Problem, folder: Path, lang: str = "en") -> Path:
     """Write the dimensioned scene as `folder/scene.png`."""
-    return save(scene.scene(problem, lang=lang), folder / "scene.png")
+    picture = render(scene.scene(problem, lang=lang), "png")
+    save_output(folder, "check", {"scene.png": picture}, quality=0)  # too cheap to keep aside
+    return folder / "scene.png"
 
 
 def redraw(folder: Path, options: PlotOptions) -> list[Path]:
     """Draw from the result saved in `folder`."""
-    result = load_result(folder)
-    files = save_figures(FIGURES, result, folder, options)
+    result, animation = load_result(folder), None
     if options.animate:
         scenario, title = result.problem.scenario, result.problem.name or ""
-        file = options.animation_file(folder)
-        files.append(animate(scenario, trajectory_of(result), file, options.lang, title=title))
-    return files
+        animation = movie(scenario, trajectory_of(result), options.animate, options.lang, title)
+    return save_figures(FIGURES, result, folder, options, animation)

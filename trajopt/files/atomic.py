@@ -1,13 +1,20 @@
-"""Writing files so that a reader finds the old content or the new, and never a part."""
+"""Changing one file in one step, and explaining why that failed."""
 
+import errno
+import os
 import signal
 import threading
+import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
-from trajopt.errors import ProblemError
+from trajopt.errors import WriteError
+
+RETRY_PAUSES = (0.01, 0.02, 0.04, 0.08, 0.15, 0.2, 0.25, 0.25)  # s; together one second
+Value = TypeVar("Value")
 
 WRITING = threading.RLock()
 """Held while files change. Whoever ends the process abruptly takes it first."""
@@ -32,16 +39,19 @@ def uninterrupted() -> Iterator[None]:
 
 
 def write_bytes(file: Path, data: bytes) -> None:
-    """Replace `file` in one step, creating its folders."""
-    draft = file.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
-    with uninterrupted(), _explained("write", file):
+    """Replace `file` in one step, creating its folders. Raises `WriteError`.
+
+    This is for a file that the user named. A folder of results is saved by `files.outputs`.
+    """
+    staged = file.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
+    with uninterrupted(), explained(file):
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(data)
-            draft.replace(file)
+            staged.write_bytes(data)
+            move(staged, file)
         finally:
             with suppress(OSError):
-                draft.unlink()
+                retried(staged.unlink)
 
 
 def write_text(file: Path, text: str) -> None:
@@ -49,40 +59,35 @@ def write_text(file: Path, text: str) -> None:
     write_bytes(file, text.encode())
 
 
-def remove(file: Path) -> None:
-    """Delete `file` if it is there."""
-    with _explained("remove", file), suppress(FileNotFoundError, NotADirectoryError):
-        file.unlink()
-
-
-def remove_all(files: Iterable[Path]) -> None:
-    with uninterrupted():
-        for file in files:
-            remove(file)
-
-
-def replace_all(outdated: Iterable[Path], contents: Mapping[Path, bytes]) -> None:
-    """All that is old goes before anything new comes, so the files never mix two runs."""
-    with uninterrupted():
-        remove_all(outdated)
-        for file, content in contents.items():
-            write_bytes(file, content)
-
-
 def move(file: Path, target: Path) -> None:
-    """Rename `file`, creating the target's folders."""
-    with _explained("move", file):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(target)
+    """Rename `file` to `target`, creating the target's folders."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    retried(lambda: file.replace(target))
+
+
+def retried(action: Callable[[], Value]) -> Value:
+    """Call `action`, and again for about a second while it is denied access.
+
+    On Windows, virus scanners and indexers hold each new file for a moment.
+    """
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
 
 
 @contextmanager
-def _explained(verb: str, file: Path) -> Iterator[None]:
+def explained(file: Path) -> Iterator[None]:
+    """Turn an `OSError` into a `WriteError` that names `file` and a remedy."""
     try:
         yield
     except OSError as error:
         remedy = "Choose another output folder with -o."
-        if isinstance(error, PermissionError) and str(file) in (error.filename, error.filename2):
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            remedy = "Make room on the disk, or choose another output folder with -o."
+        elif isinstance(error, PermissionError) and os.path.isfile(file):  # noqa: PTH113 (never raises)
             remedy = "If Excel or another program has it open, close it there and try again."
-        reason = error.strerror or error
-        raise ProblemError(f"{file}: cannot {verb} this file ({reason}). {remedy}") from error
+        raise WriteError(
+            f"{file}: cannot be written ({error.strerror or error}). {remedy}"
+        ) from error

@@ -12,8 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from trajopt.errors import ProblemError
+from trajopt.errors import ProblemError, WriteError
+from trajopt.files.swap import read_whole
 
+FORMAT_VERSION = 2
 MAX_ARRAY_SIZE = 50_000_000  # numbers
 _PACKED = "float64_zlib_base64"
 
@@ -21,25 +23,38 @@ Record = TypeVar("Record")
 
 
 @contextmanager
-def reading(file: Path, newest_format: int, maker: str) -> Iterator[dict[str, Any]]:
+def reading(file: Path, maker: str) -> Iterator[dict[str, Any]]:
     """The data in `file`, which `maker` wrote. What the block finds wrong with it is damage."""
     try:
-        content = file.read_bytes()
-        if (version := json.loads(content)["format_version"]) > newest_format:
+        content = read_whole(file)
+        if (version := json.loads(content)["format_version"]) > FORMAT_VERSION:
             raise ProblemError(
-                f"has format {version}, but this release reads only up to {newest_format}. "
+                f"has format {version}, but this release reads only up to {FORMAT_VERSION}. "
                 f"Upgrade trajopt, or run {maker} again."
             )
-        yield json.loads(content, object_hook=_unpack_array)
+        yield json.loads(content, object_hook=unpack_array)
     except OSError as error:
         fault = f"cannot be read ({error.strerror}). Give a folder that {maker} wrote."
     except (ValueError, LookupError, TypeError, RecursionError, zlib.error) as error:
         fault = f"is damaged, or is another kind of file ({_cause(error)}). Run {maker} again."
+    except WriteError:
+        raise
     except ProblemError as error:
         fault = str(error)
     else:
         return
     raise ProblemError(f"{file}: {fault}")
+
+
+def saved_provenance(file: Path) -> str:
+    """Give the provenance of what is saved in `file`; it is empty if that is none of ours.
+
+    What is saved may be reused if, and only if, this equals the provenance of what is wanted.
+    """
+    try:
+        return str(json.loads(read_whole(file))["provenance"])
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return ""
 
 
 def validated(kind: type[Record], data: object) -> Record:
@@ -55,7 +70,7 @@ def pack_array(value: np.ndarray[Any, Any] | np.generic) -> object:
     return {"shape": value.shape, _PACKED: base64.b64encode(packed).decode("ascii")}
 
 
-def _unpack_array(table: dict[str, Any]) -> object:
+def unpack_array(table: dict[str, Any]) -> object:
     if _PACKED not in table:
         return table
     stream = zlib.decompressobj()

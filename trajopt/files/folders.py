@@ -1,7 +1,7 @@
 """Where each problem's outputs go, and that they never land on an input."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from trajopt.errors import ProblemError
@@ -26,20 +26,14 @@ def refuse_shared_folders(root: Path, problem_files: Sequence[Path]) -> None:
         owners[key] = file
 
 
-def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
-    """Refuse if an output is one of the inputs, under any spelling of its path."""
-    existing = {_identity(file) for file in outputs} - {None}
-    for file in inputs:
-        if _identity(file) in existing:
+def refuse_saved_input(problem_file: Path, folder: Path) -> None:
+    """Refuse a problem that reads the `problem.toml` which a result in `folder` would replace."""
+    from trajopt.files.problems import source_files
+
+    saved = folder / "problem.toml"
+    for file in source_files(problem_file) if saved.is_file() else ():
+        if file.resolve() == saved.resolve():
             raise ProblemError(
                 f"{file}: the results would overwrite this input. "
                 "Choose another output folder with -o."
             )
-
-
-def _identity(file: Path) -> tuple[int, int | Path] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino or file.resolve()  # some network drives number no files

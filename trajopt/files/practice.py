@@ -11,37 +11,22 @@ from pydantic_core import to_json
 from trajopt.driving.drives import Drive
 from trajopt.driving.lessons import Lesson
 from trajopt.driving.runs import Ending
-from trajopt.files.atomic import replace_all
-from trajopt.files.documents import pack_array, reading, validated
-from trajopt.files.results import FIGURE_SUFFIXES, result_files
+from trajopt.files.documents import FORMAT_VERSION, pack_array, reading, validated
+from trajopt.files.outputs import PLAN, save_output
+from trajopt.files.results import result_contents
 from trajopt.files.spreadsheets import spreadsheet
-from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem import Problem
+from trajopt.result import Result
 
-FORMAT_VERSION = 1
-DRIVE, LESSON, PLAN = "drive.json", "lesson.json", "plan"
-DRIVE_FIGURES, LESSON_FIGURES = ("runs", "errors", "endings"), ("phases", "windows", "comparison")
+DRIVE, LESSON = "drive.json", "lesson.json"
 
 Saved = TypeVar("Saved", Drive, Lesson)
 Folder = str | os.PathLike[str]
 
 
-def drive_files(folder: Path) -> list[Path]:
-    """Every file that a drive in `folder` may have, apart from those of its plan."""
-    return _files(folder, ("runs.csv", "worst-run.csv", DRIVE), DRIVE_FIGURES) + table_files(folder)
-
-
-def lesson_files(folder: Path) -> list[Path]:
-    return _files(folder, ("cues.csv", "run.csv", LESSON), LESSON_FIGURES)
-
-
-def plan_files(folder: Path) -> list[Path]:
-    return result_files(folder / PLAN)
-
-
-def save_drive(drive: Drive, folder: Folder) -> None:
-    """Replace the drive in `folder`. Its figures go too."""
+def save_drive(drive: Drive, folder: Folder, plan: Result | None = None) -> None:
+    """Replace the drive in `folder`. `plan` is the solve of its plan, to be saved with it."""
     rows = [
         {"run": number, **_ending_cells(ending), "steering_bias_deg": math.degrees(bias)}
         for number, (ending, bias) in enumerate(zip(drive.endings, drive.biases, strict=True), 1)
@@ -49,7 +34,11 @@ def save_drive(drive: Drive, folder: Folder) -> None:
     worst = trajectory_csv(drive.scenario.car, drive.worst.trajectory).encode()
     counts = {outcome: drive.count(outcome) for outcome in ("parked", "contact", "missed")}
     summary = {**counts, "success_rate": drive.success_rate, "interval": drive.interval}
-    _replace(drive_files(Path(folder)), [spreadsheet(rows), worst, _encode(drive, summary)])
+    planned = result_contents(plan) if plan else {}
+    contents = {f"{PLAN}/{name}": content for name, content in planned.items()}
+    contents |= {"runs.csv": spreadsheet(rows), "worst-run.csv": worst}
+    contents[DRIVE] = _encode(drive, summary)
+    save_output(Path(folder), "drive", contents, drive.provenance)
 
 
 def save_lesson(lesson: Lesson, folder: Folder) -> None:
@@ -74,7 +63,8 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
         "outcome": lesson.run.ending.outcome,
         "angle_deg": math.degrees(lesson.manoeuvre.angle),
     }
-    _replace(lesson_files(Path(folder)), [spreadsheet(rows), run, _encode(lesson, summary)])
+    contents = {"cues.csv": spreadsheet(rows), "run.csv": run, LESSON: _encode(lesson, summary)}
+    save_output(Path(folder), "lesson", contents, lesson.provenance)
 
 
 def load_drive(folder: Folder) -> Drive:
@@ -83,18 +73,6 @@ def load_drive(folder: Folder) -> Drive:
 
 def load_lesson(folder: Folder) -> Lesson:
     return _decode(Lesson, folder, LESSON)
-
-
-def _files(folder: Path, names: tuple[str, ...], figures: tuple[str, ...]) -> list[Path]:
-    drawn = [
-        f"figures/{name}{kind}" for name in (*figures, "animation") for kind in FIGURE_SUFFIXES
-    ]
-    return [folder / name for name in (*names, *drawn)]
-
-
-def _replace(files: list[Path], contents: list[bytes]) -> None:
-    """`contents` belong to the first of `files`. The JSON file comes last."""
-    replace_all(files, dict(zip(files, contents, strict=False)))
 
 
 def _ending_cells(ending: Ending) -> dict[str, object]:
@@ -121,5 +99,5 @@ def _encode(saved: Drive | Lesson, summary: dict[str, Any]) -> bytes:
 def _decode(kind: type[Saved], source: Folder, name: str) -> Saved:
     """`source` is the folder, or the file itself."""
     file = Path(source) if Path(source).is_file() else Path(source, name)
-    with reading(file, FORMAT_VERSION, f"`trajopt {Path(name).stem}`") as data:
+    with reading(file, f"`trajopt {Path(name).stem}`") as data:
         return validated(kind, {**data, "problem": Problem.from_data(data["problem"])})

@@ -5,11 +5,9 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from trajopt.files.documents import pack_array, reading, validated
+from trajopt.files.documents import FORMAT_VERSION, pack_array, reading, validated
 from trajopt.problem import Problem
 from trajopt.result import Result
-
-FORMAT_VERSION = 1
 
 # What people read comes first, and the packed arrays last.
 _FIRST = ("status", "message", "metrics", "verdict", "seconds", "iterations", "seed", "versions")
@@ -27,7 +25,7 @@ def encode(result: Result) -> bytes:
 
 
 def read_result(file: Path) -> Result:
-    with reading(file, FORMAT_VERSION, "`trajopt solve`") as data:
+    with reading(file, "`trajopt solve`") as data:
         result = validated(Result, {**data, "problem": Problem.from_data(data["problem"])})
         _check_rows(result)
     counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}

@@ -1,64 +1,45 @@
-"""A result's folder. Whatever happens, its files all belong to one solve."""
+"""A result's folder: `result.json`, `trajectory.csv`, `problem.toml` and what is drawn of them."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
-from trajopt.files.atomic import move, remove_all, replace_all, uninterrupted
+from trajopt.files.outputs import save_output
 from trajopt.files.problems import to_toml
 from trajopt.files.result_json import encode, read_result
-from trajopt.files.table_files import table_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.result import Result
 
 TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
-OUTDATED = "outdated"
-
-# What is drawn from a result goes with it. Going by name spares the user's own files.
-FIGURE_NAMES = (
-    "animation",
-    "vehicle",
-    "scene",
-    "method",
-    "search",
-    "warm-start",
-    "path",
-    "signals",
-    "all-signals",
-    "clearance",
-    "convergence",
-    "ranking",
-)
-FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".gif", ".mp4")
 
 
-def result_files(folder: Path) -> list[Path]:
-    """Every file that a result in `folder` may have. Spreadsheets lock the first, so it leads."""
-    figures = [f"figures/{name}{suffix}" for name in FIGURE_NAMES for suffix in FIGURE_SUFFIXES]
-    own = [folder / name for name in (TRAJECTORY, RESULT, PROBLEM, *figures)]
-    return own + table_files(folder)
+def save(
+    result: Result, folder: str | os.PathLike[str], figures: Mapping[str, bytes] | None = None
+) -> None:
+    """Replace the result in `folder`, with its figures and tables.
+
+    A better result, or that of another problem, moves to the sub-folder `outdated`. `figures`
+    are more files to save with this one, by name. Raises `WriteError`, with nothing changed.
+    """
+    contents = {**(figures or {}), **result_contents(result)}
+    absent = [TRAJECTORY] * (result.trajectory is None)
+    save_output(Path(folder), "result", contents, result.provenance, quality(result), absent)
 
 
-def save(result: Result, folder: str | os.PathLike[str]) -> None:
-    """Replace the result in `folder`. Its figures go too, as does a failure's old trajectory."""
-    folder = Path(folder)
-    contents = {folder / PROBLEM: to_toml(result.problem).encode()}
+def result_contents(result: Result) -> dict[str, bytes]:
+    """Give the files of a result, by name."""
+    contents = {PROBLEM: to_toml(result.problem).encode()}
     if result.trajectory is not None:
         car = result.problem.scenario.car
-        contents[folder / TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
-    contents[folder / RESULT] = encode(result)  # last, as it marks a whole result
-    replace_all(result_files(folder), contents)
+        contents[TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
+    return contents | {RESULT: encode(result)}  # last, as it marks a whole result
 
 
-def set_aside(folder: Path) -> Path | None:
-    """Move the result in `folder`, if there is one, to a sub-folder, and return that."""
-    if not (folder / RESULT).is_file():
-        return None
-    outdated = folder / OUTDATED
-    with uninterrupted():
-        remove_all(result_files(outdated))
-        for file in filter(Path.is_file, result_files(folder)):
-            move(file, outdated / file.relative_to(folder))
-    return outdated
+def quality(result: Result) -> int:
+    """Rank a result: 0 without a trajectory, 1 unoptimized, 2 cut short, and otherwise 3."""
+    if result.status != "verified":
+        return int(result.trajectory is not None)
+    return 2 if result.cut_short else 3
 
 
 def load_result(source: str | os.PathLike[str]) -> Result:

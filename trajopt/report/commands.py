@@ -1,8 +1,5 @@
 """The commands that make a saved study or drive again, read from what was saved."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +7,7 @@ from typing import NamedTuple
 from trajopt.costs import PRESETS
 from trajopt.driving.drives import Drive
 from trajopt.driving.options import DriveOptions
+from trajopt.files.shell import command_line, typed_path
 from trajopt.studies.costs import cost_name
 from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.study import Study
@@ -24,10 +22,10 @@ class Source(NamedTuple):
     options: tuple[str, ...] = ()
 
     def command(self, verb: str, arguments: Sequence[str], home: Path) -> str:
-        """As it is typed on this system, to write under `home`."""
-        output = () if home.parent == DEFAULT_OUTPUT else ("-o", _typed(home.parent))
-        words = ["trajopt", verb, _typed(self.file), *self.options, *arguments, *output]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        """Give the command that writes under `home`, as it is typed."""
+        output = () if home.parent == DEFAULT_OUTPUT else ("-o", typed_path(home.parent))
+        words = ["trajopt", verb, typed_path(self.file), *self.options, *arguments, *output]
+        return command_line(words)
 
 
 def study_command(study: Study) -> tuple[str, list[str]] | None:
@@ -77,8 +75,3 @@ def _is_typed_as(name: str, weights: dict[str, float]) -> bool:
 
 def _listed(values: str | Iterable[object]) -> str:
     return values if isinstance(values, str) else ",".join(map(str, values))
-
-
-def _typed(path: Path) -> str:
-    text = path.as_posix()
-    return f"./{text}" if text.startswith("-") else text

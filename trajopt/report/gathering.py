@@ -2,28 +2,32 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
-from trajopt.driving.drives import Drive, drive_plan
-from trajopt.errors import TrajoptError
-from trajopt.files.practice import DRIVE, load_drive, save_drive
-from trajopt.files.results import RESULT, save
+from numpy import array_equal
+
+from trajopt.driving.drives import Drive, Plan, drive_plan
+from trajopt.driving.options import DriveOptions
+from trajopt.errors import TrajoptError, WriteError
+from trajopt.files.documents import saved_provenance
+from trajopt.files.outputs import set_aside
+from trajopt.files.practice import DRIVE, save_drive
+from trajopt.files.results import save
 from trajopt.pipeline import solve
-from trajopt.practice import drive, saved_result
+from trajopt.practice import drive, saved_drive, saved_result
 from trajopt.problem import Problem
+from trajopt.provenance import provenance
 from trajopt.report.commands import Source, drive_arguments, study_command
-from trajopt.report.recipes import RUNS, Recipe, recipes
-from trajopt.report.shelf import Shelf
+from trajopt.report.recipes import RUNS, SWEPT, Recipe, recipes
 from trajopt.reserved_plan import plan_as_solved
 from trajopt.result import Result
 from trajopt.studies.engine import Running
 from trajopt.studies.files import STUDY, folder_name, load_study
-from trajopt.studies.jobs import LOST, context_of, digest_of
+from trajopt.studies.jobs import LOST
 from trajopt.studies.processes import keep_workers
 from trajopt.studies.study import Study
-from trajopt.version import __version__
 
+REPORT = "report"
 TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
 
 
@@ -50,82 +54,93 @@ class Evidence:
 def gather(
     problem: Problem, home: Path, source: Source, topics: Collection[str], running: Running
 ) -> Evidence:
-    shelf = Shelf(home)
-    result, place = shelf.find(RESULT, partial(saved_result, problem)) or _solve(problem, shelf)
-    evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), place))])
-    if not evidence.moves:
-        return evidence
+    """Collect the evidence under `home`, where it replaces whatever is stale."""
+    if (result := saved_result(problem, home)) is None:
+        result = solve(problem)
+        save(result, home)
+    evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), home))])
     if (slot := evidence.result.chosen_slot) is not None:
         problem = problem.with_slot(slot)
         source = source._replace(options=(*source.options, "--set", f"goal.slot={slot}"))
-    with keep_workers():
-        for recipe in recipes(problem, result):
-            if recipe.topic in topics:
-                study, place = _study(problem, recipe, shelf, running)
-                evidence.studies.setdefault(recipe.topic, []).append(study)
-                verb, arguments = study_command(study) or ("", [])
-                evidence.commands.append((recipe.topic, source.command(verb, arguments, place)))
-    if "robustness" in topics:
-        try:
-            for driven, place in _drives(problem, result, shelf):
-                evidence.drives.append(driven)
-                command = source.command("drive", drive_arguments(driven), place)
-                evidence.commands.append(("robustness", command))
-        except TrajoptError as error:  # the simulator has limits that a valid problem may pass
-            if isinstance(error.__cause__, OSError):
-                raise
-            evidence.failures["robustness"] = str(error)
+    if evidence.moves:
+        _investigate(evidence, problem, home, source, running)
+    _set_aside_stale(problem, home)
     return evidence
 
 
-def _solve(problem: Problem, shelf: Shelf) -> tuple[Result, Path]:
-    result = solve(problem)
-    with shelf.room_for(RESULT) as home:
-        save(result, home)
-    return result, home
+def _investigate(
+    evidence: Evidence, problem: Problem, home: Path, source: Source, running: Running
+) -> None:
+    result, topics = evidence.result, evidence.topics
+    with keep_workers():
+        for recipe in recipes(problem, result):
+            if recipe.topic in topics:
+                study = _study(problem, recipe, home, running)
+                evidence.studies.setdefault(recipe.topic, []).append(study)
+                verb, arguments = study_command(study) or ("", [])
+                evidence.commands.append((recipe.topic, source.command(verb, arguments, home)))
+    if "robustness" in topics:
+        try:
+            for driven, place in _drives(problem, result, home):
+                evidence.drives.append(driven)
+                command = source.command("drive", drive_arguments(driven), place)
+                evidence.commands.append(("robustness", command))
+        except WriteError:
+            raise
+        except TrajoptError as error:  # the simulator has limits that a valid problem may pass
+            evidence.failures["robustness"] = str(error)
 
 
-def _study(problem: Problem, recipe: Recipe, shelf: Shelf, running: Running) -> tuple[Study, Path]:
-    marker = f"{recipe.folder}/{STUDY}"
-    if found := shelf.find(marker, partial(_saved_study, problem)):
-        return found
-    with shelf.room_for(marker) as home:
-        return recipe.run(**{**running, "folder": home / recipe.folder}), home
+def _set_aside_stale(problem: Problem, home: Path) -> None:
+    """Clear the folders that a report may draw on, but this one did not, of what is stale."""
+    names = [folder_name("costs"), folder_name("planners"), folder_name("region")]
+    names += [folder_name("sweep", [field]) for field in SWEPT]
+    for file in (home / "drive" / DRIVE, *(home / name / STUDY for name in names)):
+        if file.is_file() and saved_provenance(file) != provenance(problem):
+            set_aside(file.parent, file.stem)
 
 
-def _saved_study(problem: Problem, folder: Path) -> Study | None:
+def _study(problem: Problem, recipe: Recipe, home: Path, running: Running) -> Study:
     """Any whole study of this problem by this code will do, whatever its arguments."""
-    study = load_study(folder)
-    if folder.name != folder_name(study.kind, study.fields if study.kind == "sweep" else ()):
-        return None
-    source = study.settings.get("source") or digest_of(study.problem.to_data())
-    same = source == digest_of(problem.to_data()) and study.context == context_of({})
-    whole = not any(row.get("status") in LOST for row in (*study.rows, *study.summary))
-    return study if same and whole and len(study.problems) == 1 and study_command(study) else None
+    folder = home / recipe.folder
+    if saved_provenance(folder / STUDY) == provenance(problem):
+        study = load_study(folder)
+        rows = (*study.rows, *study.summary)
+        whole = not any(row.get("status") in LOST or row.get("cut_short") for row in rows)
+        named = folder_name(study.kind, study.fields if study.kind == "sweep" else ())
+        if whole and named == folder.name and study_command(study):
+            return study
+        set_aside(folder, "study")  # it may be the user's own, with other arguments
+    return recipe.run(**{**running, "folder": folder})
 
 
-def _drives(problem: Problem, result: Result, shelf: Shelf) -> Iterator[tuple[Drive, Path]]:
+def _drives(problem: Problem, result: Result, home: Path) -> Iterator[tuple[Drive, Path]]:
     """The plan with feedback and without; then, if the plan keeps a reserve, `result` itself."""
-
-    def saved_drive(folder: Path) -> Drive | None:
-        saved = load_drive(folder)
-        same = saved.problem.to_data() == problem.to_data() and saved.version == __version__
-        return saved if same and not saved.options.open_loop else None
-
-    marker = f"drive/{DRIVE}"
-    if found := shelf.find(marker, saved_drive):
-        closed, home = found
-    else:
-        with shelf.room_for(marker) as home:
-            closed = drive(problem, folder=home / "drive", runs=RUNS)
+    closed = saved_drive(problem, home / "drive")
+    if closed is not None and closed.options.open_loop:
+        set_aside(home / "drive", "drive")
+    if closed is None or closed.options.open_loop:
+        closed = drive(problem, folder=home / "drive", runs=RUNS)
     yield closed, home
-    blind = drive_plan(problem, closed.plan, closed.options.model_copy(update={"open_loop": True}))
-    home = shelf.aside("open-loop")
-    save_drive(blind, home / "drive")
-    yield blind, home
+    blind = closed.options.model_copy(update={"open_loop": True})
+    yield _drive_apart(problem, closed.plan, blind, home / REPORT / "open-loop" / home.name)
     if closed.plan.has_reserve:
         plan = replace(plan_as_solved(result, closed.plan.wanted.scaled(0)), slot=None)
-        bare = drive_plan(problem, plan, closed.options.model_copy(update={"reserve": 0.0}))
-        home = shelf.aside("no-reserve")
-        save_drive(bare, home / "drive")
-        yield bare, home
+        bare = closed.options.model_copy(update={"reserve": 0.0})
+        yield _drive_apart(problem, plan, bare, home / REPORT / "no-reserve" / home.name)
+
+
+def _drive_apart(
+    problem: Problem, plan: Plan, options: DriveOptions, home: Path
+) -> tuple[Drive, Path]:
+    """Give a further drive of `plan`, and its `home`, which a command's `-o` can name."""
+    saved = saved_drive(problem, home / "drive")
+    if (
+        saved
+        and saved.options == options
+        and array_equal(saved.plan.trajectory.x, plan.trajectory.x)
+    ):
+        return saved, home
+    driven = replace(drive_plan(problem, plan, options), provenance=provenance(problem))
+    save_drive(driven, home / "drive")
+    return driven, home

@@ -1,34 +1,35 @@
 """Joins the gathering, the sections and the typesetting, and writes the report's folder."""
 
 import os
+import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trajopt import figures
 from trajopt.errors import ProblemError
 from trajopt.figures.plotting import SUBFOLDER
-from trajopt.files.atomic import remove_all, write_bytes, write_text
+from trajopt.figures.saving import render
+from trajopt.files.atomic import explained
+from trajopt.files.outputs import check_free, save_output
 from trajopt.files.problems import to_toml
-from trajopt.files.table_files import table_files
+from trajopt.files.results import quality
 from trajopt.model import suggest
 from trajopt.problem import Problem
+from trajopt.provenance import provenance
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
 from trajopt.report.equations import equations_document
 from trajopt.report.findings import present_findings
-from trajopt.report.gathering import TOPICS, Evidence, gather
+from trajopt.report.gathering import REPORT, TOPICS, Evidence, gather
 from trajopt.report.method import explain_method
 from trajopt.report.modelling import describe_problem, state_assumptions, state_model
-from trajopt.report.recipes import SWEPT
-from trajopt.report.shelf import REPORT
 from trajopt.report.solution import present_solution, summarize
 from trajopt.report.typesetting import typeset
 from trajopt.result import Result
 from trajopt.studies.engine import Running, start
-from trajopt.tables.saving import make_tables, write_tables
+from trajopt.tables.saving import make_tables, table_contents
 from trajopt.wording import catalogue
 
 if TYPE_CHECKING:
@@ -67,22 +68,25 @@ def write_report(
     home = Path(folder)
     home = home if home.name.strip(".") else home.resolve()  # the commands need its name
     target = home / REPORT
-    remove_all(report_files(home))  # so that no older report can pass for this one
+    check_free(target, "report", (PDF, EQUATIONS, COMMANDS))
+    contents: dict[str, bytes] = {}
     if source is None:
         source = Source(target / f"{home.name}.toml")
-        write_text(source.file, to_toml(problem))
+        contents[source.file.name] = to_toml(problem).encode()
     topics = [topic for topic in TOPICS if topic in studies]
     evidence = gather(problem, home, source, topics, running or {})
     options = ["--studies", ",".join(topics) or "none"] * (len(topics) < len(TOPICS))
     options += ["--lang", lang] * (lang != "en") + ["--no-figures"] * (not draw)
     evidence.commands.append(("report", source.command("report", options, home)))
 
-    document = Document(lang, partial(_keep_figure, target) if draw else None)
+    document = Document(lang, partial(_keep_figure, contents) if draw else None)
     compose(document, evidence)
-    write_tables(document.tables, target, ())
-    write_text(target / EQUATIONS, equations_document(document.equations))
-    write_text(target / COMMANDS, "".join(f"{command}\n" for _, command in evidence.commands))
-    write_bytes(target / PDF, typeset(document.blocks, problem.name, lang, target))
+    contents |= table_contents(document.tables)
+    contents[EQUATIONS] = equations_document(document.equations).encode()
+    contents[COMMANDS] = "".join(f"{command}\n" for _, command in evidence.commands).encode()
+    contents[PDF] = _typeset(document, problem.name, contents)
+    digest = provenance(problem, options=options)
+    save_output(target, "report", contents, digest, quality(evidence.result))
     return Report(target / PDF, evidence.result, evidence.failures)
 
 
@@ -99,19 +103,6 @@ def compose(document: Document, evidence: Evidence) -> None:
     _reproduction(document, evidence)
 
 
-def report_files(home: Path) -> list[Path]:
-    """Every file that a report may have. Going by name spares the user's own files."""
-    keys = (key.split(".") for key in catalogue("en"))
-    names = [key[2] for key in keys if key[:2] == ["report", "figure"] and key[3] == "caption"]
-    fields = [field.rpartition(".")[2].replace("_", "-") for field in SWEPT]
-    names += [f"{name}-{field}" for name in ("sensitivity", "threshold") for field in fields]
-    sweeps = [f"{name}-{field}" for name in ("sweep", "thresholds") for field in fields]
-    drawn = [f"{SUBFOLDER}/{name}.{kind}" for name in names for kind in FORMATS]
-    target = home / REPORT
-    files = [target / name for name in (PDF, EQUATIONS, COMMANDS, *drawn)]
-    return files + table_files(target, sweeps)
-
-
 def _check(studies: Collection[str], running: Running) -> None:
     if isinstance(studies, str):
         raise ProblemError(f'studies: give a list, such as ["{TOPICS[0]}"]')
@@ -124,9 +115,19 @@ def _check(studies: Collection[str], running: Running) -> None:
         pass
 
 
-def _keep_figure(target: Path, name: str, figure: "Figure") -> str:
+def _typeset(document: Document, title: str, contents: dict[str, bytes]) -> bytes:
+    """Give the PDF. Typst reads figures from files, so they pass through a temporary folder."""
+    with explained(Path(tempfile.gettempdir(), PDF)), tempfile.TemporaryDirectory() as root:
+        Path(root, SUBFOLDER).mkdir()
+        for name, content in contents.items():
+            if name.endswith(".pdf"):
+                Path(root, name).write_bytes(content)
+        return typeset(document.blocks, title, document.lang, Path(root))
+
+
+def _keep_figure(contents: dict[str, bytes], name: str, figure: "Figure") -> str:
     for kind in FORMATS:
-        figures.save(figure, target / SUBFOLDER / f"{name}.{kind}")
+        contents[f"{SUBFOLDER}/{name}.{kind}"] = render(figure, kind)
     return f"{SUBFOLDER}/{name}.pdf"
 
 

@@ -15,9 +15,11 @@ from typing import NamedTuple, TypedDict
 import cloudpickle
 
 from trajopt.errors import ProblemError
-from trajopt.files.trajectories import write_trajectory
+from trajopt.files.outputs import check_free
+from trajopt.problem import Problem
+from trajopt.provenance import provenance
 from trajopt.studies import backends
-from trajopt.studies.files import TRAJECTORY, clear_study, save_study
+from trajopt.studies.files import STUDY, TABLE, save_study
 from trajopt.studies.jobs import (
     CRASHED,
     INVALID,
@@ -28,6 +30,7 @@ from trajopt.studies.jobs import (
     Terms,
     check_count,
     context_of,
+    terms_digest,
 )
 from trajopt.studies.processes import PYTHON, UnfitWorker
 from trajopt.studies.rows import is_solved
@@ -63,11 +66,11 @@ class Done(NamedTuple):
 
 @contextmanager
 def start(running: Running) -> Iterator["Engine"]:
-    """Any older study in the folder goes first, so that it cannot pass for this one."""
+    """Give an engine for one study. An older study in the folder stays until this one is saved."""
     with ExitStack() as resources:
         engine = Engine(running, resources)
         if engine.folder is not None:
-            clear_study(engine.folder)
+            check_free(engine.folder, "study", (TABLE, STUDY))
         yield engine
 
 
@@ -81,6 +84,7 @@ class Engine:
         self.folder = None if folder is None else Path(folder)
         home = self.folder or Path(resources.enter_context(tempfile.TemporaryDirectory()))
         self._store = Store(home / "jobs")
+        self._ran: set[str] = set()
 
     def run(self, jobs: Sequence[Job], stage: str) -> list[Done]:
         """A row for each job, in their order, whatever order they end in."""
@@ -90,7 +94,8 @@ class Engine:
         for key, job in zip(keys, jobs, strict=True):
             if job.variant.fault:
                 continue
-            if saved := self._store.load(key):
+            saved = self._store.load(key)
+            if saved and (key in self._ran or not saved.row.get("cut_short")):
                 rows[key] = saved.row
             else:
                 unsaved[key] = job
@@ -100,6 +105,7 @@ class Engine:
         for count, (key, outcome) in enumerate(self._outcomes(unsaved), start=1):
             if outcome.row["status"] not in LOST:
                 self._store.save(key, outcome)
+                self._ran.add(key)
             rows[key] = outcome.row
             report(stage, count, len(unsaved))
         return [
@@ -116,15 +122,19 @@ class Engine:
             )
         return saved.trajectory
 
-    def finish(self, study: Study, exported: Sequence[Done] = ()) -> Study:
-        """Save the study and, if its rows are `exported`, the trajectory of each that has one."""
-        study = replace(study, context=self._context)
+    def finish(
+        self, study: Study, exported: Sequence[Done] = (), problem: Problem | None = None
+    ) -> Study:
+        """Save the study and, if its rows are `exported`, the trajectory of each that has one.
+
+        `problem` is the one that was asked about, if the study holds a changed form of it.
+        """
+        others = [other.to_data() for other in study.problems[1:]]
+        digest = provenance(problem or study.problem, terms=terms_digest(self.terms), others=others)
+        study = replace(study, provenance=digest)
         if self.folder is not None:
-            save_study(study, self.folder)
-            for number, (key, row) in enumerate(exported, start=1):
-                if is_solved(row):
-                    file = self.folder / TRAJECTORY.format(number)
-                    write_trajectory(file, study.problem.scenario.car, self.trajectory(key))
+            found = [self.trajectory(key) if is_solved(row) else None for key, row in exported]
+            save_study(study, self.folder, found)
         return study
 
     @cached_property

@@ -2,25 +2,19 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from trajopt.files.atomic import remove_all, replace_all
-from trajopt.files.documents import reading, validated
+from trajopt.files.documents import FORMAT_VERSION, reading, validated
+from trajopt.files.outputs import save_output
 from trajopt.files.spreadsheets import spreadsheet
-from trajopt.files.table_files import table_files
+from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem import Problem
 from trajopt.studies.study import Kind, Study
-from trajopt.version import __version__
+from trajopt.trajectory import Trajectory
 
-FORMAT_VERSION = 1
 TABLE, SUMMARY, STUDY = "table.csv", "summary.csv", "study.json"
 TRAJECTORY = "trajectories/row-{}.csv"
-FIGURE_NAMES = (
-    *("paths", "steering", "metrics", "front"),
-    *("success", "convergence", "distributions", "improvement"),
-    *("sensitivity", "threshold", "region", "slots", "times"),
-)
 
 
 def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
@@ -28,33 +22,28 @@ def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
     return "-".join([f"compare-{kind}" if kind in ("costs", "planners") else kind, *names])
 
 
-def study_files(folder: Path) -> list[Path]:
-    """Every file of a study but its jobs. Spreadsheets lock the first two, so they lead."""
-    figures = [f"figures/{name}.{kind}" for name in FIGURE_NAMES for kind in ("png", "pdf", "svg")]
-    named = [folder / name for name in (TABLE, SUMMARY, STUDY, *figures)]
-    return [*named, *table_files(folder), *folder.glob(TRAJECTORY.format("[0-9]*"))]
-
-
-def clear_study(folder: Path) -> None:
-    remove_all(study_files(folder))
-
-
-def save_study(study: Study, folder: str | os.PathLike[str]) -> None:
-    """Replace the study in `folder`."""
+def save_study(
+    study: Study, folder: str | os.PathLike[str], trajectories: Sequence[Trajectory | None] = ()
+) -> None:
+    """Replace the study in `folder`. `trajectories` are those of its rows, to be saved with it."""
     problems = [problem.to_data() for problem in study.problems]
-    document = {"format_version": FORMAT_VERSION, "version": __version__}
-    contents = {TABLE: spreadsheet(study.rows)}
+    document = {"format_version": FORMAT_VERSION}
+    contents = {
+        TRAJECTORY.format(number): trajectory_csv(study.problem.scenario.car, trajectory).encode()
+        for number, trajectory in enumerate(trajectories, start=1)
+        if trajectory is not None
+    }
+    contents[TABLE] = spreadsheet(study.rows)
     if study.summary:
         contents[SUMMARY] = spreadsheet(study.summary)
     contents[STUDY] = json.dumps({**document, **vars(study), "problems": problems}).encode()
-    files = {Path(folder, name): content for name, content in contents.items()}
-    replace_all(study_files(Path(folder)), files)
+    save_output(Path(folder), "study", contents, study.provenance)
 
 
 def load_study(source: str | os.PathLike[str]) -> Study:
     """Read a saved study, from its folder or its `study.json`."""
     file = Path(source, STUDY) if Path(source).is_dir() else Path(source)
-    with reading(file, FORMAT_VERSION, "the study") as data:
+    with reading(file, "the study") as data:
         study = validated(Study, {**data, "problems": [*map(Problem.from_data, data["problems"])]})
         _check_rows(study)
         return study

@@ -1,17 +1,13 @@
 """A job is one task on one variant of a problem. Its key covers all that decides its outcome."""
 
-import hashlib
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from trajopt.costs import RunningCost
 from trajopt.errors import ProblemError
 from trajopt.problem import Problem
+from trajopt.provenance import code_digest, digest_of
 from trajopt.trajectory import Trajectory
 
 Row: TypeAlias = dict[str, Any]
@@ -20,7 +16,6 @@ Terms: TypeAlias = Mapping[str, RunningCost]
 MAX_JOBS = 20_000
 INVALID, CRASHED, HUNG = "invalid", "crashed", "hung"
 LOST = (CRASHED, HUNG)  # never saved, and so tried again
-_PRESENTATION = {"cli", "driving", "figures", "report", "tables", "wording"}
 
 
 class Outcome(NamedTuple):
@@ -77,17 +72,18 @@ class Job:
         return digest_of(parts)
 
 
-def digest_of(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:24]
-
-
 def context_of(terms: Terms) -> str:
     """What all the jobs of a study share: the code that solves, and the user's own terms."""
+    return digest_of([code_digest(), terms_digest(terms)])
+
+
+def terms_digest(terms: Terms) -> str:
+    """Hash the formulas of the user's own cost terms. It is empty if there are none."""
     if not terms:
-        return _code_version()
+        return ""
     from trajopt.optimization.user_terms import signature
 
-    return digest_of([_code_version(), signature(terms)])
+    return signature(terms)
 
 
 def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs") -> None:
@@ -101,15 +97,3 @@ def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs")
 def check_count(count: int, what: str, least: int = 1) -> None:
     if isinstance(count, bool) or not isinstance(count, int) or count < least:
         raise ProblemError(f"{what}: must be a whole number, at least {least}, not {count!r}")
-
-
-@cache
-def _code_version() -> str:
-    """Of the source itself: an installation from git changes without a new version number."""
-    package = Path(__file__).parents[1]
-    sources = {
-        name.as_posix(): file.read_text(encoding="utf-8")
-        for file in package.rglob("*.py")
-        if (name := file.relative_to(package)).parts[0] not in _PRESENTATION
-    }
-    return digest_of([sources, version("casadi")])

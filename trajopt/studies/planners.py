@@ -17,6 +17,7 @@ from trajopt.model import suggest
 from trajopt.planning import PLANNERS
 from trajopt.planning.space import build_query, word_cost
 from trajopt.problem import Problem
+from trajopt.provenance import digest_of
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.engine import Running, start
 from trajopt.studies.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
@@ -75,9 +76,9 @@ def pooled(studies: Sequence[Study]) -> Study:
     ]
     rows = tabulate(labels, [row for study in studies for row in study.rows])
     details = [entry for study in studies for entry in study.details]
-    return replace(
-        studies[0], problems=problems, rows=rows, summary=_summary(rows), details=details
-    )
+    made_from = digest_of([study.provenance for study in studies])
+    study = replace(studies[0], problems=problems, provenance=made_from)
+    return replace(study, rows=rows, summary=_summary(rows), details=details)
 
 
 def check_comparison(

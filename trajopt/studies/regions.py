@@ -23,7 +23,6 @@ from trajopt.studies.jobs import (
     Variant,
     check_count,
     check_size,
-    digest_of,
 )
 from trajopt.studies.rows import cell_edges, tabulate
 from trajopt.studies.study import Study
@@ -84,9 +83,8 @@ def region(
             name: None if values is None else as_given(read)
             for (name, values), read in zip(asked.items(), given, strict=True)
         },
-        "source": digest_of(problem.to_data()),
     }
-    problem = _at_rest_on_a_long_road(problem, xs)
+    original, problem = problem, _at_rest_on_a_long_road(problem, xs)
     poses = [(x, y, turn) for turn, y, x in itertools.product(turns, ys, xs)]
     shared = {"corners": (xs[0], ys[0], xs[-1], ys[-1]), "by": by, "optimize": optimize}
     with start(running) as engine:
@@ -103,7 +101,7 @@ def region(
         details = [{"segments": row.get("segments")} for row in found]
         summary = _summary(rows, xs, ys, turns)
         study = Study("region", (problem,), CELL_FIELDS, rows, summary, details, settings)
-        return engine.finish(study)
+        return engine.finish(study, problem=original)
 
 
 def _judged(

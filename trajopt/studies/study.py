@@ -16,7 +16,7 @@ class Study:
     All rows have the same keys: the varied `fields`, `status`, the metrics in SI units and
     radians, the effort, and `message`. A value is a number, text, a flag or `None`. `details`
     is empty, or has an entry for each row with the curves that figures need. `settings` are the
-    study's own arguments. `context` is a digest of the code that solved, and of own cost terms.
+    study's own arguments. `provenance` is the digest of the problem, own terms and code.
     """
 
     kind: Kind
@@ -26,7 +26,7 @@ class Study:
     summary: list[Row] = field(default_factory=list, repr=False)
     details: list[Row] = field(default_factory=list, repr=False)
     settings: dict[str, Any] = field(default_factory=dict, repr=False)
-    context: str = field(default="", repr=False)
+    provenance: str = field(default="", repr=False)
 
     @property
     def problem(self) -> Problem:

@@ -59,6 +59,8 @@ def result_row(result: Result, terms: Terms) -> Row:
     if result.trajectory is not None:
         row |= _scores(result.problem, terms, result.trajectory, result.metrics)
     row |= {f"{stage}_iterations": int(count) for stage, count in result.iterations.items()}
+    if result.cut_short:
+        row["cut_short"] = True
     return row | {"seconds": result.seconds["total"], "message": result.message}
 
 

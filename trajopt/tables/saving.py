@@ -1,14 +1,13 @@
 """The tables of a result, a study or a drive, and their files."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 from trajopt.driving.drives import Drive
 from trajopt.errors import ProblemError
-from trajopt.files.atomic import replace_all
-from trajopt.files.table_files import LATEX, TABLES, WORD, table_files
+from trajopt.files.outputs import add_to_output
 from trajopt.result import Result
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
@@ -20,6 +19,7 @@ from trajopt.tables.table import Table
 from trajopt.tables.word import to_docx
 
 Subject: TypeAlias = Result | Study | Drive
+TABLES = "tables/"
 
 
 def make_tables(subject: Subject, lang: str = "en", step: float | None = None) -> dict[str, Table]:
@@ -41,17 +41,17 @@ def save_tables(
     lang: str = "en",
     step: float | None = None,
 ) -> list[Path]:
-    """Replace the tables in `folder/tables`, and give the files."""
+    """Replace the tables in `folder/tables`, and give the files. Raises `WriteError`."""
     tables = list(make_tables(subject, lang, step).values())
-    return write_tables(tables, Path(folder), table_files(Path(folder)))
+    kind = {Result: "result", Study: "study", Drive: "drive"}[type(subject)]
+    return add_to_output(Path(folder), kind, table_contents(tables), subject.provenance, TABLES)
 
 
-def write_tables(tables: Sequence[Table], folder: Path, outdated: Iterable[Path]) -> list[Path]:
-    contents = {WORD: to_docx(tables), LATEX: latex_document(tables).encode()}
+def table_contents(tables: Sequence[Table]) -> dict[str, bytes]:
+    """Give the files of these tables in every format, by their names in an output's folder."""
+    contents = {"tables.docx": to_docx(tables), "tables.tex": latex_document(tables).encode()}
     for table in tables:
         contents[f"{table.name}.csv"] = to_csv(table).encode("utf-8-sig")  # the mark is for Excel
         contents[f"{table.name}.md"] = to_markdown(table).encode()
         contents[f"{table.name}.tex"] = to_latex(table).encode()
-    files = {folder / TABLES / name: content for name, content in contents.items()}
-    replace_all(outdated, files)
-    return list(files)
+    return {TABLES + name: content for name, content in contents.items()}

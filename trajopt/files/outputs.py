@@ -1,0 +1,179 @@
+"""The one way to save. An output is the set of files of one solve, study, drive, lesson or report.
+
+A folder's manifest records the files of its outputs, each with a checksum. Only a file that is
+recorded there, and still has that checksum, is ever moved, replaced or deleted.
+"""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from trajopt.errors import WriteError
+from trajopt.files.atomic import explained, retried, uninterrupted
+from trajopt.files.documents import FORMAT_VERSION, saved_provenance
+from trajopt.files.format_1 import recognise
+from trajopt.files.swap import STATE, checksum, file_checksum, is_inside, locked, swap
+
+MANIFEST = f"{STATE}/manifest"
+OUTDATED = "outdated"
+PLAN = "plan"  # the sub-folder of a drive that holds its plan, as a result
+
+log = logging.getLogger("trajopt.saving")
+
+
+class Output(BaseModel):
+    """`files` gives each name's checksum. `quality` is 0 for a failure, and more is better."""
+
+    provenance: str = ""
+    quality: int = 1
+    files: dict[str, str] = {}
+
+
+class Manifest(BaseModel):
+    """`outputs` is by kind: result, study, drive, lesson, report or check."""
+
+    format_version: int = FORMAT_VERSION
+    outputs: dict[str, Output] = {}
+
+
+def save_output(
+    folder: Path,
+    kind: str,
+    contents: Mapping[str, bytes],
+    provenance: str = "",
+    quality: int = 1,
+    absent: Iterable[str] = (),
+) -> None:
+    """Replace the output of this `kind` in `folder` by `contents`, whose keys are file names.
+
+    The old output moves to a sub-folder if it had another `provenance`, or a higher `quality`;
+    an old failure is just deleted. The names in `absent` must not exist afterwards.
+    Raises `WriteError`, with nothing changed, if a write fails or a user's file is in the way.
+    """
+    names = [*contents, *absent]
+    if not (folder / STATE).exists():
+        check_free(folder, kind, names)  # so that a refusal leaves no trace in a user's folder
+    with locked(folder):
+        manifest = _read_manifest(folder, kind)
+        _refuse_others(folder, manifest, names)
+        old = manifest.outputs[kind]
+        superseded = provenance and provenance == old.provenance and quality >= old.quality
+        manifest.outputs[kind] = Output(provenance=provenance, quality=quality)
+        _commit(folder, manifest, kind, contents, old, keep=old.quality > 0 and not superseded)
+
+
+def add_to_output(
+    folder: Path, kind: str, contents: Mapping[str, bytes], provenance: str, replacing: str = ""
+) -> list[Path]:
+    """Add figures or tables to the output of this `kind`, so that they go when it goes.
+
+    `provenance` is that of the data they show. The output's files whose names begin with
+    `replacing` are deleted. Gives the files, or raises `WriteError` as `save_output` does.
+    """
+    if folder.name == PLAN and kind == "result" and (folder.parent / "drive.json").is_file():
+        contents = {f"{PLAN}/{name}": content for name, content in contents.items()}
+        folder, kind, replacing = folder.parent, "drive", replacing and f"{PLAN}/{replacing}"
+        provenance = saved_provenance(folder / "drive.json")
+    with locked(folder):
+        manifest = _read_manifest(folder, kind)
+        _refuse_others(folder, manifest, contents)
+        output = manifest.outputs[kind]
+        if f"{kind}.json" in output.files and output.provenance != provenance:
+            raise WriteError(
+                f"{folder}: now holds another {kind} than the one that these files show. "
+                f"Save this {kind} there first, or choose another folder."
+            )
+        replaced = [name for name in output.files if replacing and name.startswith(replacing)]
+        old = Output(files={name: output.files.pop(name) for name in replaced})
+        _commit(folder, manifest, kind, contents, old, keep=False)
+    return [folder / name for name in contents]
+
+
+def set_aside(folder: Path, kind: str) -> Path | None:
+    """Move the output of this `kind` to a sub-folder, and give that; `None` if there is none."""
+    if not (folder / STATE).exists() and not _read_manifest(folder, kind).outputs[kind].files:
+        return None
+    with locked(folder):
+        manifest = _read_manifest(folder, kind)
+        old, manifest.outputs[kind] = manifest.outputs[kind], Output()
+        return _commit(folder, manifest, kind, {}, old, keep=True)
+
+
+def check_free(folder: Path, kind: str, names: Iterable[str]) -> None:
+    """Raise `WriteError` now, before any long work, if a user's file has one of these names."""
+    if taken := [name for name in names if os.path.lexists(folder / name)]:
+        with locked(folder) if (folder / STATE).exists() else nullcontext():
+            _refuse_others(folder, _read_manifest(folder, kind), taken)
+
+
+def _read_manifest(folder: Path, kind: str) -> Manifest:
+    """Read what is still ours: recorded and unchanged. There is always an entry for `kind`."""
+    with explained(folder):
+        try:
+            manifest = Manifest.model_validate_json(retried((folder / MANIFEST).read_bytes))
+        except (FileNotFoundError, NotADirectoryError, ValidationError):
+            manifest = Manifest()
+        for output in manifest.outputs.values():
+            output.files = {
+                name: recorded
+                for name, recorded in output.files.items()
+                if is_inside(name) and file_checksum(folder / name) == recorded
+            }
+        if kind not in manifest.outputs:
+            recorded = {name for output in manifest.outputs.values() for name in output.files}
+            provenance, names = recognise(folder, kind)
+            files = {name: file_checksum(folder / name) for name in names if name not in recorded}
+            found = {name: value for name, value in files.items() if value}
+            manifest.outputs[kind] = Output(provenance=provenance, files=found)
+    return manifest
+
+
+def _refuse_others(folder: Path, manifest: Manifest, names: Iterable[str]) -> None:
+    ours = {name for output in manifest.outputs.values() for name in output.files}
+    others = [str(folder / n) for n in names if n not in ours and os.path.lexists(folder / n)]
+    if others:
+        raise WriteError(
+            f"{', '.join(others)}: not written by trajopt, or changed since, so nothing here was "
+            f"replaced. Move or rename {'them' if others[1:] else 'it'}, "
+            "or choose another output folder with -o."
+        )
+
+
+def _commit(
+    folder: Path,
+    manifest: Manifest,
+    kind: str,
+    contents: Mapping[str, bytes],
+    old: Output,
+    keep: bool,
+) -> Path | None:
+    """Swap the `old` files out and `contents` in. Gives the folder where they were kept, if so."""
+    aside = _next_aside(folder) if keep and old.files else None
+    leaving = {name: aside and f"{aside}/{name}" for name in reversed(old.files)}
+    for output in manifest.outputs.values():
+        leaving |= {name: None for name in contents if output.files.pop(name, None)}
+    manifest.outputs[kind].files |= {name: checksum(data) for name, data in contents.items()}
+    coming = {**contents, MANIFEST: manifest.model_dump_json(indent=1).encode()}
+    if (folder / MANIFEST).exists():
+        leaving[MANIFEST] = None
+    if aside:
+        kept = Manifest(outputs={kind: old})
+        coming[f"{aside}/{MANIFEST}"] = kept.model_dump_json(indent=1).encode()
+    with uninterrupted():
+        swap(folder, leaving, coming)
+        if aside:
+            log.warning("The earlier %s has moved to %s", kind, folder / aside)
+    return folder / aside if aside else None
+
+
+def _next_aside(folder: Path) -> str:
+    """Give `outdated`, then `outdated/2` and so on. Nothing that was kept is ever replaced."""
+    with explained(folder / OUTDATED):
+        if not any(file.is_file() for file in (folder / OUTDATED).rglob("*")):
+            return OUTDATED
+        names = (entry.name for entry in (folder / OUTDATED).iterdir())
+        return f"{OUTDATED}/{max([1, *(int(name) for name in names if name.isdecimal())]) + 1}"
