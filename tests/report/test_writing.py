@@ -118,12 +118,18 @@ def test_a_users_study_of_the_same_problem_is_taken_as_it_is(problem, tmp_path):
 
 
 def test_a_solve_of_a_changed_problem_sets_the_old_report_aside(cli, tmp_path):
+    def full_disk(*arguments):
+        raise trajopt.WriteError("the disk is full")
+
     shutil.copy(PROBLEMS / "parallel.toml", "方案(1).toml")
     report, quickly = tmp_path / "results/方案(1)/report", ("--effort", "quick", "--no-figures")
     assert cli("report", "方案(1).toml", "--studies", "none", *quickly).status == 0
     before = contents(report)
     assert before["commands.txt"].decode().startswith('trajopt solve "方案(1).toml" ')
     cli("solve", "方案(1).toml", *quickly)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("trajopt.files.results.save", full_disk)
+        assert cli("solve", "方案(1).toml", *quickly, "--seed", 1).status == 2
     assert contents(report) == before
     assert "report has moved" in cli("solve", "方案(1).toml", *quickly, "--seed", 1).err
     assert contents(report) == {f"outdated/{name}": data for name, data in before.items()}

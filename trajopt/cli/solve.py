@@ -97,9 +97,10 @@ def _solve(file: Path, problem: "Problem", options: Options) -> "Result | None":
             from trajopt.figures import solve_figures
 
             figures = solve_figures(result, options.lang)
-        if saved_provenance(folder / RESULT) != result.provenance:
-            set_aside(folder / "report", "report")  # it describes the result that now goes
+        changed = saved_provenance(folder / RESULT) != result.provenance
         save(result, folder, figures)
+        if changed:
+            set_aside(folder / "report", "report")  # it describes the earlier result
     except ProblemError as error:
         show_error(error)
         return None

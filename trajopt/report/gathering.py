@@ -27,7 +27,7 @@ from trajopt.studies.jobs import LOST
 from trajopt.studies.processes import keep_workers
 from trajopt.studies.study import Study
 
-REPORT = "report"
+REPORT, OPEN_LOOP, NO_RESERVE = "report", "open-loop", "no-reserve"  # folders
 TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
 
 
@@ -95,7 +95,9 @@ def _set_aside_stale(problem: Problem, home: Path) -> None:
     """Clear the folders that a report may draw on, but this one did not, of what is stale."""
     names = [folder_name("costs"), folder_name("planners"), folder_name("region")]
     names += [folder_name("sweep", [field]) for field in SWEPT]
-    for file in (home / "drive" / DRIVE, *(home / name / STUDY for name in names)):
+    homes = [home, *(home / REPORT / name / home.name for name in (OPEN_LOOP, NO_RESERVE))]
+    files = [home / name / STUDY for name in names] + [place / "drive" / DRIVE for place in homes]
+    for file in files:
         if file.is_file() and saved_provenance(file) != provenance(problem):
             set_aside(file.parent, file.stem)
 
@@ -123,11 +125,11 @@ def _drives(problem: Problem, result: Result, home: Path) -> Iterator[tuple[Driv
         closed = drive(problem, folder=home / "drive", runs=RUNS)
     yield closed, home
     blind = closed.options.model_copy(update={"open_loop": True})
-    yield _drive_apart(problem, closed.plan, blind, home / REPORT / "open-loop" / home.name)
+    yield _drive_apart(problem, closed.plan, blind, home / REPORT / OPEN_LOOP / home.name)
     if closed.plan.has_reserve:
         plan = replace(plan_as_solved(result, closed.plan.wanted.scaled(0)), slot=None)
         bare = closed.options.model_copy(update={"reserve": 0.0})
-        yield _drive_apart(problem, plan, bare, home / REPORT / "no-reserve" / home.name)
+        yield _drive_apart(problem, plan, bare, home / REPORT / NO_RESERVE / home.name)
 
 
 def _drive_apart(
