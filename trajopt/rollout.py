@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 
 from trajopt.car import pose_rates
+from trajopt.errors import ProblemError
 from trajopt.geometry import Array
 from trajopt.scene.scenario import Scenario
 from trajopt.trajectory import MAX_ROW_GAP, Trajectory, held_rate
 
 # Rows take speed as linear, so a changing acceleration needs them closer.
 SMOOTH_ROW_GAP = 0.02  # s
+MAX_ROWS = 1_000_000  # five hours or more
 MAX_ROW_TURN = 0.02  # rad of steering; keeps the rows exact for quick small cars too
 
 
@@ -45,6 +47,11 @@ def roll_out(
     needed = np.maximum(seconds / gap * (1 + 1e-9), np.abs(np.diff(delta)) / MAX_ROW_TURN)
     if a is not None:
         needed = np.maximum(needed, np.minimum(4, seconds / 1e-3))
+    if needed.sum() > MAX_ROWS:
+        raise ProblemError(
+            f"the motion would last {t[-1] - t[0]:,.0f} s, which is over the limit of {MAX_ROWS:,} "
+            "rows. Check the vehicle's speeds and their units, or raise the weight of time."
+        )
     counts = np.ceil(needed).astype(int)
     knot = np.repeat(np.arange(len(counts)), counts)
     first_row = np.cumsum(counts) - counts

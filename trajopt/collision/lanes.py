@@ -13,6 +13,7 @@ from trajopt.scene.scenario import Scenario
 
 X, Y, HEADING, LANE_LENGTH, HALF_WIDTH, ONE_WAY = range(6)
 ROUNDING = 1e-9
+HALVINGS = 10  # of a step, to find where one lane ends and the next begins
 
 
 class Roads(NamedTuple):
@@ -48,8 +49,13 @@ def lane_allows(lane: Array, pose: Pose, gear: float) -> bool:
 
 
 @kernel
+def in_disc(roads: Roads, pose: Pose) -> bool:
+    return math.hypot(pose.x - roads.centre_x, pose.y - roads.centre_y) <= roads.radius
+
+
+@kernel
 def may_drive(roads: Roads, pose: Pose, gear: float) -> bool:
-    if math.hypot(pose.x - roads.centre_x, pose.y - roads.centre_y) <= roads.radius:
+    if in_disc(roads, pose):
         return True
     for row in range(len(roads.lanes)):
         if lane_allows(roads.lanes[row], pose, gear):
@@ -58,14 +64,37 @@ def may_drive(roads: Roads, pose: Pose, gear: float) -> bool:
 
 
 @kernel
+def _one_region_allows(roads: Roads, first: Pose, last: Pose, gear: float) -> bool:
+    """Whether the disc, or a single lane, holds both poses, and so the short step between them."""
+    if in_disc(roads, first) and in_disc(roads, last):
+        return True
+    for lane in roads.lanes:
+        if lane_allows(lane, first, gear) and lane_allows(lane, last, gear):
+            return True
+    return False
+
+
+@kernel
 def lawful_distance(
     roads: Roads, pose: Pose, length: float, curvature: float, gear: float
 ) -> float:
-    """How much of |length| obeys the lanes in `gear`, tested every `roads.step`."""
+    """How much of |length| obeys the lanes in `gear`, tested every `roads.step`.
+
+    Where the car passes from one lane to another the steps shrink, so that it cuts no corner.
+    """
     if len(roads.lanes) == 0:
         return abs(length)
-    steps = math.ceil(abs(length) / roads.step) + 1
-    for step in range(steps + 1):
-        if not may_drive(roads, advance(pose, length * step / steps, curvature), gear):
-            return abs(length) * max(step - 1, 0) / steps
-    return abs(length)
+    if not may_drive(roads, pose, gear):
+        return 0.0
+    here, driven, step = pose, 0.0, roads.step
+    while driven < abs(length):
+        ahead = min(driven + step, abs(length))
+        there = advance(pose, math.copysign(ahead, length), curvature)
+        if not _one_region_allows(roads, here, there, gear):
+            if not may_drive(roads, there, gear):
+                break
+            if step > roads.step / 2**HALVINGS:
+                step /= 2
+                continue
+        here, driven, step = there, ahead, min(2 * step, roads.step)
+    return driven

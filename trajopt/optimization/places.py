@@ -8,13 +8,15 @@ import numpy as np
 import shapely
 
 from trajopt.collision.world import local_points
-from trajopt.geometry import Array, Indices
+from trajopt.geometry import Array, Indices, wrap
 from trajopt.optimization.avoidance import KNOT, LEAD
-from trajopt.optimization.draft import OFF_LANE, THETA, V, X, Y
+from trajopt.optimization.draft import DELTA, OFF_LANE, THETA, V, X, Y
 from trajopt.optimization.program import Block, Program
 from trajopt.optimization.shooting import Grid
 from trajopt.optimization.task import ROUNDING, Task
 from trajopt.scene.scenario import SlotGoal, Zone
+
+ARROW_PLAY = 1e-4  # rad; lets a car start or end square to a one-way lane
 
 
 def keep_in_place(program: Program, task: Task, grid: Grid, reach: Array) -> None:
@@ -28,18 +30,23 @@ def keep_in_place(program: Program, task: Task, grid: Grid, reach: Array) -> Non
     def keep_before(intervals: Indices, normals: Array, levels: Array) -> None:
         """normal · position ≥ level, throughout each interval."""
         near = (middles[intervals] * normals).sum(axis=1) - levels < reach[intervals]
-        table = np.column_stack([normals, levels + task.margin])[near]
+        table = np.column_stack([normals, levels])[near]
         _hold(program, grid, _half_plane_block(), intervals[near], table)
 
     lanes = np.array([stage.lane for stage in draft.stages])[draft.stage]
+    # Lanes may only touch, and an end may lie on a lane's edge, so they grow and keep no margin.
+    play = task.margin / 10
     for index, lane in enumerate(scenario.lanes):
         intervals = np.flatnonzero(lanes == index)
         normals, levels = _inward_sides(local_points(scenario, lane.corners))
         count = len(intervals)
-        keep_before(np.repeat(intervals, 4), np.tile(normals, (count, 1)), np.tile(levels, count))
+        sides = np.tile(normals, (count, 1)), np.tile(levels - play, count)
+        keep_before(np.repeat(intervals, 4), *sides)
+        if lane.one_way:
+            _follow_arrow(program, task, grid, intervals, lane.heading, reach[intervals])
     if scenario.lanes:
         centre = local_points(scenario, np.array(scenario.destination))
-        radius = scenario.manoeuvring_distance - task.margin
+        radius = scenario.manoeuvring_distance + play
         near = (lanes == OFF_LANE) & (np.hypot(*(middles - centre).T) + reach > radius)
         table = np.tile([*centre, radius], (near.sum(), 1))
         _hold(program, grid, _disc_block(), np.flatnonzero(near), table)
@@ -48,6 +55,18 @@ def keep_in_place(program: Program, task: Task, grid: Grid, reach: Array) -> Non
     for zone in scenario.zones:
         intervals = np.flatnonzero(top_speed > zone.max_speed)
         keep_before(intervals, *_tangents(task, zone, middles[intervals]))
+
+
+def _follow_arrow(
+    program: Program, task: Task, grid: Grid, intervals: Indices, arrow: float, reach: Array
+) -> None:
+    """Keep the direction of travel within a right angle of a one-way lane's arrow."""
+    draft, wheelbase = grid.draft, task.scenario.car.wheelbase
+    heading = (draft.states[intervals, THETA] + draft.states[intervals + 1, THETA]) / 2
+    askew = wrap(heading - arrow - np.pi * (draft.gear[intervals] < 0))
+    table = np.column_stack([heading - askew, np.sign(askew), np.full(len(askew), wheelbase)])
+    near = np.abs(askew) + reach / wheelbase > np.pi / 2
+    _hold(program, grid, _arrow_block(), intervals[near], table[near])
 
 
 def _inward_sides(corners: Array) -> tuple[Array, Array]:
@@ -66,7 +85,7 @@ def _tangents(task: Task, zone: Zone, points: Array) -> tuple[Array, Array]:
     away = np.diff(shapely.get_coordinates(links).reshape(-1, 2, 2), axis=1)[:, 0]
     outside = np.hypot(*away.T) > 1e-9
     normals[outside] = away[outside] / np.hypot(*away[outside].T)[:, None]
-    return normals, (normals @ corners.T).max(axis=1) + zone.radius
+    return normals, (normals @ corners.T).max(axis=1) + zone.radius + task.margin
 
 
 def _hold(program: Program, grid: Grid, block: Block, intervals: Indices, table: Array) -> None:
@@ -74,13 +93,13 @@ def _hold(program: Program, grid: Grid, block: Block, intervals: Indices, table:
     interval, control = np.repeat(intervals, len(LEAD)), np.tile(range(len(LEAD)), len(intervals))
     knot = interval + KNOT[control]
     free = knot > 0  # the start is given, and may lie on an edge
-    columns = [grid.knots[knot[free], : V + 1], grid.duration[interval[free]]]
+    columns = [grid.knots[knot[free], : DELTA + 1], grid.duration[interval[free]]]
     lead = (LEAD[control] * grid.share[interval])[free]
     program.add(block, columns, [np.repeat(table, len(LEAD), axis=0)[free], lead])
 
 
 def _axle(z: list[Any], lead: Any) -> tuple[Any, Any]:
-    ahead = z[V] * lead * z[V + 1]
+    ahead = z[V] * lead * z[-1]
     return z[X] + ahead * casadi.cos(z[THETA]), z[Y] + ahead * casadi.sin(z[THETA])
 
 
@@ -91,7 +110,17 @@ def _half_plane_block() -> Block:
         x, y = _axle(z, lead)
         return 0, [x * normal_x + y * normal_y - level]
 
-    return Block(formula, V + 2, 4)
+    return Block(formula, DELTA + 2, 4)
+
+
+@lru_cache
+def _arrow_block() -> Block:
+    def formula(z: list[Any], constants: list[Any]) -> tuple[Any, list[Any]]:
+        arrow, side, wheelbase, lead = constants
+        heading = z[THETA] + z[V] * lead * z[-1] * casadi.tan(z[DELTA]) / wheelbase
+        return 0, [np.pi / 2 + ARROW_PLAY - side * (heading - arrow)]
+
+    return Block(formula, DELTA + 2, 4)
 
 
 @lru_cache
@@ -101,7 +130,7 @@ def _disc_block() -> Block:
         x, y = _axle(z, lead)
         return 0, [(radius**2 - (x - centre_x) ** 2 - (y - centre_y) ** 2) / (2 * radius)]
 
-    return Block(formula, V + 2, 4)
+    return Block(formula, DELTA + 2, 4)
 
 
 def _end_in_slot(program: Program, task: Task, grid: Grid, goal: SlotGoal) -> None:

@@ -1,6 +1,5 @@
 """Multiple shooting: the variables, the bicycle model between knots, the limits and the cost."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -12,7 +11,7 @@ from trajopt.car import Car, pose_rates
 from trajopt.collision.world import local_pose
 from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
 from trajopt.geometry import Array, Indices, wrap
-from trajopt.optimization.draft import DELTA, OFF_LANE, THETA, A, Draft, V, X, Y
+from trajopt.optimization.draft import DELTA, THETA, A, Draft, V, X, Y
 from trajopt.optimization.program import Block, Program
 from trajopt.optimization.task import Task, metre_of
 from trajopt.rollout import simpson, turning
@@ -20,7 +19,6 @@ from trajopt.scene.scenario import SlotGoal
 
 SHORTEST_INTERVAL = 2e-3  # s
 DURATION_RANGE = 8  # a stage may become this many times longer or shorter in one program
-LANE_ANGLE = math.pi / 2 - 0.02  # from the arrow; the heading may swing a little between knots
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,17 +121,9 @@ def _state_limits(task: Task, draft: Draft, trust: Array) -> tuple[Array, Array]
     low, high = np.full((2, len(draft.stage) + 2, A + 1), [[[-np.inf]], [[np.inf]]])
     low[1:-1, V], high[1:-1, V] = speed_limits(draft)
     low[1:-1, A], high[1:-1, A] = _acceleration_limits(car, draft.gear)
-    for index, (gear, _, lane) in enumerate(draft.stages):
-        if lane != OFF_LANE and scenario.lanes[lane].one_way:
-            inside = np.flatnonzero(draft.stage == index)
-            middle = draft.states[inside[len(inside) // 2], THETA]
-            arrow = middle + wrap(scenario.lanes[lane].heading + math.pi * (gear < 0) - middle)
-            low[inside + 1, THETA], high[inside + 1, THETA] = arrow - LANE_ANGLE, arrow + LANE_ANGLE
     low, high = np.maximum(low[1:], low[:-1]), np.minimum(high[1:], high[:-1])
     high = np.maximum(low, high)
-    poses = np.clip(draft.states[:, :V], low[:, :V], high[:, :V])
-    low[:, :V] = np.maximum(low[:, :V], poses - trust)
-    high[:, :V] = np.minimum(high[:, :V], poses + trust)
+    low[:, :V], high[:, :V] = draft.states[:, :V] - trust, draft.states[:, :V] + trust
     low[:, DELTA], high[:, DELTA] = -car.max_steering, car.max_steering
 
     start = local_pose(scenario, scenario.start)

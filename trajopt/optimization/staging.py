@@ -3,50 +3,81 @@
 import numpy as np
 import shapely
 
-from trajopt.collision.lanes import Roads, build_roads, lane_allows
+from trajopt.collision.lanes import HALVINGS, Roads, build_roads, in_disc, lane_allows
 from trajopt.collision.world import local_points
 from trajopt.compiled import kernel
 from trajopt.geometry import Array, Indices, Pose
 from trajopt.optimization.draft import OFF_LANE, THETA, Draft, Stage, X, Y
+from trajopt.optimization.task import MARGIN
 from trajopt.scene.scenario import Scenario
 
 
 def staged(scenario: Scenario, t: Array, states: Array, gear: Indices) -> Draft:
-    """From closely spaced knots, with the gear of each interval."""
-    car = scenario.car
-    top_speed = np.where(gear > 0, car.max_speed, car.max_reverse_speed)
-    for zone in scenario.zones:
-        area = shapely.Polygon(local_points(scenario, zone.points))
-        inside = np.asarray(shapely.dwithin(shapely.points(states[:, :THETA]), area, zone.radius))
-        top_speed[(inside[1:] | inside[:-1]) & (top_speed > zone.max_speed)] = zone.max_speed
+    """Make a draft from closely spaced knots, and the gear of each interval."""
     lane = np.full(len(gear), OFF_LANE)
-    _choose_lanes(build_roads(scenario), states, gear.astype(float), lane)
-    rules = np.column_stack([gear, top_speed, lane])
+    if scenario.lanes:
+        t, states, gear, allowed = _split_between_lanes(build_roads(scenario), t, states, gear)
+        lane = _choose_lanes(allowed)
+    rules = np.column_stack([gear, _top_speeds(scenario, states, gear), lane])
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
     stages = tuple(Stage(int(g), speed, int(n)) for g, speed, n in rules[changes].tolist())
     return Draft(t, states, np.cumsum(changes) - 1, stages)
 
 
+def _top_speeds(scenario: Scenario, states: Array, gear: Indices) -> Array:
+    """The speed limit of each interval. A zone counts if any part of the interval touches it."""
+    car = scenario.car
+    top_speed: Array = np.where(gear > 0, car.max_speed, car.max_reverse_speed)
+    if scenario.zones:
+        chords = shapely.linestrings(np.stack([states[:-1, :THETA], states[1:, :THETA]], axis=1))
+        for zone in scenario.zones:
+            area = shapely.Polygon(local_points(scenario, zone.points))
+            touching = shapely.distance(chords, area) <= zone.radius + MARGIN * car.wheelbase
+            top_speed[touching & (top_speed > zone.max_speed)] = zone.max_speed
+    return top_speed
+
+
+def _split_between_lanes(
+    roads: Roads, t: Array, states: Array, gear: Indices
+) -> tuple[Array, Array, Indices, np.ndarray]:
+    """Halve each interval that no single lane holds, so that even a very short lane gets one.
+
+    Also gives, for each interval, whether the manoeuvring disc and each lane hold it.
+    """
+    for halvings in range(HALVINGS + 1):
+        first, last = _regions(roads, states[:-1], gear), _regions(roads, states[1:], gear)
+        allowed = first & last
+        split = np.flatnonzero(~allowed.any(axis=1) & first.any(axis=1) & last.any(axis=1))
+        if halvings == HALVINGS or not len(split):
+            break
+        t, states = (np.insert(a, split + 1, (a[split] + a[split + 1]) / 2, 0) for a in (t, states))
+        gear = np.insert(gear, split, gear[split])
+    return t, states, gear, allowed
+
+
 @kernel
-def _choose_lanes(roads: Roads, states: Array, gear: Array, chosen: Indices) -> None:
-    """From the end backward, keep each rule for as long as it holds, so that stages are few."""
-    end = len(gear)
+def _regions(roads: Roads, states: Array, gear: Indices) -> np.ndarray:
+    """Whether the manoeuvring disc (column 0) and each lane allow each state in its gear."""
+    allowed = np.empty((len(states), 1 + len(roads.lanes)), np.bool_)
+    for row in range(len(states)):
+        pose = Pose(states[row, X], states[row, Y], states[row, THETA])
+        allowed[row, 0] = in_disc(roads, pose)
+        for lane in range(len(roads.lanes)):
+            allowed[row, 1 + lane] = lane_allows(roads.lanes[lane], pose, float(gear[row]))
+    return allowed
+
+
+def _choose_lanes(allowed: np.ndarray) -> Indices:
+    """From the end backward, keep each lane for as long as it holds, so that stages are few.
+
+    An interval that no lane holds takes the lane of the interval after it.
+    """
+    count, usable = len(allowed), allowed.any(axis=1, keepdims=True)
+    breaks = np.where(allowed | ~usable, 0, np.arange(1, count + 1)[:, None])
+    held_from = np.maximum.accumulate(breaks, axis=0)
+    chosen, end = np.empty(count, np.int64), count
     while end > 0:
-        first, best = end, chosen[min(end, len(gear) - 1)]
-        for lane in range(OFF_LANE, len(roads.lanes)):
-            knot = end
-            while knot > 0 and _holds(roads, lane, states[knot - 1], gear[knot - 1]):
-                knot -= 1
-            if knot < first:
-                first, best = knot, lane
-        first = min(first, end - 1)
-        for interval in range(first, end):
-            chosen[interval] = best
-        end = first
-
-
-@kernel
-def _holds(roads: Roads, lane: int, state: Array, gear: float) -> bool:
-    if lane == OFF_LANE:
-        return bool(np.hypot(state[X] - roads.centre_x, state[Y] - roads.centre_y) <= roads.radius)
-    return lane_allows(roads.lanes[lane], Pose(state[X], state[Y], state[THETA]), gear)
+        region = held_from[end - 1].argmin()
+        first = held_from[end - 1, region]
+        chosen[first:end], end = OFF_LANE + region, first
+    return chosen
