@@ -54,13 +54,17 @@ def teaching_car() -> None:
 
 
 def tpcap(folder: Path) -> None:
-    for number in (*range(1, 7), *range(8, 21)):  # planning a reserve for case 7 takes minutes
+    for number in range(1, 21):
         problem = load(folder / f"Case{number}.csv")
+        began = time.process_time()
         driven = drive(problem, runs=200, **ERRORS)
+        spent = time.process_time() - began
         [ideal] = drive(problem, runs=1, open_loop=True, **PERFECT).endings
         print(
             f"TPCAP {number}: {outcomes(driven)}, reserve {driven.plan.kept.clearance:.3f} m; "
-            f"no errors, open loop {ideal.outcome}, {1000 * ideal.position_error:.2f} mm"
+            f"{driven.gear_changes} gear changes for {driven.plan.solved_gear_changes}, "
+            f"{spent:.0f} s; no errors, open loop {ideal.outcome}, "
+            f"{1000 * ideal.position_error:.2f} mm"
         )
 
 

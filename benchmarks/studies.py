@@ -1,6 +1,7 @@
 """Whether studies show the problem: fair comparisons, monotone sweeps and true region maps."""
 
 import argparse
+import math
 import random
 from pathlib import Path
 
@@ -75,7 +76,8 @@ def agreement(names: list[str], workers: int | None, sample: int = 50) -> Target
         if name == "contest/best-slot":  # a region is of one slot
             continue
         problem = load(name)
-        study = studies.region(problem, cells=500, workers=workers)
+        heading = math.degrees(problem.scenario.start.theta)
+        study = studies.region(problem, [heading], cells=500, workers=workers)
         fitting = [row for row in study.rows if row["status"] in ("parkable", "none_found")]
         cells = random.Random(0).sample(fitting, min(sample, len(fitting)))
         outcomes = []

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from tests.examples import LAYOUTS, example
+from trajopt.driving.instructions import sighting
 from trajopt.driving.lessons import Course
 from trajopt.errors import NoPathFound, ProblemError
 from trajopt.practice import lesson
@@ -98,3 +99,17 @@ def test_what_cannot_be_taught_is_refused_by_name(name, fields, named):
 def test_a_car_without_reverse_has_no_textbook_manoeuvre():
     with pytest.raises(NoPathFound, match="max_reverse_speed"):
         taught("parallel", {"vehicle.max_reverse_speed": 0})
+
+
+@pytest.mark.parametrize("name", ["parallel", "perpendicular"])
+@pytest.mark.parametrize("x", [-6, 14])
+def test_a_cue_at_a_corner_is_worded_in_the_direction_of_travel(name, x):
+    given = taught(name, {"start.x": x})
+    scenario, cue = given.problem.scenario, given.cues[0]
+    corners = scenario.goal.slot.corners[:, 0]
+    travel = math.copysign(1, given.manoeuvre.phases[0].length)
+    past = travel * (cue.pose.x - scenario.car.rear_overhang - corners.max())
+    assert travel == -math.copysign(1, x)
+    side, which = "beyond" if past > 0 else "short of", "far" if travel > 0 else "near"
+    assert sighting(given, 0, "en") == f"Tail {abs(past):.2f} m {side} the slot's {which} corner"
+    assert ("越过" in sighting(given, 0, "zh")) == (past > 0)

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from tests.examples import example
 from tests.studies.chores import Tally, quick
 from trajopt import NotConverged, Problem, ProblemError, optimize, solve
 from trajopt.studies import sweep
@@ -113,3 +114,15 @@ def test_a_manoeuvre_at_its_threshold_finds_a_use_for_a_spare_gear_change():
             problem, donor = shorter, optimize(shorter, donor)
     outcome = loosen(problem.with_fields({"max_gear_changes": 3}), {}, donor)
     assert (outcome.row["status"], outcome.row["gear_changes"]) == ("verified", 3)
+
+
+@pytest.mark.parametrize("widths", [[6, 10], [10, 6.5]])
+def test_what_is_solved_decides_the_direction_of_a_threshold_and_not_the_cost(widths):
+    """Both ends are cheapest with one gear change, but only a wide aisle allows none."""
+    fields = {"start.x": 5.0, "search.max_iterations": 1000}
+    options = {"threshold": True, "most_gear_changes": 1, "tolerance": 0.5, "workers": 1}
+    problem = example("perpendicular", fields)
+    none, one = sweep(problem, {"layout.aisle_width": widths}, **options).summary
+    assert (none["bound"], none["both_ends_solved"]) == ("smallest", False)
+    assert none["layout.aisle_width"] == 7.5 and none["unsolved_at"] == 7
+    assert one["both_ends_solved"] and one["layout.aisle_width"] == min(widths)

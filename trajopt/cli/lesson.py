@@ -141,7 +141,11 @@ def _ending(ending: "Ending") -> str:
     if ending.contact is not None:
         return f"contact, as {touch(ending.contact)} after {ending.contact.time:.1f} s"
     if ending.outcome == "parked":
-        room = "" if ending.clearance is None else f", with {ending.clearance:.3f} m to spare"
+        room = (
+            ""
+            if ending.clearance is None
+            else f", with a least clearance of {ending.clearance:.3f} m"
+        )
         return f"parked{room}"
     return (
         f"missed, ending {ending.position_error:.2f} m and "

@@ -11,7 +11,7 @@ from trajopt.errors import ProblemError
 
 Axis = Annotated[
     str | None,
-    typer.Option(metavar="START:STOP:STEP", help="By default, about the start and the goal."),
+    typer.Option(metavar="START:STOP:STEP", help="By default, the ground about the manoeuvre."),
 ]
 
 
@@ -22,7 +22,10 @@ def region(
     options: Options,
     headings: Annotated[
         str | None,
-        typer.Option(metavar="A,B,...", help="In degrees. By default, the problem's own."),
+        typer.Option(
+            metavar="A,B,...",
+            help="In degrees. By default the start's, or in a car park the aisle's.",
+        ),
     ] = None,
     x: Axis = None,
     y: Axis = None,

@@ -120,6 +120,13 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         columns = {"max_gear_changes": ("Gear changes\nat most", "d")}
         columns |= {field: (f"{bound} solved\n{field}", ".12g"), "status": ("Status", "s")}
         _print_table(study.summary, columns | {"unsolved_at": ("None found at", ".12g")})
+    if study.kind == "sweep":
+        from trajopt.figures.study_labels import also_changed, both_ends_solved
+
+        for remark in filter(None, (both_ends_solved(study, "en"), also_changed(study, "en"))):
+            console.print(remark, soft_wrap=True)
+    if count := sum(bool(row.get("cut_short")) for row in study.rows):
+        messages.print(f"Rows cut short by time_limit: {count:,}", soft_wrap=True)
     for status in ("invalid", "crashed", "hung"):
         first = next(
             (row for row in (*study.rows, *study.summary) if row.get("status") == status), None

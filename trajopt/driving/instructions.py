@@ -21,8 +21,17 @@ def sighting(lesson: Lesson, index: int, lang: str) -> str:
     if cue.sight == "heading":
         return say("lesson.sight.heading", lang, value=abs(math.degrees(cue.value)))
     digits = 2 if lesson.problem.scenario.car.wheelbase >= 1 else 3
-    key = f"lesson.sight.{cue.sight}.{'above' if cue.value >= 0 else 'below'}"
-    return say(key, lang, value=f"{abs(cue.value):.{digits}f}")
+    value = f"{abs(cue.value):.{digits}f}"
+    if cue.sight in ("tail_past_corner", "nose_past_corner"):
+        # The reading grows the way that the car faces, and the words follow the way that it moves.
+        forward = lesson.manoeuvre.phases[index].length > 0
+        side = "passed" if (cue.value >= 0) == forward else "ahead"
+        corner = "far" if (cue.sight == "tail_past_corner") == forward else "near"
+        key = f"lesson.sight.{cue.sight}.{side}"
+        return say(key, lang, value=value, corner=say(f"lesson.corner.{corner}", lang))
+    return say(
+        f"lesson.sight.{cue.sight}.{'above' if cue.value >= 0 else 'below'}", lang, value=value
+    )
 
 
 def action(lesson: Lesson, index: int, lang: str) -> str:

@@ -152,7 +152,15 @@ def _faintness(count: int) -> float:
 
 def _title(drive: Drive, lang: str) -> str:
     how = say("drive.open_loop" if drive.options.open_loop else "drive.closed_loop", lang)
-    title = say("drive.rate", lang, how=how, parked=drive.count("parked"), runs=len(drive.endings))
+    plan = say("drive.with_reserve" if drive.plan.has_reserve else "drive.as_solved", lang)
+    title = say(
+        "drive.rate",
+        lang,
+        plan=plan,
+        how=how.lower(),
+        parked=drive.count("parked"),
+        runs=len(drive.endings),
+    )
     if len(drive.traces) < len(drive.endings):
         return say("drive.first_runs", lang, title=title, shown=len(drive.traces))
     return title

@@ -8,6 +8,8 @@ from trajopt.figures.sheet import Sheet
 from trajopt.figures.style import plain
 from trajopt.geometry import Array
 from trajopt.studies.jobs import Row
+from trajopt.studies.side_effects import side_effects
+from trajopt.studies.study import Study
 from trajopt.wording import catalogue, quantity, say
 
 
@@ -43,6 +45,18 @@ def value_label(field: str, value: object, lang: str) -> str:
         entries = catalogue(lang)
         value = entries.get(f"preset.{value}") or entries.get(f"planner.{value}") or value
     return plain(f"{value:g}" if isinstance(value, float) else str(value))
+
+
+def also_changed(study: Study, lang: str) -> str:
+    """A sentence that names what else a sweep changes; empty if nothing."""
+    names = say("study.comma", lang).join(side_effects(study, lang))
+    return say("study.also_changed", lang, names=names) if names else ""
+
+
+def both_ends_solved(study: Study, lang: str) -> str:
+    """A sentence for the limits on gear changes whose threshold is not in the range, if any."""
+    limits = [row["max_gear_changes"] for row in study.summary if row.get("both_ends_solved")]
+    return say("study.both_ends", lang, count=min(limits)) if limits else ""
 
 
 def metric_key(column: str) -> str:

@@ -9,10 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import BoundaryNorm
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.study_labels import field_label, metric_key, metric_values, value_label
+from trajopt.figures.study_labels import (
+    also_changed,
+    both_ends_solved,
+    field_label,
+    metric_key,
+    metric_values,
+    value_label,
+)
 from trajopt.figures.study_maps import draw_colour_bar
 from trajopt.figures.style import BLUE, GREY, MARKERS, RED, series
 from trajopt.figures.subjects import NothingToDraw
@@ -49,6 +57,7 @@ def sensitivity(
                 _draw_map(sheet, ax, study, metric)
             else:
                 _draw_curves(sheet, ax, study, metric, sorted(sizes, key=lambda f: -sizes[f]))
+        _remark(sheet, also_changed(study, lang))
     return sheet.figure
 
 
@@ -76,7 +85,15 @@ def threshold(
         ax.margins(0.15)
         ax.grid(True)
         sheet.title(ax, study.problem.name)
+        _remark(sheet, both_ends_solved(study, lang))
+        _remark(sheet, also_changed(study, lang))
     return sheet.figure
+
+
+def _remark(sheet: Sheet, text: str) -> None:
+    """Add a sentence to the legend, unless it is empty."""
+    if text:
+        sheet.key(Line2D([], [], linestyle="none", label=sheet.wrapped(text)))
 
 
 def _draw_curves(sheet: Sheet, ax: Axes, study: Study, metric: str, fields: list[str]) -> None:

@@ -2,7 +2,15 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# Such as 10/10, 3-4, 1 2/3, 12:30, May 5 and 3月4日.
+_DATE_OR_TIME = re.compile(
+    rf"(?:\d+ +)?\d+(?: *[-/:] *\d+)+|{_MONTH}[-/ ]*\d+|\d+[-/ ]*{_MONTH}|\d+[年月][\d月日]*",
+    re.IGNORECASE,
+)
 
 
 def spreadsheet(rows: Sequence[Mapping[str, object]]) -> bytes:
@@ -14,8 +22,10 @@ def spreadsheet(rows: Sequence[Mapping[str, object]]) -> bytes:
 
 
 def as_text(words: str) -> str:
-    """Marked as text, if a spreadsheet would take it for a formula."""
-    return f"'{words}" if words.lstrip().startswith(("=", "+", "-", "@")) else words
+    """Marked as text, if a spreadsheet would take it for a formula, a date or a time."""
+    bare = words.strip()
+    is_misread = bare.startswith(("=", "+", "-", "@")) or _DATE_OR_TIME.fullmatch(bare)
+    return f"'{words}" if is_misread else words
 
 
 def _cell(value: object) -> object:

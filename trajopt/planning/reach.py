@@ -87,11 +87,12 @@ class Reach:
         budget = BUDGETS[settings.effort]
         # The problem's own search first: it goes on until the tree is out of a tight slot.
         run = Run.begin(query, settings)
-        while not run.progress and run.iterations < settings.search.max_iterations:
-            run.advance(settings.search.max_iterations - run.iterations)
+        run.find_first_path(settings.search.max_iterations)
         forest = _with_room(query.space, run.forest, budget.shared)
         random, (low, high) = run.sampler.random, local_points(query.scenario, corners)
         for _ in range(budget.shared // BATCH):
+            if query.deadline.is_over():
+                break
             targets = run.sampler.poses(BATCH, 0)
             targets[1::3, :2] = random.uniform(low, high, targets[1::3, :2].shape)
             _spread(query.space, forest, targets, random.random(BATCH))
@@ -125,7 +126,7 @@ class Reach:
         while True:
             paths = allowed_paths(query, run.smoothed(self.budget.smoothed), self.budget.smoothed)
             yield [replace(path, start=start) for path in paths]
-            if run.iterations >= most:
+            if run.iterations >= most or query.deadline.is_over():
                 return
             if run.forest is forest:  # most starts need no search, and so no copy of the tree
                 run.forest = _with_room(space, forest, most)

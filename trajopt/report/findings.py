@@ -1,19 +1,23 @@
 """The report's sections on the studies. They state what was found, and draw no conclusions."""
 
 from collections.abc import Callable
-from dataclasses import astuple, replace
+from dataclasses import replace
 
+from trajopt.driving.drives import Drive
 from trajopt.figures import drives as drive_figures
 from trajopt.figures.studies import FIGURES
+from trajopt.figures.study_labels import planner_label
 from trajopt.report.document import Document, Value
 from trajopt.report.equations import ACTUATOR
 from trajopt.report.gathering import Evidence
+from trajopt.report.rivals import Rival, cheaper_rival
+from trajopt.studies.jobs import INVALID, LOST
 from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.studies import cost_titles, field_column, study_tables
-from trajopt.tables.text import fixed, given, rounded
+from trajopt.tables.text import fixed, given, joined, rounded
 from trajopt.wording import say
 
 _SECTIONS = {
@@ -29,7 +33,7 @@ def present_findings(document: Document, evidence: Evidence) -> None:
         document.section("studies")
         document.say("skipped.unsolved" if evidence.result.trajectory is None else "skipped.parked")
         return
-    slot = evidence.result.chosen_slot
+    slot, rival = evidence.result.chosen_slot, cheaper_rival(evidence)
     for section, topics in _SECTIONS.items():
         if wanted := [topic for topic in topics if topic in evidence.topics]:
             document.section(section)
@@ -42,13 +46,38 @@ def present_findings(document: Document, evidence: Evidence) -> None:
                 document.say("study.shared")
             for study in found:
                 _PRESENTERS[topic](document, study)
+                _caveats(document, study)
+                if rival and rival.study is study:
+                    _name_rival(document, rival)
                 document.end_paragraph()
             if topic in evidence.failures:
                 document.say("skipped.failed", message=evidence.failures[topic])
             elif topic == "robustness":
                 _robustness(document, evidence)
             elif topic not in evidence.studies:
-                document.say("skipped.unoptimized")
+                document.say("skipped.unoptimized" if topic == "costs" else "skipped.no_range")
+
+
+def _caveats(document: Document, study: Study) -> None:
+    """Name the rows that are not what the others are: a whole, optimized solve."""
+    statuses = study.column("status")
+    if study.problem.optimize and "unoptimized" in statuses:
+        document.say("study.unoptimized", count=statuses.count("unoptimized"))
+    if count := sum(bool(row.get("cut_short")) for row in study.rows):
+        document.say("study.cut_short", count=count, limit=given(study.problem.time_limit))
+    for key, kinds in (("invalid", (INVALID,)), ("lost", LOST)):
+        if rows := [row for row in study.rows if row["status"] in kinds]:
+            document.say(f"study.{key}", count=len(rows), message=rows[0]["message"])
+
+
+def _name_rival(document: Document, rival: Rival) -> None:
+    row = rival.row
+    if rival.study.kind == "planners":
+        name = planner_label(row["planner"], document.lang)
+        document.say("study.cheaper_run", planner=name, seed=str(row["seed"]), **rival.values)
+    else:
+        name = cost_titles(rival.study, document.lang)[row["cost"]]
+        document.say("study.cheaper_row", name=name, **rival.values)
 
 
 def _show(document: Document, study: Study, variant: str = "", **values: Value) -> None:
@@ -80,6 +109,8 @@ def _planners(document: Document, study: Study) -> None:
     rows = [row for row in study.summary if row["planner"] != NO_WARM_START]
     always = sum(row["solved"] == row["runs"] for row in rows)
     document.say("study.planners", count=len(rows), seeds=rows[0]["runs"], always=always)
+    if study.problem.optimize:
+        document.say("study.same_optimizer")
     if solved := [row for row in rows if row["solved"]]:
         quickest = min(solved, key=lambda row: row["search_seconds_median"])
         name = say(f"planner.{quickest['planner']}", document.lang)
@@ -108,26 +139,39 @@ def _sensitivity(document: Document, study: Study) -> None:
 def _region(document: Document, study: Study) -> None:
     counts = ("cells", "parkable", "none_found", "no_fit", "off_lanes")
     totals = {name: sum(row[name] for row in study.summary) for name in counts}
-    totals["no_start"] = totals["no_fit"] + totals["off_lanes"]
-    document.say("study.region", **totals)
-    for name in filter(totals.get, ("none_found", "no_start")):
+    headings = [given(row["start.heading_deg"]) for row in study.summary]
+    document.say("study.region", headings=joined(headings, "°, "), **totals)
+    for name in filter(totals.get, ("none_found", "no_fit", "off_lanes")):
         document.say(f"study.{name}", **totals)
     _show(document, study)
 
 
 def _robustness(document: Document, evidence: Evidence) -> None:
-    closed, blind, *_ = evidence.drives
+    closed, blind, *bare = evidence.drives
     conditions, outcomes = drive_tables(evidence.drives, document.lang)
     document.equation(ACTUATOR)
-    document.say("study.reserve" if any(astuple(closed.plan.kept)) else "study.no_reserve")
+    if closed.plan.has_reserve:
+        time, changes = closed.plan.trajectory.duration, closed.gear_changes
+        document.say("study.reserve", time=time, gear_changes=changes)
+    else:
+        document.say("study.no_reserve")
+    if closed.plan.cut_short:
+        document.say("study.plan_cut_short", limit=given(closed.problem.time_limit))
     document.table(conditions)
     document.end_paragraph()
-    low, high = (fixed(100 * end, 1) for end in closed.interval)
-    counts = {"parked": closed.count("parked"), "blind": blind.count("parked")}
-    document.say("study.drive", runs=len(closed.endings), low=low, high=high, **counts)
+    plan = document.words("study.second_plan" if closed.plan.has_reserve else "study.the_solution")
+    document.say("study.drive", plan=plan, **_successes(closed))
+    document.say("study.blind", parked=blind.count("parked"))
+    for drive in bare:
+        document.say("study.drive", plan=document.words("study.the_solution"), **_successes(drive))
     document.table(outcomes)
     for name in ("errors", "endings", "runs"):  # the tallest last, as nothing can fill in after it
-        document.figure(f"drive-{name}", drive_figures.FIGURES[name], closed)
+        document.figure(f"drive-{name}", drive_figures.FIGURES[name], closed, plan=plan)
+
+
+def _successes(drive: Drive) -> dict[str, Value]:
+    low, high = (fixed(100 * end, 1) for end in drive.interval)
+    return {"parked": drive.count("parked"), "runs": len(drive.endings), "low": low, "high": high}
 
 
 _PRESENTERS: dict[str, Callable[[Document, Study], None]] = {

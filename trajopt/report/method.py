@@ -21,6 +21,8 @@ def explain_method(document: Document, result: Result) -> None:
     document.section("method")
     if problem.optimize:
         document.say("method.stages")
+        if result.status == "verified" and result.search is not None and not result.cut_short:
+            document.say("method.local")
         document.figure("method", FIGURES["method"], result)
     else:
         document.say("method.search_only")

@@ -68,19 +68,35 @@ class Row(Model):
 
     @property
     def _least_spacing(self) -> float:
-        slant = math.radians(self._slant)
-        return 1 / max(math.cos(slant) / self.slot_length, math.sin(slant) / self.slot_width)
+        return self._room(self.slot_length, self.slot_width)
 
-    def slots(self, occupied: Collection[int]) -> Iterator[Slot]:
+    def _room(self, length: float, width: float) -> float:
+        """How much of the row a slot of this size takes."""
+        slant = math.radians(self._slant)
+        return 1 / max(math.cos(slant) / length, math.sin(slant) / width)
+
+    def slots(
+        self,
+        occupied: Collection[int],
+        target: int | None = None,
+        target_length: float | None = None,
+        target_width: float | None = None,
+    ) -> Iterator[Slot]:
+        """A `target` slot of another size keeps its centre, and the others move up to it."""
         kind: Literal["parallel", "perpendicular", "angled"] = (
             "parallel" if self._slant < 1 else "perpendicular" if self._slant > 89 else "angled"
         )
         along, heading = direction(self.direction_deg), direction(self.heading_deg)
         spacing = self.spacing or self._least_spacing
+        usual = self.slot_length, self.slot_width
+        resized = target_length or self.slot_length, target_width or self.slot_width
+        growth = (self._room(*resized) - self._least_spacing) / 2
         for index, number in enumerate(self.numbers):
-            x = self.x + index * spacing * math.cos(along)
-            y = self.y + index * spacing * math.sin(along)
-            size = self.slot_length, self.slot_width
+            distance = index * spacing
+            if target is not None and target in self.numbers and number != target:
+                distance += growth if number > target else -growth
+            x, y = self.x + distance * math.cos(along), self.y + distance * math.sin(along)
+            size = resized if number == target else usual
             yield Slot(str(number), kind, x, y, heading, *size, occupied=number in occupied)
 
 
@@ -104,11 +120,16 @@ class Aisle(Model):
 
 
 class CarPark(Model):
-    """List either the `free` slots or the `occupied` ones; with neither, all are free."""
+    """List either the `free` slots or the `occupied` ones; with neither, all are free.
+
+    The `target_slot_` sizes replace those of its row for the goal's slot alone.
+    """
 
     free: tuple[SlotNumber, ...] | None = None
     occupied: tuple[SlotNumber, ...] | None = None
     manoeuvring_distance: Distance = 10.0
+    target_slot_length: Length | None = None
+    target_slot_width: Length | None = None
     rows: Annotated[tuple[Row, ...], Field(max_length=MAX_SLOTS)] = ()
     lanes: Annotated[tuple[Aisle, ...], Field(max_length=MAX_LANES)] = ()
 
@@ -135,7 +156,12 @@ class CarPark(Model):
 
     @property
     def slots(self) -> tuple[Slot, ...]:
+        return self.slots_about(None)
+
+    def slots_about(self, target: int | None) -> tuple[Slot, ...]:
+        """All the slots, with the `target` at its own size."""
         occupied = set(self.occupied or ())
         if self.free is not None:
             occupied = {number for row in self.rows for number in row.numbers} - set(self.free)
-        return tuple(slot for row in self.rows for slot in row.slots(occupied))
+        size = self.target_slot_length, self.target_slot_width
+        return tuple(slot for row in self.rows for slot in row.slots(occupied, target, *size))

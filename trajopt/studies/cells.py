@@ -10,6 +10,7 @@ import numpy as np
 
 from trajopt import pipeline
 from trajopt.costs import Cost
+from trajopt.deadline import Deadline
 from trajopt.errors import NotConverged
 from trajopt.geometry import Pose
 from trajopt.metrics import measure
@@ -40,7 +41,10 @@ def judge_cells(
     optimize: bool,
     patient: bool,
 ) -> Outcome:
-    """A row for each of `cells`, which are x, y and heading in degrees."""
+    """A row for each of `cells`, which are x, y and heading in degrees.
+
+    The goal's tree has the problem's `time_limit`, and so has each cell's search.
+    """
     reach, surroundings = _shared(problem, corners, by)
     rows: list[Row] = []
     for x, y, heading in cells:
@@ -50,11 +54,15 @@ def judge_cells(
         elif not reach.is_on_road(start):
             rows.append({"status": OFF_LANES, "message": "the rear axle is on no lane"})
         else:
-            paths = _candidates(reach, start, by, patient)
+            deadline = Deadline.after(problem.time_limit)
+            timed = replace(reach, query=replace(reach.query, deadline=deadline))
+            paths = _candidates(timed, start, by, patient)
             row = next(filter(None, (_proved(problem, terms, path) for path in paths)), None)
             if row and optimize and row["segments"]:
                 row |= _optimized(problem, terms, (x, y, heading), row, by)
             rows.append(row or {"status": NONE_FOUND, "message": ""})
+            if deadline.was_reached or reach.query.deadline.was_reached:
+                rows[-1]["cut_short"] = True
     return Outcome({"status": "done", "cells": rows})
 
 
@@ -64,7 +72,7 @@ def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[Reac
     scenario = problem.scenario
     if by == "gear_changes" and scenario.max_gear_changes is None:
         scenario = replace(scenario, max_gear_changes=_NO_REAL_LIMIT)  # any limit makes them dear
-    query = build_query(scenario, Cost(problem.weights))
+    query = build_query(scenario, Cost(problem.weights), Deadline.after(problem.time_limit))
     return Reach.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
 
 

@@ -13,6 +13,7 @@ from trajopt.errors import ProblemError
 from trajopt.model import MAX_EXTENT
 from trajopt.problem import Problem
 from trajopt.scene.scenario import SlotChoice
+from trajopt.studies.aisle import aisle_heading
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
 from trajopt.studies.engine import Engine, Running, start
 from trajopt.studies.jobs import (
@@ -45,10 +46,12 @@ def region(
     optimize: bool = False,
     **running: Unpack[Running],
 ) -> Study:
-    """Start at rest from every `x`, `y` and heading (degrees; by default the problem's own).
+    """Start at rest from every `x`, `y` and heading (degrees).
 
-    An axis that is not given spans the ground about the start and the goal, with about `cells`
-    cells for each heading. A cell keeps its best path `by` the fewest gear changes or by cost.
+    By default the heading is the start's, and the axes span the ground about the start and the
+    goal, with about `cells` cells for each heading. In a car park the heading is that of the aisle
+    by the goal, and the axes span the ground about the goal. A cell keeps its best path `by` the
+    fewest gear changes or by cost.
     """
     if isinstance(problem.scenario.goal, SlotChoice):
         raise ProblemError(
@@ -60,9 +63,11 @@ def region(
     limit = MAX_JOBS if optimize else MAX_CELLS
     check_size(cells, "cells", limit, "cells")
     asked = {"x": x, "y": y, "headings": headings}
+    aisle = aisle_heading(problem) if headings is None else None
     if headings is None:
-        headings = [round(math.degrees(problem.scenario.start.theta), 9) + 0.0]
-    defaults = _default_axes(problem, cells)
+        own = round(math.degrees(problem.scenario.start.theta), 9) + 0.0
+        headings = [own if aisle is None else aisle]
+    defaults = _default_axes(problem, cells, with_start=aisle is None)
     given = [
         read_values(name, default if values is None else values)
         for name, values, default in zip("xy", (x, y), defaults, strict=True)
@@ -133,11 +138,11 @@ def _doubtful(rows: Sequence[Row], shape: tuple[int, int, int]) -> set[int]:
     return set(np.flatnonzero(beside & (statuses == NONE_FOUND)).tolist())
 
 
-def _default_axes(problem: Problem, cells: int) -> list[list[float]]:
+def _default_axes(problem: Problem, cells: int, with_start: bool) -> list[list[float]]:
     """Square cells of a round size, in line with the problem's own start."""
     scenario = problem.scenario
     origin = np.array(scenario.start[:2])
-    ends = np.array([origin, scenario.goal_pose[:2]]) - origin
+    ends = np.array([*[origin] * with_start, scenario.goal_pose[:2]]) - origin
     margin = scenario.car.turning_radius + scenario.car.length
     low, high = ends.min(axis=0) - margin, ends.max(axis=0) + margin
     if scenario.boundary is not None:

@@ -9,9 +9,10 @@ from trajopt.errors import ProblemError
 from trajopt.problem import Problem
 from trajopt.settings import Settings
 from trajopt.studies.engine import Running, start
-from trajopt.studies.jobs import Row, Variant, check_size
+from trajopt.studies.jobs import Row, check_size
 from trajopt.studies.rows import tabulate
 from trajopt.studies.sharing import solve_together
+from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.study import Study
 from trajopt.studies.thresholds import check_threshold, find_thresholds
 from trajopt.studies.values import Values, as_given, count_of, is_number, read_values, shown
@@ -40,7 +41,7 @@ def sweep(
     if threshold:
         check_threshold(axes, most_gear_changes, tolerance)
     grid = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    variants = [Variant.of(problem, fields) for fields in grid]
+    variants = [swept_variant(problem, fields) for fields in grid]
     if all(variant.fault for variant in variants):
         raise ProblemError(f"no variant is valid. The first has this fault: {variants[0].fault}")
     with start(running) as engine:

@@ -61,6 +61,8 @@ def result_row(result: Result, terms: Terms) -> Row:
     row |= {f"{stage}_iterations": int(count) for stage, count in result.iterations.items()}
     if result.cut_short:
         row["cut_short"] = True
+    if result.cut_short:
+        row["cut_short"] = True
     return row | {"seconds": result.seconds["total"], "message": result.message}
 
 

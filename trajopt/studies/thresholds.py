@@ -18,6 +18,7 @@ from trajopt.settings import Settings
 from trajopt.studies.engine import Done, Engine
 from trajopt.studies.jobs import LOST, Job, Outcome, Row, Terms, Variant, check_count, check_size
 from trajopt.studies.rows import is_solved, tabulate
+from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.tasks import aimed_like, judge, solve_alone, solve_from
 from trajopt.studies.values import is_number
 from trajopt.trajectory import Trajectory
@@ -94,16 +95,25 @@ def find_thresholds(
     most_gear_changes: int,
     tolerance: float | None,
 ) -> list[Row]:
-    """From a finished sweep of one field. By default, to about a hundredth of its range."""
+    """From a finished sweep of one field. By default, to about a hundredth of its range.
+
+    The harder end of the range is the one that needs more gear changes, or is not solved at all.
+    """
     problem, [name] = variants[0].base, variants[0].fields
     values: list[Any] = [variant.fields[name] for variant in variants]
-    lowest, highest = (grid[values.index(end(values))].row for end in (min, max))
-    sign = 1 if _difficulty(lowest) >= _difficulty(highest) else -1
+    pairs = zip(values, grid, strict=True)
+    found = [Solved(value, done) for value, done in pairs if is_solved(done.row)]
+    tried = _try_ends(engine, problem, name, found, (min(values), max(values)), most_gear_changes)
+    found += [Solved(value, done) for (value, _), done in tried.items() if is_solved(done.row)]
+    fewest = [_fewest_gear_changes(found, end(values)) for end in (min, max)]
+    sign = 1 if fewest[0] >= fewest[1] else -1
     ends = min(sign * value for value in values), max(sign * value for value in values)
     tolerance = tolerance or 10 ** math.floor(math.log10((ends[1] - ends[0]) / 50))
-    pairs = zip(values, grid, strict=True)
-    solved = [Solved(sign * value, done) for value, done in pairs if is_solved(done.row)]
+    solved = [Solved(sign * value, done) for value, done in found]
     searches = [Bisection(limit) for limit in range(most_gear_changes + 1)]
+    for (end, limit), done in tried.items():
+        if not is_solved(done.row) and done.row["status"] not in LOST:
+            searches[limit].failed[sign * end] = ()
     while True:
         probes, jobs = [], []
         for search in searches:
@@ -116,7 +126,7 @@ def find_thresholds(
                 fields = {name: sign * value, "max_gear_changes": search.limit}
                 donors = (best.done.key,) if best else ()
                 probes.append((search, value, donors))
-                jobs.append(Job(task, Variant.of(problem, fields), donors=donors))
+                jobs.append(Job(task, swept_variant(problem, fields), donors=donors))
         if not jobs:
             break
         for (search, value, donors), done in zip(
@@ -138,6 +148,7 @@ def find_thresholds(
                 "bound": "smallest" if sign > 0 else "largest",
                 name: None if best is None else sign * best.value,
                 "unsolved_at": None if failure is None else sign * failure,
+                "both_ends_solved": best is not None and max(fewest) <= search.limit,
             }
         )
         rows.append(search.lost or (best.done.row if best else {"status": "no_path"}))
@@ -166,5 +177,28 @@ def loosen(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
     return Outcome({"status": "no_path"})
 
 
-def _difficulty(row: Row) -> tuple[float, float]:
-    return (row["gear_changes"], row["objective"]) if is_solved(row) else (math.inf, math.inf)
+def _try_ends(
+    engine: Engine,
+    problem: Problem,
+    name: str,
+    solved: Sequence[Solved],
+    ends: tuple[float, float],
+    most_gear_changes: int,
+) -> dict[tuple[float, int], Done]:
+    """Probe each solved end with fewer gear changes, as its cost may use more than it needs."""
+    trials = [
+        (value, limit)
+        for value, done in solved
+        if value in ends
+        for limit in range(min(done.row["gear_changes"], most_gear_changes + 1))
+    ]
+    jobs = [
+        Job(probe, swept_variant(problem, {name: value, "max_gear_changes": limit}))
+        for value, limit in trials
+    ]
+    return dict(zip(trials, engine.run(jobs, "Trying the ends") if jobs else (), strict=True))
+
+
+def _fewest_gear_changes(solved: Sequence[Solved], value: float) -> float:
+    counts = [entry.done.row["gear_changes"] for entry in solved if entry.value == value]
+    return min(counts, default=math.inf)

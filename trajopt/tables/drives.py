@@ -18,9 +18,10 @@ _ERRORS = (
 
 
 def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
-    """For drives of one plan with the same errors, such as in closed and in open loop."""
+    """For drives with the same errors. The first table is about the plan of the first."""
     yield _conditions(drives[0], lang)
     loops = ("open_loop" if drive.options.open_loop else "closed_loop" for drive in drives)
+    plans = ("with_reserve" if drive.plan.has_reserve else "as_solved" for drive in drives)
     finished = ([e.position_error for e in drive.endings if not e.contact] for drive in drives)
     errors = [median(runs) if runs else None for runs in finished]
     least = [
@@ -28,6 +29,7 @@ def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
         for drive in drives
     ]
     filled = [
+        words("plan", lang, (say(f"drive.{plan}", lang) for plan in plans)),
         words("control", lang, (say(f"drive.{loop}", lang) for loop in loops)),
         *(
             (
@@ -53,4 +55,8 @@ def _conditions(drive: Drive, lang: str) -> Table:
         key = f"table.errors.{name}"
         if kept:
             entries.append((key, rounded(quantity(key, lang).shown(kept), 3)))
+    entries += [
+        ("table.errors.duration", rounded(drive.plan.trajectory.duration)),
+        ("table.errors.gear_changes", given(drive.gear_changes)),
+    ]
     return listing("errors", lang, [("table.errors.runs", given(drive.options.runs)), *entries])

@@ -3,7 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from trajopt.figures.study_labels import cost_label, field_key, planner_label
+from trajopt.figures.study_labels import (
+    also_changed,
+    both_ends_solved,
+    cost_label,
+    field_key,
+    planner_label,
+)
 from trajopt.studies.jobs import Row
 from trajopt.studies.study import Study
 from trajopt.tables.table import (
@@ -84,7 +90,7 @@ def _planners(study: Study, lang: str) -> Iterator[Table]:
     shares = [(row["success_rate"], row["success_low"], row["success_high"]) for row in rows]
     filled = [
         names(rows),
-        numbers("solved", lang, (f"{row['solved']}/{row['runs']}" for row in rows)),
+        *(numbers(name, lang, aligned(row[name] for row in rows)) for name in ("runs", "solved")),
         *rates("success", lang, shares),
         numbers("search_iterations", lang, (fixed(n, 0) for n in medians("search_iterations"))),
         numbers("search_seconds", lang, (fixed(s, 3) for s in medians("search_seconds")), "s"),
@@ -108,7 +114,7 @@ def _sweep(study: Study, lang: str) -> Iterator[Table]:
         *_metrics(rows, (*_HEADLINES, "steering_travel"), lang),
     ]
     varied = say("table.and", lang).join(str(column.heading).lower() for column in columns)
-    yield assemble("sweep", lang, filled, fields=varied)
+    yield replace(assemble("sweep", lang, filled, fields=varied), note=also_changed(study, lang))
     if limits := study.summary:
         [field], [column] = study.fields, columns
         unsolved = _values([row["unsolved_at"] for row in limits], lang)
@@ -119,7 +125,8 @@ def _sweep(study: Study, lang: str) -> Iterator[Table]:
             *_metrics(limits, _HEADLINES[:2], lang),
         ]
         bound = say(f"table.thresholds.{limits[0]['bound']}", lang)
-        yield assemble("thresholds", lang, filled, bound=bound, field=varied)
+        table = assemble("thresholds", lang, filled, bound=bound, field=varied)
+        yield replace(table, note=both_ends_solved(study, lang))
 
 
 def _region(study: Study, lang: str) -> Iterator[Table]:

@@ -1,0 +1,44 @@
+"""Finds the row of a comparison that beats the report's own solution."""
+
+from dataclasses import dataclass
+
+from trajopt.costs import Cost
+from trajopt.report.document import Value
+from trajopt.report.gathering import Evidence
+from trajopt.studies.jobs import Row
+from trajopt.studies.rows import is_solved
+from trajopt.studies.sharing import GAIN
+from trajopt.studies.study import Study
+from trajopt.tables.text import fixed, rounded
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A row with its `cost` under the problem's own weights, and the share that it saves."""
+
+    study: Study
+    row: Row
+    cost: float
+    saving: float
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """For a sentence of the report."""
+        return {"cost": rounded(self.cost), "percent": fixed(100 * self.saving, 1)}
+
+
+def cheaper_rival(evidence: Evidence) -> Rival | None:
+    """The cheapest trajectory in the comparisons, if it is cheaper than the solution."""
+    if not evidence.moves:
+        return None
+    cost = Cost(evidence.result.problem.weights)
+    own = cost.total(evidence.result.metrics)
+    rivals = [
+        Rival(study, row, cost.total(row), 1 - cost.total(row) / own)
+        for topic in ("planners", "costs")
+        for study in evidence.studies.get(topic, ())
+        for row in study.rows
+        if is_solved(row) and all(row.get(term) is not None for term in cost.weights)
+    ]
+    best = min(rivals, key=lambda rival: rival.cost, default=None)
+    return best if best is not None and best.saving >= GAIN else None
