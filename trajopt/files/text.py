@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,17 @@ from trajopt.scene.outlines import MAX_VERTICES, SIMPLIFY
 
 MAX_BYTES = 8_000_000
 
+UNREADABLE = "\ufffd"  # stands for bytes that are not UTF-8
+NOT_UTF_8 = "is not UTF-8 text (perhaps GBK); save the file as UTF-8"
+
+_NOT_TEXT = {  # by their first bytes
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "is a picture, not a text file",
+    (b"%PDF",): "is a PDF document, not a text file",
+    (b"MATLAB 5", b"MATLAB 7"): "is a MATLAB data file; export it as CSV, with writetable",
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "is an Excel workbook, a Word document or an archive, "
+    "not a text file; save a table as CSV",
+    (b"\xff\xfe", b"\xfe\xff"): "is UTF-16 text; save the file as UTF-8",
+}
 _ADVICE = {
     r"(?<![\w.])\.\d|\d\.(?![\w.])": "a number needs a digit on each side of its point, as in 0.5",
     r"=\s*(True|False|TRUE|FALSE)\b": "write true or false in lower case",
@@ -26,7 +38,11 @@ _ADVICE = {
 
 
 def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) -> str:
-    """`remedy` is the advice for a file of more than `max_bytes`."""
+    """The text of `file`. `remedy` is the advice for one of more than `max_bytes`.
+
+    Bytes that are not UTF-8 become `UNREADABLE`, so GBK in a comment or an unused column does no
+    harm. Whoever uses a value must refuse one that holds it.
+    """
     try:
         with file.open("rb") as stream:
             content = stream.read(max_bytes + 1)
@@ -35,15 +51,22 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
     except OSError as error:
         reason = "it is a folder" if file.is_dir() else error.strerror
         raise ProblemError(f"{file}: cannot be read: {reason}") from None
+    for marks, what in _NOT_TEXT.items():
+        if content.startswith(marks):
+            raise ProblemError(f"{file}: {what}")
     if len(content) > max_bytes:
         raise ProblemError(f"{file}: is larger than the limit of {max_bytes / 1e6:g} MB; {remedy}")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ProblemError(
-            f"{file}: line {line} is not UTF-8 text (perhaps GBK or UTF-16); save the file as UTF-8"
-        ) from None
+    if b"\0" in content:
+        raise ProblemError(f"{file}: is not a text file, or is UTF-16 text and needs to be UTF-8")
+    return content.decode("utf-8-sig", errors="replace")
+
+
+def not_a_number(cell: str) -> str:
+    """Why `cell` cannot be read as a number, and the remedy."""
+    if UNREADABLE in cell:
+        return f"the cell {NOT_UTF_8}"
+    found = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
+    return f"{found}; write one such as -1.25"
 
 
 def read_toml(file: Path) -> dict[str, Any]:
@@ -53,11 +76,23 @@ def read_toml(file: Path) -> dict[str, Any]:
             f"{file}: has more than the limit of {MAX_VERTICES:,} vertices; {SIMPLIFY}"
         )
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
+        unreadable = next(_unreadable_fields(data), None) if UNREADABLE in text else None
     except tomllib.TOMLDecodeError as error:
         raise ProblemError(f"{file}: {_explain(str(error), text)}") from None
     except (RecursionError, ValueError):
         raise ProblemError(f"{file}: brackets nest too deeply, or a number is too long") from None
+    if unreadable:
+        raise ProblemError(f"{file}: {'.'.join(unreadable)}: {NOT_UTF_8}")
+    return data
+
+
+def _unreadable_fields(value: object, field: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _unreadable_fields(inner, (*field, str(key)))
+    elif UNREADABLE in f"{field}{value}":
+        yield field
 
 
 def _meant(file: Path) -> str:
@@ -86,6 +121,8 @@ def _explain(message: str, text: str) -> str:
 
 
 def _advice(line: str) -> str | None:
+    if UNREADABLE in line:
+        return f"this {NOT_UTF_8}"
     unquoted = re.sub(r'"[^"\\]*"', '""', line)
     for letter in unquoted:
         if not letter.isascii() and not letter.isalpha() and letter != "°":

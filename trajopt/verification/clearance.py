@@ -10,7 +10,6 @@ from trajopt.car import Car
 from trajopt.geometry import Array, Indices, Pose
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.trajectory import Trajectory
-from trajopt.verdict import Check
 from trajopt.verification.distance import Body, Edges, distances_at, edge_at, gap, seen_from
 from trajopt.verification.proof import MAX_EVALUATIONS, Demand, Least, Sweep, least_distance
 from trajopt.verification.replay import Pieces, Points, bounds, displacement, local
@@ -119,17 +118,6 @@ def find_approach(scenario: Scenario, pieces: Pieces) -> Approach:
         name=around.solids[around.owner[least.edge]].name,
         proved=least.evaluations <= MAX_EVALUATIONS,
     )
-
-
-def clearance_checks(scenario: Scenario, pieces: Pieces) -> list[Check]:
-    if is_empty(scenario):
-        return []
-    least, wanted = find_approach(scenario, pieces), float(scenario.clearance)
-    kept = least.distance > 0 and least.distance >= wanted - Tolerances.of(scenario.car).clearance
-    checks = [Check("clearance", kept and least.proved, least.distance, wanted, "m", least.time)]
-    if not least.proved:
-        checks.append(Check("proof steps", False, math.inf, MAX_EVALUATIONS, "", least.time))
-    return checks
 
 
 def _body(car: Car) -> Body:

@@ -32,15 +32,27 @@ def limit_checks(scenario: Scenario, trajectory: Trajectory) -> list[Check]:
     if car.max_jerk is not None:
         limited.append(("jerk", abs(_jerk(t, a, moving[0] == 0)), car.max_jerk, "m/s^3"))
     checks = [at_most(name, x, t, limit, unit, LIMIT_SLACK) for name, x, limit, unit in limited]
-    strongest = max(car.max_acceleration, car.max_deceleration)
-    checks += [
-        _column_check("a column", trajectory.a, a, t, strongest, "m/s^2"),
-        _column_check("omega column", trajectory.omega, omega, t, car.max_steering_rate, "rad/s"),
-    ]
     if scenario.max_gear_changes is not None:
         times = np.append(t[0], t[gear_change_rows(car, v)])
         counts = np.arange(len(times))
         checks.append(at_most("gear changes", counts, times, scenario.max_gear_changes, ""))
+    return checks
+
+
+def column_checks(car: Car, trajectory: Trajectory) -> list[Check]:
+    """Each listed control against the differences of what it is the rate of."""
+    t = trajectory.t
+    a, omega, jerk = (
+        np.diff(column) / np.diff(t) for column in (trajectory.v, trajectory.delta, trajectory.a)
+    )
+    strongest = max(car.max_acceleration, car.max_deceleration)
+    checks = [
+        _column_check("a column", trajectory.a, a, t, strongest, "m/s^2"),
+        _column_check("omega column", trajectory.omega, omega, t, car.max_steering_rate, "rad/s"),
+    ]
+    if trajectory.jerk is not None:
+        limit = car.max_jerk or max(float(abs(jerk).max()), strongest)  # strongest, per second
+        checks.append(_column_check("jerk column", trajectory.jerk, jerk, t, limit, "m/s^3"))
     return checks
 
 

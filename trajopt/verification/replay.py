@@ -18,6 +18,7 @@ from trajopt.trajectory import Trajectory
 
 Points: TypeAlias = NDArray[np.complex128]
 
+LARGEST_NUMBER = 1e15
 MAX_PIECES = 500_000
 PIECE_LENGTH = 0.125  # wheelbases
 PIECE_TURN = 0.05  # rad
@@ -70,6 +71,12 @@ class Pieces(NamedTuple):
         return Pieces._make(map(np.append, first, second))
 
 
+def standing(times: Array, poses: Array, origin: Pose) -> Pieces:
+    """Pieces of no duration, one at each of `poses` (n, 3)."""
+    position, heading, zero = local(poses[:, :2], origin), poses[:, 2], np.zeros(len(times))
+    return Pieces(times, zero, zero, zero, zero, zero, position, position, heading, heading)
+
+
 class Bounds(NamedTuple):
     """What each piece (n,) cannot exceed.
 
@@ -95,15 +102,14 @@ def bounds(pieces: Pieces, wheelbase: float) -> Bounds:
 
 
 class Replay(NamedTuple):
-    """The motion from each listed pose, and the poses (rows,) of one run from the first.
+    """The motion from each listed pose, and the same pieces as one run from the first.
 
     `first` (rows,) is the piece that starts at each row. The last row's piece has no duration.
     """
 
     pieces: Pieces
     first: Indices
-    open_loop_position: Points
-    open_loop_heading: Array
+    open_loop: Pieces
 
 
 def piece_counts(trajectory: Trajectory, wheelbase: float) -> Array:
@@ -139,7 +145,8 @@ def replay(trajectory: Trajectory, wheelbase: float, origin: Pose) -> Replay:
     )
     controls = (t[:-1], duration, v[:-1], v[1:], delta[:-1], delta[1:])
     pieces = Pieces(*controls, position0, position1, heading[:-1] + twist, heading[1:] + twist)
-    return Replay(pieces, first, position[first], heading[first])
+    run = Pieces(*controls, position[:-1], position[1:], heading[:-1], heading[1:])
+    return Replay(pieces, first, run)
 
 
 Estimate: TypeAlias = Callable[[Pieces], tuple[Array, Array, Array]]

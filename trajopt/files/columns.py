@@ -1,0 +1,162 @@
+"""The header of a trajectory file: which column holds which quantity, and in what unit."""
+
+import csv
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from trajopt.files.text import NOT_UTF_8, UNREADABLE
+
+POSE = ("x", "y", "theta")
+REQUIRED = ("t", *POSE, "v", "delta")
+IGNORE = "none"  # as a column's name: read no column for this quantity
+HEADER_LINES = 50  # a title and notes may stand above the header
+
+# `phi` is the heading in some books and the steering angle in others: it fills the first gap.
+SYNONYMS = {
+    "t": "time times timestamp relative_time 时间 时刻",
+    "x": "pos_x x_pos position_x px 横坐标 x坐标",
+    "y": "pos_y y_pos position_y py 纵坐标 y坐标",
+    "theta": "θ yaw yaw_angle heading heading_angle psi ψ 航向 航向角 横摆角",
+    "v": "speed velocity vel 速度 车速",
+    "delta": "δ delta_f sigma σ steer steering steer_angle steering_angle 前轮转角 转角",
+    "a": "acc accel acceleration 加速度",
+    "omega": "ω steer_rate steering_rate delta_dot",
+    "jerk": "加加速度",
+}
+_EITHER_ANGLE = ("phi", "φ")
+
+_DEGREE = math.pi / 180
+_LENGTHS = {"m": 1, "米": 1, "cm": 0.01, "mm": 0.001}
+_ANGLES = dict.fromkeys(("rad", "radians", "弧度"), 1.0)
+_ANGLES |= dict.fromkeys(("deg", "degree", "degrees", "°", "度"), _DEGREE)
+UNITS: dict[str, Mapping[str, float]] = {  # each unit's size in SI, which comes first
+    "t": {"s": 1, "sec": 1, "seconds": 1, "秒": 1, "ms": 0.001},
+    "x": _LENGTHS,
+    "y": _LENGTHS,
+    "theta": _ANGLES,
+    "v": {"m/s": 1, "mps": 1, "km/h": 1 / 3.6, "kmh": 1 / 3.6, "kph": 1 / 3.6},
+    "delta": _ANGLES,
+    "a": {"m/s2": 1, "mps2": 1},
+    "omega": {"rad/s": 1, "radps": 1, "deg/s": _DEGREE, "°/s": _DEGREE},
+    "jerk": {"m/s3": 1, "mps3": 1},
+}
+_SUFFIXES = {unit for units in UNITS.values() for unit in units}
+
+
+class Label(NamedTuple):
+    name: str
+    unit: str
+
+
+class Column(NamedTuple):
+    """`place` counts cells from 0, `title` is as in the file, and `scale` converts to SI."""
+
+    place: int
+    title: str
+    scale: float
+
+
+class Header(NamedTuple):
+    """`above` is the number of lines above it."""
+
+    above: int
+    delimiter: str
+    titles: list[str]
+    columns: dict[str, Column]
+
+    def lack(self) -> str:
+        """What to do about the required columns that are missing."""
+        missing = [name for name in REQUIRED if name not in self.columns]
+        remedy = f"If a column has another name, give it as --column {missing[0]}=NAME"
+        if UNREADABLE in "".join(self.titles):
+            remedy = f"The header {NOT_UTF_8}"
+        return (
+            f"no header names the column{'s' * (len(missing) > 1)} {', '.join(missing)}. "
+            f"A trajectory needs the header {','.join(REQUIRED)}. {remedy}"
+        )
+
+
+def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
+    """The first line that names the most required columns. Raises `ValueError` if it is unclear.
+
+    `named` gives the titles of quantities, such as `{"delta": "wheel (deg)"}`.
+    """
+    if unknown := named.keys() - SYNONYMS.keys():
+        raise ValueError(f"--column {min(unknown)}: choose from {', '.join(SYNONYMS)}")
+    wanted = {quantity: _label(title) for quantity, title in named.items()}
+
+    def split(above: int, delimiter: str) -> list[str]:
+        line = lines[above][:10_000].strip(" ") if lines else ""
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+    def merit(choice: tuple[int, str]) -> int:
+        return len(_matches(split(*choice), wanted).keys() & REQUIRED)
+
+    first_lines = range(max(1, min(len(lines), HEADER_LINES)))
+    above, delimiter = max(((n, mark) for n in first_lines for mark in ",;\t "), key=merit)
+    titles = split(above, delimiter)
+    if delimiter == " " and titles[0] == "#":  # as numpy's savetxt writes it
+        titles = titles[1:]
+    matches = _matches(titles, wanted)
+    for quantity, label in wanted.items():
+        if quantity not in matches and label.name != IGNORE:
+            there = ", ".join(filter(None, titles))[:200]
+            raise ValueError(f"--column {quantity}: {named[quantity]!r} is not one of {there}")
+    columns = {q: _column(q, places, titles, wanted.get(q)) for q, places in matches.items()}
+    return Header(above, delimiter, titles, columns)
+
+
+def _label(title: str) -> Label:
+    """From `Theta`, `v (m/s)`, `v/(m·s⁻¹)`, `yaw_deg` or numpy's `# t`."""
+    text = unicodedata.normalize("NFKC", title).lower().lstrip("#").strip()
+    name, unit = [*re.split(r"[(\[/]", text, maxsplit=1), ""][:2]
+    name = "_".join(name.split())
+    stem, _, suffix = name.rpartition("_")
+    if stem and not unit and suffix in _SUFFIXES:
+        name, unit = stem, suffix
+    unit = re.sub(r"[()\[\]^\s]", "", unit)
+    return Label(name, re.sub(r"[·*.]?([sh])[-−](?:1|(\d))$", r"/\1\2", unit))
+
+
+def _matches(titles: list[str], wanted: Mapping[str, Label]) -> dict[str, list[int]]:
+    """The places that each quantity may be in: by the user's word, its own name, or a synonym."""
+    labels = dict(enumerate(map(_label, titles)))
+    found: dict[str, list[int]] = {}
+
+    def take(quantity: str, names: list[str] | tuple[str, ...]) -> None:
+        if quantity not in found and (places := [k for k in labels if labels[k].name in names]):
+            found[quantity] = places
+            for place in places:
+                del labels[place]
+
+    for quantity, label in wanted.items():
+        if label.name == IGNORE:
+            continue
+        if exact := [place for place in labels if labels[place] == label]:
+            found[quantity] = exact
+            del labels[exact[0]]
+        take(quantity, [label.name])
+    for quantity in (q for q in SYNONYMS if q not in wanted):
+        take(quantity, [quantity])
+        take(quantity, SYNONYMS[quantity].split())
+    for quantity in (q for q in ("theta", "delta") if q not in wanted):
+        take(quantity, _EITHER_ANGLE)
+    return found
+
+
+def _column(quantity: str, places: list[int], titles: list[str], wanted: Label | None) -> Column:
+    title = titles[places[0]].lstrip("#").strip()
+    if len(places) > 1:
+        raise ValueError(
+            f"two columns may hold {quantity}: {title} and {titles[places[1]].strip()}; "
+            f"remove one, or choose with --column {quantity}=NAME"
+        )
+    unit, known = (wanted and wanted.unit) or _label(title).unit, UNITS[quantity]
+    if unit and unit not in known:
+        if UNREADABLE in unit:
+            raise ValueError(f"the unit of column {quantity} {NOT_UTF_8}")
+        raise ValueError(f"column {title} is in {unit}; convert it to {next(iter(known))}")
+    return Column(places[0], title, known.get(unit, 1))

@@ -1,0 +1,128 @@
+"""The numbers in anyone's trajectory file, as columns in SI units and radians."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from trajopt.errors import ProblemError
+from trajopt.files.columns import IGNORE, POSE, REQUIRED, SYNONYMS, Header, find_header
+from trajopt.files.text import not_a_number, read_text
+from trajopt.geometry import Array
+
+MAX_ROWS = 200_000
+MAX_BYTES = 64_000_000
+
+
+def read_columns(
+    file: Path, named: Mapping[str, str], needed: Sequence[str] = REQUIRED
+) -> tuple[Header, dict[str, Array]]:
+    """The header, and every column of a trajectory that it has, which must include `needed`.
+
+    `named` is as for `find_header`. Raises `ProblemError`.
+    """
+    text = read_text(file, MAX_BYTES, "keep fewer rows or columns")
+    lines = io.StringIO(text, newline=None).readlines()
+    try:
+        header = find_header(lines, named)
+        if not header.columns.keys() >= set(needed):
+            raise ValueError(header.lack())
+        columns = _without_repeats(_columns(lines, header))
+        with np.errstate(all="ignore"):
+            _refuse_unmarked_units(header, columns)
+    except (ValueError, csv.Error) as error:
+        raise ProblemError(f"{file}: {error}") from None
+    return header, columns
+
+
+def read_poses(file: Path, named: Mapping[str, str]) -> tuple[Array, Array] | None:
+    """Times (n,) and poses (n, 3), whatever is wrong with other columns; `None` if unreadable.
+
+    The times are NaN if they cannot be read.
+    """
+    for wanted in (("t", *POSE), POSE):
+        only = {name: named[name] for name in wanted if name in named}
+        with suppress(ProblemError):
+            others = {name: IGNORE for name in SYNONYMS if name not in wanted}
+            columns = read_columns(file, only | others, POSE)[1]
+            poses = np.column_stack([columns[name] for name in POSE])
+            return columns.get("t", np.full(len(poses), np.nan)), poses
+    return None
+
+
+def _columns(lines: list[str], header: Header) -> dict[str, Array]:
+    body = (line.lstrip(" ") for line in lines[header.above + 1 :])
+    reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True)
+    cells: dict[str, list[tuple[int, str]]] = {name: [] for name in header.columns}
+    width = len(header.titles)
+    for row in reader:
+        line = header.above + 1 + reader.line_num
+        if not "".join(row).strip() or f"{row[0]} ".startswith("# "):  # but #N/A is an error
+            continue
+        if "".join(row[width:]).strip():
+            raise ValueError(f"line {line} has {len(row)} cells, but the header has {width}")
+        if len(cells["x"]) == MAX_ROWS:
+            raise ValueError(f"has more than the limit of {MAX_ROWS:,} rows; 50 a second will do")
+        for name, (place, _, _) in header.columns.items():
+            cells[name].append((line, row[place].strip() if place < len(row) else ""))
+    if not cells["x"]:
+        raise ValueError("has a header, but no rows under it")
+    return {
+        name: _numbers(name, column, header) * header.columns[name].scale
+        for name, column in cells.items()
+        if name in REQUIRED or any(text.lower() not in ("", "nan") for _, text in column)
+    }
+
+
+def _numbers(name: str, column: list[tuple[int, str]], header: Header) -> Array:
+    numbers = np.zeros(len(column))
+    if name not in REQUIRED and column[-1][1].lower() in ("", "nan"):
+        column = column[:-1]  # n rows have only n - 1 held controls
+    for row, (line, text) in enumerate(column):
+        plain = text.replace("−", "-")
+        try:
+            numbers[row] = float(plain if header.delimiter == "," else plain.replace(",", "."))
+        except ValueError:
+            place = f"line {line}, column {header.columns[name].title}"
+            raise ValueError(f"{place}: {not_a_number(text)}") from None
+    return numbers
+
+
+def _without_repeats(columns: dict[str, Array]) -> dict[str, Array]:
+    """Of rows with the same time and state, as where two segments join, keep the last."""
+    states = np.array([columns[name] for name in REQUIRED if name in columns])
+    keep = np.append((states[:, 1:] != states[:, :-1]).any(axis=0), True)
+    return {name: column[keep] for name, column in columns.items()}
+
+
+def _refuse_unmarked_units(header: Header, columns: dict[str, Array]) -> None:
+    """Raise where the positions show that a column is not in the unit that it was read in."""
+
+    def seems(name: str, words: str, unit: str) -> ValueError:
+        title = header.columns[name].title
+        return ValueError(
+            f"column {title} seems to be in {words}, to judge by x and y. "
+            f'If so, head it "{name} ({unit})", or give --column "{name}={title} ({unit})"'
+        )
+
+    steps, theta = np.diff(columns["x"] + 1j * columns["y"]), columns["theta"]
+    length = abs(steps).sum()
+
+    def sideways(heading: Array) -> float:
+        """The share of the motion that is across the car."""
+        return float(abs((steps * np.exp(-1j * heading[:-1])).imag).sum() / length)
+
+    as_read, as_degrees = sideways(theta), sideways(np.radians(theta))
+    # Any small angle, taken for degrees, fits a drive along x; so it must beat a heading of 0.
+    telling = abs(theta).max() > 2 * np.pi or as_degrees < sideways(0 * theta) / 2
+    if telling and as_read > max(3 * as_degrees, 0.01):
+        raise seems("theta", "degrees", "deg")
+    if "t" in columns and "v" in columns:
+        ratio = np.trapezoid(abs(columns["v"]), columns["t"]) / length
+        if abs(ratio / 3.6 - 1) < 0.05:
+            raise seems("v", "km/h", "km/h")
+        if abs(ratio / 1000 - 1) < 0.05:
+            raise seems("t", "milliseconds", "ms")
