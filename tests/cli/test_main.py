@@ -52,3 +52,10 @@ def test_bad_weights(text):
 def test_weights_are_read_alike_wherever_they_are_typed(text):
     for options in (Options(cost=text), Options(fields=[f"cost={text}"])):
         assert options.overrides == {"cost": {"time": 1, "steering": 2}}
+
+
+@pytest.mark.parametrize("command", [[], ["solve"], ["verify"], ["check"], ["sweep"]])
+def test_help_shows_no_value_beside_a_flag(cli, command):
+    shown = cli(*command, "--help").out
+    assert "Show this message" in shown
+    assert "bool" not in shown

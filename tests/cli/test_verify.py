@@ -20,14 +20,14 @@ def test_a_good_trajectory_is_verified_and_nothing_is_written(cli, files, tmp_pa
     outcome = cli("verify", *files)
     assert outcome.status == 0
     assert outcome.out.endswith("轨迹.csv: verified\n")
-    assert "[red]kerb" in outcome.out
+    assert outcome.out.startswith("No collision. The car comes within 0.6000 m of [red]kerb")
     assert set(tmp_path.iterdir()) == set(files)
 
 
 def test_a_breach_is_named(cli, files):
     outcome = cli("verify", *files, "--set", "vehicle.max_speed=1.5")
     assert outcome.status == 1
-    assert "rejected (forward speed)" in outcome.out
+    assert "rejected\n  Limits  forward speed\n" in outcome.out
 
 
 def test_json(cli, files):
@@ -43,7 +43,7 @@ def test_json(cli, files):
         ("0,0,0,0,0,0\n0,0,0,0,1,0\n", 1, "t must increase"),
         ("0,0,0,0,0,0\n1,nan,0,0,inf,0\n", 1, "finite"),
         ("0,0,0,0,0,0\n0.05,0,0,0,1,25\n", 1, "delta in radians"),
-        ("0,0,0,0,0,0\n5,5,0,0,2,0\n10,10,0,0,0,0\n", 1, "rejected (row gap)"),
+        ("0,0,0,0,0,0\n5,5,0,0,2,0\n10,10,0,0,0,0\n", 1, "rejected\n  Sampling  row gap\n"),
         ("0,0,0,0,0,0\n1e-12,0,0,0,1,0\n", 1, "acceleration"),
         ("0,0,0,0,0,zero\n", 2, "line 2, column delta"),
     ],
@@ -66,3 +66,42 @@ def test_a_console_that_is_not_utf_8(files):
     )
     assert (ended.returncode, ended.stderr) == (0, b"")
     assert b"verified" in ended.stdout
+
+
+POST = "obstacles=[{kind='circle', name='post', x=7.7, y=0, radius=0.05}]"
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "status", "when"),
+    [
+        ("t,x,y,theta,v,sigma", [], 1, " at t = 3.000 s,"),
+        ("t,x,y,theta,v,wheel", ["--column", "delta=wheel"], 1, " at t = 3.000 s,"),
+        ("t,x,y,theta,v,wheel", [], 2, " at t = 3.000 s,"),
+        ("t,x,y,theta,v (mph),delta", [], 2, " at t = 3.000 s,"),
+        ("k,x,y,yaw,p,q", [], 2, ""),
+    ],
+)
+def test_whenever_there_are_poses_collision_comes_first(cli, files, header, options, status, when):
+    rows = files[1].read_text().splitlines()[1:]
+    files[1].write_text("\n".join([header, *(",".join(row.split(",")[:6]) for row in rows)]))
+    outcome = cli("verify", *files, "--set", POST, *options)
+    assert outcome.status == status
+    assert outcome.out.startswith(f"Collision: the car touches post{when} near (7.70, 0.00).")
+    report = json.loads(cli("verify", *files, "--set", POST, *options, "--json").out)
+    assert (report["passed"], report["collision"]["with"]) == (False, "post")
+
+
+@pytest.mark.parametrize(
+    ("case", "first_words"),
+    [
+        (1, "No collision at the listed poses"),
+        (3, "No collision. "),
+        (4, "Collision: the car touches obstacles.1 at t = 14.96"),
+    ],
+)
+def test_another_planner_s_files_as_they_are(cli, shared, case, first_words):
+    theirs = shared / "outside-trajectories" / f"Solution_Case{case}.csv"
+    outcome = cli("verify", shared / "tpcap" / f"Case{case}.csv", theirs)
+    assert outcome.status == 1
+    assert outcome.out.startswith(first_words)
+    assert outcome.out.index("  Limits ") < outcome.out.index("  Sampling ")

@@ -43,10 +43,23 @@ def test_a_name_is_kept_as_it_is(name, tmp_path):
     assert load(write(tmp_path / "a.toml", to_toml(problem))).name == name
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("gbk", 2), ("utf-16", 1)])
-def test_other_encodings_are_named(encoding, line, tmp_path):
-    message = refusal(write(tmp_path / "a.toml", f"\n# 侧方停车\n{TEXT}", encoding))
-    assert f"line {line} is not UTF-8" in message
+def test_comments_in_gbk_do_no_harm(tmp_path):
+    file = write(tmp_path / "a.toml", f"\n# 侧方停车，乗\n{TEXT}", "gbk")
+    assert load(file) == load(write(file, TEXT))
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding", "cause"),
+    [
+        ('name = "侧方停车"', "gbk", "name: is not UTF-8"),
+        ('name = "乗"', "gbk", "line 1: this is not UTF-8"),  # its second byte is a backslash
+        ('zones = [{ name = "减速带" }]', "gbk", "zones.0.name: is not UTF-8"),
+        ("", "utf-16", "is UTF-16"),
+    ],
+)
+def test_text_that_is_used_must_be_utf_8(line, encoding, cause, tmp_path):
+    message = refusal(write(tmp_path / "a.toml", f"{line}\n{TEXT}", encoding))
+    assert cause in message
     assert "save the file as UTF-8" in message
 
 

@@ -81,9 +81,12 @@ def test_jerk_comes_from_the_speed_column():
     jerk = np.where((t[:-1] < 0.999) | (t[:-1] > 2.999), 1.0, -1.0)
     a = np.cumsum(np.append(0, jerk * 0.02))
     v = np.cumsum(np.append(0, (a[1:] + a[:-1]) * 0.01))
-    smooth = replace(driven(np.column_stack([t, v, 0 * t])), a=a, jerk=np.zeros(201))
+    smooth = replace(driven(np.column_stack([t, v, 0 * t])), a=a, jerk=np.append(jerk, 0))
     assert failures(smooth, car=replace(CAR, max_jerk=1)) == set()
     assert failures(smooth, car=replace(CAR, max_jerk=0.99)) == {"jerk"}
+    untrue = replace(smooth, jerk=np.zeros(201))
+    assert failures(untrue) == failures(untrue, car=replace(CAR, max_jerk=1)) == {"jerk column"}
+    assert failures(replace(RUN, jerk=0 * RUN.t)) == {"jerk column"}
 
 
 @pytest.mark.parametrize(

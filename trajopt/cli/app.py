@@ -1,13 +1,28 @@
 """The `trajopt` command. Each module of this package adds its commands with `@app.command()`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from trajopt.version import __version__
 
+
+class _Commands(TyperGroup):
+    """Typer's help would show `<bool>` beside each flag, as if it took a value."""
+
+    def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
+        for command in (self, *self.commands.values()):
+            context = command.context_class(command, **self.context_settings)
+            for parameter in command.get_params(context):
+                if getattr(parameter, "is_flag", False):
+                    parameter.metavar = ""
+        return super().make_context(info_name, args, parent, **extra)
+
+
 app = typer.Typer(
     name="trajopt",
+    cls=_Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

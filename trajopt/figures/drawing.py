@@ -1,5 +1,7 @@
 """Any figure, by its name and what it shows."""
 
+import sys
+import threading
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
@@ -29,13 +31,18 @@ def draw(
 ) -> Figure:
     """One figure of `subject`, by default its main one.
 
-    It takes the place of `ax`, or else a new figure of "column" or "page" width.
+    It takes the place of `ax`, or else a new figure of "column" or "page" width. If the program
+    has imported pyplot, `plt.show()` shows that figure and `plt.close()` frees it.
     """
     if isinstance(subject, Problem) and name in FIGURES and name not in NEED_NO_SOLVE:
         allowed = ", ".join(NEED_NO_SOLVE)
         raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
     table = _figures_of(subject)
-    return choose(table, name or next(iter(table)))(subject, ax, lang, width)
+    figure = choose(table, name or next(iter(table)))(subject, ax, lang, width)
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot and ax is None and threading.current_thread() is threading.main_thread():
+        pyplot.figure(figure)  # windows can be made only in the main thread
+    return figure
 
 
 def _figures_of(subject: object) -> Mapping[str, Callable[..., Figure]]:
