@@ -71,7 +71,8 @@ def test_an_old_result_takes_new_tables(tmp_path, result):
 def test_old_studies_drives_and_lessons(tmp_path, sample, kind):
     shutil.copy(FORMAT_1 / sample / f"{kind}.json", tmp_path)
     if kind == "study":
-        write(tmp_path, {"table.csv": spreadsheet(trajopt.load_study(tmp_path).rows)})
+        table = spreadsheet(trajopt.load_study(tmp_path).rows)
+        write(tmp_path, {"table.csv": table.replace(b"verified", b"'verified")})
     ours = contents(tmp_path)
     names = ("trajectories/row-2-final.csv", "trajectories/row-1.csv", "runs.csv", "cues.csv")
     write(tmp_path, dict.fromkeys(names, b"mine"))

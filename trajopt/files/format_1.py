@@ -62,7 +62,10 @@ def _data_files(folder: Path, kind: str, data: dict[str, Any]) -> Iterator[str]:
         tables = {"table.csv": data["rows"], "summary.csv": data["summary"]}
         copies = {name: spreadsheet(rows) for name, rows in tables.items() if rows}
         starts = {f"trajectories/row-{row + 1}.csv": MOTION for row in range(len(data["rows"]))}
-    yield from (name for name, content in copies.items() if _content(folder / name) == content)
+    for name, content in copies.items():
+        # Releases differ in which cells they mark as text, with an apostrophe.
+        if _content(folder / name).replace(b"'", b"") == content.replace(b"'", b""):
+            yield name
     for name, start in starts.items():
         file = folder / name
         # A study writes its trajectories after its JSON file, which may take a while.
