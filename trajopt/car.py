@@ -54,6 +54,16 @@ class Car:
         """The body (4, 2) about the rear-axle midpoint, anticlockwise from the rear right."""
         return rectangle(-self.rear_overhang, self.wheelbase + self.front_overhang, self.width)
 
+    @property
+    def inscribed_disc(self) -> tuple[tuple[float, float], float]:
+        """The centre, about the rear-axle midpoint, and radius of the largest disc in the body."""
+        return (self.length / 2 - self.rear_overhang, 0.0), min(self.length, self.width) / 2
+
+    @property
+    def convex_part(self) -> Array:
+        """The corners (n, 2) of a convex polygon that lies in the body and holds that disc."""
+        return self.corners
+
     def outlines(self, poses: ArrayLike) -> Array:
         """The body's corners (..., 4, 2) at `poses` (..., 3)."""
         return place(self.corners, poses)

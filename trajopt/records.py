@@ -7,10 +7,57 @@ import numpy as np
 
 from trajopt.geometry import Array
 from trajopt.path import Path
+from trajopt.wording import say
 
 SlotOutcome: TypeAlias = Literal[
     "chosen", "costlier", "unoptimized", "cannot_win", "unsolved", "out_of_time", "out_of_reach"
 ]
+ObstructionKind: TypeAlias = Literal[
+    "narrow_gap",
+    "start_closed_off",
+    "goal_closed_off",
+    "lane_direction",
+    "lanes_end",
+    "tight_turn",
+    "no_room_to_turn",
+]
+
+
+@dataclass(frozen=True)
+class Obstruction:
+    """What provably makes a problem impossible, and where it is.
+
+    `description` is in English; `kind` and `values` give it in any language. For a choice of
+    slots, which are then all out of reach, it is about the nearest `slot`.
+    """
+
+    x: float
+    y: float
+    description: str
+    kind: ObstructionKind
+    values: dict[str, str]
+    slot: str | None = None
+
+    def describe(self, lang: str) -> str:
+        reason = say(f"obstruction.{self.kind}", lang, **self.values)
+        if self.slot is None:
+            return reason
+        return say("obstruction.every_slot", lang, slot=self.slot, reason=reason)
+
+    @property
+    def message(self) -> str:
+        return f"no path exists: {self.description}"
+
+
+@dataclass(frozen=True)
+class NearestPose:
+    """Where a failed search came nearest to the goal, and what was left, in metres and radians."""
+
+    x: float
+    y: float
+    theta: float
+    distance: float
+    angle: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +75,7 @@ class Search:
     arcs: Array = field(default_factory=lambda: np.empty((0, 6)))
     progress: Array = field(default_factory=lambda: np.empty((0, 3)))
     failure: str = ""
+    nearest: NearestPose | None = None
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import shapely
 
 from trajopt.car import Car
 from trajopt.costs import Cost
-from trajopt.geometry import place, rectangle, wrap
-from trajopt.scene.free_space import axle_space, geodesics
-from trajopt.scene.routes import SLACK, Routes
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.geometry import wrap
+from trajopt.scene.free_space import arrival_area, axle_space, geodesics
+from trajopt.scene.routes import Routes
+from trajopt.scene.scenario import Scenario, SlotChoice
 
 SAFETY = 0.995
 """A verified trajectory may pass a limit by a hair, and so beat an exact bound."""
@@ -25,7 +25,7 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
     if not isinstance(scenario.goal, SlotChoice):
         raise ValueError("the goal is not a choice of slots")
     car, options = scenario.car, scenario.goal.options
-    arrivals = [_arrival(scenario, option) for option in options]
+    arrivals = [arrival_area(scenario, option) for option in options]
     space = axle_space(scenario, arrivals)
     routes = Routes(scenario, space) if scenario.lanes else None
     top_speed = _top_speed(scenario, space)
@@ -48,19 +48,6 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
             else None
         )
     return bounds
-
-
-def _arrival(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
-    """A rectangle, measured from the start, that holds every final position of the rear axle."""
-    car, slot, tilt = scenario.car, goal.slot, goal.heading_tolerance
-    body = np.array([car.length, car.width])
-    extent = np.minimum(body, body * math.cos(tilt) + body[::-1] * math.sin(tilt))
-    play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
-    swing = abs(car.length / 2 - car.rear_overhang) * tilt
-    along, across = play * (not goal.centred) + swing + SLACK
-    x, y, heading = slot.centred(car)
-    middle = (x - scenario.start.x, y - scenario.start.y, heading)
-    return shapely.Polygon(place(rectangle(-along, along, 2 * across), middle))
 
 
 def _top_speed(scenario: Scenario, space: shapely.Polygon) -> float:

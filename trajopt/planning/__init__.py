@@ -1,6 +1,7 @@
 """The search for rough paths that are clear of obstacles."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from trajopt.costs import Cost
 from trajopt.deadline import Deadline
@@ -28,7 +29,15 @@ PLANNERS: dict[str, Callable[[Query, Settings], Search]] = {
 
 
 def search(
-    scenario: Scenario, cost: Cost, settings: Settings, deadline: Deadline | None = None
+    scenario: Scenario,
+    cost: Cost,
+    settings: Settings,
+    deadline: Deadline | None = None,
+    is_impossible: Callable[[], bool] = lambda: False,
 ) -> Search:
-    """Run the planner that `settings` names. A failure is a `Search` without paths."""
-    return PLANNERS[settings.planner](build_query(scenario, cost, deadline), settings)
+    """Run the planner that `settings` names. A failure is a `Search` without paths.
+
+    Until it has a path, the planner asks `is_impossible` now and then, and stops at a yes.
+    """
+    query = replace(build_query(scenario, cost, deadline), is_impossible=is_impossible)
+    return PLANNERS[settings.planner](query, settings)

@@ -123,7 +123,7 @@ def curve_repair(query: Query, settings: Settings) -> Search:
     prototypes = itertools.cycle(direct_curves(query, space))
     iterations, flaws, stalled = 0, math.inf, True
     tried: list[Array] = []
-    while flaws and iterations < limit and not (tried and query.deadline.is_over()):
+    while flaws and iterations < limit and not (tried and query.should_give_up()):
         if stalled:
             chain = cut_curve(space, query.start, next(prototypes))
             iterations, flaws = iterations + 1, _flaws(space, chain, rules)[0]

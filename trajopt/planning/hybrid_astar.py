@@ -190,14 +190,14 @@ def hybrid_astar(query: Query, settings: Settings) -> Search:
         meeting = arrange(query, (0, capacity) if from_goal else (capacity, 0))
         tree = meeting.trees[from_goal]
         lattice = _lattice(query, tree, guide, grid)
-        while word is None and iterations < limit and not query.deadline.is_over():
+        while word is None and iterations < limit and not query.should_give_up():
             iterations += _advance(space, lattice, meeting, min(BATCH, limit - iterations))
             word = best_word(space, meeting)
             if not lattice.waiting.size[0]:
                 break
         progress = only_improvement(query, word, iterations, began)
         arcs.append(_expansions(tree, lattice))
-        if word is not None or iterations == limit or query.deadline.is_over():
+        if word is not None or iterations == limit or query.should_give_up():
             break
     paths = [] if word is None else [query.path(word)]
     return report(query, "hybrid-astar", paths, iterations, np.vstack(arcs), progress)

@@ -102,7 +102,7 @@ def _search(query: Query, settings: Settings, name: str, grow: Growth, bias: flo
     while iterations < limit and not meeting.bridges.size[0]:
         if any(tree.size[0] == len(tree.nodes) for tree in meeting.trees):
             break
-        if query.deadline.is_over():
+        if query.should_give_up():
             break
         targets = sampler.poses(min(BATCH, limit - iterations), iterations)
         biased = random.random(len(targets)) < bias

@@ -177,7 +177,7 @@ class Run:
         """Go on until there is a path, or `limit` iterations or the time are spent."""
         while not self.progress and self.iterations < limit:
             self.advance(limit - self.iterations)
-            if not self.progress and self.query.deadline.is_over():
+            if not self.progress and self.query.should_give_up():
                 return
 
     def advance_to(self, iterations: int, deadline: Deadline | None = None) -> None:

@@ -1,6 +1,7 @@
 """All that a planner knows: where it starts and ends, steering, cost and validity."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +68,11 @@ class Query:
     start: Pose
     goals: tuple[Pose, ...]
     deadline: Deadline
+    is_impossible: Callable[[], bool] = lambda: False
+
+    def should_give_up(self) -> bool:
+        """For a planner that has no path yet: the time is up, or it is proved that none exists."""
+        return self.deadline.is_over() or self.is_impossible()
 
     def path(self, word: Array) -> Path:
         """A word that begins at `start`, as a whole path in the problem's coordinates."""

@@ -3,14 +3,16 @@
 Shapes are measured from the start.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
-from trajopt.geometry import Array
-from trajopt.scene.scenario import Scenario
+from trajopt.geometry import Array, place, rectangle
+from trajopt.scene.routes import SLACK
+from trajopt.scene.scenario import Scenario, SlotGoal
 from trajopt.scene.surroundings import Surroundings
 
 MAX_CORNERS = 1_500
@@ -19,6 +21,19 @@ MAX_CORNERS = 1_500
 # A buffer may stray by a hundredth of its distance, and must never close a gap that is open.
 _BUFFER_SHARE = 0.98
 _GRAZE = 1e-6
+
+
+def arrival_area(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
+    """A rectangle, measured from the start, that holds every final position of the rear axle."""
+    car, slot, tilt = scenario.car, goal.slot, goal.heading_tolerance
+    body = np.array([car.length, car.width])
+    extent = np.minimum(body, body * math.cos(tilt) + body[::-1] * math.sin(tilt))
+    play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
+    swing = abs(car.length / 2 - car.rear_overhang) * tilt
+    along, across = play * (not goal.centred) + swing + SLACK
+    x, y, heading = slot.centred(car)
+    middle = (x - scenario.start.x, y - scenario.start.y, heading)
+    return shapely.Polygon(place(rectangle(-along, along, 2 * across), middle))
 
 
 def axle_space(scenario: Scenario, arrivals: Sequence[shapely.Polygon]) -> shapely.Polygon:

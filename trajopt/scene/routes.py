@@ -17,7 +17,7 @@ import numpy as np
 import shapely
 
 from trajopt.geometry import Array
-from trajopt.scene.scenario import Scenario
+from trajopt.scene.scenario import Lane, Scenario
 
 TILES = 12  # along the longer side of a junction
 SLACK = 0.005  # m, which regions grow by, so that lanes that only touch still join
@@ -25,7 +25,7 @@ _QUARTER = 8  # sides of the polygon about a quarter of a disc
 
 
 @dataclass(frozen=True, eq=False)
-class _Region:
+class Region:
     """`arrow` is a unit vector, or zero where the car may move either way."""
 
     shape: shapely.Geometry
@@ -35,7 +35,7 @@ class _Region:
 class _Junction:
     """An area in `regions`, covered by tiles of side `size` about `centres` (n, 2)."""
 
-    def __init__(self, shape: shapely.Geometry, regions: Iterable[_Region]) -> None:
+    def __init__(self, shape: shapely.Geometry, regions: Iterable[Region]) -> None:
         self.regions = tuple(regions)
         self.outline = shapely.get_coordinates(shape)
         low, high = self.outline.min(axis=0), self.outline.max(axis=0)
@@ -45,7 +45,7 @@ class _Junction:
         shapely.prepare(shape)
         self.centres = grid[shapely.dwithin(shape, shapely.points(grid), self.size / math.sqrt(2))]
 
-    def leads_to(self, other: "_Junction", region: _Region) -> bool:
+    def leads_to(self, other: "_Junction", region: Region) -> bool:
         return bool((other.outline @ region.arrow).max() >= (self.outline @ region.arrow).min())
 
     def gaps(self, other: "_Junction") -> Array:
@@ -62,21 +62,17 @@ class Routes:
     """The lanes of a scenario, within the `space` that its rear axle can reach."""
 
     def __init__(self, scenario: Scenario, space: shapely.Polygon) -> None:
-        self._space = space
-        self._radius = (scenario.manoeuvring_distance + SLACK) / math.cos(math.pi / 4 / _QUARTER)
-        self._lanes: list[_Region] = []
-        for lane in scenario.lanes:
-            area = shapely.Polygon(lane.corners - scenario.start[:2])
-            arrow = np.array([math.cos(lane.heading), math.sin(lane.heading)]) * lane.one_way
-            self._lanes += self._regions(area.buffer(SLACK, join_style="mitre"), arrow)
+        self._scenario, self._space = scenario, space
+        self._lanes = [
+            region for lane in scenario.lanes for region in lane_regions(scenario, lane, space)
+        ]
         self._junctions = list(_overlaps(itertools.combinations(self._lanes, 2)))
         start = _within(shapely.Point(0, 0), self._lanes)
         self._reached = _spread({start: np.zeros(1)}, [start], self._junctions)
 
     def distance(self, destination: Array, arrival: shapely.Polygon) -> float:
         """To any point of `arrival`, manoeuvring near `destination`; infinite if there is none."""
-        disc = shapely.Point(destination).buffer(self._radius, quad_segs=_QUARTER)
-        parts = self._regions(disc, np.zeros(2))
+        parts = manoeuvring_regions(self._scenario, destination, self._space)
         start, end = (_within(area, self._lanes + parts) for area in (shapely.Point(0, 0), arrival))
         added = [*_overlaps(itertools.product(parts, self._lanes)), end]
         touched = {region for junction in added for region in junction.regions}
@@ -85,17 +81,33 @@ class Routes:
         reached = _spread(reached, sources, self._junctions + added, end)
         return float(reached[end].min()) if end in reached else math.inf
 
-    def _regions(self, area: shapely.Polygon, arrow: Array) -> list[_Region]:
-        parts = shapely.get_parts(area.intersection(self._space))
-        return [_Region(part, arrow) for part in parts if part.area > 0]
+
+def lane_regions(scenario: Scenario, lane: Lane, space: shapely.Polygon) -> list[Region]:
+    """The connected parts of a lane within `space`."""
+    area = shapely.Polygon(lane.corners - scenario.start[:2]).buffer(SLACK, join_style="mitre")
+    arrow = np.array([math.cos(lane.heading), math.sin(lane.heading)]) * lane.one_way
+    return _regions(area & space, arrow)
 
 
-def _within(area: shapely.Geometry, regions: list[_Region]) -> _Junction:
+def manoeuvring_regions(
+    scenario: Scenario, destination: Array, space: shapely.Polygon
+) -> list[Region]:
+    """The connected parts, within `space`, of the disc in which the car may move either way."""
+    radius = (scenario.manoeuvring_distance + SLACK) / math.cos(math.pi / 4 / _QUARTER)
+    disc = shapely.Point(destination).buffer(radius, quad_segs=_QUARTER)
+    return _regions(disc & space, np.zeros(2))
+
+
+def _regions(area: shapely.Geometry, arrow: Array) -> list[Region]:
+    return [Region(part, arrow) for part in shapely.get_parts(area) if part.area > 0]
+
+
+def _within(area: shapely.Geometry, regions: list[Region]) -> _Junction:
     touching = shapely.dwithin([region.shape for region in regions], area, SLACK)
     return _Junction(area, itertools.compress(regions, touching))
 
 
-def _overlaps(pairs: Iterable[tuple[_Region, _Region]]) -> Iterator[_Junction]:
+def _overlaps(pairs: Iterable[tuple[Region, Region]]) -> Iterator[_Junction]:
     for first, second in pairs:
         if shapely.intersects(first.shape, second.shape):
             yield _Junction(shapely.intersection(first.shape, second.shape), (first, second))
@@ -108,7 +120,7 @@ def _spread(
     end: _Junction | None = None,
 ) -> dict[_Junction, Array]:
     """Lower the distances to each junction's tiles, from `sources` onward, until none falls."""
-    members: dict[_Region, list[_Junction]] = {}
+    members: dict[Region, list[_Junction]] = {}
     for junction in junctions:
         for region in junction.regions:
             members.setdefault(region, []).append(junction)

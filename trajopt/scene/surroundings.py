@@ -1,8 +1,12 @@
 """The solids and the boundary as exact shapes, for questions about a car that stands still."""
 
+import math
+from functools import cached_property
+
 import numpy as np
 import shapely
 
+from trajopt.car import Car
 from trajopt.geometry import Array, Pose
 from trajopt.scene.scenario import Scenario, Solid
 
@@ -38,8 +42,35 @@ class Surroundings:
         gaps = shapely.distance(body, self.tree.geometries[near]) - self.radii[near]
         return self.names[near[gaps.argmin()]], float(gaps.min())
 
+    @cached_property
+    def edges(self) -> tuple[Array, Array]:
+        """Every edge (n, 2, 2), and the index of its shape. A circle has one, of no length."""
+        shapes = self.tree.geometries
+        lines = np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes)
+        points, owners = shapely.get_coordinates(lines, return_index=True)
+        first = np.flatnonzero(owners[:-1] == owners[1:])
+        alone = np.flatnonzero(np.bincount(owners)[owners] == 1)
+        ends = np.column_stack([np.append(first, alone), np.append(first + 1, alone)])
+        return points[ends], owners[ends[:, 0]]
+
     def _core(self, solid: Solid) -> shapely.Geometry:
         points = solid.points - self.origin
         if len(points) == 1:
             return shapely.Point(points[0])
         return shapely.Polygon(points) if solid.closed else shapely.LineString(points)
+
+
+def blocked_area(edges: Array, margins: Array, body: Array) -> shapely.Geometry:
+    """Where a convex `body` (m, 2) cannot put its origin and keep `margins` (n,) from `edges`.
+
+    This is their Minkowski difference. Its round corners are cut a little, never widened.
+    """
+    corners = (edges[:, :, None] - body).reshape(len(edges), 2 * len(body), 2)
+    hulls = shapely.convex_hull(shapely.linestrings(corners))
+    return shapely.union_all(shapely.buffer(hulls, margins, quad_segs=4))
+
+
+def point_text(car: Car, x: float, y: float) -> str:
+    """A point for a message: to 0.1 m for a real car, and more finely for a model."""
+    decimals = max(1, 1 - math.floor(math.log10(car.length)))
+    return "({:.15g}, {:.15g})".format(*(round(value, decimals) + 0.0 for value in (x, y)))

@@ -1,0 +1,82 @@
+"""Proofs that a problem has no solution, each with the place that makes it so.
+
+Every proof asks an easier question than the problem does: a smaller body, which may slide
+sideways, among some of the obstacles. If even that has no answer, the problem has none. When no
+proof is found, nothing is known.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Protocol
+
+from trajopt.obstruction.gaps import Gaps
+from trajopt.obstruction.lanes import Lanes
+from trajopt.obstruction.site import Goal, Site
+from trajopt.obstruction.turning import Turning
+from trajopt.records import Obstruction
+from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+
+
+class Proof(Protocol):
+    def obstruction(self, goal: Goal) -> Obstruction | None: ...
+
+
+PROOFS: dict[Callable[[Site], Proof], float] = {Gaps: 0.3, Lanes: 0.3, Turning: 1.5}
+"""Each with the CPU seconds for which a search must have found nothing before it is tried."""
+
+SECONDS_PER_VERTEX = 1e-4  # of further waiting, since the proofs take longer in a large scene
+
+
+def find_obstruction(scenario: Scenario) -> Obstruction | None:
+    """Why no trajectory exists, or `None` if that cannot be proved."""
+    return Prover(scenario).finish()
+
+
+class Prover:
+    """Tries the proofs beside a search, so that they cost nothing where a path is soon found."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._began = time.process_time()
+        self._proofs: list[Proof] = []
+        self._found: Obstruction | None = None
+
+    def is_impossible(self) -> bool:
+        """Try the proofs that are due. A search asks this for as long as it has no path."""
+        return self._prove(time.process_time() - self._began - self._extra_wait) is not None
+
+    def finish(self) -> Obstruction | None:
+        """Try all the proofs. The answer does not depend on which were tried before."""
+        return self._prove(math.inf)
+
+    @cached_property
+    def _extra_wait(self) -> float:
+        boundary = () if self._scenario.boundary is None else self._scenario.boundary
+        vertices = len(boundary) + sum(len(solid.points) for solid in self._scenario.solids)
+        return SECONDS_PER_VERTEX * vertices
+
+    @cached_property
+    def _site(self) -> Site:
+        return Site(self._scenario)
+
+    def _prove(self, waited: float) -> Obstruction | None:
+        for proof, wait in list(PROOFS.items())[len(self._proofs) :]:
+            if self._found is None and waited >= wait:
+                self._proofs.append(proof(self._site))
+                self._found = self._for_every_goal()
+        return self._found
+
+    def _for_every_goal(self) -> Obstruction | None:
+        """A choice of slots is impossible only if each slot is. The nearest slot stands for all."""
+        nearest = None
+        for goal in self._site.goals:
+            found = next(filter(None, (proof.obstruction(goal) for proof in self._proofs)), None)
+            if found is None:
+                return None
+            if isinstance(self._scenario.goal, SlotChoice) and isinstance(goal, SlotGoal):
+                found = replace(found, slot=goal.slot.name)
+            nearest = nearest or replace(found, description=found.describe("en"))
+        return nearest

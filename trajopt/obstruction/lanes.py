@@ -1,0 +1,112 @@
+"""The proof that the lanes do not lead to the goal.
+
+The rear axle moves through the regions of `scene.routes`. In a one-way region it can only go on
+along the arrow, so one number says what it can reach there: how far back it can enter.
+"""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from trajopt.geometry import Array, Pose
+from trajopt.obstruction.site import Goal, Site
+from trajopt.records import Obstruction
+from trajopt.scene.free_space import arrival_area, axle_space
+from trajopt.scene.routes import SLACK, Region, lane_regions, manoeuvring_regions
+from trajopt.verification.tolerances import ANGLE
+
+# The two ends take part as regions that have no direction.
+_START = Region(shapely.box(-SLACK, -SLACK, SLACK, SLACK), np.zeros(2))
+
+
+class _Link(NamedTuple):
+    """An overlap, and its least and greatest positions along the arrows of its two regions."""
+
+    here: Region
+    there: Region
+    along_here: tuple[float, float]
+    along_there: tuple[float, float]
+
+
+class Lanes:
+    def __init__(self, site: Site) -> None:
+        self._site, scenario = site, site.scenario
+        if not scenario.lanes:
+            return
+        self._space = axle_space(scenario, [self._arrival(goal) for goal in site.goals])
+        self._parts = {lane: lane_regions(scenario, lane, self._space) for lane in scenario.lanes}
+        self._regions = [_START, *itertools.chain(*self._parts.values())]
+        self._links = list(_links(itertools.combinations(self._regions, 2)))
+
+    def obstruction(self, goal: Goal) -> Obstruction | None:
+        site = self._site
+        if not site.scenario.lanes:
+            return None
+        destination = site.destination(goal)
+        near = manoeuvring_regions(site.scenario, destination, self._space)
+        end = Region(self._arrival(goal), np.zeros(2))
+        pairs = [*itertools.product([*near, end], self._regions), *((end, part) for part in near)]
+        links = [*self._links, *_links(pairs)]
+        if end in (entries := _entries(links)):
+            return None
+        for lane, parts in self._parts.items():
+            if lane.one_way and end in _entries(links, turned=parts):
+                middle = np.mean([lane.start, lane.end], axis=0) - site.around.origin
+                return site.obstruction("lane_direction", middle, lane=lane.name)
+        return site.obstruction("lanes_end", _nearest(entries, destination))
+
+    def _arrival(self, goal: Goal) -> shapely.Polygon:
+        if isinstance(goal, Pose):
+            return shapely.Point(self._site.destination(goal)).buffer(SLACK, cap_style="square")
+        return arrival_area(self._site.scenario, goal)
+
+
+def _links(pairs: Iterable[tuple[Region, Region]]) -> Iterator[_Link]:
+    for first, second in pairs:
+        if shapely.intersects(first.shape, second.shape):
+            overlap = shapely.get_coordinates(shapely.intersection(first.shape, second.shape))
+            if len(overlap):
+                spans = _span(first, overlap), _span(second, overlap)
+                yield _Link(first, second, *spans)
+                yield _Link(second, first, *spans[::-1])
+
+
+def _span(region: Region, points: Array) -> tuple[float, float]:
+    """Widened, as the verifier lets a car that crosses a lane lean against its arrow by `ANGLE`."""
+    along, play = points @ region.arrow, ANGLE * region.shape.length / 2
+    return float(along.min()) - play, float(along.max()) + play
+
+
+def _entries(links: list[_Link], turned: Iterable[Region] = ()) -> dict[Region, float]:
+    """For each region within reach, how far back along its arrow; `turned` ones point backward."""
+    signs = dict.fromkeys(turned, -1)
+    leaving: dict[Region, list[_Link]] = {}
+    for link in links:
+        leaving.setdefault(link.here, []).append(link)
+    entries, waiting = {_START: -math.inf}, [_START]
+    while waiting:
+        for here, there, along_here, along_there in leaving.get(waiting.pop(), ()):
+            is_ahead = max(signs.get(here, 1) * end for end in along_here) >= entries[here]
+            entry = min(signs.get(there, 1) * end for end in along_there)
+            if is_ahead and entry < entries.get(there, math.inf):
+                entries[there] = entry
+                waiting.append(there)
+    return entries
+
+
+def _nearest(entries: Mapping[Region, float], destination: Array) -> Array:
+    """The point within reach that is nearest to `destination`."""
+    reached = []
+    for region, entry in entries.items():
+        shape = region.shape
+        if region.arrow.any():
+            far = shapely.hausdorff_distance(shape, shapely.Point(0, 0))
+            ahead = shapely.LineString(np.outer([entry, far + 1], region.arrow))
+            shape = shape.intersection(ahead.buffer(far + 1, cap_style="flat"))
+        reached.append(shape)
+    link = shapely.shortest_line(shapely.union_all(reached), shapely.Point(destination))
+    return np.array(link.coords[0])
