@@ -5,11 +5,13 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from trajopt.costs import Cost
 from trajopt.deadline import Deadline
+from trajopt.obstruction import find_obstruction
 from trajopt.problem import Problem
-from trajopt.records import RankedSlot, SlotOutcome
+from trajopt.records import Obstruction, RankedSlot, SlotOutcome
 from trajopt.result import Result
 from trajopt.slot_bounds import lower_bounds
 
@@ -24,6 +26,10 @@ def choose_slot(
     results: dict[str, Result] = {}
     costs: dict[str, float] = {}
 
+    @cache
+    def every_slot_obstructed() -> Obstruction | None:
+        return find_obstruction(problem.scenario)
+
     def can_win(bound: float) -> bool:
         # A user's own term may be negative, and then the bounds prove nothing.
         return bound < min(costs.values(), default=math.inf) or bool(cost.own_terms)
@@ -34,10 +40,16 @@ def choose_slot(
         results[slot] = solve_one(problem.with_slot(slot))
         if results[slot].trajectory is not None:
             costs[slot] = cost.total(results[slot].metrics)
+        elif len(results) == 1 and results[slot].obstruction and every_slot_obstructed():
+            break
 
     chosen = min(costs, key=costs.__getitem__, default=None)
+    may_be_impossible = all(result.obstruction for result in results.values())
+    obstruction = every_slot_obstructed() if may_be_impossible else None
 
     def outcome(bound: float, slot: str) -> SlotOutcome:
+        if obstruction:
+            return "out_of_reach"
         if slot not in results:
             return "out_of_time" if can_win(bound) else "cannot_win"
         if slot not in costs:
@@ -48,7 +60,7 @@ def choose_slot(
         return "unoptimized" if failed else "costlier"
 
     ranking = [
-        RankedSlot(slot, bound, costs.get(slot), outcome(bound, slot))
+        RankedSlot(slot, None if obstruction else bound, costs.get(slot), outcome(bound, slot))
         for bound, slot in sorted(reachable, key=lambda pair: costs.get(pair[1], math.inf))
     ]
     doubtful = [
@@ -58,8 +70,13 @@ def choose_slot(
     ]
     ranking += [RankedSlot(s, None, None, "out_of_reach") for s in bounds if bounds[s] is None]
 
-    nothing = Result(problem, "no_path", "lanes or obstacles cut off every free slot")
-    shown = results[chosen] if chosen is not None else next(iter(results.values()), nothing)
+    nothing = Result(problem, "no_path", "no path was found to any of the slots")
+    if chosen is not None:
+        shown = results[chosen]
+    elif obstruction:
+        shown = replace(nothing, message=obstruction.message, obstruction=obstruction)
+    else:  # one slot's obstruction says nothing of the others
+        shown = next((result for result in results.values() if not result.obstruction), nothing)
     if doubtful:
         doubt = f"slot {', '.join(doubtful)} could not be optimized, and may be better"
         shown = replace(shown, message="; ".join(filter(None, (shown.message, doubt))))

@@ -11,28 +11,43 @@ from rich.text import Text
 
 from trajopt import handling
 from trajopt.car import Car
+from trajopt.cli import BAD_INPUT
 from trajopt.cli.app import app
 from trajopt.cli.options import LangOption, Options, OutputOption, ProblemFile, SetOption
-from trajopt.cli.terminal import console
+from trajopt.cli.terminal import console, show_error
+from trajopt.errors import ProblemError
+from trajopt.files.folders import output_folder
 from trajopt.geometry import Pose
 from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
 
 if TYPE_CHECKING:
     from trajopt.problem import Problem
+    from trajopt.scene.description import Description
 
 
 @app.command()
 def check(
     file: ProblemFile,
     draw: Annotated[
-        bool, typer.Option("--draw", help="Draw the scene, into `DIR/<file stem>/check/`.")
+        bool,
+        typer.Option("--draw", help="Draw the scene and any fault, into `DIR/<file stem>/check/`."),
     ] = False,
     fields: SetOption = None,
     output: OutputOption = Path("results"),
     lang: LangOption = "en",
 ) -> None:
     """Validate a problem, and print the figures that follow from its vehicle."""
-    problem, folder = Options(fields=fields, output=output).load(file)
+    options = Options(fields=fields, output=output, lang=lang)
+    try:
+        problem, _ = options.load(file)
+    except ProblemError as error:
+        from trajopt.files.problems import load_description
+
+        if not draw or (scene := load_description(file, options.overrides)) is None:
+            raise
+        show_error(error)
+        _draw(scene, file, options)
+        raise typer.Exit(BAD_INPUT) from None
     console.print(Text.assemble((problem.name, "bold"), ": ", ("valid", "green")))
     for rows in (_problem_rows(problem), _vehicle_rows(problem.scenario.car)):
         table = Table.grid(padding=(0, 2))
@@ -43,9 +58,14 @@ def check(
         console.print()
         console.print(table)
     if draw:
-        from trajopt.figures import save_scene
+        _draw(problem, file, options)
 
-        console.print(f"\nWrote {save_scene(problem, folder / 'check', lang)}", soft_wrap=True)
+
+def _draw(scene: "Description", file: Path, options: Options) -> None:
+    from trajopt.figures import save_scene
+
+    picture = save_scene(scene, output_folder(options.output, file) / "check", options.lang)
+    console.print(f"\nWrote {picture}", soft_wrap=True)
 
 
 def _problem_rows(problem: "Problem") -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from trajopt.figures import routes
+from trajopt.figures.faults import failure_poses, mark_failure
 from trajopt.figures.scenery import draw_ends, scene_panels
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.signals import CLOSEST
@@ -43,17 +44,20 @@ def path(result: Result, ax: Axes | None = None, lang: str = "en", width: str = 
 
 
 def search(result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
-    """The trees that the planner explored, and its best path."""
+    """The trees that the planner explored, and its best path or else where it was stopped."""
     scenario, record = settled_scenario(result), result.search
     arcs = np.empty((0, 6)) if record is None else record.arcs
     best = record.paths[0] if record is not None and record.paths else None
     route = None if best is None else best.sample(scenario.car.length / 4)
     with Sheet(ax, lang, width) as sheet:
         close_up = best is not None or len(scenario.slots) > 1
-        panels = scene_panels(sheet, scenario, route, close_up, explored=arcs[:, :3])
+        explored = np.vstack([arcs[:, :3], failure_poses(result)])
+        panels = scene_panels(sheet, scenario, route, close_up, explored=explored)
         for ax in panels:
             draw_ends(sheet, ax, scenario)
             _draw_trees(sheet, ax, arcs)
+            if result.trajectory is None:
+                mark_failure(sheet, ax, result)
             if best is not None:
                 label = sheet.say("route.search_path")
                 routes.draw_path(ax, scenario.car, best, color=INK, zorder=8, label=label)
@@ -108,6 +112,8 @@ def _title(sheet: Sheet, ax: Axes, result: Result) -> None:
     """The problem's name, and the status unless it is the best one."""
     name = result.problem.name or ""
     if result.status != "verified":
-        status = sheet.say(f"status.{result.status}")
+        status = sheet.say(
+            "obstruction.mark.title" if result.obstruction else f"status.{result.status}"
+        )
         name = sheet.say("route.titled", title=name, status=status) if name else status
     sheet.title(ax, name)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from trajopt.figures.cars import GOAL, START, CarDrawing
 from trajopt.figures.dimensions import BACKED, direction, draw_dimension
+from trajopt.figures.faults import refused_scene
 from trajopt.figures.scenery import scene_panels
 from trajopt.figures.shapes import grown
 from trajopt.figures.sheet import Sheet
@@ -16,13 +17,19 @@ from trajopt.figures.subjects import problem_of
 from trajopt.geometry import Array, Pose, wrap
 from trajopt.problem import Problem
 from trajopt.result import Result
+from trajopt.scene.description import Description
 from trajopt.scene.scenario import Scenario, Slot, SlotChoice
 
 
 def scene(
-    subject: Problem | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
+    subject: Description | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
 ) -> Figure:
-    """The scene and both ends, with the size of the slot and aisle, or of the room at the goal."""
+    """The scene and both ends, with the size of the slot and aisle, or of the room at the goal.
+
+    A description that is not a valid `Problem` is drawn with its faults instead.
+    """
+    if not isinstance(subject, Problem | Result):
+        return refused_scene(subject, ax, lang, width)
     problem = problem_of(subject)
     scenario = problem.scenario
     with Sheet(ax, lang, width) as sheet:

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
+from pydantic import ValidationError
 
 from trajopt.edits import merge, set_fields
 from trajopt.errors import ProblemError
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
 from trajopt.problem import Problem
+from trajopt.scene.description import Description
 
 MAX_FILES = 16
 
@@ -33,6 +35,19 @@ def load(file: str | os.PathLike[str], overrides: Mapping[str, object] | None = 
         source = f"{file} (with {others})" if others else str(file)
         lines = [f"{source}: {line}" for line in str(error).splitlines()]
         raise ProblemError("\n".join(lines)) from None
+
+
+def load_description(
+    file: str | os.PathLike[str], overrides: Mapping[str, object] | None = None
+) -> Description | None:
+    """The scene of a file that `load` may refuse, for drawing; `None` if it cannot be parsed."""
+    try:
+        data = set_fields({"name": Path(file).stem, **_read(Path(file), [])}, overrides or {})
+        return Description.model_validate(
+            {field: data[field] for field in data.keys() & Description.model_fields.keys()}
+        )
+    except (ProblemError, ValidationError):
+        return None
 
 
 def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:

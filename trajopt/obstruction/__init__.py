@@ -24,7 +24,7 @@ class Proof(Protocol):
     def obstruction(self, goal: Goal) -> Obstruction | None: ...
 
 
-PROOFS: dict[Callable[[Site], Proof], float] = {Gaps: 0.3, Lanes: 0.3, Turning: 1.5}
+PROOFS: dict[Callable[[Site], Proof], float] = {Gaps: 0.2, Lanes: 0.2, Turning: 1.0}
 """Each with the CPU seconds for which a search must have found nothing before it is tried."""
 
 SECONDS_PER_VERTEX = 1e-4  # of further waiting, since the proofs take longer in a large scene

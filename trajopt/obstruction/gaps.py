@@ -10,11 +10,13 @@ import math
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 from scipy.spatial import Delaunay
+from shapely.geometry.base import BaseGeometry
 
-from trajopt.geometry import Array
+from trajopt.geometry import Array, Indices
 from trajopt.obstruction.site import Goal, Site
 from trajopt.records import Obstruction
 
@@ -62,16 +64,16 @@ class Gaps:
             return site.obstruction("start_closed_off", site.start.coords)
         return site.obstruction("goal_closed_off", ending.centroid.coords)
 
-    def _room(self, areas: Array, chosen: Array) -> float:
+    def _room(self, areas: Array, chosen: NDArray[np.bool_]) -> float:
         """The area of the `chosen` triangles within the boundary."""
         if (ground := self._site.around.ground) is not None:
             chosen = chosen & shapely.contains_xy(ground, self._corners.mean(axis=1))
         return float(areas[chosen].sum())
 
-    def _triangles_at(self, area: shapely.Geometry) -> Array:
+    def _triangles_at(self, area: BaseGeometry) -> Indices:
         low, high = np.reshape(area.bounds, (2, 2))
         near = np.flatnonzero(((self._low <= high) & (self._high >= low)).all(axis=1))
-        return near[shapely.intersects(shapely.polygons(self._corners[near]), area)]
+        return np.compress(shapely.intersects(shapely.polygons(self._corners[near]), area), near)
 
 
 def _outline_points(site: Site) -> tuple[Array, Array, float]:
@@ -96,7 +98,7 @@ def _outline_points(site: Site) -> tuple[Array, Array, float]:
     return np.vstack([points, frame]), np.append(radii, np.zeros(4)), spacing
 
 
-def _narrowest_sides(neighbours: Array, widths: Array, start: int) -> Array:
+def _narrowest_sides(neighbours: Indices, widths: Array, start: int) -> Indices:
     """For each triangle an index into `widths`. A maximum spanning tree holds all widest ways."""
     own, across = np.arange(neighbours.size) // 3, neighbours.ravel()
     inner = across > own

@@ -77,7 +77,7 @@ def _links(pairs: Iterable[tuple[Region, Region]]) -> Iterator[_Link]:
 
 def _span(region: Region, points: Array) -> tuple[float, float]:
     """Widened, as the verifier lets a car that crosses a lane lean against its arrow by `ANGLE`."""
-    along, play = points @ region.arrow, ANGLE * region.shape.length / 2
+    along, play = points @ region.arrow, ANGLE * float(shapely.length(region.shape)) / 2
     return float(along.min()) - play, float(along.max()) + play
 
 
@@ -106,7 +106,7 @@ def _nearest(entries: Mapping[Region, float], destination: Array) -> Array:
         if region.arrow.any():
             far = shapely.hausdorff_distance(shape, shapely.Point(0, 0))
             ahead = shapely.LineString(np.outer([entry, far + 1], region.arrow))
-            shape = shape.intersection(ahead.buffer(far + 1, cap_style="flat"))
+            shape = shapely.intersection(shape, ahead.buffer(far + 1, cap_style="flat"))
         reached.append(shape)
     link = shapely.shortest_line(shapely.union_all(reached), shapely.Point(destination))
     return np.array(link.coords[0])

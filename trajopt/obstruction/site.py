@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
 
 from trajopt.geometry import Array, Pose, place
 from trajopt.records import Obstruction, ObstructionKind
@@ -35,13 +36,13 @@ class Site:
     def destination(self, goal: Goal) -> Array:
         """The slot's centre, or the position of a pose goal."""
         spot = goal.slot if isinstance(goal, SlotGoal) else goal
-        return np.array([spot.x, spot.y]) - self.around.origin
+        return np.subtract([spot.x, spot.y], self.around.origin)
 
     def centre_at(self, pose: Pose) -> shapely.Point:
         x, y = pose[:2] - self.around.origin
         return shapely.Point(place([self.centre], (x, y, pose.theta))[0])
 
-    def ending(self, goal: Goal) -> shapely.Geometry:
+    def ending(self, goal: Goal) -> BaseGeometry:
         """Holds every place where the centre may end."""
         if isinstance(goal, Pose):
             return self.centre_at(goal)

@@ -12,8 +12,9 @@ from typing import TypeAlias
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from trajopt.geometry import Array, Pose, place, wrap
+from trajopt.geometry import Pose, place, wrap
 from trajopt.obstruction.site import Goal, Site
 from trajopt.records import Obstruction
 from trajopt.scene.surroundings import blocked_area
@@ -23,7 +24,7 @@ MOST_EDGES = 150  # those nearest to the ends; leaving out the others only gives
 FEW_EDGES = 40  # with no more than these, there is time for fine slices
 COARSE, FINE = 72, 240  # slices in a full turn
 
-_Room: TypeAlias = tuple[int, shapely.Geometry]  # its slice, and where the centre may be
+_Room: TypeAlias = tuple[int, BaseGeometry]  # its slice, and where the centre may be
 
 
 class Turning:
@@ -35,7 +36,9 @@ class Turning:
         nearest = np.argsort(distances, kind="stable")[:MOST_EDGES]
         self._edges = edges[nearest]
         self._margins = site.around.radii[owners[nearest]] + site.scenario.clearance
-        everything = shapely.GeometryCollection([ends, *shapely.linestrings(self._edges)])
+        everything = shapely.MultiPoint(
+            [*shapely.get_coordinates(ends), *self._edges.reshape(-1, 2)]
+        )
         self._frame = everything.envelope.buffer(2 * car.length + self._margins.max(initial=0))
         slack = site.slack(float(np.linalg.norm(car.corners, axis=1).max()))
         self._body = shapely.Polygon(car.convex_part - site.centre).buffer(-slack)
@@ -73,9 +76,9 @@ class Turning:
                     seen.add(other)
                     rooms.append(other)
 
-    def _rooms_at(self, area: shapely.Geometry, heading: float, play: float = 0) -> list[_Room]:
+    def _rooms_at(self, area: BaseGeometry, heading: float, play: float = 0) -> list[_Room]:
         """The rooms that hold a pose in `area`, within `play` of `heading`."""
-        turns = np.abs(wrap(self._heading(np.arange(self._slices)) - heading))
+        turns = np.abs(wrap(np.array([self._heading(k) for k in range(self._slices)]) - heading))
         slices = np.flatnonzero(turns <= play + ANGLE + math.pi / self._slices).tolist()
         return [room for k in slices for room in self._rooms_of(k) if room[1].intersects(area)]
 
@@ -86,15 +89,15 @@ class Turning:
             # is inside the body. Shrinking by the cosine brings the arc inside too.
             half, corners = math.pi / self._slices, shapely.get_coordinates(self._body)
             outer = place(corners, [(0, 0, self._heading(index) + turn) for turn in (-half, half)])
-            core = shapely.get_coordinates(shapely.intersection(*shapely.polygons(outer)))
+            core = shapely.get_coordinates(shapely.Polygon(outer[0]) & shapely.Polygon(outer[1]))
             free = self._frame - blocked_area(self._edges, self._margins, math.cos(half) * core)
             self._rooms[index] = [(index, part) for part in shapely.get_parts(free)]
         return self._rooms[index]
 
-    def _heading(self, index: int | Array) -> Array:
-        return np.asarray(self._site.scenario.start.theta + index * math.tau / self._slices)
+    def _heading(self, index: int) -> float:
+        return self._site.scenario.start.theta + index * math.tau / self._slices
 
-    def _meeting(self, first: shapely.Geometry, second: shapely.Geometry) -> shapely.Geometry:
+    def _meeting(self, first: BaseGeometry, second: BaseGeometry) -> BaseGeometry:
         """Where the two areas meet when they spread, though not through walls; it may be empty."""
         step = self._site.radius / 2
         walls = shapely.buffer(shapely.linestrings(self._edges), self._margins + step, quad_segs=2)

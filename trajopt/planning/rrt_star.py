@@ -211,7 +211,7 @@ def _search_once(query: Query, settings: Settings, budget: Budget) -> tuple[Run,
         run.advance_to(run.iterations + improving, query.deadline.share(IMPROVING_SHARE))
     words = run.smoothed(budget.paths_smoothed)
     while not any(query.allows(query.path(word)) for word in words) and run.iterations < limit:
-        if query.deadline.is_over():
+        if query.should_give_up():
             break
         run.advance_to(min(limit, 2 * run.iterations + BATCH))  # too many gear changes so far
         words = run.smoothed(budget.paths_smoothed)

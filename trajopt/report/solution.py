@@ -38,7 +38,10 @@ def present_solution(document: Document, result: Result, tables: dict[str, Table
         document.table(tables["ranking"])
         document.figure("ranking", FIGURES["ranking"], result)
     document.subsection("trajectory")
-    if result.message:
+    if result.obstruction is not None:
+        document.say("obstruction.proved", reason=result.obstruction.describe(document.lang))
+        document.figure("obstruction", FIGURES["search"], result)
+    elif result.message:
         document.say(f"status.{result.status}", planner=_planner(document, result))
         if result.problem.optimize or result.trajectory is None:  # or the status has said it all
             document.say("solution.message", message=result.message)
@@ -55,6 +58,10 @@ def _planner(document: Document, result: Result) -> str:
 
 
 def _outcome(document: Document, result: Result) -> Line:
+    if result.obstruction is not None:
+        return document.words(
+            "obstruction.proved", reason=result.obstruction.describe(document.lang)
+        )
     status = "parked" if result.trajectory and result.search is None else result.status
     words = document.words(f"status.{status}", planner=_planner(document, result))
     if result.chosen_slot is None:

@@ -58,14 +58,17 @@ def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> st
     body = surroundings.body(pose)
     if surroundings.ground is not None and not surroundings.ground.covers(body):
         where = "partly outside" if surroundings.ground.intersects(body) else "outside"
-        return f"is {where} the boundary; move it inside"
+        return f"is {where} the boundary, by {surroundings.depth(body, -1):.3g} m; move it inside"
     rounding = ROUNDING + 4 * math.ulp(max(abs(pose.x), abs(pose.y)))
-    nearest = surroundings.nearest(body, within=scenario.clearance + rounding)
-    if nearest is None:
+    gaps = surroundings.gaps(body, within=scenario.clearance + rounding)
+    if not gaps:
         return None
-    name, gap = nearest
+    index = min(gaps, key=gaps.__getitem__)
+    name, gap = surroundings.names[index], gaps[index]
     if gap <= rounding:
-        return f"touches or overlaps {name}; move one of them"
+        if (depth := surroundings.depth(body, index)) > 2 * rounding:
+            return f"overlaps {name} by {depth:.3g} m; move one of them"
+        return f"touches {name}; move one of them"
     if gap < scenario.clearance - rounding:
         return (
             f"is {round(gap, 5):g} m from {name}, and the clearance is {scenario.clearance:g} m; "
@@ -126,7 +129,7 @@ def _may_manoeuvre(scenario: Scenario) -> bool:
         destinations = [(option.slot.x, option.slot.y) for option in scenario.goal.options]
     else:
         destinations = [scenario.destination]
-    nearest = min(math.dist(scenario.start[:2], place) for place in destinations)
+    nearest = min((math.dist(scenario.start[:2], at) for at in destinations), default=math.inf)
     return nearest <= scenario.manoeuvring_distance
 
 

@@ -1,6 +1,7 @@
 """The part of a problem file that describes the world, and the scenario that it resolves to."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -54,7 +55,19 @@ def resolve(scene: Description) -> Scenario:
     return scenario
 
 
-def _assemble(scene: Description) -> Scenario:
+def sketch(scene: Description) -> Scenario:
+    """The scenario unchecked, for drawing. Parts that contradict the rest are left out."""
+    if scene.layout:
+        park = scene.car_park and scene.car_park.model_copy(update={"rows": ()})
+        scene = scene.model_copy(update={"boundary": None, "car_park": park})
+    scenario = _assemble(scene, aimed=False)
+    with suppress(ProblemError):
+        scenario = _assemble(scene)
+    return scenario
+
+
+def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
+    """If not `aimed`, the goal is a choice of no slots."""
     car, layout, park = scene.vehicle.car, scene.layout, scene.car_park or CarPark()
     start = scene.start.pose(layout.start(car) if layout else None)
     boundary = None if scene.boundary is None else ring(scene.boundary)
@@ -79,9 +92,7 @@ def _assemble(scene: Description) -> Scenario:
     return Scenario(
         car=car,
         start=start,
-        goal=scene.goal.pose
-        if isinstance(scene.goal, GoalPose)
-        else _aim(scene, scene.goal, slots),
+        goal=_aim(scene, slots) if aimed else SlotChoice(()),
         clearance=scene.clearance,
         solids=tuple(solids),
         boundary=boundary,
@@ -95,7 +106,10 @@ def _assemble(scene: Description) -> Scenario:
     )
 
 
-def _aim(scene: Description, goal: GoalSlot, slots: tuple[Slot, ...]) -> SlotGoal | SlotChoice:
+def _aim(scene: Description, slots: tuple[Slot, ...]) -> Pose | SlotGoal | SlotChoice:
+    goal = scene.goal
+    if isinstance(goal, GoalPose):
+        return goal.pose
     if scene.layout:
         if goal.slot is not None:
             raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from trajopt.car import Car
-from trajopt.geometry import Array, Pose
+from trajopt.geometry import Array, Indices, Pose
 from trajopt.scene.scenario import Scenario, Solid
 
 
@@ -34,16 +34,36 @@ class Surroundings:
         x, y = pose[:2] - self.origin
         return shapely.Polygon(self.car.outlines((x, y, pose.theta)))
 
-    def nearest(self, body: shapely.Polygon, within: float) -> tuple[str, float] | None:
-        """The name of the nearest thing and the gap to it, if that may be `within` or less."""
+    def gaps(self, body: shapely.Polygon, within: float) -> dict[int, float]:
+        """By index, the gap to each thing that may be `within` that distance of `body`."""
         near = np.sort(self.tree.query(body, "dwithin", within + self.radii.max(initial=0)))
-        if not len(near):
-            return None
         gaps = shapely.distance(body, self.tree.geometries[near]) - self.radii[near]
-        return self.names[near[gaps.argmin()]], float(gaps.min())
+        return dict(zip(near.tolist(), gaps.tolist(), strict=True))
+
+    def depth(self, body: shapely.Polygon, index: int) -> float:
+        """The shortest shift that takes `body` out of a solid, or into the boundary, the last one.
+
+        If the body fits nowhere inside the boundary, it is how far a corner sticks out.
+        """
+        index %= len(self.names)
+        core, radius, centre = self.tree.geometries[index], self.radii[index], body.centroid
+        edges = self.edges[0][self.edges[1] == index]
+        corners = shapely.get_coordinates(body) - centre.coords[0]
+        distances = shapely.distance(shapely.linestrings(edges), centre)
+        edges = edges[distances <= distances.min() + body.length + 2 * radius]
+        blocked = blocked_area(edges, np.full(len(edges), radius), corners, sides=64)
+        if self.ground is None or index < len(self.names) - 1:
+            return float(
+                centre.distance(
+                    shapely.boundary(shapely.union(blocked, core) if core.area else blocked)
+                )
+            )
+        if room := self.ground - blocked:
+            return float(centre.distance(room))
+        return float(np.max(shapely.distance(self.ground, shapely.points(body.exterior.coords))))
 
     @cached_property
-    def edges(self) -> tuple[Array, Array]:
+    def edges(self) -> tuple[Array, Indices]:
         """Every edge (n, 2, 2), and the index of its shape. A circle has one, of no length."""
         shapes = self.tree.geometries
         lines = np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes)
@@ -60,14 +80,14 @@ class Surroundings:
         return shapely.Polygon(points) if solid.closed else shapely.LineString(points)
 
 
-def blocked_area(edges: Array, margins: Array, body: Array) -> shapely.Geometry:
+def blocked_area(edges: Array, margins: Array, body: Array, sides: int = 16) -> shapely.Geometry:
     """Where a convex `body` (m, 2) cannot put its origin and keep `margins` (n,) from `edges`.
 
-    This is their Minkowski difference. Its round corners are cut a little, never widened.
+    This is their Minkowski difference. A circle becomes a polygon of so many `sides` inside it.
     """
     corners = (edges[:, :, None] - body).reshape(len(edges), 2 * len(body), 2)
     hulls = shapely.convex_hull(shapely.linestrings(corners))
-    return shapely.union_all(shapely.buffer(hulls, margins, quad_segs=4))
+    return shapely.union_all(shapely.buffer(hulls, margins, quad_segs=sides // 4))
 
 
 def point_text(car: Car, x: float, y: float) -> str:

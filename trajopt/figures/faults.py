@@ -1,0 +1,71 @@
+"""Marks for what is wrong: a refused scene's faults, and the place where a solve was stopped."""
+
+import math
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from trajopt.figures.cars import CarDrawing
+from trajopt.figures.scenery import draw_ends, scene_panels
+from trajopt.figures.shapes import draw_polygons, rings_of
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.style import RED
+from trajopt.geometry import Array
+from trajopt.result import Result
+from trajopt.scene.description import Description, sketch
+from trajopt.scene.faults import find_faults
+
+MOST_FAULTS = 6  # the deepest; more labels would hide the scene
+_BESIDE = ((8, 8), (-8, 8), (8, -8), (-8, -8), (0, 11), (0, -11))  # points, clear of the ring
+
+
+def refused_scene(
+    description: Description, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """A scene that was refused, with each fault marked and measured."""
+    scenario = sketch(description)
+    origin = np.array(scenario.start[:2])
+    faults = sorted(
+        find_faults(scenario), key=lambda fault: (fault.kind == "too_near", -fault.size)
+    )
+    with Sheet(ax, lang, width) as sheet:
+        panels = scene_panels(sheet, scenario)
+        for ax in panels:
+            draw_ends(sheet, ax, scenario)
+            for kind, shape, size in faults[:MOST_FAULTS]:
+                rings = (ring + origin for ring in rings_of(shape))
+                draw_polygons(ax, rings, facecolor=RED, edgecolor=RED, linewidth=0.8, zorder=10)
+                at = shapely.get_coordinates(shapely.point_on_surface(shape))[0] + origin
+                _mark(sheet, ax, at, sheet.say(f"fault.{kind}", size=size))
+        status = sheet.say("fault.title")
+        sheet.title(panels[0], sheet.say("route.titled", title=description.name, status=status))
+    return sheet.figure
+
+
+def failure_poses(result: Result) -> Array:
+    """The poses (n, 3) that `mark_failure` needs in view."""
+    spot = result.obstruction or (result.search and result.search.nearest)
+    return np.array([(spot.x, spot.y, 0.0)] if spot else []).reshape(-1, 3)
+
+
+def mark_failure(sheet: Sheet, ax: Axes, result: Result) -> None:
+    """Mark the obstruction, or else draw the car where the search came nearest to the goal."""
+    if found := result.obstruction:
+        label = sheet.say(f"obstruction.mark.{found.kind}", **found.values)
+        _mark(sheet, ax, (found.x, found.y), label)
+    elif result.search and (near := result.search.nearest):
+        angle = math.degrees(near.angle)
+        label = sheet.say("obstruction.mark.nearest", distance=near.distance, angle=angle)
+        CarDrawing(ax, result.problem.scenario.car, (near.x, near.y, near.theta), colour=RED)
+        _mark(sheet, ax, (near.x, near.y), label)
+
+
+def _mark(sheet: Sheet, ax: Axes, at: ArrayLike, label: str) -> None:
+    """A ring, named beside it if there is room, and always in the legend."""
+    ring = {"marker": "o", "markersize": 13, "markerfacecolor": "none", "markeredgewidth": 1.6}
+    ax.plot(*np.ravel(at), linestyle="none", color=RED, zorder=11, label=label)[0].update(ring)
+    backing = {"facecolor": "white", "alpha": 0.85, "pad": 1, "linewidth": 0}
+    sheet.note(ax, label, at, _BESIDE, color=RED, bbox=backing)
