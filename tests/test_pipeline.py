@@ -103,7 +103,7 @@ def test_a_gate_narrower_than_the_car_is_never_passed():
     )
     result = trajopt.solve(problem)
     assert (result.status, result.trajectory) == ("no_path", None)
-    with pytest.raises(trajopt.NoPathFound, match="2,000 iterations"):
+    with pytest.raises(trajopt.NoPathFound, match=r"no path exists.* 1\.70 m.* needs 1\.80 m"):
         trajopt.plan(problem)
     with pytest.raises(trajopt.NotConverged):
         trajopt.optimize(problem)

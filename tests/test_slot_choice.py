@@ -33,10 +33,8 @@ def test_slots_that_cannot_win_are_not_solved():
 
 def test_no_slot_within_reach():
     result = trajopt.solve(shipped("contest/best-slot", {"goal.slot": [2, 5]}))
-    assert (result.status, result.message) == (
-        "no_path",
-        "lanes or obstacles cut off every free slot",
-    )
+    assert (result.status, result.obstruction.kind) == ("no_path", "lane_direction")
+    assert "none of the slots can be reached. For slot 5" in result.message
 
 
 def test_a_slot_that_could_not_be_optimized_is_reported_so():

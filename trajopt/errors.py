@@ -17,7 +17,7 @@ class WriteError(ProblemError):
 
 
 class NoPathFound(TrajoptError):
-    """The search spent its budget. This does not prove that no path exists."""
+    """The search found no path. The message says whether it is proved that none exists."""
 
 
 class NotConverged(TrajoptError):

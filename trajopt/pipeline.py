@@ -12,12 +12,14 @@ from trajopt.costs import TERMS, Cost, RunningCost
 from trajopt.deadline import Deadline
 from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
 from trajopt.metrics import measure
+from trajopt.obstruction import Prover
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.user_terms import signature
 from trajopt.path import Path, Segment
 from trajopt.planning import search
 from trajopt.problem import Problem
 from trajopt.provenance import provenance
+from trajopt.records import Obstruction, Search
 from trajopt.result import Result, Status
 from trajopt.scene.scenario import Scenario, SlotChoice
 from trajopt.settings import PlannerName
@@ -73,7 +75,7 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
         result = solve_one(problem)
     digest = provenance(problem, terms=terms and signature(terms), warm_starts=len(warm_starts))
     result = replace(result, provenance=digest)
-    return _cut_short(result) if deadline.was_reached else result
+    return _cut_short(result) if deadline.was_reached and not result.obstruction else result
 
 
 def _cut_short(result: Result) -> Result:
@@ -92,7 +94,9 @@ def plan(problem: Problem) -> Path:
     """The planner's best path, clear of obstacles. Raises `NoPathFound`."""
     compile_kernels(problem.planner)
     deadline = Deadline.after(problem.time_limit)
-    found = search(_one_goal(problem), _cost(problem, None), problem, deadline)
+    found = _search(problem, _cost(problem, None), deadline)
+    if isinstance(found, Obstruction):
+        raise NoPathFound(found.message)
     if not found.paths:
         if deadline.was_reached:
             raise NoPathFound(_cut_short(Result(problem, "no_path")).message)
@@ -139,6 +143,15 @@ def _rehearse(planner: PlannerName) -> None:
     result = _solve(problem, _cost(problem, None), [straight], Deadline())
     assert result.trajectory is not None
     clearance_over_time(problem.scenario, result.trajectory)
+
+
+def _search(problem: Problem, cost: Cost, deadline: Deadline) -> Search | Obstruction:
+    """The planner's run, or the proof that no planner could find a path."""
+    prover = Prover(scenario := _one_goal(problem))
+    found = search(scenario, cost, problem, deadline, prover.is_impossible)
+    if found.paths or deadline.was_reached:
+        return found
+    return prover.finish() or found
 
 
 def _cost(problem: Problem, terms: OwnTerms) -> Cost:
@@ -222,7 +235,9 @@ class _Attempt:
             still = replace(result, path=Path(self.scenario.start, ()))
             return self.settle(still, "verified", resting)
         with self.timed("search"):
-            found = search(self.scenario, self.cost, self.problem, self.deadline)
+            found = _search(self.problem, self.cost, self.deadline)
+        if isinstance(found, Obstruction):
+            return replace(result, obstruction=found, message=found.message)
         result = replace(result, search=found, message=found.failure)
         reason = "the optimizer was switched off"
         if self.problem.optimize and (found.paths or warm_starts):

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from trajopt.path import Path
 from trajopt.problem import Problem
-from trajopt.records import Candidate, Convergence, RankedSlot, Search
+from trajopt.records import Candidate, Convergence, Obstruction, RankedSlot, Search
 from trajopt.trajectory import Trajectory
 from trajopt.verdict import Verdict
 
@@ -21,6 +21,7 @@ class Result:
     `optimize`; `seconds` has those, `verify` and `total`. `own_terms` names the cost terms that
     were passed in from Python. `ranking` is filled when the goal is a choice of slots.
     `cut_short` means that `time_limit` stopped the work, so a better answer may exist.
+    `obstruction` is set only if it is proved that no trajectory exists.
     `provenance` is the digest of the problem, own terms and code that made this result.
     """
 
@@ -36,6 +37,7 @@ class Result:
     convergence: Convergence | None = None
     ranking: tuple[RankedSlot, ...] = ()
     cut_short: bool = False
+    obstruction: Obstruction | None = None
     own_terms: tuple[str, ...] = ()
     iterations: dict[str, int] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)

@@ -31,3 +31,11 @@ def test_bad_input_exits_2_with_file_and_field(cli):
 def test_it_draws_on_request(cli, tmp_path):
     assert cli("check", SHIPPED / "angled.toml", "--draw", "--lang", "zh").status == 0
     assert (tmp_path / "results/angled/check/scene.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_it_draws_a_scene_that_it_refuses(cli, tmp_path):
+    picture = tmp_path / "results/parallel/check/scene.png"
+    outcome = cli("check", SHIPPED / "parallel.toml", "--draw", "--set", "vehicle.width=wide")
+    assert (outcome.status, picture.exists()) == (2, False)
+    outcome = cli("check", SHIPPED / "parallel.toml", "--draw", "--set", "start.y=0")
+    assert (outcome.status, outcome.err.count("Error: "), picture.exists()) == (2, 1, True)

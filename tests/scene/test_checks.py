@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.problem_data import BAY, LOT, PLAIN, box, build, refusal
@@ -33,7 +35,7 @@ def test_a_near_neighbour_is_named_with_both_numbers(offset):
 )
 def test_a_goal_in_contact_is_refused_even_with_no_clearance(obstacle):
     message = refusal(PLAIN, {"clearance": 0, "obstacles": [box(5, 6, 5, 6), obstacle]})
-    assert "goal: the car touches or overlaps obstacles.1" in message
+    assert re.search(r"goal: the car (touches obstacles.1;|overlaps obstacles.1 by)", message)
 
 
 @pytest.mark.parametrize(

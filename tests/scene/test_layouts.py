@@ -109,7 +109,7 @@ def test_a_narrow_bay_is_valid_while_the_margin_leaves_room(neighbours):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"obstacles": [box(0, 1, 0, 1, name="a bin")]}, "the car touches or overlaps a bin"),
+        ({"obstacles": [box(0, 1, 0, 1, name="a bin")]}, "the car overlaps a bin by"),
         ({"boundary": box(-50, 50, -50, 50)["points"]}, "boundary: a [layout] makes its own"),
         ({"layout.angle_deg": 45}, 'layout.angle_deg: is for kind = "angled"'),
         ({"goal.slot": 3}, "goal.slot: a [layout] has only one slot"),

@@ -11,7 +11,7 @@ from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, takes_options
 from trajopt.cli.practice import Delay, Figure, named_as_options, option, touch
 from trajopt.cli.summaries import labelled
-from trajopt.cli.terminal import compile_if_needed, console, exit_on_interrupt, progress_bar
+from trajopt.cli.terminal import console, exit_on_interrupt, progress_bar
 
 if TYPE_CHECKING:
     from trajopt.driving.drives import Drive
@@ -63,7 +63,6 @@ def drive(
         folder /= "drive"
         total = DriveOptions.for_car(problem.scenario.car, **given).runs
         refuse_saved_input(file, folder / PLAN)
-        compile_if_needed()
         with progress_bar() as bar:
             task = bar.add_task(f"Driving {file.name}", total=total)
             driven = practice.drive(

@@ -10,7 +10,7 @@ from trajopt.cli.app import app
 from trajopt.cli.options import Options, ProblemFile, listed, takes_options
 from trajopt.cli.solve import exit_status
 from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, running
-from trajopt.cli.terminal import compile_if_needed, console, messages
+from trajopt.cli.terminal import console, exit_on_interrupt, messages
 from trajopt.files.folders import refuse_saved_input
 
 
@@ -36,12 +36,14 @@ def report(
     """
     problem, home = options.load(file)
 
+    from trajopt.pipeline import compile_kernels
     from trajopt.report import TOPICS, write_report
     from trajopt.report.commands import Source
 
     refuse_saved_input(file, home)
     topics = {"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies))
-    compile_if_needed()
+    with exit_on_interrupt():  # the compiler would swallow a Ctrl-C
+        compile_kernels(problem.planner)
     with running(home, workers, scheduler, timeout) as keywords:
         del keywords["folder"]
         written = write_report(

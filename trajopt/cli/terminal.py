@@ -95,14 +95,6 @@ def _exit_interrupted() -> None:
             os._exit(INTERRUPTED)
 
 
-def compile_if_needed() -> None:
-    """Compile the kernels or load them now, while Ctrl-C can still end the process at once."""
-    from trajopt.pipeline import compile_kernels
-
-    with exit_on_interrupt():
-        compile_kernels()
-
-
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
     """Within the block, say so once if this process or a worker has to compile."""

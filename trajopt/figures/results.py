@@ -12,8 +12,8 @@ from trajopt.figures.saving import render
 from trajopt.figures.subjects import trajectory_of
 from trajopt.files.outputs import save_output
 from trajopt.files.results import load_result
-from trajopt.problem import Problem
 from trajopt.result import Result
+from trajopt.scene.description import Description
 
 FIGURES: dict[str, Callable[..., Figure]] = {
     "vehicle": vehicle.vehicle,
@@ -37,7 +37,7 @@ def solve_figures(result: Result, lang: str = "en") -> dict[str, bytes]:
     return draw_figures(FIGURES, result, PlotOptions(names, lang, formats=("png",)))
 
 
-def save_scene(problem: Problem, folder: Path, lang: str = "en") -> Path:
+def save_scene(problem: Description, folder: Path, lang: str = "en") -> Path:
     """Write the dimensioned scene as `folder/scene.png`."""
     picture = render(scene.scene(problem, lang=lang), "png")
     save_output(folder, "check", {"scene.png": picture}, quality=0)  # too cheap to keep aside

@@ -15,7 +15,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
 from trajopt.problem import Problem
-from trajopt.scene.description import Description
+from trajopt.scene.description import Description, sketch
 
 MAX_FILES = 16
 
@@ -43,11 +43,12 @@ def load_description(
     """The scene of a file that `load` may refuse, for drawing; `None` if it cannot be parsed."""
     try:
         data = set_fields({"name": Path(file).stem, **_read(Path(file), [])}, overrides or {})
-        return Description.model_validate(
-            {field: data[field] for field in data.keys() & Description.model_fields.keys()}
-        )
+        fields = data.keys() & Description.model_fields.keys()
+        scene = Description.model_validate({field: data[field] for field in fields})
+        sketch(scene)  # refuses a scene that has no start
     except (ProblemError, ValidationError):
         return None
+    return scene
 
 
 def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:

@@ -61,8 +61,8 @@ class Gaps:
         reached = self._widths[self._narrowest] > 1.01 * self._spacing
         areas = shapely.area(shapely.polygons(self._corners))
         if self._room(areas, reached) < self._room(areas, ~reached):
-            return site.obstruction("start_closed_off", site.start.coords)
-        return site.obstruction("goal_closed_off", ending.centroid.coords)
+            return site.obstruction("start_closed_off", (0, 0))
+        return site.obstruction("goal_closed_off", site.destination(goal))
 
     def _room(self, areas: Array, chosen: NDArray[np.bool_]) -> float:
         """The area of the `chosen` triangles within the boundary."""

@@ -57,7 +57,7 @@ class Turning:
             reached.append(room[1])
         from_start = shapely.union_all(reached)
         if from_start.intersects(ending):
-            return site.obstruction("no_room_to_turn", ending.centroid.coords)
+            return site.obstruction("no_room_to_turn", site.destination(goal))
         from_goal = shapely.union_all([area for _, area in self._explore(last, heading)])
         meeting = self._meeting(from_start, from_goal) or ending
         return site.obstruction("tight_turn", meeting.centroid.coords)

@@ -39,11 +39,11 @@ def find_faults(scenario: Scenario) -> list[Fault]:
 
 def _pose_faults(scenario: Scenario, around: Surroundings, pose: Pose) -> Iterator[Fault]:
     body = around.body(pose)
-    is_outside = around.ground is not None and not around.ground.covers(body)
-    if is_outside:
-        yield Fault("outside", shapely.difference(body, around.ground), around.depth(body, -1))
+    beyond = shapely.Polygon() if around.ground is None else body - around.ground
+    if beyond:
+        yield Fault("outside", beyond, around.depth(body, -1))
     for index, gap in around.gaps(body, within=scenario.clearance + ROUNDING).items():
-        if is_outside and index == len(scenario.solids):
+        if beyond and index == len(scenario.solids):
             continue
         core, radius = around.tree.geometries[index], around.radii[index]
         if gap <= ROUNDING:

@@ -53,11 +53,8 @@ class Surroundings:
         edges = edges[distances <= distances.min() + body.length + 2 * radius]
         blocked = blocked_area(edges, np.full(len(edges), radius), corners, sides=64)
         if self.ground is None or index < len(self.names) - 1:
-            return float(
-                centre.distance(
-                    shapely.boundary(shapely.union(blocked, core) if core.area else blocked)
-                )
-            )
+            blocked = shapely.union(blocked, core) if core.area else blocked
+            return float(centre.distance(shapely.boundary(blocked)))
         if room := self.ground - blocked:
             return float(centre.distance(room))
         return float(np.max(shapely.distance(self.ground, shapely.points(body.exterior.coords))))

@@ -50,22 +50,12 @@ class Variant:
 
 @dataclass(frozen=True)
 class Job:
-    """Calls `task(problem, terms, *trajectories of the donor jobs, **arguments)`.
-
-    `own_kernels` names the compiled code that the task needs, if that is not its planner's.
-    """
+    """Calls `task(problem, terms, *trajectories of the donor jobs, **arguments)`."""
 
     task: Callable[..., Outcome]
     variant: Variant
     arguments: Mapping[str, Any] = field(default_factory=dict)
     donors: tuple[str, ...] = ()
-    own_kernels: str = ""
-
-    @property
-    def kernels(self) -> str:
-        return self.own_kernels or str(
-            self.variant.fields.get("planner", self.variant.base.planner)
-        )
 
     def key(self, context: str) -> str:
         parts = [context, self.task.__name__, self.variant.digest, self.arguments, self.donors]

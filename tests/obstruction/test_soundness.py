@@ -1,0 +1,21 @@
+"""No scene that has a path gets an obstruction."""
+
+import pytest
+
+import trajopt
+from benchmarks.scenes import scene
+from tests.obstruction.witnesses import witnessed
+from trajopt.obstruction import find_obstruction
+from trajopt.timing import time_path
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_scene_built_round_a_verified_motion(seed):
+    problem, path = witnessed(seed)
+    assert trajopt.verify(problem, time_path(problem.scenario, path, continuous=False)).passed
+    assert find_obstruction(problem.scenario) is None
+
+
+@pytest.mark.parametrize("number", range(0, 40, 3))
+def test_a_generated_site(number):
+    assert find_obstruction(trajopt.Problem.from_data(scene(number).data).scenario) is None
