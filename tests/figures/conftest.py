@@ -39,8 +39,10 @@ def open_ground(parked):
 
 @pytest.fixture(scope="session")
 def walled_in(open_ground):
-    wall = {"kind": "polyline", "points": [[7, 5], [-5, 5], [-5, -5], [7, -5], [7, 5]]}
-    return trajopt.solve(open_ground(14, obstacles=[wall], search={"max_iterations": 200}))
+    """A dead end, and no reverse gear: the search fails, but geometry proves nothing."""
+    wall = {"kind": "polyline", "points": [[-5, 4], [7, 4], [7, -4], [-5, -4]]}
+    problem = open_ground(14, obstacles=[wall], search={"max_iterations": 200})
+    return trajopt.solve(problem.with_fields({"vehicle.max_reverse_speed": 0}))
 
 
 @pytest.fixture(scope="session")

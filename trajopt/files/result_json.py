@@ -10,7 +10,17 @@ from trajopt.problem import Problem
 from trajopt.result import Result
 
 # What people read comes first, and the packed arrays last.
-_FIRST = ("status", "message", "metrics", "verdict", "seconds", "iterations", "seed", "versions")
+_FIRST = (
+    "status",
+    "message",
+    "obstruction",
+    "metrics",
+    "verdict",
+    "seconds",
+    "iterations",
+    "seed",
+    "versions",
+)
 _LAST = ("path", "trajectory", "convergence", "search")
 
 
