@@ -15,7 +15,7 @@ from trajopt import ProblemError
 from trajopt.files.outputs import save_output
 from trajopt.files.spreadsheets import spreadsheet
 from trajopt.studies import backends, compare, sweep
-from trajopt.studies.engine import start
+from trajopt.studies.engine import default_timeout, start
 from trajopt.studies.jobs import Job, Variant, context_of
 
 VARY = {"layout.slot_length": "6.5:8:0.5"}
@@ -196,3 +196,10 @@ def test_a_script_needs_no_main_guard_for_its_own_term(tmp_path):
 def test_a_mistyped_keyword_is_not_ignored():
     with pytest.raises(TypeError, match="worker'"):
         sweep(quick(), VARY, worker=1)
+
+
+@pytest.mark.parametrize(("limit", "timeout"), [(10, 600), (600, 1200), (3000, 6000)])
+def test_a_job_is_not_ended_before_its_time_limit_can_act(limit, timeout):
+    own, swept = quick(fields={"time_limit": limit}), {"time_limit": limit}
+    for variant in (Variant.of(own, {}), Variant.of(quick(), swept)):
+        assert default_timeout(Job(print, variant)) == timeout

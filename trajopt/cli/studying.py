@@ -33,7 +33,8 @@ TimeoutOption = Annotated[
     float | None,
     typer.Option(
         metavar="SECONDS",
-        help="End a job that takes longer, and mark its row. By default 600.",
+        help="End a job that takes longer, and mark its row. "
+        "By default twice the time limit, and at least 600.",
         rich_help_panel=RUNNING,
     ),
 ]

@@ -38,7 +38,7 @@ from trajopt.studies.store import Store
 from trajopt.studies.study import Study
 from trajopt.trajectory import Trajectory
 
-TIMEOUT, LONGEST_TIMEOUT = 600.0, 1e6  # s, for one job
+TIMEOUT, LONGEST_TIMEOUT = 600.0, 1e6  # s, for one job; the default is at least the first
 MAX_WORKERS = 256
 
 
@@ -148,11 +148,11 @@ class Engine:
     def _outcomes(self, jobs: dict[str, Job]) -> Iterator[tuple[str, Outcome]]:
         waiting = deque(jobs)
         under_way: dict[Future[Outcome], str] = {}
-        timeout = self._running.get("timeout") or TIMEOUT
         while waiting or under_way:
             capacity = self._backend.capacity()
             while waiting and len(under_way) < capacity:
                 key = waiting.popleft()
+                timeout = self._running.get("timeout") or default_timeout(jobs[key])
                 under_way[self._backend.submit(self._order(jobs[key]), timeout)] = key
             # On Windows, Ctrl-C cannot break a wait that has no end.
             for future in wait(under_way, 0.5, FIRST_COMPLETED).done:
@@ -163,6 +163,15 @@ class Engine:
         data = job.variant.problem.to_data()
         order = (self._context, job.task, data, self.terms, donors, job.arguments)
         return pickle.dumps((PYTHON, cloudpickle.dumps(order)))
+
+
+def default_timeout(job: Job) -> float:
+    """Seconds before a job counts as hung: long after its solve should have stopped by itself."""
+    variant = job.variant
+    limit = (
+        variant.problem.time_limit if "time_limit" in variant.fields else variant.base.time_limit
+    )
+    return max(TIMEOUT, 2 * limit)
 
 
 def _outcome(future: Future[Outcome]) -> Outcome:
