@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from tests.problem_data import LOT, ROW, SHIPPED, box, build, refusal
+from trajopt.errors import ProblemError
 from trajopt.files.problems import load
 
 
@@ -71,3 +72,24 @@ def test_the_contest_s_lot_fits_together():
     assert not any(first.intersects(second) for first, second in combinations(slots, 2))
     assert not shapely.intersects(shapely.union_all(lanes), slots).any()
     assert all(lanes[index].intersection(lanes[index + 1]).area > 30 for index in range(3))
+
+
+@pytest.mark.parametrize(
+    ("heading", "field", "size", "spacing"),
+    [(90, "width", 2.4, 2.7), (180, "length", 7, 6.5), (45, "width", 4, 3.5 * math.sqrt(2))],
+)
+def test_the_target_slot_is_resized_in_place_and_its_neighbours_touch_it(
+    heading, field, size, spacing
+):
+    fields = {"car_park.rows.0.heading_deg": heading, "goal.slot": 2}
+    usual = build(LOT, fields).scenario.slots[1]
+    resized = build(LOT, fields | {f"car_park.target_slot_{field}": size})
+    before, target, after, *_ = resized.scenario.slots
+    assert (target.x, target.y, getattr(target, field)) == (usual.x, usual.y, size)
+    assert (target.x - before.x, after.x - target.x) == pytest.approx((spacing, spacing))
+    assert (before.length, before.width) == (usual.length, usual.width)
+
+
+def test_a_target_size_needs_one_slot():
+    with pytest.raises(ProblemError, match="target_slot_width: needs one slot"):
+        build(LOT, {"car_park.target_slot_width": 2.5})

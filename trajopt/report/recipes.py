@@ -8,13 +8,22 @@ from typing import NamedTuple
 from trajopt import studies
 from trajopt.problem import Problem
 from trajopt.result import Result
+from trajopt.scene.scenario import SlotGoal
 from trajopt.studies.files import folder_name
+from trajopt.studies.jobs import Variant
 from trajopt.studies.study import Study
 from trajopt.tables.motion import round_step
 
 COSTS = ("min-steering", "min-time", "min-length", "smooth")
 COMPARED_PLANNERS = ("rrt-star", "rrt", "rrt-connect", "hybrid-astar")
-SWEPT = ("layout.slot_length", "layout.slot_width", "clearance", "vehicle.wheelbase")
+SWEPT = (
+    "layout.slot_length",
+    "layout.slot_width",
+    "car_park.target_slot_length",
+    "car_park.target_slot_width",
+    "clearance",
+    "vehicle.wheelbase",
+)
 RUNS = 200
 HARD = 2500  # IPOPT's iterations times the trajectory's seconds, roughly the work of one solve
 
@@ -57,27 +66,49 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
 
 
 def ranges(problem: Problem, steps: int) -> dict[str, str]:
-    """The room that the car has, and its wheelbase. Each range holds the problem's own value."""
-    car, layout = problem.scenario.car, problem.layout
-    if layout is None:
+    """The room that the car has, and its wheelbase.
+
+    Each range holds the problem's own value, and only values that make a valid problem.
+    """
+    car, goal = problem.scenario.car, problem.scenario.goal
+    prefix = "layout." if problem.layout else "car_park.target_"
+    if not isinstance(goal, SlotGoal):
         step = round_step(0.005 * car.length, 1, 0)
-        below = min(steps, math.floor(problem.clearance / step + 1e-9))
-        room = {"clearance": _steps(problem.clearance, step, below, 2 * steps - below)}
-    elif layout.kind == "parallel":
-        room = {"layout.slot_length": _down_to(layout.slot_length, 1.1 * car.length, steps)}
+        room = "clearance", _about(problem, "clearance", problem.clearance, step, steps, steps)
+    elif goal.slot.kind == "parallel":
+        room = _down_to(problem, f"{prefix}slot_length", goal.slot.length, 1.1 * car.length, steps)
     else:
         tightest = car.width + 2 * max(problem.clearance, 0.05 * car.width)
-        room = {"layout.slot_width": _down_to(layout.slot_width, tightest, steps)}
-    step = round_step(0.06 * car.wheelbase, steps, 0)
-    return room | {"vehicle.wheelbase": _steps(car.wheelbase, step, steps, steps)}
+        room = _down_to(problem, f"{prefix}slot_width", goal.slot.width, tightest, steps)
+    field, step = "vehicle.wheelbase", round_step(0.06 * car.wheelbase, steps, 0)
+    found = room, (field, _about(problem, field, car.wheelbase, step, steps, steps))
+    return {field: values for field, values in found if values}
 
 
-def _down_to(own: float, tightest: float, steps: int) -> str:
+def _down_to(
+    problem: Problem, field: str, own: float, tightest: float, steps: int
+) -> tuple[str, str]:
     spare = max(own - tightest, 0.05 * own)
     step = round_step(spare, 2 * steps, 0)
-    return _steps(own, step, max(1, math.floor(spare / step + 1e-9)), min(steps, 2))
+    below = max(1, math.floor(spare / step + 1e-9))
+    return field, _about(problem, field, own, step, below, min(steps, 2))
 
 
-def _steps(own: float, step: float, below: int, above: int) -> str:
-    ends = (own - below * step, own + above * step, step)
-    return ":".join(str(round(number, 9) + 0.0) for number in ends)
+def _about(problem: Problem, field: str, own: float, step: float, below: int, above: int) -> str:
+    """The range of so many steps to either side; empty if no other value is valid.
+
+    Steps that would be invalid on one side are taken on the other.
+    """
+
+    def value(count: int) -> float:
+        return round(own + count * step, 9) + 0.0
+
+    def valid_steps(way: int) -> int:
+        counts = range(1, below + above + 1)
+        faulty = (n for n in counts if Variant.of(problem, {field: value(way * n)}).fault)
+        return next(faulty, below + above + 1) - 1
+
+    most_below, most_above = valid_steps(-1), valid_steps(1)
+    low = min(most_below, below + max(0, above - most_above))
+    high = min(most_above, above + max(0, below - most_below))
+    return f"{value(-low)}:{value(high)}:{round(step, 9) + 0.0}" if low + high else ""

@@ -1,10 +1,13 @@
 """The report's opening summary, and its sections on the solution and its proof."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from trajopt.driving.drives import Drive
 from trajopt.figures import FIGURES
 from trajopt.report.document import Document
 from trajopt.report.gathering import Evidence
+from trajopt.report.rivals import cheaper_rival
 from trajopt.result import Result
 from trajopt.tables.motion import round_step, trajectory_table
 from trajopt.tables.results import total_cost
@@ -23,10 +26,13 @@ def summarize(document: Document, evidence: Evidence) -> None:
         sentences.append(document.words("solution.headline", **_headline(result)))
         if result.metrics["clearance"] is not None:
             sentences.append(document.words("solution.clearance", **_clearances(result)))
-    if evidence.drives:
-        drive = evidence.drives[0]
-        parked, runs = drive.count("parked"), len(drive.endings)
-        sentences.append(document.words("summary.drive", parked=parked, runs=runs))
+    if result.cut_short:
+        sentences.append(
+            document.words("summary.cut_short", limit=given(result.problem.time_limit))
+        )
+    if rival := cheaper_rival(evidence):
+        sentences.append(document.words("summary.cheaper", **rival.values))
+    sentences += _drive_claims(document, evidence.drives)
     text = joined(sentences, say("report.space", document.lang))
     document.add("summary", label=document.words("summary.label"), text=text)
 
@@ -42,7 +48,7 @@ def present_solution(document: Document, result: Result, tables: dict[str, Table
         document.say("obstruction.proved", reason=result.obstruction.describe(document.lang))
         document.figure("obstruction", FIGURES["search"], result)
     elif result.message:
-        document.say(f"status.{result.status}", planner=_planner(document, result))
+        document.say(f"status.{_status(result)}", planner=_planner(document, result))
         if result.problem.optimize or result.trajectory is None:  # or the status has said it all
             document.say("solution.message", message=result.message)
     if result.trajectory is not None:
@@ -57,17 +63,49 @@ def _planner(document: Document, result: Result) -> str:
     return say(f"planner.{result.problem.planner}", document.lang)
 
 
+def _drive_claims(document: Document, drives: Sequence[Drive]) -> list[Line]:
+    """How often the solution itself parks with feedback, and then the plan with a reserve."""
+    claims: list[Line] = []
+    for drive in sorted(drives, key=lambda drive: drive.plan.has_reserve):
+        if not drive.options.open_loop:
+            key = "summary.reserve" if drive.plan.has_reserve else "summary.drive"
+            counts = {"parked": drive.count("parked"), "runs": len(drive.endings)}
+            claims.append(document.words(key, time=drive.plan.trajectory.duration, **counts))
+    return claims
+
+
+def _status(result: Result) -> str:
+    """How the result came about."""
+    status: str = result.status
+    chosen = [candidate.origin for candidate in result.candidates if candidate.outcome == "chosen"]
+    if result.trajectory and result.search is None:
+        status = "parked"
+    elif status == "verified" and chosen == ["given"]:
+        status = "given"
+    return status
+
+
 def _outcome(document: Document, result: Result) -> Line:
     if result.obstruction is not None:
-        return document.words(
-            "obstruction.proved", reason=result.obstruction.describe(document.lang)
-        )
-    status = "parked" if result.trajectory and result.search is None else result.status
-    words = document.words(f"status.{status}", planner=_planner(document, result))
-    if result.chosen_slot is None:
-        return words
-    choice = document.words("summary.choice", slot=result.chosen_slot, count=len(result.ranking))
-    return joined((words, choice), say("report.space", document.lang))
+        reason = result.obstruction.describe(document.lang)
+        return document.words("obstruction.proved", reason=reason)
+    sentences = [document.words(f"status.{_status(result)}", planner=_planner(document, result))]
+    if result.chosen_slot is not None:
+        slot, count = result.chosen_slot, len(result.ranking)
+        sentences.append(document.words("summary.choice", slot=slot, count=count))
+        if doubtful := _doubtful_slots(result):
+            sentences.append(document.words("summary.doubt", count=doubtful))
+    return joined(sentences, say("report.space", document.lang))
+
+
+def _doubtful_slots(result: Result) -> int:
+    """How many slots lack an optimized cost, and are not ruled out by their bound."""
+    best = total_cost(result) or 0.0
+    return sum(
+        entry.outcome in ("unoptimized", "unsolved", "out_of_time")
+        and (entry.lower_bound or 0.0) < best
+        for entry in result.ranking
+    )
 
 
 def _headline(result: Result) -> dict[str, Line]:
@@ -113,6 +151,8 @@ def _effort(document: Document, result: Result, tables: dict[str, Table]) -> Non
     document.subsection("effort")
     seconds = fixed(result.seconds["total"], 2)
     document.table(tables["effort"], seconds=seconds, **result.iterations)
+    if result.ranking:
+        document.say("solution.all_slots")
     document.figure("search", FIGURES["search"], result)
     document.end_paragraph()
     if result.candidates:

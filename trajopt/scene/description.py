@@ -72,7 +72,7 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
     start = scene.start.pose(layout.start(car) if layout else None)
     boundary = None if scene.boundary is None else ring(scene.boundary)
     solids = [item.solid(f"obstacles.{index}") for index, item in enumerate(scene.obstacles)]
-    slots = park.slots
+    slots = park.slots_about(_target_slot(scene, park) if aimed else None)
     if layout:
         if boundary is not None:
             raise ProblemError(
@@ -104,6 +104,18 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         lanes=lanes,
         manoeuvring_distance=park.manoeuvring_distance if lanes else 0.0,
     )
+
+
+def _target_slot(scene: Description, park: CarPark) -> int | None:
+    """The number of the goal's slot, if it is one slot of the car park."""
+    if isinstance(scene.goal, GoalSlot) and isinstance(scene.goal.slot, int):
+        return scene.goal.slot
+    for field in ("target_slot_length", "target_slot_width"):
+        if getattr(park, field) is not None:
+            raise ProblemError(
+                f"car_park.{field}: needs one slot as the goal, such as goal.slot = 10"
+            )
+    return None
 
 
 def _aim(scene: Description, slots: tuple[Slot, ...]) -> Pose | SlotGoal | SlotChoice:

@@ -1,0 +1,89 @@
+"""Each sentence of a report holds of the result that it stands beside."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.examples import example
+from trajopt import solve
+from trajopt.records import RankedSlot
+from trajopt.report import gathering
+from trajopt.report.commands import Source
+from trajopt.report.document import Document
+from trajopt.report.findings import present_findings
+from trajopt.report.gathering import Evidence, gather
+from trajopt.report.method import explain_method
+from trajopt.report.solution import summarize
+from trajopt.studies import compare_planners, sweep
+from trajopt.tables.table import plain
+
+
+@pytest.fixture(scope="module")
+def result():
+    return solve(example("angled", {"effort": "quick"}))
+
+
+def said(section, subject, lang="en"):
+    document = Document(lang, None)
+    section(document, subject)
+    document.end_paragraph()
+    text = " ".join(plain(block["text"]) for block in document.blocks if "text" in block)
+    return text.replace("\N{NO-BREAK SPACE}", " ")
+
+
+def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_path, monkeypatch):
+    monkeypatch.setattr(gathering, "RUNS", 20)
+    problem = example("contest/slot-10", {"effort": "quick"})
+    evidence = gather(problem, tmp_path, Source(tmp_path / "a.toml"), ["robustness"], {})
+    reserved, _, bare = evidence.drives
+    assert bare.plan.trajectory.duration == evidence.result.trajectory.duration
+    assert bare.count("parked") < reserved.count("parked") == 20
+    summary, section = said(summarize, evidence), said(present_findings, evidence)
+    for text in (summary, section):
+        assert f"the solved trajectory parks in {bare.count('parked')} of 20" in text
+        assert f"takes {reserved.plan.trajectory.duration:.4g} s" in text
+    assert "the plan with a reserve parks in 20 of 20" in section
+    assert f"求解所得轨迹成功泊入 {bare.count('parked')} 次" in said(summarize, evidence, "zh")
+    assert "--reserve 0" in evidence.commands[-1][1]
+
+
+def test_a_run_that_beats_the_solution_is_named(result):
+    study = compare_planners(result.problem, ["rrt-star"], 1, workers=1)
+    study = replace(study, rows=study.rows[:1])
+    evidence = Evidence(result, ["planners"], {"planners": [study]})
+    assert "less" not in said(summarize, evidence)
+    doubled = {name: value and 2 * value for name, value in result.metrics.items()}
+    evidence.result = replace(result, metrics=doubled)
+    assert "costs 50.0% less" in said(summarize, evidence)
+    assert "(RRT*, seed 0)" in said(present_findings, evidence)
+
+
+def test_rows_that_are_invalid_unoptimized_or_cut_short_are_explained(result):
+    study = sweep(result.problem, {"clearance": [0.1, 0.11, 5]}, share=False, workers=1)
+    study.rows[0].update(status="unoptimized", cut_short=True)
+    text = said(present_findings, Evidence(result, ["sensitivity"], {"sensitivity": [study]}))
+    assert study.rows[2]["message"] in text
+    assert "In 1 of these solves the optimizer failed" in text and "cut short 1" in text
+
+
+def test_only_a_whole_optimized_solve_is_called_an_optimum(result):
+    assert "best local optimum" in said(explain_method, result)
+    for change in ({"status": "unoptimized"}, {"cut_short": True}):
+        assert "best local optimum" not in said(explain_method, replace(result, **change))
+    assert "cut short" in said(summarize, Evidence(replace(result, cut_short=True), []))
+    assert "cut short" not in said(summarize, Evidence(result, []))
+
+
+@pytest.mark.parametrize(
+    ("outcome", "bound", "is_open"),
+    [
+        ("unoptimized", 0, True),
+        ("out_of_time", 0, True),
+        ("unsolved", 1e9, False),
+        ("costlier", 0, False),
+    ],
+)
+def test_a_slot_that_may_be_cheaper_is_admitted(result, outcome, bound, is_open):
+    ranking = RankedSlot("2", 0, 1, "chosen"), RankedSlot("1", bound, None, outcome)
+    text = said(summarize, Evidence(replace(result, ranking=ranking), []))
+    assert ("may be cheaper" in text) == is_open
