@@ -1,12 +1,13 @@
 """Textbook OBCA (Zhang, Liniger and Borrelli), as a peer for the TPCAP cost.
 
 A convex piece {p : A p ≤ b} keeps a distance d from the body {R q + t : G q ≤ g} if there are
-λ, μ ≥ 0 with (A t − b)ᵀλ − gᵀμ ≥ d, Gᵀμ + RᵀAᵀλ = 0 and ‖Aᵀλ‖ ≤ 1. That is asked of every
-piece at every knot, and the knots share one free time step.
+λ, μ ≥ 0 with (A t − b)ᵀλ − gᵀμ ≥ d, Gᵀμ + RᵀAᵀλ = 0 and ‖Aᵀλ‖ ≤ 1. The knots share one
+free time step. Like our own optimizer, it leaves out the pieces that the car does not come near.
 """
 
 import itertools
 import math
+import time
 from typing import Any, NamedTuple
 
 import casadi
@@ -23,6 +24,7 @@ from trajopt.scene.scenario import Scenario
 INTERVAL = 0.3  # s, in the warm start
 LEAST_INTERVALS = 30
 DISTANCE = 0.01  # m; at 0, the conditions hold with λ = μ = 0 wherever the car is
+NEAR = 1.0  # m; quicker than 2 m, and its answers are cheaper than with a choice for each knot
 BODY_NORMALS = np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]])  # G
 SUBSTEPS = 50  # poses tested for collision in each interval
 
@@ -101,7 +103,7 @@ def _rk4(car: Car) -> casadi.Function:
 
 
 def _keep_clear(
-    opti: casadi.Opti, car: Car, states: Any, piece: shapely.Polygon, guess: Array
+    opti: casadi.Opti, car: Car, states: Any, piece: shapely.Polygon, guess: Array, margin: float
 ) -> None:
     normals, offsets = half_planes(piece)
     extents = [car.wheelbase + car.front_overhang, car.width / 2, car.rear_overhang, car.width / 2]
@@ -112,17 +114,50 @@ def _keep_clear(
     away = casadi.DM(normals.T) @ lam
     x, y, cos, sin = away[0, :], away[1, :], casadi.cos(states[2, :]), casadi.sin(states[2, :])
     distance = casadi.sum1(away * states[:2, :]) - casadi.DM(offsets).T @ lam
-    opti.subject_to(distance - casadi.DM(extents).T @ mu >= DISTANCE)
+    opti.subject_to(distance - casadi.DM(extents).T @ mu >= margin)
     opti.subject_to(mu[0, :] - mu[2, :] + cos * x + sin * y == 0)
     opti.subject_to(mu[1, :] - mu[3, :] - sin * x + cos * y == 0)
     opti.subject_to(x**2 + y**2 <= 1)
 
 
-def solve_obca(scenario: Scenario, warm_start: Draft, cap: float) -> Answer:
-    """Build the program, as whole rows of MX, and give IPOPT `cap` seconds of CPU time."""
-    car, duration = scenario.car, float(warm_start.t[-1])
+def solve_obca(
+    scenario: Scenario, warm_start: Draft, cap: float, margin: float = DISTANCE
+) -> Answer:
+    """Keep `margin` from the pieces near the warm start, within `cap` seconds of CPU time.
+
+    If the answer comes too near a piece that was left out, add those near it and solve again.
+    """
+    duration, ends = float(warm_start.t[-1]), time.process_time() + cap
     count = max(LEAST_INTERVALS, math.ceil(duration / INTERVAL))
     guess = warm_start.at(np.linspace(0, duration, count + 1))[:, :5]
+    outlines = (local_points(scenario, solid.points) for solid in scenario.solids)
+    pieces = [piece for outline in outlines for piece in convex_pieces(outline)]
+    tree = shapely.STRtree(pieces)
+
+    def within(distance: float, states: Array) -> set[int]:
+        bodies = shapely.polygons(scenario.car.outlines(states[1:-1, :3]))
+        return set(tree.query(bodies, "dwithin", distance)[1].tolist())
+
+    kept, iterations = within(NEAR, guess), 0
+    while True:
+        left = max(ends - time.process_time(), 1e-3)
+        answer = _solve(scenario, guess, duration, [pieces[n] for n in sorted(kept)], margin, left)
+        iterations += answer.iterations
+        if not answer.converged or within(margin, answer.states.T) <= kept:
+            return answer._replace(iterations=iterations)
+        kept |= within(NEAR, answer.states.T)
+
+
+def _solve(
+    scenario: Scenario,
+    guess: Array,
+    duration: float,
+    pieces: list[shapely.Polygon],
+    margin: float,
+    cap: float,
+) -> Answer:
+    """Build the program, as whole rows of MX, and solve it."""
+    car, count = scenario.car, len(guess) - 1
     opti = casadi.Opti()
     states, controls, step = opti.variable(5, count + 1), opti.variable(2, count), opti.variable()
     opti.set_initial(states, guess.T)
@@ -144,9 +179,8 @@ def solve_obca(scenario: Scenario, warm_start: Draft, cap: float) -> Answer:
         (controls[1, :], car.max_steering_rate),
     ):
         opti.subject_to(opti.bounded(-limit, row, limit))
-    for solid in scenario.solids:
-        for piece in convex_pieces(local_points(scenario, solid.points)):
-            _keep_clear(opti, car, states[:, 1:-1], piece, guess[1:-1, :3])
+    for piece in pieces:
+        _keep_clear(opti, car, states[:, 1:-1], piece, guess[1:-1, :3], margin)
 
     # The adaptive barrier stays near the warm start, and about halves the iterations.
     options = {"print_level": 0, "sb": "yes", "max_cpu_time": cap, "mu_strategy": "adaptive"}

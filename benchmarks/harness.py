@@ -22,17 +22,20 @@ from trajopt.files.trajectories import write_trajectory
 from trajopt.pipeline import compile_kernels
 
 CASES = range(1, 21)
-UNPUBLISHED = (7, 19)  # the winner's paper leaves these out
+CASES_SOURCE = "https://github.com/libai1943/TPCAP_demo_Python"
 
 
-def shared_folder() -> Path:
-    if not os.environ.get("TRAJOPT_SHARED"):
-        sys.exit("Set TRAJOPT_SHARED to the folder that holds tpcap/ and referee.py")
-    return Path(os.environ["TRAJOPT_SHARED"])
+def shared_file(name: str) -> Path | None:
+    """A file in the folder of outside data, which TRAJOPT_SHARED names, if it is there."""
+    folder = os.environ.get("TRAJOPT_SHARED")
+    return Path(folder, name) if folder and Path(folder, name).is_file() else None
 
 
 def case_file(number: int) -> Path:
-    return shared_folder() / "tpcap" / f"Case{number}.csv"
+    name = f"tpcap/Case{number}.csv"
+    return shared_file(name) or sys.exit(
+        f"Set TRAJOPT_SHARED to a folder that holds {name}. The cases are at {CASES_SOURCE}"
+    )
 
 
 def case_options(description: str | None) -> argparse.ArgumentParser:
@@ -69,17 +72,18 @@ def timed_solve(problem: trajopt.Problem) -> Run:
 
 
 @cache
-def _judge() -> Callable[[Path, Path], dict[str, Any]]:
-    return runpy.run_path(str(shared_folder() / "referee.py"))["judge_files"]
+def _judge() -> Callable[[Path, Path], dict[str, Any]] | None:
+    referee = shared_file("referee.py")
+    return runpy.run_path(str(referee))["judge_files"] if referee else None
 
 
-def referee_faults(source: Path | dict[str, Any], run: Run) -> list[str]:
-    """What the referee finds in the CSV file of any trajectory that passed our verifier.
+def referee_faults(source: Path | dict[str, Any], run: Run) -> list[str] | None:
+    """What the referee finds in the run's CSV file; `None` with no referee or no trajectory.
 
     It reads the problem from the original file or data, not from our understanding of it.
     """
-    if run.result.trajectory is None:
-        return []
+    if (judge := _judge()) is None or run.result.trajectory is None:
+        return None
     with tempfile.TemporaryDirectory() as folder:
         problem, rows = Path(folder, "problem.toml"), Path(folder, "trajectory.csv")
         if isinstance(source, Path):
@@ -87,7 +91,7 @@ def referee_faults(source: Path | dict[str, Any], run: Run) -> list[str]:
         else:
             problem.write_text(tomli_w.dumps(source), "utf-8")
         write_trajectory(rows, run.result.problem.scenario.car, run.result.trajectory)
-        return _judge()(problem, rows)["faults"]
+        return judge(problem, rows)["faults"]
 
 
 def with_progress(jobs: Sequence[Any]) -> Iterable[Any]:
@@ -107,16 +111,19 @@ class Target(NamedTuple):
     measure: str
     wanted: str
     measured: str
-    met: bool
+    met: bool | None  # None if it was not measured
 
 
 def print_targets(targets: Iterable[Target]) -> None:
-    rows = [(*target[:3], "yes" if target.met else "**no**") for target in targets]
+    words = {True: "yes", False: "**no**", None: ""}
+    rows = [(*target[:3], words[target.met]) for target in targets]
     print_table(("Measure", "Target", "Measured", "Met"), rows)
 
 
-def no_faults(faults: dict[str, list[str]]) -> Target:
+def no_faults(faults: dict[str, list[str] | None]) -> Target:
     """From the referee's faults in each run, by the run's name."""
     found = [f"{name} ({'; '.join(listed)})" for name, listed in faults.items() if listed]
-    measured = ", ".join(found) or f"none in {len(faults)} runs"
-    return Target("Trajectories that the referee faults", "none", measured, not found)
+    judged = sum(listed is not None for listed in faults.values())
+    measured = ", ".join(found) or (f"none in {judged} runs" if judged else "no referee ran")
+    met = not found if judged else None
+    return Target("Trajectories that the referee faults", "none", measured, met)

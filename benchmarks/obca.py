@@ -1,27 +1,18 @@
 """Our whole solve against the build and solve of textbook OBCA, on the TPCAP cases."""
 
-import math
 import statistics
 import time
 
 import trajopt
 from benchmarks.dual_form import collides, solve_obca
-from benchmarks.harness import (
-    Run,
-    Target,
-    case_file,
-    case_options,
-    print_table,
-    print_targets,
-    timed_solve,
-    with_progress,
-)
+from benchmarks.harness import Run, case_file, case_options, print_table, timed_solve, with_progress
 from trajopt.costs import Cost
 from trajopt.estimate import pace_for
 from trajopt.optimization.draft import Draft
 from trajopt.optimization.warm_start import from_path
 
-FASTER = {"quick": 3, "normal": 1}
+EFFORTS = ("quick", "normal")
+MARGINS = (0.01, 0.1)  # m; the first is the one that is timed against us
 
 
 def best_warm_start(run: Run) -> Draft:
@@ -33,40 +24,49 @@ def best_warm_start(run: Run) -> Draft:
 
 def main() -> None:
     parser = case_options(__doc__)
-    parser.add_argument("--cap", type=float, default=25.0, help="seconds for IPOPT in OBCA")
+    parser.add_argument("--cap", type=float, default=25.0, help="seconds for each OBCA solve")
     options = parser.parse_args()
-    rows, outcomes, speedups = [], [], {effort: [] for effort in FASTER}
+    rows, ours, theirs = [], {e: [] for e in EFFORTS}, {margin: [] for margin in MARGINS}
     for case in with_progress(options.cases):
-        runs = {e: timed_solve(trajopt.load(case_file(case), {"effort": e})) for e in FASTER}
-        scenario, warm_start = (
-            runs["normal"].result.problem.scenario,
-            best_warm_start(runs["normal"]),
-        )
-        began = time.process_time()
-        answer = solve_obca(scenario, warm_start, options.cap)
-        seconds = time.process_time() - began
-        outcome = "collides" if collides(scenario, answer) else "clear"
-        outcomes.append(outcome if answer.converged else "no answer")
-        cost = f"{answer.cost:.1f}" if answer.converged else ""
-        row = [case, f"{seconds:.2f}", answer.iterations, cost, outcomes[-1]]
+        runs = {e: timed_solve(trajopt.load(case_file(case), {"effort": e})) for e in EFFORTS}
+        scenario, start = runs["normal"].result.problem.scenario, best_warm_start(runs["normal"])
+        if not rows:
+            solve_obca(scenario, start, 1.0)  # loads what the first solve needs
+        row = [case]
+        for margin in MARGINS:
+            began = time.process_time()
+            answer = solve_obca(scenario, start, options.cap, margin)
+            seconds = time.process_time() - began
+            outcome = "no answer"
+            if answer.converged:
+                outcome = "collides" if collides(scenario, answer) else "clear"
+            theirs[margin].append((seconds, outcome))
+            row += [f"{seconds:.2f}", f"{answer.cost:.1f}" if answer.converged else "", outcome]
         for effort, run in runs.items():
-            speedups[effort].append(seconds / run.seconds if run.verified else math.nan)
+            ours[effort].append(run)
             row += [f"{run.seconds:.2f}", f"{run.cost:.1f}" if run.verified else run.result.status]
         rows.append(row)
 
-    header = ["Case", "OBCA (s)", "Iterations", "Cost", "Between knots"]
-    print_table(header + [name for e in FASTER for name in (f"`{e}` (s)", "Cost")], rows)
-    answers = len(outcomes) - outcomes.count("no answer")
-    print(
-        f"OBCA answered {answers} of {len(outcomes)} cases, and {outcomes.count('collides')} "
-        "of those answers collide between knots.\n"
-    )
-    targets = []
-    for effort, least in FASTER.items():
-        ratio = statistics.geometric_mean(speedups[effort])
-        measure = f"OBCA's time over `{effort}`, geometric mean"
-        targets.append(Target(measure, f"at least {least}", f"{ratio:.2f}", ratio >= least))
-    print_targets(targets)
+    header = ["Case"]
+    for margin in MARGINS:
+        header += [f"OBCA, {100 * margin:g} cm (s)", "Cost", "Between knots"]
+    print_table(header + [name for e in EFFORTS for name in (f"`{e}` (s)", "Cost")], rows)
+    for margin, answers in theirs.items():
+        outcomes = [outcome for _, outcome in answers]
+        print(
+            f"- With {100 * margin:g} cm, OBCA answers {len(rows) - outcomes.count('no answer')} "
+            f"of {len(rows)} cases, and {outcomes.count('collides')} answers collide between knots."
+        )
+    for effort, runs in ours.items():
+        pairs = zip(runs, theirs[MARGINS[0]], strict=True)
+        ratios = [run.seconds / s for run, (s, outcome) in pairs if outcome != "no answer"]
+        if ratios:
+            faster = sum(ratio < 1 for ratio in ratios)
+            print(
+                f"- In the median case, `{effort}` takes {statistics.median(ratios):.2f} times as "
+                f"long as OBCA with {100 * MARGINS[0]:g} cm. It is the faster in {faster} of the "
+                f"{len(ratios)} cases that OBCA answers."
+            )
 
 
 if __name__ == "__main__":

@@ -1,141 +1,105 @@
 """Cost and time on the TPCAP cases, beside the winner's cost and the best known."""
 
-import csv
 import itertools
+import math
 import statistics
-from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from typing import get_args
 
 import trajopt
 from benchmarks.harness import (
-    UNPUBLISHED,
     Run,
-    Target,
     case_file,
     case_options,
     no_faults,
     print_table,
-    print_targets,
     referee_faults,
-    shared_folder,
     timed_solve,
     with_progress,
 )
+from benchmarks.tpcap_costs import BEST_KNOWN, WINNER
 from trajopt.settings import Effort
-
-PUBLISHED_CASES, BEST_PUBLISHED_SUM = 18, 23_572
-ALLOWED_EXCESS = {"normal": (0.02, 0.10), "thorough": (0.005, 0.005)}  # published, unpublished
 
 Runs = dict[int, list[Run]]
 """For each case, a run for each seed."""
 
 
-class Known(NamedTuple):
-    winner: float | None
-    best: float
+def _worst(runs: list[Run]) -> float:
+    return max(run.cost for run in runs)
 
 
-def known_costs() -> dict[int, Known]:
-    with (shared_folder() / "tpcap" / "costs.csv").open(encoding="utf-8") as file:
-        return {
-            int(row["case"]): Known(float(row["winner"] or 0) or None, float(row["best_known"]))
-            for row in csv.DictReader(file)
-        }
+def _seconds(runs: list[Run]) -> float:
+    return statistics.median(run.seconds for run in runs)
 
 
-def _excess(runs: list[Run], known: Known) -> float:
-    return max(run.cost for run in runs) / known.best - 1
+def _print_cases(cases: list[int], by_effort: dict[str, Runs]) -> None:
+    header = ["Case", "Winner", "Best known"]
+    rows = [[case, WINNER.get(case, ""), BEST_KNOWN[case]] for case in cases]
+    published = [case for case in cases if case in WINNER]
+    total = [f"Sum of the {len(published)} published; median time"]
+    total += [f"{sum(costs[case] for case in published):,.0f}" for costs in (WINNER, BEST_KNOWN)]
+    for effort, runs in by_effort.items():
+        header += [f"`{effort}`", "CPU (s)"]
+        for row, seeded in zip(rows, runs.values(), strict=True):
+            cost = f"{_worst(seeded):.1f}" if math.isfinite(_worst(seeded)) else "failed"
+            row += [cost, f"{_seconds(seeded):.2f}"]
+        total.append(f"{sum(_worst(runs[case]) for case in published):,.0f}")
+        total.append(f"{statistics.median(map(_seconds, runs.values())):.2f}")
+    print_table(header, [*rows, total])
 
 
-def _print_cases(runs: Runs, known: dict[int, Known]) -> None:
-    header = ["Case", "Winner", "Best known", "Cost", "Worst seed over best known"]
-    header += ["Duration (s)", "Gear changes", "Clearance (mm)", "CPU (s)"]
-    rows = []
-    for case, seeded in runs.items():
-        first, figures = seeded[0], ["", "", ""]
-        if first.verified:
-            metrics = first.result.metrics
-            figures = [f"{metrics['duration']:.2f}", metrics["gear_changes"]]
-            figures.append(f"{1000 * metrics['clearance']:.1f}")
-        cost = f"{first.cost:.1f}" if first.verified else first.result.status
-        seconds = statistics.median(run.seconds for run in seeded)
-        peers = (known[case].winner or "", known[case].best)
-        excess = f"{_excess(seeded, known[case]):+.2%}"
-        rows.append((case, *peers, cost, excess, *figures, f"{seconds:.2f}"))
-    print_table(header, rows)
-
-
-def _targets(effort: str, runs: Runs, known: dict[int, Known]) -> Iterator[Target]:
-    every = list(itertools.chain(*runs.values()))
-    verified = sum(run.verified for run in every)
-    yield Target(
-        f"`{effort}`: verified", "all", f"{verified} of {len(every)}", verified == len(every)
+def _against_winner(runs: Runs) -> str:
+    gains = {case: WINNER[case] - _worst(runs[case]) for case in runs if case in WINNER}
+    dearer = ", ".join(str(case) for case, gain in gains.items() if gain < 0) or "none"
+    most = sorted(sorted(gains, key=gains.get)[-4:])
+    return (
+        f"At `normal` the sum is {sum(gains.values()):.0f} below the winner's, and cases "
+        f"{', '.join(map(str, most))} alone give {sum(gains[case] for case in most):.0f}. "
+        f"Cases in which the winner is lower: {dearer}."
     )
-    published = [case for case in runs if case not in UNPUBLISHED]
-    if effort == "normal" and len(published) == PUBLISHED_CASES:
-        by_seed = zip(*(runs[case] for case in published), strict=True)
-        sums = [sum(run.cost for run in seeded) for seeded in by_seed]
-        winner = sum(known[case].winner for case in published)
-        yield Target(
-            f"`normal`: sum over the 18 published cases (winner {winner:,.0f})",
-            f"below {BEST_PUBLISHED_SUM:,}",
-            f"{min(sums):,.0f} to {max(sums):,.0f}, by seed",
-            max(sums) < BEST_PUBLISHED_SUM,
-        )
-    groups = {"published cases": published, "cases 7 and 19": set(runs) - set(published)}
-    for (name, cases), allowed in zip(groups.items(), ALLOWED_EXCESS.get(effort, ()), strict=False):
-        if cases:
-            excess, case = max((_excess(runs[case], known[case]), case) for case in cases)
-            measure = f"`{effort}`: worst seed over best known, {name}"
-            measured = f"{excess:+.2%} (case {case})"
-            yield Target(measure, f"within {allowed:.1%}", measured, excess <= allowed)
 
 
-def _new_bests(every: list[Runs], known: dict[int, Known]) -> str:
-    least = {case: min(run.cost for runs in every for run in runs[case]) for case in every[0]}
-    rounding = 0.05  # of the known costs
-    bests = [f"{n}: {cost:.1f}" for n, cost in least.items() if cost < known[n].best - rounding]
-    return f"Below the best known cost, by case: {'; '.join(bests) or 'none'}.\n"
-
-
-def _steering_targets(runs: Runs, faults: dict[str, list[str]]) -> Iterator[Target]:
-    """`min-steering` against the `tpcap` solution of the same case."""
+def _against_least_steering(runs: Runs, faults: dict[str, list[str] | None]) -> str:
+    """`min-steering` against the `tpcap` solution of the same case. A failure counts as worst."""
     ratios: dict[str, list[float]] = {"steering": [], "length": []}
-    for case in with_progress([case for case in runs if case not in UNPUBLISHED]):
+    for case in with_progress([case for case in runs if case in WINNER]):
         brisk = runs[case][0]
         calm = timed_solve(brisk.result.problem.with_fields({"cost": "min-steering"}))
         faults[f"case {case}, min-steering"] = referee_faults(case_file(case), calm)
         for name, listed in ratios.items():
-            if calm.verified and brisk.verified:
-                listed.append(calm.result.metrics[name] / brisk.result.metrics[name])
-            else:
-                listed.append(float("inf"))
-    for name, label, most in (("steering", "∫δ² dt", 0.45), ("length", "length", 1.4)):
-        if ratios[name]:
-            ratio = statistics.median(ratios[name])
-            measure = f"`min-steering` over `tpcap`: median {label}"
-            yield Target(measure, f"at most {most}", f"{ratio:.2f}", ratio <= most)
+            both = calm.verified and brisk.verified
+            listed.append(
+                calm.result.metrics[name] / brisk.result.metrics[name] if both else math.inf
+            )
+    steering, length = map(statistics.median, ratios.values())
+    return (
+        f"With the cost `min-steering`, the median published case has {steering:.2f} times "
+        f"the ∫δ² dt and {length:.2f} times the length."
+    )
 
 
 def main() -> None:
     parser = case_options(__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=list(range(5)))
+    parser.add_argument(
+        "--seeds", type=int, nargs="+", default=list(range(5)), help="`thorough` takes the first"
+    )
     parser.add_argument("--efforts", nargs="+", choices=get_args(Effort), default=get_args(Effort))
-    options, known = parser.parse_args(), known_costs()
-    targets, faults, by_effort = [], {}, {}
+    options = parser.parse_args()
+    cases, faults, by_effort = sorted(set(options.cases)), {}, {}
     for effort in options.efforts:
-        runs = by_effort[effort] = {case: [] for case in options.cases}
-        for case, seed in with_progress(list(itertools.product(options.cases, options.seeds))):
+        runs = by_effort[effort] = {case: [] for case in cases}
+        seeds = options.seeds[:1] if effort == "thorough" else options.seeds
+        for case, seed in with_progress(list(itertools.product(cases, seeds))):
             run = timed_solve(trajopt.load(case_file(case), {"effort": effort, "seed": seed}))
             faults[f"case {case}, {effort}, seed {seed}"] = referee_faults(case_file(case), run)
             runs[case].append(run)
-        print(f"Effort `{effort}`: seed {options.seeds[0]}, with the median CPU time of all.\n")
-        _print_cases(runs, known)
-        targets += _targets(effort, runs, known)
-    if "normal" in by_effort:
-        targets += _steering_targets(by_effort["normal"], faults)
-    print(_new_bests(list(by_effort.values()), known))
-    print_targets([*targets, no_faults(faults)])
+    _print_cases(cases, by_effort)
+    every = [run for runs in by_effort.values() for seeded in runs.values() for run in seeded]
+    print(f"- {sum(run.verified for run in every)} of {len(every)} runs are verified.")
+    if "normal" in by_effort and WINNER.keys() & cases:
+        print(f"- {_against_winner(by_effort['normal'])}")
+        print(f"- {_against_least_steering(by_effort['normal'], faults)}")
+    refereed = no_faults(faults)
+    print(f"- {refereed.measure}: {refereed.measured}.")
 
 
 if __name__ == "__main__":

@@ -41,3 +41,16 @@ def test_a_straight_drive_takes_the_known_time_and_a_post_on_it_is_noticed():
     for y, touched in ((0.85, True), (0.95, False)):
         post = {"kind": "polygon", "points": [(10, y), (11, 2), (9, 2)]}
         assert collides(problem.with_fields({"obstacles": [post]}).scenario, answer) == touched
+
+
+def test_an_obstacle_that_was_left_out_is_added_when_the_answer_meets_it():
+    post = {"kind": "polygon", "points": [(14, -3), (16, -3), (15, 0)]}
+    problem = errand((30, 0, 0), cost="tpcap").with_fields({"obstacles": [post]})
+    scenario = problem.scenario
+    bend = np.arcsin(0.75) * 10  # four arcs of radius 10 m, which pass the post at about 5 m
+    detour = Path.joined(scenario.start, [(bend, 0.1), (2 * bend, -0.1), (bend, 0.1)])
+    start = from_path(scenario, pace_for(scenario.car, Cost(problem.weights)), detour)
+    answer = solve_obca(scenario, start, 25, margin=0.1)
+    bodies = shapely.polygons(scenario.car.outlines(answer.states[:3].T))
+    assert answer.converged
+    assert shapely.Polygon(post["points"]).distance(bodies).min() == pytest.approx(0.1, abs=1e-3)
