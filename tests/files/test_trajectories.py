@@ -46,6 +46,8 @@ def test_a_trajectory_reads_back_exactly(tmp_path, with_jerk):
         CLEAN.replace("t,x,y,theta,v,delta", "Time,x,y,yaw,speed,Steering Angle"),
         CLEAN.replace("t,x,y,theta,v,delta", "时间,x,y,航向角,速度,前轮转角"),
         CLEAN.replace("theta", "phi"),
+        CLEAN.replace("1.5", "１．５"),
+        "t,x,y,theta,v,delta\n[ms],m,m,-,m/s,\n0,1,2,3,0,0\n500,1.5,2,3,1,0.25\n",
         CLEAN.replace("delta", "phi"),
         CLEAN.replace("delta", "delta,sigma"),
         "# " + CLEAN.replace(",", "  "),

@@ -60,9 +60,9 @@ class Column(NamedTuple):
 
 
 class Header(NamedTuple):
-    """`above` is the number of lines above it."""
+    """`lines` is the number of lines above the first row of numbers."""
 
-    above: int
+    lines: int
     delimiter: str
     titles: list[str]
     columns: dict[str, Column]
@@ -89,7 +89,7 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     wanted = {quantity: _label(title) for quantity, title in named.items()}
 
     def split(above: int, delimiter: str) -> list[str]:
-        line = lines[above][:10_000].strip(" ") if lines else ""
+        line = lines[above][:10_000].strip(" ") if above < len(lines) else ""
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
     def merit(choice: tuple[int, str]) -> int:
@@ -105,8 +105,15 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
         if quantity not in matches and label.name != IGNORE:
             there = ", ".join(filter(None, titles))[:200]
             raise ValueError(f"--column {quantity}: {named[quantity]!r} is not one of {there}")
+    below = split(above + 1, delimiter)
+    units = {p[0]: _label(f"({below[p[0]]})").unit for p in matches.values() if p[0] < len(below)}
+    if units and all(unit in _SUFFIXES | {"", "-"} for unit in units.values()):  # a row of units
+        above += 1
+        for place, unit in units.items():
+            if unit.strip("-") and not _label(titles[place]).unit:
+                titles[place] += f" ({unit})"
     columns = {q: _column(q, places, titles, wanted.get(q)) for q, places in matches.items()}
-    return Header(above, delimiter, titles, columns)
+    return Header(above + 1, delimiter, titles, columns)
 
 
 def _label(title: str) -> Label:

@@ -1,5 +1,6 @@
 """The text of a problem file, and its TOML, with errors that show the line."""
 
+import io
 import re
 import tomllib
 import unicodedata
@@ -24,6 +25,7 @@ _NOT_TEXT = {  # by their first bytes
     "not a text file; save a table as CSV",
     (b"\xff\xfe", b"\xfe\xff"): "is UTF-16 text; save the file as UTF-8",
 }
+_PLAIN_SIGNS = str.maketrans("−－＋．ｅＥ", "--+.ee")
 _ADVICE = {
     r"(?<![\w.])\.\d|\d\.(?![\w.])": "a number needs a digit on each side of its point, as in 0.5",
     r"=\s*(True|False|TRUE|FALSE)\b": "write true or false in lower case",
@@ -38,7 +40,7 @@ _ADVICE = {
 
 
 def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) -> str:
-    """The text of `file`. `remedy` is the advice for one of more than `max_bytes`.
+    """The text of `file`, with plain line ends. `remedy` is the advice for one over `max_bytes`.
 
     Bytes that are not UTF-8 become `UNREADABLE`, so GBK in a comment or an unused column does no
     harm. Whoever uses a value must refuse one that holds it.
@@ -58,7 +60,12 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
         raise ProblemError(f"{file}: is larger than the limit of {max_bytes / 1e6:g} MB; {remedy}")
     if b"\0" in content:
         raise ProblemError(f"{file}: is not a text file, or is UTF-16 text and needs to be UTF-8")
-    return content.decode("utf-8-sig", errors="replace")
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace").read()
+
+
+def to_number(cell: str) -> float:
+    """Also with full-width digits or a typeset minus sign. Raises `ValueError`."""
+    return float(cell if cell.isascii() else cell.translate(_PLAIN_SIGNS))
 
 
 def not_a_number(cell: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from trajopt.errors import ProblemError
-from trajopt.files.text import read_text
+from trajopt.files.text import read_text, to_number
 
 VEHICLE = {
     "wheelbase": 2.8,
@@ -23,6 +23,8 @@ VEHICLE = {
     "max_speed": 2.5,
     "max_acceleration": 1.0,
 }
+# Above the numbers: empty rows, comments, Excel's `sep=;`, and titles of one cell.
+_NOTES = re.compile(r'\A(?:(?:"?# .*+|"?[^\W\d][^,;\t\n]*+)?[,;\t ]*+\n)++')
 _FORMAT = (
     "A .csv problem is a TPCAP case: start x, y, heading, goal x, y, heading, "
     "the number of obstacles, the number of vertices of each, then the vertices"
@@ -52,7 +54,7 @@ def read_case(file: Path) -> dict[str, Any]:
 
 
 def _numbers(file: Path) -> list[float]:
-    text = read_text(file)
+    text = _NOTES.sub(lambda notes: "\n" * notes[0].count("\n"), read_text(file))
     # Spreadsheets that part their cells with semicolons or tabs may write decimal commas.
     separator = next((mark for mark in ";\t" if mark in text.strip()), ",")
     numbers: list[float] = []
@@ -60,7 +62,7 @@ def _numbers(file: Path) -> list[float]:
         cells = [cell.strip().strip('"') for cell in row.rstrip(f"{separator} ").split(separator)]
         for cell in cells if any(cells) else ():
             try:
-                numbers.extend(float(word.replace(",", ".")) for word in re.split(r" +", cell))
+                numbers.extend(to_number(word.replace(",", ".")) for word in re.split(r" +", cell))
             except ValueError:
                 what = f"{cell[:40]!r} is not a number" if cell else "a cell is empty"
                 advice = "Use plain commas, not full-width ones" if "，" in cell else _FORMAT

@@ -10,7 +10,7 @@ import numpy as np
 
 from trajopt.errors import ProblemError
 from trajopt.files.columns import IGNORE, POSE, REQUIRED, SYNONYMS, Header, find_header
-from trajopt.files.text import not_a_number, read_text
+from trajopt.files.text import not_a_number, read_text, to_number
 from trajopt.geometry import Array
 
 MAX_ROWS = 200_000
@@ -25,7 +25,7 @@ def read_columns(
     `named` is as for `find_header`. Raises `ProblemError`.
     """
     text = read_text(file, MAX_BYTES, "keep fewer rows or columns")
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = io.StringIO(text).readlines()
     try:
         header = find_header(lines, named)
         if not header.columns.keys() >= set(needed):
@@ -54,12 +54,12 @@ def read_poses(file: Path, named: Mapping[str, str]) -> tuple[Array, Array] | No
 
 
 def _columns(lines: list[str], header: Header) -> dict[str, Array]:
-    body = (line.lstrip(" ") for line in lines[header.above + 1 :])
+    body = (line.lstrip(" ") for line in lines[header.lines :])
     reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True)
     cells: dict[str, list[tuple[int, str]]] = {name: [] for name in header.columns}
     width = len(header.titles)
     for row in reader:
-        line = header.above + 1 + reader.line_num
+        line = header.lines + reader.line_num
         if not "".join(row).strip() or f"{row[0]} ".startswith("# "):  # but #N/A is an error
             continue
         if "".join(row[width:]).strip():
@@ -82,9 +82,8 @@ def _numbers(name: str, column: list[tuple[int, str]], header: Header) -> Array:
     if name not in REQUIRED and column[-1][1].lower() in ("", "nan"):
         column = column[:-1]  # n rows have only n - 1 held controls
     for row, (line, text) in enumerate(column):
-        plain = text.replace("−", "-")
         try:
-            numbers[row] = float(plain if header.delimiter == "," else plain.replace(",", "."))
+            numbers[row] = to_number(text if header.delimiter == "," else text.replace(",", "."))
         except ValueError:
             place = f"line {line}, column {header.columns[name].title}"
             raise ValueError(f"{place}: {not_a_number(text)}") from None
