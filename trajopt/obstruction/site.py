@@ -51,6 +51,6 @@ class Site:
 
     def obstruction(self, kind: ObstructionKind, at: ArrayLike, **values: str) -> Obstruction:
         """A finding at the point `at`, with the `values` that its wording names."""
-        x, y = (np.ravel(at) + self.around.origin).tolist()
+        x, y = (round(value, 4) for value in (np.ravel(at) + self.around.origin).tolist())
         values["place"] = point_text(self.scenario.car, x, y)
         return Obstruction(x, y, "", kind, values)
