@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from trajopt.geometry import Array, place, rectangle
+from trajopt.vehicles.bicycle import Bicycle, curvature, steering_for
+from trajopt.vehicles.body import Body
 
 CREEP_SHARE = 0.05
 
@@ -30,6 +33,24 @@ class Car:
     max_lateral_acceleration: float | None = None
     steer_at_standstill: bool = True
     track: float | None = None
+
+    @cached_property
+    def model(self) -> Bicycle:
+        """How the vehicle moves."""
+        return Bicycle(float(self.wheelbase))
+
+    @cached_property
+    def bodies(self) -> tuple[Body, ...]:
+        """The shapes that must keep clear, in the order of the model's `body_motions`."""
+        return (Body(self.corners),)
+
+    def curvature(self, delta: Any) -> Any:
+        """The change of heading for each metre driven forward (1/m), at a steering angle (rad)."""
+        return curvature(self.model, delta)
+
+    def steering_for(self, curvature: Any) -> Any:
+        """The steering angle (rad) that gives a curvature (1/m)."""
+        return steering_for(self.model, curvature)
 
     @property
     def length(self) -> float:
@@ -71,8 +92,3 @@ class Car:
     def top_speed(self, gear: int) -> float:
         """The speed limit forward (gear 1) or in reverse (gear -1)."""
         return self.max_speed if gear > 0 else self.max_reverse_speed
-
-
-def pose_rates(theta: Any, v: Any, delta: Any, wheelbase: Any, xp: Any) -> tuple[Any, Any, Any]:
-    """The bicycle model: (ẋ, ẏ, θ̇) = v (cos θ, sin θ, tan δ / L), in `xp`, numpy or casadi."""
-    return v * xp.cos(theta), v * xp.sin(theta), v * xp.tan(delta) / wheelbase

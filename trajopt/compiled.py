@@ -21,10 +21,14 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching, compiler, compiler_lock, serialize, sigutils
+from numba.extending import register_jitable
 
 from trajopt.fingerprint import describe_type, fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+ZERO = cast(int, np.int64(0))
+"""For a counter that is passed to a kernel: numba would compile that again for a literal 0."""
 
 _OPTIONS = {"error_model": "numpy"}
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -41,6 +45,11 @@ def kernel(function: Function) -> Function:
         dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
         dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
     return cast(Function, dispatcher)
+
+
+def jitable(function: Function) -> Function:
+    """Let kernels call `function`, while Python still calls it as it is, with any arguments."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 @cache

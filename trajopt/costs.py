@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from trajopt.car import Car
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,10 @@ class Cost:
 
     def weight(self, term: str) -> float:
         return float(self.weights.get(term, 0.0))
+
+    def needs_continuous_acceleration(self, car: "Car") -> bool:
+        """Whether acceleration may not step, because jerk has a limit or a weight."""
+        return car.max_jerk is not None or self.weight("jerk") > 0
 
     def total(self, metrics: Mapping[str, float | None]) -> float:
         """The cost of a trajectory with these metrics."""

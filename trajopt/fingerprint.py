@@ -39,8 +39,9 @@ def _read(function: FunctionType) -> tuple[str, list[FunctionType]]:
     called: list[FunctionType] = []
 
     def describe(value: Any, modules: tuple[ModuleType, ...] = ()) -> object:
-        if hasattr(value, "py_func"):  # a kernel
-            called.append(value.py_func)
+        value = getattr(value, "py_func", value)  # of a kernel
+        if isinstance(value, FunctionType):
+            called.append(value)
             return value.__module__, value.__qualname__
         if isinstance(value, ModuleType):
             follow = value.__name__.partition(".")[0] not in _LIBRARIES and value not in modules

@@ -1,12 +1,10 @@
 """From speed and steering at knots to the rows of a trajectory."""
 
-from typing import Any
-
 import numpy as np
 
-from trajopt.car import pose_rates
+from trajopt.core.columns import Columns
 from trajopt.errors import ProblemError
-from trajopt.geometry import Array
+from trajopt.geometry import Array, Pose
 from trajopt.scene.scenario import Scenario
 from trajopt.trajectory import MAX_ROW_GAP, Trajectory, held_rate
 
@@ -16,31 +14,18 @@ MAX_ROWS = 1_000_000  # five hours or more
 MAX_ROW_TURN = 0.02  # rad of steering; keeps the rows exact for quick small cars too
 
 
-def turning(v: Any, delta: Any, seconds: Any, wheelbase: float, xp: Any) -> tuple[Any, Any]:
-    """Change of heading to the middle and to the end of a step, by Hermite-Simpson quadrature.
-
-    `v` and `delta` each hold three values: at the start, the middle and the end.
-    """
-    first, middle, last = (pose_rates(0.0, v[i], delta[i], wheelbase, xp)[2] for i in range(3))
-    return seconds * (5 * first + 8 * middle - last) / 24, simpson([first, middle, last], seconds)
-
-
-def simpson(values: Any, seconds: Any) -> Any:
-    return seconds * (values[0] + 4 * values[1] + values[2]) / 6
-
-
 def roll_out(
     scenario: Scenario,
     t: Array,
     v: Array,
     delta: Array,
     a: Array | None = None,
-    poses: Array | None = None,
+    pinned: Columns | None = None,
 ) -> Trajectory:
     """Rows at every knot and in between. All arrays have one entry for each knot.
 
-    `delta` is linear between knots; so is `a` if given, and `v` otherwise. `poses` (n, 3), about
-    the start's position, pin the knots, so that errors of integration do not add up.
+    `delta` is linear between knots; so is `a` if given, and `v` otherwise. The knots' poses
+    may be `pinned`, in the local scenario, so that errors of integration do not add up.
     """
     gap = MAX_ROW_GAP if a is None else SMOOTH_ROW_GAP
     seconds = np.diff(t)
@@ -65,20 +50,18 @@ def roll_out(
     if a is not None:
         speed -= (np.diff(a) * seconds / 2)[knot] * share * (1 - share)
 
-    def add_up(changes: Array, start: float, column: int) -> Array:
+    def add_up(name: str, changes: Array, start: float) -> Array:
         total: Array = start + np.append(0.0, np.cumsum(changes))
-        if poses is not None:
-            pinned = np.append(first_row, len(knot))
-            total += np.interp(np.arange(len(total)), pinned, poses[:, column] - total[pinned])
+        if pinned is not None:
+            knots = np.append(first_row, len(knot))
+            total += np.interp(np.arange(len(total)), knots, getattr(pinned, name) - total[knots])
         return total
 
-    wheelbase = scenario.car.wheelbase
-    to_middle, to_end = turning(speed, steering, step, wheelbase, np)
-    theta = add_up(to_end, scenario.start.theta, 2)
-    headings = np.array([theta[:-1], theta[:-1] + to_middle, theta[1:]])
-    x_rate, y_rate, _ = pose_rates(headings, speed, steering, wheelbase, np)
-    x = scenario.start.x + add_up(simpson(x_rate, step), 0.0, 0)
-    y = scenario.start.y + add_up(simpson(y_rate, step), 0.0, 1)
+    model, (origin_x, origin_y) = scenario.car.model, scenario.local.origin
+    ahead, left, turn = model.step(Pose(0.0, 0.0, 0.0), speed, steering, step, np)
+    theta = add_up("theta", turn, scenario.start.theta)
+    moved = (ahead + 1j * left) * np.exp(1j * theta[:-1])
+    x, y = origin_x + add_up("x", moved.real, 0.0), origin_y + add_up("y", moved.imag, 0.0)
 
     def rows(values: Array, last: float) -> Array:
         return np.append(values[0], last)

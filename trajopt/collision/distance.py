@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from trajopt.collision.world import (
     AX,
     AY,
@@ -17,7 +19,7 @@ from trajopt.collision.world import (
     World,
 )
 from trajopt.compiled import kernel
-from trajopt.geometry import Array, Pose
+from trajopt.geometry import Array, Indices, Pose
 
 ROOT, NO_EDGE = 1, -1
 
@@ -44,6 +46,27 @@ def box_after(box: int) -> int:
     while box & 1:
         box >>= 1
     return box + 1 if box else 0
+
+
+@kernel
+def edges_near(world: World, points: Array, reach: float) -> Indices:
+    """The rows of the edges whose boxes are within `reach` of the box about `points` (n, 2)."""
+    left = bottom = np.inf
+    right = top = -np.inf
+    for point in points:
+        left, right = min(left, point[0]), max(right, point[0])
+        bottom, top = min(bottom, point[1]), max(top, point[1])
+    extent = Extent((left + right) / 2, (bottom + top) / 2, (right - left) / 2, (top - bottom) / 2)
+    near, count = np.empty(len(world.edges), np.int64), 0
+    leaves, box = len(world.boxes) // 2, ROOT
+    while box:
+        if box_within(world.boxes, box, extent, reach):
+            if box < leaves:
+                box *= 2
+                continue
+            near[count], count = box - leaves, count + 1
+        box = box_after(box)
+    return near[:count]
 
 
 @kernel

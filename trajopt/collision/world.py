@@ -43,8 +43,13 @@ def local_points(scenario: Scenario, points: Array) -> Array:
     return np.asarray(points - scenario.start[:2])
 
 
-@lru_cache(maxsize=2)
 def build_world(scenario: Scenario) -> World:
+    """The world of a scenario, in the coordinates of `scenario.local`."""
+    return _build_world(scenario.local)
+
+
+@lru_cache(maxsize=2)
+def _build_world(scenario: Scenario) -> World:
     car = scenario.car
     chains = [(s.points, s.closed, s.radius, i) for i, s in enumerate(scenario.solids)]
     if scenario.boundary is not None:
@@ -55,7 +60,6 @@ def build_world(scenario: Scenario) -> World:
         ends = starts[1:] + starts[:1] if closed or len(starts) == 1 else starts[1:]
         rows += [(*a, *b, radius, closed, owner) for a, b in zip(starts, ends, strict=False)]
     edges = np.array(rows, dtype=float).reshape(-1, OWNER + 1)
-    edges[:, :RADIUS] -= np.tile(scenario.start[:2], 2)
     edges = edges[_z_order(edges[:, AX:BX] + edges[:, BX:RADIUS])]
     body = Body(-float(car.rear_overhang), float(car.wheelbase + car.front_overhang), car.width / 2)
     return World(body, edges, _nest_boxes(edges), scenario.boundary is not None)

@@ -8,17 +8,16 @@ import numpy as np
 from trajopt.costs import Cost
 from trajopt.deadline import Deadline
 from trajopt.estimate import estimate_cost
-from trajopt.optimization.descent import Descent
-from trajopt.optimization.selection import BUDGETS, Entry, Selection
-from trajopt.optimization.task import Task
+from trajopt.optimization import tuning
+from trajopt.optimization.multistart import CandidateState, Multistart
+from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.trust_region import TrustRegion
 from trajopt.optimization.warm_start import from_nothing, from_path, from_trajectory
 from trajopt.path import Path
 from trajopt.records import Candidate, Convergence
 from trajopt.scene.scenario import Scenario
 from trajopt.settings import Settings
 from trajopt.trajectory import Trajectory
-
-MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thorough` does
 
 
 @dataclass(frozen=True)
@@ -40,40 +39,64 @@ def optimize_manoeuvres(
     accept: Callable[[Trajectory], bool],
     deadline: Deadline | None = None,
 ) -> Optimized:
-    """Start from paths and solutions of similar problems; with neither, from a naive guess."""
-    task = Task(scenario, cost, settings.optimizer.max_iterations, deadline or Deadline())
-    found = []
-    for path in (start for start in starts if isinstance(start, Path) and start.segments):
-        estimate = estimate_cost(task.pace, np.array(path.segments))
-        draft = from_path(scenario, task.pace, path)
-        found.append(Entry("search", draft, Descent(task, estimate), path, estimate))
-    found.sort(key=lambda entry: entry.descent.unit)
-    moving = [start for start in starts if isinstance(start, Trajectory) and start.v.any()]
-    drafts = [("given", from_trajectory(scenario, trajectory)) for trajectory in moving]
-    if not (found or drafts):
-        drafts = [("no warm start", from_nothing(scenario, task.pace))]
-    given = [
-        Entry(origin, draft, Descent(task, estimate_cost(task.pace, draft.word(scenario.car))))
-        for origin, draft in drafts
-    ]
+    """Optimize the most promising of the warm starts, and give the best that `accept` passes.
 
-    endless = settings.effort == "normal" and len((found or given)[0].draft.gears) > MANY_PHASES
-    selection = Selection(task, BUDGETS["quick" if endless else settings.effort], accept)
-    winner = selection.choose(given, found)
-    candidates = tuple(entry.record(entry is winner) for entry in selection.tried)
+    `starts` are paths, or solutions of similar problems. With neither, a naive guess is used.
+    """
+    ocp = OptimalControlProblem(
+        scenario.local, cost, settings.optimizer.max_iterations, deadline or Deadline()
+    )
+    given, found = _candidates(ocp, starts)
+    phases = len((found or given)[0].iterate.gears)
+    endless = settings.effort == "normal" and phases > tuning.MANY_PHASES
+    budget = tuning.BUDGETS["quick" if endless else settings.effort]
+    multistart = Multistart(ocp, budget, accept, phases)
+    winner = multistart.choose(given, found)
+    candidates = tuple(candidate.record(candidate is winner) for candidate in multistart.tried)
     if winner is None:
-        return Optimized(None, None, candidates, None, _failure(selection))
-    histories = [solution.history for solution in winner.descent.solutions]
-    solve = np.repeat(np.arange(len(histories), dtype=float), [len(rows) for rows in histories])
-    convergence = Convergence(solve, *np.vstack(histories).T)
-    return Optimized(winner.trajectory, winner.path, candidates, convergence)
+        return Optimized(None, None, candidates, None, _failure(multistart))
+    return Optimized(winner.trajectory, winner.path, candidates, _convergence(winner))
 
 
-def _failure(selection: Selection) -> str:
-    if selection.task.deadline.was_reached:
+def _candidates(
+    ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]
+) -> tuple[list[CandidateState], list[CandidateState]]:
+    """Those from given trajectories, and those from paths, which come best first."""
+    scenario, pace, found = ocp.scenario, ocp.pace, []
+    for path in (start for start in starts if isinstance(start, Path) and start.segments):
+        estimate, guess = (
+            estimate_cost(pace, np.array(path.segments)),
+            from_path(scenario, pace, path),
+        )
+        found.append(CandidateState("search", guess, TrustRegion(ocp, estimate), path, estimate))
+    moving = [start for start in starts if isinstance(start, Trajectory) and start.v.any()]
+    guesses = [("given", from_trajectory(scenario, trajectory)) for trajectory in moving]
+    if not (found or guesses):
+        guesses = [("no warm start", from_nothing(scenario, pace))]
+    given = [
+        CandidateState(
+            origin, guess, TrustRegion(ocp, estimate_cost(pace, guess.word(scenario.car)))
+        )
+        for origin, guess in guesses
+    ]
+    return given, sorted(found, key=lambda candidate: candidate.optimizer.cost_scale)
+
+
+def _convergence(winner: CandidateState) -> Convergence:
+    solutions = winner.optimizer.solutions
+    return Convergence(
+        solve=np.concatenate([np.full(len(s.cost), float(n)) for n, s in enumerate(solutions)]),
+        cost=np.concatenate([solution.cost for solution in solutions]),
+        infeasibility=np.concatenate([solution.infeasibility for solution in solutions]),
+        optimality=np.concatenate([solution.optimality for solution in solutions]),
+    )
+
+
+def _failure(multistart: Multistart) -> str:
+    if multistart.ocp.deadline.was_reached:
         return "the optimizer did not finish in time"
-    tried = f"warm starts tried: {len(selection.tried)}"
-    if any(entry.rejected for entry in selection.tried):
+    tried = f"warm starts tried: {len(multistart.tried)}"
+    if any(candidate.rejected for candidate in multistart.tried):
         return f"the verifier rejected the optimizer's answers ({tried})"
-    status = selection.tried[0].descent.solutions[-1].status
+    status = multistart.tried[0].optimizer.solutions[-1].status
     return f"the optimizer did not converge ({tried}; IPOPT: {status})"

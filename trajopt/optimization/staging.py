@@ -4,16 +4,16 @@ import numpy as np
 import shapely
 
 from trajopt.collision.lanes import HALVINGS, Roads, build_roads, in_disc, lane_allows
-from trajopt.collision.world import local_points
 from trajopt.compiled import kernel
+from trajopt.core.columns import Columns
 from trajopt.geometry import Array, Indices, Pose
-from trajopt.optimization.draft import OFF_LANE, THETA, Draft, Stage, X, Y
-from trajopt.optimization.task import MARGIN
+from trajopt.optimization import tuning
+from trajopt.optimization.iterate import OFF_LANE, Iterate, Stage
 from trajopt.scene.scenario import Scenario
 
 
-def staged(scenario: Scenario, t: Array, states: Array, gear: Indices) -> Draft:
-    """Make a draft from closely spaced knots, and the gear of each interval."""
+def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iterate:
+    """Make an iterate from closely spaced knots, and the gear of each interval."""
     lane = np.full(len(gear), OFF_LANE)
     if scenario.lanes:
         t, states, gear, allowed = _split_between_lanes(build_roads(scenario), t, states, gear)
@@ -21,46 +21,52 @@ def staged(scenario: Scenario, t: Array, states: Array, gear: Indices) -> Draft:
     rules = np.column_stack([gear, _top_speeds(scenario, states, gear), lane])
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
     stages = tuple(Stage(int(g), speed, int(n)) for g, speed, n in rules[changes].tolist())
-    return Draft(t, states, np.cumsum(changes) - 1, stages)
+    return Iterate(t, states, np.cumsum(changes) - 1, stages)
 
 
-def _top_speeds(scenario: Scenario, states: Array, gear: Indices) -> Array:
+def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:
     """The speed limit of each interval. A zone counts if any part of the interval touches it."""
     car = scenario.car
     top_speed: Array = np.where(gear > 0, car.max_speed, car.max_reverse_speed)
     if scenario.zones:
-        chords = shapely.linestrings(np.stack([states[:-1, :THETA], states[1:, :THETA]], axis=1))
+        positions = states.only("x", "y").table
+        chords = shapely.linestrings(np.stack([positions[:-1], positions[1:]], axis=1))
         for zone in scenario.zones:
-            area = shapely.Polygon(local_points(scenario, zone.points))
-            touching = shapely.distance(chords, area) <= zone.radius + MARGIN * car.wheelbase
+            area = shapely.Polygon(zone.points)
+            touching = shapely.distance(chords, area) <= zone.radius + tuning.MARGIN * car.wheelbase
             top_speed[touching & (top_speed > zone.max_speed)] = zone.max_speed
     return top_speed
 
 
 def _split_between_lanes(
-    roads: Roads, t: Array, states: Array, gear: Indices
-) -> tuple[Array, Array, Indices, np.ndarray]:
+    roads: Roads, t: Array, states: Columns, gear: Indices
+) -> tuple[Array, Columns, Indices, np.ndarray]:
     """Halve each interval that no single lane holds, so that even a very short lane gets one.
 
     Also gives, for each interval, whether the manoeuvring disc and each lane hold it.
     """
     for halvings in range(HALVINGS + 1):
-        first, last = _regions(roads, states[:-1], gear), _regions(roads, states[1:], gear)
+        poses = np.column_stack([states.x, states.y, states.theta])
+        first, last = _regions(roads, poses[:-1], gear), _regions(roads, poses[1:], gear)
         allowed = first & last
         split = np.flatnonzero(~allowed.any(axis=1) & first.any(axis=1) & last.any(axis=1))
         if halvings == HALVINGS or not len(split):
             break
-        t, states = (np.insert(a, split + 1, (a[split] + a[split + 1]) / 2, 0) for a in (t, states))
+        t, states = _with_middles(t, split), states.holding(_with_middles(states.table, split))
         gear = np.insert(gear, split, gear[split])
     return t, states, gear, allowed
 
 
+def _with_middles(knots: Array, intervals: Indices) -> Array:
+    return np.insert(knots, intervals + 1, (knots[intervals] + knots[intervals + 1]) / 2, axis=0)
+
+
 @kernel
-def _regions(roads: Roads, states: Array, gear: Indices) -> np.ndarray:
-    """Whether the manoeuvring disc (column 0) and each lane allow each state in its gear."""
-    allowed = np.empty((len(states), 1 + len(roads.lanes)), np.bool_)
-    for row in range(len(states)):
-        pose = Pose(states[row, X], states[row, Y], states[row, THETA])
+def _regions(roads: Roads, poses: Array, gear: Indices) -> np.ndarray:
+    """Whether the manoeuvring disc (column 0) and each lane allow each pose in its gear."""
+    allowed = np.empty((len(poses), 1 + len(roads.lanes)), np.bool_)
+    for row in range(len(poses)):
+        pose = Pose(poses[row, 0], poses[row, 1], poses[row, 2])
         allowed[row, 0] = in_disc(roads, pose)
         for lane in range(len(roads.lanes)):
             allowed[row, 1 + lane] = lane_allows(roads.lanes[lane], pose, float(gear[row]))

@@ -11,8 +11,8 @@ import numpy as np
 
 from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
 from trajopt.errors import ProblemError
-from trajopt.optimization.draft import DELTA, THETA, Draft, X, Y
-from trajopt.optimization.task import Task
+from trajopt.optimization.iterate import Iterate
+from trajopt.optimization.ocp import OptimalControlProblem
 
 
 def signature(terms: Mapping[str, RunningCost]) -> str:
@@ -36,17 +36,16 @@ def signature(terms: Mapping[str, RunningCost]) -> str:
     return digest.hexdigest()
 
 
-def refuse_unbounded_cost(task: Task, draft: Draft) -> None:
-    """Raise `ProblemError` if the cost falls while the car stands still somewhere on `draft`.
+def refuse_unbounded_cost(ocp: OptimalControlProblem, iterate: Iterate) -> None:
+    """Raise `ProblemError` if the cost falls while the car stands still somewhere on `iterate`.
 
     The car could then lower its cost without end by waiting there, so no optimum exists.
     """
-    cost, start = task.cost, task.scenario.start
+    cost, states, origin = ocp.cost, iterate.states, ocp.scenario.origin
     if not cost.own_terms:
         return
-    x, y, theta, delta = draft.states[:, [X, Y, THETA, DELTA]].T
-    x, y, zero = x + start.x, y + start.y, np.zeros(len(x))
-    resting = Motion(x, y, theta, zero, delta, zero, zero, zero, zero, zero)
+    x, y, zero = states.x + origin[0], states.y + origin[1], np.zeros(len(states))
+    resting = Motion(x, y, states.theta, zero, states.delta, zero, zero, zero, zero, zero)
     own = {name: zero + term(resting, np) for name, term in cost.own_terms.items()}
     built_in = (cost.weight(name) * term(resting, np) for name, term in RUNNING_COSTS.items())
     per_second = np.nan_to_num(sum(built_in, zero) + sum(own.values()))

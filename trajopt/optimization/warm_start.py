@@ -1,14 +1,18 @@
-"""First drafts: from a path, from another solution, or from nothing."""
+"""Initial guesses: from a path, from another solution, or from nothing.
+
+Each takes the local scenario. Paths and trajectories are in the problem's own coordinates.
+"""
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from trajopt.collision.world import local_pose
+from trajopt.core.columns import Columns
 from trajopt.estimate import Pace, phase_seconds
-from trajopt.geometry import Array, Indices, wrap
-from trajopt.optimization.draft import DELTA, THETA, A, Draft, V
+from trajopt.geometry import Array, Indices, Pose, wrap
+from trajopt.optimization.iterate import Iterate, blank_states
 from trajopt.optimization.staging import staged
 from trajopt.path import Path, Segment
 from trajopt.scene.scenario import Scenario, SlotGoal
@@ -17,74 +21,56 @@ from trajopt.trajectory import Trajectory
 SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
 
 
-def from_path(scenario: Scenario, pace: Pace, path: Path) -> Draft:
-    """Each phase is driven without stopping, at the pace that the cost suggests."""
-    car, pose = scenario.car, local_pose(scenario, path.start)
-    times, rows = [np.zeros(1)], [[[*pose, scenario.start_speed, 0, 0]]]
+def from_path(scenario: Scenario, pace: Pace, path: Path) -> Iterate:
+    """Drive each phase of the path without stopping, at the pace that the cost suggests."""
+    car, (x, y) = scenario.car, scenario.origin
+    pose = path.start._replace(x=path.start.x - x, y=path.start.y - y)
+    start = blank_states(car, 1)
+    _set_poses(start, np.array([pose]))
+    start.v[:] = scenario.start_speed
+    times, rows = [np.zeros(1)], [start.table]
     gears: list[int] = []
     for forward, run in itertools.groupby(path.segments, lambda segment: segment.length > 0):
-        phase, gear = Path(pose, tuple(run)), 1 if forward else -1
+        phase, gear = replace(path, start=pose, segments=tuple(run)), 1 if forward else -1
         first_speed = 0.0 if gears else abs(scenario.start_speed)
-        seconds, states = _drive_phase(pace, phase, gear, first_speed)
+        seconds, states = _drive_phase(scenario, pace, phase, gear, first_speed)
         times.append(times[-1][-1] + np.cumsum(seconds))
-        rows.append(states.tolist())
+        rows.append(states.table)
         gears += [gear] * len(seconds)
         pose = phase.end
-    t, states = np.concatenate(times), np.concatenate(rows)
-    states[:, DELTA] = _eased(t, states[:, DELTA], car.max_steering / pace.steering_rate)
+    t, states = np.concatenate(times), start.holding(np.concatenate(rows))
+    states.delta[:] = _eased(t, states.delta, car.max_steering / pace.steering_rate)
     return _slowed(staged(scenario, t, states, np.array(gears)))
 
 
-def _drive_phase(pace: Pace, phase: Path, gear: int, first_speed: float) -> tuple[Array, Array]:
-    """The time of each small step, and the state at its end."""
-    step = min(pace.wheelbase / SAMPLES_PER_WHEELBASE, phase.length / LEAST_SAMPLES)
-    lengths, curvatures = np.array(phase.segments).T
-    counts = np.ceil(np.abs(lengths) / step).astype(int)
-    steps, steering = np.abs(lengths) / counts, np.arctan(curvatures * pace.wheelbase)
-    driven = np.append(0.0, np.cumsum(np.repeat(steps, counts)))
-    rising = np.sqrt(first_speed**2 + 2 * pace.acceleration * driven)
-    falling = np.sqrt(2 * pace.acceleration * (driven[-1] - driven))
-    top = pace.forward_speed if gear > 0 else pace.reverse_speed
-    speed = np.minimum(np.minimum(rising, falling), top)
-    seconds = np.diff(driven) / np.maximum((speed[1:] + speed[:-1]) / 2, 1e-9)
-    travel = np.abs(np.diff(steering, prepend=0, append=0)).sum()
-    stretch = max(1.0, phase_seconds(pace, gear * phase.length, travel) / seconds.sum())
-    columns = [gear * speed[1:] / stretch, np.repeat(steering, counts), np.zeros(len(seconds))]
-    return np.maximum(seconds * stretch, 1e-9), np.column_stack([phase.sample(step)[1:], *columns])
-
-
-def _eased(t: Array, steering: Array, window: float) -> Array:
-    """A moving average in time, which turns each jump of the wheels into a ramp."""
-    area = np.append(0.0, np.cumsum(steering[1:] * np.diff(t)))
-    mean = (np.interp(t + window / 2, t, area) - np.interp(t - window / 2, t, area)) / window
-    eased: Array = mean * np.minimum(1, np.minimum(t, t[-1] - t) / window)
-    return eased
-
-
-def _slowed(draft: Draft) -> Draft:
-    """Within the speed of every stage."""
-    top = np.array([stage.top_speed for stage in draft.stages])[draft.stage]
-    states = draft.states.copy()
-    excess = np.maximum(1, np.abs(states[1:, V]) / top)
-    states[1:, V] /= excess
-    t = np.append(0.0, np.cumsum(draft.seconds * excess))
-    states[:, A] = np.gradient(states[:, V], t)
-    return Draft(t, states, draft.stage, draft.stages)
-
-
-def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Draft:
-    """A solution of a similar problem, bent to meet this one's start and goal."""
-    start, goal = local_pose(scenario, scenario.start), local_pose(scenario, scenario.goal_pose)
-    t, poses = trajectory.t - trajectory.t[0], trajectory.poses - (*scenario.start[:2], 0)
-    poses[:, THETA] += math.tau * round((start.theta - poses[0, THETA]) / math.tau)
-    first, last = np.array(start) - poses[0], np.array(goal) - poses[-1]
-    last[THETA] = wrap(last[THETA])
-    if isinstance(scenario.goal, SlotGoal) and np.hypot(*last[:2]) < scenario.goal.slot.width / 2:
+def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
+    """Bend the solution of a similar problem to meet this one's start and goal."""
+    start, goal, t = scenario.start, scenario.goal_pose, trajectory.t - trajectory.t[0]
+    states = blank_states(scenario.car, len(t))
+    states.table[:] = np.column_stack([getattr(trajectory, name) for name in states.names])
+    turns = math.tau * round((start.theta - trajectory.theta[0]) / math.tau)
+    poses = trajectory.poses - (*scenario.origin, -turns)
+    first, (x, y, theta) = start - poses[0], goal - poses[-1]
+    last = np.array([x, y, wrap(theta)])
+    if isinstance(scenario.goal, SlotGoal) and math.hypot(x, y) < scenario.goal.slot.width / 2:
         last[:] = 0  # anywhere in the slot will do
-    poses += first + (last - first) * (t / t[-1])[:, None]
-    states = np.column_stack([poses, trajectory.v, trajectory.delta, trajectory.a])
+    _set_poses(states, poses + first + (last - first) * (t / t[-1])[:, None])
     gear = gears_of(trajectory.v[1:] + trajectory.v[:-1])
     return _slowed(staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear)))
+
+
+def from_nothing(scenario: Scenario, pace: Pace) -> Iterate:
+    """The usual naive guess: one phase, with the pose changing evenly from start to goal."""
+    car, start, goal = scenario.car, scenario.start, scenario.goal_pose
+    turn = wrap(goal.theta - start.theta)
+    facing = start.theta + turn / 2
+    behind = goal.x * math.cos(facing) + goal.y * math.sin(facing) < 0
+    length = max(math.hypot(goal.x, goal.y), car.turning_radius * abs(turn), 0.01 * car.wheelbase)
+    straight = Segment(-length if behind and car.can_reverse else length, 0.0)
+    line = from_path(scenario, pace, Path(Pose(*scenario.origin, start.theta), (straight,)))
+    share = np.hypot(*line.positions.T)[:, None] / length
+    _set_poses(line.states, start + np.array([goal.x, goal.y, turn]) * share)
+    return staged(scenario, line.t, line.states, line.gear)
 
 
 def gears_of(speeds: Array) -> Indices:
@@ -96,16 +82,46 @@ def gears_of(speeds: Array) -> Indices:
     return np.where(speeds[moving[latest]] > 0, 1, -1)
 
 
-def from_nothing(scenario: Scenario, pace: Pace) -> Draft:
-    """The usual naive guess: one phase, with the pose changing evenly from start to goal."""
-    start, goal = local_pose(scenario, scenario.start), local_pose(scenario, scenario.goal_pose)
-    change = np.array([goal.x, goal.y, wrap(goal.theta - start.theta)])
-    facing = start.theta + change[THETA] / 2
-    behind = goal.x * math.cos(facing) + goal.y * math.sin(facing) < 0
-    length = max(math.hypot(goal.x, goal.y), scenario.car.turning_radius * abs(change[THETA]))
-    length = max(length, 0.01 * pace.wheelbase)
-    gear = -1 if behind and scenario.car.can_reverse else 1
-    line = from_path(scenario, pace, Path(scenario.start, (Segment(gear * length, 0.0),)))
-    share = np.hypot(*line.states[:, :THETA].T)[:, None] / length
-    states = np.column_stack([start + change * share, line.states[:, V:]])
-    return staged(scenario, line.t, states, line.gear)
+def _set_poses(states: Columns, poses: Array) -> None:
+    states.x[:], states.y[:], states.theta[:] = poses.T
+
+
+def _drive_phase(
+    scenario: Scenario, pace: Pace, phase: Path, gear: int, first_speed: float
+) -> tuple[Array, Columns]:
+    """The time of each small step along a phase, and the state at its end."""
+    car = scenario.car
+    step = min(car.wheelbase / SAMPLES_PER_WHEELBASE, phase.length / LEAST_SAMPLES)
+    lengths, curvatures = np.array(phase.segments).T
+    counts = np.ceil(np.abs(lengths) / step).astype(int)
+    steps, steering = np.abs(lengths) / counts, car.steering_for(curvatures)
+    driven = np.append(0.0, np.cumsum(np.repeat(steps, counts)))
+    rising = np.sqrt(first_speed**2 + 2 * pace.acceleration * driven)
+    falling = np.sqrt(2 * pace.acceleration * (driven[-1] - driven))
+    top = pace.forward_speed if gear > 0 else pace.reverse_speed
+    speed = np.minimum(np.minimum(rising, falling), top)
+    seconds = np.diff(driven) / np.maximum((speed[1:] + speed[:-1]) / 2, 1e-9)
+    travel = np.abs(np.diff(steering, prepend=0, append=0)).sum()
+    stretch = max(1.0, phase_seconds(pace, gear * phase.length, travel) / seconds.sum())
+    states = blank_states(car, len(seconds))
+    _set_poses(states, phase.sample(step)[1:])
+    states.v[:], states.delta[:] = gear * speed[1:] / stretch, np.repeat(steering, counts)
+    return np.maximum(seconds * stretch, 1e-9), states
+
+
+def _eased(t: Array, steering: Array, window: float) -> Array:
+    """A moving average in time, which turns each jump of the wheels into a ramp."""
+    area = np.append(0.0, np.cumsum(steering[1:] * np.diff(t)))
+    mean = (np.interp(t + window / 2, t, area) - np.interp(t - window / 2, t, area)) / window
+    eased: Array = mean * np.minimum(1, np.minimum(t, t[-1] - t) / window)
+    return eased
+
+
+def _slowed(iterate: Iterate) -> Iterate:
+    """The same path, driven within the speed limit of every stage."""
+    states = iterate.states.holding(iterate.states.table.copy())
+    excess = np.maximum(1, np.abs(states.v[1:]) / iterate.top_speed)
+    states.v[1:] /= excess
+    t = np.append(0.0, np.cumsum(iterate.seconds * excess))
+    states.a[:] = np.gradient(states.v, t)
+    return replace(iterate, t=t, states=states)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from trajopt.costs import Cost
 from trajopt.geometry import Pose
-from trajopt.optimization.task import Task
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario, SlotChoice
 from trajopt.tables.results import DEFINITIONS
@@ -78,7 +77,7 @@ ACTUATOR = Equation(
 def has_jerk(result: Result) -> bool:
     """Whether acceleration is a state of the optimizer."""
     problem = result.problem
-    return Task(problem.scenario, Cost(problem.weights), 0).continuous
+    return Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car)
 
 
 def kinematics(result: Result) -> Equation:

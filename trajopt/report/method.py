@@ -1,7 +1,7 @@
 """The report's section on the algorithm, with the settings that this solve had."""
 
 from trajopt.figures import FIGURES
-from trajopt.optimization import selection
+from trajopt.optimization import tuning
 from trajopt.planning.rrt_star import BRIDGE_TRIES, BUDGETS, GOAL_BIAS
 from trajopt.report import equations
 from trajopt.report.document import Document
@@ -60,7 +60,7 @@ def _search(document: Document, result: Result) -> None:
 
 
 def _optimization(document: Document, result: Result) -> None:
-    scenario, budget = result.problem.scenario, selection.BUDGETS[result.problem.effort]
+    scenario, budget = result.problem.scenario, tuning.BUDGETS[result.problem.effort]
     document.subsection("shooting")
     document.equation(equations.STAGES)
     document.say("method.held_jerk" if equations.has_jerk(result) else "method.held")

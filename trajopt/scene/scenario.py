@@ -1,8 +1,9 @@
 """The scene as the algorithms see it: resolved, in the problem's coordinates, SI and radians."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
 
 from trajopt.car import Car
 from trajopt.geometry import Array, Pose, place, rectangle
@@ -128,6 +129,43 @@ class Scenario:
     zones: tuple[Zone, ...] = ()
     lanes: tuple[Lane, ...] = ()
     manoeuvring_distance: float = 0.0
+    origin: tuple[float, float] = (0.0, 0.0)
+
+    @cached_property
+    def local(self) -> "Scenario":
+        """The same scenario with its start at (0, 0), which is at `origin` in the problem.
+
+        The algorithms work in it: a problem's coordinates may reach 1e10, where a float has too few
+        digits left.
+        """
+        x, y = self.start.x, self.start.y
+        if x == y == 0:
+            return self
+
+        def slot(slot: Slot) -> Slot:
+            return replace(slot, x=slot.x - x, y=slot.y - y)
+
+        def goal(goal: Any) -> Any:
+            if isinstance(goal, SlotChoice):
+                return SlotChoice(tuple(replace(o, slot=slot(o.slot)) for o in goal.options))
+            if isinstance(goal, SlotGoal):
+                return replace(goal, slot=slot(goal.slot))
+            return Pose(float(goal.x - x), float(goal.y - y), float(goal.theta))
+
+        def point(point: tuple[float, float]) -> tuple[float, float]:
+            return point[0] - x, point[1] - y
+
+        return replace(
+            self,
+            start=goal(self.start),
+            goal=goal(self.goal),
+            solids=tuple(replace(solid, points=solid.points - (x, y)) for solid in self.solids),
+            boundary=None if self.boundary is None else self.boundary - (x, y),
+            slots=tuple(map(slot, self.slots)),
+            zones=tuple(replace(zone, points=zone.points - (x, y)) for zone in self.zones),
+            lanes=tuple(replace(n, start=point(n.start), end=point(n.end)) for n in self.lanes),
+            origin=(x, y),
+        )
 
     @property
     def goal_pose(self) -> Pose:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from trajopt.car import Car, pose_rates
+from trajopt.car import Car
 from trajopt.errors import ProblemError
 from trajopt.geometry import Array
 from trajopt.metrics import gear_change_rows, rest_speed, signals, size_ratio
@@ -69,7 +69,7 @@ def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
 def sample(car: Car, trajectory: Trajectory, times: Array) -> dict[str, Array]:
     """Each signal at `times`. Between rows the pose follows the model, and controls are held."""
     t = trajectory.t
-    rates = pose_rates(trajectory.theta, trajectory.v, trajectory.delta, car.wheelbase, np)
+    rates = car.model.rates(trajectory, np)
     along = np.column_stack([trajectory.poses - trajectory.poses[0], signals(car, trajectory).s])
     curve = CubicHermiteSpline(t, along, np.column_stack([*rates, abs(trajectory.v)]))
     x, y, theta, s = (curve(times) + np.append(trajectory.poses[0], 0)).T

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import ArrayLike, NDArray
 
+from trajopt.compiled import jitable
 from trajopt.geometry import Array, Indices, Pose
 from trajopt.metrics import reversals
 from trajopt.trajectory import Trajectory
@@ -31,7 +31,7 @@ def local(points: ArrayLike, origin: Pose) -> Points:
     return np.asarray((xy[..., 0] - origin.x) + 1j * (xy[..., 1] - origin.y))
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@jitable
 def displacement(duration: Any, v0: Any, v1: Any, delta0: Any, delta1: Any, wheelbase: Any) -> Any:
     """(Movement in the car's starting frame, turn) over one piece, by Simpson's rule."""
     v_half = (v0 + v1) / 2

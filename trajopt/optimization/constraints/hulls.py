@@ -19,7 +19,7 @@ class Gap(NamedTuple):
 
 @kernel
 def convex_hull(points: Array) -> Array:
-    """By gift wrapping, anticlockwise."""
+    """The convex hull of some points, anticlockwise, by gift wrapping."""
     first = 0
     for index in range(len(points)):
         if (points[index, 0], points[index, 1]) < (points[first, 0], points[first, 1]):
@@ -83,7 +83,7 @@ def widest_gap(ahead: Array, behind: Array) -> Gap:
 
 
 @kernel
-def can_lead(points: Array, index: int, slope: float, tolerance: float) -> bool:
+def may_be_active(points: Array, index: int, slope: float, tolerance: float) -> bool:
     """Whether a point comes within `tolerance` of the least x + s·y, for some |s| ≤ slope."""
     low, high = -slope, slope
     for other in range(len(points)):

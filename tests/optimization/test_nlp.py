@@ -6,39 +6,52 @@ import casadi
 import numpy as np
 import pytest
 
+from trajopt.core.columns import Columns
 from trajopt.errors import interruptible
-from trajopt.optimization.program import Block, Program, load_ipopt
+from trajopt.optimization import ipopt
+from trajopt.optimization.ipopt import load_ipopt, solve_nlp
+from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.tuning import REFINE
+
+
+def spring(point, neighbour, weight):
+    return (neighbour - point.height) ** 2 / 2 + weight * point.height
 
 
 def hanging_chain():
     """Heights of a chain with springs, pinned at both ends, above a floor at -1."""
-    program = Program()
+    nlp = Nlp()
     low = np.array([0, *[-np.inf] * 5, 0])
-    heights = program.variables(np.zeros(7), low, -low)
-    spring = Block(lambda z, weight: ((z[1] - z[0]) ** 2 / 2 + weight[0] * z[0], []), 2, 1)
-    program.add(spring, [heights[1:], heights[:-1]], [np.full(6, 1.0)])
-    program.add(Block(lambda z, _: (0, [z[0] ** 3 + z[0] + 2]), 1, 0), [heights[1:-1]], [])
-    return program
+    heights = nlp.variables(np.zeros(7), low, -low, unit=0.5)
+    points = Columns(("height",), heights[1:, None])
+    nlp.minimize(spring, point=points, neighbour=heights[:-1], weight=1.0)
+    nlp.require(lambda height: height**3 + height + 2, height=heights[1:-1])
+    return nlp
+
+
+def solve(nlp, iterations=100):
+    return solve_nlp(nlp, REFINE._replace(tolerance=1e-8), 3.0, iterations, seconds=20)
 
 
 def test_blocks_that_share_variables_add_up():
-    solution = hanging_chain().solve({})
+    solution = solve(hanging_chain())
     assert solution.converged
     assert solution.values == pytest.approx([0, -1, -1, -1, -1, -1, 0], abs=1e-3)
-    assert len(solution.history) == solution.iterations + 1
+    assert solution.cost[-1] == pytest.approx(-4, abs=1e-3)
 
 
-def test_the_assembled_derivatives_match_finite_differences(tmp_path):
+def test_the_assembled_derivatives_match_finite_differences(tmp_path, monkeypatch):
     log = tmp_path / "ipopt.txt"
     checking = {"derivative_test": "second-order", "output_file": str(log), "file_print_level": 4}
-    hanging_chain().solve(checking)
+    monkeypatch.setattr(ipopt, "OPTIONS", ipopt.OPTIONS | checking)
+    solve(hanging_chain())
     assert "No errors detected by derivative checker" in log.read_text(encoding="utf-8")
 
 
 def test_a_stray_option_file_changes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ipopt.opt").write_text("max_iter 1\n", encoding="utf-8")
-    assert hanging_chain().solve({}).converged
+    assert solve(hanging_chain()).converged
 
 
 def test_windows_loads_ipopt_by_its_full_path_before_casadi_looks(tmp_path, monkeypatch):
@@ -50,23 +63,23 @@ def test_windows_loads_ipopt_by_its_full_path_before_casadi_looks(tmp_path, monk
     monkeypatch.setattr(casadi, "__file__", str(plugin.with_name("__init__.py")))
     monkeypatch.setattr(casadi, "nlpsol", lambda *given: calls.append("nlpsol") or nlpsol(*given))
     load_ipopt.cache_clear()
-    assert hanging_chain().solve({}).converged
+    assert solve(hanging_chain()).converged
     load_ipopt.cache_clear()
     assert calls == [str(plugin), "nlpsol"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs an interval timer")
 def test_ctrl_c_inside_ipopt_is_a_keyboard_interrupt():
-    program = Program()
-    chain = program.variables(np.full(2000, -1.2), -np.inf, np.inf)  # thousands of iterations
-    valley = Block(lambda z, _: (100 * (z[1] - z[0] ** 2) ** 2 + (1 - z[0]) ** 2, []), 2, 0)
-    program.add(valley, [chain[:-1], chain[1:]], [])
-    hanging_chain().solve({})  # loads IPOPT
+    nlp = Nlp()
+    chain = nlp.variables(np.full(2000, -1.2))  # thousands of iterations
+    nlp.minimize(lambda x, y: 100 * (y - x**2) ** 2 + (1 - x) ** 2, x=chain[:-1], y=chain[1:])
+    nlp.require(lambda x: x + 10, x=chain[:1])
+    solve(hanging_chain())  # loads IPOPT
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
     try:
         with pytest.raises(KeyboardInterrupt):
-            program.solve({"max_iter": 100_000, "max_cpu_time": 10.0})
+            solve(nlp, 100_000)
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)

@@ -3,7 +3,7 @@ import pytest
 import shapely
 
 from tests.motions import corners
-from trajopt.collision.hulls import can_lead, convex_hull, widest_gap
+from trajopt.optimization.constraints.hulls import convex_hull, may_be_active, widest_gap
 
 
 def test_gaps_between_hulls_agree_with_shapely():
@@ -26,6 +26,6 @@ def test_repeated_and_collinear_points_leave_the_hull():
     assert convex_hull(points).tolist() == [[0, 0], [2, 0], [1, 1]]
 
 
-def test_only_points_at_the_front_can_lead():
+def test_only_points_at_the_front_may_be_active():
     points = np.array([[0.0, 0], [0.5, 1], [3, -1], [1, 0.2]])
-    assert [can_lead(points, i, 1.0, 0.0) for i in range(4)] == [True, True, False, False]
+    assert [may_be_active(points, i, 1.0, 0.0) for i in range(4)] == [True, True, False, False]

@@ -2,22 +2,27 @@ import numpy as np
 import pytest
 
 from tests.motions import CAR, ORIGIN, S_BEND, box, circle, driven, line
-from trajopt.collision.separation import Reach, separate
 from trajopt.collision.world import build_world
-from trajopt.optimization.draft import Draft, Stage
+from trajopt.optimization.constraints.separation import separate
+from trajopt.optimization.control_points import control_frames
+from trajopt.optimization.iterate import Iterate, Stage, blank_states
+from trajopt.optimization.tuning import Horizon
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time
 
 FINE = driven(S_BEND, gap=0.005)
 STRIDE = 50  # rows in each interval
-REACH = Reach(line=3.0, inner=1.0, play=0.1)
+HORIZON = Horizon(line=3.0, inner=1.0, play=0.1)
 
 
 def separation_from(*solids):
     scenario = Scenario(CAR, ORIGIN, ORIGIN, 0.0, solids)
-    states = np.column_stack([FINE.poses, FINE.v, FINE.delta, FINE.a])[::STRIDE]
-    draft = Draft(FINE.t[::STRIDE], states, np.zeros(len(states) - 1, int), (Stage(1, 2.0),))
-    found = separate(build_world(scenario), draft.control_points(CAR), REACH)
+    states = blank_states(CAR, 0).holding(
+        np.column_stack([FINE.poses, FINE.v, FINE.delta, FINE.a])
+    )[::STRIDE]
+    iterate = Iterate(FINE.t[::STRIDE], states, np.zeros(len(states) - 1, int), (Stage(1, 2.0),))
+    [frames] = control_frames(CAR.model, iterate)
+    found = separate(build_world(scenario), CAR.corners, frames, HORIZON)
     return found, clearance_over_time(scenario, FINE)
 
 

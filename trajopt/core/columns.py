@@ -1,0 +1,34 @@
+"""A table of numbers whose columns have names."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """`table` is (n, len(names)), or one such row. `columns.v` is a view of the column named v.
+
+    Indexing picks rows, so `columns[-1].v` is the last speed.
+    """
+
+    names: tuple[str, ...]
+    table: Any
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self.__dict__.get("names", ()):
+            raise AttributeError(f"there is no column {name!r}")
+        return self.table.T[self.names.index(name)]
+
+    def __getitem__(self, rows: Any) -> "Columns":
+        return Columns(self.names, self.table[rows])
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def only(self, *names: str) -> "Columns":
+        """A copy of these columns, in this order."""
+        return Columns(names, self.table[..., [self.names.index(name) for name in names]])
+
+    def holding(self, table: Any) -> "Columns":
+        """Other numbers under the same names."""
+        return Columns(self.names, table)

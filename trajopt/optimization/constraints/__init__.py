@@ -1,0 +1,41 @@
+"""The constraints of the NLP. A new one is a module here, and an entry in `CONSTRAINTS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from trajopt.optimization.constraints import (
+    cornering,
+    dynamics,
+    ends,
+    lanes,
+    limits,
+    obstacles,
+    zones,
+)
+from trajopt.optimization.grid import Grid
+from trajopt.optimization.iterate import Iterate
+from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.tuning import RoundSettings
+
+
+class Constraint(NamedTuple):
+    """`add` puts the constraint into one round's NLP, or does nothing if the problem lacks it.
+
+    An NLP may see only the part of a constraint that is near the last iterate. Then `is_met` tells
+    whether a new iterate obeys all of it.
+    """
+
+    add: Callable[[Nlp, Grid], None]
+    is_met: Callable[[OptimalControlProblem, Iterate, RoundSettings], bool] | None = None
+
+
+CONSTRAINTS = {
+    "dynamics": Constraint(dynamics.add),
+    "limits": Constraint(limits.add),
+    "ends": Constraint(ends.add),  # after the limits, whose bounds it replaces
+    "cornering": Constraint(cornering.add),
+    "obstacles": Constraint(obstacles.add, obstacles.is_met),
+    "lanes": Constraint(lanes.add),
+    "zones": Constraint(zones.add),
+}

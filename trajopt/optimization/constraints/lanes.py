@@ -1,0 +1,60 @@
+"""Lanes: in each stage the rear axle keeps to one lane and its arrow, or to the manoeuvring disc.
+
+Lanes may only touch, and an end may lie on a lane's edge. So lanes get a little play, where
+obstacles get a margin.
+"""
+
+from typing import Any
+
+import casadi
+import numpy as np
+
+from trajopt.geometry import Indices, wrap
+from trajopt.optimization.constraints.half_planes import inside_of, keep_axle_inside
+from trajopt.optimization.control_points import in_world
+from trajopt.optimization.grid import ControlPoint, Grid
+from trajopt.optimization.iterate import OFF_LANE
+from trajopt.optimization.nlp import Nlp
+from trajopt.vehicles.model import VehicleModel
+
+ARROW_PLAY = 1e-4  # rad; lets a car start or end square to a one-way lane
+
+
+def add(nlp: Nlp, grid: Grid) -> None:
+    scenario, around, play = grid.ocp.scenario, grid.around, grid.ocp.margin / 10
+    if not scenario.lanes:
+        return
+    lane_of = np.array([stage.lane for stage in around.stages])[around.stage]
+    for index in np.unique(lane_of[lane_of != OFF_LANE]):
+        lane, intervals = scenario.lanes[index], np.flatnonzero(lane_of == index)
+        sides = inside_of(lane.corners)
+        sides = sides._replace(level=sides.level - play).at(np.tile(range(4), len(intervals)))
+        keep_axle_inside(nlp, grid, np.repeat(intervals, 4), sides)
+        if lane.one_way:
+            _follow_arrow(nlp, grid, intervals, lane.heading)
+
+    (x, y), radius = scenario.destination, scenario.manoeuvring_distance + play
+    near = np.hypot(around.middles.x - x, around.middles.y - y) + grid.reach > radius
+    points, _ = grid.throughout(np.flatnonzero(near & (lane_of == OFF_LANE)))
+    nlp.require(_inside_disc, grid.ocp.model, at=points, centre=(x, y), radius=radius)
+
+
+def _follow_arrow(nlp: Nlp, grid: Grid, intervals: Indices, arrow: float) -> None:
+    """Keep the direction of travel within a right angle of a one-way lane's arrow."""
+    model, heading = grid.ocp.model, grid.around.middles.theta[intervals]
+    askew = wrap(heading - arrow - np.pi * (grid.around.gear[intervals] < 0))
+    near = np.abs(askew) + grid.reach[intervals] / model.wheelbase > np.pi / 2
+    points, place = grid.throughout(intervals[near])
+    arrows, sides = (heading - askew)[near][place], np.sign(askew)[near][place]
+    nlp.require(_along_arrow, model, at=points, arrow=arrows, side=sides)
+
+
+def _along_arrow(model: VehicleModel, at: ControlPoint, arrow: Any, side: Any) -> Any:
+    slip = casadi.atan(model.twist(1, at.state.delta, casadi).sideways)
+    course = at.state.theta + at.frame(model).turn + slip
+    return np.pi / 2 + ARROW_PLAY - side * (course - arrow)
+
+
+def _inside_disc(model: VehicleModel, at: ControlPoint, centre: Any, radius: Any) -> Any:
+    x, y = in_world(at.frame(model), 0, 0)
+    return (radius**2 - (x - centre[0]) ** 2 - (y - centre[1]) ** 2) / (2 * radius)

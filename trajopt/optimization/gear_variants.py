@@ -1,0 +1,73 @@
+"""Neighbouring manoeuvres: the same motion with a phase more or fewer."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from trajopt.geometry import Indices
+from trajopt.optimization import tuning
+from trajopt.optimization.iterate import Iterate
+from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.staging import staged
+
+KNOTS_OF_NEW_PHASE = 7
+
+
+def gear_variants(ocp: OptimalControlProblem, iterate: Iterate) -> Iterator[tuple[str, Iterate]]:
+    """Initial guesses with one phase removed or added, each with a few words on the change."""
+    lengths, scenario = iterate.phase_lengths, ocp.scenario
+    last = len(lengths) - 1
+    outer = [last] if scenario.start_speed else [0, last]
+    for phases in (range(1, last), outer if last else []):
+        shortest = min(phases, key=lambda phase: lengths[phase], default=None)
+        if shortest is not None and lengths[shortest] < scenario.car.length:
+            yield "phase removed", _without(ocp, iterate, np.array([shortest]))
+    limit = scenario.max_gear_changes
+    if scenario.car.can_reverse and (limit is None or iterate.gear_changes < limit):
+        for end, name in ((0, "first"), (-1, "last")):
+            if longer := _with_short_move(ocp, iterate, end):
+                yield f"{name} phase added", longer
+
+
+def without_idle_phases(ocp: OptimalControlProblem, iterate: Iterate) -> Iterate:
+    """Join each phase in which the car only stands and steers to its neighbours."""
+    lengths = iterate.phase_lengths
+    idle = lengths < tuning.IDLE * min(ocp.model.wheelbase, lengths.max())
+    idle[0] &= ocp.scenario.start_speed == 0
+    return _without(ocp, iterate, np.flatnonzero(idle)) if idle.any() else iterate
+
+
+def _without(ocp: OptimalControlProblem, iterate: Iterate, phases: Indices) -> Iterate:
+    dropped = np.isin(iterate.phase, phases)
+    kept = np.flatnonzero(~dropped)
+    source = kept[np.minimum(np.searchsorted(kept, np.arange(len(dropped))), len(kept) - 1)]
+    states = iterate.states.holding(iterate.states.table.copy())
+    states.v[1:][dropped] = 0
+    return staged(ocp.scenario, iterate.t, states, iterate.gear[source])
+
+
+def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> Iterate | None:
+    """Add a short move the other way at the start (0) or the goal (-1), if it might pay.
+
+    It pays where the car would otherwise wait for its wheels to turn.
+    """
+    scenario, car, acceleration = ocp.scenario, ocp.scenario.car, ocp.pace.acceleration
+    seconds = car.max_steering / ocp.pace.steering_rate
+    short = min(acceleration * seconds**2 / 4, car.wheelbase / 4)
+    if (end == 0 and scenario.start_speed != 0) or iterate.phase_lengths[end] < short:
+        return None
+    nearby = iterate.at(np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
+    if abs(nearby.v) > tuning.BRISK * min(acceleration * seconds, car.top_speed(iterate.gear[end])):
+        return None
+    share = np.linspace(0, 1, KNOTS_OF_NEW_PHASE)
+    gear = np.full(len(share) - 1, -iterate.gear[end])
+    move = iterate.states[np.full(len(share), end)]
+    move.v[:] = gear[0] * acceleration * seconds * np.sin(np.pi * share) / 2
+    move.delta[:] += (share if end == 0 else 1 - share) * (nearby.delta - move.delta) / 2
+    if end == 0:
+        t = np.append(seconds * share[:-1], seconds + iterate.t)
+        rows, gears = [move.table[:-1], iterate.states.table], [gear, iterate.gear]
+    else:
+        t = np.append(iterate.t, iterate.t[-1] + seconds * share[1:])
+        rows, gears = [iterate.states.table, move.table[1:]], [iterate.gear, gear]
+    return staged(scenario, t, move.holding(np.vstack(rows)), np.concatenate(gears))

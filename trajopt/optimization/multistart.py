@@ -1,0 +1,213 @@
+"""The search over manoeuvres: screen many on a coarse grid, vary the best, refine the winner."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from trajopt.optimization import tuning
+from trajopt.optimization.gear_variants import gear_variants, without_idle_phases
+from trajopt.optimization.iterate import Iterate, regrid
+from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.trust_region import TrustRegion
+from trajopt.path import Path
+from trajopt.records import Candidate
+from trajopt.rollout import roll_out
+from trajopt.trajectory import Trajectory
+
+
+@dataclass(eq=False)
+class CandidateState:
+    """One manoeuvre, while it is being optimized.
+
+    `iterate` is its latest form, and `path` the search path that it came from. A cost is `None`
+    until that step has succeeded. `trajectory` is set once the verifier has passed it.
+    """
+
+    origin: str
+    iterate: Iterate
+    optimizer: TrustRegion
+    path: Path | None = None
+    estimate: float | None = None
+    screened: float | None = None
+    refined: float | None = None
+    trajectory: Trajectory | None = None
+    rejected: bool = False
+
+    def variant(self, origin: str, iterate: Iterate) -> "CandidateState":
+        """A new candidate, from a changed form of this one."""
+        optimizer = TrustRegion(self.optimizer.ocp, self.optimizer.cost_scale)
+        return CandidateState(origin, iterate, optimizer, self.path)
+
+    def record(self, chosen: bool) -> Candidate:
+        outcome: Literal["chosen", "costlier", "failed", "rejected"] = "costlier"
+        if chosen or self.rejected:
+            outcome = "chosen" if chosen else "rejected"
+        elif self.screened is None and self.refined is None:
+            outcome = "failed"
+        costs = self.estimate, self.screened, self.refined
+        return Candidate(
+            self.origin, self.iterate.gears, *costs, self.optimizer.iterations, outcome
+        )
+
+
+class Multistart:
+    """Chooses among manoeuvres. `accept` is the verifier's word on a trajectory.
+
+    `phases` is their number in the most promising manoeuvre, which decides the grids for all.
+    """
+
+    def __init__(
+        self,
+        ocp: OptimalControlProblem,
+        budget: tuning.Budget,
+        accept: Callable[[Trajectory], bool],
+        phases: int,
+    ) -> None:
+        self.ocp, self.budget, self.accept = ocp, budget, accept
+        self.tried: list[CandidateState] = []
+        self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
+        self.screening, self.refining = tuning.SCREEN, tuning.REFINE
+        if phases >= budget.stretch_from:
+            iterations = tuning.STRETCHED_ITERATIONS * self.screening.max_iter_per_phase
+            self.screening = self.screening._replace(
+                stretch=tuning.SCREEN_STRETCH, max_iter_per_phase=iterations
+            )
+            self.refining = self.refining._replace(stretch=tuning.REFINE_STRETCH)
+
+    def choose(
+        self, given: list[CandidateState], found: list[CandidateState]
+    ) -> CandidateState | None:
+        """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
+        for candidate in given:
+            self._screen(candidate)
+        promising = _by_promise(found)
+        for count, (ratio, candidate) in enumerate(promising):
+            spent = count >= self.budget.screened or ratio > self.budget.estimate_ratio
+            if count and self._ranked() and (spent or self.exploring.is_over()):
+                break
+            self._screen(candidate)
+        self._improve()
+        if self._winner() is None:
+            self._rescue(candidate for _, candidate in promising if candidate not in self.tried)
+            if rescued := self._winner():
+                rescued.screened = rescued.refined
+                self._improve()
+        return self._winner()
+
+    def _improve(self) -> None:
+        for candidate in self._leaders(self.budget.varied, self.budget.vary_ratio):
+            self._vary(candidate)
+        for candidate in self._leaders(self.budget.refined, self.budget.refine_ratio):
+            if candidate.refined is None:
+                self._refine(candidate)
+
+    def _winner(self) -> CandidateState | None:
+        accepted = [candidate for candidate in self.tried if candidate.trajectory is not None]
+        return min(accepted, key=lambda candidate: _cost(candidate.refined), default=None)
+
+    def _ranked(self) -> list[CandidateState]:
+        screened = [candidate for candidate in self.tried if candidate.screened is not None]
+        return sorted(screened, key=lambda candidate: _cost(candidate.screened))
+
+    def _leaders(self, most: int, ratio: float) -> list[CandidateState]:
+        """The best screened manoeuvres, without those that fell into the same optimum."""
+        leaders: list[CandidateState] = []
+        for candidate in self._ranked():
+            if leaders and _cost(candidate.screened) > ratio * _cost(leaders[0].screened):
+                break
+            if not any(self._alike(candidate.iterate, other.iterate) for other in leaders):
+                leaders.append(candidate)
+        return leaders[:most]
+
+    def _alike(self, one: Iterate, other: Iterate) -> bool:
+        if one.gears != other.gears:
+            return False
+        allowed = tuning.SAME_LENGTH * (one.phase_lengths + self.ocp.model.wheelbase)
+        return bool((np.abs(one.phase_lengths - other.phase_lengths) < allowed).all())
+
+    def _screen(self, candidate: CandidateState, share_of_iterations: float = 1.0) -> None:
+        """Optimize on the coarse grid, for as long as the candidate could still be a leader."""
+        self.tried.append(candidate)
+        optimizer, settings = candidate.optimizer, self.screening
+        iterations = share_of_iterations * settings.max_iter_per_phase
+        guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
+        incumbent = self.budget.vary_ratio * min(_cost(other.screened) for other in self.tried)
+        settings = settings._replace(max_iter_per_phase=iterations)
+        if optimum := optimizer.minimize(guess, settings, persist=False, incumbent=incumbent):
+            candidate.iterate = without_idle_phases(self.ocp, optimum.iterate)
+            dropped = optimum.iterate.gear_changes - candidate.iterate.gear_changes
+            candidate.screened = optimum.cost - dropped * self.ocp.cost.weight("gear_changes")
+            optimizer.cost_scale = max(abs(optimum.cost), 1e-3 * optimizer.cost_scale)
+
+    def _vary(self, candidate: CandidateState) -> None:
+        """Remove and add phases for as long as that pays."""
+        for origin, guess in gear_variants(self.ocp, candidate.iterate):
+            if self.exploring.is_over():
+                return
+            variant = candidate.variant(origin, guess)
+            self._screen(variant, tuning.VARIANT_ITERATIONS)
+            kept_its_gears = guess.gears == variant.iterate.gears
+            if kept_its_gears and _worthwhile(variant.screened, candidate.screened):
+                self._vary(variant)
+                return
+
+    def _refine(self, candidate: CandidateState) -> None:
+        """Optimize on the fine grid and verify. If the verifier objects, try a finer grid."""
+        if candidate not in self.tried:
+            self.tried.append(candidate)
+        for settings in (self.refining, tuning.REFINE._replace(coarseness=tuning.FINER_GRID)):
+            guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
+            optimum = candidate.optimizer.minimize(guess, settings, persist=True)
+            if optimum is None:
+                candidate.screened = None
+                return
+            candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
+            trajectory = self._trajectory(optimum.iterate)
+            candidate.rejected = not self.accept(trajectory)
+            if not candidate.rejected:
+                candidate.trajectory = trajectory
+                break
+        tidier = without_idle_phases(self.ocp, candidate.iterate)
+        if tidier is not candidate.iterate:
+            simpler = candidate.variant("phase removed", tidier)
+            self._refine(simpler)
+            if simpler.trajectory and not _worthwhile(candidate.refined, simpler.refined):
+                candidate.trajectory = None
+
+    def _rescue(self, untried: Iterable[CandidateState]) -> None:
+        """While nothing has passed, refine the other screened manoeuvres, then the rest."""
+        screened = [candidate for candidate in self._ranked() if candidate.refined is None]
+        rest = [*(candidate for candidate in self.tried if candidate.screened is None), *untried]
+        for candidate in [*screened[: tuning.MAX_RESCUES], *rest[: tuning.MAX_RESCUES]]:
+            if self._winner():
+                return
+            self._refine(candidate)
+
+    def _trajectory(self, iterate: Iterate) -> Trajectory:
+        states = iterate.states
+        a = states.a if self.ocp.continuous else None
+        return roll_out(self.ocp.scenario, iterate.t, states.v, states.delta, a, pinned=states)
+
+
+def _cost(cost: float | None) -> float:
+    return math.inf if cost is None else cost
+
+
+def _worthwhile(cost: float | None, other: float | None) -> bool:
+    """Whether `cost` is lower by enough to pay for a change in the gears."""
+    return _cost(other) - _cost(cost) > tuning.WORTHWHILE * abs(_cost(other))
+
+
+def _by_promise(found: list[CandidateState]) -> list[tuple[float, CandidateState]]:
+    """Candidates in the order to screen them, with their estimates as multiples of the least."""
+    repeats: Counter[str] = Counter()
+    ranked = []
+    for candidate in found:
+        gears, ratio = candidate.iterate.gears, _cost(candidate.estimate) / _cost(found[0].estimate)
+        ranked.append((ratio + tuning.REPEATED_GEARS * repeats[gears], candidate))
+        repeats[gears] += 1
+    return sorted(ranked, key=lambda pair: pair[0])

@@ -1,0 +1,67 @@
+"""The optimal control problem: what stays the same in every NLP of one solve."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from trajopt.collision.distance import clearance_at
+from trajopt.collision.world import World, build_world
+from trajopt.costs import Cost
+from trajopt.deadline import Deadline
+from trajopt.estimate import Pace, pace_for
+from trajopt.optimization import tuning
+from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.vehicles.model import Channel, VehicleModel
+
+ROUNDING = 1e-5  # m; leaves the NLP an interior when a limit can only just be met
+
+
+@dataclass(frozen=True, eq=False)
+class OptimalControlProblem:
+    """`scenario` is the local one, with its start at the origin. `max_iterations` is per NLP."""
+
+    scenario: Scenario
+    cost: Cost
+    max_iterations: int
+    deadline: Deadline = field(default_factory=Deadline)
+
+    @cached_property
+    def model(self) -> VehicleModel:
+        return self.scenario.car.model
+
+    @cached_property
+    def world(self) -> World:
+        return build_world(self.scenario)
+
+    @cached_property
+    def pace(self) -> Pace:
+        return pace_for(self.scenario.car, self.cost)
+
+    @property
+    def continuous(self) -> bool:
+        """Whether acceleration is a state, with jerk as its control."""
+        return self.cost.needs_continuous_acceleration(self.scenario.car)
+
+    @property
+    def margin(self) -> float:
+        """What is kept beyond every geometric limit (m), for the error of integration."""
+        return tuning.MARGIN * self.model.wheelbase
+
+    @cached_property
+    def safety_distance(self) -> float:
+        """The clearance with its margin, or with as much of the margin as the two ends leave."""
+        scenario = self.scenario
+        rooms = [clearance_at(self.world, end) for end in (scenario.start, scenario.goal_pose)]
+        if isinstance(scenario.goal, SlotGoal) and rooms[1] < scenario.clearance - ROUNDING:
+            rooms.pop()  # the car will end elsewhere in the slot
+        least = min(rooms)
+        return min(scenario.clearance + self.margin, least - min(ROUNDING, least / 4))
+
+
+def length_unit(model: VehicleModel) -> float:
+    """The NLP's unit of length: about a metre for a car, and in proportion for other sizes."""
+    return model.wheelbase / 3
+
+
+def unit_of(model: VehicleModel, channel: Channel) -> float:
+    """The NLP's unit for a state or a control."""
+    return length_unit(model) if channel.scales_with_size else 1.0
