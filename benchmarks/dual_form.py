@@ -8,17 +8,18 @@ free time step. Like our own optimizer, it leaves out the pieces that the car do
 import itertools
 import math
 import time
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
 import shapely
 
-from trajopt.car import Car, pose_rates
+from trajopt.car import Car
 from trajopt.collision.world import local_points, local_pose
 from trajopt.costs import PRESETS
 from trajopt.geometry import Array
-from trajopt.optimization.draft import Draft
+from trajopt.optimization.iterate import Iterate
 from trajopt.scene.scenario import Scenario
 
 INTERVAL = 0.3  # s, in the warm start
@@ -92,7 +93,8 @@ def _rk4(car: Car) -> casadi.Function:
         theta, v, delta = z[2], z[3], z[4]
         running = weights["time"] + weights["acceleration"] * a**2
         running += weights["comfort"] * (v * omega) ** 2 + weights["steering"] * delta**2
-        return casadi.vertcat(*pose_rates(theta, v, delta, car.wheelbase, casadi), control, running)
+        pose_rates = car.model.rates(SimpleNamespace(theta=theta, v=v, delta=delta), casadi)
+        return casadi.vertcat(*pose_rates, control, running)
 
     first = casadi.vertcat(state, 0)
     k1 = rates(first)
@@ -121,7 +123,7 @@ def _keep_clear(
 
 
 def solve_obca(
-    scenario: Scenario, warm_start: Draft, cap: float, margin: float = DISTANCE
+    scenario: Scenario, warm_start: Iterate, cap: float, margin: float = DISTANCE
 ) -> Answer:
     """Keep `margin` from the pieces near the warm start, within `cap` seconds of CPU time.
 
@@ -129,7 +131,7 @@ def solve_obca(
     """
     duration, ends = float(warm_start.t[-1]), time.process_time() + cap
     count = max(LEAST_INTERVALS, math.ceil(duration / INTERVAL))
-    guess = warm_start.at(np.linspace(0, duration, count + 1))[:, :5]
+    guess = warm_start.at(np.linspace(0, duration, count + 1)).table[:, :5]
     outlines = (local_points(scenario, solid.points) for solid in scenario.solids)
     pieces = [piece for outline in outlines for piece in convex_pieces(outline)]
     tree = shapely.STRtree(pieces)

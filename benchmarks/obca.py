@@ -8,18 +8,18 @@ from benchmarks.dual_form import collides, solve_obca
 from benchmarks.harness import Run, case_file, case_options, print_table, timed_solve, with_progress
 from trajopt.costs import Cost
 from trajopt.estimate import pace_for
-from trajopt.optimization.draft import Draft
+from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.warm_start import from_path
 
 EFFORTS = ("quick", "normal")
 MARGINS = (0.01, 0.1)  # m; the first is the one that is timed against us
 
 
-def best_warm_start(run: Run) -> Draft:
+def best_warm_start(run: Run) -> Iterate:
     """The path that led to our answer, timed as for our own optimizer."""
     problem = run.result.problem
     pace = pace_for(problem.scenario.car, Cost(problem.weights))
-    return from_path(problem.scenario, pace, run.result.path or trajopt.plan(problem))
+    return from_path(problem.scenario.local, pace, run.result.path or trajopt.plan(problem))
 
 
 def main() -> None:

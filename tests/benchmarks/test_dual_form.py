@@ -34,7 +34,7 @@ def test_a_straight_drive_takes_the_known_time_and_a_post_on_it_is_noticed():
     scenario = problem.scenario
     pace = pace_for(scenario.car, Cost(problem.weights))
     answer = solve_obca(
-        scenario, from_path(scenario, pace, Path.joined(scenario.start, [(20, 0)])), 25
+        scenario, from_path(scenario.local, pace, Path.joined(scenario.start, [(20, 0)])), 25
     )
     assert answer.converged
     assert answer.step * answer.controls.shape[1] == pytest.approx(12, rel=0.005)
@@ -49,7 +49,7 @@ def test_an_obstacle_that_was_left_out_is_added_when_the_answer_meets_it():
     scenario = problem.scenario
     bend = np.arcsin(0.75) * 10  # four arcs of radius 10 m, which pass the post at about 5 m
     detour = Path.joined(scenario.start, [(bend, 0.1), (2 * bend, -0.1), (bend, 0.1)])
-    start = from_path(scenario, pace_for(scenario.car, Cost(problem.weights)), detour)
+    start = from_path(scenario.local, pace_for(scenario.car, Cost(problem.weights)), detour)
     answer = solve_obca(scenario, start, 25, margin=0.1)
     bodies = shapely.polygons(scenario.car.outlines(answer.states[:3].T))
     assert answer.converged
