@@ -6,6 +6,7 @@ import pytest
 
 from tests.examples import example
 from trajopt import solve
+from trajopt.practice import drive
 from trajopt.records import RankedSlot
 from trajopt.report import gathering
 from trajopt.report.commands import Source
@@ -54,8 +55,18 @@ def test_a_run_that_beats_the_solution_is_named(result):
     assert "less" not in said(summarize, evidence)
     doubled = {name: value and 2 * value for name, value in result.metrics.items()}
     evidence.result = replace(result, metrics=doubled)
-    assert "costs 50.0% less" in said(summarize, evidence)
+    assert "costs 50% less" in said(summarize, evidence)
     assert "(RRT*, seed 0)" in said(present_findings, evidence)
+    nearly = {name: value and 1.0005 * value for name, value in result.metrics.items()}
+    evidence.result = replace(result, metrics=nearly)
+    assert "0.050% less" in said(present_findings, evidence)
+
+
+def test_a_plan_without_a_reserve_is_the_reports_own_solution(result, tmp_path):
+    other = solve(result.problem.with_fields({"cost": "min-time"}))
+    drive(result.problem, folder=tmp_path / "drive", runs=2, reserve=0)
+    for driven, _ in gathering._drives(result.problem, other, tmp_path):
+        assert driven.plan.trajectory.duration == other.trajectory.duration
 
 
 def test_rows_that_are_invalid_unoptimized_or_cut_short_are_explained(result):

@@ -123,13 +123,19 @@ def _drives(problem: Problem, result: Result, home: Path) -> Iterator[tuple[Driv
         set_aside(home / "drive", "drive")
     if closed is None or closed.options.open_loop:
         closed = drive(problem, folder=home / "drive", runs=RUNS)
-    yield closed, home
+    solved, place = replace(plan_as_solved(result, closed.plan.wanted), slot=None), home
+    apart = home / REPORT / NO_RESERVE / home.name
+    is_same = array_equal(closed.plan.trajectory.x, solved.trajectory.x)
+    if not closed.plan.has_reserve and not is_same:
+        # Two solves that were cut short may differ, and the report is about this one.
+        closed, place = _drive_apart(problem, solved, closed.options, apart)
+    yield closed, place
     blind = closed.options.model_copy(update={"open_loop": True})
     yield _drive_apart(problem, closed.plan, blind, home / REPORT / OPEN_LOOP / home.name)
     if closed.plan.has_reserve:
-        plan = replace(plan_as_solved(result, closed.plan.wanted.scaled(0)), slot=None)
+        plan = replace(solved, wanted=solved.kept)
         bare = closed.options.model_copy(update={"reserve": 0.0})
-        yield _drive_apart(problem, plan, bare, home / REPORT / NO_RESERVE / home.name)
+        yield _drive_apart(problem, plan, bare, apart)
 
 
 def _drive_apart(

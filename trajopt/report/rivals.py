@@ -7,9 +7,10 @@ from trajopt.report.document import Value
 from trajopt.report.gathering import Evidence
 from trajopt.studies.jobs import Row
 from trajopt.studies.rows import is_solved
-from trajopt.studies.sharing import GAIN
 from trajopt.studies.study import Study
-from trajopt.tables.text import fixed, rounded
+from trajopt.tables.text import rounded
+
+LEAST_SAVING = 1e-4  # of the cost; less would not show in its four printed digits
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Rival:
     @property
     def values(self) -> dict[str, Value]:
         """For a sentence of the report."""
-        return {"cost": rounded(self.cost), "percent": fixed(100 * self.saving, 1)}
+        return {"cost": rounded(self.cost), "percent": rounded(100 * self.saving, 2)}
 
 
 def cheaper_rival(evidence: Evidence) -> Rival | None:
@@ -41,4 +42,4 @@ def cheaper_rival(evidence: Evidence) -> Rival | None:
         if is_solved(row) and all(row.get(term) is not None for term in cost.weights)
     ]
     best = min(rivals, key=lambda rival: rival.cost, default=None)
-    return best if best is not None and best.saving >= GAIN else None
+    return best if best is not None and best.saving >= LEAST_SAVING else None

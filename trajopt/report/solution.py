@@ -16,6 +16,7 @@ from trajopt.tables.text import Line, fixed, given, joined, rounded
 from trajopt.wording import say
 
 EXCERPT_STEPS = 20
+NOTABLE_SAVING = 1e-3  # a comparison that saves less of the cost says so only in its own section
 
 
 def summarize(document: Document, evidence: Evidence) -> None:
@@ -30,7 +31,7 @@ def summarize(document: Document, evidence: Evidence) -> None:
         sentences.append(
             document.words("summary.cut_short", limit=given(result.problem.time_limit))
         )
-    if rival := cheaper_rival(evidence):
+    if (rival := cheaper_rival(evidence)) and rival.saving >= NOTABLE_SAVING:
         sentences.append(document.words("summary.cheaper", **rival.values))
     sentences += _drive_claims(document, evidence.drives)
     text = joined(sentences, say("report.space", document.lang))
