@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from trajopt.driving.drives import Drive
+from trajopt.driving.tracking.drives import Drive
 from trajopt.files.problems import load
 from trajopt.practice import drive, lesson
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 import trajopt
-from trajopt.edits import set_fields
-from trajopt.geometry import place, rectangle
+from trajopt.core.geometry import place, rectangle
+from trajopt.problem.overrides import set_fields
 
 VEHICLE = {
     "wheelbase": 2.7,

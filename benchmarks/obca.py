@@ -4,10 +4,10 @@ import statistics
 import time
 
 import trajopt
-from benchmarks.dual_form import collides, solve_obca
 from benchmarks.harness import Run, case_file, case_options, print_table, timed_solve, with_progress
+from benchmarks.peers.obca import collides, solve_obca
 from trajopt.costs import Cost
-from trajopt.estimate import pace_for
+from trajopt.motion.cost_heuristic import cost_model_for
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.warm_start import from_path
 
@@ -18,8 +18,8 @@ MARGINS = (0.01, 0.1)  # m; the first is the one that is timed against us
 def best_warm_start(run: Run) -> Iterate:
     """The path that led to our answer, timed as for our own optimizer."""
     problem = run.result.problem
-    pace = pace_for(problem.scenario.car, Cost(problem.weights))
-    return from_path(problem.scenario.local, pace, run.result.path or trajopt.plan(problem))
+    cost_model = cost_model_for(problem.scenario.car, Cost(problem.weights))
+    return from_path(problem.scenario.local, cost_model, run.result.path or trajopt.plan(problem))
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ import numpy as np
 import tomli_w
 
 from benchmarks.sites import SITES, Size
-from trajopt.geometry import Array, place
-from trajopt.vehicle import Vehicle
+from trajopt.core.geometry import Array, place
+from trajopt.problem.datasheet import Vehicle
 
 COUNT = 320  # eight of each site with each vehicle
 LENGTHS = ("wheelbase", "front_overhang", "rear_overhang", "width")

@@ -16,9 +16,9 @@ import trajopt
 from benchmarks.harness import case_file, case_options, print_table, with_progress
 from trajopt.collision.distance import NO_EDGE, nearest_edge
 from trajopt.collision.world import Body, World, build_world, local_pose
+from trajopt.core.deadline import Deadline
+from trajopt.core.geometry import Array, Pose, wrap
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
-from trajopt.geometry import Array, Pose, wrap
 from trajopt.planning import PLANNERS, search
 from trajopt.scene.scenario import Scenario
 

@@ -13,8 +13,8 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from trajopt.geometry import Array, Pose, place, rectangle
-from trajopt.path import Path
+from trajopt.core.geometry import Array, Pose, place, rectangle
+from trajopt.core.path import Path
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from benchmarks.harness import (
     with_progress,
 )
 from benchmarks.tpcap_costs import BEST_KNOWN, WINNER
-from trajopt.settings import Effort
+from trajopt.problem.settings import Effort
 
 Runs = dict[int, list[Run]]
 """For each case, a run for each seed."""

@@ -5,8 +5,8 @@ import pytest
 
 import trajopt
 from benchmarks.scenes import Frame, scene
-from tests.problem_data import SHIPPED
-from tests.scenes import cost_of, open_ground, pose, shipped, solved, wall
+from tests.support.problem_data import SHIPPED
+from tests.support.scenes import cost_of, open_ground, pose, shipped, solved, wall
 from trajopt.costs import PRESETS
 
 EXAMPLES = sorted(

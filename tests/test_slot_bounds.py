@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.problem_data import LOT, ROW, SHIPPED, box, build
+from tests.support.problem_data import LOT, ROW, SHIPPED, box, build
 from trajopt.costs import PRESETS, Cost
 from trajopt.files.problems import load
 from trajopt.pipeline import solve

@@ -1,10 +1,10 @@
 import pytest
 
 import trajopt
-from tests.problem_data import LOT, build
-from tests.scenes import cost_of, shipped, solved
+from tests.support.problem_data import LOT, build
+from tests.support.scenes import cost_of, shipped, solved
+from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
 from trajopt.slot_choice import choose_slot
 
 

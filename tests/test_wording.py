@@ -5,10 +5,10 @@ from typing import get_args
 
 import pytest
 
-from trajopt.car import Car
 from trajopt.costs import PRESETS, TERMS
 from trajopt.errors import ProblemError
-from trajopt.settings import PlannerName
+from trajopt.problem.settings import PlannerName
+from trajopt.vehicles.car import Car
 from trajopt.wording import LANGUAGES, catalogue, quantity, say
 
 

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING
 from trajopt.version import __version__
 
 if TYPE_CHECKING:
+    from trajopt.core.path import Path
+    from trajopt.core.trajectory import Trajectory
+    from trajopt.core.verdict import Verdict
     from trajopt.errors import NoPathFound, NotConverged, ProblemError, TrajoptError, WriteError
     from trajopt.figures import draw
-    from trajopt.files.practice import load_drive, load_lesson
     from trajopt.files.problems import load
     from trajopt.files.results import load_result, save
-    from trajopt.path import Path
+    from trajopt.files.simulations import load_drive, load_lesson
     from trajopt.pipeline import optimize, plan, solve, verify
     from trajopt.practice import drive, lesson
-    from trajopt.problem import Problem
+    from trajopt.problem.problem import Problem
     from trajopt.report import write_report
     from trajopt.result import Result
     from trajopt.studies import (
@@ -30,19 +32,17 @@ if TYPE_CHECKING:
         sweep,
     )
     from trajopt.tables import save_tables
-    from trajopt.trajectory import Trajectory
-    from trajopt.verdict import Verdict
 
 _HOMES = {
     "NoPathFound": "errors",
     "NotConverged": "errors",
-    "Path": "path",
-    "Problem": "problem",
+    "Path": "core.path",
+    "Problem": "problem.problem",
     "ProblemError": "errors",
     "Result": "result",
-    "Trajectory": "trajectory",
+    "Trajectory": "core.trajectory",
     "TrajoptError": "errors",
-    "Verdict": "verdict",
+    "Verdict": "core.verdict",
     "WriteError": "errors",
     "compare": "studies",
     "compare_planners": "studies",
@@ -50,8 +50,8 @@ _HOMES = {
     "drive": "practice",
     "lesson": "practice",
     "load": "files.problems",
-    "load_drive": "files.practice",
-    "load_lesson": "files.practice",
+    "load_drive": "files.simulations",
+    "load_lesson": "files.simulations",
     "load_result": "files.results",
     "load_study": "studies",
     "occupancy": "studies",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
-    from trajopt.car import Car
+    from trajopt.vehicles.car import Car
 
 
 @dataclass(frozen=True)

@@ -8,25 +8,25 @@ from functools import cache, partial
 from importlib.metadata import version
 from platform import python_version
 
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Obstruction, Search
+from trajopt.core.path import Path, Segment
+from trajopt.core.provenance import provenance
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Verdict
 from trajopt.costs import TERMS, Cost, RunningCost
-from trajopt.deadline import Deadline
 from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
-from trajopt.metrics import measure
+from trajopt.motion.metrics import measure
+from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import Prover
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.user_terms import signature
-from trajopt.path import Path, Segment
 from trajopt.planning import search
-from trajopt.problem import Problem
-from trajopt.provenance import provenance
-from trajopt.records import Obstruction, Search
+from trajopt.problem.problem import Problem
+from trajopt.problem.settings import PlannerName
 from trajopt.result import Result, Status
 from trajopt.scene.scenario import Scenario, SlotChoice
-from trajopt.settings import PlannerName
 from trajopt.slot_choice import choose_slot
-from trajopt.timing import time_path
-from trajopt.trajectory import Trajectory
-from trajopt.verdict import Verdict
 from trajopt.verification import clearance_over_time, verify_trajectory
 from trajopt.version import __version__
 

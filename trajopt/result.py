@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from trajopt.path import Path
-from trajopt.problem import Problem
-from trajopt.records import Candidate, Convergence, Obstruction, RankedSlot, Search
-from trajopt.trajectory import Trajectory
-from trajopt.verdict import Verdict
+from trajopt.core.diagnostics import Candidate, Convergence, Obstruction, RankedSlot, Search
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Verdict
+from trajopt.problem.problem import Problem
 
 Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
 

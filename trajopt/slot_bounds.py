@@ -5,12 +5,12 @@ import math
 import numpy as np
 import shapely
 
-from trajopt.car import Car
+from trajopt.core.geometry import wrap
 from trajopt.costs import Cost
-from trajopt.geometry import wrap
 from trajopt.scene.free_space import arrival_area, axle_space, geodesics
-from trajopt.scene.routes import Routes
+from trajopt.scene.lane_graph import Routes
 from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.vehicles.car import Car
 
 SAFETY = 0.995
 """A verified trajectory may pass a limit by a hair, and so beat an exact bound."""

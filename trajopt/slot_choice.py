@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Obstruction, RankedSlot, SlotOutcome
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
 from trajopt.obstruction import find_obstruction
-from trajopt.problem import Problem
-from trajopt.records import Obstruction, RankedSlot, SlotOutcome
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.slot_bounds import lower_bounds
 

@@ -7,8 +7,8 @@ import pytest
 import shapely
 
 from benchmarks.scenes import COUNT, Frame, scene
-from trajopt.geometry import place, rectangle
-from trajopt.problem import Problem
+from trajopt.core.geometry import place, rectangle
+from trajopt.problem.problem import Problem
 
 
 def least_room(made):

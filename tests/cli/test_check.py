@@ -1,6 +1,6 @@
 import pytest
 
-from tests.problem_data import SHIPPED
+from tests.support.problem_data import SHIPPED
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.examples import PROBLEMS
+from tests.support.examples import PROBLEMS
 
 PARALLEL = PROBLEMS / "parallel.toml"
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from trajopt import __version__
-from trajopt.cli.options import Options, parse_cost
+from trajopt.cli.common.options import Options, parse_cost
 from trajopt.errors import ProblemError
 
 

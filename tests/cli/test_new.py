@@ -1,6 +1,6 @@
 import pytest
 
-from tests.problem_data import SHIPPED
+from tests.support.problem_data import SHIPPED
 from trajopt.files.examples import examples
 from trajopt.files.problems import load
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.files.test_results import contents
-from tests.motions import STRAIGHT_TOML
+from tests.support.motions import STRAIGHT_TOML
 from trajopt.files.results import load_result
 
 PROBLEMS = Path(__file__).parents[2] / "problems"

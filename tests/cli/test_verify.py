@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.motions import CAR, STRAIGHT, STRAIGHT_TOML, driven
+from tests.support.motions import CAR, STRAIGHT, STRAIGHT_TOML, driven
 from trajopt.files.trajectories import write_trajectory
 
 

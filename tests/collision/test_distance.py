@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.motions import CAR, ORIGIN, box, circle, corners, line
+from tests.support.motions import CAR, ORIGIN, box, circle, corners, line
+from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import clearance_at
-from trajopt.collision.sweep import Berth, free_distance
 from trajopt.collision.world import build_world
+from trajopt.core.geometry import Pose
 from trajopt.curves.arcs import advance
-from trajopt.geometry import Pose
 from trajopt.scene.scenario import Scenario
 
 FULL_LOCK = 1 / 5.5
@@ -50,25 +50,25 @@ def test_distances_agree_with_shapely():
 def test_a_post_between_two_clear_poses_stops_the_car():
     world = world_of(circle(3.97, -0.70, 0.02))
     assert min(clearance_at(world, p) for p in (ORIGIN, advance(ORIGIN, 0.5, FULL_LOCK))) > 0.1
-    assert free_distance(world, Berth(0.002, 0.001), ORIGIN, 0.5, FULL_LOCK) < 0.5
+    assert free_distance(world, SafetyMargin(0.002, 0.001), ORIGIN, 0.5, FULL_LOCK) < 0.5
 
 
 @pytest.mark.parametrize(("room", "passes"), [(0.1115 + 0.004, True), (0.1115 - 0.001, False)])
 def test_tail_swing_counts(room, passes):
     world = world_of(boundary=corners(-20, 20, -0.9 - room, 20))
-    assert (free_distance(world, Berth(0.002, 0.001), ORIGIN, 4.0, FULL_LOCK) == 4) == passes
+    assert (free_distance(world, SafetyMargin(0.002, 0.001), ORIGIN, 4.0, FULL_LOCK) == 4) == passes
 
 
 def test_the_free_distance_keeps_its_berth_and_ends_at_an_obstacle():
-    random, berth = np.random.default_rng(1), Berth(0.05, 0.002)
+    random, safety_margin = np.random.default_rng(1), SafetyMargin(0.05, 0.002)
     posts = [circle(x, y, 0.01) for x, y in random.uniform(-12, 12, (30, 2)) if abs(y) > 1]
     world, blocked = world_of(*posts), 0
     for length, curvature in (random.uniform(-1, 1, (40, 2)) * (10, FULL_LOCK)).tolist():
-        free = free_distance(world, berth, ORIGIN, length, curvature)
+        free = free_distance(world, safety_margin, ORIGIN, length, curvature)
         steps = np.linspace(0, math.copysign(free, length), 400).tolist()
         room = [clearance_at(world, advance(ORIGIN, step, curvature)) for step in steps]
-        assert min(room) >= berth.distance - berth.slack
+        assert min(room) >= safety_margin.distance - safety_margin.slack
         if free < abs(length):
-            assert room[-1] <= berth.distance + berth.slack
+            assert room[-1] <= safety_margin.distance + safety_margin.slack
             blocked += 1
     assert blocked > 10

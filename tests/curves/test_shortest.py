@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
+from trajopt.core.geometry import place, wrap
 from trajopt.curves import dubins, every_curve, reeds_shepp
-from trajopt.geometry import place, wrap
 
 ORIGIN, PI = (0, 0, 0), math.pi
 

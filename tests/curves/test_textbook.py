@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from tests.motions import CAR
+from tests.support.motions import CAR
+from trajopt.core.geometry import Pose, wrap
 from trajopt.curves import textbook
-from trajopt.geometry import Pose, wrap
-from trajopt.handling import one_move_gap
+from trajopt.vehicles.turning import one_move_gap
 
 
 def assert_ends_at_the_goal(manoeuvre, start):

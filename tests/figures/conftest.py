@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import trajopt
-from trajopt.records import RankedSlot
+from trajopt.core.diagnostics import RankedSlot
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD_NAME = "$a_b_c$ #1 50% & <b> 车位"

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
-from tests.motions import driven, scene_of
+from tests.support.motions import driven, scene_of
 from trajopt.errors import ProblemError
 from trajopt.figures import animate, animation
 from trajopt.figures.movies import gif

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.examples import example
 from tests.figures.inspection import faults, words
+from tests.support.examples import example
 from trajopt.figures import draw, drives, lessons
 from trajopt.figures.plotting import PlotOptions
-from trajopt.files.practice import load_drive
+from trajopt.files.simulations import load_drive
 from trajopt.practice import drive, lesson
 
 LOOKS = [("en", "column"), ("zh", "page")]

@@ -2,12 +2,13 @@ import pytest
 
 import trajopt
 from tests.obstruction.test_proofs import door
-from tests.problem_data import BAY, LOT, PLAIN, box, build, refusal
-from tests.scenes import shipped, wall
-from trajopt.edits import set_fields
+from tests.support.problem_data import BAY, LOT, PLAIN, box, build, refusal
+from tests.support.scenes import shipped, wall
 from trajopt.figures.scene import scene
-from trajopt.report import write_report, writing
-from trajopt.scene.description import Description
+from trajopt.problem.overrides import set_fields
+from trajopt.problem.resolve import Description
+from trajopt.report import build as building
+from trajopt.report import write_report
 
 YARD = [[-5, -6], [23.5, -6], [23.5, 6], [-5, 6]]
 
@@ -65,8 +66,8 @@ def test_any_scene_that_parses_is_drawn(base, fields, labels):
 def test_the_figure_and_the_report_give_the_obstruction(
     lang, label, sentence, tmp_path, monkeypatch
 ):
-    documents, compose = [], writing.compose
-    monkeypatch.setattr(writing, "compose", lambda d, e: (documents.append(d), compose(d, e)))
+    documents, compose = [], building.compose
+    monkeypatch.setattr(building, "compose", lambda d, e: (documents.append(d), compose(d, e)))
     written = write_report(build(door(1.96, 0.1)), tmp_path, lang, studies=())
     figure = trajopt.draw(written.result, lang=lang)
     assert marks(figure) == {label: pytest.approx((10, 1), abs=1e-3)}

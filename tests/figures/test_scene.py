@@ -4,7 +4,7 @@ import pytest
 import trajopt
 from tests.figures.inspection import faults, words
 from trajopt.figures import draw
-from trajopt.figures.views import close_view
+from trajopt.figures.primitives.views import close_view
 
 
 def box(left, right):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.figures.inspection import words
-from tests.motions import CAR, STRAIGHT, THERE_AND_BACK, corners, driven, scene_of
+from tests.support.motions import CAR, STRAIGHT, THERE_AND_BACK, corners, driven, scene_of
 from trajopt.figures import draw
 from trajopt.figures.signals import limits
 from trajopt.scene.scenario import Zone

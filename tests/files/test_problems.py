@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.problem_data import SHIPPED
+from tests.support.problem_data import SHIPPED
 from trajopt.errors import ProblemError
 from trajopt.files.problems import MAX_FILES, load, parse_override, source_files, to_toml
 from trajopt.files.text import MAX_BYTES

@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.motions import S_BEND, driven
-from trajopt import path
+from tests.support.motions import S_BEND, driven
+from trajopt.core import path
+from trajopt.core.diagnostics import Candidate, Convergence, RankedSlot, Search
+from trajopt.core.geometry import Pose
+from trajopt.core.verdict import Check, Verdict
 from trajopt.errors import ProblemError
 from trajopt.files.problems import load
 from trajopt.files.results import load_result, save
-from trajopt.geometry import Pose
-from trajopt.metrics import measure
-from trajopt.records import Candidate, Convergence, RankedSlot, Search
+from trajopt.motion.metrics import measure
 from trajopt.result import Result
-from trajopt.verdict import Check, Verdict
 
 PROBLEM = load(Path(__file__).parents[2] / "problems/parallel.toml", {"name": '车位 "$a$"'})
 RUN = driven(S_BEND, start=Pose(9e9, 0.1, 0.3))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.examples import example
+from tests.support.examples import example
 from trajopt.files.spreadsheets import as_text
 from trajopt.studies import compare_planners
 from trajopt.tables import make_tables

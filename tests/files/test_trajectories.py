@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.motions import CAR, S_BEND, driven
+from tests.support.motions import CAR, S_BEND, driven
+from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.files import trajectory_rows
 from trajopt.files.trajectories import read_trajectory, write_trajectory
-from trajopt.geometry import Pose
 
 CLEAN = "t,x,y,theta,v,delta\n0,1,2,3,0,0\n0.5,1.5,2,3,1,0.25\n"
 

@@ -7,8 +7,8 @@ import pytest
 
 import trajopt
 from benchmarks.scenes import Frame
-from tests.problem_data import LOT, PLAIN, VEHICLE, box, build
-from tests.scenes import pose, shipped, wall
+from tests.support.problem_data import LOT, PLAIN, VEHICLE, box, build
+from tests.support.scenes import pose, shipped, wall
 from trajopt import obstruction
 from trajopt.obstruction import find_obstruction
 

@@ -5,8 +5,8 @@ import pytest
 import trajopt
 from benchmarks.scenes import scene
 from tests.obstruction.witnesses import witnessed
+from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import find_obstruction
-from trajopt.timing import time_path
 
 
 @pytest.mark.parametrize("seed", range(20))

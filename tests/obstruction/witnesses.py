@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 
 from benchmarks.scenes import LENGTHS, VEHICLES, pose_table
-from trajopt.geometry import Pose, place, rectangle
-from trajopt.path import Path, Segment
-from trajopt.problem import Problem
-from trajopt.vehicle import Vehicle
+from trajopt.core.geometry import Pose, place, rectangle
+from trajopt.core.path import Path, Segment
+from trajopt.problem.datasheet import Vehicle
+from trajopt.problem.problem import Problem
 
 
 def witnessed(seed):

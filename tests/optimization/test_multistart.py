@@ -1,10 +1,10 @@
 import pytest
 
 import trajopt
-from tests.scenes import cost_of, open_ground, shipped, solved
+from tests.support.scenes import cost_of, open_ground, shipped, solved
+from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.optimization import optimize_manoeuvres
-from trajopt.path import Path, Segment
 
 
 def optimized(problem, path, accept=lambda trajectory: True):

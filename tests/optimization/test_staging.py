@@ -7,8 +7,8 @@ import pytest
 
 import trajopt
 from benchmarks.lanes import lane_scene
-from tests.problem_data import LOT, ROW, build
-from tests.scenes import cost_of, open_ground, solved
+from tests.support.problem_data import LOT, ROW, build
+from tests.support.scenes import cost_of, open_ground, solved
 
 
 def road(*joints, **more):

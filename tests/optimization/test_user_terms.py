@@ -1,7 +1,7 @@
 import pytest
 
 import trajopt
-from tests.scenes import open_ground, solved
+from tests.support.scenes import open_ground, solved
 
 
 def reward(depth, x, y):

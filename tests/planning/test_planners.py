@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import trajopt
-from tests.planning.errands import errand, faults, run
+from tests.support.searches import errand, faults, run
 from trajopt.planning import PLANNERS
-from trajopt.settings import PlannerName
+from trajopt.problem.settings import PlannerName
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 GENERAL = [name for name in PLANNERS if name != "geometric"]  # which needs a slot
@@ -121,7 +121,7 @@ def test_a_budget_of_one_iteration_is_kept(planner):
 
 REHEARSED = """
 import gc, sys, numba
-from tests.planning.errands import errand, run
+from tests.support.searches import errand, run
 
 def compiled():
     kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher]

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from tests.examples import example
+from tests.support.examples import example
 from trajopt import solve
+from trajopt.core.diagnostics import RankedSlot
 from trajopt.practice import drive
-from trajopt.records import RankedSlot
-from trajopt.report import gathering
+from trajopt.report import evidence
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
-from trajopt.report.findings import present_findings
-from trajopt.report.gathering import Evidence, gather
-from trajopt.report.method import explain_method
-from trajopt.report.solution import summarize
+from trajopt.report.evidence import Evidence, gather
+from trajopt.report.sections.findings import present_findings
+from trajopt.report.sections.method import explain_method
+from trajopt.report.sections.solution import summarize
 from trajopt.studies import compare_planners, sweep
 from trajopt.tables.table import plain
 
@@ -33,39 +33,39 @@ def said(section, subject, lang="en"):
 
 
 def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_path, monkeypatch):
-    monkeypatch.setattr(gathering, "RUNS", 20)
+    monkeypatch.setattr(evidence, "RUNS", 20)
     problem = example("contest/slot-10", {"effort": "quick"})
-    evidence = gather(problem, tmp_path, Source(tmp_path / "a.toml"), ["robustness"], {})
-    reserved, _, bare = evidence.drives
-    assert bare.plan.trajectory.duration == evidence.result.trajectory.duration
+    found = gather(problem, tmp_path, Source(tmp_path / "a.toml"), ["robustness"], {})
+    reserved, _, bare = found.drives
+    assert bare.plan.trajectory.duration == found.result.trajectory.duration
     assert bare.count("parked") < reserved.count("parked") == 20
-    summary, section = said(summarize, evidence), said(present_findings, evidence)
+    summary, section = said(summarize, found), said(present_findings, found)
     for text in (summary, section):
         assert f"the solved trajectory parks in {bare.count('parked')} of 20" in text
         assert f"takes {reserved.plan.trajectory.duration:.4g} s" in text
     assert "the plan with a reserve parks in 20 of 20" in section
-    assert f"求解所得轨迹成功泊入 {bare.count('parked')} 次" in said(summarize, evidence, "zh")
-    assert "--reserve 0" in evidence.commands[-1][1]
+    assert f"求解所得轨迹成功泊入 {bare.count('parked')} 次" in said(summarize, found, "zh")
+    assert "--reserve 0" in found.commands[-1][1]
 
 
 def test_a_run_that_beats_the_solution_is_named(result):
     study = compare_planners(result.problem, ["rrt-star"], 1, workers=1)
     study = replace(study, rows=study.rows[:1])
-    evidence = Evidence(result, ["planners"], {"planners": [study]})
-    assert "less" not in said(summarize, evidence)
+    found = Evidence(result, ["planners"], {"planners": [study]})
+    assert "less" not in said(summarize, found)
     doubled = {name: value and 2 * value for name, value in result.metrics.items()}
-    evidence.result = replace(result, metrics=doubled)
-    assert "costs 50% less" in said(summarize, evidence)
-    assert "(RRT*, seed 0)" in said(present_findings, evidence)
+    found.result = replace(result, metrics=doubled)
+    assert "costs 50% less" in said(summarize, found)
+    assert "(RRT*, seed 0)" in said(present_findings, found)
     nearly = {name: value and 1.0005 * value for name, value in result.metrics.items()}
-    evidence.result = replace(result, metrics=nearly)
-    assert "0.050% less" in said(present_findings, evidence)
+    found.result = replace(result, metrics=nearly)
+    assert "0.050% less" in said(present_findings, found)
 
 
 def test_a_plan_without_a_reserve_is_the_reports_own_solution(result, tmp_path):
     other = solve(result.problem.with_fields({"cost": "min-time"}))
     drive(result.problem, folder=tmp_path / "drive", runs=2, reserve=0)
-    for driven, _ in gathering._drives(result.problem, other, tmp_path):
+    for driven, _ in evidence._drives(result.problem, other, tmp_path):
         assert driven.plan.trajectory.duration == other.trajectory.duration
 
 

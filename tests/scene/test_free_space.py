@@ -5,7 +5,7 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import shortest_path
 
-from tests.problem_data import SHIPPED
+from tests.support.problem_data import SHIPPED
 from trajopt.files.problems import load
 from trajopt.scene import free_space
 from trajopt.scene.free_space import axle_space, geodesics

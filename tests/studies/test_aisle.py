@@ -1,6 +1,6 @@
 import pytest
 
-from tests.examples import example
+from tests.support.examples import example
 from trajopt.studies import region
 from trajopt.studies.aisle import aisle_heading
 

@@ -3,10 +3,10 @@
 import pytest
 from matplotlib.collections import QuadMesh
 
-from tests.examples import PROBLEMS
 from tests.figures.inspection import faults, words
-from tests.studies.chores import quick
 from tests.studies.test_occupancies import small_car_park
+from tests.support.examples import PROBLEMS
+from tests.support.jobs import quick
 from trajopt import draw, studies
 from trajopt.figures.studies import FIGURES
 from trajopt.studies.study import Study

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from tests.examples import PROBLEMS, example
-from tests.studies.chores import Tally, quick
+from tests.support.examples import PROBLEMS, example
+from tests.support.jobs import Tally, quick
 from trajopt import ProblemError, load, solve
 from trajopt.costs import PRESETS, TERMS, Cost
 from trajopt.studies import compare, pareto

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.files.test_results import contents
-from tests.studies.chores import quick
+from tests.support.jobs import quick
 from trajopt import ProblemError
 from trajopt.files.outputs import add_to_output
 from trajopt.studies import Study, load_study, save_study

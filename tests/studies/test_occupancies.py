@@ -1,6 +1,6 @@
 import pytest
 
-from tests.studies.chores import Tally, quick
+from tests.support.jobs import Tally, quick
 from trajopt import Problem, ProblemError, solve
 from trajopt.studies import occupancy
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.studies.chores import quick, untimed
+from tests.support.jobs import quick, untimed
 from trajopt import ProblemError, solve
-from trajopt.confidence import wilson_interval
+from trajopt.core.statistics import wilson_interval
 from trajopt.studies import compare_planners
 from trajopt.studies.planners import pooled
 from trajopt.studies.rows import quartiles

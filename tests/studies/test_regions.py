@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from tests.studies.chores import quick, untimed
+from tests.support.jobs import quick, untimed
 from trajopt import Path, ProblemError, solve, verify
+from trajopt.motion.time_parameterization import time_path
 from trajopt.studies import region, regions
-from trajopt.timing import time_path
 
 GRID = {"x": "-9:15:3", "y": "0:6:1"}
 

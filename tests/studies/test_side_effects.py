@@ -1,6 +1,6 @@
 import pytest
 
-from tests.examples import example
+from tests.support.examples import example
 from trajopt import draw
 from trajopt.studies.side_effects import side_effects, swept_variant
 from trajopt.studies.study import Study

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from tests.examples import example
-from tests.studies.chores import Tally, quick
+from tests.support.examples import example
+from tests.support.jobs import Tally, quick
 from trajopt import NotConverged, Problem, ProblemError, optimize, solve
 from trajopt.studies import sweep
 from trajopt.studies.thresholds import loosen

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.motions import CAR, driven
+from tests.support.motions import CAR, driven
 from trajopt.errors import ProblemError
 from trajopt.tables import to_csv
 from trajopt.tables.motion import phases_table, round_step, sample, trajectory_table

@@ -5,8 +5,19 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.motions import CAR, LOCK, S_BEND, STRAIGHT, box, circle, corners, driven, line, scene_of
-from trajopt.geometry import Pose, place
+from tests.support.motions import (
+    CAR,
+    LOCK,
+    S_BEND,
+    STRAIGHT,
+    box,
+    circle,
+    corners,
+    driven,
+    line,
+    scene_of,
+)
+from trajopt.core.geometry import Pose, place
 from trajopt.scene.scenario import Solid
 from trajopt.verification import clearance_over_time, closest_approach, verify_trajectory
 

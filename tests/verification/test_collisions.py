@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import trajopt
-from tests.motions import S_BEND, STRAIGHT, box, circle, driven, scene_of
-from trajopt.geometry import Pose
-from trajopt.trajectory import Trajectory
+from tests.support.motions import S_BEND, STRAIGHT, box, circle, driven, scene_of
+from trajopt.core.geometry import Pose
+from trajopt.core.trajectory import Trajectory
 from trajopt.verification import find_approaches, topic, verify_trajectory
 
 RUN = driven(STRAIGHT)

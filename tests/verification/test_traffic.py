@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from tests.motions import LOCK, STRAIGHT, THERE_AND_BACK, corners, driven, scene_of
-from trajopt.geometry import Pose
+from tests.support.motions import LOCK, STRAIGHT, THERE_AND_BACK, corners, driven, scene_of
+from trajopt.core.geometry import Pose
 from trajopt.scene.scenario import Lane, Slot, SlotChoice, SlotGoal, Zone
 from trajopt.verification import verify_trajectory
 

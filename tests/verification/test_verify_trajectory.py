@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.motions import CAR, S_BEND, STRAIGHT, THERE_AND_BACK, box, driven, line, scene_of
-from trajopt.geometry import Pose
-from trajopt.metrics import measure
+from tests.support.motions import CAR, S_BEND, STRAIGHT, THERE_AND_BACK, box, driven, line, scene_of
+from trajopt.core.geometry import Pose
+from trajopt.core.trajectory import Trajectory, held_rate
+from trajopt.motion.metrics import measure
 from trajopt.scene.scenario import Slot, SlotChoice, SlotGoal
-from trajopt.trajectory import Trajectory, held_rate
 from trajopt.verification import reached_goal, verify_trajectory
 
 RUN, BEND, SHUNT = driven(STRAIGHT), driven(S_BEND), driven(THERE_AND_BACK)

@@ -29,7 +29,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _run(arguments: list[str] | None) -> None:
     from trajopt.cli.app import app
-    from trajopt.cli.terminal import announcing_compilation, show_error
+    from trajopt.cli.common.terminal import announcing_compilation, show_error
 
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")

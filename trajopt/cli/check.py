@@ -9,20 +9,20 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from trajopt import handling
-from trajopt.car import Car
 from trajopt.cli import BAD_INPUT
 from trajopt.cli.app import app
-from trajopt.cli.options import LangOption, Options, OutputOption, ProblemFile, SetOption
-from trajopt.cli.terminal import console, show_error
+from trajopt.cli.common.options import LangOption, Options, OutputOption, ProblemFile, SetOption
+from trajopt.cli.common.terminal import console, show_error
+from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
-from trajopt.geometry import Pose
 from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.vehicles import turning
+from trajopt.vehicles.car import Car
 
 if TYPE_CHECKING:
-    from trajopt.problem import Problem
-    from trajopt.scene.description import Description
+    from trajopt.problem.problem import Problem
+    from trajopt.problem.resolve import Description
 
 
 @app.command()
@@ -85,7 +85,7 @@ def _problem_rows(problem: "Problem") -> Iterator[tuple[str, str]]:
     yield "Cost", f"{problem.cost}: {weights}" if isinstance(problem.cost, str) else weights
     if problem.layout and problem.layout.kind == "parallel":
         shift = abs(scenario.start.y - scenario.goal_pose.y)
-        if (angle := handling.switching_angle(scenario.car, shift)) is not None:
+        if (angle := turning.switching_angle(scenario.car, shift)) is not None:
             yield (
                 "Textbook switch of lock",
                 f"at {math.degrees(angle):.1f}°, to shift {shift:.4g} m",
@@ -97,15 +97,15 @@ def _vehicle_rows(car: Car) -> Iterator[tuple[str, str]]:
     yield "Overhangs", f"{car.front_overhang:g} m front, {car.rear_overhang:g} m rear"
     lock, rate = math.degrees(car.max_steering), math.degrees(car.max_steering_rate)
     yield "Full lock at the road wheels", f"{lock:.5g}°, at up to {rate:.5g}°/s"
-    for point, radius in handling.turning_radii(car).items():
+    for point, radius in turning.turning_radii(car).items():
         yield f"Turning radius, {point}", f"{radius:.3f} m"
-    yield "Swept width", f"{handling.swept_width(car):.3f} m"
-    yield "Tail swing", f"{handling.tail_swing(car):.4f} m"
-    yield "Shortest one-move parallel gap", f"{handling.one_move_gap(car):.3f} m, with no clearance"
+    yield "Swept width", f"{turning.swept_width(car):.3f} m"
+    yield "Tail swing", f"{turning.tail_swing(car):.4f} m"
+    yield "Shortest one-move parallel gap", f"{turning.one_move_gap(car):.3f} m, with no clearance"
     yield "Top speed", f"{car.max_speed:.4g} m/s ({3.6 * car.max_speed:.4g} km/h)"
-    yield "Distance to top speed", f"{handling.distance_to_top_speed(car):.4f} m"
+    yield "Distance to top speed", f"{turning.distance_to_top_speed(car):.4f} m"
     for wheels, steering in (("straight wheels", 0.0), ("full lock", car.max_steering)):
-        limit = handling.max_curvature_change(car, steering)
+        limit = turning.max_curvature_change(car, steering)
         yield f"Limit on dκ/ds, {wheels}", f"{limit:.4f} 1/m^2 at top speed"
 
 

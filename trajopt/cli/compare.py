@@ -6,8 +6,14 @@ from typing import Annotated
 import typer
 
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFiles, listed, parse_cost, takes_options
-from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, present, running
+from trajopt.cli.common.options import Options, ProblemFiles, listed, parse_cost, takes_options
+from trajopt.cli.common.studying import (
+    SchedulerOption,
+    TimeoutOption,
+    WorkersOption,
+    present,
+    running,
+)
 from trajopt.errors import ProblemError
 from trajopt.files.folders import refuse_shared_folders
 

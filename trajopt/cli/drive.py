@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 from rich.text import Text
 
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.practice import Delay, Figure, named_as_options, option, touch
-from trajopt.cli.summaries import labelled
-from trajopt.cli.terminal import console, exit_on_interrupt, progress_bar
+from trajopt.cli.common.options import Options, ProblemFile, takes_options
+from trajopt.cli.common.simulating import Delay, Figure, named_as_options, option, touch
+from trajopt.cli.common.summaries import labelled
+from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
 
 if TYPE_CHECKING:
-    from trajopt.driving.drives import Drive
-    from trajopt.driving.reserve import Reserve
+    from trajopt.driving.tracking.drives import Drive
+    from trajopt.driving.tracking.reserve import Reserve
 
 
 @app.command()

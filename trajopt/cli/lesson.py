@@ -8,16 +8,16 @@ from rich.text import Text
 
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.practice import Delay, Figure, named_as_options, option, touch
-from trajopt.cli.summaries import labelled
-from trajopt.cli.terminal import console, exit_on_interrupt, progress_bar
+from trajopt.cli.common.options import Options, ProblemFile, takes_options
+from trajopt.cli.common.simulating import Delay, Figure, named_as_options, option, touch
+from trajopt.cli.common.summaries import labelled
+from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
 
 if TYPE_CHECKING:
-    from trajopt.driving.lessons import Lesson, Limit
+    from trajopt.core.trajectory import Trajectory
     from trajopt.driving.runs import Ending
+    from trajopt.driving.teaching.lessons import Lesson, Limit
     from trajopt.scene.scenario import Scenario
-    from trajopt.trajectory import Trajectory
 
 
 @app.command()
@@ -89,7 +89,7 @@ def _geometry(taught: "Lesson") -> dict[str, str]:
 
 
 def _cues(taught: "Lesson") -> str:
-    from trajopt.driving.instructions import instruction, opening
+    from trajopt.driving.teaching.instructions import instruction, opening
 
     given = taught.options
     lines = [
@@ -127,7 +127,7 @@ def _runs(taught: "Lesson") -> dict[str, str]:
 
 
 def _effort(scenario: "Scenario", trajectory: "Trajectory") -> str:
-    from trajopt.metrics import measure
+    from trajopt.motion.metrics import measure
 
     figures = measure(scenario, trajectory)
     return (

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from trajopt.cli.app import app
-from trajopt.cli.terminal import console
+from trajopt.cli.common.terminal import console
 from trajopt.errors import ProblemError
 from trajopt.files.atomic import write_bytes
 from trajopt.files.examples import examples
 from trajopt.files.shell import command_line, typed_path
-from trajopt.model import suggest
+from trajopt.problem.schema import suggest
 
 
 @app.command()

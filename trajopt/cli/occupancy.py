@@ -5,8 +5,14 @@ from typing import Annotated
 import typer
 
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFile, takes_options
-from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, present, running
+from trajopt.cli.common.options import Options, ProblemFile, takes_options
+from trajopt.cli.common.studying import (
+    SchedulerOption,
+    TimeoutOption,
+    WorkersOption,
+    present,
+    running,
+)
 
 
 @app.command()

@@ -9,8 +9,8 @@ import typer
 from typer.core import TyperCommand
 
 from trajopt.cli.app import app
-from trajopt.cli.options import LangOption, listed
-from trajopt.cli.terminal import console
+from trajopt.cli.common.options import LangOption, listed
+from trajopt.cli.common.terminal import console
 from trajopt.errors import ProblemError
 
 # The file that marks each kind of folder, and the module with its `redraw(folder, options)`.

@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from trajopt.cli import summaries
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFile, listed, takes_options
+from trajopt.cli.common import summaries
+from trajopt.cli.common.options import Options, ProblemFile, listed, takes_options
+from trajopt.cli.common.studying import SchedulerOption, TimeoutOption, WorkersOption, running
+from trajopt.cli.common.terminal import console, exit_on_interrupt, messages
 from trajopt.cli.solve import exit_status
-from trajopt.cli.studying import SchedulerOption, TimeoutOption, WorkersOption, running
-from trajopt.cli.terminal import console, exit_on_interrupt, messages
 from trajopt.files.folders import refuse_saved_input
 
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import typer
 from rich.text import Text
 
-from trajopt.cli import BAD_INPUT, NOT_VERIFIED, summaries
+from trajopt.cli import BAD_INPUT, NOT_VERIFIED
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFiles, takes_options
-from trajopt.cli.terminal import (
+from trajopt.cli.common import summaries
+from trajopt.cli.common.options import Options, ProblemFiles, takes_options
+from trajopt.cli.common.terminal import (
     console,
     exit_on_interrupt,
     messages,
@@ -20,7 +21,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder, refuse_saved_input, refuse_shared_folders
 
 if TYPE_CHECKING:
-    from trajopt.problem import Problem
+    from trajopt.problem.problem import Problem
     from trajopt.result import Result
 
 

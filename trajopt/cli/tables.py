@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from trajopt.cli.app import app
-from trajopt.cli.options import LangOption
+from trajopt.cli.common.options import LangOption
+from trajopt.cli.common.terminal import console
 from trajopt.cli.plot import find_saved
-from trajopt.cli.terminal import console
 from trajopt.errors import ProblemError
 
 
@@ -27,8 +27,8 @@ def tables(
     """Write the tables of a saved result as CSV, Markdown, LaTeX and Word. Nothing is solved."""
     folder, marker = find_saved(saved)
 
-    from trajopt.files.practice import DRIVE, load_drive
     from trajopt.files.results import RESULT, load_result
+    from trajopt.files.simulations import DRIVE, load_drive
     from trajopt.studies.files import STUDY, load_study
     from trajopt.tables.saving import Subject, save_tables
 

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.text import Text
 
-from trajopt.cli import NOT_VERIFIED, summaries
+from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
-from trajopt.cli.options import Options, ProblemFile, SetOption
-from trajopt.cli.terminal import console, exit_on_interrupt
+from trajopt.cli.common import summaries
+from trajopt.cli.common.options import Options, ProblemFile, SetOption
+from trajopt.cli.common.terminal import console, exit_on_interrupt
+from trajopt.core.verdict import Verdict
 from trajopt.errors import ProblemError
-from trajopt.verdict import Verdict
 
 if TYPE_CHECKING:
+    from trajopt.core.trajectory import Trajectory
     from trajopt.files.columns import Header
     from trajopt.scene.scenario import Scenario
-    from trajopt.trajectory import Trajectory
     from trajopt.verification import Approach, Approaches
 
 TRAJECTORY_HELP = "A CSV file with the columns t, x, y, theta, v and delta, or usual synonyms."
@@ -67,7 +68,7 @@ def verify(
             _judge_poses(scenario, trajectory_file, named, as_json)
             raise
 
-        from trajopt.metrics import measure
+        from trajopt.motion.metrics import measure
         from trajopt.verification import find_approaches, verify_trajectory
 
         trajectory = as_trajectory(columns)

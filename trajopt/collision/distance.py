@@ -18,10 +18,10 @@ from trajopt.collision.world import (
     RADIUS,
     World,
 )
-from trajopt.compiled import kernel
-from trajopt.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.jit import kernel
 
-ROOT, NO_EDGE = 1, -1
+TOP_BOX, NO_EDGE = 1, -1
 
 
 class Extent(NamedTuple):
@@ -58,7 +58,7 @@ def edges_near(world: World, points: Array, reach: float) -> Indices:
         bottom, top = min(bottom, point[1]), max(top, point[1])
     extent = Extent((left + right) / 2, (bottom + top) / 2, (right - left) / 2, (top - bottom) / 2)
     near, count = np.empty(len(world.edges), np.int64), 0
-    leaves, box = len(world.boxes) // 2, ROOT
+    leaves, box = len(world.boxes) // 2, TOP_BOX
     while box:
         if box_within(world.boxes, box, extent, reach):
             if box < leaves:
@@ -102,7 +102,8 @@ def _edge_to_rectangle(
 def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
     """Distance from the body to the nearest edge, and its row; (reach, NO_EDGE) if none is nearer.
 
-    The distance is 0 on contact. A body wholly inside a solid touches no edge: see `is_buried`.
+    The distance is 0 on contact. A body wholly inside a solid touches no edge, so that is left to
+    `is_inside_solid`.
     """
     body, edges, boxes = world.body, world.edges, world.boxes
     cos, sin = math.cos(pose.theta), math.sin(pose.theta)
@@ -113,7 +114,7 @@ def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
         half_length * abs(cos) + body.half_width * abs(sin),
         half_length * abs(sin) + body.half_width * abs(cos),
     )
-    leaves, nearest, box = len(boxes) // 2, NO_EDGE, ROOT
+    leaves, nearest, box = len(boxes) // 2, NO_EDGE, TOP_BOX
     while box:
         if box_within(boxes, box, extent, reach):
             if box < leaves:
@@ -134,7 +135,7 @@ def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
 
 
 @kernel
-def is_buried(world: World, pose: Pose) -> bool:
+def is_inside_solid(world: World, pose: Pose) -> bool:
     """Whether the rear axle is inside a solid or outside the boundary, by winding number."""
     edges = world.edges
     winding = 1 if world.bounded else 0
@@ -150,4 +151,4 @@ def is_buried(world: World, pose: Pose) -> bool:
 @kernel
 def clearance_at(world: World, pose: Pose) -> float:
     """The body's distance to everything solid; 0 if it touches or is buried."""
-    return 0.0 if is_buried(world, pose) else nearest_edge(world, pose, math.inf)[0]
+    return 0.0 if is_inside_solid(world, pose) else nearest_edge(world, pose, math.inf)[0]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.compiled import kernel
-from trajopt.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.jit import kernel
 from trajopt.scene.scenario import Scenario
 
 # Columns of an edge. FILL is 1 if solid ground lies on its left, and 0 for a bare line. OWNER

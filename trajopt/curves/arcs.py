@@ -5,8 +5,8 @@ A *word* is an array (n, 2) of (signed length, curvature) rows. Rows of length z
 
 import math
 
-from trajopt.compiled import kernel
-from trajopt.geometry import Array, Pose
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.jit import kernel
 
 LENGTH, CURVATURE = 0, 1
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from trajopt.curves.words import find_words, word_buffer
-from trajopt.geometry import Pose
-from trajopt.path import Path
+from trajopt.core.geometry import Pose
+from trajopt.core.path import Path
+from trajopt.curves.reeds_shepp_words import find_words, word_buffer
 
 
 def every_curve(

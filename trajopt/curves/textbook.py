@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from trajopt.car import Car
-from trajopt.geometry import Pose, wrap
-from trajopt.handling import switching_angle, turning_radii
-from trajopt.path import NEGLIGIBLE, Path, Segment
+from trajopt.core.geometry import Pose, wrap
+from trajopt.core.path import NEGLIGIBLE, Path, Segment
+from trajopt.vehicles.car import Car
+from trajopt.vehicles.turning import switching_angle, turning_radii
 
 PhaseName: TypeAlias = Literal[
     "align", "approach", "lock", "counter", "centre", "swing", "turn", "enter"

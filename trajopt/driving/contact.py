@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from trajopt.car import Car
+from trajopt.collision.advancement import corner_speed
 from trajopt.collision.distance import NO_EDGE, nearest_edge
 from trajopt.collision.owners import owner_name
-from trajopt.collision.sweep import corner_speed
 from trajopt.collision.world import AX, RADIUS, World
-from trajopt.compiled import kernel
+from trajopt.core.geometry import Pose, place
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import advance
 from trajopt.driving.plant import Plant, State, arc_between
-from trajopt.geometry import Pose, place
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
 
 FAR = 1e9  # m; the clearance in an empty scene
 FINEST, COARSEST = 2e-5, 3e-3  # wheelbases of travel between tests, when the car is at its nearest
@@ -24,7 +24,7 @@ CORNER = 0.05  # car widths from a corner, within which a contact is the corner'
 INSTANT = 1e-6  # s; no step is shorter
 
 
-class Lookout(NamedTuple):
+class ContactMonitor(NamedTuple):
     """The least clearance so far, the travel until the next test, and the edge that was hit."""
 
     least: float = FAR
@@ -45,8 +45,8 @@ class Contact:
 
 @kernel
 def watch(
-    world: World, plant: Plant, lookout: Lookout, before: State, after: State
-) -> tuple[Lookout, State]:
+    world: World, plant: Plant, monitor: ContactMonitor, before: State, after: State
+) -> tuple[ContactMonitor, State]:
     """Follow one step. Returns `after`, or the state at the contact.
 
     No point of the body closes in by more than it moves. So tests are as far apart as cannot
@@ -54,7 +54,7 @@ def watch(
     """
     length, curvature = arc_between(plant, before, after)
     travel = abs(length) * corner_speed(world.body, curvature)
-    least, due = lookout.least, lookout.due
+    least, due = monitor.least, monitor.due
     while due <= travel:
         share = due / travel if travel else 0.0
         pose = advance(before.pose, share * length, curvature)
@@ -64,10 +64,10 @@ def watch(
             v = before.v + share * (after.v - before.v)
             servo = before.servo + share * (after.servo - before.servo)
             odometer = before.odometer + share * abs(length)
-            return Lookout(0.0, 0.0, edge), State(t, pose, v, servo, before.bias, odometer)
+            return ContactMonitor(0.0, 0.0, edge), State(t, pose, v, servo, before.bias, odometer)
         least = min(least, gap)
         due += max(gap - least, min(gap, COARSEST * plant.wheelbase), FINEST * plant.wheelbase)
-    return Lookout(least, due - travel, NO_EDGE), after
+    return ContactMonitor(least, due - travel, NO_EDGE), after
 
 
 def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pose) -> Contact:

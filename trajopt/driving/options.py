@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, ValidationError
 
-from trajopt.car import Car
-from trajopt.complaints import explain
 from trajopt.errors import ProblemError
-from trajopt.metrics import size_ratio
-from trajopt.model import Flag, Model, Number
+from trajopt.motion.metrics import size_ratio
+from trajopt.problem.messages import explain
+from trajopt.problem.schema import Flag, Number, Schema
+from trajopt.vehicles.car import Car
 
 MAX_RUNS = 100_000
 POSITION_NOISE = 0.02  # m, for a full-size car
@@ -22,7 +22,7 @@ Offset: TypeAlias = Annotated[Number, Field(ge=0)]
 Angle: TypeAlias = Annotated[Number, Field(ge=0, le=30)]
 
 
-class _Options(Model):
+class _Options(Schema):
     @classmethod
     def _given(cls, values: Mapping[str, Any], **defaults: float) -> Self:
         """A value of `None` asks for the default."""

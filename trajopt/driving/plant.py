@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple, Self
 
-from trajopt.car import Car
-from trajopt.compiled import kernel
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import advance
-from trajopt.geometry import Array, Pose
+from trajopt.vehicles.car import Car
 
 ROW_WIDTH = 6  # a recorded row is t, x, y, θ, v, δ
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from trajopt.collision.distance import NO_EDGE
 from trajopt.collision.world import build_world, local_pose
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.curves.textbook import seen_from
-from trajopt.driving.contact import FAR, Contact, Lookout, describe
-from trajopt.geometry import Array, Pose
-from trajopt.metrics import rest_speed
+from trajopt.driving.contact import FAR, Contact, ContactMonitor, describe
+from trajopt.motion.metrics import rest_speed
 from trajopt.scene.scenario import Scenario, SlotGoal
-from trajopt.trajectory import Trajectory, held_rate
 
 Outcome: TypeAlias = Literal["parked", "contact", "missed"]
 POSITION_TOLERANCE, HEADING_TOLERANCE = 0.1, math.radians(2)  # about a pose goal
@@ -49,18 +49,18 @@ class Run:
     cue_times: tuple[float, ...] = ()
 
 
-def judge(scenario: Scenario, intended: Pose, last_row: Array, lookout: Lookout) -> Ending:
+def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactMonitor) -> Ending:
     """`last_row` is about the world's origin. The scenario has one goal."""
     t, x, y, theta, v, _ = last_row.tolist()
     pose, contact = Pose(x, y, theta), None
     outcome: Outcome = "missed"
-    if lookout.edge != NO_EDGE:
-        contact = describe(scenario, build_world(scenario), lookout.edge, t, pose)
+    if monitor.edge != NO_EDGE:
+        contact = describe(scenario, build_world(scenario), monitor.edge, t, pose)
         outcome = "contact"
     elif abs(v) <= rest_speed(scenario.car) and _is_in_place(scenario, pose):
         outcome = "parked"
     error = seen_from(local_pose(scenario, intended), pose)
-    return Ending(outcome, error, lookout.least if lookout.least < FAR else None, t, contact)
+    return Ending(outcome, error, monitor.least if monitor.least < FAR else None, t, contact)
 
 
 def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:

@@ -11,17 +11,17 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Circle
 
+from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
-from trajopt.figures.cars import CarDrawing, draw_outlines
 from trajopt.figures.movies import ENCODERS, Frame
-from trajopt.figures.routes import draw_track
-from trajopt.figures.scenery import scene_panels
+from trajopt.figures.primitives.cars import CarDrawing, draw_outlines
+from trajopt.figures.primitives.routes import draw_track
+from trajopt.figures.primitives.scenery import scene_panels
+from trajopt.figures.primitives.style import BLUE, GREY, SILVER, SKY, styled
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.signals import draw_signal, signal_values, time_axis
-from trajopt.figures.style import BLUE, GREY, SILVER, SKY, styled
 from trajopt.files.atomic import write_bytes
 from trajopt.scene.scenario import Scenario
-from trajopt.trajectory import Trajectory
 from trajopt.wording import quantity
 
 DPI = 130

@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 from trajopt.errors import ProblemError
 from trajopt.figures.plotting import choose
 from trajopt.figures.results import FIGURES
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 
 if TYPE_CHECKING:
-    from trajopt.driving.drives import Drive
-    from trajopt.driving.lessons import Lesson
+    from trajopt.driving.teaching.lessons import Lesson
+    from trajopt.driving.tracking.drives import Drive
     from trajopt.studies.study import Study
 
 NEED_NO_SOLVE = ("scene", "vehicle", "method")
@@ -52,8 +52,8 @@ def _figures_of(subject: object) -> Mapping[str, Callable[..., Figure]]:
     if isinstance(subject, Result):
         return {"path": FIGURES["path"], **FIGURES}
     # Imported late, so that a solve's figures load neither the simulator nor the studies.
-    from trajopt.driving.drives import Drive
-    from trajopt.driving.lessons import Lesson
+    from trajopt.driving.teaching.lessons import Lesson
+    from trajopt.driving.tracking.drives import Drive
     from trajopt.figures import drives, lessons, studies
     from trajopt.studies.study import Study
 

@@ -11,18 +11,18 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from trajopt.driving.drives import Drive
-from trajopt.driving.instructions import outcome
+from trajopt.core.geometry import Array, wrap
 from trajopt.driving.runs import Outcome
+from trajopt.driving.teaching.instructions import outcome
+from trajopt.driving.tracking.drives import Drive
 from trajopt.figures.animation import movie
-from trajopt.figures.cars import START, CarDrawing, draw_outlines
 from trajopt.figures.plotting import PlotOptions, save_figures
-from trajopt.figures.scenery import scene_panels
+from trajopt.figures.primitives.cars import START, CarDrawing, draw_outlines
+from trajopt.figures.primitives.scenery import scene_panels
+from trajopt.figures.primitives.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.signals import time_axis
-from trajopt.figures.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
-from trajopt.files.practice import load_drive
-from trajopt.geometry import Array, wrap
+from trajopt.files.simulations import load_drive
 from trajopt.wording import quantity, say
 
 COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED}

@@ -8,15 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from trajopt.figures.cars import CarDrawing
-from trajopt.figures.scenery import draw_ends, scene_panels
-from trajopt.figures.shapes import draw_polygons, rings_of
+from trajopt.core.geometry import Array
+from trajopt.figures.primitives.cars import CarDrawing
+from trajopt.figures.primitives.scenery import draw_ends, scene_panels
+from trajopt.figures.primitives.shapes import draw_polygons, rings_of
+from trajopt.figures.primitives.style import RED
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import RED
-from trajopt.geometry import Array
+from trajopt.problem.faults import find_faults
+from trajopt.problem.resolve import Description, sketch
 from trajopt.result import Result
-from trajopt.scene.description import Description, sketch
-from trajopt.scene.faults import find_faults
 
 MOST_FAULTS = 6  # the deepest; more labels would hide the scene
 _BESIDE = ((8, 8), (-8, 8), (8, -8), (-8, -8), (0, 11), (0, -11))  # points, clear of the ring

@@ -9,24 +9,24 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trajopt import metrics
-from trajopt.driving import instructions
-from trajopt.driving.lessons import Lesson
-from trajopt.figures import routes
+from trajopt.core.geometry import Array, place
+from trajopt.core.path import along
+from trajopt.driving.teaching import instructions
+from trajopt.driving.teaching.lessons import Lesson
 from trajopt.figures.animation import movie
-from trajopt.figures.cars import GOAL, START, CarDrawing, draw_outlines
-from trajopt.figures.dimensions import BACKED, THIN, draw_angle
 from trajopt.figures.drives import CONTACT
 from trajopt.figures.plotting import PlotOptions, save_figures
-from trajopt.figures.scenery import draw_ends, draw_scene, scene_panels
-from trajopt.figures.shapes import tint
+from trajopt.figures.primitives import routes
+from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_outlines
+from trajopt.figures.primitives.dimensions import BACKED, THIN, draw_angle
+from trajopt.figures.primitives.scenery import draw_ends, draw_scene, scene_panels
+from trajopt.figures.primitives.shapes import tint
+from trajopt.figures.primitives.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SMALL, series
+from trajopt.figures.primitives.views import MARGIN, View, whole_view
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SMALL, series
 from trajopt.figures.subjects import NothingToDraw
-from trajopt.figures.views import MARGIN, View, whole_view
-from trajopt.files.practice import load_lesson
-from trajopt.geometry import Array, place
-from trajopt.path import along
+from trajopt.files.simulations import load_lesson
+from trajopt.motion import metrics
 from trajopt.wording import say
 
 CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "zorder": 12}

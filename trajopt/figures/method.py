@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trajopt.figures.dimensions import draw_arrow
-from trajopt.figures.shapes import draw_polygons, tint
+from trajopt.core.geometry import Array
+from trajopt.figures.primitives.dimensions import draw_arrow
+from trajopt.figures.primitives.shapes import draw_polygons, tint
+from trajopt.figures.primitives.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SMALL
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SMALL
 from trajopt.figures.subjects import problem_of
-from trajopt.geometry import Array
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 
 STEPS = {

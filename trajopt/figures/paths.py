@@ -8,14 +8,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from trajopt.figures import routes
+from trajopt.core.geometry import Array
 from trajopt.figures.faults import failure_poses, mark_failure
-from trajopt.figures.scenery import draw_ends, scene_panels
+from trajopt.figures.primitives import routes
+from trajopt.figures.primitives.scenery import draw_ends, scene_panels
+from trajopt.figures.primitives.style import BLUE, INK, ORANGE
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.signals import CLOSEST
-from trajopt.figures.style import BLUE, INK, ORANGE
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
-from trajopt.geometry import Array
 from trajopt.result import Result
 from trajopt.verification import closest_approach
 

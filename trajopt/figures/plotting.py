@@ -13,8 +13,8 @@ from trajopt.figures.subjects import NothingToDraw
 from trajopt.files.outputs import add_to_output
 
 if TYPE_CHECKING:
-    from trajopt.driving.drives import Drive
-    from trajopt.driving.lessons import Lesson
+    from trajopt.driving.teaching.lessons import Lesson
+    from trajopt.driving.tracking.drives import Drive
     from trajopt.result import Result
     from trajopt.studies.study import Study
 

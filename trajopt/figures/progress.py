@@ -5,11 +5,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from trajopt.figures.shapes import tint
+from trajopt.core.diagnostics import Convergence, Search
+from trajopt.figures.primitives.shapes import tint
+from trajopt.figures.primitives.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    LIMIT,
+    RED,
+    SILVER,
+    SMALL,
+    plain,
+    series,
+)
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, GREEN, GREY, INK, LIMIT, RED, SILVER, SMALL, plain, series
 from trajopt.figures.subjects import NothingToDraw
-from trajopt.records import Convergence, Search
 from trajopt.result import Result
 
 SMALLEST_RESIDUAL = 1e-12

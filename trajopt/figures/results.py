@@ -12,8 +12,8 @@ from trajopt.figures.saving import render
 from trajopt.figures.subjects import trajectory_of
 from trajopt.files.outputs import save_output
 from trajopt.files.results import load_result
+from trajopt.problem.resolve import Description
 from trajopt.result import Result
-from trajopt.scene.description import Description
 
 FIGURES: dict[str, Callable[..., Figure]] = {
     "vehicle": vehicle.vehicle,

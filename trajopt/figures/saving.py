@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from trajopt.errors import ProblemError
-from trajopt.figures.style import needs_chinese_font, styled
+from trajopt.figures.primitives.style import needs_chinese_font, styled
 from trajopt.files.atomic import write_bytes
 
 # With no date in it, the same figure always gives the same bytes.

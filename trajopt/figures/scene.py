@@ -7,17 +7,17 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trajopt.figures.cars import GOAL, START, CarDrawing
-from trajopt.figures.dimensions import BACKED, direction, draw_dimension
+from trajopt.core.geometry import Array, Pose, wrap
 from trajopt.figures.faults import refused_scene
-from trajopt.figures.scenery import scene_panels
-from trajopt.figures.shapes import grown
+from trajopt.figures.primitives.cars import GOAL, START, CarDrawing
+from trajopt.figures.primitives.dimensions import BACKED, direction, draw_dimension
+from trajopt.figures.primitives.scenery import scene_panels
+from trajopt.figures.primitives.shapes import grown
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.subjects import problem_of
-from trajopt.geometry import Array, Pose, wrap
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
+from trajopt.problem.resolve import Description
 from trajopt.result import Result
-from trajopt.scene.description import Description
 from trajopt.scene.scenario import Scenario, Slot, SlotChoice
 
 

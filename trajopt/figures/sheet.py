@@ -23,8 +23,8 @@ from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from trajopt.errors import ProblemError
-from trajopt.figures import legends, style
-from trajopt.figures.notes import AROUND, Note, place_notes
+from trajopt.figures.primitives import legends, style
+from trajopt.figures.primitives.notes import AROUND, Note, place_notes
 from trajopt.wording import quantity, say
 
 

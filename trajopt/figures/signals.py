@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from trajopt import metrics
-from trajopt.figures.routes import legs
+from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory
+from trajopt.figures.primitives.routes import legs
+from trajopt.figures.primitives.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.subjects import NothingToDraw, trajectory_of
-from trajopt.geometry import Array
+from trajopt.motion import metrics
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario
-from trajopt.trajectory import Trajectory
 from trajopt.verification import clearance_over_time, closest_approach
 from trajopt.wording import quantity
 

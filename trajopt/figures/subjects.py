@@ -2,11 +2,11 @@
 
 import dataclasses
 
+from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario, SlotChoice
-from trajopt.trajectory import Trajectory
 
 
 class NothingToDraw(ProblemError):

@@ -6,17 +6,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trajopt.car import Car
-from trajopt.figures.cars import CarDrawing, wheel
-from trajopt.figures.dimensions import THIN, direction, draw_angle, draw_arrow, draw_dimension
-from trajopt.figures.shapes import draw_polygons, tint
+from trajopt.core.geometry import place
+from trajopt.figures.primitives.cars import CarDrawing, wheel
+from trajopt.figures.primitives.dimensions import (
+    THIN,
+    direction,
+    draw_angle,
+    draw_arrow,
+    draw_dimension,
+)
+from trajopt.figures.primitives.shapes import draw_polygons, tint
+from trajopt.figures.primitives.style import BLUE, GREY, INK, RED, SILVER, SKY, SMALL, TEXT
+from trajopt.figures.primitives.views import View
 from trajopt.figures.sheet import Sheet
-from trajopt.figures.style import BLUE, GREY, INK, RED, SILVER, SKY, SMALL, TEXT
 from trajopt.figures.subjects import problem_of
-from trajopt.figures.views import View
-from trajopt.geometry import place
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
+from trajopt.vehicles.car import Car
 from trajopt.wording import quantity
 
 ASPECT = 0.95

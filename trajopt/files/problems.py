@@ -10,12 +10,12 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from trajopt.edits import merge, set_fields
 from trajopt.errors import ProblemError
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
-from trajopt.problem import Problem
-from trajopt.scene.description import Description, sketch
+from trajopt.problem.overrides import merge, set_fields
+from trajopt.problem.problem import Problem
+from trajopt.problem.resolve import Description, sketch
 
 MAX_FILES = 16
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from trajopt.files.documents import FORMAT_VERSION, pack_array, reading, validated
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 
 # What people read comes first, and the packed arrays last.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from trajopt.errors import ProblemError
-from trajopt.scene.outlines import MAX_VERTICES, SIMPLIFY
+from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
 
 MAX_BYTES = 8_000_000
 

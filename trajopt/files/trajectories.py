@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from trajopt.car import Car
+from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.files.atomic import write_text
 from trajopt.files.columns import REQUIRED
 from trajopt.files.trajectory_rows import read_columns
-from trajopt.geometry import Array
-from trajopt.metrics import signals
-from trajopt.trajectory import Trajectory, held_rate
+from trajopt.motion.metrics import signals
+from trajopt.vehicles.car import Car
 
 COLUMNS = (*REQUIRED, "a", "omega", "s", "curvature", "jerk", "yaw_rate", "yaw_acceleration")
 

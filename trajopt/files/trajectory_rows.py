@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from trajopt.core.geometry import Array
 from trajopt.errors import ProblemError
 from trajopt.files.columns import IGNORE, POSE, REQUIRED, SYNONYMS, Header, find_header
 from trajopt.files.text import not_a_number, read_text, to_number
-from trajopt.geometry import Array
 
 MAX_ROWS = 200_000
 MAX_BYTES = 64_000_000

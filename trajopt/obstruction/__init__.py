@@ -12,11 +12,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Protocol
 
+from trajopt.core.diagnostics import Obstruction
 from trajopt.obstruction.gaps import Gaps
 from trajopt.obstruction.lanes import Lanes
 from trajopt.obstruction.site import Goal, Site
 from trajopt.obstruction.turning import Turning
-from trajopt.records import Obstruction
 from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
 
 

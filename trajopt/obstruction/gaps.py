@@ -16,9 +16,9 @@ from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 from scipy.spatial import Delaunay
 from shapely.geometry.base import BaseGeometry
 
-from trajopt.geometry import Array, Indices
+from trajopt.core.diagnostics import Obstruction
+from trajopt.core.geometry import Array, Indices
 from trajopt.obstruction.site import Goal, Site
-from trajopt.records import Obstruction
 
 POINTS_PER_RADIUS = 8  # along an outline; a car's gap is then measured to a millimetre
 MOST_POINTS = 60_000  # beyond the vertices; in a larger scene they lie further apart

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from trajopt.geometry import Array, Pose
+from trajopt.core.diagnostics import Obstruction
+from trajopt.core.geometry import Array, Pose
 from trajopt.obstruction.site import Goal, Site
-from trajopt.records import Obstruction
 from trajopt.scene.free_space import arrival_area, axle_space
-from trajopt.scene.routes import SLACK, Region, lane_regions, manoeuvring_regions
+from trajopt.scene.lane_graph import SLACK, Region, lane_regions, manoeuvring_regions
 from trajopt.verification.tolerances import ANGLE
 
 # The two ends take part as regions that have no direction.

@@ -8,8 +8,8 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from trajopt.geometry import Array, Pose, place
-from trajopt.records import Obstruction, ObstructionKind
+from trajopt.core.diagnostics import Obstruction, ObstructionKind
+from trajopt.core.geometry import Array, Pose, place
 from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
 from trajopt.scene.surroundings import Surroundings, point_text
 from trajopt.verification.tolerances import ANGLE, Tolerances

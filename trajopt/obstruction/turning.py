@@ -14,9 +14,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from trajopt.geometry import Pose, place, wrap
+from trajopt.core.diagnostics import Obstruction
+from trajopt.core.geometry import Pose, place, wrap
 from trajopt.obstruction.site import Goal, Site
-from trajopt.records import Obstruction
 from trajopt.scene.surroundings import blocked_area
 from trajopt.verification.tolerances import ANGLE
 

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Candidate, Convergence
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
-from trajopt.estimate import estimate_cost
+from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.optimization import tuning
 from trajopt.optimization.multistart import CandidateState, Multistart
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.trust_region import TrustRegion
 from trajopt.optimization.warm_start import from_nothing, from_path, from_trajectory
-from trajopt.path import Path
-from trajopt.records import Candidate, Convergence
+from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario
-from trajopt.settings import Settings
-from trajopt.trajectory import Trajectory
 
 
 @dataclass(frozen=True)
@@ -62,20 +62,20 @@ def _candidates(
     ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]
 ) -> tuple[list[CandidateState], list[CandidateState]]:
     """Those from given trajectories, and those from paths, which come best first."""
-    scenario, pace, found = ocp.scenario, ocp.pace, []
+    scenario, cost_model, found = ocp.scenario, ocp.cost_model, []
     for path in (start for start in starts if isinstance(start, Path) and start.segments):
         estimate, guess = (
-            estimate_cost(pace, np.array(path.segments)),
-            from_path(scenario, pace, path),
+            estimate_cost(cost_model, np.array(path.segments)),
+            from_path(scenario, cost_model, path),
         )
         found.append(CandidateState("search", guess, TrustRegion(ocp, estimate), path, estimate))
     moving = [start for start in starts if isinstance(start, Trajectory) and start.v.any()]
     guesses = [("given", from_trajectory(scenario, trajectory)) for trajectory in moving]
     if not (found or guesses):
-        guesses = [("no warm start", from_nothing(scenario, pace))]
+        guesses = [("no warm start", from_nothing(scenario, cost_model))]
     given = [
         CandidateState(
-            origin, guess, TrustRegion(ocp, estimate_cost(pace, guess.word(scenario.car)))
+            origin, guess, TrustRegion(ocp, estimate_cost(cost_model, guess.word(scenario.car)))
         )
         for origin, guess in guesses
     ]

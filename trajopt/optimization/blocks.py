@@ -13,7 +13,7 @@ import casadi
 import numpy as np
 
 from trajopt.core.columns import Columns
-from trajopt.geometry import Array, Indices
+from trajopt.core.geometry import Array, Indices
 
 Formula = Callable[..., Any]
 

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trajopt.compiled import jitable
-from trajopt.geometry import Array
+from trajopt.core.geometry import Array
+from trajopt.core.jit import jitable
 from trajopt.optimization.iterate import Iterate
 from trajopt.vehicles.model import BodyMotion, VehicleModel
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trajopt.geometry import Indices
+from trajopt.core.geometry import Indices
 from trajopt.optimization import tuning
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.ocp import OptimalControlProblem
@@ -51,8 +51,8 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
 
     It pays where the car would otherwise wait for its wheels to turn.
     """
-    scenario, car, acceleration = ocp.scenario, ocp.scenario.car, ocp.pace.acceleration
-    seconds = car.max_steering / ocp.pace.steering_rate
+    scenario, car, acceleration = ocp.scenario, ocp.scenario.car, ocp.cost_model.acceleration
+    seconds = car.max_steering / ocp.cost_model.steering_rate
     short = min(acceleration * seconds**2 / 4, car.wheelbase / 4)
     if (end == 0 and scenario.start_speed != 0) or iterate.phase_lengths[end] < short:
         return None

@@ -8,7 +8,7 @@ import casadi
 import numpy as np
 
 from trajopt.core.columns import Columns
-from trajopt.geometry import Array, Indices
+from trajopt.core.geometry import Array, Indices
 from trajopt.optimization import tuning
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.control_points import (

@@ -9,8 +9,8 @@ from pathlib import Path
 import casadi
 import numpy as np
 
+from trajopt.core.geometry import Array
 from trajopt.errors import interruptible
-from trajopt.geometry import Array
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.tuning import RoundSettings
 

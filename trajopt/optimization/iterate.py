@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.car import Car
 from trajopt.core.columns import Columns
-from trajopt.geometry import Array, Indices
+from trajopt.core.geometry import Array, Indices
 from trajopt.optimization import tuning
+from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import states_of
 
 OFF_LANE = -1

@@ -8,15 +8,15 @@ from typing import Literal
 
 import numpy as np
 
+from trajopt.core.diagnostics import Candidate
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
+from trajopt.motion.rollout import roll_out
 from trajopt.optimization import tuning
 from trajopt.optimization.gear_variants import gear_variants, without_idle_phases
 from trajopt.optimization.iterate import Iterate, regrid
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.trust_region import TrustRegion
-from trajopt.path import Path
-from trajopt.records import Candidate
-from trajopt.rollout import roll_out
-from trajopt.trajectory import Trajectory
 
 
 @dataclass(eq=False)

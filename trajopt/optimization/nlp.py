@@ -12,7 +12,7 @@ import casadi
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trajopt.geometry import Array, Indices
+from trajopt.core.geometry import Array, Indices
 from trajopt.optimization.blocks import Formula, Repeated, Variables, repeated
 
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from trajopt.collision.distance import clearance_at
 from trajopt.collision.world import World, build_world
+from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
-from trajopt.estimate import Pace, pace_for
+from trajopt.motion.cost_heuristic import CostModel, cost_model_for
 from trajopt.optimization import tuning
 from trajopt.scene.scenario import Scenario, SlotGoal
 from trajopt.vehicles.model import Channel, VehicleModel
@@ -33,8 +33,8 @@ class OptimalControlProblem:
         return build_world(self.scenario)
 
     @cached_property
-    def pace(self) -> Pace:
-        return pace_for(self.scenario.car, self.cost)
+    def cost_model(self) -> CostModel:
+        return cost_model_for(self.scenario.car, self.cost)
 
     @property
     def continuous(self) -> bool:

@@ -3,10 +3,10 @@
 import numpy as np
 import shapely
 
-from trajopt.collision.lanes import HALVINGS, Roads, build_roads, in_disc, lane_allows
-from trajopt.compiled import kernel
+from trajopt.collision.lane_rules import HALVINGS, LaneRules, build_lane_rules, in_disc, lane_allows
 from trajopt.core.columns import Columns
-from trajopt.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.jit import kernel
 from trajopt.optimization import tuning
 from trajopt.optimization.iterate import OFF_LANE, Iterate, Stage
 from trajopt.scene.scenario import Scenario
@@ -16,7 +16,7 @@ def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iter
     """Make an iterate from closely spaced knots, and the gear of each interval."""
     lane = np.full(len(gear), OFF_LANE)
     if scenario.lanes:
-        t, states, gear, allowed = _split_between_lanes(build_roads(scenario), t, states, gear)
+        t, states, gear, allowed = _split_between_lanes(build_lane_rules(scenario), t, states, gear)
         lane = _choose_lanes(allowed)
     rules = np.column_stack([gear, _top_speeds(scenario, states, gear), lane])
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
@@ -39,7 +39,7 @@ def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:
 
 
 def _split_between_lanes(
-    roads: Roads, t: Array, states: Columns, gear: Indices
+    lane_rules: LaneRules, t: Array, states: Columns, gear: Indices
 ) -> tuple[Array, Columns, Indices, np.ndarray]:
     """Halve each interval that no single lane holds, so that even a very short lane gets one.
 
@@ -47,7 +47,7 @@ def _split_between_lanes(
     """
     for halvings in range(HALVINGS + 1):
         poses = np.column_stack([states.x, states.y, states.theta])
-        first, last = _regions(roads, poses[:-1], gear), _regions(roads, poses[1:], gear)
+        first, last = _regions(lane_rules, poses[:-1], gear), _regions(lane_rules, poses[1:], gear)
         allowed = first & last
         split = np.flatnonzero(~allowed.any(axis=1) & first.any(axis=1) & last.any(axis=1))
         if halvings == HALVINGS or not len(split):
@@ -62,14 +62,14 @@ def _with_middles(knots: Array, intervals: Indices) -> Array:
 
 
 @kernel
-def _regions(roads: Roads, poses: Array, gear: Indices) -> np.ndarray:
+def _regions(lane_rules: LaneRules, poses: Array, gear: Indices) -> np.ndarray:
     """Whether the manoeuvring disc (column 0) and each lane allow each pose in its gear."""
-    allowed = np.empty((len(poses), 1 + len(roads.lanes)), np.bool_)
+    allowed = np.empty((len(poses), 1 + len(lane_rules.lanes)), np.bool_)
     for row in range(len(poses)):
         pose = Pose(poses[row, 0], poses[row, 1], poses[row, 2])
-        allowed[row, 0] = in_disc(roads, pose)
-        for lane in range(len(roads.lanes)):
-            allowed[row, 1 + lane] = lane_allows(roads.lanes[lane], pose, float(gear[row]))
+        allowed[row, 0] = in_disc(lane_rules, pose)
+        for lane in range(len(lane_rules.lanes)):
+            allowed[row, 1 + lane] = lane_allows(lane_rules.lanes[lane], pose, float(gear[row]))
     return allowed
 
 

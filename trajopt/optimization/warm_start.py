@@ -10,18 +10,18 @@ from dataclasses import replace
 import numpy as np
 
 from trajopt.core.columns import Columns
-from trajopt.estimate import Pace, phase_seconds
-from trajopt.geometry import Array, Indices, Pose, wrap
+from trajopt.core.geometry import Array, Indices, Pose, wrap
+from trajopt.core.path import Path, Segment
+from trajopt.core.trajectory import Trajectory
+from trajopt.motion.cost_heuristic import CostModel, phase_seconds
 from trajopt.optimization.iterate import Iterate, blank_states
 from trajopt.optimization.staging import staged
-from trajopt.path import Path, Segment
 from trajopt.scene.scenario import Scenario, SlotGoal
-from trajopt.trajectory import Trajectory
 
 SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
 
 
-def from_path(scenario: Scenario, pace: Pace, path: Path) -> Iterate:
+def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
     """Drive each phase of the path without stopping, at the pace that the cost suggests."""
     car, (x, y) = scenario.car, scenario.origin
     pose = path.start._replace(x=path.start.x - x, y=path.start.y - y)
@@ -33,13 +33,13 @@ def from_path(scenario: Scenario, pace: Pace, path: Path) -> Iterate:
     for forward, run in itertools.groupby(path.segments, lambda segment: segment.length > 0):
         phase, gear = replace(path, start=pose, segments=tuple(run)), 1 if forward else -1
         first_speed = 0.0 if gears else abs(scenario.start_speed)
-        seconds, states = _drive_phase(scenario, pace, phase, gear, first_speed)
+        seconds, states = _drive_phase(scenario, cost_model, phase, gear, first_speed)
         times.append(times[-1][-1] + np.cumsum(seconds))
         rows.append(states.table)
         gears += [gear] * len(seconds)
         pose = phase.end
     t, states = np.concatenate(times), start.holding(np.concatenate(rows))
-    states.delta[:] = _eased(t, states.delta, car.max_steering / pace.steering_rate)
+    states.delta[:] = _eased(t, states.delta, car.max_steering / cost_model.steering_rate)
     return _slowed(staged(scenario, t, states, np.array(gears)))
 
 
@@ -59,7 +59,7 @@ def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
     return _slowed(staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear)))
 
 
-def from_nothing(scenario: Scenario, pace: Pace) -> Iterate:
+def from_nothing(scenario: Scenario, cost_model: CostModel) -> Iterate:
     """The usual naive guess: one phase, with the pose changing evenly from start to goal."""
     car, start, goal = scenario.car, scenario.start, scenario.goal_pose
     turn = wrap(goal.theta - start.theta)
@@ -67,7 +67,7 @@ def from_nothing(scenario: Scenario, pace: Pace) -> Iterate:
     behind = goal.x * math.cos(facing) + goal.y * math.sin(facing) < 0
     length = max(math.hypot(goal.x, goal.y), car.turning_radius * abs(turn), 0.01 * car.wheelbase)
     straight = Segment(-length if behind and car.can_reverse else length, 0.0)
-    line = from_path(scenario, pace, Path(Pose(*scenario.origin, start.theta), (straight,)))
+    line = from_path(scenario, cost_model, Path(Pose(*scenario.origin, start.theta), (straight,)))
     share = np.hypot(*line.positions.T)[:, None] / length
     _set_poses(line.states, start + np.array([goal.x, goal.y, turn]) * share)
     return staged(scenario, line.t, line.states, line.gear)
@@ -87,7 +87,7 @@ def _set_poses(states: Columns, poses: Array) -> None:
 
 
 def _drive_phase(
-    scenario: Scenario, pace: Pace, phase: Path, gear: int, first_speed: float
+    scenario: Scenario, cost_model: CostModel, phase: Path, gear: int, first_speed: float
 ) -> tuple[Array, Columns]:
     """The time of each small step along a phase, and the state at its end."""
     car = scenario.car
@@ -96,13 +96,13 @@ def _drive_phase(
     counts = np.ceil(np.abs(lengths) / step).astype(int)
     steps, steering = np.abs(lengths) / counts, car.steering_for(curvatures)
     driven = np.append(0.0, np.cumsum(np.repeat(steps, counts)))
-    rising = np.sqrt(first_speed**2 + 2 * pace.acceleration * driven)
-    falling = np.sqrt(2 * pace.acceleration * (driven[-1] - driven))
-    top = pace.forward_speed if gear > 0 else pace.reverse_speed
+    rising = np.sqrt(first_speed**2 + 2 * cost_model.acceleration * driven)
+    falling = np.sqrt(2 * cost_model.acceleration * (driven[-1] - driven))
+    top = cost_model.forward_speed if gear > 0 else cost_model.reverse_speed
     speed = np.minimum(np.minimum(rising, falling), top)
     seconds = np.diff(driven) / np.maximum((speed[1:] + speed[:-1]) / 2, 1e-9)
     travel = np.abs(np.diff(steering, prepend=0, append=0)).sum()
-    stretch = max(1.0, phase_seconds(pace, gear * phase.length, travel) / seconds.sum())
+    stretch = max(1.0, phase_seconds(cost_model, gear * phase.length, travel) / seconds.sum())
     states = blank_states(car, len(seconds))
     _set_poses(states, phase.sample(step)[1:])
     states.v[:], states.delta[:] = gear * speed[1:] / stretch, np.repeat(steering, counts)

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Search
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
-from trajopt.planning.curve_repair import curve_repair
-from trajopt.planning.direct import dubins, reeds_shepp
-from trajopt.planning.geometric import geometric
-from trajopt.planning.hybrid_astar import hybrid_astar
-from trajopt.planning.rrt import rrt, rrt_connect
-from trajopt.planning.rrt_star import rrt_star
+from trajopt.planning.planners.curve_repair import curve_repair
+from trajopt.planning.planners.direct import dubins, reeds_shepp
+from trajopt.planning.planners.hybrid_astar import hybrid_astar
+from trajopt.planning.planners.rrt import rrt, rrt_connect
+from trajopt.planning.planners.rrt_star import rrt_star
+from trajopt.planning.planners.textbook import geometric
 from trajopt.planning.space import Query, build_query
-from trajopt.records import Search
+from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario
-from trajopt.settings import Settings
 
 PLANNERS: dict[str, Callable[[Query, Settings], Search]] = {
     "rrt-star": rrt_star,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trajopt.geometry import Array, wrap
-from trajopt.path import Path
+from trajopt.core.diagnostics import NearestPose, Search
+from trajopt.core.geometry import Array, wrap
+from trajopt.core.path import Path
 from trajopt.planning.space import Query
-from trajopt.records import NearestPose, Search
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
 

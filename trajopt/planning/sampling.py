@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from trajopt.collision.world import AX, AY, BX, BY, RADIUS
-from trajopt.compiled import kernel
-from trajopt.geometry import Array, Pose
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.jit import kernel
 from trajopt.planning.space import Query, Space
 
 STALL = 400  # iterations without a path, after which the region first doubles its margin
@@ -33,18 +33,18 @@ class Sampler:
         beyond = 0.0 if query.space.world.bounded else 2 * car.turning_radius + car.length
         poses = self.random.random((count, 3))
         _spread(poses, query.space, query.start, margin, beyond)
-        return self._onto_roads(poses) if query.scenario.lanes else poses
+        return self._onto_lanes(poses) if query.scenario.lanes else poses
 
-    def _onto_roads(self, poses: Array) -> Array:
+    def _onto_lanes(self, poses: Array) -> Array:
         """Half along the lanes, and half in the disc where the car moves freely."""
-        scenario, roads, count = self.query.scenario, self.query.space.roads, len(poses)
-        x, y, heading, length, half_width, one_way = roads.lanes.T
+        scenario, lane_rules, count = self.query.scenario, self.query.space.lane_rules, len(poses)
+        x, y, heading, length, half_width, one_way = lane_rules.lanes.T
         lane = self.random.choice(len(x), count, p=length / length.sum())
         along, across, turn, choice = self.random.random((4, count))
         offset = along * length[lane] + 1j * (2 * across - 1) * half_width[lane]
         on_lane = x[lane] + 1j * y[lane] + offset * np.exp(1j * heading[lane])
-        radius = min(roads.radius, 2 * (scenario.car.turning_radius + scenario.car.length))
-        in_disc = complex(roads.centre_x, roads.centre_y)
+        radius = min(lane_rules.radius, 2 * (scenario.car.turning_radius + scenario.car.length))
+        in_disc = complex(lane_rules.centre_x, lane_rules.centre_y)
         spot = in_disc + radius * np.sqrt(along) * np.exp(1j * math.tau * across)
         # Some face against the arrow: a lane may also be followed in reverse.
         flipped = turn < np.where(one_way[lane], 0.1, 0.5)
@@ -58,9 +58,9 @@ class Sampler:
 @kernel
 def _spread(poses: Array, space: Space, start: Pose, margin: float, beyond: float) -> None:
     """Turn numbers in [0, 1) into poses, within `margin` of the ends and `beyond` the scene."""
-    goal, hand = space.frame, space.hand
+    goal, mirror_sign = space.frame, space.mirror_sign
     cos, sin = math.cos(goal.theta), math.sin(goal.theta)
-    for axis, (x, y) in enumerate(((cos, sin), (-hand * sin, hand * cos))):
+    for axis, (x, y) in enumerate(((cos, sin), (-mirror_sign * sin, mirror_sign * cos))):
         one, other = start.x * x + start.y * y, goal.x * x + goal.y * y
         first, last = low, high = min(one, other), max(one, other)
         for edge in space.world.edges:
@@ -71,7 +71,7 @@ def _spread(poses: Array, space: Space, start: Pose, margin: float, beyond: floa
         for pose in poses:
             pose[axis] = low + pose[axis] * (high - low)
     for pose in poses:
-        along, across = pose[0], hand * pose[1]
+        along, across = pose[0], mirror_sign * pose[1]
         pose[0], pose[1] = along * cos - across * sin, along * sin + across * cos
         turn = math.tau * (pose[2] - 0.5)  # denser along and across the goal, as aisles run so
-        pose[2] = goal.theta + hand * (turn - SQUARENESS * math.sin(4 * turn) / 4)
+        pose[2] = goal.theta + mirror_sign * (turn - SQUARENESS * math.sin(4 * turn) / 4)

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from trajopt.compiled import kernel
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, pose_along, word_length
-from trajopt.curves.words import WORD_ROWS, find_words, word_buffer
-from trajopt.estimate import Pace, estimate_cost
-from trajopt.geometry import Array, Pose
-from trajopt.planning.growth import first_clear
+from trajopt.curves.reeds_shepp_words import WORD_ROWS, find_words, word_buffer
+from trajopt.motion.cost_heuristic import CostModel, estimate_cost
 from trajopt.planning.space import Space
-from trajopt.planning.tree import NONE
+from trajopt.planning.trees.extend_rewire import first_clear
+from trajopt.planning.trees.tree import NONE
 
 DRAWS = 4  # random numbers for each attempt
 SLIVER = 1e-7  # m; a shorter piece is rounding
@@ -54,9 +54,9 @@ def _pick(word: Array, where: float, kind: float, end: float) -> float:
 
 
 @kernel
-def shortcut(space: Space, pace: Pace, start: Pose, word: Array, draws: Array) -> Array:
+def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draws: Array) -> Array:
     """The word after one attempt for each row of `draws`, which are uniform in [0, 1)."""
-    words, cost = word_buffer(), estimate_cost(pace, word)
+    words, cost = word_buffer(), estimate_cost(cost_model, word)
     for attempt in range(len(draws) if len(word) else 0):
         one, other = draws[attempt, 0], draws[attempt, 1]
         if attempt % 2:  # every other attempt stays local, as long ones mostly collide
@@ -72,7 +72,7 @@ def shortcut(space: Space, pace: Pace, start: Pose, word: Array, draws: Array) -
             costs[index] = np.inf
             if word_length(words[index]) < 1.3 * (high - low) + space.radius / 2:
                 trial = _splice(word, (low, high), words[index], spliced)
-                costs[index] = estimate_cost(pace, trial)
+                costs[index] = estimate_cost(cost_model, trial)
         chosen = first_clear(space, first, words, costs, cost * (1 - 1e-6))
         if chosen != NONE:
             word, cost = _splice(word, (low, high), words[chosen], spliced), costs[chosen]

@@ -7,29 +7,29 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import clearance_at, nearest_edge
-from trajopt.collision.lanes import Roads, build_roads, lawful_distance
-from trajopt.collision.sweep import Berth, free_distance
+from trajopt.collision.lane_rules import LaneRules, build_lane_rules, lane_feasible_length
 from trajopt.collision.world import RADIUS, World, build_world, local_pose
-from trajopt.compiled import kernel
+from trajopt.core.deadline import Deadline
+from trajopt.core.geometry import Array, Pose, place
+from trajopt.core.jit import kernel
+from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
-from trajopt.deadline import Deadline
-from trajopt.estimate import STEERING_SHARE, Pace, pace_for
-from trajopt.geometry import Array, Pose, place
-from trajopt.path import Path, Segment
+from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for
+from trajopt.motion.time_parameterization import braking_distance
 from trajopt.scene.scenario import Scenario, SlotGoal
-from trajopt.timing import braking_distance
 
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the clearance
 # Rounding must not decide between equal choices, or a turned scene would get another answer. So
 # costs lean slightly one way, nearly equal counts as equal, and free lengths come in whole ticks.
 TIE_BREAK, CHEAPER = 1e-4, 1 - 1e-7
 TICKS_PER_RADIUS = 1400 * math.sqrt(2)  # irrational, so that no move ends on the edge of a cell
-LIMITED_GEAR_PRICE = 4  # how much dearer a gear change is when their number is limited
+LIMITED_GEAR_WEIGHT = 4  # how much dearer a gear change is when their number is limited
 
 
-class Prices(NamedTuple):
+class PathWeights(NamedTuple):
     """What a path costs, in metres of forward driving."""
 
     reverse_metre: float
@@ -40,18 +40,18 @@ class Prices(NamedTuple):
 class Space(NamedTuple):
     """The compiled view of a scenario, about the world's origin.
 
-    Random draws and grids follow `frame`, the goal pose, and `hand`, which is -1 if the start is
-    on its right. So a scene that is turned or mirrored is searched in the same way.
+    Random draws and grids follow `frame`, the goal pose, and `mirror_sign`, which is -1 if the
+    start is on its right. So a scene that is turned or mirrored is searched in the same way.
     """
 
     world: World
-    roads: Roads
-    berth: Berth
-    prices: Prices
+    lane_rules: LaneRules
+    safety_margin: SafetyMargin
+    path_weights: PathWeights
     radius: float
     can_reverse: bool
     frame: Pose
-    hand: float
+    mirror_sign: float
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Query:
 
     scenario: Scenario
     space: Space
-    pace: Pace
+    cost_model: CostModel
     lead_in: Segment
     start: Pose
     goals: tuple[Pose, ...]
@@ -85,33 +85,37 @@ class Query:
 
 def build_query(scenario: Scenario, cost: Cost, deadline: Deadline | None = None) -> Query:
     car, world = scenario.car, build_world(scenario)
-    pace = pace_for(car, cost)
+    cost_model = cost_model_for(car, cost)
     start = local_pose(scenario, scenario.start)
     wanted = scenario.clearance + SPARE_CLEARANCE * car.wheelbase
     frame = local_pose(scenario, scenario.goal_pose)
-    hand = _hand(world, start, frame)
-    clearances = {goal: clearance_at(world, goal) for goal in _goal_poses(scenario, frame, hand)}
+    mirror_sign = _mirror_sign(world, start, frame)
+    clearances = {
+        goal: clearance_at(world, goal) for goal in _goal_poses(scenario, frame, mirror_sign)
+    }
     # An end may be as near to something as the clearance allows, and the search must reach it.
     distance = min(wanted, clearance_at(world, start), max(clearances.values()))
-    berth = Berth(distance, min(SPARE_CLEARANCE * car.wheelbase, distance) / 2 or wanted)
-    prices = _prices(scenario, pace)
+    safety_margin = SafetyMargin(
+        distance, min(SPARE_CLEARANCE * car.wheelbase, distance) / 2 or wanted
+    )
+    path_weights = _path_weights(scenario, cost_model)
     space = Space(
         world,
-        build_roads(scenario),
-        berth,
-        prices,
+        build_lane_rules(scenario),
+        safety_margin,
+        path_weights,
         car.turning_radius,
         car.can_reverse,
         frame,
-        hand,
+        mirror_sign,
     )
     lead_in = _lead_in(scenario, space, start)
     goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
     braked = advance(start, *lead_in)
-    return Query(scenario, space, pace, lead_in, braked, goals, deadline or Deadline())
+    return Query(scenario, space, cost_model, lead_in, braked, goals, deadline or Deadline())
 
 
-def _hand(world: World, start: Pose, goal: Pose) -> float:
+def _mirror_sign(world: World, start: Pose, goal: Pose) -> float:
     """The side of the goal on which the start lies; if on neither, that of most of the scene."""
     points = np.vstack([start[:2], world.edges[:, :RADIUS].reshape(-1, 2)]) - goal[:2]
     left = place(points, (0, 0, -goal.theta))[:, 1] / world.body.half_width
@@ -119,57 +123,66 @@ def _hand(world: World, start: Pose, goal: Pose) -> float:
     return next((math.copysign(1.0, hint) for hint in hints if abs(hint) > 1e-4), 1.0)
 
 
-def _goal_poses(scenario: Scenario, middle: Pose, hand: float) -> list[Pose]:
+def _goal_poses(scenario: Scenario, middle: Pose, mirror_sign: float) -> list[Pose]:
     """The goal pose; or the middle of a slot first, then poses at its ends and sides."""
     goal, car = scenario.goal, scenario.car
     if not isinstance(goal, SlotGoal) or goal.centred:
         return [middle]
     room = np.array([goal.slot.length - car.length, goal.slot.width - car.width]) / 2 - goal.margin
-    shifts = [0.9 * room * (along, hand * across) for along in (0, -1, 1) for across in (0, -1, 1)]
+    shifts = [
+        0.9 * room * (along, mirror_sign * across) for along in (0, -1, 1) for across in (0, -1, 1)
+    ]
     return [Pose(x, y, middle.theta) for x, y in place(shifts, middle).tolist()]
 
 
-def _prices(scenario: Scenario, pace: Pace) -> Prices:
+def _path_weights(scenario: Scenario, cost_model: CostModel) -> PathWeights:
     car = scenario.car
-    speed = min(pace.forward_speed, math.sqrt(2 * car.length * pace.acceleration))
-    metre = pace.per_metre + pace.per_second / speed
-    reverse_metre = pace.per_metre + pace.per_second / min(speed, pace.reverse_speed)
-    gear_change = (pace.per_gear_change + pace.per_second * speed / pace.acceleration / 2) / metre
+    speed = min(cost_model.forward_speed, math.sqrt(2 * car.length * cost_model.acceleration))
+    metre = cost_model.per_metre + cost_model.per_second / speed
+    reverse_metre = cost_model.per_metre + cost_model.per_second / min(
+        speed, cost_model.reverse_speed
+    )
+    gear_change = (
+        cost_model.per_gear_change + cost_model.per_second * speed / cost_model.acceleration / 2
+    ) / metre
     if scenario.max_gear_changes is not None:
-        gear_change = LIMITED_GEAR_PRICE * max(gear_change, car.length)
-    per_radian = pace.per_second * STEERING_SHARE / pace.steering_rate + pace.per_steering_travel
+        gear_change = LIMITED_GEAR_WEIGHT * max(gear_change, car.length)
+    per_radian = (
+        cost_model.per_second * STEERING_SHARE / cost_model.steering_rate
+        + cost_model.per_steering_travel
+    )
     full_lock = min(per_radian * car.max_steering / metre, car.length)
-    return Prices(reverse_metre / metre, gear_change, full_lock)
+    return PathWeights(reverse_metre / metre, gear_change, full_lock)
 
 
 def _lead_in(scenario: Scenario, space: Space, start: Pose) -> Segment:
     """Braking with the wheels held; cut short before an obstacle, so that the car can swerve."""
     curvature = math.tan(scenario.start_steering) / scenario.car.wheelbase
     length = braking_distance(scenario.car, scenario.start_speed)
-    free = free_distance(space.world, space.berth, start, length, curvature)
+    free = free_distance(space.world, space.safety_margin, start, length, curvature)
     return Segment(length if free == abs(length) else math.copysign(free / 10, length), curvature)
 
 
 @kernel
 def word_cost(space: Space, word: Array) -> float:
     """Length, plus prices for cusps and for turning the wheels (half price at its two ends)."""
-    prices = space.prices
+    path_weights = space.path_weights
     total = last_length = last_lock = 0.0
     for row in range(len(word)):
         length, lock = word[row, LENGTH], word[row, CURVATURE] * space.radius
         if length == 0:
             continue
-        total += length if length > 0 else -length * prices.reverse_metre
-        total += prices.full_lock * abs(lock - last_lock) * (1.0 if last_length else 0.5)
+        total += length if length > 0 else -length * path_weights.reverse_metre
+        total += path_weights.full_lock * abs(lock - last_lock) * (1.0 if last_length else 0.5)
         if length * last_length < 0:
-            total += prices.gear_change
+            total += path_weights.gear_change
         total += (
             TIE_BREAK
-            * (abs(length) * space.hand * lock + 0.3 * length)
+            * (abs(length) * space.mirror_sign * lock + 0.3 * length)
             * (1 + total / (total + space.radius))
         )
         last_length, last_lock = length, lock
-    return total + prices.full_lock * abs(last_lock) / 2
+    return total + path_weights.full_lock * abs(last_lock) / 2
 
 
 @kernel
@@ -181,8 +194,10 @@ def free_length(space: Space, start: Pose, word: Array, direction: float) -> flo
         if length == 0:
             continue
         gear = math.copysign(1.0, length) * direction
-        lawful = math.copysign(lawful_distance(space.roads, pose, length, curvature, gear), length)
-        free = free_distance(space.world, space.berth, pose, lawful, curvature)
+        on_lanes = math.copysign(
+            lane_feasible_length(space.lane_rules, pose, length, curvature, gear), length
+        )
+        free = free_distance(space.world, space.safety_margin, pose, on_lanes, curvature)
         total += free
         if free < abs(length):
             break
@@ -199,8 +214,8 @@ def whole_ticks(space: Space, length: float) -> float:
 @kernel
 def is_clear(space: Space, start: Pose, word: Array) -> bool:
     """Whether the car may drive the whole word. Most words fail, so a few poses are tried first."""
-    world, berth = space.world, space.berth
-    least = berth.distance - berth.slack
+    world, safety_margin = space.world, space.safety_margin
+    least = safety_margin.distance - safety_margin.slack
     pose, total = start, 0.0
     for row in range(len(word)):
         length, curvature = word[row, LENGTH], word[row, CURVATURE]

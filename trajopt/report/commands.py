@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trajopt.costs import PRESETS
-from trajopt.driving.drives import Drive
 from trajopt.driving.options import DriveOptions
+from trajopt.driving.tracking.drives import Drive
 from trajopt.files.shell import command_line, typed_path
 from trajopt.studies.costs import cost_name
 from trajopt.studies.planners import NO_WARM_START

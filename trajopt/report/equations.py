@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
-from trajopt.geometry import Pose
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario, SlotChoice
 from trajopt.tables.results import DEFINITIONS

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from trajopt.costs import Cost
 from trajopt.report.document import Value
-from trajopt.report.gathering import Evidence
-from trajopt.studies.jobs import Row
+from trajopt.report.evidence import Evidence
+from trajopt.studies.engine.jobs import Row
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 from trajopt.tables.text import rounded

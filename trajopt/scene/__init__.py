@@ -1,1 +1,1 @@
-"""What stands in the scene, as users write it and as the algorithms see it."""
+"""The scene as the algorithms see it, once a problem has been resolved."""

@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
-from trajopt.geometry import Array, place, rectangle
-from trajopt.scene.routes import SLACK
+from trajopt.core.geometry import Array, place, rectangle
+from trajopt.scene.lane_graph import SLACK
 from trajopt.scene.scenario import Scenario, SlotGoal
 from trajopt.scene.surroundings import Surroundings
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from trajopt.car import Car
-from trajopt.geometry import Array, Pose, place, rectangle
+from trajopt.core.geometry import Array, Pose, place, rectangle
+from trajopt.vehicles.car import Car
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from trajopt.car import Car
-from trajopt.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.scene.scenario import Scenario, Solid
+from trajopt.vehicles.car import Car
 
 
 class Surroundings:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from trajopt.studies.costs import compare
+    from trajopt.studies.engine.processes import keep_workers
     from trajopt.studies.files import load_study, save_study
     from trajopt.studies.occupancies import occupancy
     from trajopt.studies.planners import compare_planners
-    from trajopt.studies.processes import keep_workers
     from trajopt.studies.regions import region
     from trajopt.studies.study import Study
     from trajopt.studies.sweeps import sweep
@@ -21,7 +21,7 @@ _HOMES = {
     "Study": "study",
     "compare": "costs",
     "compare_planners": "planners",
-    "keep_workers": "processes",
+    "keep_workers": "engine.processes",
     "load_study": "files",
     "occupancy": "occupancies",
     "pareto": "tradeoff",

@@ -4,7 +4,7 @@ import math
 
 import shapely
 
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.scene.scenario import Lane, SlotGoal
 
 

@@ -9,22 +9,22 @@ from functools import lru_cache
 import numpy as np
 
 from trajopt import pipeline
+from trajopt.core.deadline import Deadline
+from trajopt.core.geometry import Pose
+from trajopt.core.path import Path
 from trajopt.costs import Cost
-from trajopt.deadline import Deadline
 from trajopt.errors import NotConverged
-from trajopt.geometry import Pose
-from trajopt.metrics import measure
-from trajopt.path import Path
-from trajopt.planning.reach import Reach
+from trajopt.motion.metrics import measure
+from trajopt.motion.time_parameterization import time_path
+from trajopt.planning.goal_tree import GoalTree
 from trajopt.planning.space import build_query
-from trajopt.problem import Problem
-from trajopt.scene.checks import pose_fault
-from trajopt.scene.outlines import direction
+from trajopt.problem.checks import pose_fault
+from trajopt.problem.polygons import direction
+from trajopt.problem.problem import Problem
 from trajopt.scene.surroundings import Surroundings
-from trajopt.studies.jobs import Outcome, Row, Terms
+from trajopt.studies.engine.jobs import Outcome, Row, Terms
 from trajopt.studies.rows import metric_columns
 from trajopt.studies.tasks import judge
-from trajopt.timing import time_path
 from trajopt.verification import verify_trajectory
 
 PARKABLE, NONE_FOUND, NO_FIT, OFF_LANES = "parkable", "none_found", "no_fit", "off_lanes"
@@ -51,7 +51,7 @@ def judge_cells(
         start = Pose(float(x), float(y), direction(heading))
         if fault := pose_fault(problem.scenario, surroundings, start):
             rows.append({"status": NO_FIT, "message": f"the car {fault.partition(';')[0]}"})
-        elif not reach.is_on_road(start):
+        elif not reach.is_on_lane(start):
             rows.append({"status": OFF_LANES, "message": "the rear axle is on no lane"})
         else:
             deadline = Deadline.after(problem.time_limit)
@@ -67,16 +67,16 @@ def judge_cells(
 
 
 @lru_cache(maxsize=1)
-def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[Reach, Surroundings]:
+def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[GoalTree, Surroundings]:
     """Every worker grows the same tree from the same seed, once."""
     scenario = problem.scenario
     if by == "gear_changes" and scenario.max_gear_changes is None:
         scenario = replace(scenario, max_gear_changes=_NO_REAL_LIMIT)  # any limit makes them dear
     query = build_query(scenario, Cost(problem.weights), Deadline.after(problem.time_limit))
-    return Reach.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
+    return GoalTree.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
 
 
-def _candidates(reach: Reach, start: Pose, by: str, patient: bool) -> Iterator[Path]:
+def _candidates(reach: GoalTree, start: Pose, by: str, patient: bool) -> Iterator[Path]:
     scenario = reach.query.scenario
     if math.dist(start[:2], scenario.goal_pose[:2]) < scenario.car.length:
         yield Path(start, ())  # it may be parked already

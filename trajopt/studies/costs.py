@@ -5,12 +5,12 @@ from typing import TypeAlias, Unpack
 
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
-from trajopt.problem import Problem
-from trajopt.studies.engine import Done, Engine, Running, start
-from trajopt.studies.jobs import Row, Variant, check_size
+from trajopt.problem.problem import Problem
+from trajopt.studies.engine.jobs import Row, Variant, check_size
+from trajopt.studies.engine.runner import Done, Engine, RunOptions, start
 from trajopt.studies.rows import curves, is_solved, tabulate
-from trajopt.studies.sharing import solve_together
 from trajopt.studies.study import Study
+from trajopt.studies.warm_starts import solve_together
 
 Weights: TypeAlias = str | Mapping[str, float]
 MAX_COSTS = 40  # each is started from every other
@@ -19,7 +19,7 @@ MAX_COSTS = 40  # each is started from every other
 def compare(
     problem: Problem,
     costs: Sequence[Weights] | Mapping[str, Weights] | None = None,
-    **running: Unpack[Running],
+    **running: Unpack[RunOptions],
 ) -> Study:
     """Solve under each cost, also from the others' solutions, and give every metric of each.
 

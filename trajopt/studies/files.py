@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from trajopt.core.trajectory import Trajectory
 from trajopt.files.documents import FORMAT_VERSION, reading, validated
 from trajopt.files.outputs import save_output
 from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.trajectories import trajectory_csv
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
 from trajopt.studies.study import Kind, Study
-from trajopt.trajectory import Trajectory
 
 TABLE, SUMMARY, STUDY = "table.csv", "summary.csv", "study.json"
 TRAJECTORY = "trajectories/row-{}.csv"

@@ -6,12 +6,12 @@ from typing import Unpack
 
 import numpy as np
 
-from trajopt.confidence import wilson_interval
+from trajopt.core.statistics import wilson_interval
 from trajopt.errors import ProblemError
-from trajopt.problem import Problem
-from trajopt.scene.ends import ANY_SLOT
-from trajopt.studies.engine import Running, start
-from trajopt.studies.jobs import Job, Row, Variant, check_count, check_size
+from trajopt.problem.problem import Problem
+from trajopt.problem.start_goal import ANY_SLOT
+from trajopt.studies.engine.jobs import Job, Row, Variant, check_count, check_size
+from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import solve_alone
@@ -20,7 +20,7 @@ FREE_SHARE = 0.2  # if the problem has no occupied slot to go by
 
 
 def occupancy(
-    problem: Problem, draws: int = 30, free: float | None = None, **running: Unpack[Running]
+    problem: Problem, draws: int = 30, free: float | None = None, **running: Unpack[RunOptions]
 ) -> Study:
     """In each draw every slot is free with the probability `free`, and the car takes the best.
 

@@ -9,22 +9,22 @@ from typing import Unpack
 import numpy as np
 
 from trajopt import pipeline
-from trajopt.confidence import wilson_interval
+from trajopt.core.provenance import digest_of
+from trajopt.core.statistics import wilson_interval
 from trajopt.costs import Cost
 from trajopt.errors import NotConverged, ProblemError
-from trajopt.metrics import measure
-from trajopt.model import suggest
+from trajopt.motion.metrics import measure
+from trajopt.motion.time_parameterization import time_path
 from trajopt.planning import PLANNERS
 from trajopt.planning.space import build_query, word_cost
-from trajopt.problem import Problem
-from trajopt.provenance import digest_of
+from trajopt.problem.problem import Problem
+from trajopt.problem.schema import suggest
 from trajopt.scene.scenario import SlotChoice
-from trajopt.studies.engine import Running, start
-from trajopt.studies.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
+from trajopt.studies.engine.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
+from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import judge, result_row
-from trajopt.timing import time_path
 
 NO_WARM_START = "no-warm-start"
 FIELDS = ("problem", "planner", "seed")
@@ -39,7 +39,7 @@ def compare_planners(
     problems: Problem | Sequence[Problem],
     planners: Sequence[str] | None = None,
     seeds: int = 10,
-    **running: Unpack[Running],
+    **running: Unpack[RunOptions],
 ) -> Study:
     """Solve each problem with each planner (by default all), for `seeds` seeds from its own.
 

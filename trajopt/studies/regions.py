@@ -10,13 +10,12 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from trajopt.errors import ProblemError
-from trajopt.model import MAX_EXTENT
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
+from trajopt.problem.schema import MAX_EXTENT
 from trajopt.scene.scenario import SlotChoice
 from trajopt.studies.aisle import aisle_heading
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
-from trajopt.studies.engine import Engine, Running, start
-from trajopt.studies.jobs import (
+from trajopt.studies.engine.jobs import (
     LOST,
     MAX_JOBS,
     Job,
@@ -25,6 +24,7 @@ from trajopt.studies.jobs import (
     check_count,
     check_size,
 )
+from trajopt.studies.engine.runner import Engine, RunOptions, start
 from trajopt.studies.rows import cell_edges, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.values import Steps, Values, as_given, count_of, is_number, read_values
@@ -44,7 +44,7 @@ def region(
     cells: int = 2000,
     by: Literal["gear_changes", "cost"] = "gear_changes",
     optimize: bool = False,
-    **running: Unpack[Running],
+    **running: Unpack[RunOptions],
 ) -> Study:
     """Start at rest from every `x`, `y` and heading (degrees).
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory
 from trajopt.costs import TERMS
-from trajopt.geometry import Array
-from trajopt.studies.jobs import Row
-from trajopt.trajectory import Trajectory
+from trajopt.studies.engine.jobs import Row
 
 EFFORT = ("search_iterations", "optimize_iterations", "seconds")
 

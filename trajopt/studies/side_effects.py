@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import shapely
 
-from trajopt.geometry import Pose
-from trajopt.problem import Problem
+from trajopt.core.geometry import Pose
+from trajopt.problem.problem import Problem
 from trajopt.scene.scenario import Scenario, SlotChoice
-from trajopt.studies.jobs import INVALID, Variant
+from trajopt.studies.engine.jobs import INVALID, Variant
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
 from trajopt.wording import quantity

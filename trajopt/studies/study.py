@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from trajopt.problem import Problem
-from trajopt.studies.jobs import Row
+from trajopt.problem.problem import Problem
+from trajopt.studies.engine.jobs import Row
 
 Kind: TypeAlias = Literal["costs", "pareto", "planners", "sweep", "region", "occupancy"]
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 from trajopt.errors import ProblemError
-from trajopt.problem import Problem
-from trajopt.settings import Settings
-from trajopt.studies.engine import Running, start
-from trajopt.studies.jobs import Row, check_size
+from trajopt.problem.problem import Problem
+from trajopt.problem.settings import Settings
+from trajopt.studies.engine.jobs import Row, check_size
+from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import tabulate
-from trajopt.studies.sharing import solve_together
 from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.study import Study
 from trajopt.studies.thresholds import check_threshold, find_thresholds
 from trajopt.studies.values import Values, as_given, count_of, is_number, read_values, shown
+from trajopt.studies.warm_starts import solve_together
 
 
 def sweep(
@@ -26,7 +26,7 @@ def sweep(
     threshold: bool = False,
     most_gear_changes: int = 3,
     tolerance: float | None = None,
-    **running: Unpack[Running],
+    **running: Unpack[RunOptions],
 ) -> Study:
     """Solve for every combination of values: `{"layout.slot_length": "6:8:0.25"}`, or a list.
 

@@ -4,15 +4,15 @@ import time
 from contextlib import suppress
 
 from trajopt import pipeline
+from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
 from trajopt.errors import NotConverged, ProblemError
-from trajopt.metrics import measure
-from trajopt.problem import Problem
+from trajopt.motion.metrics import measure
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.scenario import SlotChoice, SlotGoal
-from trajopt.studies.jobs import Outcome, Row, Terms
+from trajopt.studies.engine.jobs import Outcome, Row, Terms
 from trajopt.studies.rows import metric_columns
-from trajopt.trajectory import Trajectory
 from trajopt.verification import reached_goal
 
 

@@ -12,16 +12,25 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from trajopt import pipeline
+from trajopt.core.trajectory import Trajectory
 from trajopt.errors import NotConverged, ProblemError
-from trajopt.problem import Problem
-from trajopt.settings import Settings
-from trajopt.studies.engine import Done, Engine
-from trajopt.studies.jobs import LOST, Job, Outcome, Row, Terms, Variant, check_count, check_size
+from trajopt.problem.problem import Problem
+from trajopt.problem.settings import Settings
+from trajopt.studies.engine.jobs import (
+    LOST,
+    Job,
+    Outcome,
+    Row,
+    Terms,
+    Variant,
+    check_count,
+    check_size,
+)
+from trajopt.studies.engine.runner import Done, Engine
 from trajopt.studies.rows import is_solved, tabulate
 from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.tasks import aimed_like, judge, solve_alone, solve_from
 from trajopt.studies.values import is_number
-from trajopt.trajectory import Trajectory
 
 PROBE_ITERATIONS = 4000  # of a probe's search; near a threshold most searches spend all they have
 MAX_GEAR_CHANGES = 50

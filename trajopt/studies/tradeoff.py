@@ -7,15 +7,15 @@ from typing import Unpack
 
 from trajopt.costs import TERMS
 from trajopt.errors import ProblemError
-from trajopt.model import suggest
-from trajopt.problem import Problem
+from trajopt.problem.problem import Problem
+from trajopt.problem.schema import suggest
 from trajopt.studies.costs import curves_of
-from trajopt.studies.engine import Running, start
-from trajopt.studies.jobs import Job, Row, Variant, check_count, check_size
+from trajopt.studies.engine.jobs import Job, Row, Variant, check_count, check_size
+from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, tabulate
-from trajopt.studies.sharing import GAIN, solve_together
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import solve_alone
+from trajopt.studies.warm_starts import GAIN, solve_together
 
 LEAST_SHARE = 0.001  # of the weight, for either term: it settles ties, and keeps jerk defined
 SMALL_PRICES = {"time": 0.01, "steering_rate": 0.01}  # as in the presets
@@ -23,7 +23,7 @@ MAX_POINTS = 200
 
 
 def pareto(
-    problem: Problem, first: str, second: str, points: int = 9, **running: Unpack[Running]
+    problem: Problem, first: str, second: str, points: int = 9, **running: Unpack[RunOptions]
 ) -> Study:
     """Minimize (1 - share)·first + share·second for `points` shares.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from trajopt.errors import ProblemError
 from trajopt.files.problems import parse_override
-from trajopt.studies.jobs import MAX_JOBS
+from trajopt.studies.engine.jobs import MAX_JOBS
 
 Values = str | Iterable[Any]
 

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from statistics import median
 from typing import get_args
 
-from trajopt.driving.drives import Drive
 from trajopt.driving.runs import Outcome
+from trajopt.driving.tracking.drives import Drive
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, numbers, rates, words
 from trajopt.tables.text import Line, given, rounded
 from trajopt.wording import quantity, say

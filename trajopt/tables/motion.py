@@ -5,13 +5,13 @@ import math
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from trajopt.car import Car
+from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
-from trajopt.geometry import Array
-from trajopt.metrics import gear_change_rows, rest_speed, signals, size_ratio
+from trajopt.motion.metrics import gear_change_rows, rest_speed, signals, size_ratio
 from trajopt.tables.table import Column, Filled, Table, assemble, measured, numbers, words
 from trajopt.tables.text import Math, Number, given
-from trajopt.trajectory import Trajectory
+from trajopt.vehicles.car import Car
 from trajopt.wording import quantity, say
 
 MAX_ROWS = 5000

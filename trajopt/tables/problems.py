@@ -2,12 +2,12 @@
 
 import math
 
-from trajopt import handling
-from trajopt.geometry import Pose
-from trajopt.problem import Problem
+from trajopt.core.geometry import Pose
+from trajopt.problem.problem import Problem
 from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
 from trajopt.tables.table import Table, listing
 from trajopt.tables.text import Line, Number, given, rounded
+from trajopt.vehicles import turning
 from trajopt.wording import quantity, say
 
 VEHICLE = (
@@ -27,13 +27,13 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
 def handling_table(problem: Problem, lang: str) -> Table:
     car = problem.scenario.car
     values = {
-        **{name.replace(" ", "_"): radius for name, radius in handling.turning_radii(car).items()},
-        "swept_width": handling.swept_width(car),
-        "tail_swing": handling.tail_swing(car),
-        "one_move_gap": handling.one_move_gap(car) if car.can_reverse else None,
-        "to_top_speed": handling.distance_to_top_speed(car),
-        "change_straight": handling.max_curvature_change(car, 0),
-        "change_locked": handling.max_curvature_change(car, car.max_steering),
+        **{name.replace(" ", "_"): radius for name, radius in turning.turning_radii(car).items()},
+        "swept_width": turning.swept_width(car),
+        "tail_swing": turning.tail_swing(car),
+        "one_move_gap": turning.one_move_gap(car) if car.can_reverse else None,
+        "to_top_speed": turning.distance_to_top_speed(car),
+        "change_straight": turning.max_curvature_change(car, 0),
+        "change_locked": turning.max_curvature_change(car, car.max_steering),
     }
     entries = [(f"table.handling.{k}", rounded(v)) for k, v in values.items() if v is not None]
     return listing("handling", lang, entries)

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 
+from trajopt.core.verdict import Check, Verdict
 from trajopt.costs import TERMS, Cost
 from trajopt.result import Result
 from trajopt.tables.motion import phases_table, trajectory_table
 from trajopt.tables.problems import handling_table, scene_table, vehicle_table
 from trajopt.tables.table import Table, aligned, assemble, listing, measured, numbers, words
 from trajopt.tables.text import MISSING, Line, Math, Number, fixed, given, rounded
-from trajopt.verdict import Check, Verdict
 from trajopt.wording import catalogue, quantity, say
 
 DEFINITIONS = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from trajopt.driving.drives import Drive
+from trajopt.driving.tracking.drives import Drive
 from trajopt.errors import ProblemError
 from trajopt.files.outputs import add_to_output
 from trajopt.result import Result

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from trajopt.figures.study_labels import (
+from trajopt.figures.labels import (
     also_changed,
     both_ends_solved,
     cost_label,
     field_key,
     planner_label,
 )
-from trajopt.studies.jobs import Row
+from trajopt.studies.engine.jobs import Row
 from trajopt.studies.study import Study
 from trajopt.tables.table import (
     Column,

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from trajopt.geometry import Array
+from trajopt.core.geometry import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from trajopt.geometry import wrap
+from trajopt.core.geometry import wrap
+from trajopt.core.trajectory import MAX_ROW_GAP, Trajectory
+from trajopt.core.verdict import Check, Verdict
 from trajopt.scene.scenario import Scenario
-from trajopt.trajectory import MAX_ROW_GAP, Trajectory
-from trajopt.verdict import Check, Verdict
 from trajopt.verification.clearance import Approach, clearance_over_time, find_approach, is_empty
 from trajopt.verification.collisions import (
     Approaches,

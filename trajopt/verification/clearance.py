@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from trajopt.car import Car
-from trajopt.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.trajectory import Trajectory
 from trajopt.scene.scenario import Scenario, Solid
-from trajopt.trajectory import Trajectory
+from trajopt.vehicles.car import Car
 from trajopt.verification.distance import Body, Edges, distances_at, edge_at, gap, seen_from
 from trajopt.verification.proof import MAX_EVALUATIONS, Demand, Least, Sweep, least_distance
 from trajopt.verification.replay import Pieces, Points, bounds, displacement, local
@@ -35,7 +35,7 @@ class Approach:
     proved: bool
 
 
-class Surroundings:
+class SolidEdges:
     """The solids and the boundary of a scene that has some, as edges about the start."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -84,7 +84,7 @@ def clearance_over_time(scenario: Scenario, trajectory: Trajectory) -> Array:
     """The clearance (n,) at each row: 0 in contact, and infinite in an empty scene."""
     if is_empty(scenario):
         return np.full(len(trajectory.t), np.inf)
-    around, body = Surroundings(scenario), _body(scenario.car)
+    around, body = SolidEdges(scenario), _body(scenario.car)
     position, facing = local(trajectory.poses[:, :2], scenario.start), np.exp(1j * trajectory.theta)
     travel = np.cumsum(np.append(0, abs(np.diff(position)) + body.reach * abs(np.diff(facing))))
     distances = distances_at(body, around.edges, position, facing, travel)
@@ -93,7 +93,7 @@ def clearance_over_time(scenario: Scenario, trajectory: Trajectory) -> Array:
 
 def find_approach(scenario: Scenario, pieces: Pieces) -> Approach:
     """Search the whole motion, in a scene that is not empty."""
-    around, tolerances = Surroundings(scenario), Tolerances.of(scenario.car)
+    around, tolerances = SolidEdges(scenario), Tolerances.of(scenario.car)
     known = Least(math.inf, 0.0, 0, 0)
     holder = around.holding(pieces.position0)
     if (holder != FREE).any():

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trajopt.geometry import Array, wrap
+from trajopt.core.geometry import Array, wrap
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Scenario
-from trajopt.trajectory import Trajectory
-from trajopt.verdict import Check
 from trajopt.verification.clearance import Approach, find_approach, is_empty
 from trajopt.verification.proof import MAX_EVALUATIONS
 from trajopt.verification.replay import LARGEST_NUMBER, Pieces, Replay, local, standing

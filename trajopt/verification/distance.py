@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.compiled import kernel
-from trajopt.geometry import Array
+from trajopt.core.geometry import Array
+from trajopt.core.jit import kernel
 from trajopt.verification.replay import Points
 
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from trajopt.car import Car
-from trajopt.geometry import Pose, wrap
+from trajopt.core.geometry import Pose, wrap
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
-from trajopt.trajectory import Trajectory
-from trajopt.verdict import Check
+from trajopt.vehicles.car import Car
 from trajopt.verification.tolerances import ANGLE, Tolerances, at_most
 
 

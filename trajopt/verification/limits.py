@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from trajopt.car import Car
-from trajopt.geometry import Array
-from trajopt.metrics import gear_change_rows, rest_speed
+from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Check
+from trajopt.motion.metrics import gear_change_rows, rest_speed
 from trajopt.scene.scenario import Scenario
-from trajopt.trajectory import Trajectory
-from trajopt.verdict import Check
+from trajopt.vehicles.car import Car
 from trajopt.verification.replay import Pieces, Replay, peak
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, at_most
 

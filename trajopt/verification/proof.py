@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.compiled import kernel
-from trajopt.geometry import Array
+from trajopt.core.geometry import Array
+from trajopt.core.jit import kernel
 from trajopt.verification.distance import Body, Edge, Edges, edge_at, gap, seen_from, separation
 from trajopt.verification.replay import Bounds, Pieces, displacement
 

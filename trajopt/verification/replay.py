@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from trajopt.compiled import jitable
-from trajopt.geometry import Array, Indices, Pose
-from trajopt.metrics import reversals
-from trajopt.trajectory import Trajectory
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.jit import jitable
+from trajopt.core.trajectory import Trajectory
+from trajopt.motion.metrics import reversals
 
 Points: TypeAlias = NDArray[np.complex128]
 

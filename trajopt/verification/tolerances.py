@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trajopt.car import Car
-from trajopt.metrics import rest_speed, size_ratio
-from trajopt.verdict import Check
+from trajopt.core.verdict import Check
+from trajopt.motion.metrics import rest_speed, size_ratio
+from trajopt.vehicles.car import Car
 
 LIMIT_SLACK = 1e-3  # the share by which a vehicle or zone limit may be passed
 ANGLE = 0.9e-3  # rad

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import shapely
 
-from trajopt.geometry import Array, Pose
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Lane, Scenario, SlotGoal, Zone
-from trajopt.verdict import Check
 from trajopt.verification.replay import Pieces, Points, bounds, local, peak
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, Tolerances, at_most
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args
 from trajopt.errors import ProblemError
 
 if TYPE_CHECKING:
-    from trajopt.geometry import Array
+    from trajopt.core.geometry import Array
 
 Language: TypeAlias = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.scenes import open_ground, shipped, solved
+from tests.support.scenes import open_ground, shipped, solved
 
 LIMITS = {
     "max_jerk": 0.5,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.scenes import cost_of, shipped, solved
+from tests.support.scenes import cost_of, shipped, solved
 
 
 @pytest.mark.parametrize("slot", [10, 31, 82])

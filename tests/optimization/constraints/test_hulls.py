@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.motions import corners
+from tests.support.motions import corners
 from trajopt.optimization.constraints.hulls import convex_hull, may_be_active, widest_gap
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.motions import CAR, ORIGIN, S_BEND, box, circle, driven, line
+from tests.support.motions import CAR, ORIGIN, S_BEND, box, circle, driven, line
 from trajopt.collision.world import build_world
 from trajopt.optimization.constraints.separation import separate
 from trajopt.optimization.control_points import control_frames

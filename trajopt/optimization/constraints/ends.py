@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from trajopt.geometry import Pose, wrap
+from trajopt.core.geometry import Pose, wrap
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, point_inside
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp

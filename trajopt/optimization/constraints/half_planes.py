@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trajopt.geometry import Array, Indices
+from trajopt.core.geometry import Array, Indices
 from trajopt.optimization.control_points import in_world
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp

@@ -9,7 +9,7 @@ from typing import Any
 import casadi
 import numpy as np
 
-from trajopt.geometry import Indices, wrap
+from trajopt.core.geometry import Indices, wrap
 from trajopt.optimization.constraints.half_planes import inside_of, keep_axle_inside
 from trajopt.optimization.control_points import in_world
 from trajopt.optimization.grid import ControlPoint, Grid

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from trajopt.geometry import Array
+from trajopt.core.geometry import Array
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
 

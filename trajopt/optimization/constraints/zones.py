@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from trajopt.geometry import Array
+from trajopt.core.geometry import Array
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, keep_axle_inside
 from trajopt.optimization.grid import Grid
 from trajopt.optimization.nlp import Nlp

@@ -1,0 +1,1 @@
+"""Other methods, which the benchmarks compare ours with."""

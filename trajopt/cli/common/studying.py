@@ -1,0 +1,156 @@
+"""What the commands that run studies share: their options, the progress bar and the summary."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.text import Text
+
+from trajopt.cli.common import summaries
+from trajopt.cli.common.options import Options
+from trajopt.cli.common.terminal import console, messages, progress_bar
+
+if TYPE_CHECKING:
+    from trajopt.studies.engine.runner import RunOptions
+    from trajopt.studies.study import Study
+
+RUNNING = "Running"
+MOST_ROWS = 40
+
+WorkersOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Processes; by default one a core.", rich_help_panel=RUNNING),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel=RUNNING),
+]
+TimeoutOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS",
+        help="End a job that takes longer, and mark its row. "
+        "By default twice the time limit, and at least 600.",
+        rich_help_panel=RUNNING,
+    ),
+]
+
+_HEADLINES = {  # column: heading, format
+    "time": ("Time\ns", ".2f"),
+    "length": ("Length\nm", ".2f"),
+    "gear_changes": ("Gear\nchg.", "d"),
+    "steering": ("Steer.\neffort", ".3f"),
+    "steering_travel": ("Travel\nrad", ".2f"),
+    "acceleration": ("Accel.\neffort", ".3f"),
+}
+_SUMMARIES = {
+    "planners": {
+        "planner": ("Planner", "s"),
+        "solved": ("Solved", "d"),
+        "runs": ("of", "d"),
+        "success_low": ("95%\nfrom", ".0%"),
+        "success_high": ("to", ".0%"),
+        "search_seconds_median": ("Search\ns", ".3f"),
+        "seconds_median": ("Total\ns", ".2f"),
+        "length_before_median": ("Length\nbefore", ".2f"),
+        "length_median": ("Length\nafter", ".2f"),
+        "gear_changes_median": ("Gear\nchg.", "g"),
+    },
+    "region": {
+        "start.heading_deg": ("Heading", "g"),
+        "cells": ("Cells", "d"),
+        "parkable": ("Parkable", "d"),
+        "none_found": ("None found", "d"),
+        "no_fit": ("Does not fit", "d"),
+        "off_lanes": ("Off lanes", "d"),
+        "parkable_area": ("Area m^2", ".1f"),
+    },
+    "occupancy": {
+        "slot": ("Slot", "d"),
+        "chosen": ("Chosen", "d"),
+        "share": ("Share", ".0%"),
+        "time_median": ("Median\ntime s", ".2f"),
+    },
+}
+
+
+@contextmanager
+def running(
+    folder: Path, workers: int | None, scheduler: str | None, timeout: float | None
+) -> "Iterator[RunOptions]":
+    """The keywords of a study that shows its progress."""
+    with progress_bar() as bar:
+        task = bar.add_task("Preparing", total=None)
+
+        def progress(stage: str, done: int, total: int) -> None:
+            if done == 0:
+                bar.reset(task, total=total, description=stage)
+            bar.update(task, completed=done)
+
+        try:
+            yield {
+                "folder": folder,
+                "workers": workers,
+                "scheduler": scheduler,
+                "timeout": timeout,
+                "progress": progress,
+            }
+        except KeyboardInterrupt:
+            messages.print("Interrupted. The same command goes on from here.")
+            raise
+
+
+def present(study: "Study", folder: Path, options: Options, title: str = "") -> None:
+    """Print what the study found, and draw its figures."""
+    counts = Counter(study.column("status"))
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    console.print(Text.assemble((title or study.problem.name, "bold"), ": ", tally), soft_wrap=True)
+    if study.kind in _SUMMARIES:
+        shown = [row for row in study.summary if len(study.problems) == 1 or not row["problem"]]
+        _print_table(shown, _SUMMARIES[study.kind])
+    else:
+        breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
+        varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}
+        _print_table(study.rows, {**varied, "status": ("Status", "s"), **_HEADLINES})
+    if study.kind == "sweep" and study.summary:
+        [field], bound = study.fields, study.summary[0]["bound"].capitalize()
+        columns = {"max_gear_changes": ("Gear changes\nat most", "d")}
+        columns |= {field: (f"{bound} solved\n{field}", ".12g"), "status": ("Status", "s")}
+        _print_table(study.summary, columns | {"unsolved_at": ("None found at", ".12g")})
+    if study.kind == "sweep":
+        from trajopt.figures.labels import also_changed, both_ends_solved
+
+        for remark in filter(None, (both_ends_solved(study, "en"), also_changed(study, "en"))):
+            console.print(remark, soft_wrap=True)
+    if count := sum(bool(row.get("cut_short")) for row in study.rows):
+        messages.print(f"Rows cut short by time_limit: {count:,}", soft_wrap=True)
+    for status in ("invalid", "crashed", "hung"):
+        first = next(
+            (row for row in (*study.rows, *study.summary) if row.get("status") == status), None
+        )
+        if first is not None:
+            messages.print(f"The first {status} row: {first['message']}", soft_wrap=True)
+    if not options.no_figures:
+        from trajopt.figures.studies import save_study_figures
+
+        save_study_figures(study, folder, options.lang)
+    console.print(f"Files are in {folder}", soft_wrap=True)
+
+
+def _print_table(rows: Sequence[dict[str, Any]], columns: dict[str, tuple[str, str]]) -> None:
+    def cell(row: dict[str, Any], name: str) -> str | Text:
+        if row.get(name) is None:
+            return "any" if name == "slot" else "-"
+        text = format(row[name], columns[name][1])
+        return summaries.status_text(text) if name == "status" else Text(text)
+
+    headings = [heading for heading, _ in columns.values()]
+    shown = rows if len(rows) <= MOST_ROWS else [*rows[: MOST_ROWS - 1], rows[-1]]
+    cells = [[cell(row, name) for name in columns] for row in shown]
+    if len(shown) < len(rows):
+        cells.insert(-1, ["..."])
+    console.print("", summaries.plain_table(headings[:1], headings[1:], cells), "")

@@ -1,0 +1,118 @@
+"""Results and verdicts as tables for the terminal."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.table import Column, Table
+from rich.text import Text
+
+from trajopt.core.verdict import Check
+
+if TYPE_CHECKING:
+    from trajopt.core.diagnostics import RankedSlot
+    from trajopt.result import Result
+
+INVALID = "bad input"
+_STATUS_STYLES = {"verified": "bold green", "unoptimized": "bold yellow"}
+_METRICS = {  # label, heading in a table of many, format, unit
+    "duration": ("Duration", "Dur.\ns", ".2f", "s"),
+    "length": ("Length", "Length\nm", ".2f", "m"),
+    "gear_changes": ("Gear changes", "Gear\nchg.", ".0f", ""),
+    "steering": ("Steering effort", "Steer.\neffort", ".3f", "rad^2 s"),
+    "clearance": ("Least clearance", "Clear.\nm", ".4f", "m"),
+}
+
+
+def status_text(status: str) -> Text:
+    return Text(status, _STATUS_STYLES.get(status, "bold red"))
+
+
+def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
+    """Label and value of each headline metric that there is."""
+    return {
+        label: f"{value:{form}} {unit}".strip()
+        for name, (label, _, form, unit) in _METRICS.items()
+        if (value := metrics.get(name)) is not None
+    }
+
+
+def result_lines(result: "Result") -> dict[str, str]:
+    from trajopt.costs import Cost
+
+    problem, lines = result.problem, metric_lines(result.metrics)
+    if result.metrics:
+        name = problem.cost if isinstance(problem.cost, str) else "own weights"
+        lines["Cost"] = f"{Cost(problem.weights).total(result.metrics):.6g} ({name})"
+    counts = result.iterations
+    lines["Iterations"] = f"search {counts.get('search', 0)}, IPOPT {counts.get('optimize', 0)}"
+    lines["Computing time"] = f"{result.seconds['total']:.2f} s"
+    return lines
+
+
+def labelled(lines: Mapping[str, str]) -> str:
+    """Plain lines rather than a table, so that a long path is never cut or wrapped."""
+    width = max(map(len, lines), default=0)
+    return "\n".join(f"  {label:<{width}}  {value}" for label, value in lines.items())
+
+
+def batch_row(name: str, result: "Result | None") -> list[str | Text]:
+    """One row of `batch_table`; `None` stands for a file that was refused."""
+    if result is None:
+        return [Text(name), status_text(INVALID)]
+    values = [_number(result.metrics.get(key), form) for key, (_, _, form, _) in _METRICS.items()]
+    effort = [str(sum(result.iterations.values())), f"{result.seconds['total']:.2f}"]
+    return [Text(name), status_text(result.status), *values, *effort]
+
+
+def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
+    headings = [heading for _, heading, _, _ in _METRICS.values()]
+    return plain_table(["Problem", "Status"], [*headings, "Iter.", "Solve\ns"], rows)
+
+
+def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
+    rows: list[list[str | Text]] = [
+        [
+            Text(entry.slot),
+            Text(entry.outcome.replace("_", " "), "bold" if entry.outcome == "chosen" else ""),
+            _number(entry.lower_bound, ".3f"),
+            _number(entry.cost, ".3f"),
+        ]
+        for entry in ranking
+    ]
+    return plain_table(["Slot", "Outcome"], ["Lower bound", "Cost"], rows)
+
+
+def check_table(checks: Iterable[Check]) -> Table:
+    """Angles are in degrees, as in a problem file."""
+    rows: list[list[str | Text]] = []
+    for check in checks:
+        scale = math.degrees(1) if "rad" in check.unit else 1.0
+        outcome = Text("ok", "green") if check.passed else Text("FAILED", "bold red")
+        figures = [f"{round(value * scale, 6):.6g}" for value in (check.worst, check.limit)]
+        figures.append(f"{check.time:.3f}")
+        rows.append([Text(check.name), outcome, check.unit.replace("rad", "deg"), *figures])
+    return plain_table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
+
+
+def _number(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def plain_table(
+    words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]
+) -> Table:
+    """Only the first column gives way on a narrow terminal."""
+    table = Table(
+        Column(words[0], overflow="fold"),
+        *(Column(heading, no_wrap=True) for heading in words[1:]),
+        *(Column(heading, justify="right", no_wrap=True) for heading in numbers),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for row in rows:
+        table.add_row(*row)
+    return table

@@ -1,0 +1,102 @@
+"""The lane rule, for compiled code."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.collision.world import local_points
+from trajopt.core.geometry import Array, Pose
+from trajopt.core.jit import kernel
+from trajopt.curves.arcs import advance
+from trajopt.scene.scenario import Scenario
+
+X, Y, HEADING, LANE_LENGTH, HALF_WIDTH, ONE_WAY = range(6)
+ROUNDING = 1e-9
+HALVINGS = 10  # of a step, to find where one lane ends and the next begins
+
+
+class LaneRules(NamedTuple):
+    """A row for each lane, from its start; and the disc in which the car moves freely."""
+
+    lanes: Array
+    centre_x: float
+    centre_y: float
+    radius: float
+    step: float
+
+
+def build_lane_rules(scenario: Scenario) -> LaneRules:
+    rows = [
+        (*lane.start, lane.heading, lane.length, lane.width / 2, lane.one_way)
+        for lane in scenario.lanes
+    ]
+    lanes = np.array(rows, dtype=float).reshape(-1, ONE_WAY + 1)
+    lanes[:, :HEADING] = local_points(scenario, lanes[:, :HEADING])
+    x, y = local_points(scenario, np.array(scenario.destination)).tolist()
+    return LaneRules(lanes, x, y, float(scenario.manoeuvring_distance), scenario.car.wheelbase / 30)
+
+
+@kernel
+def lane_allows(lane: Array, pose: Pose, gear: float) -> bool:
+    cos, sin = math.cos(lane[HEADING]), math.sin(lane[HEADING])
+    x, y = pose.x - lane[X], pose.y - lane[Y]
+    return bool(
+        -ROUNDING <= x * cos + y * sin <= lane[LANE_LENGTH] + ROUNDING
+        and abs(y * cos - x * sin) <= lane[HALF_WIDTH] + ROUNDING
+        and (not lane[ONE_WAY] or gear * math.cos(pose.theta - lane[HEADING]) >= -ROUNDING)
+    )
+
+
+@kernel
+def in_disc(lane_rules: LaneRules, pose: Pose) -> bool:
+    return (
+        math.hypot(pose.x - lane_rules.centre_x, pose.y - lane_rules.centre_y) <= lane_rules.radius
+    )
+
+
+@kernel
+def may_drive(lane_rules: LaneRules, pose: Pose, gear: float) -> bool:
+    if in_disc(lane_rules, pose):
+        return True
+    for row in range(len(lane_rules.lanes)):
+        if lane_allows(lane_rules.lanes[row], pose, gear):
+            return True
+    return len(lane_rules.lanes) == 0
+
+
+@kernel
+def _one_region_allows(lane_rules: LaneRules, first: Pose, last: Pose, gear: float) -> bool:
+    """Whether the disc, or a single lane, holds both poses, and so the short step between them."""
+    if in_disc(lane_rules, first) and in_disc(lane_rules, last):
+        return True
+    for lane in lane_rules.lanes:
+        if lane_allows(lane, first, gear) and lane_allows(lane, last, gear):
+            return True
+    return False
+
+
+@kernel
+def lane_feasible_length(
+    lane_rules: LaneRules, pose: Pose, length: float, curvature: float, gear: float
+) -> float:
+    """How much of |length| obeys the lanes in `gear`, tested every `lane_rules.step`.
+
+    Where the car passes from one lane to another the steps shrink, so that it cuts no corner.
+    """
+    if len(lane_rules.lanes) == 0:
+        return abs(length)
+    if not may_drive(lane_rules, pose, gear):
+        return 0.0
+    here, driven, step = pose, 0.0, lane_rules.step
+    while driven < abs(length):
+        ahead = min(driven + step, abs(length))
+        there = advance(pose, math.copysign(ahead, length), curvature)
+        if not _one_region_allows(lane_rules, here, there, gear):
+            if not may_drive(lane_rules, there, gear):
+                break
+            if step > lane_rules.step / 2**HALVINGS:
+                step /= 2
+                continue
+        here, driven, step = there, ahead, min(2 * step, lane_rules.step)
+    return driven

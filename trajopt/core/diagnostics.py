@@ -1,0 +1,114 @@
+"""What the stages did on the way to a result, kept so that every figure can be redrawn."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from trajopt.core.geometry import Array
+from trajopt.core.path import Path
+from trajopt.wording import say
+
+SlotOutcome: TypeAlias = Literal[
+    "chosen", "costlier", "unoptimized", "cannot_win", "unsolved", "out_of_time", "out_of_reach"
+]
+ObstructionKind: TypeAlias = Literal[
+    "narrow_gap",
+    "start_closed_off",
+    "goal_closed_off",
+    "lane_direction",
+    "lanes_end",
+    "tight_turn",
+    "no_room_to_turn",
+]
+
+
+@dataclass(frozen=True)
+class Obstruction:
+    """What provably makes a problem impossible, and where it is.
+
+    `description` is in English; `kind` and `values` give it in any language. For a choice of
+    slots, which are then all out of reach, it is about the nearest `slot`.
+    """
+
+    x: float
+    y: float
+    description: str
+    kind: ObstructionKind
+    values: dict[str, str]
+    slot: str | None = None
+
+    def describe(self, lang: str) -> str:
+        reason = say(f"obstruction.{self.kind}", lang, **self.values)
+        if self.slot is None:
+            return reason
+        return say("obstruction.every_slot", lang, slot=self.slot, reason=reason)
+
+    @property
+    def message(self) -> str:
+        return f"no path exists: {self.description}"
+
+
+@dataclass(frozen=True)
+class NearestPose:
+    """Where a failed search came nearest to the goal, and what was left, in metres and radians."""
+
+    x: float
+    y: float
+    theta: float
+    distance: float
+    angle: float
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """One run of a planner. `paths` are clear of obstacles, best first; none if it failed.
+
+    Each row of `arcs` (n, 6) is a piece of the explored trees: x, y, θ at its start, signed
+    length, curvature, and the tree (0 from the start, 1 from the goal). Each row of `progress`
+    (n, 3) is an improvement: iteration, seconds, and the best path's cost in metres.
+    """
+
+    planner: str
+    paths: tuple[Path, ...]
+    iterations: int
+    arcs: Array = field(default_factory=lambda: np.empty((0, 6)))
+    progress: Array = field(default_factory=lambda: np.empty((0, 3)))
+    failure: str = ""
+    nearest: NearestPose | None = None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One manoeuvre that the optimizer tried. `gears` reads like "FRF"; a cost may be unknown."""
+
+    origin: str
+    gears: str
+    estimated_cost: float | None
+    screened_cost: float | None
+    refined_cost: float | None
+    iterations: int
+    outcome: Literal["chosen", "costlier", "failed", "rejected"]
+
+
+@dataclass(frozen=True, eq=False)
+class Convergence:
+    """IPOPT's iterates (n,) for the chosen manoeuvre; `solve` numbers the programs in turn."""
+
+    solve: Array
+    cost: Array
+    infeasibility: Array
+    optimality: Array
+
+
+@dataclass(frozen=True)
+class RankedSlot:
+    """One free slot in a choice. `lower_bound` is `None` when the slot is out of reach.
+
+    The cost of an `unoptimized` slot is that of its search path, so the slot may still be the best.
+    """
+
+    slot: str
+    lower_bound: float | None
+    cost: float | None
+    outcome: SlotOutcome

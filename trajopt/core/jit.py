@@ -1,0 +1,117 @@
+"""The one decorator for compiled kernels, and their cache.
+
+numba's own cache goes stale when a kernel uses anything from another file, and fails on a
+damaged file. Here each compiled kernel is one file, which is named by the kernel's fingerprint
+and begins with a checksum. A missing or damaged file is compiled again, under a file lock, so
+that processes which start together share the work.
+"""
+
+import hashlib
+import logging
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import caching, compiler, compiler_lock, serialize, sigutils
+from numba.extending import register_jitable
+
+from trajopt.core.fingerprint import describe_type, fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+ZERO = cast(int, np.int64(0))
+"""For a counter that is passed to a kernel: numba would compile that again for a literal 0."""
+
+_OPTIONS = {"error_model": "numpy"}
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_log = logging.getLogger("trajopt.compiling")
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use and keep the result on disk.
+
+    Each compilation is announced to the logger `trajopt.compiling`, at the level INFO.
+    """
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
+        dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
+    return cast(Function, dispatcher)
+
+
+def jitable(function: Function) -> Function:
+    """Let kernels call `function`, while Python still calls it as it is, with any arguments."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+@cache
+def cache_folder() -> Path:
+    """Where compiled code is kept; a throw-away folder if the user's cache is read-only."""
+    folder = platformdirs.user_cache_path("trajopt", appauthor=False) / "kernels"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return Path(tempfile.mkdtemp(prefix="trajopt-"))
+    return folder
+
+
+class _KernelCache(caching.NullCache):  # type: ignore[misc]
+    """The files of one kernel, one for each signature. numba calls the two `overload` methods."""
+
+    def __init__(self, function: Callable[..., object], context: Any) -> None:
+        self._function, self._context = function, context
+
+    def compile_once(self, load_or_compile: Callable[[Any], object], signature: Any) -> object:
+        """Run numba's own step; if that has to compile, only in one process at a time."""
+        file = self._file(signature)
+        if _read(file) is not None:
+            return load_or_compile(signature)
+        from filelock import FileLock  # slow to import, and seldom needed
+
+        _log.info("compiling %s", self._function.__name__)
+        # Locks are taken from caller to callee, and numba's own first, so none waits in a circle.
+        with compiler_lock.global_compiler_lock, FileLock(f"{file}.lock", is_singleton=True):
+            return load_or_compile(signature)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if (content := _read(self._file(signature))) is None:
+            return None
+        context.refresh()
+        return compiler.CompileResult._rebuild(context, *pickle.loads(content))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # it holds addresses of this process
+            return
+        content = serialize.dumps(compiled._reduce())
+        with suppress(OSError):  # a full disk only costs the next run its time
+            self._file(signature).write_bytes(hashlib.sha256(content).digest() + content)
+
+    def _file(self, signature: Any) -> Path:
+        arguments, _ = sigutils.normalize_signature(signature)
+        key = (
+            fingerprint(self._function),
+            [describe_type(argument) for argument in arguments],
+            (_OPTIONS, numba.config.BOUNDSCHECK, self._context.codegen().magic_tuple()),
+            (sys.version, numba.__version__, np.__version__),
+        )
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:24]
+        return cache_folder() / f"{self._function.__name__}-{digest}"
+
+
+def _read(file: Path) -> bytes | None:
+    """What follows the checksum; `None` if the file is missing, damaged or still being written."""
+    try:
+        stored = file.read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return content if hashlib.sha256(content).digest() == checksum else None

@@ -1,0 +1,44 @@
+"""A motion in time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from trajopt.core.geometry import Array
+
+MAX_ROW_GAP = 0.05  # s
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """Rows of time, state and control, each field of shape (n,), in SI units and radians.
+
+    Speed `v` and steering angle `delta` are linear between rows, so every step of a control has
+    a row. `omega` holds from its row to the next, and so does `a` when `jerk` is `None`, which
+    means that acceleration may step. Otherwise `a` is its continuous value at the row, and
+    `jerk` holds to the next row. A held control is zero in the last row. `theta` is not wrapped.
+    """
+
+    t: Array
+    x: Array
+    y: Array
+    theta: Array
+    v: Array
+    delta: Array
+    a: Array
+    omega: Array
+    jerk: Array | None = None
+
+    @property
+    def duration(self) -> float:
+        return float(self.t[-1] - self.t[0])
+
+    @property
+    def poses(self) -> Array:
+        """(n, 3): x, y, θ."""
+        return np.column_stack([self.x, self.y, self.theta])
+
+
+def held_rate(t: Array, values: Array) -> Array:
+    """The rate that, held from each row to the next, gives `values`; zero in the last row."""
+    return np.append(np.diff(values) / np.diff(t), 0.0)

@@ -1,0 +1,1 @@
+"""Following the textbook manoeuvre by its cues, as a learner does."""

@@ -1,0 +1,1 @@
+"""Following a plan with a feedback controller."""

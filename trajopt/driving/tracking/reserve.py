@@ -1,0 +1,89 @@
+"""What a plan leaves unused, so that feedback has something to correct with."""
+
+import math
+from dataclasses import astuple, dataclass
+
+from trajopt.collision.distance import clearance_at
+from trajopt.collision.world import build_world, local_pose
+from trajopt.driving.options import DriveOptions
+from trajopt.problem.datasheet import MIN_LOCK_DEG
+from trajopt.problem.problem import Problem
+from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.vehicles.car import Car
+
+MOST_STEERING = 0.4  # of the lock, and of the rate
+MOST_ROOM = 0.5  # of what the start, the goal and the slot have to spare
+LEAST_CLEARANCE = 2e-3  # wheelbases; even a perfect car strays, as its commands come in ticks
+FLOOR = math.radians(1.001 * MIN_LOCK_DEG)  # a problem may have no less lock or rate
+
+
+@dataclass(frozen=True)
+class Reserve:
+    """Taken off the lock (rad) and the rate (rad/s); added to the clearance and slot margin (m)."""
+
+    steering: float
+    steering_rate: float
+    clearance: float
+    margin: float
+
+    def scaled(self, share: float) -> "Reserve":
+        return Reserve(*(share * value for value in astuple(self)))
+
+
+def wander(car: Car, options: DriveOptions) -> float:
+    """How far (m) the body is expected to stray from the plan under feedback."""
+    angles = options.steering_error_deg / 2 + options.heading_noise_deg + options.start_error_deg
+    return options.position_noise + options.start_error + car.wheelbase * math.radians(angles)
+
+
+def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
+    """The reserve that the errors call for, whatever room the scene has.
+
+    The lock must cover the bias, a correction of the wander, and a share of the lead that the
+    command needs over a lagging wheel. The rate keeps the same share of itself as the lock.
+    """
+    car, stray = scenario.car, wander(scenario.car, options)
+    lead = 0.1 * car.max_steering_rate * (options.lag + options.delay)
+    steering = math.radians(options.steering_error_deg) + 0.5 * stray / car.wheelbase
+    share = min(MOST_STEERING, options.reserve * (steering + lead) / car.max_steering)
+    room = options.reserve * stray
+    margin = room if isinstance(scenario.goal, SlotGoal | SlotChoice) else 0.0
+    if options.reserve:
+        room = max(room, LEAST_CLEARANCE * car.wheelbase - scenario.clearance)
+    return Reserve(share * car.max_steering, share * car.max_steering_rate, room, margin)
+
+
+def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
+    """As much of `wanted` as the start, the goal and the slot leave room for."""
+    car, goal, world = scenario.car, scenario.goal, build_world(scenario)
+    goals = goal.options if isinstance(goal, SlotChoice) else (goal,)
+    slots = [option for option in goals if isinstance(option, SlotGoal)]
+    ends = [option.slot.centred(car) for option in slots] or [scenario.goal_pose]
+    gap = min(clearance_at(world, local_pose(scenario, end)) for end in (scenario.start, *ends))
+    margins = [
+        min(option.slot.length - car.length, option.slot.width - car.width) / 2 - option.margin
+        for option in slots
+    ]
+    available = (
+        car.max_steering - max(abs(scenario.start_steering), FLOOR),
+        car.max_steering_rate - FLOOR,
+        MOST_ROOM * (gap - scenario.clearance),
+        MOST_ROOM * min(margins, default=0.0),
+    )
+    return Reserve(*(max(0.0, min(pair)) for pair in zip(astuple(wanted), available, strict=True)))
+
+
+def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
+    """The stricter problem that is planned. Its solutions also solve `problem`."""
+    scenario, car = problem.scenario, problem.scenario.car
+    fields: dict[str, object] = {"clearance": problem.clearance + reserve.clearance}
+    if reserve.steering:
+        fields["vehicle.max_steering_deg"] = math.degrees(car.max_steering - reserve.steering)
+        if problem.layout is not None:  # or else the aisle would grow with the turning radius
+            fields["layout.aisle_length"] = 2 * problem.layout.half_aisle(car, scenario.start)
+    if reserve.steering_rate:
+        rate = car.max_steering_rate - reserve.steering_rate
+        fields["vehicle.max_steering_rate_deg"] = math.degrees(rate)
+    if reserve.margin and hasattr(problem.goal, "margin"):
+        fields["goal.margin"] = problem.goal.margin + reserve.margin
+    return problem.with_fields(fields)

@@ -1,0 +1,138 @@
+"""Driving a plan in the simulated car, with or without feedback."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.collision.distance import NO_EDGE
+from trajopt.collision.world import World, build_world, local_pose
+from trajopt.core.geometry import Array, Pose, place
+from trajopt.core.jit import kernel
+from trajopt.core.trajectory import Trajectory
+from trajopt.driving.contact import ContactMonitor, watch
+from trajopt.driving.options import DriveOptions
+from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record
+from trajopt.driving.runs import Ending, Run, as_trajectory, judge
+from trajopt.driving.tracking import estimator
+from trajopt.driving.tracking.controller import (
+    DELTA,
+    TICK,
+    Reference,
+    V,
+    build_reference,
+    speed_command,
+    steering_command,
+)
+from trajopt.driving.tracking.reserve import wander
+from trajopt.scene.scenario import Scenario
+
+TICKS_PER_FIX = 10
+
+
+class Driver(NamedTuple):
+    """All that the controller knows before it starts. `belief` is the start without errors."""
+
+    reference: Reference
+    belief: State
+    covariance: Array
+    noise_variances: Array
+    open_loop: bool
+
+
+class Simulator:
+    """Drives one plan, as often as asked. A run depends only on `seed` and its number."""
+
+    def __init__(self, scenario: Scenario, plan: Trajectory, options: DriveOptions, seed: int = 0):
+        self._scenario, self._options, self._seed = scenario, options, seed
+        self._intended = Pose(*plan.poses[-1].tolist())
+        self._plant = plant = Plant.of(scenario.car, options.lag, options.delay)
+        motion = (float(scenario.start_speed), float(scenario.start_steering))
+        self._driver = Driver(
+            build_reference(scenario, plant, plan, wander(scenario.car, options)),
+            State(0.0, local_pose(scenario, scenario.start), *motion, 0.0, 0.0),
+            estimator.first_covariance(plant, options),
+            estimator.noise_variances(plant, options),
+            options.open_loop,
+        )
+
+    def run(self, number: int = 1) -> Run:
+        rows, _, ending = self.record(number)
+        return Run(as_trajectory(self._scenario, rows), ending)
+
+    def record(self, number: int) -> tuple[Array, float, Ending]:
+        """A run's rows about the world's origin, its steering bias, and its ending."""
+        options, random = self._options, np.random.default_rng([self._seed, number])
+        angles = np.radians([options.start_error_deg, options.steering_error_deg])
+        spread = [options.start_error, options.start_error, *angles]
+        along, across, turned, bias = (random.uniform(-1, 1, 4) * spread + 0.0).tolist()
+        ideal, ticks = self._driver.belief, len(self._driver.reference.ticks)
+        x, y = place([(along, across)], ideal.pose)[0].tolist()
+        start = ideal._replace(pose=Pose(x, y, ideal.pose.theta + turned), bias=bias)
+        scale = (*[options.position_noise] * 2, math.radians(options.heading_noise_deg))
+        noise = random.standard_normal((ticks // TICKS_PER_FIX + 1, 3)) * scale
+        rows, world = np.empty((ticks, ROW_WIDTH)), build_world(self._scenario)
+        count, monitor = _follow(
+            world, self._plant, self._driver, start, ContactMonitor(), noise, rows
+        )
+        return rows[:count], bias, judge(self._scenario, self._intended, rows[count - 1], monitor)
+
+
+@kernel
+def _follow(
+    world: World,
+    plant: Plant,
+    driver: Driver,
+    state: State,
+    monitor: ContactMonitor,
+    noise: Array,
+    rows: Array,
+) -> tuple[int, ContactMonitor]:
+    """The loop. The true `state` reaches the controller only through a noisy `fix`."""
+    ticks, belief, covariance = driver.reference.ticks, driver.belief, driver.covariance.copy()
+    commands = np.empty(len(ticks))
+    record(plant, state, rows, 0)
+    for tick in range(len(ticks) - 1):
+        if driver.open_loop:
+            commands[tick], speed = ticks[tick + 1, DELTA], ticks[tick + 1, V]
+        else:
+            if tick % TICKS_PER_FIX == 0:
+                (x, y, theta), row = state.pose, tick // TICKS_PER_FIX
+                fix = Pose(x + noise[row, 0], y + noise[row, 1], theta + noise[row, 2])
+                belief = estimator.correct(belief, covariance, fix, driver.noise_variances)
+            speed = speed_command(ticks, tick, belief)
+            commands[tick] = _steer(plant, driver, commands, tick, belief)
+        steering = _arriving(plant, commands, tick, driver.belief.servo)
+        if not driver.open_loop:
+            belief = estimator.predict(plant, belief, covariance, steering, speed, TICK)
+        after = move(plant, state, steering, speed, TICK)
+        monitor, state = watch(world, plant, monitor, state, after)
+        record(plant, state, rows, tick + 1)
+        if monitor.edge != NO_EDGE:
+            return tick + 2, monitor
+    return len(ticks), monitor
+
+
+@kernel
+def _steer(plant: Plant, driver: Driver, commands: Array, tick: int, belief: State) -> float:
+    """Look ahead through the commands that are still on their way, and steer for that moment."""
+    ticks = driver.reference.ticks
+    then = min(tick + _whole_ticks(plant), len(ticks) - 2)
+    for ahead in range(tick, then):
+        steering = _arriving(plant, commands, ahead, driver.belief.servo)
+        belief = move(plant, belief, steering, ticks[ahead + 1, V], TICK)
+    return steering_command(plant, driver.reference, then, belief)
+
+
+@kernel
+def _whole_ticks(plant: Plant) -> int:
+    return int(plant.delay / TICK + 1e-9)
+
+
+@kernel
+def _arriving(plant: Plant, commands: Array, tick: int, at_first: float) -> float:
+    """The mean command that reaches the steering during `tick`, after the delay."""
+    whole = _whole_ticks(plant)
+    newer = commands[tick - whole] if tick >= whole else at_first
+    older = commands[tick - whole - 1] if tick > whole else at_first
+    return newer + (plant.delay / TICK - whole) * (older - newer)

@@ -1,0 +1,1 @@
+"""The parts that figures are made of: cars, scenery, labels and views."""

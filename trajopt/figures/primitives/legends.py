@@ -1,0 +1,56 @@
+"""One legend below a figure's panels, where it covers nothing."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.transforms import Bbox, offset_copy
+
+from trajopt.figures.primitives.style import pin_fonts
+
+DROP = 26  # points from an axes down to its legend, past the ticks and the label
+
+
+def below_figure(figure: Figure, handles: Iterable[Artist]) -> None:
+    """For a figure with constrained layout."""
+    _fitted(partial(figure.legend, loc="outside lower center"), handles, 0.98 * figure.bbox.width)
+
+
+def below_panels(figure: Figure, panels: Sequence[Axes], handles: Iterable[Artist]) -> None:
+    """For panels in someone else's figure. With no layout engine there, they make the room."""
+    last = panels[-1]
+    span = Bbox.union([ax.get_position(original=True) for ax in panels])
+    middle = (span.x0 + span.width / 2 - last.get_position().x0) / last.get_position().width
+    anchor: dict[str, Any] = {
+        "bbox_to_anchor": (0.5 if figure.get_layout_engine() else middle, 0),
+        "bbox_transform": offset_copy(last.transAxes, figure, y=-DROP, units="points"),
+    }
+    room = last.bbox.width if figure.get_layout_engine() else span.width * last.figure.bbox.width
+    legend = _fitted(partial(last.legend, loc="upper center", **anchor), handles, 1.1 * room)
+    if legend is None or figure.get_layout_engine():
+        return
+    kept = max(0.5, 1 - legend.get_window_extent().height / last.figure.bbox.height / span.height)
+    for ax in panels:
+        left, bottom, wide, tall = ax.get_position(original=True).bounds
+        ax.set_position((left, span.y1 - (span.y1 - bottom) * kept, wide, tall * kept))
+        ax.set_in_layout(True)  # which `set_position` turns off
+
+
+def _fitted(make: Callable[..., Legend], handles: Iterable[Artist], room: float) -> Legend | None:
+    """The first handle of each label, in the fewest rows that are at most `room` pixels wide."""
+    entries: dict[str, Artist] = {}
+    for handle in handles:
+        entries.setdefault(str(handle.get_label()), handle)
+    for columns in dict.fromkeys(math.ceil(len(entries) / (n + 1)) for n in range(len(entries))):
+        legend = make(list(entries.values()), list(entries), ncols=columns)
+        for text in legend.get_texts():
+            pin_fonts(text)
+        if columns == 1 or legend.get_window_extent().width <= room:
+            return legend
+        legend.remove()
+    return None

@@ -1,0 +1,99 @@
+"""A motion drawn on a scene: the rear axle's track, the body's outlines and the swept area."""
+
+import itertools
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+
+from trajopt.core.geometry import Array, place
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
+from trajopt.figures.primitives.cars import draw_outlines
+from trajopt.figures.primitives.shapes import draw_polygons, rings_of
+from trajopt.figures.primitives.style import FORWARD, INK, REVERSE, SKY
+from trajopt.figures.sheet import Sheet
+from trajopt.motion.metrics import gear_change_rows, rest_speed
+from trajopt.vehicles.car import Car
+
+MOST_OUTLINES = 40
+CUSP: dict[str, Any] = {"marker": "o", "markersize": 3.6, "color": INK, "markerfacecolor": "white"}
+
+
+class Leg(NamedTuple):
+    """The rows that are driven in one gear: 1 forward, -1 reverse."""
+
+    gear: int
+    rows: slice
+
+
+def legs(car: Car, trajectory: Trajectory) -> list[Leg]:
+    """A leg begins in the row where the one before ends. A car that never moves has none."""
+    v = trajectory.v
+    moving = v[abs(v) > rest_speed(car)]
+    if not len(moving):
+        return []
+    bounds = [0, *(gear_change_rows(car, v) - 1), len(v) - 1]
+    return [
+        Leg(int(np.sign(moving[0])) * (-1) ** index, slice(begin, end + 1))
+        for index, (begin, end) in enumerate(itertools.pairwise(bounds))
+    ]
+
+
+def draw_track(sheet: Sheet, ax: Axes, car: Car, trajectory: Trajectory) -> None:
+    """The rear axle's track by gear, and the gear changes."""
+    driven = legs(car, trajectory)
+    for gear, rows in driven:
+        look, name = (FORWARD, "forward") if gear > 0 else (REVERSE, "reverse")
+        label = sheet.say(f"gear.{name}")
+        ax.plot(trajectory.x[rows], trajectory.y[rows], zorder=7, label=label, **look)
+    if cusps := [leg.rows.start for leg in driven[1:]]:
+        label = sheet.say("route.gear_change")
+        ax.plot(trajectory.x[cusps], trajectory.y[cusps], ls="none", zorder=8, label=label, **CUSP)
+
+
+def draw_path(ax: Axes, car: Car, path: Path, **look: Any) -> None:
+    """The rear axle's track along a path that has no time, as one line."""
+    ax.plot(*path.sample(car.length / 40)[:, :2].T, **{"zorder": 6, **look})
+
+
+def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
+    """Outlines at even steps along each leg, and at the gear changes."""
+    poses = trajectory.poses
+    travel = _travel(car, poses)
+    step = max(0.6 * car.length, travel[-1] / MOST_OUTLINES)
+    rows: list[int] = []
+    for leg in legs(car, trajectory):
+        begin, end = travel[leg.rows][[0, -1]]
+        stations = np.linspace(begin, end, max(1, round((end - begin) / step)), endpoint=False)
+        rows += np.searchsorted(travel, stations).tolist()
+    draw_outlines(ax, car, poses[rows[1:]])
+
+
+def swept_area(car: Car, poses: Array) -> list[Array]:
+    """The rings of the ground that the body passes over, from closely spaced `poses` (n, 3)."""
+    origin = np.append(poses[0, :2], 0.0)  # coordinates may be 1e10
+    _, rows = np.unique(_travel(car, poses) // (car.length / 50), return_index=True)
+    poses = poses[[*rows, -1]] - origin
+    # The body pivots about its rear axle, so the hull of two whole bodies would be too wide there.
+    spans = (-np.inf, 0.0), (0.0, np.inf)
+    halves = [np.clip(car.corners, (low, -np.inf), (high, np.inf)) for low, high in spans]
+    hulls = []
+    for half in halves:
+        placed = place(half, poses)
+        pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
+        hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
+    area = shapely.union_all(hulls).simplify(car.length / 1000)
+    return [ring + origin[:2] for ring in rings_of(area)]
+
+
+def draw_swept_area(sheet: Sheet, ax: Axes, rings: list[Array]) -> None:
+    label = sheet.say("route.swept_area")
+    draw_polygons(ax, rings, facecolor=(SKY, 0.22), linewidth=0, zorder=2, label=label)
+
+
+def _travel(car: Car, poses: Array) -> Array:
+    """How far the fastest corner has gone, at each pose."""
+    steps = np.linalg.norm(np.diff(car.outlines(poses), axis=0), axis=-1).max(axis=1)
+    return np.concatenate([[0.0], np.cumsum(steps)])

@@ -1,0 +1,178 @@
+"""Everything in a scene that stands still: boundary, obstacles, slots, lanes and zones."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+
+from trajopt.core.geometry import Array, place
+from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars
+from trajopt.figures.primitives.notes import ON_THE_POINT
+from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
+from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
+from trajopt.figures.primitives.views import View, close_view, goal_slots, show, whole_view
+from trajopt.figures.sheet import Sheet
+from trajopt.scene.scenario import Scenario, SlotChoice
+
+LARGE = 10.0  # car lengths across a view, beyond which a manoeuvre is too small to follow
+_ARROW = np.array([(-1, -0.07), (0.3, -0.07), (0.3, -0.27), (1, 0), (0.3, 0.27), (0.3, 0.07)])
+_ARROW = np.vstack([_ARROW, (-1, 0.07)])
+
+
+def scene_panels(
+    sheet: Sheet,
+    scenario: Scenario,
+    poses: Array | None = None,
+    close_up: bool = True,
+    below: Sequence[float] = (),
+    explored: Array | None = None,
+) -> list[Axes]:
+    """The sheet's panels with the scene drawn: the whole and, if that is large, a close-up.
+
+    The car at `poses` (n, 3) will be in view, and the close-up is of their manoeuvre. Poses in
+    `explored` only widen the whole. Draw the same things on each panel. `below` adds empty panels
+    of these aspects at the end.
+    """
+    seen = [part for part in (poses, explored) if part is not None]
+    whole = whole_view(scenario, np.vstack(seen) if seen else None)
+    views = [whole.shaped(0.25, 1.0 if sheet.narrow else 0.62)]
+    has_end = poses is not None or not isinstance(scenario.goal, SlotChoice)
+    beside = False
+    if close_up and has_end and views[0].size[0] > LARGE * scenario.car.length:
+        close = close_view(scenario, poses)
+        if whole.aspect < 0.6 or sheet.narrow:
+            shape = float(np.clip(close.aspect, *((0.6, 0.8) if sheet.narrow else (0.36, 0.48))))
+            views.append(close.shaped(shape, shape).slid_into(views[0]))
+        elif not below:
+            beside, shape = True, min(max(whole.aspect, 1.0), 1.4)
+            views = [whole.shaped(shape, shape), close.shaped(shape, shape)]
+    if beside:
+        panels = sheet.panels(1, 2, aspect=views[0].aspect)
+    else:
+        aspects = [*(view.aspect for view in views), *below]
+        panels = sheet.panels(len(aspects), aspect=aspects)
+    for ax, view in zip(panels, views, strict=False):
+        draw_scene(sheet, ax, scenario, view)
+    if len(views) > 1:
+        frame = np.clip(views[1].corners, *views[0])
+        draw_polygons(panels[0], [frame], fill=False, edgecolor=INK, linestyle="-.", zorder=9)
+        panels[1].set_title(sheet.say("scenery.close_up"))
+    return panels
+
+
+def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
+    """The scene without our own car, on axes of equal scale."""
+    show(sheet, ax, view)
+    _draw_solids(sheet, ax, scenario)
+    _draw_slots(sheet, ax, scenario)
+    _draw_lanes(sheet, ax, scenario)
+    _draw_zones(sheet, ax, scenario)
+    if scenario.boundary is not None:
+        beyond = View.around(view.corners, scenario.boundary, margin=view.size.max()).corners
+        draw_polygons(
+            ax,
+            [beyond, scenario.boundary[::-1]],
+            facecolor="white",
+            edgecolor=INK,
+            hatch="//////",
+            hatchcolor=SILVER,
+            linewidth=0.8,
+            zorder=2.5,
+            label=sheet.say("scenery.boundary"),
+        )
+
+
+def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = None) -> None:
+    """The car at the start, and at the pose `end`, which by default is the goal."""
+    car, start = scenario.car, scenario.start
+    CarDrawing(ax, car, start, scenario.start_steering, START, sheet.say("scenery.start"))
+    if end is not None:
+        CarDrawing(ax, car, end, colour=GOAL, label=sheet.say("scenery.end"))
+    elif not isinstance(scenario.goal, SlotChoice):
+        CarDrawing(ax, car, scenario.goal_pose, colour=GOAL, label=sheet.say("scenery.goal"))
+
+
+def _draw_solids(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
+    cars, areas = [], []
+    lines: dict[str, list[Array]] = {}
+    for solid in scenario.solids:
+        if solid.looks_like == "car":
+            cars.append(solid.points)
+        elif solid.radius > 0:
+            areas += grown(solid.points, solid.radius, solid.closed)
+        elif solid.closed:
+            areas.append(solid.points)
+        else:
+            lines.setdefault(solid.looks_like, []).append(solid.points)
+    obstacle = sheet.say("scenery.obstacle")
+    draw_polygons(ax, areas, facecolor=SILVER, edgecolor=GREY, zorder=2.4, label=obstacle)
+    draw_parked_cars(ax, cars, sheet.say("scenery.parked_car"))
+    for kind, points in lines.items():
+        label = sheet.say("scenery.line" if kind == "line" else "scenery.wall")
+        drawn = LineCollection(points, color=INK, linewidth=1.3, zorder=3, label=label)
+        ax.add_collection(drawn, autolim=False)
+
+
+def _draw_slots(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
+    wanted = dict.fromkeys(goal_slots(scenario))
+    others = [slot for slot in scenario.slots if slot not in wanted]
+    marks = (slot.corners for slot in others)
+    draw_polygons(ax, marks, fill=False, edgecolor=SILVER, linewidth=0.5, zorder=1.5)
+    draw_polygons(
+        ax,
+        (slot.corners for slot in wanted),
+        facecolor=tint(GREEN, 0.13),
+        edgecolor=GREEN,
+        linewidth=0.8,
+        zorder=1.6,
+        label=sheet.say("scenery.free_slot" if len(wanted) > 1 else "scenery.slot"),
+    )
+    if len(scenario.slots) < 2:
+        return
+    for slot in (*wanted, *sorted(others, key=lambda slot: slot.occupied)):
+        backing = {"facecolor": PALE if slot.occupied else "white", "alpha": 0.8, "pad": 0.3}
+        look: dict[str, Any] = {"bbox": {**backing, "linewidth": 0}, "parse_math": False}
+        room = math.inf if slot in wanted else slot.width
+        sheet.note(ax, slot.name, (slot.x, slot.y), ON_THE_POINT, room, **look)
+
+
+def _draw_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
+    paving = (lane.corners for lane in scenario.lanes)
+    draw_polygons(ax, paving, facecolor="#F5F5F5", linewidth=0, zorder=1)
+    size = scenario.car.length / 3
+    arrows: list[Array] = []
+    for lane in scenario.lanes:
+        count = max(1, round(lane.length / (7 * size)))
+        centres = np.linspace(lane.start, lane.end, 2 * count + 1)[1::2]
+        turns, aside = ((0.0,), 0.0) if lane.one_way else ((0.0, math.pi), lane.width / 4)
+        poses = [(x, y, lane.heading + turn) for x, y in centres for turn in turns]
+        arrows += list(place(size * _ARROW - (0, aside), poses))
+    draw_polygons(ax, arrows, facecolor=SILVER, linewidth=0, zorder=1.4)
+    if arrows:
+        look = {"marker": _ARROW, "markersize": 14, "markeredgewidth": 0, "color": SILVER}
+        key = Line2D([], [], linestyle="none", label=sheet.say("scenery.lane"))
+        key.update(look)
+        sheet.key(key)
+
+
+def _draw_zones(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
+    speeds = sorted({zone.max_speed for zone in scenario.zones})
+    for index, speed in enumerate(speeds):
+        zones = [zone for zone in scenario.zones if zone.max_speed == speed]
+        areas = [shapely.Polygon(zone.points).buffer(zone.radius) for zone in zones]
+        draw_polygons(
+            ax,
+            rings_of(shapely.union_all(areas)),
+            facecolor=(YELLOW, 0.08 + 0.14 / (index + 1)),
+            edgecolor=ORANGE,
+            linestyle=(0, (3 + 4 * index, 2)),
+            zorder=1.2,
+            label=sheet.say("scenery.zone", speed=speed),
+        )
+        bumps = (zone.points for zone in zones if zone.radius > 0)
+        draw_polygons(ax, bumps, facecolor=ORANGE, linewidth=0, zorder=1.3)

@@ -1,0 +1,134 @@
+"""Which part of the plane a panel shows, and axes of equal scale for it."""
+
+import functools
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
+
+from trajopt.core.geometry import Array
+from trajopt.figures.sheet import Sheet
+from trajopt.scene.scenario import Scenario, Slot, SlotChoice, SlotGoal
+
+# All in car lengths.
+MARGIN = 0.15
+SURROUNDINGS = 0.75  # of the scene that is shown about a path
+FARTHEST = 25.0  # beyond which even a boundary is left out of the picture
+MANOEUVRE = 2.0  # from its centre, which a close-up shows
+SMALLEST = 2.5  # across a view
+
+FAR_FROM_ZERO = 1e5  # m; beyond it, ticks count from a round number
+
+
+class View(NamedTuple):
+    """A rectangle, by its lower left and upper right corners."""
+
+    low: Array
+    high: Array
+
+    @classmethod
+    def around(cls, *points: Array, margin: float = 0.0) -> Self:
+        """The least view that holds all `points`, each (..., 2), and a margin."""
+        together = np.concatenate([np.reshape(part, (-1, 2)) for part in points])
+        return cls(together.min(axis=0) - margin, together.max(axis=0) + margin)
+
+    @property
+    def size(self) -> Array:
+        return self.high - self.low
+
+    @property
+    def aspect(self) -> float:
+        return float(self.size[1] / self.size[0])
+
+    @property
+    def corners(self) -> Array:
+        (left, bottom), (right, top) = self
+        return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+    def shaped(self, flattest: float, tallest: float) -> "View":
+        """Grown about its centre, until its aspect is within these bounds."""
+        wide, tall = self.size
+        growth = np.array([max(0, tall / tallest - wide), max(0, wide * flattest - tall)]) / 2
+        return View(self.low - growth, self.high + growth)
+
+    def slid_into(self, other: "View") -> "View":
+        """Moved as little as puts it inside `other`."""
+        shift = np.maximum(other.low - self.low, 0) + np.minimum(other.high - self.high, 0)
+        return View(self.low + shift, self.high + shift)
+
+
+def goal_slots(scenario: Scenario) -> list[Slot]:
+    """The slots that the car may end in."""
+    goal = scenario.goal
+    options = goal.options if isinstance(goal, SlotChoice) else [goal]
+    return [option.slot for option in options if isinstance(option, SlotGoal)]
+
+
+def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
+    """The scene, both ends and the car at `poses` (n, 3). Given those, the rest may be cropped."""
+    car = scenario.car
+    needed = [car.outlines(scenario.start), *(slot.corners for slot in goal_slots(scenario))]
+    if not isinstance(scenario.goal, SlotChoice):
+        needed.append(car.outlines(scenario.goal_pose))
+    if poses is not None:
+        needed.append(car.outlines(poses))
+    rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]
+    is_one_slot = len(scenario.slots) == 1
+    if poses is None and is_one_slot:  # only the road and its lines may be cropped
+        needed += [solid.points for solid in scenario.solids if solid.looks_like != "line"]
+    rest += [slot.corners for slot in scenario.slots] + [lane.corners for lane in scenario.lanes]
+    near = View.around(*needed, margin=SURROUNDINGS * car.length)
+    if scenario.boundary is not None:
+        rest = [np.clip(part, *View.around(scenario.boundary)) for part in rest]
+        rest.append(scenario.boundary)
+    far = View.around(*needed, margin=FARTHEST * car.length)
+    everything = View.around(np.clip(View.around(*needed, *rest).corners, *far))
+    cropped = View.around(np.clip(everything.corners, *near))
+    may_crop = is_one_slot or (poses is not None and not scenario.slots)
+    worth_it = (everything.size > 1.3 * cropped.size).any()
+    shown = cropped if may_crop and worth_it else everything
+    margin = max(MARGIN * car.length, (SMALLEST * car.length - shown.size.max()) / 2)
+    return View.around(shown.corners, margin=margin)
+
+
+def close_view(scenario: Scenario, poses: Array | None = None) -> View:
+    """The manoeuvre in `poses` (n, 3): about their end, or their last gear change if that is far.
+
+    The poses may be those of several motions, one after another. Without any, it is the goal.
+    """
+    car = scenario.car
+    poses = np.array([scenario.goal_pose]) if poses is None else poses
+    steps = np.diff(poses[:, :2], axis=0)
+    ahead = steps[:, 0] * np.cos(poses[:-1, 2]) + steps[:, 1] * np.sin(poses[:-1, 2])
+    motion = np.cumsum(np.append(0, np.hypot(*steps.T) > car.length / 2))
+    moving = np.flatnonzero((abs(ahead) > car.length / 1e4) & (motion[:-1] == motion[-1]))
+    cusps = moving[1:][np.diff(np.sign(ahead[moving])) != 0]
+    centre = poses[-1]
+    if len(cusps) and math.dist(poses[cusps[-1], :2], centre[:2]) > MANOEUVRE * car.length:
+        centre = poses[cusps[-1]]
+    away = np.hypot(*(poses - centre)[:, :2].T) / car.length
+    visit = np.cumsum(away > MANOEUVRE) + motion  # the car may also pass by, in the next aisle
+    shown = (away <= MANOEUVRE) & np.isin(visit, visit[away < 0.5])
+    about = View.around(car.outlines(centre), margin=0.4 * car.length)
+    return View.around(car.outlines(poses[shown]), about.corners, margin=MARGIN * car.length)
+
+
+def show(sheet: Sheet, ax: Axes, view: View) -> None:
+    """Give `ax` this view, equal scales, and labels. Data stays in the problem's coordinates."""
+    ax.set(xlim=(view.low[0], view.high[0]), ylim=(view.low[1], view.high[1]), aspect="equal")
+    for axis, name, middle in zip(
+        (ax.xaxis, ax.yaxis), "xy", view.low + view.size / 2, strict=True
+    ):
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        label = sheet.label(f"signal.{name}", named=False)
+        if abs(middle) > FAR_FROM_ZERO:
+            origin = round(middle / 100) * 100
+            axis.set_major_formatter(FuncFormatter(functools.partial(_counted_from, origin)))
+            label = label.replace(name, f"{name} {-origin:+d}", 1)
+        axis.set_label_text(label)
+
+
+def _counted_from(origin: int, value: float, position: int) -> str:
+    return Formatter.fix_minus(f"{round(value - origin, 4):g}")

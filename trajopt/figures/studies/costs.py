@@ -1,0 +1,154 @@
+"""The figures of a comparison of costs, and of a trade-off between two terms."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from trajopt.core.geometry import Array
+from trajopt.figures.labels import metric_key, metric_values
+from trajopt.figures.primitives.scenery import draw_ends, scene_panels
+from trajopt.figures.primitives.shapes import tint
+from trajopt.figures.primitives.style import BLUE, GREY, LIMIT, SMALL, plain, series, text_width
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.subjects import NothingToDraw
+from trajopt.studies.study import Study
+from trajopt.tables.studies import cost_titles
+from trajopt.wording import quantity
+
+METRICS = ("time", "length", "steering", "steering_rate", "steering_travel", "acceleration")
+MOST_FRONT_CURVES = 5
+TIE = 1.005  # a value this near to the best counts as best too
+
+
+def paths(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """The rear axle's track of each solution, with a dot at each gear change."""
+    scenario, shown = study.problem.scenario, list(_curves(study, lang))
+    poses = np.vstack([np.column_stack([c["x"], c["y"], c["theta"]]) for c, _ in shown[::-1]])
+    with Sheet(ax, lang, width) as sheet:
+        panels = scene_panels(sheet, scenario, poses)
+        for ax in panels:
+            draw_ends(sheet, ax, scenario, poses[-1])
+            for curve, look in shown:
+                moving = np.flatnonzero(abs(curve["v"]) > 1e-3 * abs(curve["v"]).max())
+                cusps = moving[1:][np.diff(np.sign(curve["v"][moving])) != 0]
+                ax.plot(curve["x"], curve["y"], zorder=7, **look)
+                ax.plot(curve["x"][cusps], curve["y"][cusps], "o", ms=3, c=look["color"], zorder=8)
+        sheet.title(panels[0], study.problem.name)
+    return sheet.figure
+
+
+def steering(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """Steering angle and speed over time."""
+    shown, lock = list(_curves(study, lang)), math.degrees(study.problem.scenario.car.max_steering)
+    with Sheet(ax, lang, width) as sheet:
+        angle, speed = sheet.panels(2, aspect=0.5 if sheet.narrow else 0.27)
+        for curve, look in shown:
+            angle.plot(curve["t"], np.degrees(curve["delta"]), **look)
+            speed.plot(curve["t"], curve["v"], **look)
+        for limit in (-lock, lock):
+            angle.axhline(limit, zorder=1, **LIMIT)
+        for ax, signal in ((angle, "delta"), (speed, "v")):
+            ax.set(ylabel=sheet.label(f"signal.{signal}"), xlim=(0, None))
+            ax.grid(True)
+        speed.set_xlabel(sheet.label("signal.t"))
+    return sheet.figure
+
+
+def metrics(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """Every cost on each metric, with the best of each marked."""
+    rows = [row for row, curve in zip(study.rows, study.details, strict=True) if curve]
+    if not rows:
+        raise NothingToDraw("no cost was solved.")
+    with Sheet(ax, lang, width) as sheet:
+        columns = 1 if sheet.narrow else 3
+        names = [plain(cost_titles(study, lang)[row["cost"]]) for row in rows]
+        inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
+        panels = sheet.panels(len(METRICS) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
+        for index, (ax, metric) in enumerate(zip(panels, METRICS, strict=True)):
+            values = metric_values(rows, metric)
+            best = values <= TIE * values.min()
+            for chosen, colour, key in ((best, BLUE, "best"), (~best, tint(BLUE, 0.25), "others")):
+                if len(places := np.flatnonzero(chosen)):
+                    label = sheet.say(f"study.{key}")
+                    bars = ax.barh(places, values[places], 0.7, color=colour, ec=GREY, label=label)
+                    ax.bar_label(bars, fmt=_three_digits, padding=2, fontsize=SMALL)
+            ax.set_yticks(range(len(rows)), names if index % columns == 0 else [""] * len(rows))
+            ax.set(xlim=(0, 1.3 * values.max() or 1), ylim=(len(rows) - 0.4, -0.6))
+            ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="upper"))
+            measure = quantity(metric_key(metric), lang)
+            ax.set_xlabel(f"{measure.name} ({measure.unit})", fontsize=SMALL)
+    return sheet.figure
+
+
+def front(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+    """One term against the other. The letters are those of the paths."""
+    lettered = _lettered(study)
+    x, y = (metric_values(study.rows, term) for term in study.settings["terms"])
+    on_front = np.array(study.column("on_front"))
+    order = np.flatnonzero(on_front)[np.argsort(x[on_front], kind="stable")]
+    with Sheet(ax, lang, width) as sheet:
+        [ax] = sheet.panels(aspect=0.75 if sheet.narrow else 0.45)
+        ax.plot(x[order], y[order], "o-", color=BLUE, label=sheet.say("study.on_front"))
+        if (others := ~on_front & np.isfinite(x)).any():
+            ax.plot(x[others], y[others], "x", color=GREY, label=sheet.say("study.dominated"))
+        for letter, index in lettered.items():
+            sheet.note(ax, letter, (x[index], y[index]))
+        for axis, term in zip((ax.xaxis, ax.yaxis), study.settings["terms"], strict=True):
+            axis.set_label_text(sheet.label(metric_key(term)))
+            axis.set_major_locator(MaxNLocator(6, integer=term == "gear_changes", min_n_ticks=1))
+        ax.margins(0.1)
+        ax.grid(True)
+        sheet.title(ax, study.problem.name)
+    return sheet.figure
+
+
+def _lettered(study: Study) -> dict[str, int]:
+    """A few rows, spread along the front."""
+    on_front = np.flatnonzero(study.column("on_front"))
+    if not len(on_front):
+        raise NothingToDraw("no point of the trade-off was solved.")
+    points = np.column_stack([metric_values(study.rows, t) for t in study.settings["terms"]])
+    points = points[on_front] / np.maximum(np.ptp(points[on_front], axis=0), 1e-12)
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
+    stations = np.linspace(0, along[-1], MOST_FRONT_CURVES)
+    picked = np.unique(abs(along - stations[:, None]).argmin(axis=1))
+    return dict(zip("ABCDEFGH", on_front[picked].tolist(), strict=False))
+
+
+def _curves(study: Study, lang: str) -> Iterator[tuple[dict[str, Array], dict[str, Any]]]:
+    """The solutions to show, each with its look and label."""
+    if study.kind == "pareto":
+        labels = {
+            index: f"{letter}: {_terms_of(study, index, lang)}"
+            for letter, index in _lettered(study).items()
+        }
+    else:
+        labels = {
+            index: plain(cost_titles(study, lang)[row["cost"]])
+            for index, row in enumerate(study.rows)
+            if study.details[index]
+        }
+    if not labels:
+        raise NothingToDraw("no cost was solved.")
+    for place, (index, label) in enumerate(labels.items()):
+        curve = {name: np.array(values) for name, values in study.details[index].items()}
+        # matplotlib leaves a label that begins with an underscore out of the legend.
+        yield curve, {**series(place), "label": f" {label}" if label[:1] == "_" else label}
+
+
+def _terms_of(study: Study, index: int, lang: str) -> str:
+    parts = []
+    for term in study.settings["terms"]:
+        [value] = metric_values([study.rows[index]], term)
+        measure = quantity(metric_key(term), lang)
+        parts.append(f"${measure.symbol}$ = {_three_digits(value)} {measure.unit}".strip())
+    return ", ".join(parts)
+
+
+def _three_digits(value: float) -> str:
+    return f"{value:.0f}" if abs(value) >= 100 or value == int(value) else f"{value:#.3g}"

@@ -1,0 +1,191 @@
+"""The figures of a sweep: metrics over one field or two, and the thresholds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import BoundaryNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from trajopt.core.geometry import Array
+from trajopt.figures.labels import (
+    also_changed,
+    both_ends_solved,
+    field_label,
+    metric_key,
+    metric_values,
+    value_label,
+)
+from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, series
+from trajopt.figures.sheet import Sheet
+from trajopt.figures.studies.maps import draw_colour_bar
+from trajopt.figures.subjects import NothingToDraw
+from trajopt.studies.engine.jobs import INVALID, LOST, Row
+from trajopt.studies.rows import cell_edges, is_solved
+from trajopt.studies.study import Study
+from trajopt.studies.values import is_number
+
+METRICS = ("time", "length", "steering", "gear_changes")
+MOST_CURVES = 4  # a second field with more values makes maps
+MOST_MARKERS = 40
+LEAST_SPAN = 0.05  # of a metric's size, so that noise does not fill its panel
+FAILURES: dict[str, dict[str, Any]] = {
+    "not_solved": {"marker": "x", "color": RED},
+    "invalid": {"marker": "s", "color": GREY, "markerfacecolor": "none"},
+    "lost": {"marker": "+", "color": GREY},
+}
+
+
+def sensitivity(
+    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """Four metrics: as curves over one field, or as maps over two."""
+    if not any(map(is_solved, study.rows)):
+        raise NothingToDraw("no variant was solved.")
+    sizes = {field: len(set(study.column(field))) for field in study.fields}
+    is_map = len(sizes) == 2 and min(sizes.values()) > MOST_CURVES
+    with Sheet(ax, lang, width) as sheet:
+        shape = (4, 1) if sheet.narrow else (2, 2)
+        panels = sheet.panels(*shape, aspect=0.7 if is_map else 0.55)
+        for ax, metric in zip(panels, METRICS, strict=True):
+            if is_map:
+                _draw_map(sheet, ax, study, metric)
+            else:
+                _draw_curves(sheet, ax, study, metric, sorted(sizes, key=lambda f: -sizes[f]))
+        _remark(sheet, also_changed(study, lang))
+    return sheet.figure
+
+
+def threshold(
+    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
+) -> Figure:
+    """The last value that was solved, for each limit on gear changes."""
+    field = study.fields[0]
+    rows = [row for row in study.summary if row[field] is not None]
+    if not rows:
+        raise NothingToDraw("this sweep found no threshold. Run it with --threshold.")
+    limits, values = (np.array([row[name] for row in rows]) for name in ("max_gear_changes", field))
+    is_open = np.array([row["unsolved_at"] is None for row in rows])
+    with Sheet(ax, lang, width) as sheet:
+        [ax] = sheet.panels(aspect=0.7 if sheet.narrow else 0.4)
+        ax.plot(limits, values, color=BLUE, linewidth=0.8)
+        for chosen, face, key in ((~is_open, BLUE, rows[0]["bound"]), (is_open, "w", "range_end")):
+            if chosen.any():
+                label = sheet.say(f"study.{key}")
+                ax.plot(limits[chosen], values[chosen], "o", c=BLUE, mfc=face, label=label)
+        for limit, value in zip(limits, values, strict=True):
+            sheet.note(ax, f"{value:g}", (limit, value))
+        ax.set(xlabel=sheet.label("study.allowed_gear_changes"), ylabel=field_label(sheet, field))
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        ax.margins(0.15)
+        ax.grid(True)
+        sheet.title(ax, study.problem.name)
+        _remark(sheet, both_ends_solved(study, lang))
+        _remark(sheet, also_changed(study, lang))
+    return sheet.figure
+
+
+def _remark(sheet: Sheet, text: str) -> None:
+    """Add a sentence to the legend, unless it is empty."""
+    if text:
+        sheet.key(Line2D([], [], linestyle="none", label=sheet.wrapped(text)))
+
+
+def _draw_curves(sheet: Sheet, ax: Axes, study: Study, metric: str, fields: list[str]) -> None:
+    """Over the first of `fields`, with a curve for each value of the second."""
+    places = _places(sheet, ax.xaxis, study, fields[0])
+    values = metric_values(study.rows, metric)
+    kinds = study.column(fields[1]) if len(fields) > 1 else [None] * len(values)
+    is_scale = all(map(is_number, study.column(fields[0]))) and fields[0] != "seed"
+    for index, kind in enumerate(dict.fromkeys(kinds)):
+        own = np.flatnonzero([other == kind for other in kinds])
+        own = own[np.argsort(places[own])]
+        look = {**series(index), "marker": MARKERS[index], "markersize": 3}
+        if not is_scale:
+            look |= {"linestyle": "none", "markersize": 4}
+        elif len(own) > MOST_MARKERS:
+            look["markersize"] = 1.2
+        if len(fields) > 1:
+            value = value_label(fields[1], kind, sheet.lang)
+            look["label"] = f"{field_label(sheet, fields[1])}: {value}"
+        drawstyle = "steps-mid" if metric == "gear_changes" else "default"
+        ax.plot(places[own], values[own], drawstyle=drawstyle, **look)
+    low, high = _span(values, metric)
+    failed = not all(map(is_solved, study.rows))
+    floor = low - (0.12 if failed else 0.0) * (high - low)
+    _mark_failures(sheet, ax, study.rows, places, np.full(len(places), floor))
+    ax.set_ylim(floor - 0.07 * (high - low), high + 0.07 * (high - low))
+    ax.yaxis.set_major_locator(_ticks(metric))
+    ax.set_ylabel(sheet.label(metric_key(metric)))
+    ax.grid(True)
+
+
+def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
+    x, y = (
+        _places(sheet, axis, study, field)
+        for axis, field in zip((ax.xaxis, ax.yaxis), study.fields, strict=True)
+    )
+    (xs, column), (ys, row) = (np.unique(places, return_inverse=True) for places in (x, y))
+    grid, values = np.full((len(ys), len(xs)), np.nan), metric_values(study.rows, metric)
+    grid[row, column] = values
+    low, high = _span(values, metric)
+    scale: dict[str, Any] = {"vmin": low, "vmax": high}
+    colours = matplotlib.colormaps["viridis_r"]
+    if metric == "gear_changes":
+        scale = {"norm": BoundaryNorm(np.arange(low - 0.5, high + 1), colours.N)}
+    edges = [
+        np.exp(cell_edges(np.log(centres))) if axis.get_scale() == "log" else cell_edges(centres)
+        for axis, centres in ((ax.xaxis, xs), (ax.yaxis, ys))
+    ]
+    mesh = ax.pcolormesh(*edges, grid, cmap=colours, rasterized=grid.size > 2000, **scale)
+    draw_colour_bar(ax, mesh, ticks=_ticks(metric))
+    ax.set_title(sheet.label(metric_key(metric)))
+    _mark_failures(sheet, ax, study.rows, x, y)
+
+
+def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
+    """Where each row stands on the axis, which is set up for its field."""
+    axis.set_label_text(field_label(sheet, field))
+    letter = "x" if axis is axis.axes.xaxis else "y"
+    values = study.column(field)
+    distinct = list(dict.fromkeys(values))
+    if all(map(is_number, distinct)) and field != "goal.slot":
+        ordered = np.sort(distinct)
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        if len(ordered) > 2 and 0 < 10 * ordered[0] < ordered[-1] > 4 * np.median(ordered):
+            axis.axes.set(**{f"{letter}scale": "log"})
+            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+            axis.set_minor_formatter(NullFormatter())
+        return np.array(values, dtype=float)
+    labels = [value_label(field, value, sheet.lang) for value in distinct]
+    slanted = letter == "x" and sum(len(label) + 2 for label in labels) > 30
+    slant: dict[str, Any] = {"rotation": 90} if slanted else {}
+    axis.set_ticks(range(len(labels)), labels, **slant)
+    axis.axes.set(**{f"{letter}lim": (-0.5, len(labels) - 0.5)})
+    return np.array([distinct.index(value) for value in values], dtype=float)
+
+
+def _span(values: Array, metric: str) -> tuple[float, float]:
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    if metric == "gear_changes":
+        return low, max(high, low + 1)
+    lacking = max(0, (LEAST_SPAN * high or 1) - (high - low)) / 2
+    return low - lacking, high + lacking
+
+
+def _ticks(metric: str) -> MaxNLocator:
+    return MaxNLocator(5, steps=[1, 2, 5, 10], integer=metric == "gear_changes")
+
+
+def _mark_failures(sheet: Sheet, ax: Axes, rows: Sequence[Row], x: Array, y: Array) -> None:
+    names = {INVALID: "invalid", **dict.fromkeys(LOST, "lost")}
+    kinds = np.array(["" if is_solved(r) else names.get(r["status"], "not_solved") for r in rows])
+    for kind, look in FAILURES.items():
+        if (own := kinds == kind).any():
+            label = sheet.say(f"study.{kind}")
+            ax.plot(x[own], y[own], linestyle="none", markersize=3.5, label=label, **look)

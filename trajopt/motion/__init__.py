@@ -1,0 +1,1 @@
+"""From paths and controls to motions in time, and their metrics."""

@@ -1,0 +1,95 @@
+"""A quick guess at what a path will cost once it is optimized."""
+
+import math
+from typing import NamedTuple
+
+from trajopt.core.geometry import Array
+from trajopt.core.jit import kernel
+from trajopt.costs import Cost
+from trajopt.curves.arcs import CURVATURE, LENGTH
+from trajopt.vehicles.car import Car
+
+# The optimizer rounds off corners and steers while it drives, so only this share of the time
+# that the wheels need adds to a phase, as long as the drive is the longer of the two.
+STEERING_SHARE = 0.3
+LEAST_TIME_WEIGHT = 1e-3  # of the largest weight
+
+
+class CostModel(NamedTuple):
+    """How briskly a cost makes the car drive, and what each part of a path then costs."""
+
+    forward_speed: float
+    reverse_speed: float
+    acceleration: float
+    steering_rate: float
+    wheelbase: float
+    per_second: float
+    per_metre: float
+    per_squared_steering: float
+    per_steering_travel: float
+    per_gear_change: float
+
+
+def cost_model_for(car: Car, cost: Cost) -> CostModel:
+    """A price w on u² beside a price on time holds u near √(time / w), if limits allow."""
+    per_second = max(cost.weight("time"), LEAST_TIME_WEIGHT * max(cost.weights.values(), default=1))
+
+    def eased(limit: float, term: str) -> float:
+        weight = cost.weight(term)
+        return min(limit, math.sqrt(per_second / weight)) if weight else limit
+
+    limit = 2 / (1 / car.max_acceleration + 1 / car.max_deceleration)
+    jerk = eased(car.max_jerk or math.inf, "jerk")
+    acceleration = min(eased(limit, "acceleration"), (jerk**2 * car.wheelbase / 4) ** (1 / 3))
+    steering_rate = eased(car.max_steering_rate, "steering_rate")
+    figures = (
+        car.max_speed,
+        car.max_reverse_speed or car.max_speed,
+        acceleration,
+        steering_rate,
+        car.wheelbase,
+        per_second + cost.weight("acceleration") * acceleration**2 / 2,
+        cost.weight("length"),
+        cost.weight("steering"),
+        (cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate) * 0.6,
+        cost.weight("gear_changes"),
+    )
+    return CostModel(*map(float, figures))
+
+
+@kernel
+def phase_seconds(cost_model: CostModel, length: float, steering_travel: float) -> float:
+    """From rest to rest over a signed `length`, while the wheels turn by `steering_travel`."""
+    top = cost_model.forward_speed if length > 0 else cost_model.reverse_speed
+    peak = min(top, math.sqrt(abs(length) * cost_model.acceleration))
+    driving = abs(length) / peak + peak / cost_model.acceleration if peak > 0 else 0.0
+    steering = steering_travel / cost_model.steering_rate
+    return max(driving + STEERING_SHARE * steering, 0.8 * steering + STEERING_SHARE * driving)
+
+
+@kernel
+def estimate_cost(cost_model: CostModel, word: Array) -> float:
+    """For a path, as a word, that starts and ends at rest with straight wheels."""
+    total = length = travel = squared = steering = 0.0
+    for row in range(len(word) + 1):
+        ended = row == len(word)
+        step = 0.0 if ended else word[row, LENGTH]
+        if step == 0 and not ended:
+            continue
+        wanted = 0.0 if ended else math.atan(word[row, CURVATURE] * cost_model.wheelbase)
+        turn, steering = abs(wanted - steering), wanted
+        if length != 0 and (ended or step * length < 0):
+            # At a cusp, the two phases share the turn of the wheels.
+            before = turn if ended else turn / 2
+            travel, turn = travel + before, turn - before
+            per_second = (
+                cost_model.per_second + cost_model.per_squared_steering * squared / abs(length) / 2
+            )
+            total += per_second * phase_seconds(cost_model, length, travel)
+            total += cost_model.per_metre * abs(length) + cost_model.per_steering_travel * travel
+            total += 0.0 if ended else cost_model.per_gear_change
+            length = travel = squared = 0.0
+        length += step
+        travel += turn
+        squared += steering * steering * abs(step)
+    return total

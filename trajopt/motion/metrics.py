@@ -1,0 +1,129 @@
+"""The figures of a trajectory, and the signals derived from it.
+
+As in the verifier, speed and steering angle are linear between rows, and the controls are their
+differences.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.core.geometry import Array, Indices
+from trajopt.core.trajectory import Trajectory, held_rate
+from trajopt.core.verdict import Verdict
+from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
+from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
+
+FULL_SIZE = 4.0  # m; tolerances shrink in proportion for a shorter car
+REST_SPEED = 1e-3  # m/s, at full size
+GAUSS_SHARES = 0.5 + np.array([-0.5, 0.5]) / math.sqrt(3)  # exact for every built-in term
+
+
+class Signals(NamedTuple):
+    """At each row (n,), in SI units and radians. `jerk` is `None` if acceleration may step.
+
+    `s` is the distance driven in either gear. `yaw_acceleration` uses the row's controls.
+    """
+
+    s: Array
+    curvature: Array
+    jerk: Array | None
+    yaw_rate: Array
+    yaw_acceleration: Array
+    lateral_acceleration: Array
+
+
+def signals(car: Car, trajectory: Trajectory) -> Signals:
+    v, tangent = trajectory.v, np.tan(trajectory.delta)
+    curvature = tangent / car.wheelbase
+    curvature_rate = trajectory.omega * (1 + tangent**2) / car.wheelbase
+    rows, cuts = np.arange(len(v)), _one_gear_cuts(v)
+    t, speed = np.interp(cuts, rows, trajectory.t), abs(np.interp(cuts, rows, v))
+    driven = np.cumsum(np.append(0, np.diff(t) * (speed[:-1] + speed[1:]) / 2))
+    return Signals(
+        s=np.interp(rows, cuts, driven),
+        curvature=curvature,
+        jerk=trajectory.jerk,
+        yaw_rate=v * curvature,
+        yaw_acceleration=trajectory.a * curvature + v * curvature_rate,
+        lateral_acceleration=v**2 * curvature,
+    )
+
+
+def measure(
+    scenario: Scenario,
+    trajectory: Trajectory,
+    verdict: Verdict | None = None,
+    own_terms: Mapping[str, RunningCost] | None = None,
+) -> dict[str, float | None]:
+    """Every cost term under its name, then `duration`, `clearance` and the peaks at the rows.
+
+    `jerk` and `peak_jerk` are `None` if acceleration may step. `clearance` is the verdict's, so
+    it is `None` without one, and in an empty scene.
+    """
+    car, (motion, weights) = scenario.car, _quadrature(trajectory)
+    metrics: dict[str, float | None] = {
+        name: float(np.sum(weights * running_cost(motion, np)))
+        for name, running_cost in {**RUNNING_COSTS, **(own_terms or {})}.items()
+    }
+    if trajectory.jerk is None:
+        metrics["jerk"] = None
+    metrics["gear_changes"] = len(gear_change_rows(car, trajectory.v))
+    metrics["time"] = metrics["duration"] = trajectory.duration
+    checks = verdict.checks if verdict else ()
+    metrics["clearance"] = next((c.worst for c in checks if c.name == "clearance"), None)
+    derived = signals(car, trajectory)
+    peaks = {
+        "speed": trajectory.v,
+        "acceleration": trajectory.a,
+        "jerk": trajectory.jerk,
+        "steering": trajectory.delta,
+        "steering_rate": trajectory.omega,
+        "yaw_rate": derived.yaw_rate,
+        "lateral_acceleration": derived.lateral_acceleration,
+    }
+    for name, values in peaks.items():
+        metrics[f"peak_{name}"] = None if values is None else float(abs(values).max())
+    return metrics
+
+
+def size_ratio(car: Car) -> float:
+    """1 for a real car, and less for a scale model."""
+    return min(1.0, car.length / FULL_SIZE)
+
+
+def rest_speed(car: Car) -> float:
+    """A car no faster than this is at rest, and in no gear."""
+    return REST_SPEED * size_ratio(car)
+
+
+def gear_change_rows(car: Car, v: Array) -> Indices:
+    """The first row in motion after each change of gear."""
+    moving = np.flatnonzero(abs(v) > rest_speed(car))
+    return np.compress(np.diff(np.sign(v[moving])) != 0, moving[1:])
+
+
+def reversals(v: Array) -> Array:
+    """Where the speed passes through zero between two rows, as row numbers with a fraction."""
+    row = np.flatnonzero(v[:-1] * v[1:] < 0)
+    return row + v[row] / (v[row] - v[row + 1])
+
+
+def _one_gear_cuts(v: Array) -> Array:
+    return np.union1d(np.arange(len(v)), reversals(v))
+
+
+def _quadrature(trajectory: Trajectory) -> tuple[Motion, Array]:
+    """The motion at two Gauss points of each stretch in one gear, and their weights (s)."""
+    t, rows, cuts = trajectory.t, np.arange(len(trajectory.t)), _one_gear_cuts(trajectory.v)
+    points = (cuts[:-1, None] + np.diff(cuts)[:, None] * GAUSS_SHARES).ravel()
+    row = np.repeat(cuts[:-1].astype(int), 2)
+    states = (trajectory.x, trajectory.y, trajectory.theta, trajectory.v, trajectory.delta)
+    x, y, theta, v, delta = (np.interp(points, rows, state) for state in states)
+    a, omega = held_rate(t, trajectory.v)[row], held_rate(t, trajectory.delta)[row]
+    jerk = np.zeros(len(row)) if trajectory.jerk is None else trajectory.jerk[row]
+    motion = Motion(x, y, theta, v, delta, a, omega, jerk, abs(v), abs(omega))
+    return motion, np.repeat(np.diff(cuts) / 2, 2) * np.diff(t)[row]

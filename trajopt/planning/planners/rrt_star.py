@@ -1,0 +1,254 @@
+"""RRT* grown from both ends, with exact steering and edges that cannot miss a contact."""
+
+import math
+import time
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Search
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.jit import kernel
+from trajopt.curves.arcs import LENGTH
+from trajopt.planning.clustering import allowed_paths, distinct, smooth
+from trajopt.planning.outcome import report
+from trajopt.planning.sampling import Sampler
+from trajopt.planning.space import CHEAPER, Query, Space
+from trajopt.planning.trees.connections import (
+    Connections,
+    connection_costs,
+    no_connections,
+    try_connection,
+    whole_word,
+)
+from trajopt.planning.trees.escape import Frontier, enlarged, escape_step, open_frontier
+from trajopt.planning.trees.extend_rewire import cheapest, extend, rewire_around
+from trajopt.planning.trees.heap import push
+from trajopt.planning.trees.tree import (
+    NONE,
+    ROOT,
+    Tree,
+    nearest_nodes,
+    new_tree,
+    node_pose,
+    tree_arcs,
+)
+from trajopt.problem.settings import Settings
+
+GOAL_BIAS = 0.05
+ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go on
+FAR_AHEAD = 4  # times as many extensions
+CONNECTION_TRIES = 3  # nearest nodes of the other tree
+DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to less
+MAX_NODES = 60_000  # in each tree
+HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
+FIRST_CAPACITY, NODES_PER_ITERATION = 500, 12  # trees are enlarged as they fill
+IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
+BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
+
+
+class SearchBudget(NamedTuple):
+    improving_iterations: int
+    extra_iterations: int  # at most, where the first path was hard to find
+    paths_smoothed: int
+    manoeuvres: int
+    runs: int = 1
+
+
+BUDGETS = {
+    "quick": SearchBudget(60, 300, 8, 4),
+    "normal": SearchBudget(250, 2000, 24, 12),
+    "thorough": SearchBudget(600, 2000, 40, 60, runs=6),
+}
+
+
+class Forest(NamedTuple):
+    """The start's tree and the goal's, and all that joins them."""
+
+    trees: tuple[Tree, Tree]
+    frontiers: tuple[Frontier, Frontier]
+    connections: Connections
+    extensions: Indices
+    stride: float
+
+
+@kernel
+def _whose_turn(forest: Forest, iteration: int) -> int:
+    """The trees alternate, but one that has got far ahead leaves most turns to the other."""
+    for side in range(2):
+        if forest.extensions[side] > FAR_AHEAD * (forest.extensions[1 - side] + 20):
+            return side if iteration % 16 == 0 else 1 - side
+    return (iteration + 1) % 2
+
+
+@kernel
+def _best_cost(space: Space, forest: Forest) -> float:
+    costs = connection_costs(space, forest.trees, forest.connections)
+    return float(costs[cheapest(costs)]) if len(costs) else np.inf
+
+
+@kernel
+def _join(space: Space, forest: Forest, side: int, node: int, below: float) -> None:
+    """Try to bridge from a node to the other tree's root, and to its nearest nodes."""
+    pose = node_pose(forest.trees[side], node)
+    near = nearest_nodes(space, forest.trees[1 - side], pose, CONNECTION_TRIES)
+    for attempt in range(len(near) + 1):
+        other = near[attempt - 1] if attempt else 0
+        ends = (other, node) if side else (node, other)
+        if try_connection(space, forest.trees, forest.connections, ends, below):
+            return
+
+
+@kernel
+def grow(
+    space: Space, forest: Forest, done: int, targets: Array, draws: Array
+) -> tuple[int, float]:
+    """One iteration for each target, until the best path improves; gives their count and its cost.
+
+    An iteration extends a tree toward its target. If that is blocked, it takes an escape step.
+    """
+    best = _best_cost(space, forest)
+    for index in range(len(targets)):
+        side, draw = _whose_turn(forest, done + index), draws[index]
+        tree, node = forest.trees[side], NONE
+        target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
+        if draw < GOAL_BIAS:
+            target = node_pose(forest.trees[1 - side], ROOT)
+        if done + index >= len(forest.trees):  # the first step from each root is an escape step
+            node = extend(space, tree, target, forest.stride)
+        if node != NONE:
+            forest.extensions[side] += 1
+            if best < np.inf or done + index >= HASTY:
+                rewire_around(space, tree, node)
+            if draw > 1 - ESCAPE_SEEDS:
+                push(forest.frontiers[side].waiting, 1.0, node)
+        else:
+            node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
+            if node == NONE:
+                continue
+        _join(space, forest, side, node, DETOUR * best)
+        cost = _best_cost(space, forest)
+        if cost < CHEAPER * best:
+            return index + 1, cost
+    return len(targets), best
+
+
+@dataclass
+class RrtStarRun:
+    """A search in progress."""
+
+    query: Query
+    forest: Forest
+    sampler: Sampler
+    began: float
+    iterations: int = 0
+    progress: list[tuple[int, float, float]] = field(default_factory=list)
+
+    @classmethod
+    def begin(cls, query: Query, settings: Settings) -> "RrtStarRun":
+        began = time.perf_counter()
+        gear = float(np.sign(query.lead_in[LENGTH]))
+        trees = (
+            new_tree([query.start], 1, FIRST_CAPACITY, gear),
+            new_tree(query.goals, -1, FIRST_CAPACITY),
+        )
+        frontiers = open_frontier(trees[0]), open_frontier(trees[1])
+        apart = math.dist(query.start[:2], query.goals[0][:2])
+        stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 16)
+        sampler = Sampler(query, np.random.default_rng(settings.seed))
+        return cls(
+            query,
+            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), float(stride)),
+            sampler,
+            began,
+        )
+
+    def advance(self, most: int) -> None:
+        """Up to `most` iterations, or fewer if one of them improves the best path."""
+        stalled = self.progress[0][0] if self.progress else self.iterations
+        targets = self.sampler.poses(min(most, BATCH if self.iterations else HASTY), stalled)
+        self.make_room(NODES_PER_ITERATION * len(targets))
+        draws = self.sampler.random.random(len(targets))
+        count, cost = grow(self.query.space, self.forest, self.iterations, targets, draws)
+        self.iterations += count
+        if cost < CHEAPER * (self.progress[-1][2] if self.progress else math.inf):
+            self.progress.append((self.iterations, time.perf_counter() - self.began, cost))
+
+    def make_room(self, spare: int) -> None:
+        """For `spare` more nodes in each tree, up to MAX_NODES."""
+        pairs = list(zip(self.forest.trees, self.forest.frontiers, strict=True))
+        for side, (tree, frontier) in enumerate(pairs):
+            size = int(tree.size[0])
+            if size + spare > len(tree.nodes) < MAX_NODES:
+                room = min(max(3 * size, 2 * spare), MAX_NODES - size)
+                pairs[side] = enlarged(self.query.space, tree, frontier, room)
+        (one, its), (other, others) = pairs
+        self.forest = self.forest._replace(trees=(one, other), frontiers=(its, others))
+
+    def find_first_path(self, limit: int) -> None:
+        """Go on until there is a path, or `limit` iterations or the time are spent."""
+        while not self.progress and self.iterations < limit:
+            self.advance(limit - self.iterations)
+            if not self.progress and self.query.should_give_up():
+                return
+
+    def advance_to(self, iterations: int, deadline: Deadline | None = None) -> None:
+        while self.iterations < iterations and not (deadline or self.query.deadline).is_over():
+            self.advance(iterations - self.iterations)
+
+    def smoothed(self, most: int) -> list[Array]:
+        """Up to `most` of the paths found, unlike each other, each with random shortcuts."""
+        trees, connections = self.forest.trees, self.forest.connections
+        costs = connection_costs(self.query.space, trees, connections) / self.query.space.radius
+        order = np.argsort(costs.round(5), kind="stable")
+        words = [whole_word(trees, connections, index) for index in order[: 5 * most].tolist()]
+        rough = distinct(self.query, words, most)
+        cost_model, random = self.query.cost_model, self.sampler.random
+        # Shortcuts that shun gear changes to different degrees end in different manoeuvres.
+        stop = math.sqrt(cost_model.wheelbase / cost_model.acceleration)
+        return [
+            smooth(self.query, rough[turn % len(rough)], random, stop * (turn % 3))
+            for turn in range(min(most, 4 * len(rough)))
+        ]
+
+
+def _search_once(
+    query: Query, settings: Settings, budget: SearchBudget
+) -> tuple[RrtStarRun, list[Array]]:
+    limit, improving = settings.search.max_iterations, settings.search.improving_iterations
+    run = RrtStarRun.begin(query, settings)
+    run.find_first_path(limit)
+    if run.progress:
+        if improving is None:  # a first path that was hard to find is far from the best
+            extra = min(3 * run.iterations, budget.extra_iterations)
+            improving = budget.improving_iterations + extra
+        run.advance_to(run.iterations + improving, query.deadline.share(IMPROVING_SHARE))
+    words = run.smoothed(budget.paths_smoothed)
+    while not any(query.allows(query.path(word)) for word in words) and run.iterations < limit:
+        if query.should_give_up():
+            break
+        run.advance_to(min(limit, 2 * run.iterations + BATCH))  # too many gear changes so far
+        words = run.smoothed(budget.paths_smoothed)
+    return run, words
+
+
+def rrt_star(query: Query, settings: Settings) -> Search:
+    """One pair of trees settles on one way through, so more effort also plants new ones.
+
+    The recorded trees and progress are those of the first pair.
+    """
+    budget = BUDGETS[settings.effort]
+    first, words = _search_once(query, settings, budget)
+    iterations = first.iterations
+    query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
+    for restart in range(1, budget.runs if first.progress else 0):
+        if query.deadline.is_over():
+            break
+        reseeded = settings.model_copy(update={"seed": (settings.seed + 7919 * restart) % 2**32})
+        run, more = _search_once(query, reseeded, budget)
+        iterations, words = iterations + run.iterations, words + more
+    paths = allowed_paths(query, words, budget.manoeuvres)
+    arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
+    return report(query, "rrt-star", paths, iterations, arcs, first.progress)

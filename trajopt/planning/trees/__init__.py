@@ -1,0 +1,1 @@
+"""Search trees, and the steps by which the planners grow and join them."""

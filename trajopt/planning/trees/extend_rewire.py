@@ -1,0 +1,141 @@
+"""The steps of RRT* (Karaman and Frazzoli, 2011): extend, choose a parent, rewire."""
+
+import math
+
+import numpy as np
+
+from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.jit import kernel
+from trajopt.curves.arcs import LENGTH, pose_along, retrace, word_length, wrap_angle
+from trajopt.curves.reeds_shepp_words import find_words, word_buffer
+from trajopt.planning.space import CHEAPER, Space, free_length, is_clear, whole_ticks
+from trajopt.planning.trees.tree import (
+    NONE,
+    Tree,
+    add_node,
+    change_parent,
+    cost_through,
+    edge_ends,
+    nearest_nodes,
+    node_pose,
+    outer_gear,
+)
+
+NEIGHBOUR_FACTOR = math.e * (1 + 1 / 3)  # k = this · ln n keeps RRT* optimal in three dimensions
+WORDS_TRIED = 2  # of the words between two poses, cheapest first
+BACK_OFF = 0.9  # a blocked extension keeps this share of its free length
+
+
+@kernel
+def least_length(space: Space, a: Pose, b: Pose) -> float:
+    turning = space.radius * abs(wrap_angle(a.theta - b.theta))
+    return max(math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2), turning)
+
+
+@kernel
+def cheapest(costs: Array) -> int:
+    best = 0
+    for index in range(len(costs)):
+        if costs[index] < CHEAPER * costs[best]:
+            best = index
+    return best
+
+
+@kernel
+def cost_edges(
+    space: Space, tree: Tree, parent: int, pose: Pose, words: Array
+) -> tuple[Pose, Array]:
+    """Fill `words` with the edges from `parent` to `pose`; gives their first pose and costs."""
+    first, last = edge_ends(tree, parent, pose)
+    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
+    for index in range(len(costs)):
+        costs[index] = cost_through(space, tree, parent, words[index])
+    return first, costs
+
+
+@kernel
+def first_clear(space: Space, start: Pose, words: Array, costs: Array, below: float) -> int:
+    """The cheapest word that costs less than `below` and is clear, or NONE."""
+    for _ in range(WORDS_TRIED):
+        index = cheapest(costs)
+        if costs[index] >= below:
+            break
+        if is_clear(space, start, words[index]):
+            return index
+        costs[index] = np.inf
+    return NONE
+
+
+@kernel
+def _cut(word: Array, distance: float) -> None:
+    for row in range(len(word)):
+        kept = min(abs(word[row, LENGTH]), distance)
+        word[row, LENGTH] = math.copysign(kept, word[row, LENGTH])
+        distance -= kept
+
+
+@kernel
+def _drawn_in(space: Space, tree: Tree, target: Pose, stride: float) -> Pose:
+    """Within a stride of the tree. From afar the foremost node is nearest, even facing a wall."""
+    near = node_pose(tree, nearest_nodes(space, tree, target, 1)[0])
+    x, y = target.x - near.x, target.y - near.y
+    share = stride / max(math.hypot(x, y), stride)
+    return Pose(near.x + share * x, near.y + share * y, target.theta)
+
+
+@kernel
+def extend(space: Space, tree: Tree, target: Pose, stride: float) -> int:
+    """Steer from the nearest node toward `target`, for `stride` or until blocked.
+
+    Gives the new node, or NONE if the car could hardly move.
+    """
+    target = _drawn_in(space, tree, target, stride)
+    parent, words = nearest_nodes(space, tree, target, 1)[0], word_buffer()
+    word = words[cheapest(cost_edges(space, tree, parent, target, words)[1])]
+    if tree.direction < 0:
+        retrace(word)
+    _cut(word, stride)
+    origin = node_pose(tree, parent)
+    free = free_length(space, origin, word, tree.direction)
+    if free < space.world.body.half_width / 4:
+        return NONE
+    if free < word_length(word):
+        _cut(word, whole_ticks(space, BACK_OFF * free))
+    pose = pose_along(origin, word, np.inf)
+    if tree.direction < 0:
+        retrace(word)
+    return add_node(space, tree, pose, parent, word)
+
+
+@kernel
+def neighbours(space: Space, tree: Tree, node: int) -> Indices:
+    count = math.ceil(NEIGHBOUR_FACTOR * math.log(tree.size[0])) + 1
+    return nearest_nodes(space, tree, node_pose(tree, node), count)
+
+
+@kernel
+def offer_parent(space: Space, tree: Tree, node: int, parent: int, words: Array) -> None:
+    """Make `parent` the node's parent, if a clear edge makes the node cheaper."""
+    entry, pose = tree.nodes[node], node_pose(tree, node)
+    below = entry["cost"] * CHEAPER
+    if tree.nodes[parent]["cost"] + least_length(space, node_pose(tree, parent), pose) >= below:
+        return
+    first, costs = cost_edges(space, tree, parent, pose, words)
+    if entry["first_child"] != NONE:
+        # The children's costs rest on the gear in which the car passes this node.
+        for index in range(len(costs)):
+            if outer_gear(tree, words[index]) != entry["gear"]:
+                costs[index] = np.inf
+    chosen = first_clear(space, first, words, costs, below)
+    if chosen != NONE:
+        change_parent(space, tree, node, parent, words[chosen])
+
+
+@kernel
+def rewire_around(space: Space, tree: Tree, node: int) -> None:
+    """Give a new node its cheapest parent, then offer it as a parent to its neighbours."""
+    near, words = neighbours(space, tree, node), word_buffer()
+    for other in near:
+        offer_parent(space, tree, node, other, words)
+    for other in near:
+        offer_parent(space, tree, other, node, words)

@@ -1,0 +1,159 @@
+"""Reasons to refuse a scenario before any search: ends that no trajectory could have."""
+
+import math
+
+import numpy as np
+import shapely
+
+from trajopt.core.geometry import Array, Pose
+from trajopt.errors import ProblemError
+from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
+from trajopt.problem.schema import MAX_EXTENT
+from trajopt.scene.scenario import Lane, Scenario, SlotChoice, SlotGoal
+from trajopt.scene.surroundings import Surroundings
+
+ROUNDING = 1e-9
+
+
+def check_size(scenario: Scenario) -> None:
+    """Refuse a scene past the limits on vertices and extent."""
+    parts: list[tuple[str, Array]] = [(solid.name, solid.points) for solid in scenario.solids]
+    parts += [(zone.name, zone.points) for zone in scenario.zones]
+    if scenario.boundary is not None:
+        parts.append(("boundary", scenario.boundary))
+    if (vertices := sum(len(points) for _, points in parts)) > MAX_VERTICES:
+        raise ProblemError(
+            f"obstacles: the scene has {vertices:,} vertices, and the limit is {MAX_VERTICES:,}; "
+            f"{SIMPLIFY}"
+        )
+    parts += [(lane.name, np.array([lane.start, lane.end])) for lane in scenario.lanes]
+    parts += [(slot_title(slot.name), np.array([[slot.x, slot.y]])) for slot in scenario.slots]
+    if isinstance(scenario.goal, Pose):
+        parts.insert(0, ("goal", np.array([scenario.goal[:2]])))
+    for name, points in parts:
+        if (reach := np.hypot(*(points - scenario.start[:2]).T).max()) > MAX_EXTENT:
+            raise ProblemError(
+                f"{name}: reaches {reach:,.0f} m from the start, and the limit is "
+                f"{MAX_EXTENT:,} m; give everything in metres, from one origin"
+            )
+
+
+def check_start_rules(scenario: Scenario) -> None:
+    """Refuse a start that already breaks a limit of the vehicle, a zone or the lanes."""
+    _check_motion(scenario)
+    origin = shapely.Point(0, 0)
+    for zone in scenario.zones:
+        inside = shapely.Polygon(zone.points - scenario.start[:2]).distance(origin) <= zone.radius
+        if inside and abs(scenario.start_speed) > zone.max_speed:
+            raise ProblemError(
+                f"start.speed: {scenario.start_speed:g} m/s is over the limit of "
+                f"{zone.max_speed:g} m/s in {zone.name}; start more slowly, or outside it"
+            )
+    if scenario.lanes and not _may_manoeuvre(scenario):
+        _check_on_lane(scenario)
+
+
+def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> str | None:
+    """Why the car cannot stand at `pose`, as the rest of a sentence about it."""
+    body = surroundings.body(pose)
+    if surroundings.ground is not None and not surroundings.ground.covers(body):
+        where = "partly outside" if surroundings.ground.intersects(body) else "outside"
+        return f"is {where} the boundary, by {surroundings.depth(body, -1):.3g} m; move it inside"
+    rounding = ROUNDING + 4 * math.ulp(max(abs(pose.x), abs(pose.y)))
+    gaps = surroundings.gaps(body, within=scenario.clearance + rounding)
+    if not gaps:
+        return None
+    index = min(gaps, key=gaps.__getitem__)
+    name, gap = surroundings.names[index], gaps[index]
+    if gap <= rounding:
+        if (depth := surroundings.depth(body, index)) > 2 * rounding:
+            return f"overlaps {name} by {depth:.3g} m; move one of them"
+        return f"touches {name}; move one of them"
+    if gap < scenario.clearance - rounding:
+        return (
+            f"is {round(gap, 5):g} m from {name}, and the clearance is {scenario.clearance:g} m; "
+            "move one of them, or lower clearance"
+        )
+    return None
+
+
+def slot_fault(scenario: Scenario, surroundings: Surroundings, goal: SlotGoal) -> str | None:
+    """Why the car cannot park in a slot."""
+    car, slot, title = scenario.car, goal.slot, slot_title(goal.slot.name)
+    if slot.occupied:
+        return f"{title} is occupied; choose another, or free it in [car_park]"
+    length, width = car.length + 2 * goal.margin, car.width + 2 * goal.margin
+    if min(slot.length - length, slot.width - width) <= ROUNDING:
+        return (
+            f"{title} is {slot.length:g} by {slot.width:g} m, and the car, {car.length:g} by "
+            f"{car.width:g} m, needs more than {length:g} by {width:g} m with a margin of "
+            f"{goal.margin:g} m; enlarge the slot, or lower goal.margin"
+        )
+    if fault := pose_fault(scenario, surroundings, slot.centred(car)):
+        return f"in the middle of {title}, the car {fault}"
+    return None
+
+
+def slot_title(name: str) -> str:
+    """A car park's slots have numbers; a layout has only the one."""
+    return f"slot {name}" if name.isdecimal() else "the slot"
+
+
+def _check_motion(scenario: Scenario) -> None:
+    car, speed, steering = scenario.car, scenario.start_speed, scenario.start_steering
+    if abs(steering) > car.max_steering + ROUNDING:
+        raise ProblemError(
+            f"start.steering_deg: {math.degrees(steering):g} is beyond the vehicle's full lock, "
+            f"{math.degrees(car.max_steering):g} degrees"
+        )
+    if not -car.max_reverse_speed <= speed <= car.max_speed:
+        raise ProblemError(
+            f"start.speed: {speed:g} m/s is outside the vehicle's range, "
+            f"{0.0 - car.max_reverse_speed:g} to {car.max_speed:g} m/s"
+        )
+    yaw_rate = abs(speed * math.tan(steering)) / car.wheelbase
+    yaw_limit = None if car.max_yaw_rate is None else math.degrees(car.max_yaw_rate)
+    for field, value, limit in (
+        ("max_yaw_rate_deg", math.degrees(yaw_rate), yaw_limit),
+        ("max_lateral_acceleration", abs(speed) * yaw_rate, car.max_lateral_acceleration),
+    ):
+        if limit is not None and value > limit + ROUNDING:
+            raise ProblemError(
+                f"start.speed: with this steering_deg it gives {value:.4g}, and vehicle.{field} "
+                f"is {limit:g}; start more slowly, or with less steering"
+            )
+
+
+def _may_manoeuvre(scenario: Scenario) -> bool:
+    if isinstance(scenario.goal, SlotChoice):
+        destinations = [(option.slot.x, option.slot.y) for option in scenario.goal.options]
+    else:
+        destinations = [scenario.destination]
+    nearest = min((math.dist(scenario.start[:2], at) for at in destinations), default=math.inf)
+    return nearest <= scenario.manoeuvring_distance
+
+
+def _check_on_lane(scenario: Scenario) -> None:
+    start = scenario.start
+    lanes = [lane for lane in scenario.lanes if _holds(lane, start)]
+    if not lanes:
+        raise ProblemError(
+            "start: the rear axle is on none of car_park.lanes, and further than "
+            f"car_park.manoeuvring_distance ({scenario.manoeuvring_distance:g} m) from the goal; "
+            "move it onto a lane, or add one"
+        )
+    if all(
+        lane.one_way and scenario.start_speed * math.cos(start.theta - lane.heading) < -ROUNDING
+        for lane in lanes
+    ):
+        raise ProblemError(
+            f"start.speed: the car moves against the arrow of {lanes[0].name}; "
+            "turn it round, or swap the lane's start and end"
+        )
+
+
+def _holds(lane: Lane, pose: Pose) -> bool:
+    x, y = pose.x - lane.start[0], pose.y - lane.start[1]
+    cos, sin = math.cos(lane.heading), math.sin(lane.heading)
+    along, across = x * cos + y * sin, y * cos - x * sin
+    return -ROUNDING <= along <= lane.length + ROUNDING and abs(across) <= lane.width / 2 + ROUNDING

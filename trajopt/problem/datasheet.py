@@ -1,0 +1,209 @@
+"""The `[vehicle]` table: a data sheet, in whichever form its figures were printed."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias
+
+from pydantic import AfterValidator, Field, model_validator
+
+from trajopt.problem.schema import FieldError, Flag, Number, Schema
+from trajopt.vehicles.car import Car
+
+MAX_SIZE = 30  # m
+MAX_SPEED = 50  # m/s
+MIN_LOCK_DEG, MAX_LOCK_DEG = 2, 80
+AGREEMENT = 0.005  # two forms of one figure may differ by this share, as data sheets round
+
+
+def _metres(size: float) -> float:
+    if size > MAX_SIZE:
+        raise ValueError(
+            f"{size:g} m is over the limit of {MAX_SIZE} m; "
+            f"give metres ({size:g} mm is {size / 1000:g})"
+        )
+    return size
+
+
+def _degrees(angle: float) -> float:
+    if angle < MIN_LOCK_DEG:
+        raise ValueError(
+            f"{angle:g} is below {MIN_LOCK_DEG}; give degrees, not radians "
+            f"({angle:g} rad is {math.degrees(angle):.4g} degrees)"
+        )
+    return angle
+
+
+def _road_wheel(angle: float) -> float:
+    if angle > MAX_LOCK_DEG:
+        raise ValueError(
+            f"{angle:g} is over {MAX_LOCK_DEG} degrees; this is the angle of the road wheels. "
+            "For the steering wheel, give max_steering_wheel_deg and steering_ratio"
+        )
+    return angle
+
+
+Overhang: TypeAlias = Annotated[Number, Field(ge=0), AfterValidator(_metres)]
+Size: TypeAlias = Annotated[Number, Field(ge=0.01), AfterValidator(_metres)]
+Limit: TypeAlias = Annotated[Number, Field(ge=0.001, le=10_000)]
+Turn: TypeAlias = Annotated[Number, Field(gt=0, le=100_000), AfterValidator(_degrees)]
+Reference: TypeAlias = Literal["rear-axle", "front-axle", "outer-front-wheel", "outer-front-corner"]
+
+
+class Vehicle(Schema):
+    """Lengths in m, speeds in m/s, and so on; fields that end in `_deg` are in degrees."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {"max_braking": "max_deceleration"}
+
+    wheelbase: Size
+    length: Size | None = None
+    front_overhang: Overhang | None = None
+    rear_overhang: Overhang | None = None
+    width: Size
+    track: Size | None = None
+
+    max_steering_deg: Annotated[Turn, AfterValidator(_road_wheel)] | None = None
+    max_steering_wheel_deg: Turn | None = None
+    steering_ratio: Limit | None = None
+    turning_radius: Size | None = None
+    turning_radius_at: Reference | None = None
+    max_steering_rate_deg: Turn | None = None
+    max_steering_wheel_rate_deg: Turn | None = None
+
+    max_speed: Annotated[Number, Field(ge=0.001, le=MAX_SPEED)]
+    max_reverse_speed: Annotated[Number, Field(ge=0, le=MAX_SPEED)] | None = None
+    max_acceleration: Limit
+    max_deceleration: Limit | None = None
+    max_jerk: Limit | None = None
+    max_yaw_rate_deg: Limit | None = None
+    max_lateral_acceleration: Limit | None = None
+    steer_at_standstill: Flag = True
+
+    @model_validator(mode="after")
+    def _resolves(self) -> Self:
+        if self.track is not None and self.track > self.width:
+            raise FieldError("track", f"{self.track:g} m is more than the width, {self.width:g} m")
+        _ = self.car
+        return self
+
+    @property
+    def car(self) -> Car:
+        """Every figure in the one form that the algorithms use."""
+        front, rear = self._overhangs()
+        reverse, yaw_rate = self.max_reverse_speed, self.max_yaw_rate_deg
+        return Car(
+            wheelbase=self.wheelbase,
+            front_overhang=front,
+            rear_overhang=rear,
+            width=self.width,
+            max_steering=math.radians(self._lock_deg(front)),
+            max_steering_rate=math.radians(self._rate_deg()),
+            max_speed=self.max_speed,
+            max_reverse_speed=self.max_speed if reverse is None else reverse,
+            max_acceleration=self.max_acceleration,
+            max_deceleration=self.max_deceleration or self.max_acceleration,
+            max_jerk=self.max_jerk,
+            max_yaw_rate=None if yaw_rate is None else math.radians(yaw_rate),
+            max_lateral_acceleration=self.max_lateral_acceleration,
+            steer_at_standstill=self.steer_at_standstill,
+            track=self.track,
+        )
+
+    def _overhangs(self) -> tuple[float, float]:
+        front, rear, length = self.front_overhang, self.rear_overhang, self.length
+        if front is not None and rear is not None:
+            total = front + self.wheelbase + rear
+            if length is not None and abs(total - length) > 1e-3:
+                raise FieldError(
+                    "length",
+                    f"{length:g} m contradicts front_overhang + wheelbase + rear_overhang "
+                    f"= {total:g} m; leave one of them out",
+                )
+            return front, rear
+        given = rear if front is None else front
+        if length is None or given is None:
+            raise FieldError(
+                "rear_overhang" if rear is None else "front_overhang",
+                "missing; give two of length, front_overhang and rear_overhang",
+            )
+        other = round(length - self.wheelbase - given, 12)
+        if other < 0:
+            raise FieldError(
+                "length",
+                f"{length:g} m is less than the wheelbase plus the overhang, {length - other:g} m",
+            )
+        return (other, given) if front is None else (given, other)
+
+    def _lock_deg(self, front_overhang: float) -> float:
+        if self.turning_radius is None and self.turning_radius_at is not None:
+            raise FieldError("turning_radius", "missing, though turning_radius_at is given")
+        forms = {
+            "max_steering_deg": self.max_steering_deg,
+            "max_steering_wheel_deg": self._at_road_wheels(self.max_steering_wheel_deg),
+            "turning_radius": self._lock_for_radius(front_overhang),
+        }
+        for field, angle in forms.items():
+            if angle is not None and not MIN_LOCK_DEG <= angle <= MAX_LOCK_DEG:
+                raise FieldError(
+                    field,
+                    f"turns the road wheels by {angle:.4g} degrees, "
+                    f"which must be from {MIN_LOCK_DEG} to {MAX_LOCK_DEG}",
+                )
+        return _agreed(forms, "degrees")
+
+    def _rate_deg(self) -> float:
+        forms = {
+            "max_steering_rate_deg": self.max_steering_rate_deg,
+            "max_steering_wheel_rate_deg": self._at_road_wheels(self.max_steering_wheel_rate_deg),
+        }
+        return _agreed(forms, "degrees a second")
+
+    def _at_road_wheels(self, at_steering_wheel: float | None) -> float | None:
+        if at_steering_wheel is None:
+            return None
+        if self.steering_ratio is None:
+            raise FieldError("steering_ratio", "missing; figures for the steering wheel need it")
+        return at_steering_wheel / self.steering_ratio
+
+    def _lock_for_radius(self, front_overhang: float) -> float | None:
+        """A point (ahead, outward) of the rear axle turns on radius² = ahead² + (R + outward)²."""
+        radius, reference = self.turning_radius, self.turning_radius_at
+        if radius is None:
+            return None
+        points = {
+            "rear-axle": (0.0, 0.0),
+            "front-axle": (self.wheelbase, 0.0),
+            "outer-front-wheel": (self.wheelbase, (self.track or 0.0) / 2),
+            "outer-front-corner": (self.wheelbase + front_overhang, self.width / 2),
+        }
+        if reference is None:
+            raise FieldError(
+                "turning_radius_at",
+                f"missing; say which point turns on that radius: {', '.join(points)}. "
+                "Data sheets usually mean outer-front-wheel",
+            )
+        if reference == "outer-front-wheel" and self.track is None:
+            raise FieldError("track", "missing; a turning radius at the outer-front-wheel needs it")
+        ahead, outward = points[reference]
+        if radius <= (least := math.hypot(ahead, outward)):
+            raise FieldError(
+                "turning_radius",
+                f"at the {reference} it must be more than {least:.4g} m, not {radius:g} m",
+            )
+        at_rear_axle = math.sqrt(radius**2 - ahead**2) - outward
+        return math.degrees(math.atan2(self.wheelbase, at_rear_axle))
+
+
+def _agreed(forms: Mapping[str, float | None], unit: str) -> float:
+    """The most cautious of the forms that are given, if they agree."""
+    given = sorted((value, field) for field, value in forms.items() if value is not None)
+    if not given:
+        usual, *others = forms
+        raise FieldError(usual, f"missing; give it, or {' or '.join(others)}")
+    (low, low_field), (high, high_field) = given[0], given[-1]
+    if high > low * (1 + AGREEMENT):
+        raise FieldError(
+            high_field,
+            f"means {high:.4g} {unit} at the road wheels, which contradicts the {low:.4g} "
+            f"of {low_field}; leave one of them out",
+        )
+    return low

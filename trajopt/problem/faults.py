@@ -1,0 +1,67 @@
+"""Where a scene that was refused is wrong, for drawing it. `scene.checks` says it in words."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+import shapely
+
+from trajopt.core.geometry import Pose
+from trajopt.errors import ProblemError
+from trajopt.problem.checks import ROUNDING, check_start_rules
+from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.surroundings import Surroundings
+
+
+class Fault(NamedTuple):
+    """`shape` is measured from the start. `size` is a depth or a gap, in metres."""
+
+    kind: Literal["overlap", "outside", "too_near", "too_large", "start_rule"]
+    shape: shapely.Geometry
+    size: float = 0.0
+
+
+def find_faults(scenario: Scenario) -> list[Fault]:
+    """The faults of the start and of the goal; of a choice of slots, those of every slot."""
+    around, goal = Surroundings(scenario), scenario.goal
+    faults = list(_pose_faults(scenario, around, scenario.start))
+    for end in goal.options if isinstance(goal, SlotChoice) else (goal,):
+        if isinstance(end, SlotGoal):
+            faults += _slot_faults(scenario, around, end)
+        else:
+            faults += _pose_faults(scenario, around, end)
+    try:
+        check_start_rules(scenario)
+    except ProblemError:
+        faults.append(Fault("start_rule", shapely.Point(0, 0)))
+    return faults
+
+
+def _pose_faults(scenario: Scenario, around: Surroundings, pose: Pose) -> Iterator[Fault]:
+    body = around.body(pose)
+    beyond = shapely.Polygon() if around.ground is None else body - around.ground
+    if beyond:
+        yield Fault("outside", beyond, around.depth(body, -1))
+    for index, gap in around.gaps(body, within=scenario.clearance + ROUNDING).items():
+        if beyond and index == len(scenario.solids):
+            continue
+        core, radius = around.tree.geometries[index], around.radii[index]
+        if gap <= ROUNDING:
+            overlap = body & (core.buffer(radius) if radius else core)
+            shape = overlap or shapely.shortest_line(body, core)  # if they only touch
+            yield Fault("overlap", shape, around.depth(body, index))
+        elif gap < scenario.clearance - ROUNDING:
+            link = shapely.shortest_line(body, core)
+            yield Fault("too_near", link.interpolate(gap / 2), gap)
+
+
+def _slot_faults(scenario: Scenario, around: Surroundings, goal: SlotGoal) -> Iterator[Fault]:
+    car, slot = scenario.car, goal.slot
+    pose = slot.centred(car)
+    lack = np.max(np.subtract((car.length, car.width), (slot.length, slot.width))) + 2 * goal.margin
+    if lack >= -ROUNDING:
+        needed = around.body(pose).buffer(goal.margin + ROUNDING, join_style="mitre")
+        beyond = needed - shapely.Polygon(slot.corners - around.origin)
+        yield Fault("too_large", beyond or needed.centroid, max(float(lack), 0.0))
+    else:
+        yield from _pose_faults(scenario, around, pose)

@@ -1,0 +1,155 @@
+"""The `[layout]` table: one slot beside an aisle, with its neighbours.
+
+The origin is the slot's centre, and traffic runs along +x. Everything is worked out for a slot
+on the driver's right, where the aisle is at +y, and mirrored for one on the left.
+"""
+
+import math
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+import numpy as np
+import shapely
+from pydantic import Field, model_validator
+
+from trajopt.core.geometry import Array, Pose
+from trajopt.problem.obstacles import parked_car
+from trajopt.problem.polygons import ring
+from trajopt.problem.schema import FieldError, Length, Number, Schema
+from trajopt.scene.scenario import Slot, Solid
+from trajopt.vehicles.car import Car
+
+VERGE = 0.4  # car widths of ground behind a painted line: too narrow to drive on
+PASSING_GAP = 0.35  # car widths between a parallel slot and a car that draws up beside it
+
+_LINES = (
+    "the road's edge before the slot",
+    "the slot's first side line",
+    "the slot's back line",
+    "the slot's second side line",
+    "the road's edge after the slot",
+    None,
+    "the road's far edge",
+)
+
+
+class Layout(Schema):
+    """Parallel neighbours stand at the slot's ends; in bays they are centred in the next slots."""
+
+    kind: Literal["parallel", "perpendicular", "angled"]
+    slot_length: Length
+    slot_width: Length
+    aisle_width: Length
+    aisle_length: Length | None = None
+    side: Literal["right", "left"] = "right"
+    angle_deg: Annotated[Number, Field(ge=15, le=90)] | None = None
+    entry: Literal["nose", "tail"] | None = None
+    neighbours: Literal["cars", "lines"] = "cars"
+
+    @model_validator(mode="after")
+    def _angle_suits_kind(self) -> Self:
+        square = self.kind == "perpendicular" and self.angle_deg == 90
+        if self.angle_deg is not None and self.kind != "angled" and not square:
+            raise FieldError("angle_deg", f'is for kind = "angled", not "{self.kind}"')
+        return self
+
+    @property
+    def nose_first(self) -> bool:
+        return self.entry == "nose" if self.entry else self.kind == "angled"
+
+    @property
+    def slot(self) -> Slot:
+        heading = self._mirror * (-self._angle if self.nose_first else self._angle) + 0.0
+        return Slot("slot", self.kind, 0.0, 0.0, heading, self.slot_length, self.slot_width)
+
+    @property
+    def aisle(self) -> tuple[float, float]:
+        """The y of its near edge and of its far one."""
+        return self._mirror * self._depth, self._mirror * (self._depth + self.aisle_width)
+
+    def start(self, car: Car) -> Pose:
+        """In the aisle, placed so that enlarging the slot never makes the way into it longer."""
+        x, y = -1.5 * car.length, self._depth + self.aisle_width / 2
+        if self.kind == "parallel":
+            x = -2 * car.length if self.nose_first else 1.25 * car.length
+            y = min(y, self._depth + (0.5 + PASSING_GAP) * car.width)
+        elif self.nose_first:
+            x -= self._run_out
+        return Pose(x, self._mirror * y, 0.0)
+
+    def solids(self, car: Car, start: Pose) -> tuple[Solid, ...]:
+        """The neighbouring cars, or the lines."""
+        if self.neighbours == "lines":
+            edges = zip(_LINES, pairwise(self._road(car, start, self._pitch / 2)), strict=True)
+            return tuple(
+                Solid(name, np.array(edge), closed=False, looks_like="line")
+                for name, edge in edges
+                if name
+            )
+        step = (self.slot_length + car.length) / 2 if self.kind == "parallel" else self._pitch
+        x, y, heading = self.slot.centred(car)
+        return (
+            parked_car("the car before the slot", car, Pose(x - step, y, heading)),
+            parked_car("the car after the slot", car, Pose(x + step, y, heading)),
+        )
+
+    def boundary(self, car: Car, start: Pose) -> Array:
+        if self.neighbours == "lines":
+            road = shapely.Polygon(self._road(car, start, self._pitch / 2))
+            ground = road.buffer(VERGE * car.width, join_style="mitre")
+            outline = shapely.get_coordinates(ground)
+        elif self.kind == "parallel":
+            outline = self._road(car, start, self.half_aisle(car, start))[[2, 3, 6, 7]]
+        else:
+            outline = self._road(car, start, 1.5 * self._pitch)
+        return ring([(x, y) for x, y in outline.tolist()])
+
+    def _road(self, car: Car, start: Pose, recess: float) -> Array:
+        """(8, 2): the aisle, with a recess for the slots that reaches `recess` to either side."""
+        near, far = self._depth, self._depth + self.aisle_width
+        lean = 0.0
+        if self.kind == "angled":
+            lean = (-near if self.nose_first else near) / math.tan(self._angle)
+        end = self.half_aisle(car, start)
+        if self.kind != "parallel" or self.neighbours == "lines":
+            end = max(end, recess + abs(lean) + VERGE * car.width)
+        x = [-end, lean - recess, -lean - recess, recess - lean, recess + lean, end, end, -end]
+        y = [near, near, -near, -near, near, near, far, far]
+        return np.column_stack([x, self._mirror * np.array(y)])
+
+    def half_aisle(self, car: Car, start: Pose) -> float:
+        """By default there is room to swing in from either side, and to shunt at the start."""
+        if self.aisle_length is not None:
+            return self.aisle_length / 2
+        swing = 1.5 * car.length + max(car.turning_radius, car.length)
+        return max(max(self._pitch / 2, self._run_out) + swing, abs(start.x) + 1.5 * car.length)
+
+    @property
+    def _mirror(self) -> int:
+        return 1 if self.side == "right" else -1
+
+    @property
+    def _angle(self) -> float:
+        """Between the slot and the aisle."""
+        fixed = {"parallel": 0.0, "perpendicular": 90.0}
+        return math.radians(fixed.get(self.kind, self.angle_deg or 45.0))
+
+    @property
+    def _depth(self) -> float:
+        """From the slot's centre to the aisle."""
+        sin, cos = math.sin(self._angle), math.cos(self._angle)
+        return (self.slot_length * sin + self.slot_width * cos) / 2
+
+    @property
+    def _pitch(self) -> float:
+        """How much of the aisle's length one slot takes."""
+        if self.kind == "parallel":
+            return self.slot_length
+        return self.slot_width / math.sin(self._angle)
+
+    @property
+    def _run_out(self) -> float:
+        """How far along the aisle an angled slot's centre line meets the aisle's."""
+        if self.kind != "angled":
+            return 0.0
+        return (self._depth + self.aisle_width / 2) / math.tan(self._angle)

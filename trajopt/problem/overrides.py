@@ -1,0 +1,105 @@
+"""Changes to a problem's data before it is validated: by dotted field, or from a whole file."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from trajopt.costs import PRESETS
+from trajopt.errors import ProblemError
+from trajopt.problem.start_goal import POSE_FIELDS, GoalSlot
+
+DEFAULT_COST = "min-steering"
+
+# Each table's groups of fields that say the same thing in different ways.
+_FORMS: dict[str, list[list[tuple[str, ...]]]] = {
+    "vehicle": [
+        [
+            ("max_steering_deg",),
+            ("max_steering_wheel_deg",),
+            ("turning_radius", "turning_radius_at"),
+        ],
+        [("max_steering_rate_deg",), ("max_steering_wheel_rate_deg",)],
+    ],
+    "goal": [[POSE_FIELDS, tuple(GoalSlot.model_fields)]],
+    "car_park": [[("free",), ("occupied",)]],
+}
+_LENGTHS = ("length", "front_overhang", "rear_overhang")
+_LISTS_OF_TABLES = ("obstacles", "zones", "rows", "lanes")
+
+
+def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[str, Any]:
+    """A copy of `data` with each dotted field set, or removed if its value is `None`."""
+    edited = dict(data)
+    for field, value in fields.items():
+        if field.startswith("cost."):
+            cost = edited.get("cost", DEFAULT_COST)
+            edited["cost"] = PRESETS.get(cost, cost) if isinstance(cost, str) else cost
+        edited = _with_value(edited, field.split("."), value, field)
+    for table in (*_FORMS, "layout"):
+        prefix = f"{table}."
+        written = {
+            field.removeprefix(prefix)
+            for field, value in fields.items()
+            if field.startswith(prefix) and value is not None
+        }
+        if written and isinstance(edited.get(table), Mapping):
+            edited[table] = _without_other_forms(table, edited[table], written)
+    return edited
+
+
+def merge(base: Mapping[str, Any], own: Mapping[str, Any], table: str = "") -> dict[str, Any]:
+    """`own` on top of `base`. Tables merge, lists of tables add up, and the rest is replaced."""
+    merged = {**base, **own}
+    for field in base.keys() & own.keys():
+        old, new = base[field], own[field]
+        if isinstance(old, dict) and isinstance(new, dict) and field != "cost":
+            merged[field] = merge(old, new, field)
+        elif isinstance(old, list) and isinstance(new, list) and field in _LISTS_OF_TABLES:
+            merged[field] = old + new
+    return _without_other_forms(table, merged, own.keys())
+
+
+def _with_value(holder: Any, steps: list[str], value: object, field: str) -> Any:
+    if not steps:
+        return value
+    step, rest = steps[0], steps[1:]
+    if isinstance(holder, BaseModel):
+        holder = holder.model_dump(exclude_none=True)
+    edited: Any
+    key: str | int
+    if isinstance(holder, list | tuple) or (holder is None and step.isdecimal()):
+        edited = list(holder or ())
+        if not step.isdecimal() or int(step) >= len(edited):
+            raise ProblemError(
+                f"{field}: there is no entry {step}; "
+                f"the list has {len(edited)}, and they are numbered from 0"
+            )
+        key, inner = int(step), edited[int(step)]
+    elif holder is None or isinstance(holder, Mapping):
+        edited = dict(holder or {})
+        key, inner = step, edited.get(step)
+    else:
+        raise ProblemError(f"{field}: {holder!r} is a single value, and has no field {step}")
+    edited[key] = _with_value(inner, rest, value, field)
+    if edited[key] is None:
+        del edited[key]
+    return edited
+
+
+def _without_other_forms(
+    table: str, values: Mapping[str, Any], written: Collection[str]
+) -> dict[str, Any]:
+    """Drop the older fields that the newly `written` ones would contradict."""
+    stale: set[str] = set()
+    for forms in _FORMS.get(table, ()):
+        untouched = [form for form in forms if not any(field in written for field in form)]
+        if len(untouched) < len(forms):
+            stale.update(field for form in untouched for field in form)
+    resized = any(field in written for field in ("wheelbase", *_LENGTHS))
+    if table == "vehicle" and resized and all(field in values for field in _LENGTHS):
+        stale.update([field for field in _LENGTHS if field not in written][:1])
+    if table == "layout" and "kind" in written and values.get("kind") != "angled":
+        stale.add("angle_deg")
+    stale.difference_update(written)
+    return {field: value for field, value in values.items() if field not in stale}

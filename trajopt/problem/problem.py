@@ -1,0 +1,123 @@
+"""A problem as users write it: a scene, a cost and the settings of the algorithms."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from numbers import Real
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ModelWrapValidatorHandler, ValidationError, model_validator
+
+from trajopt.costs import PRESETS, TERMS
+from trajopt.errors import ProblemError
+from trajopt.problem.car_park import CarPark
+from trajopt.problem.datasheet import Vehicle
+from trajopt.problem.layouts import Layout
+from trajopt.problem.messages import explain
+from trajopt.problem.obstacles import OBSTACLE_KINDS
+from trajopt.problem.overrides import DEFAULT_COST, set_fields
+from trajopt.problem.resolve import Description, resolve
+from trajopt.problem.schema import FieldError, Schema, suggest
+from trajopt.problem.settings import Settings
+from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
+from trajopt.scene.scenario import Scenario
+
+MAX_WEIGHT = 1e9
+TIME_SHARE = 0.01  # of the largest weight: the price on time in a table that names none
+
+_TABLES: dict[str, type[Schema]] = {
+    "vehicle": Vehicle,
+    "layout": Layout,
+    "car_park": CarPark,
+    "goal": GoalSlot,
+}
+
+
+def _well_posed(cost: object) -> str | dict[str, float]:
+    """A preset's name, or weights that put a price on time.
+
+    If time is free, driving more slowly lowers or keeps every other term, so no optimum exists.
+    """
+    if isinstance(cost, str):
+        if cost not in PRESETS:
+            raise ValueError(f"unknown preset {cost!r}; {suggest(cost, PRESETS)}")
+        return cost
+    if not isinstance(cost, Mapping):
+        raise ValueError("must be a preset's name, or a table such as { time = 1, steering = 2 }")
+    for term, weight in cost.items():
+        if term not in TERMS:
+            raise FieldError(str(term), f"unknown term; {suggest(str(term), TERMS)}")
+        is_number = isinstance(weight, Real) and not isinstance(weight, bool)
+        if not is_number or not 0 <= weight <= MAX_WEIGHT:
+            raise FieldError(term, f"must be a number from 0 to {MAX_WEIGHT:g}, not {weight!r}")
+    if not any(cost.values()):
+        raise ValueError("needs a weight above 0, such as time = 1")
+    weights = {"time": TIME_SHARE * max(cost.values()), **cost}
+    if weights["time"] == 0:
+        raise FieldError(
+            "time",
+            "must be more than 0, or the car gains by driving ever more slowly; "
+            "give it a small weight, or leave it out",
+        )
+    return {term: float(weights[term]) for term in TERMS if term in weights}
+
+
+class Problem(Settings, Description):
+    """Has the fields of a problem file. It is valid once it exists: faults raise `ProblemError`."""
+
+    cost: Annotated[str | dict[str, float], BeforeValidator(_well_posed)] = DEFAULT_COST
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _resolves(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            problem = validate(data)
+        except ValidationError as error:
+            homes = {field: name for name, table in _TABLES.items() for field in table.model_fields}
+            homes |= dict.fromkeys(["include", *cls.model_fields], "")
+            raise ProblemError(explain(error, homes, (*OBSTACLE_KINDS, *GOAL_FORMS))) from None
+        _ = problem.scenario
+        return problem
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """The scene as the algorithms see it."""
+        return resolve(self)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The cost's terms that have a weight above 0."""
+        weights = PRESETS[self.cost] if isinstance(self.cost, str) else self.cost
+        return {term: float(weight) for term, weight in weights.items() if weight}
+
+    def with_fields(self, fields: Mapping[str, object]) -> Self:
+        """A validated copy with dotted fields changed: `{"layout.slot_length": 7.0}`.
+
+        Lists count from 0, `None` removes a field, and a weight set on a preset expands it.
+        One form of a figure, such as `vehicle.max_steering_deg`, replaces its other forms.
+        """
+        return self.model_validate(set_fields(self._values(), fields))
+
+    def with_slot(self, name: str | int) -> Self:
+        """The same problem, aimed at one slot of its car park."""
+        return self.with_fields({"goal.slot": name})
+
+    def to_data(self) -> dict[str, Any]:
+        """Plain data for TOML or JSON. Only defaults that follow other fields are left out."""
+        data = self.model_dump(mode="json", exclude_none=True)
+        return {field: value for field, value in data.items() if value != []}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_data`."""
+        return cls.model_validate(data)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Unlike pydantic's own, this validates, and so never keeps an outdated scenario."""
+        return self.with_fields(update) if update else super().model_copy(deep=deep)
+
+    def _values(self) -> dict[str, Any]:
+        """The fields alone; `dict(self)` would add the cached scenario."""
+        return {field: getattr(self, field) for field in type(self).model_fields}
+
+    def __hash__(self) -> int:
+        return hash(tuple(value for field, value in self._values().items() if field != "cost"))

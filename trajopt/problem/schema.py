@@ -1,0 +1,81 @@
+"""The base of everything that users write, and the kinds of value that it holds."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, TypeAlias
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+MAX_COORDINATE = 2e10
+MAX_EXTENT = 10_000
+
+
+class FieldError(ValueError):
+    """A validator's complaint about one field of the table that it is checking."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class UnknownField(FieldError):
+    """A field that its table does not have."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """What `word` was probably meant to be, or else everything that it could be."""
+    known = list(known)
+    close = difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.65)
+    if not close:
+        return f"choose from {', '.join(known)}"
+    unit = " (in degrees)" if close[0].endswith("_deg") else ""
+    return f"did you mean {close[0]}{unit}?"
+
+
+class Schema(BaseModel):
+    """Frozen, with no unknown fields and no `nan` or `inf`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    synonyms: ClassVar[Mapping[str, str]] = {}
+    """For words that people write in place of a field, the field to suggest."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields_and_plain_values(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        known = cls.model_fields
+        for field in data:
+            if field not in known:
+                hint = suggest(cls.synonyms.get(field, str(field)), known)
+                if str(field).endswith(("_kmh", "_kph", "_mph", "_mm", "_cm")):
+                    hint += " Units are SI: m, s and m/s"
+                raise UnknownField(str(field), f"unknown field; {hint}")
+        return {
+            field: value.tolist() if hasattr(value, "tolist") else value  # numpy's types
+            for field, value in data.items()
+        }
+
+
+def _one_line(text: str) -> str:
+    if any(unicodedata.category(letter) == "Cc" for letter in text):
+        raise ValueError(
+            f"{text!r} holds a line break or control character; "
+            "write one line, in 'single quotes' if it has a backslash"
+        )
+    return text
+
+
+Number: TypeAlias = Annotated[float, Field(strict=True)]
+Flag: TypeAlias = Annotated[bool, Field(strict=True)]
+Count: TypeAlias = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+Name: TypeAlias = Annotated[
+    str, Field(max_length=255, coerce_numbers_to_str=True), AfterValidator(_one_line)
+]
+Degrees: TypeAlias = Annotated[Number, Field(ge=-3600, le=3600)]
+Length: TypeAlias = Annotated[Number, Field(ge=0.001, le=MAX_EXTENT)]
+Distance: TypeAlias = Annotated[Number, Field(ge=0, le=MAX_EXTENT)]
+Coordinate: TypeAlias = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Point: TypeAlias = tuple[Coordinate, Coordinate]

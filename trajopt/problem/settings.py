@@ -1,0 +1,48 @@
+"""Options of the algorithms. None of them changes what counts as a valid trajectory."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import Field
+
+from trajopt.problem.schema import Schema
+
+Effort: TypeAlias = Literal["quick", "normal", "thorough"]
+PlannerName: TypeAlias = Literal[
+    "rrt-star",
+    "rrt",
+    "rrt-connect",
+    "hybrid-astar",
+    "reeds-shepp",
+    "dubins",
+    "curve-repair",
+    "geometric",
+]
+
+
+class SearchSettings(Schema):
+    """The `[search]` table."""
+
+    max_iterations: int = Field(default=30_000, ge=1, le=1_000_000, strict=True)
+    """The search gives up after this many iterations without a path."""
+    improving_iterations: int | None = Field(default=None, ge=0, le=100_000, strict=True)
+    """RRT* goes on for this many after its first path; by default it follows `effort`."""
+
+
+class OptimizerSettings(Schema):
+    """The `[optimizer]` table."""
+
+    max_iterations: int = Field(default=300, ge=1, le=10_000, strict=True)
+    """Of IPOPT, in each solve."""
+
+
+class Settings(Schema):
+    """The fields of a problem file that steer the algorithms."""
+
+    planner: PlannerName = "rrt-star"
+    effort: Effort = "normal"
+    seed: int = Field(default=0, ge=0, lt=2**32, strict=True)
+    time_limit: float = Field(default=600.0, gt=0, le=1e6, strict=True)
+    """Seconds for one solve. At the limit it gives its best verified answer so far."""
+    optimize: bool = Field(default=True, strict=True)
+    search: SearchSettings = SearchSettings()
+    optimizer: OptimizerSettings = OptimizerSettings()

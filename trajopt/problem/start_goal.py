@@ -1,0 +1,118 @@
+"""The `[start]` and `[goal]` tables."""
+
+import math
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Annotated, Any, ClassVar, TypeAlias
+
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+
+from trajopt.core.geometry import Pose
+from trajopt.errors import ProblemError
+from trajopt.problem.polygons import direction
+from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
+from trajopt.scene.scenario import Slot, SlotGoal
+
+ANY_SLOT = "any"
+POSE_FIELDS = ("x", "y", "heading_deg")
+GOAL_FORMS = ("a pose", "a slot")
+_HEADING = dict.fromkeys(("theta", "theta_deg", "yaw", "yaw_deg", "angle"), "heading_deg")
+
+
+class Start(Schema):
+    """The rear-axle midpoint. Only a layout has defaults for the pose."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {**_HEADING, "v": "speed", "delta": "steering_deg"}
+
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    heading_deg: Degrees | None = None
+    speed: Number = 0.0
+    steering_deg: Number = 0.0
+
+    def pose(self, default: Pose | None) -> Pose:
+        heading = None if self.heading_deg is None else direction(self.heading_deg)
+        values = []
+        for index, value in enumerate((self.x, self.y, heading)):
+            if value is not None:
+                values.append(value)
+            elif default is not None:
+                values.append(default[index])
+            else:
+                raise ProblemError(
+                    f"start.{POSE_FIELDS[index]}: missing; [start] needs x, y and heading_deg"
+                )
+        return Pose(*values)
+
+
+class GoalPose(Schema):
+    """End with the rear-axle midpoint here."""
+
+    synonyms: ClassVar[Mapping[str, str]] = _HEADING
+
+    x: Coordinate
+    y: Coordinate
+    heading_deg: Degrees
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_slot_fields(cls, data: Any) -> Any:
+        for field in GoalSlot.model_fields:
+            if isinstance(data, Mapping) and field in data:
+                raise FieldError(field, "is for a slot; leave out either it or x, y, heading_deg")
+        return data
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.x, self.y, direction(self.heading_deg))
+
+
+def _slot_number(value: object) -> int:
+    if isinstance(value, str) and value.isdecimal():
+        return int(value)
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    raise ValueError(f"a slot is given by its number, not {value!r}")
+
+
+def _slots(value: object) -> object:
+    if value is None or value == ANY_SLOT:
+        return value
+    if isinstance(value, list | tuple | range):
+        return tuple(_slot_number(item) for item in value)
+    try:
+        return _slot_number(value)
+    except ValueError:
+        raise ValueError(
+            f'must be a slot\'s number, a list of them or "{ANY_SLOT}", not {value!r}'
+        ) from None
+
+
+SlotNumber: TypeAlias = Annotated[int, BeforeValidator(_slot_number)]
+
+
+class GoalSlot(Schema):
+    """End inside a slot: the layout's, or a car park's by number, from a list, or "any"."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {"centered": "centred"}
+
+    slot: Annotated[int | tuple[int, ...] | str | None, BeforeValidator(_slots)] = None
+    margin: Distance = 0.1
+    heading_tolerance_deg: Annotated[Number, Field(ge=0, le=45)] = 1.0
+    centred: Flag = False
+
+    def aimed_at(self, slot: Slot) -> SlotGoal:
+        return SlotGoal(slot, self.margin, math.radians(self.heading_tolerance_deg), self.centred)
+
+
+def _form(goal: object) -> str:
+    is_pose = isinstance(goal, GoalPose) or (
+        isinstance(goal, Mapping) and any(field in goal for field in POSE_FIELDS)
+    )
+    return GOAL_FORMS[0] if is_pose else GOAL_FORMS[1]
+
+
+Goal: TypeAlias = Annotated[
+    Annotated[GoalPose, Tag(GOAL_FORMS[0])] | Annotated[GoalSlot, Tag(GOAL_FORMS[1])],
+    Discriminator(_form),
+]

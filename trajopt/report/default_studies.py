@@ -1,0 +1,114 @@
+"""Which studies suit a problem, and how large. The choice rests on no timing, so it repeats."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from trajopt import studies
+from trajopt.problem.problem import Problem
+from trajopt.result import Result
+from trajopt.scene.scenario import SlotGoal
+from trajopt.studies.engine.jobs import Variant
+from trajopt.studies.files import folder_name
+from trajopt.studies.study import Study
+from trajopt.tables.motion import round_step
+
+COSTS = ("min-steering", "min-time", "min-length", "smooth")
+COMPARED_PLANNERS = ("rrt-star", "rrt", "rrt-connect", "hybrid-astar")
+SWEPT = (
+    "layout.slot_length",
+    "layout.slot_width",
+    "car_park.target_slot_length",
+    "car_park.target_slot_width",
+    "clearance",
+    "vehicle.wheelbase",
+)
+RUNS = 200
+HARD = 2500  # IPOPT's iterations times the trajectory's seconds, roughly the work of one solve
+
+
+class Size(NamedTuple):
+    seeds: int
+    steps: int  # of a sweep, to either side of the problem's own value
+    cells: int
+
+
+FULL, REDUCED = Size(10, 3, 2000), Size(3, 1, 800)
+
+
+class Recipe(NamedTuple):
+    """`run(**running)` makes the study; `folder` is the one that its command would write."""
+
+    topic: str
+    folder: str
+    run: Callable[..., Study]
+
+
+def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
+    """For `problem`, which has one goal, and which `result` solves."""
+    assert result.trajectory is not None
+    iterations = sum(candidate.iterations for candidate in result.candidates)
+    size = REDUCED if iterations * result.trajectory.duration > HARD else FULL
+    if problem.optimize:
+        costs = [problem.cost, *(cost for cost in COSTS if cost != problem.cost)]
+        yield Recipe("costs", folder_name("costs"), partial(studies.compare, problem, costs))
+    planners = list(dict.fromkeys((problem.planner, *COMPARED_PLANNERS)))
+    run = partial(studies.compare_planners, problem, planners, size.seeds)
+    yield Recipe("planners", folder_name("planners"), run)
+    for field, values in ranges(problem, size.steps).items():
+        threshold = field.startswith("layout.") and size is FULL
+        run = partial(studies.sweep, problem, {field: values}, threshold=threshold)
+        yield Recipe("sensitivity", folder_name("sweep", [field]), run)
+    yield Recipe(
+        "region", folder_name("region"), partial(studies.region, problem, cells=size.cells)
+    )
+
+
+def ranges(problem: Problem, steps: int) -> dict[str, str]:
+    """The room that the car has, and its wheelbase.
+
+    Each range holds the problem's own value, and only values that make a valid problem.
+    """
+    car, goal = problem.scenario.car, problem.scenario.goal
+    prefix = "layout." if problem.layout else "car_park.target_"
+    if not isinstance(goal, SlotGoal):
+        step = round_step(0.005 * car.length, 1, 0)
+        room = "clearance", _about(problem, "clearance", problem.clearance, step, steps, steps)
+    elif goal.slot.kind == "parallel":
+        room = _down_to(problem, f"{prefix}slot_length", goal.slot.length, 1.1 * car.length, steps)
+    else:
+        tightest = car.width + 2 * max(problem.clearance, 0.05 * car.width)
+        room = _down_to(problem, f"{prefix}slot_width", goal.slot.width, tightest, steps)
+    field, step = "vehicle.wheelbase", round_step(0.06 * car.wheelbase, steps, 0)
+    found = room, (field, _about(problem, field, car.wheelbase, step, steps, steps))
+    return {field: values for field, values in found if values}
+
+
+def _down_to(
+    problem: Problem, field: str, own: float, tightest: float, steps: int
+) -> tuple[str, str]:
+    spare = max(own - tightest, 0.05 * own)
+    step = round_step(spare, 2 * steps, 0)
+    below = max(1, math.floor(spare / step + 1e-9))
+    return field, _about(problem, field, own, step, below, min(steps, 2))
+
+
+def _about(problem: Problem, field: str, own: float, step: float, below: int, above: int) -> str:
+    """The range of so many steps to either side; empty if no other value is valid.
+
+    Steps that would be invalid on one side are taken on the other.
+    """
+
+    def value(count: int) -> float:
+        return round(own + count * step, 9) + 0.0
+
+    def valid_steps(way: int) -> int:
+        counts = range(1, below + above + 1)
+        faulty = (n for n in counts if Variant.of(problem, {field: value(way * n)}).fault)
+        return next(faulty, below + above + 1) - 1
+
+    most_below, most_above = valid_steps(-1), valid_steps(1)
+    low = min(most_below, below + max(0, above - most_above))
+    high = min(most_above, above + max(0, below - most_below))
+    return f"{value(-low)}:{value(high)}:{round(step, 9) + 0.0}" if low + high else ""

@@ -1,0 +1,154 @@
+"""Solves, studies and drives the problem, or reads what is saved already."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from numpy import array_equal
+
+from trajopt.core.provenance import provenance
+from trajopt.driving.options import DriveOptions
+from trajopt.driving.tracking.drives import Drive, Plan, drive_plan
+from trajopt.errors import TrajoptError, WriteError
+from trajopt.files.documents import saved_provenance
+from trajopt.files.outputs import set_aside
+from trajopt.files.results import save
+from trajopt.files.simulations import DRIVE, save_drive
+from trajopt.pipeline import solve
+from trajopt.practice import drive, saved_drive, saved_result
+from trajopt.practice.reserved_plan import plan_as_solved
+from trajopt.problem.problem import Problem
+from trajopt.report.commands import Source, drive_arguments, study_command
+from trajopt.report.default_studies import RUNS, SWEPT, Recipe, recipes
+from trajopt.result import Result
+from trajopt.studies.engine.jobs import LOST
+from trajopt.studies.engine.processes import keep_workers
+from trajopt.studies.engine.runner import RunOptions
+from trajopt.studies.files import STUDY, folder_name, load_study
+from trajopt.studies.study import Study
+
+REPORT, OPEN_LOOP, NO_RESERVE = "report", "open-loop", "no-reserve"  # folders
+TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
+
+
+@dataclass
+class Evidence:
+    """All that a report's numbers come from.
+
+    `commands` holds the topic and the command of each. `failures` says why a topic has nothing.
+    """
+
+    result: Result
+    topics: Collection[str]
+    studies: dict[str, list[Study]] = field(default_factory=dict)
+    drives: list[Drive] = field(default_factory=list)
+    commands: list[tuple[str, str]] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def moves(self) -> bool:
+        """Whether there is a manoeuvre to study."""
+        return bool(self.result.metrics.get("length"))
+
+
+def gather(
+    problem: Problem, home: Path, source: Source, topics: Collection[str], running: RunOptions
+) -> Evidence:
+    """Collect the evidence under `home`, where it replaces whatever is stale."""
+    if (result := saved_result(problem, home)) is None:
+        result = solve(problem)
+        save(result, home)
+    evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), home))])
+    if (slot := evidence.result.chosen_slot) is not None:
+        problem = problem.with_slot(slot)
+        source = source._replace(options=(*source.options, "--set", f"goal.slot={slot}"))
+    if evidence.moves:
+        _investigate(evidence, problem, home, source, running)
+    _set_aside_stale(problem, home)
+    return evidence
+
+
+def _investigate(
+    evidence: Evidence, problem: Problem, home: Path, source: Source, running: RunOptions
+) -> None:
+    result, topics = evidence.result, evidence.topics
+    with keep_workers():
+        for recipe in recipes(problem, result):
+            if recipe.topic in topics:
+                study = _study(problem, recipe, home, running)
+                evidence.studies.setdefault(recipe.topic, []).append(study)
+                verb, arguments = study_command(study) or ("", [])
+                evidence.commands.append((recipe.topic, source.command(verb, arguments, home)))
+    if "robustness" in topics:
+        try:
+            for driven, place in _drives(problem, result, home):
+                evidence.drives.append(driven)
+                command = source.command("drive", drive_arguments(driven), place)
+                evidence.commands.append(("robustness", command))
+        except WriteError:
+            raise
+        except TrajoptError as error:  # the simulator has limits that a valid problem may pass
+            evidence.failures["robustness"] = str(error)
+
+
+def _set_aside_stale(problem: Problem, home: Path) -> None:
+    """Clear the folders that a report may draw on, but this one did not, of what is stale."""
+    names = [folder_name("costs"), folder_name("planners"), folder_name("region")]
+    names += [folder_name("sweep", [field]) for field in SWEPT]
+    homes = [home, *(home / REPORT / name / home.name for name in (OPEN_LOOP, NO_RESERVE))]
+    files = [home / name / STUDY for name in names] + [place / "drive" / DRIVE for place in homes]
+    for file in files:
+        if file.is_file() and saved_provenance(file) != provenance(problem):
+            set_aside(file.parent, file.stem)
+
+
+def _study(problem: Problem, recipe: Recipe, home: Path, running: RunOptions) -> Study:
+    """Any whole study of this problem by this code will do, whatever its arguments."""
+    folder = home / recipe.folder
+    if saved_provenance(folder / STUDY) == provenance(problem):
+        study = load_study(folder)
+        rows = (*study.rows, *study.summary)
+        whole = not any(row.get("status") in LOST or row.get("cut_short") for row in rows)
+        named = folder_name(study.kind, study.fields if study.kind == "sweep" else ())
+        if whole and named == folder.name and study_command(study):
+            return study
+        set_aside(folder, "study")  # it may be the user's own, with other arguments
+    return recipe.run(**{**running, "folder": folder})
+
+
+def _drives(problem: Problem, result: Result, home: Path) -> Iterator[tuple[Drive, Path]]:
+    """The plan with feedback and without; then, if the plan keeps a reserve, `result` itself."""
+    closed = saved_drive(problem, home / "drive")
+    if closed is not None and closed.options.open_loop:
+        set_aside(home / "drive", "drive")
+    if closed is None or closed.options.open_loop:
+        closed = drive(problem, folder=home / "drive", runs=RUNS)
+    solved, place = replace(plan_as_solved(result, closed.plan.wanted), slot=None), home
+    apart = home / REPORT / NO_RESERVE / home.name
+    is_same = array_equal(closed.plan.trajectory.x, solved.trajectory.x)
+    if not closed.plan.has_reserve and not is_same:
+        # Two solves that were cut short may differ, and the report is about this one.
+        closed, place = _drive_apart(problem, solved, closed.options, apart)
+    yield closed, place
+    blind = closed.options.model_copy(update={"open_loop": True})
+    yield _drive_apart(problem, closed.plan, blind, home / REPORT / OPEN_LOOP / home.name)
+    if closed.plan.has_reserve:
+        plan = replace(solved, wanted=solved.kept)
+        bare = closed.options.model_copy(update={"reserve": 0.0})
+        yield _drive_apart(problem, plan, bare, apart)
+
+
+def _drive_apart(
+    problem: Problem, plan: Plan, options: DriveOptions, home: Path
+) -> tuple[Drive, Path]:
+    """Give a further drive of `plan`, and its `home`, which a command's `-o` can name."""
+    saved = saved_drive(problem, home / "drive")
+    if (
+        saved
+        and saved.options == options
+        and array_equal(saved.plan.trajectory.x, plan.trajectory.x)
+    ):
+        return saved, home
+    driven = replace(drive_plan(problem, plan, options), provenance=provenance(problem))
+    save_drive(driven, home / "drive")
+    return driven, home

@@ -1,0 +1,80 @@
+"""The report's section on the algorithm, with the settings that this solve had."""
+
+from trajopt.figures import FIGURES
+from trajopt.optimization import tuning
+from trajopt.planning.planners.rrt_star import BUDGETS, CONNECTION_TRIES, GOAL_BIAS
+from trajopt.report import equations
+from trajopt.report.document import Document
+from trajopt.result import Result
+from trajopt.tables.text import given
+from trajopt.verification.clearance import is_empty
+from trajopt.wording import say
+
+_SEARCH_STEPS = (
+    *("plant", "loop", "turn", "draw", "extend", "extended", "rewire"),
+    *("otherwise", "escape", "join", "restart", "shorten", "finish"),
+)
+
+
+def explain_method(document: Document, result: Result) -> None:
+    problem = result.problem
+    document.section("method")
+    if problem.optimize:
+        document.say("method.stages")
+        if result.status == "verified" and result.search is not None and not result.cut_short:
+            document.say("method.local")
+        document.figure("method", FIGURES["method"], result)
+    else:
+        document.say("method.search_only")
+    if result.ranking:
+        document.say("method.choice")
+    _search(document, result)
+    if problem.optimize:
+        _optimization(document, result)
+    document.subsection("verifier")
+    document.say("method.verifier")
+    if not is_empty(problem.scenario):
+        document.equation(equations.PROOF)
+
+
+def _search(document: Document, result: Result) -> None:
+    problem = result.problem
+    document.subsection("search")
+    curves = say(f"planner.{'reeds-shepp' if problem.scenario.car.can_reverse else 'dubins'}", "en")
+    document.say(f"planner.{problem.planner}", curves=curves)
+    if problem.planner != "rrt-star":
+        return
+    budget, improving = BUDGETS[problem.effort], problem.search.improving_iterations
+    document.equation(equations.PATH_PRICE)
+    document.algorithm(
+        "search",
+        [step for step in _SEARCH_STEPS if step != "restart" or budget.runs > 1],
+        runs=budget.runs,
+        curves=curves,
+        limit=problem.search.max_iterations,
+        improving=budget.improving_iterations if improving is None else improving,
+        bias=given(GOAL_BIAS),
+        tries=CONNECTION_TRIES,
+        manoeuvres=budget.manoeuvres,
+    )
+
+
+def _optimization(document: Document, result: Result) -> None:
+    scenario, budget = result.problem.scenario, tuning.BUDGETS[result.problem.effort]
+    document.subsection("shooting")
+    document.equation(equations.STAGES)
+    document.say("method.held_jerk" if equations.has_jerk(result) else "method.held")
+    document.equation(equations.SHOOTING)
+    document.end_paragraph()
+    if not is_empty(scenario):
+        document.equation(equations.CONTROL_POINTS)
+        document.equation(equations.SEPARATION)
+    if scenario.zones or scenario.lanes:
+        document.say("method.places")
+    document.subsection("screening")
+    document.say("method.screening")
+    steps = ["sort", "screen", "rounds", "lines", "solve", "until"]
+    steps += ["vary", "variants"] * bool(budget.varied)
+    steps += ["refine", "verify", "rescue", "finish"]
+    values = {name: getattr(budget, name) for name in ("screened", "varied", "refined")}
+    document.algorithm("screening", steps, **values)

@@ -1,0 +1,106 @@
+"""The report's sections on the problem, its assumptions, its symbols and its model."""
+
+from trajopt.core.geometry import Pose
+from trajopt.figures import FIGURES
+from trajopt.figures.labels import cost_label
+from trajopt.report import equations
+from trajopt.report.document import Document
+from trajopt.result import Result
+from trajopt.scene.scenario import SlotChoice
+from trajopt.tables.table import Table, assemble, words
+from trajopt.tables.text import Math
+from trajopt.wording import quantity, say
+
+
+def describe_problem(document: Document, result: Result, tables: dict[str, Table]) -> None:
+    goal = result.problem.scenario.goal
+    document.section("problem")
+    if isinstance(goal, Pose):
+        document.say("task.pose")
+    elif isinstance(goal, SlotChoice):
+        document.say("task.choice", count=len(goal.options))
+    else:
+        document.say("task.slot", kind=say(f"slot_kind.{goal.slot.kind}", document.lang).lower())
+    document.figure("scene", FIGURES["scene"], result)
+    document.table(tables["scene"], _compact(tables["scene"]))
+    document.end_paragraph()
+    document.figure("vehicle", FIGURES["vehicle"], result)
+    document.table(tables["vehicle"], _compact(tables["vehicle"]))
+    document.table(tables["handling"])
+
+
+def state_assumptions(document: Document, result: Result) -> None:
+    scenario, layout = result.problem.scenario, result.problem.layout
+    car = scenario.car
+    # A box that only looks like a car has a size of its own.
+    neighbours = layout is not None and layout.neighbours == "cars"
+    applies = {
+        "plane": True,
+        "bicycle": True,
+        "body": True,
+        "known": True,
+        "smooth" if equations.has_jerk(result) else "stepping": True,
+        "standstill" if car.steer_at_standstill else "rolling": True,
+        "shifting" if car.can_reverse else "forward": True,
+        "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
+        "axle_rules": bool(scenario.zones or scenario.lanes),
+    }
+    document.section("assumptions")
+    document.subsection("assumed")
+    document.say("assume.lead")
+    entries = [
+        document.words(f"assume.{name}", speed=car.creep_speed) for name in applies if applies[name]
+    ]
+    document.add("list", entries=entries)
+    document.subsection("symbols")
+    symbols = _symbols(result, document.lang)
+    document.table(symbols, symbols.folded())
+
+
+def state_model(document: Document, result: Result) -> None:
+    cost = result.problem.cost
+    document.section("model")
+    document.subsection("kinematics")
+    document.equation(equations.kinematics(result))
+    document.equation(equations.body())
+    document.subsection("objective")
+    if isinstance(cost, str):
+        document.say("preset", preset=cost_label(cost, document.lang), name=cost)
+    document.equation(equations.objective(result))
+    document.subsection("constraints")
+    for equation in equations.constraints(result):
+        document.equation(equation)
+
+
+def _compact(table: Table) -> Table:
+    """In two halves, if they fit side by side."""
+    folded = table.folded()
+    return folded if folded.text_size >= 8.5 else table
+
+
+def _symbols(result: Result, lang: str) -> Table:
+    scenario = result.problem.scenario
+    signals = ["t", "theta", "v", "a", *["jerk"] * equations.has_jerk(result), "delta", "omega"]
+    own = {
+        "pose": True,
+        "body": True,
+        "obstacle": bool(scenario.solids),
+        "ground": scenario.boundary is not None,
+        "slot": not isinstance(scenario.goal, Pose),
+        "zone": bool(scenario.zones),
+        "lane": bool(scenario.lanes),
+    }
+    keys = [
+        "report.symbol.position",
+        *(f"signal.{name}" for name in (*signals, "yaw_rate", "yaw_acceleration")),
+        *(f"signal.{name}" for name in ("s", "curvature", "clearance")),
+        *(f"metric.{name}" for name in ("time", "length", "gear_changes", "cost")),
+        *(f"report.symbol.{name}" for name in own if own[name]),
+    ]
+    named = [quantity(key, lang) for key in keys]
+    filled = [
+        words("symbols", lang, (Math(entry.symbol) for entry in named)),
+        words("meaning", lang, (entry.name for entry in named)),
+        words("units", lang, (entry.unit for entry in named)),
+    ]
+    return assemble("symbols", lang, filled)

@@ -1,0 +1,1 @@
+"""Running many jobs on many cores, and resuming after an interruption."""

@@ -1,0 +1,132 @@
+"""Where jobs run: on this computer's cores, or on a Dask cluster."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+from trajopt.errors import ProblemError
+from trajopt.studies.engine.jobs import Outcome
+from trajopt.studies.engine.processes import (
+    PYTHON,
+    UnfitWorker,
+    WorkerPool,
+    dismiss_workers,
+    keep_workers,
+    run_isolated,
+)
+
+PATIENCE = 15  # s, for a scheduler to answer, and then for a worker
+
+
+class Backend(NamedTuple):
+    """`submit(order, timeout)` starts a job. `capacity()` is how many to have under way."""
+
+    submit: Callable[[bytes, float], Future[Outcome]]
+    capacity: Callable[[], int]
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def on_this_computer(workers: int) -> Iterator[Backend]:
+    pool = WorkerPool()
+    with keep_workers(), ThreadPoolExecutor(workers) as threads:
+        try:
+            yield Backend(lambda *job: threads.submit(pool.run, *job), lambda: workers)
+        finally:
+            pool.stop()
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[Backend]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ProblemError(
+            "scheduler: this needs Dask. Install trajopt with the extra `cluster`."
+        ) from None
+    try:
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ProblemError(
+            f"scheduler: cannot reach {address} ({error}). "
+            "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+        ) from None
+
+    with client:
+        cluster = _Cluster(client, address)
+        executor = client.get_executor(pure=False)
+        try:
+            yield Backend(lambda *job: executor.submit(run_isolated, *job), cluster.capacity)
+        finally:
+            with suppress(OSError, RuntimeError):  # the cluster may be gone
+                if fit := list(cluster.fit & client.nthreads().keys()):
+                    client.run(dismiss_workers, workers=fit, on_error="ignore")
+
+
+class _Cluster:
+    """Watches a Dask cluster, whose workers may join and leave while a study runs."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self.fit: set[str] = set()
+
+    def capacity(self) -> int:
+        """How many jobs to have under way. Raises `ProblemError` if none can be run."""
+        began = time.monotonic()
+        try:
+            while not (threads := self._threads()):
+                if time.monotonic() - began > PATIENCE:
+                    raise ProblemError(
+                        f"scheduler: {self._address} has no workers{' left' * bool(self.fit)}. "
+                        f"Start some with `dask worker {self._address}`, and run the study again."
+                    )
+                time.sleep(0.1)
+            if threads.keys() - self.fit:
+                self._check_installations()
+        except OSError:
+            raise ProblemError(
+                f"scheduler: {self._address} no longer answers. Start it, and run the study again."
+            ) from None
+        return 2 * sum(threads.values())
+
+    def _threads(self) -> dict[str, int]:
+        if self._client.status != "running":
+            raise ConnectionError
+        return dict(self._client.nthreads())
+
+    def _check_installations(self) -> None:
+        """Refuse another Python first, since a function that we sent could crash it."""
+        client, scheduler = self._client, "the scheduler"
+        versions = client.get_versions()
+        for name, found in {scheduler: versions["scheduler"], **versions["workers"]}.items():
+            python = ".".join(found["host"]["python"].split(".")[:2])
+            if python != PYTHON:
+                raise UnfitWorker(
+                    f"scheduler: {_called(name)} runs Python {python}, and this study runs "
+                    f"{PYTHON}. Use the same Python on every computer."
+                )
+
+        def has_trajopt() -> bool:  # a local function is sent whole, and so needs no trajopt
+            return find_spec("trajopt") is not None
+
+        workers = client.run(has_trajopt, workers=list(versions["workers"]), on_error="ignore")
+        for name, has in {scheduler: client.run_on_scheduler(has_trajopt), **workers}.items():
+            if not has:
+                raise UnfitWorker(
+                    f"scheduler: {_called(name)} does not have trajopt. Install the same trajopt, "
+                    "with the extra `cluster`, on every computer, and start Dask again."
+                )
+        self.fit.update(workers)
+
+
+def _called(name: str) -> str:
+    return f"the worker {name}" if "://" in name else name

@@ -1,0 +1,89 @@
+"""A job is one task on one variant of a problem. Its key covers all that decides its outcome."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from trajopt.core.provenance import code_digest, digest_of
+from trajopt.core.trajectory import Trajectory
+from trajopt.costs import RunningCost
+from trajopt.errors import ProblemError
+from trajopt.problem.problem import Problem
+
+Row: TypeAlias = dict[str, Any]
+Terms: TypeAlias = Mapping[str, RunningCost]
+
+MAX_JOBS = 20_000
+INVALID, CRASHED, HUNG = "invalid", "crashed", "hung"
+LOST = (CRASHED, HUNG)  # never saved, and so tried again
+
+
+class Outcome(NamedTuple):
+    """`row` is plain data with a `status`. Other jobs may start from `trajectory`."""
+
+    row: Row
+    trajectory: Trajectory | None = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`base` with some `fields` changed. It has either a `digest` or a `fault`."""
+
+    base: Problem
+    fields: Mapping[str, object]
+    digest: str = ""
+    fault: str = ""
+
+    @classmethod
+    def of(cls, base: Problem, fields: Mapping[str, object]) -> Self:
+        try:
+            problem = base.with_fields(fields)
+        except ProblemError as error:
+            return cls(base, fields, fault=str(error).replace("\n", "; "))
+        return cls(base, fields, digest_of({**problem.to_data(), "name": None}))
+
+    @property
+    def problem(self) -> Problem:
+        """Made anew each time, so that a large study holds no scenes."""
+        return self.base.with_fields(self.fields)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Calls `task(problem, terms, *trajectories of the donor jobs, **arguments)`."""
+
+    task: Callable[..., Outcome]
+    variant: Variant
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    donors: tuple[str, ...] = ()
+
+    def key(self, context: str) -> str:
+        parts = [context, self.task.__name__, self.variant.digest, self.arguments, self.donors]
+        return digest_of(parts)
+
+
+def context_of(terms: Terms) -> str:
+    """What all the jobs of a study share: the code that solves, and the user's own terms."""
+    return digest_of([code_digest(), terms_digest(terms)])
+
+
+def terms_digest(terms: Terms) -> str:
+    """Hash the formulas of the user's own cost terms. It is empty if there are none."""
+    if not terms:
+        return ""
+    from trajopt.optimization.user_terms import signature
+
+    return signature(terms)
+
+
+def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs") -> None:
+    if count > limit:
+        raise ProblemError(
+            f"{what}: this makes {count:,} {unit}, and the limit is {limit:,}. "
+            "Ask for fewer, or split the study."
+        )
+
+
+def check_count(count: int, what: str, least: int = 1) -> None:
+    if isinstance(count, bool) or not isinstance(count, int) or count < least:
+        raise ProblemError(f"{what}: must be a whole number, at least {least}, not {count!r}")
