@@ -49,7 +49,7 @@ def _print_cases(cases: list[int], by_effort: dict[str, Runs]) -> None:
 
 def _against_winner(runs: Runs) -> str:
     gains = {case: WINNER[case] - _worst(runs[case]) for case in runs if case in WINNER}
-    dearer = ", ".join(str(case) for case, gain in gains.items() if gain < 0) or "none"
+    dearer = ", ".join(str(case) for case, gain in gains.items() if round(gain, 1) < 0) or "none"
     most = sorted(sorted(gains, key=gains.get)[-4:])
     return (
         f"At `normal` the sum is {sum(gains.values()):.0f} below the winner's, and cases "
