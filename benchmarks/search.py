@@ -15,7 +15,7 @@ from ompl import base, geometric, util
 import trajopt
 from benchmarks.harness import case_file, case_options, print_table, with_progress
 from trajopt.collision.distance import NO_EDGE, nearest_edge
-from trajopt.collision.world import Body, World, build_world, local_pose
+from trajopt.collision.world import Body, World, build_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, wrap
 from trajopt.costs import Cost
@@ -48,7 +48,7 @@ def _is_free(x: float, y: float, theta: float, body: Array, edges: Array, boxes:
 
 
 def _ompl_setup(scenario: Scenario, peer: Peer) -> geometric.SimpleSetup:
-    ends = np.array([local_pose(scenario, pose) for pose in (scenario.start, scenario.goal_pose)])
+    ends = np.array([scenario.to_local(pose) for pose in (scenario.start, scenario.goal_pose)])
     space, bounds = base.ReedsSheppStateSpace(scenario.car.turning_radius), base.RealVectorBounds(2)
     for axis in range(2):
         bounds.setLow(axis, ends[:, axis].min() - MARGIN)

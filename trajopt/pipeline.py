@@ -25,7 +25,8 @@ from trajopt.planning import search
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import PlannerName
 from trajopt.result import Result, Status
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.goals import SlotChoice
+from trajopt.scene.scenario import Scenario
 from trajopt.slot_choice import choose_slot
 from trajopt.verification import clearance_over_time, verify_trajectory
 from trajopt.version import __version__

@@ -8,8 +8,9 @@ import shapely
 from trajopt.core.geometry import wrap
 from trajopt.costs import Cost
 from trajopt.scene.free_space import arrival_area, axle_space, geodesics
+from trajopt.scene.goals import SlotChoice
 from trajopt.scene.lane_graph import Routes
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
 SAFETY = 0.995
@@ -22,6 +23,7 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
     The bounds cover the built-in terms. They hold with a user's own terms if those are never
     negative.
     """
+    scenario = scenario.local
     if not isinstance(scenario.goal, SlotChoice):
         raise ValueError("the goal is not a choice of slots")
     car, options = scenario.car, scenario.goal.options
@@ -40,7 +42,7 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
         if not space.intersects(arrival):
             length = math.inf
         elif routes:
-            destination = np.subtract((slot.x, slot.y), scenario.start[:2])
+            destination = np.array(option.destination)
             length = max(length, routes.distance(destination, arrival))
         bounds[slot.name] = (
             SAFETY * _least_cost(scenario, cost, length, turn, top_speed)
@@ -52,7 +54,7 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
 
 def _top_speed(scenario: Scenario, space: shapely.Polygon) -> float:
     """The car's own, or that of a zone that covers all of `space`."""
-    corners = shapely.points(shapely.get_coordinates(space.convex_hull) + scenario.start[:2])
+    corners = shapely.points(shapely.get_coordinates(space.convex_hull))
     everywhere = [
         zone.max_speed
         for zone in scenario.zones

@@ -15,7 +15,6 @@ import casadi
 import numpy as np
 import shapely
 
-from trajopt.collision.world import local_points, local_pose
 from trajopt.core.geometry import Array
 from trajopt.costs import PRESETS
 from trajopt.optimization.iterate import Iterate
@@ -132,7 +131,7 @@ def solve_obca(
     duration, ends = float(warm_start.t[-1]), time.process_time() + cap
     count = max(LEAST_INTERVALS, math.ceil(duration / INTERVAL))
     guess = warm_start.at(np.linspace(0, duration, count + 1)).table[:, :5]
-    outlines = (local_points(scenario, solid.points) for solid in scenario.solids)
+    outlines = (solid.points for solid in scenario.local.solids)
     pieces = [piece for outline in outlines for piece in convex_pieces(outline)]
     tree = shapely.STRtree(pieces)
 
@@ -169,7 +168,7 @@ def _solve(
     reached, costs = _rk4(car).map(count)(states[:, :-1], controls, step)
     opti.minimize(casadi.sum2(costs))
     opti.subject_to(casadi.vec(states[:, 1:] - reached) == 0)
-    goal = local_pose(scenario, scenario.goal_pose)
+    goal = scenario.local.goal_pose
     heading = goal.theta + math.tau * round((guess[-1, 2] - goal.theta) / math.tau)
     opti.subject_to(states[:, 0] == [0, 0, scenario.start.theta, 0, 0])
     opti.subject_to(states[:, -1] == [goal.x, goal.y, heading, 0, 0])
@@ -205,5 +204,5 @@ def collides(scenario: Scenario, answer: Answer) -> bool:
         for share in np.arange(SUBSTEPS) / SUBSTEPS
     ]
     bodies = shapely.polygons(scenario.car.outlines(np.vstack(reached)))
-    solids = [shapely.Polygon(local_points(scenario, solid.points)) for solid in scenario.solids]
+    solids = [shapely.Polygon(solid.points) for solid in scenario.local.solids]
     return bool(shapely.STRtree(solids).query(bodies, predicate="intersects").size)

@@ -23,7 +23,7 @@ def least_room(made):
     steps = 150 // len(made.route) + 2
     centres = np.vstack([np.linspace(a, b, steps) for a, b in itertools.pairwise(made.route)])
     outlines = place(rectangle(-car.length / 2, car.length / 2, car.width), centres)
-    ends = car.outlines([scenario.start, scenario.goal])
+    ends = car.outlines([scenario.start, scenario.goal_pose])
     assert np.abs(outlines[[0, -1]] - ends).max() < 1e-6
     return (
         shapely.STRtree(solids)

@@ -10,13 +10,14 @@ from trajopt.collision.distance import clearance_at
 from trajopt.collision.world import build_world
 from trajopt.core.geometry import Pose
 from trajopt.curves.arcs import advance
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 
 FULL_LOCK = 1 / 5.5
 
 
 def world_of(*solids, boundary=None):
-    return build_world(Scenario(CAR, ORIGIN, ORIGIN, 0.0, solids, boundary))
+    return build_world(Scenario(CAR, ORIGIN, PoseGoal(ORIGIN), 0.0, solids, boundary))
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_a_case_brings_the_competition_s_car_and_cost(tmp_path):
         (0.75, 0.5, 4.689)
     )
     assert scenario.start == pytest.approx((0, 0, math.tau - 4.5))
-    assert scenario.goal == pytest.approx((20, 1.5, 0.25))
+    assert scenario.goal_pose == pytest.approx((20, 1.5, 0.25))
     assert scenario.solids[0].points.tolist() == [[5, 5], [6, 5], [6, 6.5]]
     assert len(scenario.solids[1].points) == 4
 
@@ -73,6 +73,6 @@ def test_the_public_cases_hold_what_the_referee_reads(shared, referee):
     for file in files:
         found, expected = load(file).scenario, referee.read_tpcap(file)
         assert found.start[:2] == tuple(expected.start[:2])
-        assert referee.wrap(found.goal.theta - expected.goal[2]) == pytest.approx(0, abs=1e-14)
+        assert referee.wrap(found.goal_pose.theta - expected.goal[2]) == pytest.approx(0, abs=1e-14)
         for solid, polygon in zip(found.solids, expected.solids, strict=True):
             assert set(map(tuple, solid.points)) == set(polygon.exterior.coords)

@@ -8,6 +8,7 @@ from trajopt.core.geometry import Pose
 from trajopt.core.path import Path, Segment
 from trajopt.curves import reeds_shepp
 from trajopt.motion.time_parameterization import braking_distance, time_path
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario, Zone
 from trajopt.verification import verify_trajectory
 
@@ -18,7 +19,9 @@ GENTLE = replace(
 
 def test_a_straight_line_takes_the_trapezoids_time():
     path = Path(ORIGIN, (Segment(10, 0),))
-    assert time_path(Scenario(CAR, ORIGIN, path.end, 0), path).duration == pytest.approx(7)
+    assert time_path(Scenario(CAR, ORIGIN, PoseGoal(path.end), 0), path).duration == pytest.approx(
+        7
+    )
 
 
 @pytest.mark.parametrize("car", [CAR, GENTLE])
@@ -26,7 +29,7 @@ def test_any_curve_is_timed_within_every_limit(car):
     random = np.random.default_rng(0)
     zones = (Zone("bump", corners(2, 3, -9, 9), 0.5, 1.0),)
     for goal in (random.normal(0, 1, (25, 3)) * 10 ** random.uniform(-4, 1, (25, 1))).tolist():
-        scenario = Scenario(car, ORIGIN, Pose(*goal), 0, zones=zones)
+        scenario = Scenario(car, ORIGIN, PoseGoal(Pose(*goal)), 0, zones=zones)
         trajectory = time_path(scenario, reeds_shepp(ORIGIN, goal, car.turning_radius))
         assert verify_trajectory(scenario, trajectory).failures == ()
 
@@ -35,5 +38,5 @@ def test_any_curve_is_timed_within_every_limit(car):
 @pytest.mark.parametrize("speed", [2.0, 0.01, -1.5])
 def test_a_moving_car_stops_within_its_braking_distance(car, speed):
     path = Path(ORIGIN, (Segment(braking_distance(car, speed), 0),))
-    scenario = Scenario(car, ORIGIN, path.end, 0, start_speed=speed)
+    scenario = Scenario(car, ORIGIN, PoseGoal(path.end), 0, start_speed=speed)
     assert verify_trajectory(scenario, time_path(scenario, path)).failures == ()

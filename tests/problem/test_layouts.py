@@ -29,7 +29,7 @@ def scenario(*fields):
 def things(found):
     around = Surroundings(found)
     everything = shapely.GeometryCollection([*around.tree.geometries])
-    return shapely.transform(everything, lambda points: points + around.origin)
+    return shapely.transform(everything, lambda points: points + found.local.origin)
 
 
 @every_shape

@@ -65,4 +65,4 @@ def test_a_circle_is_a_point_with_a_radius():
 @pytest.mark.parametrize("degrees", [180, -180, 540, -540])
 def test_every_spelling_of_a_heading_is_the_same(degrees):
     scenario = build(PLAIN, {"start.heading_deg": degrees, "goal.heading_deg": degrees}).scenario
-    assert scenario.start.theta == scenario.goal.theta == math.pi
+    assert scenario.start.theta == scenario.goal_pose.theta == math.pi

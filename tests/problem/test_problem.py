@@ -126,7 +126,7 @@ def test_one_form_of_a_figure_replaces_the_others():
     free = contest.with_fields({"car_park.free": [10]}).scenario.slots
     assert [slot.name for slot in free if not slot.occupied] == ["10"]
     posed = contest.with_fields({"goal.x": 9, "goal.y": 8, "goal.heading_deg": 0})
-    assert posed.scenario.goal == (9, 8, 0)
+    assert posed.scenario.goal_pose == (9, 8, 0)
     assert posed.with_slot("10") == contest
 
 

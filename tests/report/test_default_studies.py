@@ -5,7 +5,7 @@ import pytest
 
 import trajopt
 from trajopt.report.default_studies import FULL, REDUCED, SWEPT, ranges
-from trajopt.scene.scenario import SlotChoice
+from trajopt.scene.goals import SlotChoice
 from trajopt.studies.values import read_values
 
 PROBLEMS = Path(__file__).parents[2] / "problems"

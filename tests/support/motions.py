@@ -8,6 +8,7 @@ from scipy.integrate import cumulative_simpson
 
 from trajopt.core.geometry import Pose
 from trajopt.core.trajectory import Trajectory, held_rate
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.vehicles.car import Car
 
@@ -54,7 +55,7 @@ def scene_of(trajectory, *solids, car=CAR, clearance=0.0, **fields):
     """A scenario whose start and goal are the trajectory's own."""
     start, goal = (Pose(*trajectory.poses[row].tolist()) for row in (0, -1))
     ends = {"start_speed": trajectory.v[0], "start_steering": trajectory.delta[0]}
-    return replace(Scenario(car, start, goal, clearance, solids, **ends), **fields)
+    return replace(Scenario(car, start, PoseGoal(goal), clearance, solids, **ends), **fields)
 
 
 def corners(left, right, bottom, top):

@@ -9,7 +9,7 @@ from tests.support.motions import CAR, S_BEND, STRAIGHT, THERE_AND_BACK, box, dr
 from trajopt.core.geometry import Pose
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.motion.metrics import measure
-from trajopt.scene.scenario import Slot, SlotChoice, SlotGoal
+from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
 from trajopt.verification import reached_goal, verify_trajectory
 
 RUN, BEND, SHUNT = driven(STRAIGHT), driven(S_BEND), driven(THERE_AND_BACK)
@@ -124,8 +124,8 @@ def test_gear_changes():
         ({"start": Pose(0, 0, 0.001)}, "start heading"),
         ({"start_speed": 0.5}, "start speed"),
         ({"start_steering": 0.1}, "start steering"),
-        ({"goal": Pose(10.001, 0, 0)}, "goal position"),
-        ({"goal": Pose(10, 0, math.pi)}, "goal heading"),
+        ({"goal": PoseGoal(Pose(10.001, 0, 0))}, "goal position"),
+        ({"goal": PoseGoal(Pose(10, 0, math.pi))}, "goal heading"),
     ],
 )
 def test_each_end_is_checked(fields, name):
@@ -226,7 +226,7 @@ def test_whatever_passes_also_passes_the_referee_with_the_same_figures(referee):
     for _ in range(80):
         scenario, run = near_the_limits(rng)
         solids = [shapely.LineString(scenario.solids[0].points)]
-        ends = np.array(scenario.start), np.array(scenario.goal)
+        ends = np.array(scenario.start), np.array(scenario.goal_pose)
         theirs = referee.judge(referee.Scene(car, *ends, solids, scenario.clearance), vars(run))
         verdict = verify_trajectory(scenario, run)
         outcomes.append((verdict.passed, not theirs["faults"]))

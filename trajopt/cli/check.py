@@ -16,7 +16,8 @@ from trajopt.cli.common.terminal import console, show_error
 from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import SlotChoice, SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 
@@ -118,7 +119,7 @@ def _goal(scenario: Scenario) -> str:
     if isinstance(goal, SlotChoice):
         return f"the best of {len(goal.options)} free slots"
     if not isinstance(goal, SlotGoal):
-        return _pose(goal)
+        return _pose(goal.pose)
     slot, where = goal.slot, "centred in" if goal.centred else "in"
     number = f" {slot.name}" if slot.name.isdecimal() else ""
     size = f"{slot.length:g} by {slot.width:g} m"

@@ -19,6 +19,7 @@ from trajopt.errors import ProblemError
 if TYPE_CHECKING:
     from trajopt.core.trajectory import Trajectory
     from trajopt.files.columns import Header
+    from trajopt.scene.goals import SlotGoal
     from trajopt.scene.scenario import Scenario
     from trajopt.verification import Approach, Approaches
 
@@ -159,7 +160,6 @@ def _where(approach: "Approach") -> str:
 
 
 def _notes(scenario: "Scenario", trajectory: "Trajectory", header: "Header") -> dict[str, str]:
-    from trajopt.scene.scenario import SlotGoal
     from trajopt.verification import reached_goal
 
     lines = {}

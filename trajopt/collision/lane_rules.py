@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.collision.world import local_points
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import advance
@@ -27,13 +26,14 @@ class LaneRules(NamedTuple):
 
 
 def build_lane_rules(scenario: Scenario) -> LaneRules:
+    """The rules of a scenario, in the coordinates of `scenario.local`."""
+    scenario = scenario.local
     rows = [
         (*lane.start, lane.heading, lane.length, lane.width / 2, lane.one_way)
         for lane in scenario.lanes
     ]
     lanes = np.array(rows, dtype=float).reshape(-1, ONE_WAY + 1)
-    lanes[:, :HEADING] = local_points(scenario, lanes[:, :HEADING])
-    x, y = local_points(scenario, np.array(scenario.destination)).tolist()
+    x, y = map(float, scenario.destination)
     return LaneRules(lanes, x, y, float(scenario.manoeuvring_distance), scenario.car.wheelbase / 30)
 
 

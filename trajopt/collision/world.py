@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import kernel
 from trajopt.scene.scenario import Scenario
 
@@ -31,16 +31,6 @@ class World(NamedTuple):
     edges: Array
     boxes: Array
     bounded: bool
-
-
-def local_pose(scenario: Scenario, pose: Pose) -> Pose:
-    """`pose` about the world's origin; far from zero, a float has too few digits to search with."""
-    start = scenario.start
-    return Pose(float(pose.x - start.x), float(pose.y - start.y), float(pose.theta))
-
-
-def local_points(scenario: Scenario, points: Array) -> Array:
-    return np.asarray(points - scenario.start[:2])
 
 
 def build_world(scenario: Scenario) -> World:

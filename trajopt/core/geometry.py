@@ -18,6 +18,9 @@ class Pose(NamedTuple):
     y: float
     theta: float
 
+    def shifted(self, x: float, y: float) -> "Pose":
+        return Pose(float(self.x + x), float(self.y + y), float(self.theta))
+
 
 def wrap(angle: Angle) -> Angle:
     """The same direction, in [-π, π)."""

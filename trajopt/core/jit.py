@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -24,8 +24,8 @@ from numba.core import caching, compiler, compiler_lock, serialize, sigutils
 from numba.extending import register_jitable
 
 from trajopt.core.fingerprint import describe_type, fingerprint
-
-Function = TypeVar("Function", bound=Callable[..., object])
+from trajopt.core.jitable import Function, unregistered
+from trajopt.core.jitable import jitable as jitable
 
 ZERO = cast(int, np.int64(0))
 """For a counter that is passed to a kernel: numba would compile that again for a literal 0."""
@@ -40,16 +40,13 @@ def kernel(function: Function) -> Function:
 
     Each compilation is announced to the logger `trajopt.compiling`, at the level INFO.
     """
+    while unregistered:
+        register_jitable(**_OPTIONS)(unregistered.pop())
     dispatcher = numba.njit(**_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
         dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
     return cast(Function, dispatcher)
-
-
-def jitable(function: Function) -> Function:
-    """Let kernels call `function`, while Python still calls it as it is, with any arguments."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 @cache

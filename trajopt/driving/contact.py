@@ -75,7 +75,7 @@ def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pos
     ends = place(world.edges[edge, AX:RADIUS].reshape(2, 2) - pose[:2], (0, 0, -pose.theta))
     link = shapely.shortest_line(shapely.Polygon(scenario.car.corners), shapely.LineString(ends))
     on_body = shapely.get_coordinates(link)[:1]
-    x, y = (place(on_body, pose)[0] + scenario.start[:2]).tolist()
+    x, y = (place(on_body, pose)[0] + scenario.local.origin).tolist()
     part = _part(scenario.car, *on_body[0].tolist())
     return Contact(time, x, y, part, owner_name(scenario, world, edge))
 

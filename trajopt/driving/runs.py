@@ -7,13 +7,13 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from trajopt.collision.distance import NO_EDGE
-from trajopt.collision.world import build_world, local_pose
+from trajopt.collision.world import build_world
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.curves.textbook import seen_from
 from trajopt.driving.contact import FAR, Contact, ContactMonitor, describe
 from trajopt.motion.metrics import rest_speed
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.scenario import Scenario
 
 Outcome: TypeAlias = Literal["parked", "contact", "missed"]
 POSITION_TOLERANCE, HEADING_TOLERANCE = 0.1, math.radians(2)  # about a pose goal
@@ -59,7 +59,7 @@ def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactM
         outcome = "contact"
     elif abs(v) <= rest_speed(scenario.car) and _is_in_place(scenario, pose):
         outcome = "parked"
-    error = seen_from(local_pose(scenario, intended), pose)
+    error = seen_from(scenario.to_local(intended), pose)
     return Ending(outcome, error, monitor.least if monitor.least < FAR else None, t, contact)
 
 
@@ -71,10 +71,8 @@ def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:
 
 
 def _is_in_place(scenario: Scenario, pose: Pose) -> bool:
-    if isinstance(scenario.goal, SlotGoal):
-        slot = scenario.goal.slot
-        centre = local_pose(scenario, Pose(slot.x, slot.y, slot.heading))
-        corners = scenario.car.outlines(seen_from(centre, pose))
+    for slot in scenario.local.goal.slots:
+        corners = scenario.car.outlines(seen_from(Pose(slot.x, slot.y, slot.heading), pose))
         return bool((np.abs(corners) <= (slot.length / 2, slot.width / 2)).all())
-    x, y, turned = seen_from(local_pose(scenario, scenario.goal_pose), pose)
+    x, y, turned = seen_from(scenario.local.goal_pose, pose)
     return math.hypot(x, y) <= POSITION_TOLERANCE and abs(turned) <= HEADING_TOLERANCE

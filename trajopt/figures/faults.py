@@ -27,7 +27,7 @@ def refused_scene(
 ) -> Figure:
     """A scene that was refused, with each fault marked and measured."""
     scenario = sketch(description)
-    origin = np.array(scenario.start[:2])
+    origin = np.array(scenario.local.origin)
     faults = sorted(
         find_faults(scenario), key=lambda fault: (fault.kind == "too_near", -fault.size)
     )

@@ -18,7 +18,8 @@ from trajopt.figures.subjects import problem_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description
 from trajopt.result import Result
-from trajopt.scene.scenario import Scenario, Slot, SlotChoice
+from trajopt.scene.goals import PoseGoal, Slot, SlotChoice
+from trajopt.scene.scenario import Scenario
 
 
 def scene(
@@ -40,8 +41,8 @@ def scene(
             if not isinstance(scenario.goal, SlotChoice):
                 label = _posed(sheet, "goal", scenario.goal_pose)
                 CarDrawing(ax, scenario.car, scenario.goal_pose, 0.0, GOAL, label)
-        if isinstance(scenario.goal, Pose):
-            _measure_room(sheet, panels[-1], scenario, scenario.goal)
+        if isinstance(scenario.goal, PoseGoal):
+            _measure_room(sheet, panels[-1], scenario, scenario.goal.pose)
         elif not isinstance(scenario.goal, SlotChoice):
             _measure_slot(sheet, panels[-1], problem, scenario.goal.slot)
         if not sheet.narrow:

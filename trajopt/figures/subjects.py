@@ -6,7 +6,8 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.goals import SlotChoice
+from trajopt.scene.scenario import Scenario
 
 
 class NothingToDraw(ProblemError):

@@ -15,13 +15,14 @@ from typing import Protocol
 from trajopt.core.diagnostics import Obstruction
 from trajopt.obstruction.gaps import Gaps
 from trajopt.obstruction.lanes import Lanes
-from trajopt.obstruction.site import Goal, Site
+from trajopt.obstruction.site import Site
 from trajopt.obstruction.turning import Turning
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import SingleGoal, SlotChoice, SlotGoal
+from trajopt.scene.scenario import Scenario
 
 
 class Proof(Protocol):
-    def obstruction(self, goal: Goal) -> Obstruction | None: ...
+    def obstruction(self, goal: SingleGoal) -> Obstruction | None: ...
 
 
 PROOFS: dict[Callable[[Site], Proof], float] = {Gaps: 0.2, Lanes: 0.2, Turning: 1.0}

@@ -18,7 +18,8 @@ from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.diagnostics import Obstruction
 from trajopt.core.geometry import Array, Indices
-from trajopt.obstruction.site import Goal, Site
+from trajopt.obstruction.site import Site
+from trajopt.scene.goals import SingleGoal
 
 POINTS_PER_RADIUS = 8  # along an outline; a car's gap is then measured to a millimetre
 MOST_POINTS = 60_000  # beyond the vertices; in a larger scene they lie further apart
@@ -47,7 +48,7 @@ class Gaps:
         start = int(self._triangles_at(site.start)[0])
         self._narrowest = _narrowest_sides(mesh.neighbors, self._widths, start)
 
-    def obstruction(self, goal: Goal) -> Obstruction | None:
+    def obstruction(self, goal: SingleGoal) -> Obstruction | None:
         site, ending = self._site, self._site.ending(goal)
         sides = self._narrowest[self._triangles_at(ending)]
         side = sides[self._widths[sides].argmax()]
@@ -62,7 +63,7 @@ class Gaps:
         areas = shapely.area(shapely.polygons(self._corners))
         if self._room(areas, reached) < self._room(areas, ~reached):
             return site.obstruction("start_closed_off", (0, 0))
-        return site.obstruction("goal_closed_off", site.destination(goal))
+        return site.obstruction("goal_closed_off", np.array(goal.destination))
 
     def _room(self, areas: Array, chosen: NDArray[np.bool_]) -> float:
         """The area of the `chosen` triangles within the boundary."""

@@ -13,9 +13,10 @@ import numpy as np
 import shapely
 
 from trajopt.core.diagnostics import Obstruction
-from trajopt.core.geometry import Array, Pose
-from trajopt.obstruction.site import Goal, Site
+from trajopt.core.geometry import Array
+from trajopt.obstruction.site import Site
 from trajopt.scene.free_space import arrival_area, axle_space
+from trajopt.scene.goals import PoseGoal, SingleGoal
 from trajopt.scene.lane_graph import SLACK, Region, lane_regions, manoeuvring_regions
 from trajopt.verification.tolerances import ANGLE
 
@@ -42,11 +43,11 @@ class Lanes:
         self._regions = [_START, *itertools.chain(*self._parts.values())]
         self._links = list(_links(itertools.combinations(self._regions, 2)))
 
-    def obstruction(self, goal: Goal) -> Obstruction | None:
+    def obstruction(self, goal: SingleGoal) -> Obstruction | None:
         site = self._site
         if not site.scenario.lanes:
             return None
-        destination = site.destination(goal)
+        destination = np.array(goal.destination)
         near = manoeuvring_regions(site.scenario, destination, self._space)
         end = Region(self._arrival(goal), np.zeros(2))
         pairs = [*itertools.product([*near, end], self._regions), *((end, part) for part in near)]
@@ -55,13 +56,13 @@ class Lanes:
             return None
         for lane, parts in self._parts.items():
             if lane.one_way and end in _entries(links, turned=parts):
-                middle = np.mean([lane.start, lane.end], axis=0) - site.around.origin
+                middle = np.mean([lane.start, lane.end], axis=0)
                 return site.obstruction("lane_direction", middle, lane=lane.name)
         return site.obstruction("lanes_end", _nearest(entries, destination))
 
-    def _arrival(self, goal: Goal) -> shapely.Polygon:
-        if isinstance(goal, Pose):
-            return shapely.Point(self._site.destination(goal)).buffer(SLACK, cap_style="square")
+    def _arrival(self, goal: SingleGoal) -> shapely.Polygon:
+        if isinstance(goal, PoseGoal):
+            return shapely.Point(goal.destination).buffer(SLACK, cap_style="square")
         return arrival_area(self._site.scenario, goal)
 
 

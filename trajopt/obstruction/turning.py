@@ -15,8 +15,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.diagnostics import Obstruction
-from trajopt.core.geometry import Pose, place, wrap
-from trajopt.obstruction.site import Goal, Site
+from trajopt.core.geometry import place, wrap
+from trajopt.obstruction.site import Site
+from trajopt.scene.goals import SingleGoal
 from trajopt.scene.surroundings import blocked_area
 from trajopt.verification.tolerances import ANGLE
 
@@ -45,10 +46,10 @@ class Turning:
         self._slices = FINE if len(nearest) <= FEW_EDGES else COARSE
         self._rooms: dict[int, list[_Room]] = {}
 
-    def obstruction(self, goal: Goal) -> Obstruction | None:
+    def obstruction(self, goal: SingleGoal) -> Obstruction | None:
         site, ending = self._site, self._site.ending(goal)
-        heading = goal.theta if isinstance(goal, Pose) else goal.slot.heading
-        play = 0.0 if isinstance(goal, Pose) else goal.heading_tolerance
+        heading = goal.target(site.scenario.car).theta
+        play = goal.heading_tolerance
         last = set(self._rooms_at(ending, heading, play))
         reached = []
         for room in self._explore(self._rooms_at(site.start, site.scenario.start.theta), heading):
@@ -57,7 +58,7 @@ class Turning:
             reached.append(room[1])
         from_start = shapely.union_all(reached)
         if from_start.intersects(ending):
-            return site.obstruction("no_room_to_turn", site.destination(goal))
+            return site.obstruction("no_room_to_turn", np.array(goal.destination))
         from_goal = shapely.union_all([area for _, area in self._explore(last, heading)])
         meeting = self._meeting(from_start, from_goal) or ending
         return site.obstruction("tight_turn", meeting.centroid.coords)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from trajopt.core.geometry import Array
-from trajopt.core.jit import jitable
+from trajopt.core.jitable import jitable
 from trajopt.optimization.iterate import Iterate
 from trajopt.vehicles.model import BodyMotion, VehicleModel
 

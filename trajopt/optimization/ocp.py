@@ -9,7 +9,8 @@ from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import CostModel, cost_model_for
 from trajopt.optimization import tuning
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.goals import SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.model import Channel, VehicleModel
 
 ROUNDING = 1e-5  # m; leaves the NLP an interior when a limit can only just be met

@@ -16,7 +16,8 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.motion.cost_heuristic import CostModel, phase_seconds
 from trajopt.optimization.iterate import Iterate, blank_states
 from trajopt.optimization.staging import staged
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.goals import SlotGoal
+from trajopt.scene.scenario import Scenario
 
 SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
 
@@ -24,7 +25,7 @@ SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
 def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
     """Drive each phase of the path without stopping, at the pace that the cost suggests."""
     car, (x, y) = scenario.car, scenario.origin
-    pose = path.start._replace(x=path.start.x - x, y=path.start.y - y)
+    pose = path.start.shifted(-x, -y)
     start = blank_states(car, 1)
     _set_poses(start, np.array([pose]))
     start.v[:] = scenario.start_speed

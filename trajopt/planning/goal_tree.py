@@ -10,7 +10,6 @@ import numpy as np
 from trajopt.collision.advancement import SafetyMargin
 from trajopt.collision.distance import clearance_at
 from trajopt.collision.lane_rules import may_drive
-from trajopt.collision.world import local_points, local_pose
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.path import Path
@@ -89,7 +88,7 @@ class GoalTree:
         run = RrtStarRun.begin(query, settings)
         run.find_first_path(settings.search.max_iterations)
         forest = _with_room(query.space, run.forest, budget.shared)
-        random, (low, high) = run.sampler.random, local_points(query.scenario, corners)
+        random, (low, high) = run.sampler.random, corners - query.scenario.local.origin
         for _ in range(budget.shared // BATCH):
             if query.deadline.is_over():
                 break
@@ -102,7 +101,7 @@ class GoalTree:
 
     def is_on_lane(self, start: Pose) -> bool:
         """Whether the lanes let a car at `start` move in some gear."""
-        lane_rules, pose = self.query.space.lane_rules, local_pose(self.query.scenario, start)
+        lane_rules, pose = self.query.space.lane_rules, self.query.scenario.to_local(start)
         return bool(may_drive(lane_rules, pose, 1.0) or may_drive(lane_rules, pose, -1.0))
 
     def paths_from(self, start: Pose, patient: bool = False) -> Iterator[list[Path]]:
@@ -111,7 +110,7 @@ class GoalTree:
         Each further list comes from a longer search.
         """
         most = self.budget.patient if patient else self.budget.brief
-        pose, space = local_pose(self.query.scenario, start), self.query.space
+        pose, space = self.query.scenario.to_local(start), self.query.space
         if (room := clearance_at(space.world, pose)) < space.safety_margin.distance:
             space = space._replace(
                 safety_margin=SafetyMargin(room, min(space.safety_margin.slack, room / 2))

@@ -25,7 +25,7 @@ def report(
 ) -> Search:
     """`arcs` are about the world's origin. A failure says how near it came, and claims no more."""
     scenario, failure, nearest = query.scenario, "", None
-    placed = arcs.reshape(-1, 6) + np.array([*scenario.start[:2], 0, 0, 0, 0])
+    placed = arcs.reshape(-1, 6) + np.array([*scenario.local.origin, 0, 0, 0, 0])
     if not paths:
         limit = scenario.max_gear_changes
         within = "" if limit is None else f" with at most {limit} gear changes"

@@ -10,7 +10,7 @@ import numpy as np
 from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import clearance_at, nearest_edge
 from trajopt.collision.lane_rules import LaneRules, build_lane_rules, lane_feasible_length
-from trajopt.collision.world import RADIUS, World, build_world, local_pose
+from trajopt.collision.world import RADIUS, World, build_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
@@ -19,7 +19,7 @@ from trajopt.costs import Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
 from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for
 from trajopt.motion.time_parameterization import braking_distance
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.scenario import Scenario
 
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the clearance
 # Rounding must not decide between equal choices, or a turned scene would get another answer. So
@@ -86,13 +86,12 @@ class Query:
 def build_query(scenario: Scenario, cost: Cost, deadline: Deadline | None = None) -> Query:
     car, world = scenario.car, build_world(scenario)
     cost_model = cost_model_for(car, cost)
-    start = local_pose(scenario, scenario.start)
+    start = scenario.local.start
     wanted = scenario.clearance + SPARE_CLEARANCE * car.wheelbase
-    frame = local_pose(scenario, scenario.goal_pose)
+    frame = scenario.local.goal_pose
     mirror_sign = _mirror_sign(world, start, frame)
-    clearances = {
-        goal: clearance_at(world, goal) for goal in _goal_poses(scenario, frame, mirror_sign)
-    }
+    aims = scenario.local.single_goal.sample_poses(car, mirror_sign)
+    clearances = {goal: clearance_at(world, goal) for goal in aims}
     # An end may be as near to something as the clearance allows, and the search must reach it.
     distance = min(wanted, clearance_at(world, start), max(clearances.values()))
     safety_margin = SafetyMargin(
@@ -121,18 +120,6 @@ def _mirror_sign(world: World, start: Pose, goal: Pose) -> float:
     left = place(points, (0, 0, -goal.theta))[:, 1] / world.body.half_width
     hints = (left[0], math.sin(start.theta - goal.theta), left.mean())
     return next((math.copysign(1.0, hint) for hint in hints if abs(hint) > 1e-4), 1.0)
-
-
-def _goal_poses(scenario: Scenario, middle: Pose, mirror_sign: float) -> list[Pose]:
-    """The goal pose; or the middle of a slot first, then poses at its ends and sides."""
-    goal, car = scenario.goal, scenario.car
-    if not isinstance(goal, SlotGoal) or goal.centred:
-        return [middle]
-    room = np.array([goal.slot.length - car.length, goal.slot.width - car.width]) / 2 - goal.margin
-    shifts = [
-        0.9 * room * (along, mirror_sign * across) for along in (0, -1, 1) for across in (0, -1, 1)
-    ]
-    return [Pose(x, y, middle.theta) for x, y in place(shifts, middle).tolist()]
 
 
 def _path_weights(scenario: Scenario, cost_model: CostModel) -> PathWeights:

@@ -24,7 +24,7 @@ from trajopt.planning.space import build_query
 from trajopt.practice.reserved_plan import plan_with_reserve
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
-from trajopt.scene.scenario import SlotChoice
+from trajopt.scene.goals import SlotChoice
 
 DECISIVE_PHASES = ("counter", "turn")  # the cue that begins one of these is mistimed by default
 

@@ -21,7 +21,8 @@ from trajopt.problem.schema import (
     Schema,
 )
 from trajopt.problem.start_goal import SlotNumber
-from trajopt.scene.scenario import Lane, Slot
+from trajopt.scene.goals import Slot
+from trajopt.scene.scenario import Lane
 
 MAX_SLOTS = 5_000
 MAX_LANES = 100

@@ -9,7 +9,8 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
 from trajopt.problem.schema import MAX_EXTENT
-from trajopt.scene.scenario import Lane, Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import PoseGoal, SlotGoal
+from trajopt.scene.scenario import Lane, Scenario
 from trajopt.scene.surroundings import Surroundings
 
 ROUNDING = 1e-9
@@ -28,8 +29,8 @@ def check_size(scenario: Scenario) -> None:
         )
     parts += [(lane.name, np.array([lane.start, lane.end])) for lane in scenario.lanes]
     parts += [(slot_title(slot.name), np.array([[slot.x, slot.y]])) for slot in scenario.slots]
-    if isinstance(scenario.goal, Pose):
-        parts.insert(0, ("goal", np.array([scenario.goal[:2]])))
+    if isinstance(scenario.goal, PoseGoal):
+        parts.insert(0, ("goal", np.array([scenario.destination])))
     for name, points in parts:
         if (reach := np.hypot(*(points - scenario.start[:2]).T).max()) > MAX_EXTENT:
             raise ProblemError(
@@ -42,8 +43,8 @@ def check_start_rules(scenario: Scenario) -> None:
     """Refuse a start that already breaks a limit of the vehicle, a zone or the lanes."""
     _check_motion(scenario)
     origin = shapely.Point(0, 0)
-    for zone in scenario.zones:
-        inside = shapely.Polygon(zone.points - scenario.start[:2]).distance(origin) <= zone.radius
+    for zone in scenario.local.zones:
+        inside = shapely.Polygon(zone.points).distance(origin) <= zone.radius
         if inside and abs(scenario.start_speed) > zone.max_speed:
             raise ProblemError(
                 f"start.speed: {scenario.start_speed:g} m/s is over the limit of "
@@ -55,7 +56,7 @@ def check_start_rules(scenario: Scenario) -> None:
 
 def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> str | None:
     """Why the car cannot stand at `pose`, as the rest of a sentence about it."""
-    body = surroundings.body(pose)
+    body = surroundings.body(scenario.to_local(pose))
     if surroundings.ground is not None and not surroundings.ground.covers(body):
         where = "partly outside" if surroundings.ground.intersects(body) else "outside"
         return f"is {where} the boundary, by {surroundings.depth(body, -1):.3g} m; move it inside"
@@ -125,11 +126,8 @@ def _check_motion(scenario: Scenario) -> None:
 
 
 def _may_manoeuvre(scenario: Scenario) -> bool:
-    if isinstance(scenario.goal, SlotChoice):
-        destinations = [(option.slot.x, option.slot.y) for option in scenario.goal.options]
-    else:
-        destinations = [scenario.destination]
-    nearest = min((math.dist(scenario.start[:2], at) for at in destinations), default=math.inf)
+    distances = (math.hypot(*goal.destination) for goal in scenario.local.goal.options)
+    nearest = min(distances, default=math.inf)
     return nearest <= scenario.manoeuvring_distance
 
 

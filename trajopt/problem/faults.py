@@ -9,7 +9,8 @@ import shapely
 from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.checks import ROUNDING, check_start_rules
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
 
@@ -23,13 +24,13 @@ class Fault(NamedTuple):
 
 def find_faults(scenario: Scenario) -> list[Fault]:
     """The faults of the start and of the goal; of a choice of slots, those of every slot."""
-    around, goal = Surroundings(scenario), scenario.goal
+    scenario, around = scenario.local, Surroundings(scenario)
     faults = list(_pose_faults(scenario, around, scenario.start))
-    for end in goal.options if isinstance(goal, SlotChoice) else (goal,):
+    for end in scenario.goal.options:
         if isinstance(end, SlotGoal):
             faults += _slot_faults(scenario, around, end)
         else:
-            faults += _pose_faults(scenario, around, end)
+            faults += _pose_faults(scenario, around, end.pose)
     try:
         check_start_rules(scenario)
     except ProblemError:
@@ -61,7 +62,7 @@ def _slot_faults(scenario: Scenario, around: Surroundings, goal: SlotGoal) -> It
     lack = np.max(np.subtract((car.length, car.width), (slot.length, slot.width))) + 2 * goal.margin
     if lack >= -ROUNDING:
         needed = around.body(pose).buffer(goal.margin + ROUNDING, join_style="mitre")
-        beyond = needed - shapely.Polygon(slot.corners - around.origin)
+        beyond = needed - shapely.Polygon(slot.corners)
         yield Fault("too_large", beyond or needed.centroid, max(float(lack), 0.0))
     else:
         yield from _pose_faults(scenario, around, pose)

@@ -16,7 +16,8 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.problem.obstacles import parked_car
 from trajopt.problem.polygons import ring
 from trajopt.problem.schema import FieldError, Length, Number, Schema
-from trajopt.scene.scenario import Slot, Solid
+from trajopt.scene.goals import Slot
+from trajopt.scene.scenario import Solid
 from trajopt.vehicles.car import Car
 
 VERGE = 0.4  # car widths of ground behind a painted line: too narrow to drive on

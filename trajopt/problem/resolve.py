@@ -7,7 +7,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem import checks
 from trajopt.problem.car_park import CarPark
@@ -18,7 +17,8 @@ from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
 from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
-from trajopt.scene.scenario import Scenario, Slot, SlotChoice, SlotGoal
+from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
 
@@ -43,13 +43,14 @@ def resolve(scene: Description) -> Scenario:
     scenario = _assemble(scene)
     checks.check_size(scenario)
     surroundings = Surroundings(scenario)
-    if not isinstance(scenario.goal, Pose):
+    if not isinstance(scenario.goal, PoseGoal):
         scenario = replace(scenario, goal=_usable(scene, scenario, scenario.goal, surroundings))
     hint = "Its x and y are those of the middle of the rear axle"
     if scene.layout:
         hint += ", and the aisle lies between y = {:.4g} and {:.4g}".format(*scene.layout.aisle)
-    for field, end in (("start", scenario.start), ("goal", scenario.goal)):
-        if isinstance(end, Pose) and (fault := checks.pose_fault(scenario, surroundings, end)):
+    ends = {"start": scenario.start} | ({} if scenario.goal.slots else {"goal": scenario.goal_pose})
+    for field, end in ends.items():
+        if fault := checks.pose_fault(scenario, surroundings, end):
             raise ProblemError(f"{field}: the car {fault}. {hint}")
     checks.check_start_rules(scenario)
     return scenario
@@ -118,10 +119,10 @@ def _target_slot(scene: Description, park: CarPark) -> int | None:
     return None
 
 
-def _aim(scene: Description, slots: tuple[Slot, ...]) -> Pose | SlotGoal | SlotChoice:
+def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | SlotChoice:
     goal = scene.goal
     if isinstance(goal, GoalPose):
-        return goal.pose
+        return PoseGoal(goal.pose)
     if scene.layout:
         if goal.slot is not None:
             raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")
@@ -147,7 +148,7 @@ def _usable(
     scene: Description, scenario: Scenario, goal: SlotGoal | SlotChoice, surroundings: Surroundings
 ) -> SlotGoal | SlotChoice:
     """A slot that was named must be usable; "any" passes over those that are not."""
-    options = goal.options if isinstance(goal, SlotChoice) else (goal,)
+    options = goal.options
     faults = {option: checks.slot_fault(scenario, surroundings, option) for option in options}
     first_fault = next(filter(None, faults.values()), None)
     if isinstance(scene.goal, GoalSlot) and scene.goal.slot == ANY_SLOT:

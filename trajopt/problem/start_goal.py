@@ -11,7 +11,7 @@ from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import direction
 from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
-from trajopt.scene.scenario import Slot, SlotGoal
+from trajopt.scene.goals import Slot, SlotGoal
 
 ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from trajopt import studies
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
-from trajopt.scene.scenario import SlotGoal
+from trajopt.scene.goals import SlotGoal
 from trajopt.studies.engine.jobs import Variant
 from trajopt.studies.files import folder_name
 from trajopt.studies.study import Study

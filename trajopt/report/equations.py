@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
 from trajopt.result import Result
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.goals import PoseGoal, SlotChoice
+from trajopt.scene.scenario import Scenario
 from trajopt.tables.results import DEFINITIONS
 
 TERMS_PER_LINE = 4
@@ -171,10 +171,10 @@ def _ends(scenario: Scenario, smooth: bool) -> Iterator[Equation]:
     yield Equation("start", (start,))
     rest = r"v(T) = 0, \quad \delta(T) = 0" + r", \quad a(T) = 0" * smooth
     choice = isinstance(scenario.goal, SlotChoice)
-    goal = scenario.goal.options[0] if isinstance(scenario.goal, SlotChoice) else scenario.goal
-    if isinstance(goal, Pose) or goal.centred:
+    goal = scenario.goal.options[0]
+    if isinstance(goal, PoseGoal) or goal.centred:
         pose = r"\boldsymbol{q}(T) = (x_\mathrm{g}, y_\mathrm{g}, \theta_\mathrm{g})"
-        name = "goal_pose" if isinstance(goal, Pose) else "goal_centred"
+        name = "goal_pose" if isinstance(goal, PoseGoal) else "goal_centred"
         yield Equation(name, (rf"{pose}, \quad {rest}",))
     else:
         placed = r"\mathcal{B}(\boldsymbol{q}(T))"

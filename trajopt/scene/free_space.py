@@ -1,6 +1,6 @@
 """Where the rear axle might be, and how far it must travel there. Both err on the hopeful side.
 
-Shapes are measured from the start.
+These functions take a local scenario, whose start is at the origin.
 """
 
 import math
@@ -11,8 +11,9 @@ import shapely
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 from trajopt.core.geometry import Array, place, rectangle
+from trajopt.scene.goals import SlotGoal
 from trajopt.scene.lane_graph import SLACK
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
 MAX_CORNERS = 1_500
@@ -24,16 +25,14 @@ _GRAZE = 1e-6
 
 
 def arrival_area(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
-    """A rectangle, measured from the start, that holds every final position of the rear axle."""
+    """A rectangle that holds every final position of the rear axle."""
     car, slot, tilt = scenario.car, goal.slot, goal.heading_tolerance
     body = np.array([car.length, car.width])
     extent = np.minimum(body, body * math.cos(tilt) + body[::-1] * math.sin(tilt))
     play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
     swing = abs(car.length / 2 - car.rear_overhang) * tilt
     along, across = play * (not goal.centred) + swing + SLACK
-    x, y, heading = slot.centred(car)
-    middle = (x - scenario.start.x, y - scenario.start.y, heading)
-    return shapely.Polygon(place(rectangle(-along, along, 2 * across), middle))
+    return shapely.Polygon(place(rectangle(-along, along, 2 * across), slot.centred(car)))
 
 
 def axle_space(scenario: Scenario, arrivals: Sequence[shapely.Polygon]) -> shapely.Polygon:
@@ -48,7 +47,7 @@ def axle_space(scenario: Scenario, arrivals: Sequence[shapely.Polygon]) -> shape
     blocked = shapely.buffer(around.tree.geometries, reach, quad_segs=2)
     ground = around.ground
     if ground is None:
-        lanes = [shapely.Polygon(lane.corners - around.origin) for lane in scenario.lanes]
+        lanes = [shapely.Polygon(lane.corners) for lane in scenario.lanes]
         everything = shapely.GeometryCollection([shapely.Point(0, 0), *blocked, *arrivals, *lanes])
         ground = everything.envelope.buffer(scenario.manoeuvring_distance + car.length, quad_segs=1)
     free = ground.difference(shapely.union_all(blocked))

@@ -84,7 +84,7 @@ class Routes:
 
 def lane_regions(scenario: Scenario, lane: Lane, space: shapely.Polygon) -> list[Region]:
     """The connected parts of a lane within `space`."""
-    area = shapely.Polygon(lane.corners - scenario.start[:2]).buffer(SLACK, join_style="mitre")
+    area = shapely.Polygon(lane.corners).buffer(SLACK, join_style="mitre")
     arrow = np.array([math.cos(lane.heading), math.sin(lane.heading)]) * lane.one_way
     return _regions(area & space, arrow)
 

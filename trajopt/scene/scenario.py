@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from trajopt.core.geometry import Array, Pose, place, rectangle
+from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice
 from trajopt.vehicles.car import Car
 
 
@@ -22,49 +23,6 @@ class Solid:
     closed: bool
     radius: float = 0.0
     looks_like: Literal["obstacle", "car", "line"] = "obstacle"
-
-
-@dataclass(frozen=True)
-class Slot:
-    """A rectangle about (x, y). `heading` runs along its length, the way a parked car faces."""
-
-    name: str
-    kind: Literal["parallel", "perpendicular", "angled"]
-    x: float
-    y: float
-    heading: float
-    length: float
-    width: float
-    occupied: bool = False
-
-    @property
-    def corners(self) -> Array:
-        """(4, 2), anticlockwise from the parked car's rear right."""
-        outline = rectangle(-self.length / 2, self.length / 2, self.width)
-        return place(outline, (self.x, self.y, self.heading))
-
-    def centred(self, car: Car) -> Pose:
-        """The pose that puts the body's centre on the slot's."""
-        back = car.length / 2 - car.rear_overhang
-        cos, sin = math.cos(self.heading), math.sin(self.heading)
-        return Pose(self.x - back * cos, self.y - back * sin, self.heading)
-
-
-@dataclass(frozen=True)
-class SlotGoal:
-    """End with the whole body inside `slot` by `margin`, and on its centre if `centred`."""
-
-    slot: Slot
-    margin: float
-    heading_tolerance: float
-    centred: bool = False
-
-
-@dataclass(frozen=True)
-class SlotChoice:
-    """Any one of several slots will do."""
-
-    options: tuple[SlotGoal, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +76,7 @@ class Scenario:
 
     car: Car
     start: Pose
-    goal: Pose | SlotGoal | SlotChoice
+    goal: Goal
     clearance: float
     solids: tuple[Solid, ...] = ()
     boundary: Array | None = None
@@ -142,40 +100,38 @@ class Scenario:
         if x == y == 0:
             return self
 
-        def slot(slot: Slot) -> Slot:
-            return replace(slot, x=slot.x - x, y=slot.y - y)
-
-        def goal(goal: Any) -> Any:
-            if isinstance(goal, SlotChoice):
-                return SlotChoice(tuple(replace(o, slot=slot(o.slot)) for o in goal.options))
-            if isinstance(goal, SlotGoal):
-                return replace(goal, slot=slot(goal.slot))
-            return Pose(float(goal.x - x), float(goal.y - y), float(goal.theta))
-
         def point(point: tuple[float, float]) -> tuple[float, float]:
             return point[0] - x, point[1] - y
 
         return replace(
             self,
-            start=goal(self.start),
-            goal=goal(self.goal),
+            start=self.to_local(self.start),
+            goal=self.goal.shifted(-x, -y),
             solids=tuple(replace(solid, points=solid.points - (x, y)) for solid in self.solids),
             boundary=None if self.boundary is None else self.boundary - (x, y),
-            slots=tuple(map(slot, self.slots)),
+            slots=tuple(slot.shifted(-x, -y) for slot in self.slots),
             zones=tuple(replace(zone, points=zone.points - (x, y)) for zone in self.zones),
             lanes=tuple(replace(n, start=point(n.start), end=point(n.end)) for n in self.lanes),
             origin=(x, y),
         )
 
+    def to_local(self, pose: Pose) -> Pose:
+        """A pose of this scenario, in the coordinates of `local`."""
+        return pose.shifted(-self.start.x, -self.start.y)
+
     @property
-    def goal_pose(self) -> Pose:
-        """The goal, or the centred pose in its slot."""
+    def single_goal(self) -> SingleGoal:
+        """The goal. Raises `ValueError` if it is still a choice of slots."""
         if isinstance(self.goal, SlotChoice):
             raise ValueError("choose one of the slots first")
-        return self.goal.slot.centred(self.car) if isinstance(self.goal, SlotGoal) else self.goal
+        return self.goal
+
+    @property
+    def goal_pose(self) -> Pose:
+        """The goal's pose, or the centred pose in its slot."""
+        return self.single_goal.target(self.car)
 
     @property
     def destination(self) -> tuple[float, float]:
         """The slot's centre, or the position of a pose goal."""
-        place = self.goal.slot if isinstance(self.goal, SlotGoal) else self.goal_pose
-        return place.x, place.y
+        return self.single_goal.destination

@@ -12,17 +12,16 @@ from trajopt.vehicles.car import Car
 
 
 class Surroundings:
-    """Shapes are measured from the start, because a scene's own coordinates may reach 1e10."""
+    """Shapes and poses are those of `scenario.local`."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.car = scenario.car
-        self.origin: Array = np.array(scenario.start[:2])
+        self.car, scenario = scenario.car, scenario.local
         self.names = [solid.name for solid in scenario.solids]
         shapes = [self._core(solid) for solid in scenario.solids]
         radii = [solid.radius for solid in scenario.solids]
         self.ground: shapely.Polygon | None = None
         if scenario.boundary is not None:
-            self.ground = shapely.Polygon(scenario.boundary - self.origin)
+            self.ground = shapely.Polygon(scenario.boundary)
             shapely.prepare(self.ground)
             self.names.append("the boundary")
             shapes.append(self.ground.exterior)
@@ -31,8 +30,7 @@ class Surroundings:
         self.tree = shapely.STRtree(shapes)
 
     def body(self, pose: Pose) -> shapely.Polygon:
-        x, y = pose[:2] - self.origin
-        return shapely.Polygon(self.car.outlines((x, y, pose.theta)))
+        return shapely.Polygon(self.car.outlines(pose))
 
     def gaps(self, body: shapely.Polygon, within: float) -> dict[int, float]:
         """By index, the gap to each thing that may be `within` that distance of `body`."""
@@ -71,7 +69,7 @@ class Surroundings:
         return points[ends], owners[ends[:, 0]]
 
     def _core(self, solid: Solid) -> shapely.Geometry:
-        points = solid.points - self.origin
+        points = solid.points
         if len(points) == 1:
             return shapely.Point(points[0])
         return shapely.Polygon(points) if solid.closed else shapely.LineString(points)

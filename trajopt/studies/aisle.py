@@ -5,7 +5,8 @@ import math
 import shapely
 
 from trajopt.problem.problem import Problem
-from trajopt.scene.scenario import Lane, SlotGoal
+from trajopt.scene.goals import SlotGoal
+from trajopt.scene.scenario import Lane
 
 
 def aisle_heading(problem: Problem) -> float | None:

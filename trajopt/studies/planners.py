@@ -19,7 +19,7 @@ from trajopt.planning import PLANNERS
 from trajopt.planning.space import build_query, word_cost
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
-from trajopt.scene.scenario import SlotChoice
+from trajopt.scene.goals import SlotChoice
 from trajopt.studies.engine.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate

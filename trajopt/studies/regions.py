@@ -12,7 +12,7 @@ import numpy as np
 from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import MAX_EXTENT
-from trajopt.scene.scenario import SlotChoice
+from trajopt.scene.goals import SlotChoice
 from trajopt.studies.aisle import aisle_heading
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
 from trajopt.studies.engine.jobs import (

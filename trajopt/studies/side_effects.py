@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Pose
 from trajopt.problem.problem import Problem
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.scenario import Scenario
 from trajopt.studies.engine.jobs import INVALID, Variant
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
@@ -67,11 +66,9 @@ def _is_row_size(field: str, key: str) -> bool:
 
 
 def _quantities(scenario: Scenario) -> dict[str, tuple[float, ...]]:
-    goal = scenario.goal
-    goals = goal.options if isinstance(goal, SlotChoice) else (goal,)
-    slots = [option.slot for option in goals if not isinstance(option, Pose)]
+    slots = scenario.goal.slots
     values = {
-        _GOAL: [(slot.x, slot.y) for slot in slots] or [scenario.destination],
+        _GOAL: [goal.destination for goal in scenario.goal.options],
         _START: scenario.start[:2],
         "scene.slot_length": [slot.length for slot in slots],
         "scene.slot_width": [slot.width for slot in slots],

@@ -10,7 +10,7 @@ from trajopt.errors import NotConverged, ProblemError
 from trajopt.motion.metrics import measure
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
-from trajopt.scene.scenario import SlotChoice, SlotGoal
+from trajopt.scene.goals import SlotChoice, SlotGoal
 from trajopt.studies.engine.jobs import Outcome, Row, Terms
 from trajopt.studies.rows import metric_columns
 from trajopt.verification import reached_goal

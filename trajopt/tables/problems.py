@@ -2,9 +2,9 @@
 
 import math
 
-from trajopt.core.geometry import Pose
 from trajopt.problem.problem import Problem
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.tables.table import Table, listing
 from trajopt.tables.text import Line, Number, given, rounded
 from trajopt.vehicles import turning
@@ -65,7 +65,7 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
     values["start_steering"] = scenario.start_steering or None
     if isinstance(goal, SlotChoice):
         values["options"], goal = len(goal.options), goal.options[0]
-    elif isinstance(goal, Pose) or goal.centred:
+    elif isinstance(goal, PoseGoal) or goal.centred:
         values |= {f"goal_{name}": value for name, value in scenario.goal_pose._asdict().items()}
     if isinstance(goal, SlotGoal) and not goal.centred:
         values |= {"margin": goal.margin, "heading_tolerance": goal.heading_tolerance}

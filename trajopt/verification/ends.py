@@ -7,12 +7,13 @@ import numpy as np
 from trajopt.core.geometry import Pose, wrap
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import SingleGoal, SlotChoice, SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 from trajopt.verification.tolerances import ANGLE, Tolerances, at_most
 
 
-def reached_goal(scenario: Scenario, trajectory: Trajectory) -> Pose | SlotGoal:
+def reached_goal(scenario: Scenario, trajectory: Trajectory) -> SingleGoal:
     """The goal; of a choice of slots, the one that the car ends in, or else comes nearest to."""
     if not isinstance(scenario.goal, SlotChoice):
         return scenario.goal
@@ -24,7 +25,7 @@ def reached_goal(scenario: Scenario, trajectory: Trajectory) -> Pose | SlotGoal:
     return max(scenario.goal.options, key=merit)
 
 
-def end_checks(scenario: Scenario, goal: Pose | SlotGoal, trajectory: Trajectory) -> list[Check]:
+def end_checks(scenario: Scenario, goal: SingleGoal, trajectory: Trajectory) -> list[Check]:
     car, t, v, delta = scenario.car, trajectory.t, trajectory.v, trajectory.delta
     at_rest = Tolerances.of(car).speed
     return [
@@ -34,7 +35,7 @@ def end_checks(scenario: Scenario, goal: Pose | SlotGoal, trajectory: Trajectory
         *(
             _slot_checks(car, goal, trajectory)
             if isinstance(goal, SlotGoal)
-            else _pose_checks("goal", car, goal, trajectory, -1)
+            else _pose_checks("goal", car, goal.pose, trajectory, -1)
         ),
         at_most("goal speed", abs(v[-1]), t[-1], at_rest, "m/s"),
         at_most("goal steering", abs(delta[-1]), t[-1], ANGLE, "rad"),

@@ -7,7 +7,8 @@ import shapely
 
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.verdict import Check
-from trajopt.scene.scenario import Lane, Scenario, SlotGoal, Zone
+from trajopt.scene.goals import SingleGoal
+from trajopt.scene.scenario import Lane, Scenario, Zone
 from trajopt.verification.replay import Pieces, Points, bounds, local, peak
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, Tolerances, at_most
 
@@ -20,12 +21,11 @@ def zone_checks(scenario: Scenario, pieces: Pieces) -> list[Check]:
     return sorted(checks, key=lambda check: (check.passed, check.limit - check.worst))[:1]
 
 
-def lane_checks(scenario: Scenario, goal: Pose | SlotGoal, pieces: Pieces) -> list[Check]:
+def lane_checks(scenario: Scenario, goal: SingleGoal, pieces: Pieces) -> list[Check]:
     """How far the car strays from all lanes, and from those that allow its direction of travel."""
     if not scenario.lanes:
         return []
-    place = goal.slot if isinstance(goal, SlotGoal) else goal
-    destination = complex(local((place.x, place.y), scenario.start))
+    destination = complex(local(goal.destination, scenario.start))
     limit = Tolerances.of(scenario.car).position
     checks = []
     for name, directed in (("on lanes", False), ("lane direction", True)):

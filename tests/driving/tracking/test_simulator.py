@@ -9,6 +9,7 @@ from trajopt.core.geometry import Pose
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tracking.simulator import Simulator
 from trajopt.motion.metrics import measure
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.verification import closest_approach
 
@@ -19,7 +20,7 @@ SHUNTING += [(13, -1, 0.3), (17, -1, -0.2), (19, 0, 0)]
 
 def simulator(plan, solids=(), car=CAR, seed=0, **options):
     start, goal = (Pose(*pose) for pose in plan.poses[[0, -1]].tolist())
-    scenario = Scenario(car, start, goal, 0.0, tuple(solids))
+    scenario = Scenario(car, start, PoseGoal(goal), 0.0, tuple(solids))
     return Simulator(scenario, plan, DriveOptions.for_car(car, **PERFECT | options), seed)
 
 
@@ -96,7 +97,7 @@ def test_the_controller_knows_the_pose_only_through_its_noise():
 def test_a_run_keeps_the_limits_and_serves_the_metrics():
     plan = driven(S_BEND)
     run = simulator(plan, steering_error_deg=8, position_noise=0.2, start_error=0.5).run()
-    figures = measure(Scenario(CAR, ORIGIN, ORIGIN, 0.0), run.trajectory)
+    figures = measure(Scenario(CAR, ORIGIN, PoseGoal(ORIGIN), 0.0), run.trajectory)
     for name, limit in (("steering", LOCK), ("steering_rate", 0.5), ("acceleration", 1.0)):
         assert 0.5 * limit < figures[f"peak_{name}"] <= limit + 1e-9
 
@@ -123,7 +124,9 @@ def test_a_graze_of_half_a_millimetre_between_two_ticks_is_seen(into, outcome):
 def test_the_least_clearance_agrees_with_the_verifier():
     plan, solids = driven(S_BEND), (post(7, 0.2),)
     run = simulator(plan, solids, steering_error_deg=2, open_loop=True).run()
-    exact = closest_approach(Scenario(CAR, ORIGIN, ORIGIN, 0.0, solids), run.trajectory).distance
+    exact = closest_approach(
+        Scenario(CAR, ORIGIN, PoseGoal(ORIGIN), 0.0, solids), run.trajectory
+    ).distance
     assert 0 < exact == pytest.approx(run.ending.clearance, abs=1e-3)
 
 

@@ -7,6 +7,7 @@ from trajopt.optimization.constraints.separation import separate
 from trajopt.optimization.control_points import control_frames
 from trajopt.optimization.iterate import Iterate, Stage, blank_states
 from trajopt.optimization.tuning import Horizon
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time
 
@@ -16,7 +17,7 @@ HORIZON = Horizon(line=3.0, inner=1.0, play=0.1)
 
 
 def separation_from(*solids):
-    scenario = Scenario(CAR, ORIGIN, ORIGIN, 0.0, solids)
+    scenario = Scenario(CAR, ORIGIN, PoseGoal(ORIGIN), 0.0, solids)
     states = blank_states(CAR, 0).holding(
         np.column_stack([FINE.poses, FINE.v, FINE.delta, FINE.a])
     )[::STRIDE]

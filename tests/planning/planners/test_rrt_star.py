@@ -13,11 +13,12 @@ from trajopt.planning.space import build_query
 from trajopt.planning.trees.tree import NONE, branch, cost_through
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import verify_trajectory
 
 COST = Cost(PRESETS["min-time"])
-AROUND_A_BLOCK = Scenario(CAR, ORIGIN, Pose(22, 2, 2.0), 0.1, (box(8, 12, -4, 5),))
+AROUND_A_BLOCK = Scenario(CAR, ORIGIN, PoseGoal(Pose(22, 2, 2.0)), 0.1, (box(8, 12, -4, 5),))
 
 
 def paths_of(scenario, **settings):
@@ -59,21 +60,21 @@ def test_a_forward_only_car_neither_reverses_nor_jumps_where_the_trees_meet():
     for seed in range(50):
         path = paths_of(scenario, seed=seed)[0]
         assert all(length > 0 for length, _ in path.segments)
-        assert (*path.end[:2], wrap(path.end.theta)) == pytest.approx(scenario.goal)
+        assert (*path.end[:2], wrap(path.end.theta)) == pytest.approx(scenario.goal_pose)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_slot_with_half_a_metre_to_spare(seed):
     car = replace(CAR, max_steering=0.7)
     street = (box(-12, -1.45, -0.9, 0.9), box(3.95, 15, -0.9, 0.9), line((-12, -1.2), (15, -1.2)))
-    scenario = Scenario(car, Pose(6, 2.6, 0), ORIGIN, 0.0, street)
+    scenario = Scenario(car, Pose(6, 2.6, 0), PoseGoal(ORIGIN), 0.0, street)
     path = paths_of(scenario, seed=seed)[0]
     assert verify_trajectory(scenario, time_path(scenario, path)).passed
 
 
 def test_the_region_grows_until_it_holds_the_way_round():
     wall = line((8, -60), (8, 60))
-    path = paths_of(Scenario(CAR, ORIGIN, Pose(14, 0, 0), 0.1, (wall,)))[0]
+    path = paths_of(Scenario(CAR, ORIGIN, PoseGoal(Pose(14, 0, 0)), 0.1, (wall,)))[0]
     assert np.abs(path.sample(1)[:, 1]).max() > 60
 
 

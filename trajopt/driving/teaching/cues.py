@@ -3,12 +3,11 @@
 import math
 from typing import Literal, NamedTuple, TypeAlias
 
-from trajopt.collision.world import local_pose
-from trajopt.core.geometry import Pose, place, rectangle, wrap
+from trajopt.core.geometry import wrap
 from trajopt.core.jit import kernel
 from trajopt.curves.textbook import Manoeuvre, Phase
 from trajopt.driving.plant import State
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.scenario import Scenario
 
 SightName: TypeAlias = Literal[
     "heading", "tail_past_corner", "nose_past_corner", "tail_to_side", "tail_to_end", "nose_to_end"
@@ -47,12 +46,8 @@ def read(gauge: Gauge, state: State) -> float:
 
 def sights(scenario: Scenario, manoeuvre: Manoeuvre) -> list[Sight]:
     """What ends each phase, about the world's origin. A pose goal's slot is the parked body."""
-    car, goal = scenario.car, local_pose(scenario, scenario.goal_pose)
-    corners = car.outlines(goal)
-    if isinstance(scenario.goal, SlotGoal):
-        slot = scenario.goal.slot
-        centre = local_pose(scenario, Pose(slot.x, slot.y, slot.heading))
-        corners = place(rectangle(-slot.length / 2, slot.length / 2, slot.width), centre)
+    car, goal = scenario.car, scenario.local.goal_pose
+    corners = next((slot.corners for slot in scenario.local.goal.slots), car.outlines(goal))
     nose, tail = (float(car.wheelbase + car.front_overhang), 0.0), (-float(car.rear_overhang), 0.0)
     parked = scenario.start.theta + wrap(goal.theta - scenario.start.theta)
     nose_first = any(phase.name == "turn" and phase.length > 0 for phase in manoeuvre.phases)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trajopt.collision.distance import NO_EDGE
-from trajopt.collision.world import World, build_world, local_pose
+from trajopt.collision.world import World, build_world
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.textbook import Manoeuvre, seen_from
@@ -65,7 +65,7 @@ class Learner:
         self._scenario, self._phases, self._speed = scenario, manoeuvre.phases, options.speed
         self._world = build_world(scenario)
         self._plant = Plant.of(scenario.car, options.lag, options.delay)
-        self._start = local_pose(scenario, scenario.start)
+        self._start = scenario.local.start
         self._joints = manoeuvre.path(self._start).joints
         self._angles = [math.atan(p.curvature * self._plant.wheelbase) for p in self._phases]
         self.rolls, self._leads = self._plan_changes()

@@ -43,7 +43,9 @@ def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: 
     """Larger errors, `wander` (m), get softer gains, which the steering's rate can follow."""
     car, start = scenario.car, scenario.start
     t = plan.t[0] + np.arange(0, plan.duration + plant.delay + SETTLING, TICK)
-    x, y, theta = (np.interp(t, plan.t, part) for part in (plan.poses - (*start[:2], 0)).T)
+    x, y, theta = (
+        np.interp(t, plan.t, part) for part in (plan.poses - (*scenario.local.origin, 0)).T
+    )
     # Means over a tick keep the integrals of speed and steering across the plan's kinks.
     about = t[:, None] + TICK * np.linspace(-0.5, 0.5, 17)[1::2]
     v, delta = (np.interp(about, plan.t, part).mean(axis=1) for part in (plan.v, plan.delta))

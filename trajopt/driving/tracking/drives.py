@@ -19,7 +19,8 @@ from trajopt.driving.tracking.simulator import Simulator
 from trajopt.errors import ProblemError
 from trajopt.motion.metrics import gear_change_rows
 from trajopt.problem.problem import Problem
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.goals import SlotChoice
+from trajopt.scene.scenario import Scenario
 
 MOST_TRACES, TRACE_ROWS = 100, 240
 MAX_DURATION = 3600  # s of one plan
@@ -116,7 +117,7 @@ def drive_plan(
             traces.append(rows.take(kept_rows, axis=0, mode="clip"))
         if on_run is not None:
             on_run()
-    placed = np.array(traces) + np.array([0, *scenario.start[:2], 0, 0, 0])
+    placed = np.array(traces) + np.array([0, *scenario.local.origin, 0, 0, 0])
     worst = min(range(options.runs), key=lambda run: _merit(endings[run]))
     return Drive(
         problem, options, plan, tuple(endings), tuple(biases), placed, simulator.run(worst + 1)

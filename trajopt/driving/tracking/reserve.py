@@ -4,11 +4,12 @@ import math
 from dataclasses import astuple, dataclass
 
 from trajopt.collision.distance import clearance_at
-from trajopt.collision.world import build_world, local_pose
+from trajopt.collision.world import build_world
 from trajopt.driving.options import DriveOptions
 from trajopt.problem.datasheet import MIN_LOCK_DEG
 from trajopt.problem.problem import Problem
-from trajopt.scene.scenario import Scenario, SlotChoice, SlotGoal
+from trajopt.scene.goals import SlotGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
 MOST_STEERING = 0.4  # of the lock, and of the rate
@@ -47,7 +48,7 @@ def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
     steering = math.radians(options.steering_error_deg) + 0.5 * stray / car.wheelbase
     share = min(MOST_STEERING, options.reserve * (steering + lead) / car.max_steering)
     room = options.reserve * stray
-    margin = room if isinstance(scenario.goal, SlotGoal | SlotChoice) else 0.0
+    margin = room if scenario.goal.slots else 0.0
     if options.reserve:
         room = max(room, LEAST_CLEARANCE * car.wheelbase - scenario.clearance)
     return Reserve(share * car.max_steering, share * car.max_steering_rate, room, margin)
@@ -56,10 +57,9 @@ def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
 def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
     """As much of `wanted` as the start, the goal and the slot leave room for."""
     car, goal, world = scenario.car, scenario.goal, build_world(scenario)
-    goals = goal.options if isinstance(goal, SlotChoice) else (goal,)
-    slots = [option for option in goals if isinstance(option, SlotGoal)]
-    ends = [option.slot.centred(car) for option in slots] or [scenario.goal_pose]
-    gap = min(clearance_at(world, local_pose(scenario, end)) for end in (scenario.start, *ends))
+    slots = [option for option in goal.options if isinstance(option, SlotGoal)]
+    ends = [option.target(car) for option in goal.options]
+    gap = min(clearance_at(world, scenario.to_local(end)) for end in (scenario.start, *ends))
     margins = [
         min(option.slot.length - car.length, option.slot.width - car.width) / 2 - option.margin
         for option in slots

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trajopt.collision.distance import NO_EDGE
-from trajopt.collision.world import World, build_world, local_pose
+from trajopt.collision.world import World, build_world
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import Trajectory
@@ -50,7 +50,7 @@ class Simulator:
         motion = (float(scenario.start_speed), float(scenario.start_steering))
         self._driver = Driver(
             build_reference(scenario, plant, plan, wander(scenario.car, options)),
-            State(0.0, local_pose(scenario, scenario.start), *motion, 0.0, 0.0),
+            State(0.0, scenario.local.start, *motion, 0.0, 0.0),
             estimator.first_covariance(plant, options),
             estimator.noise_variances(plant, options),
             options.open_loop,

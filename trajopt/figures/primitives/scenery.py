@@ -15,9 +15,10 @@ from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
-from trajopt.figures.primitives.views import View, close_view, goal_slots, show, whole_view
+from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
-from trajopt.scene.scenario import Scenario, SlotChoice
+from trajopt.scene.goals import SlotChoice
+from trajopt.scene.scenario import Scenario
 
 LARGE = 10.0  # car lengths across a view, beyond which a manoeuvre is too small to follow
 _ARROW = np.array([(-1, -0.07), (0.3, -0.07), (0.3, -0.27), (1, 0), (0.3, 0.27), (0.3, 0.07)])
@@ -119,7 +120,7 @@ def _draw_solids(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
 
 
 def _draw_slots(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
-    wanted = dict.fromkeys(goal_slots(scenario))
+    wanted = dict.fromkeys(scenario.goal.slots)
     others = [slot for slot in scenario.slots if slot not in wanted]
     marks = (slot.corners for slot in others)
     draw_polygons(ax, marks, fill=False, edgecolor=SILVER, linewidth=0.5, zorder=1.5)

@@ -10,7 +10,8 @@ from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 
 from trajopt.core.geometry import Array
 from trajopt.figures.sheet import Sheet
-from trajopt.scene.scenario import Scenario, Slot, SlotChoice, SlotGoal
+from trajopt.scene.goals import SlotChoice
+from trajopt.scene.scenario import Scenario
 
 # All in car lengths.
 MARGIN = 0.15
@@ -59,17 +60,10 @@ class View(NamedTuple):
         return View(self.low + shift, self.high + shift)
 
 
-def goal_slots(scenario: Scenario) -> list[Slot]:
-    """The slots that the car may end in."""
-    goal = scenario.goal
-    options = goal.options if isinstance(goal, SlotChoice) else [goal]
-    return [option.slot for option in options if isinstance(option, SlotGoal)]
-
-
 def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     """The scene, both ends and the car at `poses` (n, 3). Given those, the rest may be cropped."""
     car = scenario.car
-    needed = [car.outlines(scenario.start), *(slot.corners for slot in goal_slots(scenario))]
+    needed = [car.outlines(scenario.start), *(slot.corners for slot in scenario.goal.slots)]
     if not isinstance(scenario.goal, SlotChoice):
         needed.append(car.outlines(scenario.goal_pose))
     if poses is not None:

@@ -23,6 +23,7 @@ from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED, SMALL
 from trajopt.figures.primitives.views import MARGIN, View, whole_view
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.scene.goals import PoseGoal
 from trajopt.studies.engine.jobs import LOST
 from trajopt.studies.rows import cell_edges, is_solved
 from trajopt.studies.study import Study
@@ -88,7 +89,7 @@ def slots(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "
     colours = ScalarMappable(Normalize(0, max(shares.values())), "YlOrRd")
     with Sheet(ax, lang, width) as sheet:
         [ax] = sheet.panels(aspect=view.aspect)
-        draw_scene(sheet, ax, replace(empty, goal=empty.start), view)
+        draw_scene(sheet, ax, replace(empty, goal=PoseGoal(empty.start)), view)
         for slot in empty.slots:
             if slot.name in shares:
                 colour = colours.to_rgba(np.array(shares[slot.name]))

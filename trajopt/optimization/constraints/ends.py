@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from trajopt.core.geometry import Pose, wrap
+from trajopt.core.geometry import wrap
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, point_inside
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import ROUNDING
-from trajopt.scene.scenario import SlotGoal
+from trajopt.scene.goals import PoseGoal, SlotGoal
 
 TOLERANCE_SHARE = 0.99  # of a tolerance, so that rounding cannot break it
 
@@ -36,7 +36,7 @@ def _widen(nlp: Nlp, variable: Any, tolerance: float) -> None:
     nlp.rebound(variable, nlp.low[variable] - play, nlp.high[variable] + play)
 
 
-def _at_pose(nlp: Nlp, grid: Grid, goal: Pose) -> None:
+def _at_pose(nlp: Nlp, grid: Grid, goal: PoseGoal) -> None:
     """The last knot stays fixed."""
 
 
@@ -64,5 +64,5 @@ def _in_slot(nlp: Nlp, grid: Grid, goal: SlotGoal) -> None:
     )
 
 
-GOALS: dict[type, Callable[[Nlp, Grid, Any], None]] = {Pose: _at_pose, SlotGoal: _in_slot}
+GOALS: dict[type, Callable[[Nlp, Grid, Any], None]] = {PoseGoal: _at_pose, SlotGoal: _in_slot}
 """For each kind of goal, how the last knot may differ from the goal's own pose."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.owners import owner_name
-from trajopt.collision.world import World, local_pose
+from trajopt.collision.world import World
 from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
@@ -19,7 +19,8 @@ from trajopt.curves.textbook import Manoeuvre, seen_from
 from trajopt.errors import NoPathFound
 from trajopt.planning.space import Query, is_clear
 from trajopt.problem.settings import Settings
-from trajopt.scene.scenario import Scenario, SlotGoal
+from trajopt.scene.goals import SlotGoal
+from trajopt.scene.scenario import Scenario
 
 ALIGNED = math.radians(12)  # a start within this of the goal's heading calls for two arcs
 MOST_ASKEW = math.radians(45)  # beside a parallel slot
@@ -71,9 +72,9 @@ def choose_manoeuvre(query: Query) -> Choice:
 def _family(query: Query) -> list[Manoeuvre]:
     """The candidates, plainest first."""
     scenario, car = query.scenario, query.scenario.car
-    start = seen_from(local_pose(scenario, scenario.goal_pose), query.start)
+    start = seen_from(scenario.local.goal_pose, query.start)
     askew = abs(start.theta)
-    at_kerb = isinstance(scenario.goal, SlotGoal) and scenario.goal.slot.kind == "parallel"
+    at_kerb = any(slot.kind == "parallel" for slot in scenario.goal.slots)
     unsuitable = "the start does not suit the textbook manoeuvre"
     remedy = "Start in the aisle beside the slot, or use another planner"
     if askew > (most := MOST_ASKEW if at_kerb else math.pi - ALIGNED):
@@ -85,7 +86,7 @@ def _family(query: Query) -> list[Manoeuvre]:
     if askew > ALIGNED and not at_kerb:
         swings = np.arange(0, min(askew - SWING_STEP, MOST_SWING), SWING_STEP)
         family += [textbook.bay(car, start, swing) for swing in swings.tolist()]
-    if not family or (isinstance(scenario.goal, Pose) and askew <= MOST_ASKEW):
+    if not family or (not scenario.goal.slots and askew <= MOST_ASKEW):
         family += filter(None, (_two_arcs(query, start, back) for back in _overshoots(scenario)))
     if not family:
         raise NoPathFound(

@@ -1,12 +1,11 @@
 """The report's sections on the problem, its assumptions, its symbols and its model."""
 
-from trajopt.core.geometry import Pose
 from trajopt.figures import FIGURES
 from trajopt.figures.labels import cost_label
 from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
-from trajopt.scene.scenario import SlotChoice
+from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.tables.table import Table, assemble, words
 from trajopt.tables.text import Math
 from trajopt.wording import quantity, say
@@ -15,7 +14,7 @@ from trajopt.wording import quantity, say
 def describe_problem(document: Document, result: Result, tables: dict[str, Table]) -> None:
     goal = result.problem.scenario.goal
     document.section("problem")
-    if isinstance(goal, Pose):
+    if isinstance(goal, PoseGoal):
         document.say("task.pose")
     elif isinstance(goal, SlotChoice):
         document.say("task.choice", count=len(goal.options))
@@ -86,7 +85,7 @@ def _symbols(result: Result, lang: str) -> Table:
         "body": True,
         "obstacle": bool(scenario.solids),
         "ground": scenario.boundary is not None,
-        "slot": not isinstance(scenario.goal, Pose),
+        "slot": bool(scenario.goal.slots),
         "zone": bool(scenario.zones),
         "lane": bool(scenario.lanes),
     }
