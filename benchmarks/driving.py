@@ -1,4 +1,4 @@
-"""The measured figures of docs/driving.md: `python -m benchmarks.driving [TPCAP_FOLDER]`."""
+"""How often a simulated car parks: `python -m benchmarks.driving [TPCAP_FOLDER]`."""
 
 import math
 import sys

@@ -53,8 +53,38 @@ def test_what_a_page_shows_works(page, cli, tmp_path):
             tomllib.loads(block)
 
 
-@each_page
+def without_blocks(page):
+    return FENCE.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """The anchor that GitHub gives each heading."""
+    headings = re.findall(r"^#+ (.*)", without_blocks(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    prose = re.sub(r"`[^`\n]*`", "", without_blocks(page))
+    for link in re.findall(r'(?:\]\(|src=")(?!\w+:)([^)"\s]+)', prose):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r'(?:\]\(|src=")(?!\w+:)([^)"#\s]+)', prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert list(broken_links(page)) == []
+
+
+def test_a_missing_file_or_heading_is_a_broken_link(tmp_path):
+    page = tmp_path / "page.md"
+    links = "[a](#rrt-and-a) [b](page.md#rrt-and-a) [c](#rrt) [d](other.md)"
+    page.write_text(f"# RRT* and `A`\n\n{links}", encoding="utf-8")
+    assert list(broken_links(page)) == ["#rrt", "other.md"]
+
+
+@each_page
+def test_the_source_files_that_a_page_names_exist(page):
+    names = re.findall(r"`((?:trajopt|tests|benchmarks|docs)/[^`\s]*)`", without_blocks(page))
+    assert [name for name in names if not any(ROOT.glob(name))] == []
