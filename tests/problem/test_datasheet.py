@@ -51,6 +51,21 @@ def test_turning_radius_is_moved_to_the_rear_axle(point, at_rear_axle):
     assert found.turning_radius == pytest.approx(at_rear_axle, abs=1e-4)
 
 
+def test_turning_radius_with_rear_steering():
+    """With equal angles the centre is level with mid-wheelbase: radius = L / (2 sin δ)."""
+    fields = {"max_steering_deg": None, "turning_radius": 2.7, "rear_steering_ratio": 1}
+    for point in ("rear-axle", "front-axle"):
+        found = car(**fields, turning_radius_at=point)
+        assert (found.max_steering, found.pivot) == pytest.approx((math.radians(30), 1.35))
+
+
+def test_an_outline_replaces_the_rectangle_in_either_winding():
+    outline = [[-0.5, -1], [3, -1], [3.5, 0], [3, 1], [-0.5, 1]]
+    found = car(outline=outline)
+    assert (found.front_overhang, found.rear_overhang, found.width) == pytest.approx((0.8, 0.5, 2))
+    assert found == car(outline=outline[::-1], width=None, front_overhang=None, rear_overhang=None)
+
+
 def test_forms_that_agree_give_the_more_cautious():
     assert car(turning_radius=5.5, turning_radius_at="rear-axle").turning_radius == pytest.approx(
         5.5
@@ -91,6 +106,12 @@ def test_a_model_car_and_a_bus_are_valid(scale):
         ({"turning_radius": 5.5}, ["vehicle.turning_radius_at: missing", "outer-front-wheel"]),
         ({"turning_radius": 5, "turning_radius_at": "outer-front-wheel"}, ["vehicle.track"]),
         ({"turning_radius": 2, "turning_radius_at": "front-axle"}, ["more than 2.7 m, not 2 m"]),
+        ({"width": None}, ["vehicle.width: missing", "outline"]),
+        ({"rear_steering_ratio": 25}, ["vehicle.rear_steering_ratio", "from 0 to 1"]),
+        ({"outline": [[-1, -1], [4, 1], [4, -1], [-1, 1]]}, ["vehicle.outline", "bow-tie"]),
+        ({"outline": [[-2, -1], [2, -1], [2, 1], [-2, 1]]}, ["behind the front axle"]),
+        ({"outline": [[1, -1], [4, -1], [4, 1], [1, 1]]}, ["[0, 0]", "rear axle"]),
+        ({"outline": [[-900, -900], [3700, 0], [-900, 900]]}, ["vehicle.outline", "metres"]),
         ({"track": 1.9}, ["vehicle.track", "1.9", "1.8"]),
         ({"max_reverse_speed": -1}, ["vehicle.max_reverse_speed: must be at least 0, not -1"]),
     ],

@@ -2,16 +2,24 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal, Self, TypeAlias
+from dataclasses import replace
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias, get_args
 
+import numpy as np
+import shapely
 from pydantic import AfterValidator, Field, model_validator
 
+from trajopt.core.geometry import Array
+from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import FieldError, Flag, Number, Schema
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.turning import lock_for_radius
 
 MAX_SIZE = 30  # m
 MAX_SPEED = 50  # m/s
 MIN_LOCK_DEG, MAX_LOCK_DEG = 2, 80
+MAX_OUTLINE_POINTS = 100
+_FRAME = "measure from the middle of the rear axle, with x forward and y to the left"
 AGREEMENT = 0.005  # two forms of one figure may differ by this share, as data sheets round
 
 
@@ -42,6 +50,15 @@ def _road_wheel(angle: float) -> float:
     return angle
 
 
+def _share(ratio: float) -> float:
+    if not 0 <= ratio <= 1:
+        raise ValueError(
+            f"must be from 0 to 1, not {ratio:g}; it is the rear wheels' angle divided by the "
+            "front wheels' angle, and the rear wheels turn the other way"
+        )
+    return ratio
+
+
 Overhang: TypeAlias = Annotated[Number, Field(ge=0), AfterValidator(_metres)]
 Size: TypeAlias = Annotated[Number, Field(ge=0.01), AfterValidator(_metres)]
 Limit: TypeAlias = Annotated[Number, Field(ge=0.001, le=10_000)]
@@ -58,7 +75,8 @@ class Vehicle(Schema):
     length: Size | None = None
     front_overhang: Overhang | None = None
     rear_overhang: Overhang | None = None
-    width: Size
+    width: Size | None = None
+    outline: Outline | None = None
     track: Size | None = None
 
     max_steering_deg: Annotated[Turn, AfterValidator(_road_wheel)] | None = None
@@ -68,6 +86,7 @@ class Vehicle(Schema):
     turning_radius_at: Reference | None = None
     max_steering_rate_deg: Turn | None = None
     max_steering_wheel_rate_deg: Turn | None = None
+    rear_steering_ratio: Annotated[Number, AfterValidator(_share)] = 0.0
 
     max_speed: Annotated[Number, Field(ge=0.001, le=MAX_SPEED)]
     max_reverse_speed: Annotated[Number, Field(ge=0, le=MAX_SPEED)] | None = None
@@ -80,22 +99,23 @@ class Vehicle(Schema):
 
     @model_validator(mode="after")
     def _resolves(self) -> Self:
-        if self.track is not None and self.track > self.width:
-            raise FieldError("track", f"{self.track:g} m is more than the width, {self.width:g} m")
-        _ = self.car
+        width = self.car.width
+        if self.track is not None and self.track > width:
+            raise FieldError("track", f"{self.track:g} m is more than the width, {width:g} m")
         return self
 
     @property
     def car(self) -> Car:
         """Every figure in the one form that the algorithms use."""
-        front, rear = self._overhangs()
+        outline = None if self.outline is None else self._checked(ring(self.outline))
+        front, rear, width = self._rectangle(outline)
         reverse, yaw_rate = self.max_reverse_speed, self.max_yaw_rate_deg
-        return Car(
+        car = Car(
             wheelbase=self.wheelbase,
             front_overhang=front,
             rear_overhang=rear,
-            width=self.width,
-            max_steering=math.radians(self._lock_deg(front)),
+            width=width,
+            max_steering=math.nan,  # a turning radius needs the rest of the car
             max_steering_rate=math.radians(self._rate_deg()),
             max_speed=self.max_speed,
             max_reverse_speed=self.max_speed if reverse is None else reverse,
@@ -106,7 +126,32 @@ class Vehicle(Schema):
             max_lateral_acceleration=self.max_lateral_acceleration,
             steer_at_standstill=self.steer_at_standstill,
             track=self.track,
+            outline=None if outline is None else tuple(map(tuple, outline.tolist())),
+            rear_steering_ratio=self.rear_steering_ratio,
         )
+        return replace(car, max_steering=math.radians(self._lock_deg(car)))
+
+    def _checked(self, outline: Array) -> Array:
+        if len(outline) > MAX_OUTLINE_POINTS:
+            fault = f"has {len(outline)} points, and the limit is {MAX_OUTLINE_POINTS}; simplify it"
+        elif (size := np.abs(outline).max()) > 2 * MAX_SIZE:
+            fault = f"reaches {size:g} m from the rear axle; give metres"
+        elif outline[:, 0].max() < self.wheelbase:
+            fault = f"ends at x = {outline[:, 0].max():g} m, behind the front axle; {_FRAME}"
+        elif not shapely.intersects_xy(shapely.Polygon(outline), 0, 0):
+            fault = f"does not hold the point [0, 0]; {_FRAME}"
+        else:
+            return outline
+        raise FieldError("outline", fault)
+
+    def _rectangle(self, outline: Array | None) -> tuple[float, float, float]:
+        """The front overhang, rear overhang and width. An outline replaces those fields."""
+        if outline is not None:
+            (rear, right), (front, left) = outline.min(0).tolist(), outline.max(0).tolist()
+            return front - self.wheelbase, abs(rear), 2 * max(left, -right)
+        if self.width is None:
+            raise FieldError("width", "missing; give it, or an outline")
+        return *self._overhangs(), self.width
 
     def _overhangs(self) -> tuple[float, float]:
         front, rear, length = self.front_overhang, self.rear_overhang, self.length
@@ -133,13 +178,13 @@ class Vehicle(Schema):
             )
         return (other, given) if front is None else (given, other)
 
-    def _lock_deg(self, front_overhang: float) -> float:
+    def _lock_deg(self, car: Car) -> float:
         if self.turning_radius is None and self.turning_radius_at is not None:
             raise FieldError("turning_radius", "missing, though turning_radius_at is given")
         forms = {
             "max_steering_deg": self.max_steering_deg,
             "max_steering_wheel_deg": self._at_road_wheels(self.max_steering_wheel_deg),
-            "turning_radius": self._lock_for_radius(front_overhang),
+            "turning_radius": self._lock_for_radius(car),
         }
         for field, angle in forms.items():
             if angle is not None and not MIN_LOCK_DEG <= angle <= MAX_LOCK_DEG:
@@ -164,33 +209,22 @@ class Vehicle(Schema):
             raise FieldError("steering_ratio", "missing; figures for the steering wheel need it")
         return at_steering_wheel / self.steering_ratio
 
-    def _lock_for_radius(self, front_overhang: float) -> float | None:
-        """A point (ahead, outward) of the rear axle turns on radius² = ahead² + (R + outward)²."""
+    def _lock_for_radius(self, car: Car) -> float | None:
         radius, reference = self.turning_radius, self.turning_radius_at
         if radius is None:
             return None
-        points = {
-            "rear-axle": (0.0, 0.0),
-            "front-axle": (self.wheelbase, 0.0),
-            "outer-front-wheel": (self.wheelbase, (self.track or 0.0) / 2),
-            "outer-front-corner": (self.wheelbase + front_overhang, self.width / 2),
-        }
         if reference is None:
             raise FieldError(
                 "turning_radius_at",
-                f"missing; say which point turns on that radius: {', '.join(points)}. "
+                f"missing; say which point turns on that radius: {', '.join(get_args(Reference))}. "
                 "Data sheets usually mean outer-front-wheel",
             )
         if reference == "outer-front-wheel" and self.track is None:
             raise FieldError("track", "missing; a turning radius at the outer-front-wheel needs it")
-        ahead, outward = points[reference]
-        if radius <= (least := math.hypot(ahead, outward)):
-            raise FieldError(
-                "turning_radius",
-                f"at the {reference} it must be more than {least:.4g} m, not {radius:g} m",
-            )
-        at_rear_axle = math.sqrt(radius**2 - ahead**2) - outward
-        return math.degrees(math.atan2(self.wheelbase, at_rear_axle))
+        try:
+            return math.degrees(lock_for_radius(car, reference.replace("-", " "), radius))
+        except ValueError as error:
+            raise FieldError("turning_radius", f"at the {reference} {error}") from None
 
 
 def _agreed(forms: Mapping[str, float | None], unit: str) -> float:

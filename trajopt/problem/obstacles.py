@@ -77,5 +77,5 @@ OBSTACLE_KINDS = ("polygon", "polyline", "box", "circle")
 
 
 def parked_car(name: str, car: Car, pose: Pose) -> Solid:
-    """A car of the same size as the one that is driven."""
-    return Solid(name, car.outlines(pose), closed=True, looks_like="car")
+    """A rectangle of the same length and width as the car that is driven."""
+    return Solid(name, place(car.corners, pose), closed=True, looks_like="car")

@@ -76,6 +76,16 @@ def steering_for(bicycle: Bicycle, wanted: Any) -> Any:
     return delta
 
 
+@jitable
+def pivot(bicycle: Bicycle, delta: float) -> float:
+    """How far ahead of the rear axle (m) the point is that does not move sideways.
+
+    The centre of the turn is level with it. Without rear steering it is the rear axle itself.
+    """
+    twist = bicycle_twist(bicycle, 1.0, max(abs(delta), _NUDGE), np)
+    return float(abs(twist.sideways) / twist.yaw)
+
+
 def _velocity(theta: Any, twist: Twist, xp: Any) -> tuple[Any, Any]:
     cos, sin = xp.cos(theta), xp.sin(theta)
     return twist.forward * cos - twist.sideways * sin, twist.forward * sin + twist.sideways * cos

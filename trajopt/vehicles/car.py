@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
 from trajopt.core.geometry import Array, place, rectangle
-from trajopt.vehicles.bicycle import Bicycle, curvature, steering_for
+from trajopt.vehicles.bicycle import Bicycle, curvature, pivot, steering_for
 from trajopt.vehicles.body import Body
 
 CREEP_SHARE = 0.05
@@ -16,7 +18,11 @@ CREEP_SHARE = 0.05
 
 @dataclass(frozen=True)
 class Car:
-    """A rectangular body on a kinematic bicycle. A limit of `None` is no limit."""
+    """A body on a kinematic bicycle. A limit of `None` is no limit.
+
+    The body is the rectangle of the overhangs and the width, unless there is an `outline`: a simple
+    polygon, anticlockwise, about the rear axle's midpoint. Then that rectangle just holds it.
+    """
 
     wheelbase: float
     front_overhang: float
@@ -33,16 +39,18 @@ class Car:
     max_lateral_acceleration: float | None = None
     steer_at_standstill: bool = True
     track: float | None = None
+    outline: tuple[tuple[float, float], ...] | None = None
+    rear_steering_ratio: float = 0.0
 
     @cached_property
     def model(self) -> Bicycle:
         """How the vehicle moves."""
-        return Bicycle(float(self.wheelbase))
+        return Bicycle(float(self.wheelbase), float(self.rear_steering_ratio))
 
     @cached_property
     def bodies(self) -> tuple[Body, ...]:
         """The shapes that must keep clear, in the order of the model's `body_motions`."""
-        return (Body(self.corners),)
+        return (Body(self.corners if self.outline is None else np.array(self.outline, float)),)
 
     def curvature(self, delta: Any) -> Any:
         """The change of heading for each metre driven forward (1/m), at a steering angle (rad)."""
@@ -62,8 +70,13 @@ class Car:
 
     @property
     def turning_radius(self) -> float:
-        """Of the rear-axle midpoint, at full lock."""
-        return self.wheelbase / math.tan(self.max_steering)
+        """From the car's centre line to the centre of the turn, at full lock: 1 / curvature."""
+        return 1 / float(self.curvature(self.max_steering))
+
+    @property
+    def pivot(self) -> float:
+        """How far ahead of the rear axle that centre is. It is 0 without rear steering."""
+        return pivot(self.model, self.max_steering)
 
     @property
     def creep_speed(self) -> float:
@@ -72,22 +85,24 @@ class Car:
 
     @property
     def corners(self) -> Array:
-        """The body (4, 2) about the rear-axle midpoint, anticlockwise from the rear right."""
+        """The rectangle (4, 2) that holds the body, anticlockwise from the rear right."""
         return rectangle(-self.rear_overhang, self.wheelbase + self.front_overhang, self.width)
 
     @property
     def inscribed_disc(self) -> tuple[tuple[float, float], float]:
-        """The centre, about the rear-axle midpoint, and radius of the largest disc in the body."""
-        return (self.length / 2 - self.rear_overhang, 0.0), min(self.length, self.width) / 2
+        """The centre, about the rear-axle midpoint, and radius of a large disc in the body."""
+        part = shapely.Polygon(self.convex_part)
+        centre = part.centroid
+        return (centre.x, centre.y), part.exterior.distance(centre)
 
     @property
     def convex_part(self) -> Array:
         """The corners (n, 2) of a convex polygon that lies in the body and holds that disc."""
-        return self.corners
+        return self.bodies[0].convex_parts[0]
 
     def outlines(self, poses: ArrayLike) -> Array:
-        """The body's corners (..., 4, 2) at `poses` (..., 3)."""
-        return place(self.corners, poses)
+        """The body's outline (..., n, 2) at `poses` (..., 3)."""
+        return place(self.bodies[0].outline, poses)
 
     def top_speed(self, gear: int) -> float:
         """The speed limit forward (gear 1) or in reverse (gear -1)."""

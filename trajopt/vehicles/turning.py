@@ -2,45 +2,76 @@
 
 import math
 
+import numpy as np
+import shapely
+
+from trajopt.core.geometry import Array
+from trajopt.vehicles.bicycle import curvature_slope, pivot
 from trajopt.vehicles.car import Car
 
 
 def turning_radii(car: Car) -> dict[str, float]:
-    """Of points of the car, from the innermost outward. The wheel's needs the track."""
-    radius = car.turning_radius
-    radii = {
-        "inner side": max(0.0, radius - car.width / 2),
-        "rear axle": radius,
-        "front axle": math.hypot(radius, car.wheelbase),
-    }
+    """The turning radius of points of the car, by name. The wheel's needs the track."""
+    centres = shapely.points([(car.pivot, side * car.turning_radius) for side in (1, -1)])
+    inner = shapely.distance(shapely.Polygon(car.bodies[0].outline), centres).min()
+    radii = {name: _radius(car, points, car.max_steering) for name, points in _points(car).items()}
+    return {"inner side": float(inner), **radii}
+
+
+def lock_for_radius(car: Car, point: str, radius: float) -> float:
+    """The least steering angle (rad) at which a `point` of `turning_radii` turns on `radius`.
+
+    Raises `ValueError` if no angle does.
+    """
+    points, angles = _points(car)[point], np.linspace(0, math.pi / 2, 31)[1:]
+    radii = [_radius(car, points, angle) for angle in angles]
+    if radius <= min(radii):
+        raise ValueError(f"it must be more than {min(radii):.4g} m, not {radius:g} m")
+    low, high = 0.0, float(angles[np.argmin(radii)])
+    while low < (middle := (low + high) / 2) < high:
+        low, high = (middle, high) if _radius(car, points, middle) > radius else (low, middle)
+    return high
+
+
+def _points(car: Car) -> dict[str, Array]:
+    """For each name, the points (n, 2) of the body of which the outermost is meant."""
+    points = {"rear axle": np.zeros((1, 2)), "front axle": np.array([[car.wheelbase, 0.0]])}
     if car.track is not None:
-        radii["outer front wheel"] = math.hypot(radius + car.track / 2, car.wheelbase)
-    nose = car.wheelbase + car.front_overhang
-    return radii | {"outer front corner": math.hypot(radius + car.width / 2, nose)}
+        points["outer front wheel"] = np.array([[car.wheelbase, car.track / 2]])
+    outline = car.bodies[0].outline
+    return points | {"outer front corner": outline[outline[:, 0] > car.wheelbase / 2]}
+
+
+def _radius(car: Car, points: Array, delta: float) -> float:
+    """The largest turning radius of `points` at a steering angle, in a turn to either side."""
+    ahead, aside = points.T
+    outward = 1 / car.curvature(delta) + np.abs(aside)
+    return float(np.hypot(ahead - pivot(car.model, delta), outward).max())
 
 
 def swept_width(car: Car) -> float:
-    """Of the ring that the body covers."""
-    radii = turning_radii(car)
-    tail = car.turning_radius + car.width / 2 + tail_swing(car)
-    return max(radii["outer front corner"], tail) - radii["inner side"]
+    """The width of the ring that the body covers."""
+    return _radius(car, car.bodies[0].outline, car.max_steering) - turning_radii(car)["inner side"]
 
 
 def tail_swing(car: Car) -> float:
     """How far the rear corner swings out beyond the line that the car's side stood on."""
-    side = car.turning_radius + car.width / 2
-    return math.hypot(side, car.rear_overhang) - side
+    outline = car.bodies[0].outline
+    rear = outline[outline[:, 0] <= car.pivot]
+    side = car.turning_radius + float(np.abs(rear[:, 1]).max())
+    return _radius(car, rear, car.max_steering) - side
 
 
 def one_move_gap(car: Car) -> float:
     """The shortest parallel gap that one reverse move enters, with no clearance.
 
-    The neighbours are as wide as the car. Driving out, the outer front corner must just pass the
-    corner of the car ahead: gap = rear overhang + √(corner radius² − inner radius²).
+    The neighbours are rectangles as wide as the car. Driving out, the outer front corner must just
+    pass the corner of the car ahead: gap = rear overhang + pivot + √(corner radius² − beside²),
+    where `beside` is the distance from the centre of the turn to the neighbours' side.
     """
-    radii = turning_radii(car)
-    ahead = math.sqrt(radii["outer front corner"] ** 2 - radii["inner side"] ** 2)
-    return car.rear_overhang + ahead
+    beside = max(0.0, car.turning_radius - car.width / 2)
+    ahead = math.sqrt(turning_radii(car)["outer front corner"] ** 2 - beside**2)
+    return max(car.rear_overhang + car.pivot + ahead, car.length)
 
 
 def switching_angle(car: Car, shift: float) -> float | None:
@@ -60,5 +91,5 @@ def distance_to_top_speed(car: Car) -> float:
 
 
 def max_curvature_change(car: Car, steering: float) -> float:
-    """The limit on dκ/ds (1/m²) at top speed and this steering angle: ω / (L v cos² δ)."""
-    return car.max_steering_rate / (car.wheelbase * car.max_speed * math.cos(steering) ** 2)
+    """The limit on dκ/ds (1/m²) at top speed and this steering angle: ω (dκ/dδ) / v."""
+    return car.max_steering_rate * float(curvature_slope(car.model, steering)) / car.max_speed
