@@ -5,7 +5,7 @@ from tests.support.problem_data import LOT, build
 from tests.support.scenes import cost_of, shipped, solved
 from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
-from trajopt.slot_choice import choose_slot
+from trajopt.pipeline.slot_choice import choose_slot
 
 
 def test_the_choice_equals_solving_every_free_slot():

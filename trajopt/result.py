@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from trajopt.core.diagnostics import Candidate, Convergence, Obstruction, RankedSlot, Search
+from trajopt.core.display import Displayable
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
@@ -13,7 +14,7 @@ Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(Displayable):
     """The problem, its status, and whatever the stages finished.
 
     There is a `trajectory`, with `metrics`, only if the verifier passed it. `path` is its warm
@@ -23,6 +24,7 @@ class Result:
     `cut_short` means that `time_limit` stopped the work, so a better answer may exist.
     `obstruction` is set only if it is proved that no trajectory exists.
     `provenance` is the digest of the problem, own terms and code that made this result.
+    A notebook shows a result as its picture and a summary.
     """
 
     problem: Problem
@@ -55,9 +57,3 @@ class Result:
 
     def __repr__(self) -> str:
         return f"Result({self.problem.name!r}, status={self.status!r}, metrics={self.metrics})"
-
-    def _repr_html_(self) -> str:
-        """The picture and summary that a notebook shows."""
-        from trajopt.figures.notebook import to_html
-
-        return to_html(self)

@@ -5,6 +5,7 @@ from PIL import Image
 from tests.figures.inspection import faults, words
 from tests.support.examples import example
 from trajopt.figures import draw, drives, lessons
+from trajopt.figures.drawing import save_figures
 from trajopt.figures.plotting import PlotOptions
 from trajopt.files.simulations import load_drive
 from trajopt.practice import drive, lesson
@@ -58,8 +59,8 @@ def test_the_phases_show_the_switching_angle_and_the_cues(taught):
 
 @pytest.mark.parametrize("kind", ["drive", "lesson"])
 def test_an_animation_plays_the_saved_run_in_real_time(folder, driven, taught, kind):
-    module, run = (drives, driven.worst) if kind == "drive" else (lessons, taught.run)
-    [file] = module.redraw(folder, PlotOptions(lang="zh", animate="gif"))
+    saved, run = (driven, driven.worst) if kind == "drive" else (taught, taught.run)
+    [file] = save_figures(saved, folder, PlotOptions(lang="zh", animate="gif"))
     with Image.open(file) as movie:
         seconds = 0.0
         for frame in range(movie.n_frames):

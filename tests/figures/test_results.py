@@ -11,7 +11,6 @@ import trajopt
 from tests.figures.inspection import faults, words
 from trajopt.errors import ProblemError
 from trajopt.figures import FIGURES, NothingToDraw, draw, save_scene, solve_figures
-from trajopt.figures.notebook import to_html
 
 
 @pytest.mark.parametrize("name", FIGURES)
@@ -42,7 +41,7 @@ def test_every_figure_keeps_to_the_place_of_a_given_axes(parked, name):
 def test_a_name_appears_exactly_as_typed(parked):
     name = parked.problem.name
     assert name in words(draw(parked, "path"))
-    html = to_html(parked)
+    html = parked._repr_html_()
     assert "$a_b_c$ #1 50% &amp; &lt;b&gt; 车位" in html
     assert "<b>" not in html
 

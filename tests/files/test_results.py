@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.motions import S_BEND, driven
 from trajopt.core import path
-from trajopt.core.diagnostics import Candidate, Convergence, RankedSlot, Search
+from trajopt.core.diagnostics import NO_ARCS, Candidate, Convergence, RankedSlot, Search
 from trajopt.core.geometry import Pose
 from trajopt.core.verdict import Check, Verdict
 from trajopt.errors import ProblemError
@@ -27,7 +27,9 @@ SOLVED = Result(
     verdict=Verdict((Check("clearance", np.True_, np.float64(0.1) + 0.2, 0.1, "m", 1.5),)),
     metrics=measure(PROBLEM.scenario, RUN),
     path=PATH,
-    search=Search("rrt", (PATH,), np.int64(7), np.random.default_rng(0).random((50, 6))),
+    search=Search(
+        "rrt", (PATH,), np.int64(7), NO_ARCS.holding(np.random.default_rng(0).random((50, 6)))
+    ),
     candidates=(Candidate("search", "FR", 1.5, math.inf, None, 3, "chosen"),),
     convergence=Convergence(*np.array([[0, 0], [1, math.nan], [3, math.inf], [5, 6]])),
     ranking=(RankedSlot("7", None, None, "out_of_reach"),),

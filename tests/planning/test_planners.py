@@ -45,20 +45,20 @@ def test_the_search_is_recorded_in_the_problems_coordinates(planner):
         wall = {"kind": "polyline", "points": [(1012, -505), (1012, -495)]}
         problem = problem.with_fields({"obstacles": [wall]})
     found = run(problem, planner)
-    iterations, seconds, costs = found.progress.T
+    iterations, seconds, costs = found.progress.table.T
     assert (found.planner, found.failure) == (planner, "")
     assert 1 <= iterations[0] <= iterations[-1] <= found.iterations
     assert seconds[0] > 0 and (np.diff(seconds) >= 0).all()
     assert costs[-1] >= 24 and (np.diff(costs) < 0).all()
-    assert len(found.arcs) and np.abs(found.arcs[:, :2] - (1012, -500)).max() < 100
-    assert set(found.arcs[:, 5]) <= {0, 1}
+    assert len(found.arcs) and np.abs(found.arcs.only("x", "y").table - (1012, -500)).max() < 100
+    assert set(found.arcs.tree) <= {0, 1}
 
 
 @pytest.mark.parametrize("planner", GENERAL)
 def test_a_seed_fixes_the_search(planner):
     first, second = (run(scene_for(planner), planner, seed=3) for _ in range(2))
     assert (first.paths, first.iterations) == (second.paths, second.iterations)
-    assert np.array_equal(first.arcs, second.arcs)
+    assert np.array_equal(first.arcs.table, second.arcs.table)
 
 
 @pytest.mark.parametrize("planner", GENERAL)

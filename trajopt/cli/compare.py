@@ -1,19 +1,13 @@
 """`trajopt compare`."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
 
+from trajopt import studies
 from trajopt.cli.app import app
-from trajopt.cli.common.options import Options, ProblemFiles, listed, parse_cost, takes_options
-from trajopt.cli.common.studying import (
-    SchedulerOption,
-    TimeoutOption,
-    WorkersOption,
-    present,
-    running,
-)
+from trajopt.cli.common.options import ProblemFiles, listed, parse_cost, takes_options
+from trajopt.cli.common.studying import StudyOptions, present
 from trajopt.errors import ProblemError
 from trajopt.files.folders import refuse_shared_folders
 
@@ -24,7 +18,7 @@ ALL = "all"
 @takes_options
 def compare(
     files: ProblemFiles,
-    options: Options,
+    options: StudyOptions,
     costs: Annotated[
         list[str] | None,
         typer.Option(
@@ -45,9 +39,6 @@ def compare(
     seeds: Annotated[
         int | None, typer.Option(metavar="N", help="Runs of each planner. By default 10.")
     ] = None,
-    workers: WorkersOption = None,
-    scheduler: SchedulerOption = None,
-    timeout: TimeoutOption = None,
 ) -> None:
     """Compare cost functions or planners, or trace the trade-off between two cost terms.
 
@@ -71,11 +62,8 @@ def compare(
     refuse_shared_folders(options.output, files)
     loaded = [options.load(file) for file in files]
 
-    from trajopt import studies
-    from trajopt.studies.files import folder_name
     from trajopt.studies.planners import check_comparison, pooled
 
-    place = partial(running, workers=workers, scheduler=scheduler, timeout=timeout)
     names = None if planners is None or planners == ALL else listed(planners)
     seeds = 10 if seeds is None else seeds
     if planners is not None:
@@ -84,21 +72,17 @@ def compare(
     with studies.keep_workers():
         for problem, home in loaded:
             if planners is not None:
-                with place(folder := home / folder_name("planners")) as keywords:
-                    finished.append(studies.compare_planners(problem, names, seeds, **keywords))
-                present(finished[-1], folder, options)
-                continue
-            if costs or terms is None:
-                with place(folder := home / folder_name("costs")) as keywords:
-                    study = studies.compare(problem, chosen, **keywords)
-                present(study, folder, options)
+                folder = home / studies.folder_name("planners")
+                study = options.run(folder, studies.compare_planners, problem, names, seeds)
+                finished.append(study)
+            elif costs or terms is None:
+                options.run(home / studies.folder_name("costs"), studies.compare, problem, chosen)
             if terms is not None:
-                with place(folder := home / folder_name("pareto", terms)) as keywords:
-                    count = 9 if points is None else points
-                    study = studies.pareto(problem, terms[0], terms[1], count, **keywords)
-                present(study, folder, options)
+                folder = home / studies.folder_name("pareto", terms)
+                count = 9 if points is None else points
+                options.run(folder, studies.pareto, problem, *terms, count)
     if len(finished) > 1:
-        study, folder = pooled(finished), options.output / folder_name("planners")
+        study, folder = pooled(finished), options.output / studies.folder_name("planners")
         studies.save_study(study, folder)
         present(study, folder, options, f"All {len(files)} problems")
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from trajopt.cli.app import app
 from trajopt.cli.common.options import Options, ProblemFile, takes_options
-from trajopt.cli.common.simulating import Delay, Figure, named_as_options, option, touch
+from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
 from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
 
@@ -23,29 +23,29 @@ if TYPE_CHECKING:
 def drive(
     file: ProblemFile,
     options: Options,
-    runs: Annotated[int | None, option("How often to drive. Default 100.", "N")] = None,
-    lag: Annotated[Figure, option("The steering's time constant. Default 0.2.", "SECONDS")] = None,
+    runs: Annotated[int | None, driving("How often to drive. Default 100.", "N")] = None,
+    lag: Annotated[Number, driving("The steering's time constant. Default 0.2.", "SECONDS")] = None,
     delay: Delay = None,
     steering_error_deg: Annotated[
-        Figure, option("Each run's road-wheel bias is within ± this. Default 1.", "DEGREES")
+        Number, driving("Each run's road-wheel bias is within ± this. Default 1.", "DEGREES")
     ] = None,
     position_noise: Annotated[
-        Figure, option("Standard deviation of measured positions. Default 0.02.", "METRES")
+        Number, driving("Standard deviation of measured positions. Default 0.02.", "METRES")
     ] = None,
     heading_noise_deg: Annotated[
-        Figure, option("Of measured headings. Default: position noise / wheelbase.", "DEGREES")
+        Number, driving("Of measured headings. Default: position noise / wheelbase.", "DEGREES")
     ] = None,
     start_error: Annotated[
-        Figure, option("The start is off by up to this, along and across. Default 0.", "METRES")
+        Number, driving("The start is off by up to this, along and across. Default 0.", "METRES")
     ] = None,
     start_error_deg: Annotated[
-        Figure, option("The start heading is off by up to this. Default 0.", "DEGREES")
+        Number, driving("The start heading is off by up to this. Default 0.", "DEGREES")
     ] = None,
     open_loop: Annotated[
-        bool, option("Replay the plan's commands, with no feedback.", None, "--open-loop")
+        bool, driving("Replay the plan's commands, with no feedback.", None, "--open-loop")
     ] = False,
     reserve: Annotated[
-        Figure, option("Scales the plan's reserve; 0 plans without one. Default 1.", "FACTOR")
+        Number, driving("Scales the plan's reserve; 0 plans without one. Default 1.", "FACTOR")
     ] = None,
 ) -> None:
     """Drive the plan many times, in a car with slow steering and noisy sensors.
@@ -70,11 +70,7 @@ def drive(
             )
         console.print(Text.assemble((problem.name, "bold"), ": ", _rate(driven)), soft_wrap=True)
         console.print(labelled(_lines(driven) | {"Files": str(folder)}), soft_wrap=True)
-        if not options.no_figures:
-            from trajopt.figures.drives import FIGURES
-            from trajopt.figures.plotting import PlotOptions, save_figures
-
-            save_figures(FIGURES, driven, folder, PlotOptions((), options.lang, ("png",)))
+        options.save_figures(driven, folder)
 
 
 def _rate(driven: "Drive") -> str:

@@ -9,7 +9,7 @@ from rich.text import Text
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common.options import Options, ProblemFile, takes_options
-from trajopt.cli.common.simulating import Delay, Figure, named_as_options, option, touch
+from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
 from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
 
@@ -26,14 +26,14 @@ def lesson(
     file: ProblemFile,
     options: Options,
     late: Annotated[
-        Figure, option("Act on one cue this much later; negative is early.", "METRES")
+        Number, driving("Act on one cue this much later; negative is early.", "METRES")
     ] = None,
     cue: Annotated[
-        int | None, option("The cue to move. Default: the change of lock, or the turn in.", "N")
+        int | None, driving("The cue to move. Default: the change of lock, or the turn in.", "N")
     ] = None,
-    lag: Annotated[Figure, option("The steering's time constant. Default 0.3.", "SECONDS")] = None,
+    lag: Annotated[Number, driving("The steering's time constant. Default 0.3.", "SECONDS")] = None,
     delay: Delay = None,
-    speed: Annotated[Figure, option("The learner's speed. Default 0.5.", "M/S")] = None,
+    speed: Annotated[Number, driving("The learner's speed. Default 0.5.", "M/S")] = None,
 ) -> None:
     """Teach the textbook manoeuvre: its cues, and how early or late each may be.
 
@@ -54,11 +54,7 @@ def lesson(
         console.print(Text.assemble((problem.name, "bold"), ending), soft_wrap=True)
         runs = labelled(_runs(taught) | {"Files": str(folder)})
         console.print(labelled(_geometry(taught)), _cues(taught), runs, sep="\n\n", soft_wrap=True)
-        if not options.no_figures:
-            from trajopt.figures.lessons import FIGURES
-            from trajopt.figures.plotting import PlotOptions, save_figures
-
-            save_figures(FIGURES, taught, folder, PlotOptions((), options.lang, ("png",)))
+        options.save_figures(taught, folder)
     raise typer.Exit(0 if taught.on_time.ending.outcome == "parked" else NOT_VERIFIED)
 
 

@@ -1,6 +1,5 @@
 """`trajopt plot`: draw from saved files."""
 
-from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,13 +12,6 @@ from trajopt.cli.common.options import LangOption, listed
 from trajopt.cli.common.terminal import console
 from trajopt.errors import ProblemError
 
-# The file that marks each kind of folder, and the module with its `redraw(folder, options)`.
-REDRAWN_BY = {
-    "result.json": "trajopt.figures.results",
-    "study.json": "trajopt.figures.studies",
-    "drive.json": "trajopt.figures.drives",
-    "lesson.json": "trajopt.figures.lessons",
-}
 MOVIES = ("gif", "mp4")
 
 
@@ -67,11 +59,12 @@ def plot(
     ] = None,
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
-    folder, marker = find_saved(saved)
-
+    from trajopt.cli.common.saved import load_saved
+    from trajopt.figures.drawing import save_figures
     from trajopt.figures.plotting import PlotOptions
     from trajopt.figures.saving import FORMATS
 
+    folder, subject = load_saved(saved)
     kinds = _each(formats) or PlotOptions.formats
     for kind in kinds:
         if kind not in FORMATS:
@@ -79,29 +72,11 @@ def plot(
                 f"--format: {kind!r} is not pdf, svg or png. For a GIF or an MP4, use --animate."
             )
     options = PlotOptions(_each(names), lang, kinds, width, animate)
-    files = import_module(REDRAWN_BY[marker]).redraw(folder, options)
+    files = save_figures(subject, folder, options)
     if not files:
         raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")
     for file in files:
         console.print(str(file), soft_wrap=True)
-
-
-def find_saved(saved: Path) -> tuple[Path, str]:
-    """The folder and its marker. `saved` may be the marker, or a table beside it."""
-    from trajopt.files.swap import recover
-
-    recover(saved.parent if saved.suffix in (".json", ".csv") else saved)
-    if saved.name in REDRAWN_BY and saved.is_file():
-        return saved.parent, saved.name
-    folder = saved.parent if saved.suffix == ".csv" and saved.is_file() else saved
-    for marker in REDRAWN_BY:
-        if (folder / marker).is_file():
-            return folder, marker
-    fault = "holds no saved result" if saved.is_dir() else "is not a folder of results"
-    raise ProblemError(
-        f"{saved}: this {fault}. Give the folder that `trajopt solve` or a study wrote, "
-        f"such as {Path('results', saved.stem if saved.is_file() else 'parallel')}."
-    )
 
 
 def _each(texts: list[str] | None) -> tuple[str, ...]:

@@ -4,15 +4,10 @@ from typing import Annotated, Literal
 
 import typer
 
+from trajopt import studies
 from trajopt.cli.app import app
-from trajopt.cli.common.options import Options, ProblemFile, takes_options
-from trajopt.cli.common.studying import (
-    SchedulerOption,
-    TimeoutOption,
-    WorkersOption,
-    present,
-    running,
-)
+from trajopt.cli.common.options import ProblemFile, takes_options
+from trajopt.cli.common.studying import StudyOptions
 from trajopt.errors import ProblemError
 
 Axis = Annotated[
@@ -25,7 +20,7 @@ Axis = Annotated[
 @takes_options
 def region(
     file: ProblemFile,
-    options: Options,
+    options: StudyOptions,
     headings: Annotated[
         str | None,
         typer.Option(
@@ -45,9 +40,6 @@ def region(
     optimize: Annotated[
         bool, typer.Option("--optimize", help="Optimize each cell's path too. Far slower.")
     ] = False,
-    workers: WorkersOption = None,
-    scheduler: SchedulerOption = None,
-    timeout: TimeoutOption = None,
 ) -> None:
     """Map the start positions from which the car can park.
 
@@ -60,19 +52,6 @@ def region(
         )
     problem, home = options.load(file)
 
-    from trajopt import studies
-    from trajopt.studies.files import folder_name
-
-    folder = home / folder_name("region")
-    with running(folder, workers, scheduler, timeout) as keywords:
-        study = studies.region(
-            problem,
-            headings,
-            x=x,
-            y=y,
-            cells=cells,
-            by="cost" if by == "cost" else "gear_changes",
-            optimize=optimize,
-            **keywords,
-        )
-    present(study, folder, options)
+    folder = home / studies.folder_name("region")
+    how = {"by": by.replace("-", "_"), "optimize": optimize}
+    options.run(folder, studies.region, problem, headings, x=x, y=y, cells=cells, **how)

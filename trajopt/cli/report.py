@@ -8,7 +8,7 @@ from rich.text import Text
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
 from trajopt.cli.common.options import Options, ProblemFile, listed, takes_options
-from trajopt.cli.common.studying import SchedulerOption, TimeoutOption, WorkersOption, running
+from trajopt.cli.common.studying import StudyOptions
 from trajopt.cli.common.terminal import console, exit_on_interrupt, messages
 from trajopt.cli.solve import exit_status
 from trajopt.files.folders import refuse_saved_input
@@ -18,7 +18,7 @@ from trajopt.files.folders import refuse_saved_input
 @takes_options
 def report(
     file: ProblemFile,
-    options: Options,
+    options: StudyOptions,
     studies: Annotated[
         str,
         typer.Option(
@@ -26,9 +26,6 @@ def report(
             help="Some of costs, planners, sensitivity, region and robustness; `all` or `none`.",
         ),
     ] = "all",
-    workers: WorkersOption = None,
-    scheduler: SchedulerOption = None,
-    timeout: TimeoutOption = None,
 ) -> None:
     """Solve and study a problem, and write it up. Saved results and studies are reused.
 
@@ -44,8 +41,7 @@ def report(
     topics = {"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies))
     with exit_on_interrupt():  # the compiler would swallow a Ctrl-C
         compile_kernels(problem.planner)
-    with running(home, workers, scheduler, timeout) as keywords:
-        del keywords["folder"]
+    with options.running() as keywords:
         written = write_report(
             problem,
             home,

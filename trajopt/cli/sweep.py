@@ -6,15 +6,10 @@ from typing import Annotated
 
 import typer
 
+from trajopt import studies
 from trajopt.cli.app import app
-from trajopt.cli.common.options import Options, ProblemFile, takes_options
-from trajopt.cli.common.studying import (
-    SchedulerOption,
-    TimeoutOption,
-    WorkersOption,
-    present,
-    running,
-)
+from trajopt.cli.common.options import ProblemFile, takes_options
+from trajopt.cli.common.studying import StudyOptions
 from trajopt.errors import ProblemError
 
 
@@ -22,7 +17,7 @@ from trajopt.errors import ProblemError
 @takes_options
 def sweep(
     file: ProblemFile,
-    options: Options,
+    options: StudyOptions,
     vary: Annotated[
         list[str],
         typer.Option(
@@ -47,9 +42,6 @@ def sweep(
     alone: Annotated[
         bool, typer.Option("--alone", help="Use no neighbour's solution as a warm start.")
     ] = False,
-    workers: WorkersOption = None,
-    scheduler: SchedulerOption = None,
-    timeout: TimeoutOption = None,
 ) -> None:
     """Solve a problem over a range of one or two of its fields.
 
@@ -58,21 +50,9 @@ def sweep(
     axes = _axes(vary)
     problem, home = options.load(file)
 
-    from trajopt import studies
-    from trajopt.studies.files import folder_name
-
-    folder = home / folder_name("sweep", axes)
-    with running(folder, workers, scheduler, timeout) as keywords:
-        study = studies.sweep(
-            problem,
-            axes,
-            share=not alone,
-            threshold=threshold,
-            most_gear_changes=most_gear_changes,
-            tolerance=tolerance,
-            **keywords,
-        )
-    present(study, folder, options)
+    folder = home / studies.folder_name("sweep", axes)
+    how = {"threshold": threshold, "most_gear_changes": most_gear_changes, "tolerance": tolerance}
+    options.run(folder, studies.sweep, problem, axes, share=not alone, **how)
 
 
 def _axes(texts: list[str]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """`trajopt tables`: write tables from saved files."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,6 @@ import typer
 from trajopt.cli.app import app
 from trajopt.cli.common.options import LangOption
 from trajopt.cli.common.terminal import console
-from trajopt.cli.plot import find_saved
 from trajopt.errors import ProblemError
 
 
@@ -25,20 +23,12 @@ def tables(
     ] = None,
 ) -> None:
     """Write the tables of a saved result as CSV, Markdown, LaTeX and Word. Nothing is solved."""
-    folder, marker = find_saved(saved)
-
-    from trajopt.files.results import RESULT, load_result
-    from trajopt.files.simulations import DRIVE, load_drive
-    from trajopt.studies.files import STUDY, load_study
+    from trajopt.cli.common.saved import load_saved
     from trajopt.tables.saving import Subject, save_tables
 
-    readers: dict[str, Callable[[Path], Subject]] = {
-        RESULT: load_result,
-        STUDY: load_study,
-        DRIVE: load_drive,
-    }
-    if marker not in readers:
+    folder, subject = load_saved(saved)
+    if not isinstance(subject, Subject):
         raise ProblemError(f"{folder}: a lesson's table is its cues.csv. Give another folder.")
-    files = save_tables(readers[marker](folder), folder, lang, step)
+    files = save_tables(subject, folder, lang, step)
     names = ", ".join(file.stem for file in files if file.suffix == ".csv")
     console.print(f"Tables: {names}\nFiles are in {files[0].parent}", soft_wrap=True)

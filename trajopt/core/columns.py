@@ -1,5 +1,6 @@
 """A table of numbers whose columns have names."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,8 @@ from typing import Any
 class Columns:
     """`table` is (n, len(names)), or one such row. `columns.v` is a view of the column named v.
 
-    Indexing picks rows, so `columns[-1].v` is the last speed.
+    Indexing picks rows, so `columns[-1].v` is the last speed. Iterating, or indexing by row and
+    column, gives plain numbers, as the table does.
     """
 
     names: tuple[str, ...]
@@ -19,8 +21,11 @@ class Columns:
             raise AttributeError(f"there is no column {name!r}")
         return self.table.T[self.names.index(name)]
 
-    def __getitem__(self, rows: Any) -> "Columns":
-        return Columns(self.names, self.table[rows])
+    def __getitem__(self, rows: Any) -> Any:
+        return self.table[rows] if isinstance(rows, tuple) else self.holding(self.table[rows])
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.table
 
     def __len__(self) -> int:
         return len(self.table)

@@ -1,10 +1,11 @@
 """What the stages did on the way to a result, kept so that every figure can be redrawn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array
 from trajopt.core.path import Path
 from trajopt.wording import say
@@ -21,6 +22,9 @@ ObstructionKind: TypeAlias = Literal[
     "tight_turn",
     "no_room_to_turn",
 ]
+
+NO_ARCS = Columns(("x", "y", "theta", "length", "curvature", "tree"), np.empty((0, 6)))
+NO_PROGRESS = Columns(("iteration", "seconds", "cost"), np.empty((0, 3)))
 
 
 @dataclass(frozen=True)
@@ -64,16 +68,17 @@ class NearestPose:
 class Search:
     """One run of a planner. `paths` are clear of obstacles, best first; none if it failed.
 
-    Each row of `arcs` (n, 6) is a piece of the explored trees: x, y, θ at its start, signed
-    length, curvature, and the tree (0 from the start, 1 from the goal). Each row of `progress`
-    (n, 3) is an improvement: iteration, seconds, and the best path's cost in metres.
+    Each row of `arcs` is a piece of the explored trees: `x`, `y` (m) and `theta` (rad) at its
+    start, its signed `length` (m), its `curvature` (1/m), and its `tree` (0 from the start, 1 from
+    the goal). Each row of `progress` is an improvement: its `iteration`, the `seconds` until then,
+    and the best path's `cost` in metres.
     """
 
     planner: str
     paths: tuple[Path, ...]
     iterations: int
-    arcs: Array = field(default_factory=lambda: np.empty((0, 6)))
-    progress: Array = field(default_factory=lambda: np.empty((0, 3)))
+    arcs: Columns = NO_ARCS
+    progress: Columns = NO_PROGRESS
     failure: str = ""
     nearest: NearestPose | None = None
 

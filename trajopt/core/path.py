@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Pose
 
 NEGLIGIBLE = 1e-10  # m; shorter segments are rounding, and would show as false gear changes
@@ -20,14 +21,16 @@ class Segment(NamedTuple):
     curvature: float
 
 
-def along(pose: Pose, curvature: float, distances: Array) -> Array:
-    """Poses (n, 3) at signed `distances` along one arc from `pose`."""
+def along(pose: Pose | Columns, curvature: float | Array, distances: Array) -> Array:
+    """Give the poses (..., 3) at signed `distances` (m) along an arc from `pose`.
+
+    For many arcs at once, `pose` has the columns x, y and theta, and all arguments broadcast.
+    """
     turn = curvature * distances
     chord = distances * np.sinc(turn / math.tau)
     middle = pose.theta + turn / 2
-    return np.column_stack(
-        [pose.x + chord * np.cos(middle), pose.y + chord * np.sin(middle), pose.theta + turn]
-    )
+    x, y = pose.x + chord * np.cos(middle), pose.y + chord * np.sin(middle)
+    return np.stack([x, y, pose.theta + turn], axis=-1)
 
 
 @dataclass(frozen=True)

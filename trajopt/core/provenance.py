@@ -7,8 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import trajopt
-
 if TYPE_CHECKING:
     from trajopt.problem.problem import Problem
 
@@ -33,7 +31,7 @@ def digest_of(data: object) -> str:
 @cache
 def code_digest() -> str:
     """Hash the source itself, as an installation from git changes without a new version number."""
-    package = Path(trajopt.__file__).parent
+    package = Path(__file__).parents[1]
     sources = {
         name.as_posix(): file.read_text(encoding="utf-8")
         for file in package.rglob("*.py")

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -31,43 +32,49 @@ PAUSE = 1000  # ms on the last frame
 WHEEL_AT_LOCK = 2.5 * math.pi  # rad: the steering wheel of a usual car
 
 
+class Clip(NamedTuple):
+    """What an animation plays. The fields are the arguments of `animate`."""
+
+    scenario: Scenario
+    trajectory: Trajectory
+    title: str = ""
+    plan: Trajectory | None = None
+    captions: Sequence[tuple[float, str]] = ()
+
+
 def animate(
     scenario: Scenario,
     trajectory: Trajectory,
     file: str | os.PathLike[str],
     lang: str = "en",
-    *,
-    title: str = "",
-    plan: Trajectory | None = None,
-    captions: Sequence[tuple[float, str]] = (),
+    **extras: Any,
 ) -> Path:
-    """Write a GIF or an MP4, by the file's suffix.
+    """Play a trajectory in its scene, and write that as a GIF or an MP4. Gives the file.
 
-    `plan` is a second track to compare with. Each of `captions` is a time (s), and a text that
-    replaces the title from then on.
+    Args:
+        file: Its suffix, `.gif` or `.mp4`, chooses the format.
+        lang: "en" or "zh".
+        extras: A `title`; a `plan`, which is a second trajectory to compare with; and `captions`,
+            each a time (s) and a text that replaces the title from then on.
+
+    Raises:
+        ProblemError: The suffix is another, MP4 lacks the `video` extra, or the write fails.
     """
     file = Path(file)
     kind = file.suffix.removeprefix(".").lower()
     if kind not in ENCODERS:
         raise ProblemError(f"{file}: cannot save an animation as this. End it in .gif or .mp4.")
-    write_bytes(file, movie(scenario, trajectory, kind, lang, title, plan, captions))
+    write_bytes(file, movie(Clip(scenario, trajectory, **extras), kind, lang))
     return file
 
 
-def movie(
-    scenario: Scenario,
-    trajectory: Trajectory,
-    kind: str,
-    lang: str = "en",
-    title: str = "",
-    plan: Trajectory | None = None,
-    captions: Sequence[tuple[float, str]] = (),
-) -> bytes:
+def movie(clip: Clip, kind: str, lang: str) -> bytes:
     """Give the content of the file that `animate` writes. `kind` is `gif` or `mp4`."""
-    step = max(SHORTEST_FRAME, 10 * math.ceil(100 * trajectory.duration / MOST_FRAMES))
-    times = trajectory.t[0] + np.arange(0, 1000 * trajectory.duration + PAUSE, step) / 1000
+    begin, duration = clip.trajectory.t[0], clip.trajectory.duration
+    step = max(SHORTEST_FRAME, 10 * math.ceil(100 * duration / MOST_FRAMES))
+    times = begin + np.arange(0, 1000 * duration + PAUSE, step) / 1000
     with styled():
-        stage = _Stage(scenario, trajectory, lang, title, plan, captions)
+        stage = _Stage(clip, lang)
         sample = stage.frame(times[len(times) // 2])
         return ENCODERS[kind](map(stage.frame, times), step, sample)
 
@@ -118,15 +125,8 @@ class _SteeringWheel:
 class _Stage:
     """The picture. What stands still is drawn once, and each frame adds what moves."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        trajectory: Trajectory,
-        lang: str,
-        title: str,
-        plan: Trajectory | None,
-        captions: Sequence[tuple[float, str]],
-    ) -> None:
+    def __init__(self, clip: Clip, lang: str) -> None:
+        scenario, trajectory, title, plan, captions = clip
         self._trajectory = trajectory
         car, poses = scenario.car, trajectory.poses
         with Sheet(lang=lang) as sheet:

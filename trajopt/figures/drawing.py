@@ -3,14 +3,18 @@
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from trajopt.errors import ProblemError
-from trajopt.figures.plotting import choose
-from trajopt.figures.results import FIGURES
+from trajopt.figures import results
+from trajopt.figures.animation import Clip, movie
+from trajopt.figures.plotting import SUBFOLDER, PlotOptions, choose, draw_figures
+from trajopt.figures.sheet import Drawing
+from trajopt.files.outputs import add_to_output
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 
@@ -19,25 +23,35 @@ if TYPE_CHECKING:
     from trajopt.driving.tracking.drives import Drive
     from trajopt.studies.study import Study
 
+Subject: TypeAlias = "Result | Study | Drive | Lesson"
 NEED_NO_SOLVE = ("scene", "vehicle", "method")
 
 
 def draw(
-    subject: "Problem | Result | Study | Drive | Lesson",
+    subject: "Problem | Subject",
     name: str | None = None,
     ax: Axes | None = None,
     lang: str = "en",
     width: str = "page",
 ) -> Figure:
-    """One figure of `subject`, by default its main one.
+    """Draw one figure of a problem, result, study, drive or lesson, and give it.
 
-    It takes the place of `ax`, or else a new figure of "column" or "page" width. If the program
-    has imported pyplot, `plt.show()` shows that figure and `plt.close()` frees it.
+    If the program has imported pyplot, `plt.show()` shows the figure and `plt.close()` frees it.
+
+    Args:
+        name: The figure, such as "path" or "signals"; by default the subject's main one.
+        ax: Draw in the place of these axes, instead of in a new figure.
+        lang: "en" or "zh".
+        width: Of a new figure: "column" (85 mm) or "page" (160 mm).
+
+    Raises:
+        NothingToDraw: The subject lacks the data of this figure.
+        ProblemError: There is no such name, language or width.
     """
-    if isinstance(subject, Problem) and name in FIGURES and name not in NEED_NO_SOLVE:
+    if isinstance(subject, Problem) and name in results.FIGURES and name not in NEED_NO_SOLVE:
         allowed = ", ".join(NEED_NO_SOLVE)
         raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
-    table = _figures_of(subject)
+    table, _ = _pictures_of(subject)
     figure = choose(table, name or next(iter(table)))(subject, ax, lang, width)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and ax is None and threading.current_thread() is threading.main_thread():
@@ -45,12 +59,24 @@ def draw(
     return figure
 
 
-def _figures_of(subject: object) -> Mapping[str, Callable[..., Figure]]:
-    """The main figure comes first."""
+def save_figures(subject: Subject, folder: Path, options: PlotOptions) -> list[Path]:
+    """Add figures or an animation to the output of `subject` in `folder`, and give the files."""
+    table, clip = _pictures_of(subject)
+    if options.animate and clip is None:
+        raise ProblemError(f"{folder}: a study has no animation. Give the folder of a solve.")
+    contents = draw_figures(table, subject, options)
+    if clip and (kind := options.animate):
+        played = movie(clip(subject, options.lang), kind, options.lang)
+        contents[f"{SUBFOLDER}/animation.{kind}"] = played
+    return add_to_output(folder, type(subject).__name__.lower(), contents, subject.provenance)
+
+
+def _pictures_of(subject: object) -> tuple[Mapping[str, Drawing], Callable[..., Clip] | None]:
+    """Give the subject's table of figures, and the function that gives its animation."""
     if isinstance(subject, Problem):
-        return {name: FIGURES[name] for name in NEED_NO_SOLVE}
+        return {name: results.FIGURES[name] for name in NEED_NO_SOLVE}, None
     if isinstance(subject, Result):
-        return {"path": FIGURES["path"], **FIGURES}
+        return results.FIGURES, results.clip
     # Imported late, so that a solve's figures load neither the simulator nor the studies.
     from trajopt.driving.teaching.lessons import Lesson
     from trajopt.driving.tracking.drives import Drive
@@ -58,7 +84,8 @@ def _figures_of(subject: object) -> Mapping[str, Callable[..., Figure]]:
     from trajopt.studies.study import Study
 
     if isinstance(subject, Study):
-        return studies.FIGURES[subject.kind]
+        return studies.FIGURES[subject.kind], None
     if isinstance(subject, Drive | Lesson):
-        return drives.FIGURES if isinstance(subject, Drive) else lessons.FIGURES
+        module = drives if isinstance(subject, Drive) else lessons
+        return module.FIGURES, module.clip
     raise TypeError(f"draw takes a problem, result, study, drive or lesson, not {type(subject)}")

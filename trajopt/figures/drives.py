@@ -1,13 +1,9 @@
 """A drive: the bundle of runs, their errors over time, and how they ended."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
@@ -15,14 +11,12 @@ from trajopt.core.geometry import Array, wrap
 from trajopt.driving.runs import Outcome
 from trajopt.driving.teaching.instructions import outcome
 from trajopt.driving.tracking.drives import Drive
-from trajopt.figures.animation import movie
-from trajopt.figures.plotting import PlotOptions, save_figures
+from trajopt.figures.animation import Clip
 from trajopt.figures.primitives.cars import START, CarDrawing, draw_outlines
 from trajopt.figures.primitives.scenery import scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import time_axis
-from trajopt.files.simulations import load_drive
 from trajopt.wording import quantity, say
 
 COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED}
@@ -33,89 +27,86 @@ PLAN: dict[str, Any] = {"color": INK, "linewidth": 0.8, "dashes": (4, 2.5), "zor
 MOST_VECTOR_MARKS = 2000  # more are a picture inside the PDF
 
 
-def runs(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def runs(sheet: Sheet, drive: Drive) -> None:
     """The rear axle's tracks and the final outlines by outcome, and every point of contact."""
     scenario, plan, traces = drive.scenario, drive.plan.trajectory, drive.traces
     outcomes = np.array([ending.outcome for ending in drive.endings[: len(traces)]])
     contacts = [(e.contact.x, e.contact.y) for e in drive.endings if e.contact is not None]
-    with Sheet(ax, lang, width) as sheet:
-        seen = np.vstack([traces[:, -1, 1:4], plan.poses])
-        panels = scene_panels(sheet, scenario, seen)
-        for ax in panels:
-            label = sheet.say("scenery.start")
-            CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
-            for name, colour in COLOURS.items():
-                if not len(own := traces[outcomes == name]):
-                    continue
-                look: dict[str, Any] = {"color": colour, "linestyle": DASHES[name]}
-                faint: dict[str, Any] = {"alpha": _faintness(len(own)), "zorder": 6}
-                tracks = LineCollection(list(own[..., 1:3]), linewidth=0.6, **look, **faint)
-                ax.add_collection(tracks, autolim=False)
-                faint["alpha"] *= 0.5 if len(own) > 1 else 1
-                draw_outlines(ax, scenario.car, own[:, -1, 1:4], color=colour, **faint)
-                label = f"{sheet.say(f'drive.outcome.{name}')} ({drive.count(name)})"
-                sheet.key(Line2D([], [], linewidth=0.9, label=label, **look))
-            ax.plot(plan.x, plan.y, label=sheet.say("drive.plan"), **PLAN)
-            if contacts:
-                label, dense = sheet.say("drive.contact_point"), len(contacts) > MOST_VECTOR_MARKS
-                ax.plot(*np.transpose(contacts), label=label, rasterized=dense, **CONTACT)
-        sheet.title(panels[0], _title(drive, lang))
-    return sheet.figure
+    seen = np.vstack([traces[:, -1, 1:4], plan.poses])
+    panels = scene_panels(sheet, scenario, seen)
+    for ax in panels:
+        label = sheet.say("scenery.start")
+        CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+        for name, colour in COLOURS.items():
+            if not len(own := traces[outcomes == name]):
+                continue
+            look: dict[str, Any] = {"color": colour, "linestyle": DASHES[name]}
+            faint: dict[str, Any] = {"alpha": _faintness(len(own)), "zorder": 6}
+            tracks = LineCollection(list(own[..., 1:3]), linewidth=0.6, **look, **faint)
+            ax.add_collection(tracks, autolim=False)
+            faint["alpha"] *= 0.5 if len(own) > 1 else 1
+            draw_outlines(ax, scenario.car, own[:, -1, 1:4], color=colour, **faint)
+            label = f"{sheet.say(f'drive.outcome.{name}')} ({drive.count(name)})"
+            sheet.key(Line2D([], [], linewidth=0.9, label=label, **look))
+        ax.plot(plan.x, plan.y, label=sheet.say("drive.plan"), **PLAN)
+        if contacts:
+            label, dense = sheet.say("drive.contact_point"), len(contacts) > MOST_VECTOR_MARKS
+            ax.plot(*np.transpose(contacts), label=label, rasterized=dense, **CONTACT)
+    sheet.title(panels[0], _title(drive, sheet.lang))
 
 
-def errors(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def errors(sheet: Sheet, drive: Drive) -> None:
     """Each run against the plan at the same instant, and the steering that it took."""
     plan, t = drive.plan.trajectory, drive.traces[..., 0]
     times = t.max(axis=0)
-    with Sheet(ax, lang, width) as sheet:
-        columns = 1 if sheet.narrow else 2
-        panels = sheet.panels(4 // columns, columns, aspect=0.45)
-        for ax, (key, values) in zip(panels, tracking_errors(drive).items(), strict=True):
-            shown = quantity(key, lang).shown(values)
-            time_axis(sheet, ax, drive.scenario, plan)
-            look: dict[str, Any] = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
-            ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
-            if len(t) >= 20 and not drive.count("contact"):
-                low, high = np.percentile(shown, (5, 95), axis=0)
-                label = sheet.say("drive.band")
-                ax.fill_between(times, low, high, color=(SKY, 0.4), linewidth=0, label=label)
-            ax.set_title(sheet.label(key), loc="left", y=1.0, pad=3)
-            ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-            ax.autoscale_view(scalex=False)
-        panels[-1].plot(plan.t, np.degrees(plan.delta), label=sheet.say("drive.plan"), **PLAN)
-        for lock in np.degrees(drive.scenario.car.max_steering) * np.array([-1, 1]):
-            panels[-1].axhline(lock, label=sheet.say("signals.limit"), **LIMIT)
-        sheet.key(Line2D([], [], color=BLUE, linewidth=0.6, label=sheet.say("drive.each_run")))
-        for ax in panels[:-columns]:
-            ax.tick_params(labelbottom=False)
-        for ax in panels[-columns:]:
-            ax.set_xlabel(sheet.label("signal.t"))
-    return sheet.figure
+    columns = 1 if sheet.narrow else 2
+    panels = sheet.panels(4 // columns, columns, aspect=0.45)
+    for ax, (key, values) in zip(panels, tracking_errors(drive).items(), strict=True):
+        shown = quantity(key, sheet.lang).shown(values)
+        time_axis(sheet, ax, drive.scenario, plan)
+        look: dict[str, Any] = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
+        ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
+        if len(t) >= 20 and not drive.count("contact"):
+            low, high = np.percentile(shown, (5, 95), axis=0)
+            label = sheet.say("drive.band")
+            ax.fill_between(times, low, high, color=(SKY, 0.4), linewidth=0, label=label)
+        ax.set_title(sheet.label(key), loc="left", y=1.0, pad=3)
+        ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        ax.autoscale_view(scalex=False)
+    panels[-1].plot(plan.t, np.degrees(plan.delta), label=sheet.say("drive.plan"), **PLAN)
+    for lock in np.degrees(drive.scenario.car.max_steering) * np.array([-1, 1]):
+        panels[-1].axhline(lock, label=sheet.say("signals.limit"), **LIMIT)
+    sheet.key(Line2D([], [], color=BLUE, linewidth=0.6, label=sheet.say("drive.each_run")))
+    for ax in panels[:-columns]:
+        ax.tick_params(labelbottom=False)
+    for ax in panels[-columns:]:
+        ax.set_xlabel(sheet.label("signal.t"))
 
 
-def endings(drive: Drive, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def endings(sheet: Sheet, drive: Drive) -> None:
     """Every run's final error and least clearance, against its steering bias."""
     outcomes = np.array([ending.outcome for ending in drive.endings])
     measures = {"drive.final_error": np.array([e.position_error for e in drive.endings])}
     if drive.endings[0].clearance is not None:
         measures["metric.clearance"] = np.array([e.clearance for e in drive.endings])
-    with Sheet(ax, lang, width) as sheet:
-        shape = (len(measures), 1) if sheet.narrow else (1, len(measures))
-        panels = sheet.panels(*shape, aspect=0.65 if sheet.narrow else 0.33 * len(measures))
-        for ax, (key, values) in zip(panels, measures.items(), strict=True):
-            for name, colour in COLOURS.items():
-                if (own := outcomes == name).any():
-                    look: dict[str, Any] = {"color": colour, "markersize": 2.5, "clip_on": False}
-                    look["label"] = sheet.say(f"drive.outcome.{name}")
-                    look["rasterized"] = len(values) > MOST_VECTOR_MARKS
-                    ax.plot(np.degrees(drive.biases)[own], values[own], MARKERS[name], **look)
-            if key == "metric.clearance" and drive.scenario.clearance > 0:
-                label = sheet.say("signals.required", distance=drive.scenario.clearance)
-                ax.axhline(drive.scenario.clearance, label=label, **LIMIT)
-            ax.set(xlabel=sheet.label("drive.bias"), ylabel=sheet.label(key))
-            ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
-            ax.grid(True)
-    return sheet.figure
+    shape = (len(measures), 1) if sheet.narrow else (1, len(measures))
+    panels = sheet.panels(*shape, aspect=0.65 if sheet.narrow else 0.33 * len(measures))
+    for ax, (key, values) in zip(panels, measures.items(), strict=True):
+        for name, colour in COLOURS.items():
+            if (own := outcomes == name).any():
+                look: dict[str, Any] = {"color": colour, "markersize": 2.5, "clip_on": False}
+                look["label"] = sheet.say(f"drive.outcome.{name}")
+                look["rasterized"] = len(values) > MOST_VECTOR_MARKS
+                ax.plot(np.degrees(drive.biases)[own], values[own], MARKERS[name], **look)
+        if key == "metric.clearance" and drive.scenario.clearance > 0:
+            label = sheet.say("signals.required", distance=drive.scenario.clearance)
+            ax.axhline(drive.scenario.clearance, label=label, **LIMIT)
+        ax.set(xlabel=sheet.label("drive.bias"), ylabel=sheet.label(key))
+        ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
+        ax.grid(True)
 
 
 def tracking_errors(drive: Drive) -> dict[str, Array]:
@@ -132,18 +123,13 @@ def tracking_errors(drive: Drive) -> dict[str, Array]:
     }
 
 
-FIGURES: dict[str, Callable[..., Figure]] = {"runs": runs, "errors": errors, "endings": endings}
-"""Each is `function(drive, ax=None, lang="en", width="page")`."""
+FIGURES = {"runs": runs, "errors": errors, "endings": endings}
 
 
-def redraw(folder: Path, options: PlotOptions) -> list[Path]:
-    """Draw from the drive saved in `folder`. The animation plays its worst run."""
-    drive, animation = load_drive(folder), None
-    if kind := options.animate:
-        lang, worst, plan = options.lang, drive.worst, drive.plan.trajectory
-        title = say("drive.worst", lang, outcome=outcome(worst.ending, lang))
-        animation = movie(drive.scenario, worst.trajectory, kind, lang, title, plan)
-    return save_figures(FIGURES, drive, folder, options, animation)
+def clip(drive: Drive, lang: str) -> Clip:
+    """Give the animation of the worst run, beside the plan."""
+    title = say("drive.worst", lang, outcome=outcome(drive.worst.ending, lang))
+    return Clip(drive.scenario, drive.worst.trajectory, title, drive.plan.trajectory)
 
 
 def _faintness(count: int) -> float:

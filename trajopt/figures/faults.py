@@ -5,7 +5,6 @@ import math
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from trajopt.core.geometry import Array
@@ -22,27 +21,23 @@ MOST_FAULTS = 6  # the deepest; more labels would hide the scene
 _BESIDE = ((8, 8), (-8, 8), (8, -8), (-8, -8), (0, 11), (0, -11))  # points, clear of the ring
 
 
-def refused_scene(
-    description: Description, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
-    """A scene that was refused, with each fault marked and measured."""
+def draw_refused_scene(sheet: Sheet, description: Description) -> None:
+    """Draw a scene that was refused, with each fault marked and measured."""
     scenario = sketch(description)
     origin = np.array(scenario.local.origin)
     faults = sorted(
         find_faults(scenario), key=lambda fault: (fault.kind == "too_near", -fault.size)
     )
-    with Sheet(ax, lang, width) as sheet:
-        panels = scene_panels(sheet, scenario)
-        for ax in panels:
-            draw_ends(sheet, ax, scenario)
-            for kind, shape, size in faults[:MOST_FAULTS]:
-                rings = (ring + origin for ring in rings_of(shape))
-                draw_polygons(ax, rings, facecolor=RED, edgecolor=RED, linewidth=0.8, zorder=10)
-                at = shapely.get_coordinates(shapely.point_on_surface(shape))[0] + origin
-                _mark(sheet, ax, at, sheet.say(f"fault.{kind}", size=size))
-        status = sheet.say("fault.title")
-        sheet.title(panels[0], sheet.say("route.titled", title=description.name, status=status))
-    return sheet.figure
+    panels = scene_panels(sheet, scenario)
+    for ax in panels:
+        draw_ends(sheet, ax, scenario)
+        for kind, shape, size in faults[:MOST_FAULTS]:
+            rings = (ring + origin for ring in rings_of(shape))
+            draw_polygons(ax, rings, facecolor=RED, edgecolor=RED, linewidth=0.8, zorder=10)
+            at = shapely.get_coordinates(shapely.point_on_surface(shape))[0] + origin
+            _mark(sheet, ax, at, sheet.say(f"fault.{kind}", size=size))
+    status = sheet.say("fault.title")
+    sheet.title(panels[0], sheet.say("route.titled", title=description.name, status=status))
 
 
 def failure_poses(result: Result) -> Array:

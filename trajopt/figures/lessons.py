@@ -1,21 +1,17 @@
 """A lesson: the phases with their turning centres, the cues' windows, and the optimum beside."""
 
 import math
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from trajopt.core.geometry import Array, place
 from trajopt.core.path import along
 from trajopt.driving.teaching import instructions
 from trajopt.driving.teaching.lessons import Lesson
-from trajopt.figures.animation import movie
+from trajopt.figures.animation import Clip
 from trajopt.figures.drives import CONTACT
-from trajopt.figures.plotting import PlotOptions, save_figures
 from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_outlines
 from trajopt.figures.primitives.dimensions import BACKED, THIN, draw_angle
@@ -23,9 +19,8 @@ from trajopt.figures.primitives.scenery import draw_ends, draw_scene, scene_pane
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SMALL, series
 from trajopt.figures.primitives.views import MARGIN, View, whole_view
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
-from trajopt.files.simulations import load_lesson
 from trajopt.motion import metrics
 from trajopt.wording import say
 
@@ -36,7 +31,8 @@ LINE = 0.18  # inches for each line of instructions
 BAR = 0.46  # of the distance between two cues' bars
 
 
-def phases(lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def phases(sheet: Sheet, lesson: Lesson) -> None:
     """The textbook's lines and arcs, the cues, and the ground that the simulated car swept."""
     scenario, run = lesson.problem.scenario, lesson.run
     car, motion = scenario.car, run.trajectory
@@ -46,121 +42,95 @@ def phases(lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str 
         for index, phase in enumerate(lesson.manoeuvre.phases)
         if phase.curvature and phase.name != "align"
     }
-    with Sheet(ax, lang, width) as sheet:
-        scene = whole_view(scenario, np.vstack([joints, motion.poses])).corners
-        around = [View.around(centre, margin=MARGIN * car.length) for centre in centres.values()]
-        view = View.around(scene, *(part.corners for part in around))
-        view = view.shaped(0.25, 1.0 if sheet.narrow else 0.68)
-        steps = [instructions.instruction(lesson, i, lang) for i in range(len(lesson.cues))]
-        text = "\n".join(map(sheet.wrapped, steps))
-        height = LINE * len(text.splitlines()) / (sheet.inches - 0.4)
-        ax, below = sheet.panels(2, aspect=[view.aspect, height])
-        below.set_axis_off()
-        below.text(0, 0.5, text, fontsize=SMALL, va="center", linespacing=1.4)
-        draw_scene(sheet, ax, scenario, view)
-        CarDrawing(
-            ax, car, scenario.start, scenario.start_steering, START, sheet.say("scenery.start")
-        )
-        colour = GOAL if run.ending.outcome == "parked" else RED
-        CarDrawing(ax, car, motion.poses[-1], motion.delta[-1], colour, sheet.say("scenery.end"))
-        routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))
-        draw_outlines(ax, car, joints[1:-1])
-        _draw_phases(sheet, ax, lesson, centres)
-        if lesson.mistimed is not None:
-            label = sheet.say("lesson.mistimed")
-            ax.plot(motion.x, motion.y, color=PURPLE, linewidth=1.6, zorder=6.5, label=label)
-        if (contact := run.ending.contact) is not None:
-            ax.plot(contact.x, contact.y, label=sheet.say("drive.contact_point"), **TOUCH)
-        sheet.title(ax, _title(lesson, lang))
-    return sheet.figure
+    scene = whole_view(scenario, np.vstack([joints, motion.poses])).corners
+    around = [View.around(centre, margin=MARGIN * car.length) for centre in centres.values()]
+    view = View.around(scene, *(part.corners for part in around))
+    view = view.shaped(0.25, 1.0 if sheet.narrow else 0.68)
+    steps = [instructions.instruction(lesson, i, sheet.lang) for i in range(len(lesson.cues))]
+    text = "\n".join(map(sheet.wrapped, steps))
+    height = LINE * len(text.splitlines()) / (sheet.inches - 0.4)
+    ax, below = sheet.panels(2, aspect=[view.aspect, height])
+    below.set_axis_off()
+    below.text(0, 0.5, text, fontsize=SMALL, va="center", linespacing=1.4)
+    draw_scene(sheet, ax, scenario, view)
+    CarDrawing(ax, car, scenario.start, scenario.start_steering, START, sheet.say("scenery.start"))
+    colour = GOAL if run.ending.outcome == "parked" else RED
+    CarDrawing(ax, car, motion.poses[-1], motion.delta[-1], colour, sheet.say("scenery.end"))
+    routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))
+    draw_outlines(ax, car, joints[1:-1])
+    _draw_phases(sheet, ax, lesson, centres)
+    if lesson.mistimed is not None:
+        label = sheet.say("lesson.mistimed")
+        ax.plot(motion.x, motion.y, color=PURPLE, linewidth=1.6, zorder=6.5, label=label)
+    if (contact := run.ending.contact) is not None:
+        ax.plot(contact.x, contact.y, label=sheet.say("drive.contact_point"), **TOUCH)
+    sheet.title(ax, _title(lesson, sheet.lang))
 
 
-def windows(
-    lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def windows(sheet: Sheet, lesson: Lesson) -> None:
     """How early or late each cue may be, while the others are taken as they are seen."""
     limits = [(cue.early, cue.late) for cue in lesson.cues if cue.early and cue.late]
     if not limits:
         raise NothingToDraw("the car does not park even when every cue is on time.")
     reach = 1.5 * max(limit.parks for pair in limits for limit in pair)
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = sheet.panels(aspect=(0.2 if sheet.narrow else 0.085) * len(limits))
-        for row, (early, late) in enumerate(limits):
-            look: dict[str, Any] = {"height": BAR, "edgecolor": INK, "linewidth": 0.5}
-            label, colour = sheet.say("lesson.parks"), tint(GREEN, 0.5)
-            ax.barh(
-                row, early.parks + late.parks, left=-early.parks, color=colour, label=label, **look
-            )
-            for side, limit in ((-1, early), (1, late)):
-                parks, clear = side * limit.parks, side * limit.clear
-                if clear != parks:
-                    label, colour = sheet.say("lesson.clear"), tint(ORANGE, 0.15)
-                    ax.barh(row, clear - parks, left=parks, color=colour, label=label, **look)
-                if limit.contact is not None and limit.clear < reach:
-                    ax.plot(clear, row, label=sheet.say("drive.outcome.contact"), **TOUCH)
-                text = f"{parks:+.2f}".replace("-", "−")
-                sheet.note(ax, text, (parks, row - BAR / 2), [(0, 1), (side, 1)])
-        ax.axvline(0, color=INK, linewidth=0.6)
-        names = [sheet.say("lesson.cue", number=row + 1) for row in range(len(limits))]
-        ax.set_yticks(range(len(limits)), names)
-        ax.set(xlim=(-reach, reach), ylim=(len(limits) - 0.55, -0.8))
-        ax.set_xlabel(sheet.say("lesson.timing"))
-    return sheet.figure
+    [ax] = sheet.panels(aspect=(0.2 if sheet.narrow else 0.085) * len(limits))
+    for row, (early, late) in enumerate(limits):
+        look: dict[str, Any] = {"height": BAR, "edgecolor": INK, "linewidth": 0.5}
+        label, colour = sheet.say("lesson.parks"), tint(GREEN, 0.5)
+        ax.barh(row, early.parks + late.parks, left=-early.parks, color=colour, label=label, **look)
+        for side, limit in ((-1, early), (1, late)):
+            parks, clear = side * limit.parks, side * limit.clear
+            if clear != parks:
+                label, colour = sheet.say("lesson.clear"), tint(ORANGE, 0.15)
+                ax.barh(row, clear - parks, left=parks, color=colour, label=label, **look)
+            if limit.contact is not None and limit.clear < reach:
+                ax.plot(clear, row, label=sheet.say("drive.outcome.contact"), **TOUCH)
+            text = f"{parks:+.2f}".replace("-", "−")
+            sheet.note(ax, text, (parks, row - BAR / 2), [(0, 1), (side, 1)])
+    ax.axvline(0, color=INK, linewidth=0.6)
+    names = [sheet.say("lesson.cue", number=row + 1) for row in range(len(limits))]
+    ax.set_yticks(range(len(limits)), names)
+    ax.set(xlim=(-reach, reach), ylim=(len(limits) - 0.55, -0.8))
+    ax.set_xlabel(sheet.say("lesson.timing"))
 
 
-def comparison(
-    lesson: Lesson, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def comparison(sheet: Sheet, lesson: Lesson) -> None:
     """The textbook manoeuvre as it was driven, against the optimum: tracks and steering."""
     if lesson.optimized is None:
         raise NothingToDraw("this lesson has no optimized trajectory to compare with.")
     scenario = lesson.problem.scenario
     motions = {"textbook": lesson.on_time.trajectory, "optimized": lesson.optimized}
     looks = {"textbook": series(1), "optimized": {"color": BLUE}}
-    with Sheet(ax, lang, width) as sheet:
-        poses = np.vstack([motion.poses for motion in motions.values()])
-        *scenes, steering = scene_panels(
-            sheet, scenario, poses, below=[0.4 if sheet.narrow else 0.2]
-        )
+    poses = np.vstack([motion.poses for motion in motions.values()])
+    *scenes, steering = scene_panels(sheet, scenario, poses, below=[0.4 if sheet.narrow else 0.2])
+    for scene in scenes:
+        draw_ends(sheet, scene, scenario)
+    for name, motion in motions.items():
+        s = metrics.signals(scenario.car, motion).s
+        travel = math.degrees(abs(np.diff(motion.delta)).sum())
+        label = sheet.say(f"lesson.{name}", length=s[-1], travel=travel)
         for scene in scenes:
-            draw_ends(sheet, scene, scenario)
-        for name, motion in motions.items():
-            s = metrics.signals(scenario.car, motion).s
-            travel = math.degrees(abs(np.diff(motion.delta)).sum())
-            label = sheet.say(f"lesson.{name}", length=s[-1], travel=travel)
-            for scene in scenes:
-                scene.plot(motion.x, motion.y, zorder=7, label=label, **looks[name])
-            steering.plot(s, np.degrees(motion.delta), **looks[name])
-        steering.set(
-            xlabel=sheet.label("signal.s"), ylabel=sheet.label("signal.delta", named=False)
-        )
-        steering.grid(True)
-    return sheet.figure
+            scene.plot(motion.x, motion.y, zorder=7, label=label, **looks[name])
+        steering.plot(s, np.degrees(motion.delta), **looks[name])
+    steering.set(xlabel=sheet.label("signal.s"), ylabel=sheet.label("signal.delta", named=False))
+    steering.grid(True)
 
 
-FIGURES: dict[str, Callable[..., Figure]] = {
-    "phases": phases,
-    "windows": windows,
-    "comparison": comparison,
-}
-"""Each is `function(lesson, ax=None, lang="en", width="page")`."""
+FIGURES = {"phases": phases, "windows": windows, "comparison": comparison}
 
 
-def redraw(folder: Path, options: PlotOptions) -> list[Path]:
-    """Draw from the lesson saved in `folder`. The animation names each cue as it is taken."""
-    lesson, lang, animation = load_lesson(folder), options.lang, None
-    if options.animate:
-        motion = lesson.run.trajectory
-        captions = [
-            (time, instructions.instruction(lesson, index, lang))
-            for index, time in enumerate(lesson.run.cue_times)
-        ]
-        captions.append((motion.t[-1], _title(lesson, lang)))
-        title = instructions.opening(lesson, lang)
-        plan = lesson.on_time.trajectory if lesson.mistimed else None
-        scenario = lesson.problem.scenario
-        animation = movie(scenario, motion, options.animate, lang, title, plan, captions)
-    return save_figures(FIGURES, lesson, folder, options, animation)
+def clip(lesson: Lesson, lang: str) -> Clip:
+    """Give the animation of the lesson's run, which names each cue as it is taken."""
+    motion = lesson.run.trajectory
+    captions = [
+        (time, instructions.instruction(lesson, index, lang))
+        for index, time in enumerate(lesson.run.cue_times)
+    ]
+    captions.append((motion.t[-1], _title(lesson, lang)))
+    plan = lesson.on_time.trajectory if lesson.mistimed else None
+    return Clip(lesson.problem.scenario, motion, instructions.opening(lesson, lang), plan, captions)
 
 
 def _draw_phases(sheet: Sheet, ax: Axes, lesson: Lesson, centres: dict[int, Array]) -> None:

@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from trajopt.core.geometry import Array
 from trajopt.figures.primitives.dimensions import draw_arrow
 from trajopt.figures.primitives.shapes import draw_polygons, tint
 from trajopt.figures.primitives.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SMALL
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import problem_of
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
@@ -50,29 +49,26 @@ ACROSS = Layout(down=False, aspect=0.3, box=0.85, heading=0.13, main=0.45, side=
 DOWN = Layout(down=True, aspect=1.3, box=0.76, heading=0.19, main=0.48, side=0.62)
 
 
-def method(
-    subject: Problem | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def method(sheet: Sheet, subject: Problem | Result) -> None:
     """The stages from the problem file to a verified trajectory, and what follows a failure."""
     planner = problem_of(subject).planner
-    with Sheet(ax, lang, width) as sheet:
-        layout = DOWN if sheet.narrow else ACROSS
-        [ax] = sheet.panels(aspect=layout.aspect)
-        low, high = layout.point(-0.45, -0.01), layout.point(len(STEPS) - 0.55, 1.01)
-        ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
-        ax.set_axis_off()
-        for step, (name, colour) in enumerate(STEPS.items()):
-            text = sheet.say(f"method.{name}.text")
-            if name == "search" and planner != "rrt-star":
-                text = sheet.say(f"planner.{planner}").replace(" ", "\n")
-            heading = sheet.say(f"method.{name}.heading")
-            _box(ax, layout.rectangle(step, step, 0, layout.heading), heading, colour, 0.35)
-            _box(ax, layout.rectangle(step, step, layout.heading, layout.main), text, colour, 0.06)
-            if step:
-                tail = layout.point(step - 1 + layout.box / 2, layout.main / 2)
-                draw_arrow(ax, tail, layout.point(step - layout.box / 2, layout.main / 2))
-        _draw_failures(sheet, ax, layout)
-    return sheet.figure
+    layout = DOWN if sheet.narrow else ACROSS
+    [ax] = sheet.panels(aspect=layout.aspect)
+    low, high = layout.point(-0.45, -0.01), layout.point(len(STEPS) - 0.55, 1.01)
+    ax.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
+    ax.set_axis_off()
+    for step, (name, colour) in enumerate(STEPS.items()):
+        text = sheet.say(f"method.{name}.text")
+        if name == "search" and planner != "rrt-star":
+            text = sheet.say(f"planner.{planner}").replace(" ", "\n")
+        heading = sheet.say(f"method.{name}.heading")
+        _box(ax, layout.rectangle(step, step, 0, layout.heading), heading, colour, 0.35)
+        _box(ax, layout.rectangle(step, step, layout.heading, layout.main), text, colour, 0.06)
+        if step:
+            tail = layout.point(step - 1 + layout.box / 2, layout.main / 2)
+            draw_arrow(ax, tail, layout.point(step - layout.box / 2, layout.main / 2))
+    _draw_failures(sheet, ax, layout)
 
 
 def _draw_failures(sheet: Sheet, ax: Axes, layout: Layout) -> None:

@@ -5,15 +5,16 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from trajopt.core.geometry import Array
+from trajopt.core.columns import Columns
+from trajopt.core.diagnostics import NO_ARCS
+from trajopt.core.path import along
 from trajopt.figures.faults import failure_poses, mark_failure
 from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.scenery import draw_ends, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, ORANGE
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import CLOSEST
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
 from trajopt.result import Result
@@ -22,88 +23,77 @@ from trajopt.verification import closest_approach
 MOST_ARCS = 4000  # of each tree; more would only blacken the picture
 
 
-def path(result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def path(sheet: Sheet, result: Result) -> None:
     """The track by gear, outlines, swept area and least clearance; for a failure, the search."""
     if result.trajectory is None:
-        return search(result, ax, lang, width)
+        search.on(sheet, result)
+        return
     trajectory, scenario = result.trajectory, result.problem.scenario
     swept = routes.swept_area(scenario.car, trajectory.poses)
     closest = closest_approach(scenario, trajectory)
-    with Sheet(ax, lang, width) as sheet:
-        panels = scene_panels(sheet, scenario, trajectory.poses)
-        for ax in panels:
-            draw_ends(sheet, ax, scenario, trajectory.poses[-1])
-            routes.draw_swept_area(sheet, ax, swept)
-            routes.draw_footprints(ax, scenario.car, trajectory)
-            routes.draw_track(sheet, ax, scenario.car, trajectory)
-            if closest is not None:
-                label = sheet.say("route.closest", distance=closest.distance)
-                ax.plot(*closest.on_solid, label=label, **CLOSEST)
-        _title(sheet, panels[0], result)
-    return sheet.figure
+    panels = scene_panels(sheet, scenario, trajectory.poses)
+    for ax in panels:
+        draw_ends(sheet, ax, scenario, trajectory.poses[-1])
+        routes.draw_swept_area(sheet, ax, swept)
+        routes.draw_footprints(ax, scenario.car, trajectory)
+        routes.draw_track(sheet, ax, scenario.car, trajectory)
+        if closest is not None:
+            label = sheet.say("route.closest", distance=closest.distance)
+            ax.plot(*closest.on_solid, label=label, **CLOSEST)
+    _title(sheet, panels[0], result)
 
 
-def search(result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def search(sheet: Sheet, result: Result) -> None:
     """The trees that the planner explored, and its best path or else where it was stopped."""
     scenario, record = settled_scenario(result), result.search
-    arcs = np.empty((0, 6)) if record is None else record.arcs
+    arcs = NO_ARCS if record is None else record.arcs
     best = record.paths[0] if record is not None and record.paths else None
     route = None if best is None else best.sample(scenario.car.length / 4)
-    with Sheet(ax, lang, width) as sheet:
-        close_up = best is not None or len(scenario.slots) > 1
-        explored = np.vstack([arcs[:, :3], failure_poses(result)])
-        panels = scene_panels(sheet, scenario, route, close_up, explored=explored)
-        for ax in panels:
-            draw_ends(sheet, ax, scenario)
-            _draw_trees(sheet, ax, arcs)
-            if result.trajectory is None:
-                mark_failure(sheet, ax, result)
-            if best is not None:
-                label = sheet.say("route.search_path")
-                routes.draw_path(ax, scenario.car, best, color=INK, zorder=8, label=label)
-        _title(sheet, panels[0], result)
-    return sheet.figure
+    close_up = best is not None or len(scenario.slots) > 1
+    explored = np.vstack([arcs.only("x", "y", "theta").table, failure_poses(result)])
+    panels = scene_panels(sheet, scenario, route, close_up, explored=explored)
+    for ax in panels:
+        draw_ends(sheet, ax, scenario)
+        _draw_trees(sheet, ax, arcs)
+        if result.trajectory is None:
+            mark_failure(sheet, ax, result)
+        if best is not None:
+            label = sheet.say("route.search_path")
+            routes.draw_path(ax, scenario.car, best, color=INK, zorder=8, label=label)
+    _title(sheet, panels[0], result)
 
 
-def warm_start(
-    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def warm_start(sheet: Sheet, result: Result) -> None:
     """The search path that the optimizer began from, against the optimized one."""
     trajectory, scenario, first = trajectory_of(result), settled_scenario(result), result.path
     if first is None or result.status != "verified":
         raise NothingToDraw("this result was not optimized from a warm start.")
-    with Sheet(ax, lang, width) as sheet:
-        poses = np.vstack([first.sample(scenario.car.length / 4), trajectory.poses])
-        before = sheet.say("route.warm_start", length=first.length, changes=first.gear_changes)
-        length, changes = result.metrics["length"], result.metrics["gear_changes"]
-        after = sheet.say("route.optimized", length=length, changes=changes)
-        panels = scene_panels(sheet, scenario, poses)
-        for ax in panels:
-            draw_ends(sheet, ax, scenario, trajectory.poses[-1])
-            routes.draw_path(ax, scenario.car, first, color=INK, dashes=(2, 1.2), label=before)
-            ax.plot(trajectory.x, trajectory.y, color=BLUE, zorder=5.5, label=after)
-        _title(sheet, panels[0], result)
-    return sheet.figure
+    poses = np.vstack([first.sample(scenario.car.length / 4), trajectory.poses])
+    before = sheet.say("route.warm_start", length=first.length, changes=first.gear_changes)
+    length, changes = result.metrics["length"], result.metrics["gear_changes"]
+    after = sheet.say("route.optimized", length=length, changes=changes)
+    panels = scene_panels(sheet, scenario, poses)
+    for ax in panels:
+        draw_ends(sheet, ax, scenario, trajectory.poses[-1])
+        routes.draw_path(ax, scenario.car, first, color=INK, dashes=(2, 1.2), label=before)
+        ax.plot(trajectory.x, trajectory.y, color=BLUE, zorder=5.5, label=after)
+    _title(sheet, panels[0], result)
 
 
-def arc_points(arcs: Array, count: int = 9) -> Array:
-    """Points (n, count, 2) along the `arcs` (n, 6) of a search."""
-    x, y, theta, length, curvature = arcs.T[:5, :, None]
-    distance = length * np.linspace(0, 1, count)
-    turn = curvature * distance
-    chord, middle = distance * np.sinc(turn / math.tau), theta + turn / 2
-    return np.stack([x + chord * np.cos(middle), y + chord * np.sin(middle)], axis=-1)
-
-
-def _draw_trees(sheet: Sheet, ax: Axes, arcs: Array) -> None:
+def _draw_trees(sheet: Sheet, ax: Axes, arcs: Columns) -> None:
     for tree, (name, colour) in enumerate((("start_tree", ORANGE), ("goal_tree", BLUE))):
-        if not len(own := arcs[arcs[:, 5] == tree]):
+        if not len(own := arcs[arcs.tree == tree]):
             continue
         label = sheet.say(f"route.{name}")
         if (every := math.ceil(len(own) / MOST_ARCS)) > 1:
             own, label = own[::every], sheet.say("route.thinned", tree=label, every=every)
         alpha = float(np.clip(20 / math.sqrt(len(own)), 0.3, 0.9))
-        lines = LineCollection(list(arc_points(own)), color=colour, linewidth=0.35, alpha=alpha)
+        tracks = along(own, own.curvature, own.length * np.linspace(0, 1, 9)[:, None])
+        points = tracks[..., :2].swapaxes(0, 1)
+        lines = LineCollection(list(points), color=colour, linewidth=0.35, alpha=alpha)
         ax.add_collection(lines, autolim=False).set_zorder(4)
         sheet.key(Line2D([], [], color=colour, linewidth=0.8, label=label))
 

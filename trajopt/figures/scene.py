@@ -5,15 +5,14 @@ import math
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from trajopt.core.geometry import Array, Pose, wrap
-from trajopt.figures.faults import refused_scene
+from trajopt.figures.faults import draw_refused_scene
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing
 from trajopt.figures.primitives.dimensions import BACKED, direction, draw_dimension
 from trajopt.figures.primitives.scenery import scene_panels
 from trajopt.figures.primitives.shapes import grown
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import problem_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description
@@ -22,33 +21,31 @@ from trajopt.scene.goals import PoseGoal, Slot, SlotChoice
 from trajopt.scene.scenario import Scenario
 
 
-def scene(
-    subject: Description | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def scene(sheet: Sheet, subject: Description | Result) -> None:
     """The scene and both ends, with the size of the slot and aisle, or of the room at the goal.
 
     A description that is not a valid `Problem` is drawn with its faults instead.
     """
     if not isinstance(subject, Problem | Result):
-        return refused_scene(subject, ax, lang, width)
+        draw_refused_scene(sheet, subject)
+        return
     problem = problem_of(subject)
     scenario = problem.scenario
-    with Sheet(ax, lang, width) as sheet:
-        panels = scene_panels(sheet, scenario)
-        for ax in panels:
-            label = _posed(sheet, "start", scenario.start)
-            CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
-            if not isinstance(scenario.goal, SlotChoice):
-                label = _posed(sheet, "goal", scenario.goal_pose)
-                CarDrawing(ax, scenario.car, scenario.goal_pose, 0.0, GOAL, label)
-        if isinstance(scenario.goal, PoseGoal):
-            _measure_room(sheet, panels[-1], scenario, scenario.goal.pose)
-        elif not isinstance(scenario.goal, SlotChoice):
-            _measure_slot(sheet, panels[-1], problem, scenario.goal.slot)
-        if not sheet.narrow:
-            _measure_lanes(sheet, panels[0], scenario)
-        sheet.title(panels[0], problem.name or "")
-    return sheet.figure
+    panels = scene_panels(sheet, scenario)
+    for ax in panels:
+        label = _posed(sheet, "start", scenario.start)
+        CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+        if not isinstance(scenario.goal, SlotChoice):
+            label = _posed(sheet, "goal", scenario.goal_pose)
+            CarDrawing(ax, scenario.car, scenario.goal_pose, 0.0, GOAL, label)
+    if isinstance(scenario.goal, PoseGoal):
+        _measure_room(sheet, panels[-1], scenario, scenario.goal.pose)
+    elif not isinstance(scenario.goal, SlotChoice):
+        _measure_slot(sheet, panels[-1], problem, scenario.goal.slot)
+    if not sheet.narrow:
+        _measure_lanes(sheet, panels[0], scenario)
+    sheet.title(panels[0], problem.name or "")
 
 
 def _posed(sheet: Sheet, which: str, pose: Pose) -> str:

@@ -1,16 +1,15 @@
 """The frame that every figure is drawn in.
 
-def speed(result, ax=None, lang="en", width="page"):
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = sheet.panels(aspect=0.5)
-        ax.plot(result.trajectory.t, result.trajectory.v, label=sheet.say("gear.forward"))
-        ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v"))
-    return sheet.figure
+@Drawing
+def speed(sheet, result):
+    [ax] = sheet.panels(aspect=0.5)
+    ax.plot(result.trajectory.t, result.trajectory.v, label=sheet.say("gear.forward"))
+    ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v"))
 """
 
 import io
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from matplotlib.artist import Artist
@@ -203,3 +202,17 @@ class Sheet:
             self.figure.set_figheight(self.figure.get_figheight() + lacking)
         for ax, aspect in scaled.items():
             ax.set_aspect(aspect)
+
+
+class Drawing:
+    """Decorates `on(sheet, subject)`, which draws a figure on a sheet, to give the whole figure."""
+
+    def __init__(self, on: Callable[[Sheet, Any], None]) -> None:
+        self.on, self.__doc__ = on, on.__doc__
+
+    def __call__(
+        self, subject: object, ax: Axes | None = None, lang: str = "en", width: str = "page"
+    ) -> Figure:
+        with Sheet(ax, lang, width) as sheet:
+            self.on(sheet, subject)
+        return sheet.figure

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.routes import legs
 from trajopt.figures.primitives.style import BLUE, LIMIT, PURPLE, RED
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, trajectory_of
 from trajopt.motion import metrics
 from trajopt.result import Result
@@ -32,53 +31,44 @@ CLOSEST: dict[str, Any] = {
 }
 
 
-def signals(
-    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def signals(sheet: Sheet, result: Result) -> None:
     """Speed, steering angle, their rates, and every other signal that has a limit."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
     names = list(limits(scenario, trajectory))
     if len(names) % 2:
         names.append("curvature")
-    with Sheet(ax, lang, width) as sheet:
-        _draw_grid(sheet, scenario, trajectory, names)
-    return sheet.figure
+    _draw_grid(sheet, scenario, trajectory, names)
 
 
-def all_signals(
-    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def all_signals(sheet: Sheet, result: Result) -> None:
     """Ten signals of the motion. With no jerk, lateral acceleration stands in."""
     trajectory = trajectory_of(result)
     third = "lateral_acceleration" if trajectory.jerk is None else "jerk"
     names = ["s", "theta", "v", "yaw_rate", "a", "yaw_acceleration", third, "curvature"]
-    with Sheet(ax, lang, width) as sheet:
-        _draw_grid(sheet, result.problem.scenario, trajectory, [*names, "delta", "omega"])
-    return sheet.figure
+    _draw_grid(sheet, result.problem.scenario, trajectory, [*names, "delta", "omega"])
 
 
-def clearance(
-    result: Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def clearance(sheet: Sheet, result: Result) -> None:
     """The distance from the body to the nearest obstacle or boundary, over time."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
     closest = closest_approach(scenario, trajectory)
     if closest is None:
         raise NothingToDraw("this scene has no obstacle and no boundary to keep clear of.")
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = sheet.panels(aspect=0.6 if sheet.narrow else 0.33)
-        time_axis(sheet, ax, scenario, trajectory)
-        row = np.searchsorted(trajectory.t, closest.time)  # the least may lie between two rows
-        distances = np.insert(clearance_over_time(scenario, trajectory), row, closest.distance)
-        ax.plot(np.insert(trajectory.t, row, closest.time), distances, color=BLUE)
-        if scenario.clearance > 0:
-            label = sheet.say("signals.required", distance=scenario.clearance)
-            ax.axhline(scenario.clearance, label=label, **LIMIT)
-        label = sheet.say("route.closest", distance=closest.distance)
-        ax.plot(closest.time, closest.distance, label=label, clip_on=False, **CLOSEST)
-        ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.clearance"))
-        ax.set_ylim(bottom=0)
-    return sheet.figure
+    [ax] = sheet.panels(aspect=0.6 if sheet.narrow else 0.33)
+    time_axis(sheet, ax, scenario, trajectory)
+    row = np.searchsorted(trajectory.t, closest.time)  # the least may lie between two rows
+    distances = np.insert(clearance_over_time(scenario, trajectory), row, closest.distance)
+    ax.plot(np.insert(trajectory.t, row, closest.time), distances, color=BLUE)
+    if scenario.clearance > 0:
+        label = sheet.say("signals.required", distance=scenario.clearance)
+        ax.axhline(scenario.clearance, label=label, **LIMIT)
+    label = sheet.say("route.closest", distance=closest.distance)
+    ax.plot(closest.time, closest.distance, label=label, clip_on=False, **CLOSEST)
+    ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.clearance"))
+    ax.set_ylim(bottom=0)
 
 
 def signal_values(scenario: Scenario, trajectory: Trajectory, name: str) -> Array:

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from trajopt.core.geometry import place
 from trajopt.figures.primitives.cars import CarDrawing, wheel
@@ -18,7 +17,7 @@ from trajopt.figures.primitives.dimensions import (
 from trajopt.figures.primitives.shapes import draw_polygons, tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, RED, SILVER, SKY, SMALL, TEXT
 from trajopt.figures.primitives.views import View
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import problem_of
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
@@ -38,19 +37,16 @@ LISTED = (
 HEADING, STEERING = math.radians(24), math.radians(33)  # of the sketch; any would do
 
 
-def vehicle(
-    subject: Problem | Result, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def vehicle(sheet: Sheet, subject: Problem | Result) -> None:
     """The dimensioned vehicle, and the kinematic bicycle model."""
     car = problem_of(subject).scenario.car
-    with Sheet(ax, lang, width) as sheet:
-        panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
-        for ax, draw, name in zip(panels, (_body, _bicycle), ("body", "bicycle"), strict=True):
-            low, high = draw(sheet, ax, car).shaped(ASPECT, ASPECT)
-            ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
-            ax.set_title(sheet.say(f"drawing.{name}"))
-            ax.set_axis_off()
-    return sheet.figure
+    panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
+    for ax, draw, name in zip(panels, (_body, _bicycle), ("body", "bicycle"), strict=True):
+        low, high = draw(sheet, ax, car).shaped(ASPECT, ASPECT)
+        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+        ax.set_title(sheet.say(f"drawing.{name}"))
+        ax.set_axis_off()
 
 
 def _body(sheet: Sheet, ax: Axes, car: Car) -> View:

@@ -3,6 +3,7 @@
 import base64
 import functools
 import json
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from trajopt.errors import ProblemError, WriteError
 from trajopt.files.swap import read_whole
@@ -22,9 +24,25 @@ _PACKED = "float64_zlib_base64"
 Record = TypeVar("Record")
 
 
+def encode(record: Any, **leading: object) -> bytes:
+    """Give a dataclass as strict JSON, which `reading` and `validated` read back exactly.
+
+    The `leading` entries come first, and replace any fields of the same name.
+    """
+    rest = {name: value for name, value in vars(record).items() if name not in leading}
+    document = {"format_version": FORMAT_VERSION, **leading, **rest}
+    document["problem"] = record.problem.to_data()
+    return to_json(document, indent=2, inf_nan_mode="strings", fallback=pack_array) + b"\n"
+
+
 @contextmanager
-def reading(file: Path, maker: str) -> Iterator[dict[str, Any]]:
-    """The data in `file`, which `maker` wrote. What the block finds wrong with it is damage."""
+def reading(source: str | os.PathLike[str], name: str, maker: str) -> Iterator[dict[str, Any]]:
+    """Give the data in `source`, which is the file or a folder that holds it under this `name`.
+
+    Raises `ProblemError` if the file is missing or too new, or if the block finds it damaged.
+    The message tells the user to run `maker` again.
+    """
+    file = Path(source, name) if Path(source).is_dir() else Path(source)
     try:
         content = read_whole(file)
         if (version := json.loads(content)["format_version"]) > FORMAT_VERSION:
@@ -58,12 +76,13 @@ def saved_provenance(file: Path) -> str:
 
 
 def validated(kind: type[Record], data: object) -> Record:
-    """A dataclass from plain data, with every field's type checked."""
+    """Make a dataclass from plain data, with every field's type checked."""
     record: Record = _reader(kind).validate_python((data,))[0]  # type: ignore[arg-type]
     return record
 
 
 def pack_array(value: np.ndarray[Any, Any] | np.generic) -> object:
+    """Give an array as JSON data: its shape, and its compressed bytes in base 64."""
     if isinstance(value, np.generic):
         return value.item()
     packed = zlib.compress(value.astype("<f8").tobytes(), level=1)
@@ -71,6 +90,7 @@ def pack_array(value: np.ndarray[Any, Any] | np.generic) -> object:
 
 
 def unpack_array(table: dict[str, Any]) -> object:
+    """Undo `pack_array`. Any other JSON table is given back as it is."""
     if _PACKED not in table:
         return table
     stream = zlib.decompressobj()

@@ -2,24 +2,38 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
+from trajopt.core.diagnostics import NO_ARCS, NO_PROGRESS
+from trajopt.files.documents import encode, reading, validated
 from trajopt.files.outputs import save_output
 from trajopt.files.problems import to_toml
-from trajopt.files.result_json import encode, read_result
 from trajopt.files.trajectories import trajectory_csv
+from trajopt.problem.problem import Problem
 from trajopt.result import Result
 
 TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
+_FIRST = (  # what people read comes before the packed arrays
+    *("status", "message", "obstruction", "metrics", "verdict", "seconds", "iterations", "seed"),
+    *("versions", "problem", "candidates", "ranking", "cut_short", "own_terms", "provenance"),
+)
 
 
 def save(
     result: Result, folder: str | os.PathLike[str], figures: Mapping[str, bytes] | None = None
 ) -> None:
-    """Replace the result in `folder`, with its figures and tables.
+    """Save a result as `result.json`, `trajectory.csv` and `problem.toml`.
 
-    A better result, or that of another problem, moves to the sub-folder `outdated`. `figures`
-    are more files to save with this one, by name. Raises `WriteError`, with nothing changed.
+    It replaces the result in the folder, with its figures and tables. A better result, or that of
+    another problem, is not deleted but moves to the sub-folder `outdated`.
+
+    Args:
+        folder: It is made if need be.
+        figures: More files to save with the result: the content of each, by its name.
+
+    Raises:
+        WriteError: A write fails, or a file of the user's is in the way. Nothing has changed then.
     """
     contents = {**(figures or {}), **result_contents(result)}
     absent = [TRAJECTORY] * (result.trajectory is None)
@@ -32,7 +46,7 @@ def result_contents(result: Result) -> dict[str, bytes]:
     if result.trajectory is not None:
         car = result.problem.scenario.car
         contents[TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
-    return contents | {RESULT: encode(result)}  # last, as it marks a whole result
+    return contents | {RESULT: _encode(result)}  # last, as it marks a whole result
 
 
 def quality(result: Result) -> int:
@@ -43,5 +57,31 @@ def quality(result: Result) -> int:
 
 
 def load_result(source: str | os.PathLike[str]) -> Result:
-    """Read a saved result, from its folder or its `result.json`."""
-    return read_result(Path(source, RESULT) if Path(source).is_dir() else Path(source))
+    """Read a saved result, from its folder or its `result.json`.
+
+    Raises:
+        ProblemError: The file is missing, damaged, or of a newer format.
+    """
+    with reading(source, RESULT, "`trajopt solve`") as data:
+        if data["format_version"] == 1 and (search := data.get("search")):  # it has bare arrays
+            search["arcs"] = NO_ARCS.holding(search["arcs"])
+            search["progress"] = NO_PROGRESS.holding(search["progress"])
+        result = validated(Result, {**data, "problem": Problem.from_data(data["problem"])})
+        _check_rows(result)
+    counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}
+    return replace(result, metrics=result.metrics | counts)
+
+
+def _encode(result: Result) -> bytes:
+    leading = {name: getattr(result, name) for name in _FIRST}
+    if result.verdict is not None:
+        leading["verdict"] = {"passed": result.verdict.passed, "checks": result.verdict.checks}
+    return encode(result, **leading)
+
+
+def _check_rows(result: Result) -> None:
+    if (result.trajectory is None) == (result.status in ("verified", "unoptimized")):
+        raise ValueError(f"the status {result.status} does not fit the trajectory")
+    for record in filter(None, (result.trajectory, result.convergence)):
+        if len({column.shape for column in vars(record).values() if column is not None}) > 1:
+            raise ValueError("columns differ in length")

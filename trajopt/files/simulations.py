@@ -4,14 +4,11 @@ import dataclasses
 import math
 import os
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic_core import to_json
 
 from trajopt.driving.runs import Ending
 from trajopt.driving.teaching.lessons import Lesson
 from trajopt.driving.tracking.drives import Drive
-from trajopt.files.documents import FORMAT_VERSION, pack_array, reading, validated
+from trajopt.files.documents import encode, reading, validated
 from trajopt.files.outputs import PLAN, save_output
 from trajopt.files.results import result_contents
 from trajopt.files.spreadsheets import spreadsheet
@@ -21,7 +18,6 @@ from trajopt.result import Result
 
 DRIVE, LESSON = "drive.json", "lesson.json"
 
-Saved = TypeVar("Saved", Drive, Lesson)
 Folder = str | os.PathLike[str]
 
 
@@ -37,7 +33,7 @@ def save_drive(drive: Drive, folder: Folder, plan: Result | None = None) -> None
     planned = result_contents(plan) if plan else {}
     contents = {f"{PLAN}/{name}": content for name, content in planned.items()}
     contents |= {"runs.csv": spreadsheet(rows), "worst-run.csv": worst}
-    contents[DRIVE] = _encode(drive, summary)
+    contents[DRIVE] = encode(drive, summary=summary)
     save_output(Path(folder), "drive", contents, drive.provenance)
 
 
@@ -63,16 +59,21 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
         "outcome": lesson.run.ending.outcome,
         "angle_deg": math.degrees(lesson.manoeuvre.angle),
     }
-    contents = {"cues.csv": spreadsheet(rows), "run.csv": run, LESSON: _encode(lesson, summary)}
+    contents = {"cues.csv": spreadsheet(rows), "run.csv": run}
+    contents[LESSON] = encode(lesson, summary=summary)
     save_output(Path(folder), "lesson", contents, lesson.provenance)
 
 
 def load_drive(folder: Folder) -> Drive:
-    return _decode(Drive, folder, DRIVE)
+    """Read a saved drive, from its folder or its `drive.json`. Raises `ProblemError`."""
+    with reading(folder, DRIVE, "`trajopt drive`") as data:
+        return validated(Drive, {**data, "problem": Problem.from_data(data["problem"])})
 
 
 def load_lesson(folder: Folder) -> Lesson:
-    return _decode(Lesson, folder, LESSON)
+    """Read a saved lesson, from its folder or its `lesson.json`. Raises `ProblemError`."""
+    with reading(folder, LESSON, "`trajopt lesson`") as data:
+        return validated(Lesson, {**data, "problem": Problem.from_data(data["problem"])})
 
 
 def _ending_cells(ending: Ending) -> dict[str, object]:
@@ -87,17 +88,3 @@ def _ending_cells(ending: Ending) -> dict[str, object]:
         "duration": ending.duration,
         **{f"contact_{name}": contact.get(name) for name in ("time", "x", "y", "part", "obstacle")},
     }
-
-
-def _encode(saved: Drive | Lesson, summary: dict[str, Any]) -> bytes:
-    data = {field.name: getattr(saved, field.name) for field in dataclasses.fields(saved)}
-    document = {"format_version": FORMAT_VERSION, "summary": summary, **data}
-    document["problem"] = saved.problem.to_data()
-    return to_json(document, indent=2, fallback=pack_array) + b"\n"
-
-
-def _decode(kind: type[Saved], source: Folder, name: str) -> Saved:
-    """`source` is the folder, or the file itself."""
-    file = Path(source) if Path(source).is_file() else Path(source, name)
-    with reading(file, f"`trajopt {Path(name).stem}`") as data:
-        return validated(kind, {**data, "problem": Problem.from_data(data["problem"])})

@@ -24,7 +24,7 @@ def smooth(
     """Shortcut a word, with `gear_penalty` extra seconds charged for each gear change."""
     cost_model = query.cost_model
     extra = gear_penalty * cost_model.per_second
-    if query.scenario.max_gear_changes is not None:
+    if query.saves_gear_changes:
         extra += estimate_cost(cost_model, word)
     word = np.ascontiguousarray(word[word[:, LENGTH] != 0])
     draws = random.random((ATTEMPTS_PER_SEGMENT * (len(word) + 2), DRAWS))

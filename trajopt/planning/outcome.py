@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from trajopt.core.diagnostics import NearestPose, Search
+from trajopt.core.columns import Columns
+from trajopt.core.diagnostics import NO_ARCS, NO_PROGRESS, NearestPose, Search
 from trajopt.core.geometry import Array, wrap
-from trajopt.core.path import Path
+from trajopt.core.path import Path, along
 from trajopt.planning.space import Query
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
@@ -25,7 +26,7 @@ def report(
 ) -> Search:
     """`arcs` are about the world's origin. A failure says how near it came, and claims no more."""
     scenario, failure, nearest = query.scenario, "", None
-    placed = arcs.reshape(-1, 6) + np.array([*scenario.local.origin, 0, 0, 0, 0])
+    placed = NO_ARCS.holding(arcs.reshape(-1, 6) + np.array([*scenario.local.origin, 0, 0, 0, 0]))
     if not paths:
         limit = scenario.max_gear_changes
         within = "" if limit is None else f" with at most {limit} gear changes"
@@ -39,19 +40,16 @@ def report(
                 f"{math.degrees(nearest.angle):.0f}° of the goal, at "
                 f"{point_text(scenario.car, nearest.x, nearest.y)}"
             )
-    history = np.array(progress, dtype=float).reshape(-1, 3)
+    history = NO_PROGRESS.holding(np.array(progress, dtype=float).reshape(-1, 3))
     return Search(planner, tuple(paths), iterations, placed, history, failure, nearest)
 
 
-def _nearest_pose(scenario: Scenario, arcs: Array) -> NearestPose | None:
+def _nearest_pose(scenario: Scenario, arcs: Columns) -> NearestPose | None:
     """Of the tree from the start. A turn counts as the distance that it moves the car's ends."""
-    x, y, theta, length, curvature = arcs[arcs[:, 5] == 0].T[:5]
-    if not len(x):
+    if not len(arcs := arcs[arcs.tree == 0]):
         return None
-    turn, goal = length * curvature, scenario.goal_pose
-    chord, middle = length * np.sinc(turn / math.tau), theta + turn / 2
-    x, y = np.append(x, x + chord * np.cos(middle)), np.append(y, y + chord * np.sin(middle))
-    theta = np.append(theta, theta + turn)
+    ends = [along(arcs, arcs.curvature, share * arcs.length) for share in (0, 1)]
+    (x, y, theta), goal = np.vstack(ends).T, scenario.goal_pose
     distance, angle = np.hypot(x - goal.x, y - goal.y), np.abs(wrap(theta - goal.theta))
     best = np.argmin(distance + angle * scenario.car.length / 2)
     return NearestPose(*(float(column[best]) for column in (x, y, theta, distance, angle)))

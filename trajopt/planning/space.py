@@ -68,6 +68,7 @@ class Query:
     start: Pose
     goals: tuple[Pose, ...]
     deadline: Deadline
+    saves_gear_changes: bool  # whether fewer gear changes come before a lower cost
     is_impossible: Callable[[], bool] = lambda: False
 
     def should_give_up(self) -> bool:
@@ -83,7 +84,11 @@ class Query:
         return limit is None or path.gear_changes <= limit
 
 
-def build_query(scenario: Scenario, cost: Cost, deadline: Deadline | None = None) -> Query:
+def build_query(
+    scenario: Scenario, cost: Cost, deadline: Deadline | None = None, *, saving: bool = False
+) -> Query:
+    """Set up a search. With `saving`, or a limit on them, gear changes get a high price."""
+    saving = saving or scenario.max_gear_changes is not None
     car, world = scenario.car, build_world(scenario)
     cost_model = cost_model_for(car, cost)
     start = scenario.local.start
@@ -97,7 +102,7 @@ def build_query(scenario: Scenario, cost: Cost, deadline: Deadline | None = None
     safety_margin = SafetyMargin(
         distance, min(SPARE_CLEARANCE * car.wheelbase, distance) / 2 or wanted
     )
-    path_weights = _path_weights(scenario, cost_model)
+    path_weights = _path_weights(scenario, cost_model, saving)
     space = Space(
         world,
         build_lane_rules(scenario),
@@ -111,7 +116,9 @@ def build_query(scenario: Scenario, cost: Cost, deadline: Deadline | None = None
     lead_in = _lead_in(scenario, space, start)
     goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
     braked = advance(start, *lead_in)
-    return Query(scenario, space, cost_model, lead_in, braked, goals, deadline or Deadline())
+    return Query(
+        scenario, space, cost_model, lead_in, braked, goals, deadline or Deadline(), saving
+    )
 
 
 def _mirror_sign(world: World, start: Pose, goal: Pose) -> float:
@@ -122,7 +129,7 @@ def _mirror_sign(world: World, start: Pose, goal: Pose) -> float:
     return next((math.copysign(1.0, hint) for hint in hints if abs(hint) > 1e-4), 1.0)
 
 
-def _path_weights(scenario: Scenario, cost_model: CostModel) -> PathWeights:
+def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> PathWeights:
     car = scenario.car
     speed = min(cost_model.forward_speed, math.sqrt(2 * car.length * cost_model.acceleration))
     metre = cost_model.per_metre + cost_model.per_second / speed
@@ -132,7 +139,7 @@ def _path_weights(scenario: Scenario, cost_model: CostModel) -> PathWeights:
     gear_change = (
         cost_model.per_gear_change + cost_model.per_second * speed / cost_model.acceleration / 2
     ) / metre
-    if scenario.max_gear_changes is not None:
+    if saving:
         gear_change = LIMITED_GEAR_WEIGHT * max(gear_change, car.length)
     per_radian = (
         cost_model.per_second * STEERING_SHARE / cost_model.steering_rate

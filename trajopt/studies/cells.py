@@ -29,7 +29,6 @@ from trajopt.verification import verify_trajectory
 
 PARKABLE, NONE_FOUND, NO_FIT, OFF_LANES = "parkable", "none_found", "no_fit", "off_lanes"
 CELL_FIELDS = ("start.x", "start.y", "start.heading_deg")
-_NO_REAL_LIMIT = 1_000_000
 
 
 def judge_cells(
@@ -69,10 +68,8 @@ def judge_cells(
 @lru_cache(maxsize=1)
 def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[GoalTree, Surroundings]:
     """Every worker grows the same tree from the same seed, once."""
-    scenario = problem.scenario
-    if by == "gear_changes" and scenario.max_gear_changes is None:
-        scenario = replace(scenario, max_gear_changes=_NO_REAL_LIMIT)  # any limit makes them dear
-    query = build_query(scenario, Cost(problem.weights), Deadline.after(problem.time_limit))
+    scenario, deadline = problem.scenario, Deadline.after(problem.time_limit)
+    query = build_query(scenario, Cost(problem.weights), deadline, saving=by == "gear_changes")
     return GoalTree.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
 
 
@@ -86,14 +83,14 @@ def _candidates(reach: GoalTree, start: Pose, by: str, patient: bool) -> Iterato
 
 def _proved(problem: Problem, terms: Terms, path: Path) -> Row | None:
     """The row of a path that passes the verifier, once it is timed with stops to steer."""
-    scenario = replace(problem.scenario, start=path.start)
-    trajectory = time_path(scenario, path, continuous="jerk" in problem.weights)
+    scenario, cost = replace(problem.scenario, start=path.start), Cost(problem.weights, terms)
+    continuous = cost.needs_continuous_acceleration(scenario.car)
+    trajectory = time_path(scenario, path, continuous=continuous)
     verdict = verify_trajectory(scenario, trajectory)
     if not verdict.passed:
         return None
     metrics = measure(scenario, trajectory, verdict, terms)
-    objective = Cost(problem.weights, terms).total(metrics)
-    row = {"status": PARKABLE, **metric_columns(metrics), "objective": objective}
+    row = {"status": PARKABLE, **metric_columns(metrics), "objective": cost.total(metrics)}
     return row | {"optimized": False, "message": "", "segments": list(map(list, path.segments))}
 
 

@@ -41,9 +41,8 @@ def save_study(
 
 
 def load_study(source: str | os.PathLike[str]) -> Study:
-    """Read a saved study, from its folder or its `study.json`."""
-    file = Path(source, STUDY) if Path(source).is_dir() else Path(source)
-    with reading(file, "the study") as data:
+    """Read a saved study, from its folder or its `study.json`. Raises `ProblemError`."""
+    with reading(source, STUDY, "the study") as data:
         study = validated(Study, {**data, "problems": [*map(Problem.from_data, data["problems"])]})
         _check_rows(study)
         return study

@@ -111,7 +111,7 @@ def run_planner(problem: Problem, terms: Terms) -> Outcome:
     if search is not None and search.paths:
         before = measure(problem.scenario, time_path(problem.scenario, search.paths[0]))
         row |= {f"{term}_before": before[term] for term in BEFORE_AND_AFTER}
-        row |= {"progress": search.progress.tolist()}
+        row |= {"progress": search.progress.table.tolist()}
         if not row["progress"]:  # a planner that builds one path has no history
             space = build_query(problem.scenario, Cost(problem.weights)).space
             cost = word_cost(space, np.reshape(search.paths[0].segments, (-1, 2)))

@@ -44,7 +44,8 @@ def solve_from(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
 
 def judge(problem: Problem, terms: Terms, trajectory: Trajectory) -> Row | None:
     """The metrics of a trajectory, if it is an answer to the problem."""
-    if trajectory.jerk is None and "jerk" in problem.weights:
+    smooth = Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car)
+    if smooth and trajectory.jerk is None:
         return None
     verdict = pipeline.verify(problem, trajectory)
     if not verdict.passed:
@@ -59,8 +60,6 @@ def result_row(result: Result, terms: Terms) -> Row:
     if result.trajectory is not None:
         row |= _scores(result.problem, terms, result.trajectory, result.metrics)
     row |= {f"{stage}_iterations": int(count) for stage, count in result.iterations.items()}
-    if result.cut_short:
-        row["cut_short"] = True
     if result.cut_short:
         row["cut_short"] = True
     return row | {"seconds": result.seconds["total"], "message": result.message}

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from trajopt import pipeline
 from trajopt.core.trajectory import Trajectory
+from trajopt.costs import Cost
 from trajopt.errors import NotConverged, ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
@@ -177,7 +178,7 @@ def loosen(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
     """At its own threshold a manoeuvre is slow, so least time finds a use for one more phase."""
     [donor] = donors
     brisk: dict[str, object] = {"cost": "min-time", "effort": "thorough"}
-    if "jerk" in problem.weights:
+    if Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car):
         brisk["cost.jerk"] = 1e-3
     with suppress(NotConverged):
         trajectory = pipeline.optimize(aimed_like(problem.with_fields(brisk), donor), donor)

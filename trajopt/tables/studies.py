@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from trajopt.figures.labels import (
+from trajopt.studies.engine.jobs import Row
+from trajopt.studies.labels import (
+    LONGEST_NAME,
     also_changed,
     both_ends_solved,
-    cost_label,
+    cost_titles,
     field_key,
     planner_label,
 )
-from trajopt.studies.engine.jobs import Row
 from trajopt.studies.study import Study
 from trajopt.tables.table import (
     Column,
@@ -26,7 +27,6 @@ from trajopt.tables.table import (
 from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
 from trajopt.wording import Quantity, quantity, say
 
-LONGEST_NAME = 26
 _HEADLINES = ("time", "length", "gear_changes", "steering")
 _EFFORTS = ("steering_rate", "steering_travel", "acceleration")
 
@@ -40,13 +40,6 @@ def field_column(field: str, lang: str) -> Column:
     key = field_key(field)
     named = Quantity(field) if key is None else quantity(key, lang)
     return Column(named.name, named.unit, "right")
-
-
-def cost_titles(study: Study, lang: str) -> dict[str, str]:
-    """For each cost of a comparison. A name that is too long for a column gets a number."""
-    long = [name for name in study.column("cost") if len(name) > LONGEST_NAME]
-    numbered = {name: say("table.costs.own", lang, number=n) for n, name in enumerate(long, 1)}
-    return {name: cost_label(name, lang) for name in study.column("cost")} | numbered
 
 
 def _costs(study: Study, lang: str) -> Iterator[Table]:

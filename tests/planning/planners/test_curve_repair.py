@@ -17,4 +17,4 @@ def test_a_blocked_prototype_is_bent_round_the_obstacle(seed):
     found = run(problem, "curve-repair", seed=seed)
     assert faults(problem, found) == []
     assert found.paths[0].length < 36
-    assert any(row == pytest.approx([0, 0, 0, 30, 0, 0]) for row in found.arcs.tolist())
+    assert any(row == pytest.approx([0, 0, 0, 30, 0, 0]) for row in found.arcs.table.tolist())

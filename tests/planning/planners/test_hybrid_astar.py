@@ -25,9 +25,9 @@ def test_a_tight_slot_is_searched_from_inside_on_a_finer_grid():
     problem = errand((-8, -2.3, 0), [SLOT])  # 0.8 m to spare
     found = run(problem, "hybrid-astar")
     assert faults(problem, found) == []
-    assert set(found.arcs[:, 5]) == {1}
+    assert set(found.arcs.tree) == {1}
     assert len(found.arcs) < found.iterations  # only expanded nodes, and no roots
-    assert np.abs(found.arcs[:, 3]).min() < 0.9 / 8  # the first grid has no such short arc
+    assert np.abs(found.arcs.length).min() < 0.9 / 8  # the first grid has no such short arc
 
 
 def test_the_estimate_leads_the_long_way_round_one_way_lanes():

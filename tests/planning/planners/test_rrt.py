@@ -11,8 +11,8 @@ TRAP = [(-6, 4), (8, 4), (8, -4), (-6, -4)]
 @pytest.mark.parametrize(("planner", "trees"), [("rrt", {0}), ("rrt-connect", {0, 1})])
 def test_which_ends_grow(planner, trees):
     found = run(errand((20, 0, 0), [TRAP]), planner)
-    assert set(found.arcs[:, 5]) == trees
-    assert found.progress[:, 0].tolist() == [found.iterations]
+    assert set(found.arcs.tree) == trees
+    assert found.progress.iteration.tolist() == [found.iterations]
 
 
 @pytest.mark.parametrize("planner", ["rrt", "rrt-connect"])

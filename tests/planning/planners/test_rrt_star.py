@@ -97,4 +97,4 @@ def test_a_failure_names_its_budget_and_keeps_its_trees():
     search = rrt_star(build_query(scenario, COST), Settings(search={"max_iterations": 300}))
     assert not search.paths
     assert "300 iterations" in search.failure
-    assert set(search.arcs[:, 5]) == {0, 1}
+    assert set(search.arcs.tree) == {0, 1}

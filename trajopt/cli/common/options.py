@@ -2,16 +2,16 @@
 
 @app.command()
 @takes_options
-def sweep(file: ProblemFile, options: Options, workers: int = 1) -> None:
+def sweep(file: ProblemFile, options: Options, points: int = 9) -> None:
     problem, folder = options.load(file)
 """
 
 import dataclasses
-import functools
 import inspect
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -23,93 +23,44 @@ from trajopt.files.folders import output_folder
 from trajopt.problem.settings import Effort, PlannerName
 
 if TYPE_CHECKING:
+    from trajopt.figures.drawing import Subject
     from trajopt.problem.problem import Problem
 
 PROBLEM_HELP = "A problem file (.toml) or a TPCAP case (.csv)."
-SOLVING, OUTPUT = "Solving", "Output"
 
 
-def _option(*names: str, text: str, panel: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel=panel, metavar=metavar)
+def option(panel: str, text: str, metavar: str | None = None, *names: str) -> Any:
+    """Declare an option in this `panel` of the help. Without `names`, it is named as its field."""
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
 
+
+_solving, _output = partial(option, "Solving"), partial(option, "Output")
+_COSTS = f"A preset ({', '.join(PRESETS)}), or weights such as `time=1,steering=2`."
+_PLANNERS = f"The search: {', '.join(get_args(PlannerName))}."
+_EFFORTS = "How many manoeuvres to try: quick, normal or thorough."
+_LIMIT = "Stop each solve after this long, with its best verified answer. By default 600."
+_FIELDS = "Override any field, such as `vehicle.max_speed=1.5`. May be repeated."
 
 ProblemFile = Annotated[Path, typer.Argument(metavar="PROBLEM", help=PROBLEM_HELP)]
 ProblemFiles = Annotated[list[Path], typer.Argument(metavar="PROBLEM", help=PROBLEM_HELP)]
-OutputOption = Annotated[
-    Path,
-    _option("-o", "--output", text="Write under `DIR/<file stem>/`.", panel=OUTPUT, metavar="DIR"),
-]
-CostOption = Annotated[
-    str | None,
-    _option(
-        "--cost",
-        text=f"A preset ({', '.join(PRESETS)}), or weights such as `time=1,steering=2`.",
-        panel=SOLVING,
-        metavar="NAME",
-    ),
-]
-PlannerOption = Annotated[
-    PlannerName | None,
-    _option(
-        "--planner",
-        text=f"The search: {', '.join(get_args(PlannerName))}.",
-        panel=SOLVING,
-        metavar="NAME",
-    ),
-]
-EffortOption = Annotated[
-    Effort | None,
-    _option(
-        "--effort",
-        text="How many manoeuvres to try: quick, normal or thorough.",
-        panel=SOLVING,
-        metavar="LEVEL",
-    ),
-]
-SeedOption = Annotated[
-    int | None,
-    _option("--seed", text="The same seed gives the same result.", panel=SOLVING, metavar="N"),
-]
-TimeLimitOption = Annotated[
-    float | None,
-    _option(
-        "--time-limit",
-        text="Stop each solve after this long, with its best verified answer. By default 600.",
-        panel=SOLVING,
-        metavar="SECONDS",
-    ),
-]
-SetOption = Annotated[
-    list[str] | None,
-    _option(
-        "--set",
-        text="Override any field, such as `vehicle.max_speed=1.5`. May be repeated.",
-        panel=SOLVING,
-        metavar="FIELD=VALUE",
-    ),
-]
-NoOptimizeOption = Annotated[
-    bool, _option("--no-optimize", text="Stop after the search.", panel=SOLVING)
-]
-NoFiguresOption = Annotated[bool, _option("--no-figures", text="Draw nothing.", panel=OUTPUT)]
-LangOption = Annotated[
-    Literal["en", "zh"], _option("--lang", text="The language of figures and tables.", panel=OUTPUT)
-]
+SetOption = Annotated[list[str] | None, _solving(_FIELDS, "FIELD=VALUE", "--set")]
+OutputOption = Annotated[Path, _output("Write under `DIR/<file stem>/`.", "DIR", "-o", "--output")]
+LangOption = Annotated[Literal["en", "zh"], _output("The language of figures and tables.")]
 
 
 @dataclasses.dataclass(frozen=True)
 class Options:
     """What the user gave. `None` leaves a field as the problem file has it."""
 
-    cost: CostOption = None
-    planner: PlannerOption = None
-    effort: EffortOption = None
-    seed: SeedOption = None
-    time_limit: TimeLimitOption = None
+    cost: Annotated[str | None, _solving(_COSTS, "NAME", "--cost")] = None
+    planner: Annotated[PlannerName | None, _solving(_PLANNERS, "NAME")] = None
+    effort: Annotated[Effort | None, _solving(_EFFORTS, "LEVEL")] = None
+    seed: Annotated[int | None, _solving("The same seed gives the same result.", "N")] = None
+    time_limit: Annotated[float | None, _solving(_LIMIT, "SECONDS")] = None
     fields: SetOption = None
-    no_optimize: NoOptimizeOption = False
+    no_optimize: Annotated[bool, _solving("Stop after the search.", None, "--no-optimize")] = False
     output: OutputOption = Path("results")
-    no_figures: NoFiguresOption = False
+    no_figures: Annotated[bool, _output("Draw nothing.", None, "--no-figures")] = False
     lang: LangOption = "en"
 
     @property
@@ -117,21 +68,21 @@ class Options:
         """Dotted fields and their values. `--set` comes last, so it can adjust `--cost`."""
         from trajopt.files.problems import parse_override
 
-        named = {
-            "cost": self.cost,
-            "planner": self.planner,
-            "effort": self.effort,
-            "seed": self.seed,
-            "time_limit": self.time_limit,
-            "optimize": False if self.no_optimize else None,
-        }
-        given: dict[str, Any] = {
-            field: value for field, value in named.items() if value is not None
-        }
+        named = ("cost", "planner", "effort", "seed", "time_limit")
+        given = {name: value for name in named if (value := getattr(self, name)) is not None}
+        given |= {"optimize": False} if self.no_optimize else {}
         given |= dict(map(parse_override, self.fields or ()))
         if isinstance(cost := given.get("cost"), str):
             given["cost"] = parse_cost(cost)
         return given
+
+    def save_figures(self, subject: "Subject", folder: Path) -> None:
+        """Add every figure of `subject` to its folder as PNG, unless `--no-figures` was given."""
+        if not self.no_figures:
+            from trajopt.figures.drawing import save_figures
+            from trajopt.figures.plotting import PlotOptions
+
+            save_figures(subject, folder, PlotOptions(lang=self.lang, formats=("png",)))
 
     def load(self, file: Path) -> "tuple[Problem, Path]":
         """The problem with these options applied, and its folder, `DIR/<stem>`."""
@@ -166,14 +117,15 @@ def parse_cost(text: str) -> str | dict[str, float]:
 
 
 def takes_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show the command's `options: Options` parameter to typer as one option for each field."""
-    shared = inspect.signature(Options).parameters
+    """Show the command's `options` parameter to typer as one option for each of its fields."""
+    kind = command.__annotations__["options"]
+    shared = inspect.signature(kind).parameters
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
 
-    @functools.wraps(command)
+    @wraps(command)
     def expanded(**values: Any) -> None:
-        options = Options(**{name: values.pop(name) for name in shared})
+        options = kind(**{name: values.pop(name) for name in shared})
         command(**values, options=options)
 
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -3,29 +3,24 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
-import typer
-
+from trajopt.cli.common.options import option
 from trajopt.errors import ProblemError
 
 if TYPE_CHECKING:
     from trajopt.driving.contact import Contact
 
 
-def option(text: str, metavar: str | None, *names: str) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Driving")
-
-
-Figure = float | None
-Delay = Annotated[
-    Figure, option("From a command until the steering answers. Default 0.", "SECONDS")
-]
+driving = partial(option, "Driving")
+Number = float | None
+Delay = Annotated[Number, driving("From a command until the wheels turn. Default 0.", "SECONDS")]
 
 
 @contextmanager
 def named_as_options(fields: Iterable[str]) -> Iterator[None]:
-    """A complaint about the field `position_noise` becomes one about `--position-noise`."""
+    """Reword errors in the block, so that `position_noise` reads as `--position-noise`."""
     try:
         yield
     except ProblemError as error:

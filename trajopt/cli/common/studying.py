@@ -2,42 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from rich.text import Text
 
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import Options
+from trajopt.cli.common.options import Options, option
 from trajopt.cli.common.terminal import console, messages, progress_bar
 
 if TYPE_CHECKING:
     from trajopt.studies.engine.runner import RunOptions
     from trajopt.studies.study import Study
 
-RUNNING = "Running"
 MOST_ROWS = 40
 
-WorkersOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Processes; by default one a core.", rich_help_panel=RUNNING),
-]
-SchedulerOption = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel=RUNNING),
-]
-TimeoutOption = Annotated[
-    float | None,
-    typer.Option(
-        metavar="SECONDS",
-        help="End a job that takes longer, and mark its row. "
-        "By default twice the time limit, and at least 600.",
-        rich_help_panel=RUNNING,
-    ),
-]
+_running = partial(option, "Running")
+_TIMEOUT = (
+    "End a job that takes longer, and mark its row. "
+    "By default twice the time limit, and at least 600."
+)
 
 _HEADLINES = {  # column: heading, format
     "time": ("Time\ns", ".2f"),
@@ -78,30 +66,42 @@ _SUMMARIES = {
 }
 
 
-@contextmanager
-def running(
-    folder: Path, workers: int | None, scheduler: str | None, timeout: float | None
-) -> "Iterator[RunOptions]":
-    """The keywords of a study that shows its progress."""
-    with progress_bar() as bar:
-        task = bar.add_task("Preparing", total=None)
+@dataclass(frozen=True)
+class StudyOptions(Options):
+    """The options of a command that runs studies."""
 
-        def progress(stage: str, done: int, total: int) -> None:
-            if done == 0:
-                bar.reset(task, total=total, description=stage)
-            bar.update(task, completed=done)
+    workers: Annotated[int | None, _running("Processes; by default one a core.", "N")] = None
+    scheduler: Annotated[str | None, _running("Run on this Dask cluster.", "ADDRESS")] = None
+    timeout: Annotated[float | None, _running(_TIMEOUT, "SECONDS")] = None
 
-        try:
-            yield {
-                "folder": folder,
-                "workers": workers,
-                "scheduler": scheduler,
-                "timeout": timeout,
-                "progress": progress,
-            }
-        except KeyboardInterrupt:
-            messages.print("Interrupted. The same command goes on from here.")
-            raise
+    @contextmanager
+    def running(self) -> "Iterator[RunOptions]":
+        """Give the keywords with which studies run as asked, and show their progress."""
+        with progress_bar() as bar:
+            task = bar.add_task("Preparing", total=None)
+
+            def progress(stage: str, done: int, total: int) -> None:
+                if done == 0:
+                    bar.reset(task, total=total, description=stage)
+                bar.update(task, completed=done)
+
+            try:
+                yield {
+                    "workers": self.workers,
+                    "scheduler": self.scheduler,
+                    "timeout": self.timeout,
+                    "progress": progress,
+                }
+            except KeyboardInterrupt:
+                messages.print("Interrupted. The same command goes on from here.")
+                raise
+
+    def run(self, folder: Path, study: "Callable[..., Study]", *given: Any, **more: Any) -> "Study":
+        """Run `study` with these arguments in `folder`, and present what it found."""
+        with self.running() as keywords:
+            found = study(*given, **more, **keywords, folder=folder)
+        present(found, folder, self)
+        return found
 
 
 def present(study: "Study", folder: Path, options: Options, title: str = "") -> None:
@@ -122,7 +122,7 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         columns |= {field: (f"{bound} solved\n{field}", ".12g"), "status": ("Status", "s")}
         _print_table(study.summary, columns | {"unsolved_at": ("None found at", ".12g")})
     if study.kind == "sweep":
-        from trajopt.figures.labels import also_changed, both_ends_solved
+        from trajopt.studies.labels import also_changed, both_ends_solved
 
         for remark in filter(None, (both_ends_solved(study, "en"), also_changed(study, "en"))):
             console.print(remark, soft_wrap=True)
@@ -134,10 +134,7 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         )
         if first is not None:
             messages.print(f"The first {status} row: {first['message']}", soft_wrap=True)
-    if not options.no_figures:
-        from trajopt.figures.studies import save_study_figures
-
-        save_study_figures(study, folder, options.lang)
+    options.save_figures(study, folder)
     console.print(f"Files are in {folder}", soft_wrap=True)
 
 

@@ -5,19 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
-from trajopt.figures.labels import metric_key, metric_values
 from trajopt.figures.primitives.scenery import draw_ends, scene_panels
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, LIMIT, SMALL, plain, series, text_width
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.studies.labels import cost_titles, metric_key, metric_values
 from trajopt.studies.study import Study
-from trajopt.tables.studies import cost_titles
 from trajopt.wording import quantity
 
 METRICS = ("time", "length", "steering", "steering_rate", "steering_travel", "acceleration")
@@ -25,86 +22,85 @@ MOST_FRONT_CURVES = 5
 TIE = 1.005  # a value this near to the best counts as best too
 
 
-def paths(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def paths(sheet: Sheet, study: Study) -> None:
     """The rear axle's track of each solution, with a dot at each gear change."""
-    scenario, shown = study.problem.scenario, list(_curves(study, lang))
+    scenario, shown = study.problem.scenario, list(_curves(study, sheet.lang))
     poses = np.vstack([np.column_stack([c["x"], c["y"], c["theta"]]) for c, _ in shown[::-1]])
-    with Sheet(ax, lang, width) as sheet:
-        panels = scene_panels(sheet, scenario, poses)
-        for ax in panels:
-            draw_ends(sheet, ax, scenario, poses[-1])
-            for curve, look in shown:
-                moving = np.flatnonzero(abs(curve["v"]) > 1e-3 * abs(curve["v"]).max())
-                cusps = moving[1:][np.diff(np.sign(curve["v"][moving])) != 0]
-                ax.plot(curve["x"], curve["y"], zorder=7, **look)
-                ax.plot(curve["x"][cusps], curve["y"][cusps], "o", ms=3, c=look["color"], zorder=8)
-        sheet.title(panels[0], study.problem.name)
-    return sheet.figure
-
-
-def steering(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
-    """Steering angle and speed over time."""
-    shown, lock = list(_curves(study, lang)), math.degrees(study.problem.scenario.car.max_steering)
-    with Sheet(ax, lang, width) as sheet:
-        angle, speed = sheet.panels(2, aspect=0.5 if sheet.narrow else 0.27)
+    panels = scene_panels(sheet, scenario, poses)
+    for ax in panels:
+        draw_ends(sheet, ax, scenario, poses[-1])
         for curve, look in shown:
-            angle.plot(curve["t"], np.degrees(curve["delta"]), **look)
-            speed.plot(curve["t"], curve["v"], **look)
-        for limit in (-lock, lock):
-            angle.axhline(limit, zorder=1, **LIMIT)
-        for ax, signal in ((angle, "delta"), (speed, "v")):
-            ax.set(ylabel=sheet.label(f"signal.{signal}"), xlim=(0, None))
-            ax.grid(True)
-        speed.set_xlabel(sheet.label("signal.t"))
-    return sheet.figure
+            moving = np.flatnonzero(abs(curve["v"]) > 1e-3 * abs(curve["v"]).max())
+            cusps = moving[1:][np.diff(np.sign(curve["v"][moving])) != 0]
+            ax.plot(curve["x"], curve["y"], zorder=7, **look)
+            ax.plot(curve["x"][cusps], curve["y"][cusps], "o", ms=3, c=look["color"], zorder=8)
+    sheet.title(panels[0], study.problem.name)
 
 
-def metrics(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def steering(sheet: Sheet, study: Study) -> None:
+    """Steering angle and speed over time."""
+    shown, lock = (
+        list(_curves(study, sheet.lang)),
+        math.degrees(study.problem.scenario.car.max_steering),
+    )
+    angle, speed = sheet.panels(2, aspect=0.5 if sheet.narrow else 0.27)
+    for curve, look in shown:
+        angle.plot(curve["t"], np.degrees(curve["delta"]), **look)
+        speed.plot(curve["t"], curve["v"], **look)
+    for limit in (-lock, lock):
+        angle.axhline(limit, zorder=1, **LIMIT)
+    for ax, signal in ((angle, "delta"), (speed, "v")):
+        ax.set(ylabel=sheet.label(f"signal.{signal}"), xlim=(0, None))
+        ax.grid(True)
+    speed.set_xlabel(sheet.label("signal.t"))
+
+
+@Drawing
+def metrics(sheet: Sheet, study: Study) -> None:
     """Every cost on each metric, with the best of each marked."""
     rows = [row for row, curve in zip(study.rows, study.details, strict=True) if curve]
     if not rows:
         raise NothingToDraw("no cost was solved.")
-    with Sheet(ax, lang, width) as sheet:
-        columns = 1 if sheet.narrow else 3
-        names = [plain(cost_titles(study, lang)[row["cost"]]) for row in rows]
-        inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
-        panels = sheet.panels(len(METRICS) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
-        for index, (ax, metric) in enumerate(zip(panels, METRICS, strict=True)):
-            values = metric_values(rows, metric)
-            best = values <= TIE * values.min()
-            for chosen, colour, key in ((best, BLUE, "best"), (~best, tint(BLUE, 0.25), "others")):
-                if len(places := np.flatnonzero(chosen)):
-                    label = sheet.say(f"study.{key}")
-                    bars = ax.barh(places, values[places], 0.7, color=colour, ec=GREY, label=label)
-                    ax.bar_label(bars, fmt=_three_digits, padding=2, fontsize=SMALL)
-            ax.set_yticks(range(len(rows)), names if index % columns == 0 else [""] * len(rows))
-            ax.set(xlim=(0, 1.3 * values.max() or 1), ylim=(len(rows) - 0.4, -0.6))
-            ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="upper"))
-            measure = quantity(metric_key(metric), lang)
-            ax.set_xlabel(f"{measure.name} ({measure.unit})", fontsize=SMALL)
-    return sheet.figure
+    columns = 1 if sheet.narrow else 3
+    names = [plain(cost_titles(study, sheet.lang)[row["cost"]]) for row in rows]
+    inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
+    panels = sheet.panels(len(METRICS) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
+    for index, (ax, metric) in enumerate(zip(panels, METRICS, strict=True)):
+        values = metric_values(rows, metric)
+        best = values <= TIE * values.min()
+        for chosen, colour, key in ((best, BLUE, "best"), (~best, tint(BLUE, 0.25), "others")):
+            if len(places := np.flatnonzero(chosen)):
+                label = sheet.say(f"study.{key}")
+                bars = ax.barh(places, values[places], 0.7, color=colour, ec=GREY, label=label)
+                ax.bar_label(bars, fmt=_three_digits, padding=2, fontsize=SMALL)
+        ax.set_yticks(range(len(rows)), names if index % columns == 0 else [""] * len(rows))
+        ax.set(xlim=(0, 1.3 * values.max() or 1), ylim=(len(rows) - 0.4, -0.6))
+        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="upper"))
+        measure = quantity(metric_key(metric), sheet.lang)
+        ax.set_xlabel(f"{measure.name} ({measure.unit})", fontsize=SMALL)
 
 
-def front(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def front(sheet: Sheet, study: Study) -> None:
     """One term against the other. The letters are those of the paths."""
     lettered = _lettered(study)
     x, y = (metric_values(study.rows, term) for term in study.settings["terms"])
     on_front = np.array(study.column("on_front"))
     order = np.flatnonzero(on_front)[np.argsort(x[on_front], kind="stable")]
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = sheet.panels(aspect=0.75 if sheet.narrow else 0.45)
-        ax.plot(x[order], y[order], "o-", color=BLUE, label=sheet.say("study.on_front"))
-        if (others := ~on_front & np.isfinite(x)).any():
-            ax.plot(x[others], y[others], "x", color=GREY, label=sheet.say("study.dominated"))
-        for letter, index in lettered.items():
-            sheet.note(ax, letter, (x[index], y[index]))
-        for axis, term in zip((ax.xaxis, ax.yaxis), study.settings["terms"], strict=True):
-            axis.set_label_text(sheet.label(metric_key(term)))
-            axis.set_major_locator(MaxNLocator(6, integer=term == "gear_changes", min_n_ticks=1))
-        ax.margins(0.1)
-        ax.grid(True)
-        sheet.title(ax, study.problem.name)
-    return sheet.figure
+    [ax] = sheet.panels(aspect=0.75 if sheet.narrow else 0.45)
+    ax.plot(x[order], y[order], "o-", color=BLUE, label=sheet.say("study.on_front"))
+    if (others := ~on_front & np.isfinite(x)).any():
+        ax.plot(x[others], y[others], "x", color=GREY, label=sheet.say("study.dominated"))
+    for letter, index in lettered.items():
+        sheet.note(ax, letter, (x[index], y[index]))
+    for axis, term in zip((ax.xaxis, ax.yaxis), study.settings["terms"], strict=True):
+        axis.set_label_text(sheet.label(metric_key(term)))
+        axis.set_major_locator(MaxNLocator(6, integer=term == "gear_changes", min_n_ticks=1))
+    ax.margins(0.1)
+    ax.grid(True)
+    sheet.title(ax, study.problem.name)
 
 
 def _lettered(study: Study) -> dict[str, int]:

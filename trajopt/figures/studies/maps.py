@@ -10,21 +10,20 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
-from trajopt.figures.labels import metric_values
 from trajopt.figures.primitives.cars import START, CarDrawing
 from trajopt.figures.primitives.scenery import draw_scene
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of, tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED, SMALL
 from trajopt.figures.primitives.views import MARGIN, View, whole_view
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.scene.goals import PoseGoal
 from trajopt.studies.engine.jobs import LOST
+from trajopt.studies.labels import metric_values
 from trajopt.studies.rows import cell_edges, is_solved
 from trajopt.studies.study import Study
 
@@ -39,7 +38,8 @@ UNPARKABLE: dict[str, dict[str, Any]] = {
 }
 
 
-def region(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def region(sheet: Sheet, study: Study) -> None:
     """For each heading, the positions of the rear axle from which the car can park."""
     scenario, settings = study.problem.scenario, study.settings
     car, headings = scenario.car, settings["headings"]
@@ -52,56 +52,54 @@ def region(study: Study, ax: Axes | None = None, lang: str = "en", width: str = 
     corners = np.array([(x[0], y[0]), (x[-1], y[-1])])
     view = View.around(corners, car.outlines(scenario.goal_pose), margin=MARGIN * car.length)
     shown = np.unique(np.linspace(0, len(headings) - 1, MOST_HEADINGS).round().astype(int))
-    with Sheet(ax, lang, width) as sheet:
-        tall = len(shown) * view.aspect > 1.0
-        columns = 1 if sheet.narrow or not tall or len(shown) == 1 else 2 + (len(shown) > 8)
-        view = view.shaped(0.25, 1.0 if columns > 1 or sheet.narrow else 0.7)
-        panels = sheet.panels(math.ceil(len(shown) / columns), columns, view.aspect)
-        for ax in panels[len(shown) :]:
-            ax.set_axis_off()
-        for ax, index in zip(panels, shown, strict=False):
-            draw_scene(sheet, ax, scenario, view)
-            goal = [car.outlines(scenario.goal_pose)]  # an outline, which hides no cell
-            draw_polygons(ax, goal, label=sheet.say("scenery.goal"), **GOAL_OUTLINE)
-            ax.set_title(
-                sheet.say("study.heading", degrees=round(headings[index], 2)).replace("-", "−")
-            )
-            if len(solved) and by_cost:
-                scale = Normalize(solved.min(), solved.max())
-                look: dict[str, Any] = {"cmap": "viridis_r", "rasterized": True, "zorder": 1.8}
-                mesh = ax.pcolormesh(x, y, values[index], norm=scale, **look)
-            elif len(solved):
-                _draw_gear_classes(sheet, ax, (x, y), values[index], solved)
-            for status, fill in UNPARKABLE.items():
-                label = sheet.say(f"study.{status}")
-                layer = 1.45 if status == "no_fit" else 1.8  # below the slots, or above them
-                _fill(ax, (x, y), statuses[index] == status, label=label, zorder=layer, **fill)
+    tall = len(shown) * view.aspect > 1.0
+    columns = 1 if sheet.narrow or not tall or len(shown) == 1 else 2 + (len(shown) > 8)
+    view = view.shaped(0.25, 1.0 if columns > 1 or sheet.narrow else 0.7)
+    panels = sheet.panels(math.ceil(len(shown) / columns), columns, view.aspect)
+    for ax in panels[len(shown) :]:
+        ax.set_axis_off()
+    for ax, index in zip(panels, shown, strict=False):
+        draw_scene(sheet, ax, scenario, view)
+        goal = [car.outlines(scenario.goal_pose)]  # an outline, which hides no cell
+        draw_polygons(ax, goal, label=sheet.say("scenery.goal"), **GOAL_OUTLINE)
+        ax.set_title(
+            sheet.say("study.heading", degrees=round(headings[index], 2)).replace("-", "−")
+        )
         if len(solved) and by_cost:
-            draw_colour_bar(panels[columns - 1], mesh, label=sheet.label("metric.cost"))
-    return sheet.figure
+            scale = Normalize(solved.min(), solved.max())
+            look: dict[str, Any] = {"cmap": "viridis_r", "rasterized": True, "zorder": 1.8}
+            mesh = ax.pcolormesh(x, y, values[index], norm=scale, **look)
+        elif len(solved):
+            _draw_gear_classes(sheet, ax, (x, y), values[index], solved)
+        for status, fill in UNPARKABLE.items():
+            label = sheet.say(f"study.{status}")
+            layer = 1.45 if status == "no_fit" else 1.8  # below the slots, or above them
+            _fill(ax, (x, y), statuses[index] == status, label=label, zorder=layer, **fill)
+    if len(solved) and by_cost:
+        draw_colour_bar(panels[columns - 1], mesh, label=sheet.label("metric.cost"))
 
 
-def slots(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def slots(sheet: Sheet, study: Study) -> None:
     """The car park, with each slot coloured by how often it was chosen."""
     shares = {str(row["slot"]): 100 * row["share"] for row in _chosen(study)}
     empty = study.problem.with_fields({"car_park.occupied": [], "goal.slot": "any"}).scenario
     view = whole_view(empty).shaped(0.25, 1.0)
     colours = ScalarMappable(Normalize(0, max(shares.values())), "YlOrRd")
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = sheet.panels(aspect=view.aspect)
-        draw_scene(sheet, ax, replace(empty, goal=PoseGoal(empty.start)), view)
-        for slot in empty.slots:
-            if slot.name in shares:
-                colour = colours.to_rgba(np.array(shares[slot.name]))
-                draw_polygons(ax, [slot.corners], facecolor=colour, edgecolor=GREY, zorder=2)
-        CarDrawing(ax, empty.car, empty.start, colour=START, label=sheet.say("scenery.start"))
-        draw_colour_bar(ax, colours, label=sheet.label("study.chosen"))
-        free = study.settings["free"]
-        sheet.title(ax, sheet.say("study.free_share", draws=len(study.rows), free=free))
-    return sheet.figure
+    [ax] = sheet.panels(aspect=view.aspect)
+    draw_scene(sheet, ax, replace(empty, goal=PoseGoal(empty.start)), view)
+    for slot in empty.slots:
+        if slot.name in shares:
+            colour = colours.to_rgba(np.array(shares[slot.name]))
+            draw_polygons(ax, [slot.corners], facecolor=colour, edgecolor=GREY, zorder=2)
+    CarDrawing(ax, empty.car, empty.start, colour=START, label=sheet.say("scenery.start"))
+    draw_colour_bar(ax, colours, label=sheet.label("study.chosen"))
+    free = study.settings["free"]
+    sheet.title(ax, sheet.say("study.free_share", draws=len(study.rows), free=free))
 
 
-def times(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def times(sheet: Sheet, study: Study) -> None:
     """How often the commonest slots were chosen, and the distribution of the time to park."""
     chosen = _chosen(study)[:MOST_BARS]
     seconds = metric_values(filter(is_solved, study.rows), "time")
@@ -110,25 +108,21 @@ def times(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "
         for name in ("share", "share_low", "share_high")
     )
     bar: dict[str, Any] = {"color": tint(BLUE, 0.35), "edgecolor": GREY}
-    with Sheet(ax, lang, width) as sheet:
-        aspect = max(0.65, 0.05 * len(chosen))
-        ranked, spread = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=aspect)
-        places, label = range(len(chosen)), sheet.say("study.interval")
-        ranked.barh(places, share, 0.7, **bar)
-        errors = [share - low, high - share]
-        ranked.errorbar(
-            share, places, xerr=errors, fmt="none", c=INK, lw=0.7, capsize=2, label=label
-        )
-        ranked.set_yticks(places, [str(row["slot"]) for row in chosen])
-        ranked.set(xlabel=sheet.label("study.chosen"), ylabel=sheet.say("study.slot"))
-        ranked.set_ylim(len(chosen) - 0.4, -0.6)
-        spread.hist(seconds, bins=min(30, math.ceil(1.5 * math.sqrt(len(seconds)))), **bar)
-        median = float(np.median(seconds))
-        line = {**LIMIT, "color": RED, "linewidth": 1.0}
-        spread.axvline(median, label=sheet.say("study.median", value=median), **line)
-        spread.set(xlabel=sheet.label("metric.time"), ylabel=sheet.label("study.draws"))
-        spread.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    return sheet.figure
+    aspect = max(0.65, 0.05 * len(chosen))
+    ranked, spread = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=aspect)
+    places, label = range(len(chosen)), sheet.say("study.interval")
+    ranked.barh(places, share, 0.7, **bar)
+    errors = [share - low, high - share]
+    ranked.errorbar(share, places, xerr=errors, fmt="none", c=INK, lw=0.7, capsize=2, label=label)
+    ranked.set_yticks(places, [str(row["slot"]) for row in chosen])
+    ranked.set(xlabel=sheet.label("study.chosen"), ylabel=sheet.say("study.slot"))
+    ranked.set_ylim(len(chosen) - 0.4, -0.6)
+    spread.hist(seconds, bins=min(30, math.ceil(1.5 * math.sqrt(len(seconds)))), **bar)
+    median = float(np.median(seconds))
+    line = {**LIMIT, "color": RED, "linewidth": 1.0}
+    spread.axvline(median, label=sheet.say("study.median", value=median), **line)
+    spread.set(xlabel=sheet.label("metric.time"), ylabel=sheet.label("study.draws"))
+    spread.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
 def _chosen(study: Study) -> list[dict[str, Any]]:

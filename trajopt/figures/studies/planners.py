@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
+from trajopt.core.columns import Columns
+from trajopt.core.diagnostics import NO_PROGRESS
 from trajopt.core.geometry import Array
-from trajopt.figures.labels import metric_key, metric_values, planner_label
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, ORANGE, SMALL, series
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.studies.engine.jobs import Row
+from trajopt.studies.labels import metric_key, metric_values, planner_label
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 
@@ -29,113 +30,101 @@ LEAST_SPAN = 0.05  # of an axis, as a share of its values
 IMPROVED = ("length", "time", "steering", "gear_changes")
 
 
-def success(study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page") -> Figure:
+@Drawing
+def success(sheet: Sheet, study: Study) -> None:
     """The share of runs that gave a verified trajectory, with its 95% interval."""
     rows = [row for row in study.summary if len(study.problems) == 1 or row["problem"] is None]
     rate, low, high = (
         100 * np.array([row[f"success_{part}"] for row in rows]) for part in ("rate", "low", "high")
     )
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = _by_planner(sheet, [row["planner"] for row in rows], 1)
-        ax.barh(range(len(rows)), rate, 0.66, color=tint(BLUE, 0.35), ec=GREY)
-        whiskers: dict[str, Any] = {"fmt": "none", "color": INK, "capsize": 2, "linewidth": 0.8}
-        label = sheet.say("study.interval")
-        ax.errorbar(rate, range(len(rows)), xerr=[rate - low, high - rate], label=label, **whiskers)
-        for place, row in enumerate(rows):
-            ax.text(103, place, f"{row['solved']}/{row['runs']}", va="center", fontsize=SMALL)
-        ax.set(xlim=(0, 130 if sheet.narrow else 113), xlabel=sheet.label("study.success"))
-        ax.set_xticks(range(0, 101, 20))
-        count = len(study.problems)
-        sheet.title(
-            ax, sheet.say("study.all_problems", count=count) if count > 1 else study.problem.name
-        )
-    return sheet.figure
+    [ax] = _by_planner(sheet, [row["planner"] for row in rows], 1)
+    ax.barh(range(len(rows)), rate, 0.66, color=tint(BLUE, 0.35), ec=GREY)
+    whiskers: dict[str, Any] = {"fmt": "none", "color": INK, "capsize": 2, "linewidth": 0.8}
+    label = sheet.say("study.interval")
+    ax.errorbar(rate, range(len(rows)), xerr=[rate - low, high - rate], label=label, **whiskers)
+    for place, row in enumerate(rows):
+        ax.text(103, place, f"{row['solved']}/{row['runs']}", va="center", fontsize=SMALL)
+    ax.set(xlim=(0, 130 if sheet.narrow else 113), xlabel=sheet.label("study.success"))
+    ax.set_xticks(range(0, 101, 20))
+    count = len(study.problems)
+    sheet.title(
+        ax, sheet.say("study.all_problems", count=count) if count > 1 else study.problem.name
+    )
 
 
-def convergence(
-    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def convergence(sheet: Sheet, study: Study) -> None:
     """Over the search's time: the share of runs with a path, and the median of their best cost.
 
     A cost counts relative to the least that any run reached on its problem. A run with no path
     yet counts as infinite, so a median begins when half of the runs have one.
     """
     runs = [
-        (row, np.reshape(d["progress"], (-1, 3)))
+        (row, NO_PROGRESS.holding(np.reshape(d["progress"], (-1, 3))))
         for row, d in zip(study.rows, study.details, strict=True)
     ]
     least: dict[str, float] = {}
     for row, progress in runs:
-        least[row["problem"]] = min([least.get(row["problem"], np.inf), *progress[:, 2]])
-    moments = [moment for _, progress in runs for moment in progress[:, 1] if moment > 0]
+        least[row["problem"]] = min([least.get(row["problem"], np.inf), *progress.cost])
+    moments = [moment for _, progress in runs for moment in progress.seconds if moment > 0]
     if not moments:
         raise NothingToDraw("no planner recorded a path.")
     times = np.geomspace(min(moments) / 2, 2 * max(moments), 400)
-    with Sheet(ax, lang, width) as sheet:
-        found, costs = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=0.7)
-        for index, planner in enumerate(dict.fromkeys(study.column("planner"))):
-            own = [run for run in runs if run[0]["planner"] == planner]
-            if all(row.get("search_seconds") is None for row, _ in own):
-                continue
-            best = np.array([_best_by(times, p, least[row["problem"]]) for row, p in own])
-            look = {**series(index), "where": "post", "label": planner_label(planner, lang)}
-            found.step(times, 100 * np.isfinite(best).mean(axis=0), **look)
-            costs.step(times, np.quantile(best, 0.5, axis=0, method="lower"), **look)
-        found.set(ylabel=sheet.label("study.solved_runs"), ylim=(-3, 103))
-        costs.set_ylabel(sheet.label("study.excess"))
-        for ax in (found, costs):
-            ax.set(xlabel=sheet.label("study.search_seconds"), xlim=(times[0], times[-1]))
-            _logarithmic(ax)
-            ax.grid(True)
-    return sheet.figure
+    found, costs = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=0.7)
+    for index, planner in enumerate(dict.fromkeys(study.column("planner"))):
+        own = [run for run in runs if run[0]["planner"] == planner]
+        if all(row.get("search_seconds") is None for row, _ in own):
+            continue
+        best = np.array([_best_by(times, p, least[row["problem"]]) for row, p in own])
+        look = {**series(index), "where": "post", "label": planner_label(planner, sheet.lang)}
+        found.step(times, 100 * np.isfinite(best).mean(axis=0), **look)
+        costs.step(times, np.quantile(best, 0.5, axis=0, method="lower"), **look)
+    found.set(ylabel=sheet.label("study.solved_runs"), ylim=(-3, 103))
+    costs.set_ylabel(sheet.label("study.excess"))
+    for ax in (found, costs):
+        ax.set(xlabel=sheet.label("study.search_seconds"), xlim=(times[0], times[-1]))
+        _logarithmic(ax)
+        ax.grid(True)
 
 
-def distributions(
-    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def distributions(sheet: Sheet, study: Study) -> None:
     """Box plots of the solved runs' times, iterations and final cost."""
     groups = _solved_by_planner(study)
-    with Sheet(ax, lang, width) as sheet:
-        panels = _by_planner(sheet, list(groups), len(SPREADS))
-        for ax, (column, key) in zip(panels, SPREADS.items(), strict=True):
-            samples = [
-                np.array([row.get(column) for row in rows], float) for rows in groups.values()
-            ]
-            _boxes(ax, samples, 0.0, 0.6, tint(BLUE, 0.35))
-            ax.set_xlabel(sheet.label(key))
-            values = np.concatenate(samples)
-            values = values[np.isfinite(values)]
-            if len(values) and 0 < 10 * values.min() < values.max():
-                _logarithmic(ax)
-            else:
-                _widen(ax)
-    return sheet.figure
+    panels = _by_planner(sheet, list(groups), len(SPREADS))
+    for ax, (column, key) in zip(panels, SPREADS.items(), strict=True):
+        samples = [np.array([row.get(column) for row in rows], float) for rows in groups.values()]
+        _boxes(ax, samples, 0.0, 0.6, tint(BLUE, 0.35))
+        ax.set_xlabel(sheet.label(key))
+        values = np.concatenate(samples)
+        values = values[np.isfinite(values)]
+        if len(values) and 0 < 10 * values.min() < values.max():
+            _logarithmic(ax)
+        else:
+            _widen(ax)
 
 
-def improvement(
-    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def improvement(sheet: Sheet, study: Study) -> None:
     """The search's path, timed with stops to steer, against the optimized trajectory."""
     groups = _solved_by_planner(study)
     stages = (("before", "_before", -0.2, tint(ORANGE, 0.25)), ("after", "", 0.2, tint(BLUE, 0.7)))
-    with Sheet(ax, lang, width) as sheet:
-        panels = _by_planner(sheet, list(groups), len(IMPROVED), 0.18 if sheet.narrow else 0.22)
-        for ax, metric in zip(panels, IMPROVED, strict=True):
-            for _, suffix, shift, colour in stages:
-                samples = [metric_values(rows, metric + suffix) for rows in groups.values()]
-                _boxes(ax, samples, shift, 0.34, colour)
-            ax.set_xlabel(sheet.label(metric_key(metric)))
-            _widen(ax, 1.2 if metric == "gear_changes" else 0.0)
-            if metric == "gear_changes":
-                ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-        for name, _, _, colour in stages:
-            sheet.key(Patch(facecolor=colour, ec=INK, label=sheet.say(f"study.{name}")))
-    return sheet.figure
+    panels = _by_planner(sheet, list(groups), len(IMPROVED), 0.18 if sheet.narrow else 0.22)
+    for ax, metric in zip(panels, IMPROVED, strict=True):
+        for _, suffix, shift, colour in stages:
+            samples = [metric_values(rows, metric + suffix) for rows in groups.values()]
+            _boxes(ax, samples, shift, 0.34, colour)
+        ax.set_xlabel(sheet.label(metric_key(metric)))
+        _widen(ax, 1.2 if metric == "gear_changes" else 0.0)
+        if metric == "gear_changes":
+            ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    for name, _, _, colour in stages:
+        sheet.key(Patch(facecolor=colour, ec=INK, label=sheet.say(f"study.{name}")))
 
 
-def _best_by(times: Array, progress: Array, least: float) -> Array:
-    costs: Array = np.append(np.inf, progress[:, 2] / (least or 1))
-    return costs[np.searchsorted(progress[:, 1], times, side="right")]
+def _best_by(times: Array, progress: Columns, least: float) -> Array:
+    costs: Array = np.append(np.inf, progress.cost / (least or 1))
+    return costs[np.searchsorted(progress.seconds, times, side="right")]
 
 
 def _solved_by_planner(study: Study) -> dict[str, list[Row]]:

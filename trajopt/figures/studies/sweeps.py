@@ -8,27 +8,26 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import BoundaryNorm
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from trajopt.core.geometry import Array
-from trajopt.figures.labels import (
-    also_changed,
-    both_ends_solved,
-    field_label,
-    metric_key,
-    metric_values,
-    value_label,
-)
-from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, series
-from trajopt.figures.sheet import Sheet
+from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, plain, series
+from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.studies.maps import draw_colour_bar
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.studies.engine.jobs import INVALID, LOST, Row
+from trajopt.studies.labels import (
+    also_changed,
+    both_ends_solved,
+    field_key,
+    metric_key,
+    metric_values,
+)
 from trajopt.studies.rows import cell_edges, is_solved
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
+from trajopt.wording import catalogue, quantity, say
 
 METRICS = ("time", "length", "steering", "gear_changes")
 MOST_CURVES = 4  # a second field with more values makes maps
@@ -41,29 +40,25 @@ FAILURES: dict[str, dict[str, Any]] = {
 }
 
 
-def sensitivity(
-    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def sensitivity(sheet: Sheet, study: Study) -> None:
     """Four metrics: as curves over one field, or as maps over two."""
     if not any(map(is_solved, study.rows)):
         raise NothingToDraw("no variant was solved.")
     sizes = {field: len(set(study.column(field))) for field in study.fields}
     is_map = len(sizes) == 2 and min(sizes.values()) > MOST_CURVES
-    with Sheet(ax, lang, width) as sheet:
-        shape = (4, 1) if sheet.narrow else (2, 2)
-        panels = sheet.panels(*shape, aspect=0.7 if is_map else 0.55)
-        for ax, metric in zip(panels, METRICS, strict=True):
-            if is_map:
-                _draw_map(sheet, ax, study, metric)
-            else:
-                _draw_curves(sheet, ax, study, metric, sorted(sizes, key=lambda f: -sizes[f]))
-        _remark(sheet, also_changed(study, lang))
-    return sheet.figure
+    shape = (4, 1) if sheet.narrow else (2, 2)
+    panels = sheet.panels(*shape, aspect=0.7 if is_map else 0.55)
+    for ax, metric in zip(panels, METRICS, strict=True):
+        if is_map:
+            _draw_map(sheet, ax, study, metric)
+        else:
+            _draw_curves(sheet, ax, study, metric, sorted(sizes, key=lambda f: -sizes[f]))
+    _remark(sheet, also_changed(study, sheet.lang))
 
 
-def threshold(
-    study: Study, ax: Axes | None = None, lang: str = "en", width: str = "page"
-) -> Figure:
+@Drawing
+def threshold(sheet: Sheet, study: Study) -> None:
     """The last value that was solved, for each limit on gear changes."""
     field = study.fields[0]
     rows = [row for row in study.summary if row[field] is not None]
@@ -71,23 +66,38 @@ def threshold(
         raise NothingToDraw("this sweep found no threshold. Run it with --threshold.")
     limits, values = (np.array([row[name] for row in rows]) for name in ("max_gear_changes", field))
     is_open = np.array([row["unsolved_at"] is None for row in rows])
-    with Sheet(ax, lang, width) as sheet:
-        [ax] = sheet.panels(aspect=0.7 if sheet.narrow else 0.4)
-        ax.plot(limits, values, color=BLUE, linewidth=0.8)
-        for chosen, face, key in ((~is_open, BLUE, rows[0]["bound"]), (is_open, "w", "range_end")):
-            if chosen.any():
-                label = sheet.say(f"study.{key}")
-                ax.plot(limits[chosen], values[chosen], "o", c=BLUE, mfc=face, label=label)
-        for limit, value in zip(limits, values, strict=True):
-            sheet.note(ax, f"{value:g}", (limit, value))
-        ax.set(xlabel=sheet.label("study.allowed_gear_changes"), ylabel=field_label(sheet, field))
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        ax.margins(0.15)
-        ax.grid(True)
-        sheet.title(ax, study.problem.name)
-        _remark(sheet, both_ends_solved(study, lang))
-        _remark(sheet, also_changed(study, lang))
-    return sheet.figure
+    [ax] = sheet.panels(aspect=0.7 if sheet.narrow else 0.4)
+    ax.plot(limits, values, color=BLUE, linewidth=0.8)
+    for chosen, face, key in ((~is_open, BLUE, rows[0]["bound"]), (is_open, "w", "range_end")):
+        if chosen.any():
+            label = sheet.say(f"study.{key}")
+            ax.plot(limits[chosen], values[chosen], "o", c=BLUE, mfc=face, label=label)
+    for limit, value in zip(limits, values, strict=True):
+        sheet.note(ax, f"{value:g}", (limit, value))
+    ax.set(xlabel=sheet.label("study.allowed_gear_changes"), ylabel=_field_label(sheet, field))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.margins(0.15)
+    ax.grid(True)
+    sheet.title(ax, study.problem.name)
+    _remark(sheet, both_ends_solved(study, sheet.lang))
+    _remark(sheet, also_changed(study, sheet.lang))
+
+
+def _field_label(sheet: Sheet, field: str) -> str:
+    table, _, term = field.partition(".")
+    if table == "cost" and f"metric.{term}.name" in catalogue(sheet.lang):
+        return sheet.say("study.weight", term=quantity(f"metric.{term}", sheet.lang).name.lower())
+    key = field_key(field)
+    return plain(field) if key is None else sheet.label(key)
+
+
+def _value_label(field: str, value: object, lang: str) -> str:
+    if isinstance(value, bool):
+        return say("table.yes" if value else "table.no", lang)
+    if field in ("cost", "planner"):
+        entries = catalogue(lang)
+        value = entries.get(f"preset.{value}") or entries.get(f"planner.{value}") or value
+    return plain(f"{value:g}" if isinstance(value, float) else str(value))
 
 
 def _remark(sheet: Sheet, text: str) -> None:
@@ -111,8 +121,8 @@ def _draw_curves(sheet: Sheet, ax: Axes, study: Study, metric: str, fields: list
         elif len(own) > MOST_MARKERS:
             look["markersize"] = 1.2
         if len(fields) > 1:
-            value = value_label(fields[1], kind, sheet.lang)
-            look["label"] = f"{field_label(sheet, fields[1])}: {value}"
+            value = _value_label(fields[1], kind, sheet.lang)
+            look["label"] = f"{_field_label(sheet, fields[1])}: {value}"
         drawstyle = "steps-mid" if metric == "gear_changes" else "default"
         ax.plot(places[own], values[own], drawstyle=drawstyle, **look)
     low, high = _span(values, metric)
@@ -150,7 +160,7 @@ def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
 
 def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
     """Where each row stands on the axis, which is set up for its field."""
-    axis.set_label_text(field_label(sheet, field))
+    axis.set_label_text(_field_label(sheet, field))
     letter = "x" if axis is axis.axes.xaxis else "y"
     values = study.column(field)
     distinct = list(dict.fromkeys(values))
@@ -162,7 +172,7 @@ def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
             axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
             axis.set_minor_formatter(NullFormatter())
         return np.array(values, dtype=float)
-    labels = [value_label(field, value, sheet.lang) for value in distinct]
+    labels = [_value_label(field, value, sheet.lang) for value in distinct]
     slanted = letter == "x" and sum(len(label) + 2 for label in labels) > 30
     slant: dict[str, Any] = {"rotation": 90} if slanted else {}
     axis.set_ticks(range(len(labels)), labels, **slant)

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures import drives as drive_figures
-from trajopt.figures.labels import planner_label
 from trajopt.figures.studies import FIGURES
 from trajopt.report.document import Document, Value
 from trajopt.report.equations import ACTUATOR
 from trajopt.report.evidence import Evidence
 from trajopt.report.rivals import Rival, cheaper_rival
 from trajopt.studies.engine.jobs import INVALID, LOST
+from trajopt.studies.labels import cost_titles, planner_label
 from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
-from trajopt.tables.studies import cost_titles, field_column, study_tables
+from trajopt.tables.studies import field_column, study_tables
 from trajopt.tables.text import fixed, given, joined, rounded
 from trajopt.wording import say
 

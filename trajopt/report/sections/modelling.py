@@ -1,11 +1,11 @@
 """The report's sections on the problem, its assumptions, its symbols and its model."""
 
 from trajopt.figures import FIGURES
-from trajopt.figures.labels import cost_label
 from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
+from trajopt.studies.labels import cost_label
 from trajopt.tables.table import Table, assemble, words
 from trajopt.tables.text import Math
 from trajopt.wording import quantity, say

@@ -1,21 +1,28 @@
-"""What a study's costs, planners, fields and metrics are called in a figure."""
+"""What a study's costs, planners, fields and metrics are called in figures and tables."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from trajopt.core.geometry import Array
-from trajopt.figures.primitives.style import plain
-from trajopt.figures.sheet import Sheet
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.side_effects import side_effects
 from trajopt.studies.study import Study
 from trajopt.wording import catalogue, quantity, say
 
+LONGEST_NAME = 26  # letters
+
 
 def cost_label(name: str, lang: str) -> str:
     """A preset's name in words; a user's own name as it is."""
     return catalogue(lang).get(f"preset.{name}", name)
+
+
+def cost_titles(study: Study, lang: str) -> dict[str, str]:
+    """Give a title for each cost of a comparison. One too long for a column gets a number."""
+    long = [name for name in study.column("cost") if len(name) > LONGEST_NAME]
+    numbered = {name: say("table.costs.own", lang, number=n) for n, name in enumerate(long, 1)}
+    return {name: cost_label(name, lang) for name in study.column("cost")} | numbered
 
 
 def planner_label(name: str, lang: str) -> str:
@@ -28,23 +35,6 @@ def field_key(field: str) -> str | None:
     scene = bare.removeprefix("layout.")
     keys = (f"study.field.{bare.replace('.', '_')}", bare, f"scene.{scene}", f"run.{bare}")
     return next((key for key in keys if f"{key}.name" in catalogue("en")), None)
-
-
-def field_label(sheet: Sheet, field: str) -> str:
-    table, _, term = field.partition(".")
-    if table == "cost" and f"metric.{term}.name" in catalogue(sheet.lang):
-        return sheet.say("study.weight", term=quantity(f"metric.{term}", sheet.lang).name.lower())
-    key = field_key(field)
-    return plain(field) if key is None else sheet.label(key)
-
-
-def value_label(field: str, value: object, lang: str) -> str:
-    if isinstance(value, bool):
-        return say("table.yes" if value else "table.no", lang)
-    if field in ("cost", "planner"):
-        entries = catalogue(lang)
-        value = entries.get(f"preset.{value}") or entries.get(f"planner.{value}") or value
-    return plain(f"{value:g}" if isinstance(value, float) else str(value))
 
 
 def also_changed(study: Study, lang: str) -> str:

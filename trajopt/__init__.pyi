@@ -1,0 +1,34 @@
+"""The public names. `lazy_loader` reads this file, and imports each name on first use."""
+
+from .core.path import Path as Path
+from .core.trajectory import Trajectory as Trajectory
+from .core.verdict import Verdict as Verdict
+from .errors import NoPathFound as NoPathFound
+from .errors import NotConverged as NotConverged
+from .errors import ProblemError as ProblemError
+from .errors import TrajoptError as TrajoptError
+from .errors import WriteError as WriteError
+from .figures import draw as draw
+from .files.problems import load as load
+from .files.results import load_result as load_result
+from .files.results import save as save
+from .files.simulations import load_drive as load_drive
+from .files.simulations import load_lesson as load_lesson
+from .pipeline import optimize as optimize
+from .pipeline import plan as plan
+from .pipeline import solve as solve
+from .pipeline import verify as verify
+from .practice import drive as drive
+from .practice import lesson as lesson
+from .problem.problem import Problem as Problem
+from .report import write_report as write_report
+from .result import Result as Result
+from .studies import compare as compare
+from .studies import compare_planners as compare_planners
+from .studies import load_study as load_study
+from .studies import occupancy as occupancy
+from .studies import pareto as pareto
+from .studies import region as region
+from .studies import sweep as sweep
+from .tables import save_tables as save_tables
+from .version import __version__ as __version__

@@ -1,0 +1,160 @@
+"""Solving a problem: the whole of it, or one stage at a time."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from importlib.metadata import version
+from platform import python_version
+
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Obstruction
+from trajopt.core.path import Path
+from trajopt.core.provenance import provenance
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Verdict
+from trajopt.costs import TERMS, Cost, RunningCost
+from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
+from trajopt.optimization.user_terms import signature
+from trajopt.pipeline.attempt import Attempt, WarmStarts, search_or_refute, solve_one
+from trajopt.pipeline.slot_choice import choose_slot
+from trajopt.pipeline.warm_up import compile_kernels
+from trajopt.problem.problem import Problem
+from trajopt.result import Result
+from trajopt.scene.goals import SlotChoice
+from trajopt.verification import verify_trajectory
+from trajopt.version import __version__
+
+__all__ = ["compile_kernels", "optimize", "plan", "solve", "verify"]
+
+OwnTerms = Mapping[str, RunningCost] | None
+
+
+@interruptible()
+def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts = ()) -> Result:
+    """Search for a path, optimize it, and verify the trajectory.
+
+    Args:
+        problem: From `load` or `Problem.from_data`. It holds the cost and the solver's settings.
+        terms: Your own running costs by name, such as `{"drift": lambda m, xp: 0.5 * m.y**2}`.
+            `m` is a `costs.Motion`, in SI units and radians.
+        warm_starts: Paths or trajectories to try beside the planner's. A trajectory may be that
+            of a similar problem.
+
+    Returns:
+        The result. A failure to park is its `status` and `message`, and not an exception.
+
+    Raises:
+        ProblemError: One of `terms` has a built-in name, or the optimizer cannot use it.
+    """
+    if not isinstance(problem, Problem):
+        raise TypeError(
+            f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
+        )
+    compile_kernels(problem.planner)
+    cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit)
+    solve_slot = partial(solve_one, cost=cost, warm_starts=warm_starts, deadline=deadline)
+    if isinstance(problem.scenario.goal, SlotChoice):
+        result = choose_slot(problem, cost, solve_slot, deadline)
+    else:
+        result = solve_slot(problem)
+    digest = provenance(problem, terms=terms and signature(terms), warm_starts=len(warm_starts))
+    result = replace(result, provenance=digest, versions=dict(_versions()))
+    return _cut_short(result) if deadline.was_reached and not result.obstruction else result
+
+
+def _cut_short(result: Result) -> Result:
+    """Mark a result as stopped by `time_limit`, and say so in its message."""
+    limit = f"time_limit, {result.problem.time_limit:g} s"
+    if result.status == "no_path":
+        message = f"no path was found within {limit}. One may still exist: allow more time"
+    else:
+        parts = (f"cut short at {limit}, so a better answer may exist", result.message)
+        message = "; ".join(filter(None, parts))
+    return replace(result, cut_short=True, message=message)
+
+
+@interruptible()
+def plan(problem: Problem) -> Path:
+    """Run the problem's planner alone, and give its best path, which is clear of obstacles.
+
+    The path has lengths (m) and curvatures (1/m), but no time. It has not been verified.
+
+    Raises:
+        NoPathFound: The search failed, or no path exists. The message says which.
+        ProblemError: The goal is a choice of slots; use `problem.with_slot`.
+    """
+    compile_kernels(problem.planner)
+    deadline = Deadline.after(problem.time_limit)
+    found = search_or_refute(_one_goal(problem), _cost(problem, None), deadline)
+    if isinstance(found, Obstruction):
+        raise NoPathFound(found.message)
+    if not found.paths:
+        if deadline.was_reached:
+            raise NoPathFound(_cut_short(Result(problem, "no_path")).message)
+        raise NoPathFound(found.failure)
+    return found.paths[0]
+
+
+@interruptible()
+def optimize(
+    problem: Problem, warm_start: Path | Trajectory | None = None, *, terms: OwnTerms = None
+) -> Trajectory:
+    """Run the optimizer alone, and give a locally optimal trajectory that the verifier passed.
+
+    Args:
+        warm_start: The path or trajectory to start from; by default a straight line to the goal.
+        terms: Your own running costs, as for `solve`.
+
+    Raises:
+        NotConverged: The optimizer found no trajectory that passes.
+        ProblemError: The goal is a choice of slots, or one of `terms` cannot be used.
+    """
+    compile_kernels()
+    deadline = Deadline.after(problem.time_limit)
+    attempt = Attempt(_one_goal(problem), _cost(problem, terms), deadline)
+    if (resting := attempt.standing_still()) is not None:
+        return resting
+    optimized = attempt.optimize([] if warm_start is None else [warm_start])
+    if optimized.trajectory is None:
+        raise NotConverged(optimized.failure)
+    return optimized.trajectory
+
+
+@interruptible()
+def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
+    """Check a trajectory against every rule of the problem, also between its rows.
+
+    Args:
+        trajectory: From any source, in SI units and radians.
+
+    Returns:
+        Each rule's worst value and limit. A broken rule is one of its `failures`, not an exception.
+    """
+    if not isinstance(trajectory, Trajectory):
+        raise TypeError(
+            f"verify takes a Trajectory, such as result.trajectory, not {type(trajectory).__name__}"
+        )
+    return verify_trajectory(problem.scenario, trajectory)
+
+
+def _cost(problem: Problem, terms: OwnTerms) -> Cost:
+    for name in terms or {}:
+        if name in (*TERMS, "duration", "clearance"):
+            raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
+    if terms:
+        signature(terms)  # refuses a term that the optimizer could not use
+    return Cost(problem.weights, dict(terms or {}))
+
+
+def _one_goal(problem: Problem) -> Problem:
+    if isinstance(problem.scenario.goal, SlotChoice):
+        raise ProblemError(
+            "goal: a single stage needs one slot; use problem.with_slot(), or solve()"
+        )
+    return problem
+
+
+@cache
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("casadi", "numba", "numpy", "shapely")}
+    return {"trajopt": __version__, "python": python_version(), **libraries}

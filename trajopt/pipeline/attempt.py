@@ -1,0 +1,140 @@
+"""The stages for one goal, in their order: search, optimize, verify."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Obstruction, Search
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Verdict
+from trajopt.costs import Cost
+from trajopt.motion.metrics import measure
+from trajopt.motion.time_parameterization import time_path
+from trajopt.obstruction import Prover
+from trajopt.optimization import Optimized, optimize_manoeuvres
+from trajopt.planning import search
+from trajopt.problem.problem import Problem
+from trajopt.result import Result, Status
+from trajopt.scene.scenario import Scenario
+from trajopt.verification import verify_trajectory
+
+WarmStarts = Sequence[Path | Trajectory]
+
+
+def search_or_refute(problem: Problem, cost: Cost, deadline: Deadline) -> Search | Obstruction:
+    """Give the planner's run, or the proof that no planner could find a path."""
+    prover = Prover(problem.scenario)
+    found = search(problem.scenario, cost, problem, deadline, prover.is_impossible)
+    if found.paths or deadline.was_reached:
+        return found
+    return prover.finish() or found
+
+
+@dataclass
+class Attempt:
+    """The stages for one goal, with the time that each took and every verdict given."""
+
+    problem: Problem
+    cost: Cost
+    deadline: Deadline
+    seconds: dict[str, float] = field(
+        default_factory=lambda: dict.fromkeys(("search", "optimize", "verify"), 0.0)
+    )
+    verdicts: dict[Trajectory, Verdict] = field(default_factory=dict)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.problem.scenario
+
+    @contextmanager
+    def timed(self, stage: str) -> Iterator[None]:
+        """Add the block's time to this stage, less any time that another stage counts in it."""
+        began = time.perf_counter() - sum(self.seconds.values())
+        yield
+        self.seconds[stage] += time.perf_counter() - sum(self.seconds.values()) - began
+
+    def passes(self, trajectory: Trajectory) -> bool:
+        """Verify a trajectory, and keep its verdict."""
+        with self.timed("verify"):
+            self.verdicts[trajectory] = verify_trajectory(self.scenario, trajectory)
+        return self.verdicts[trajectory].passed
+
+    def timed_path(self, path: Path) -> Trajectory:
+        """Make a trajectory of a path without the optimizer: the car stops to steer."""
+        continuous = self.cost.needs_continuous_acceleration(self.scenario.car)
+        return time_path(self.scenario, path, continuous=continuous)
+
+    def standing_still(self) -> Trajectory | None:
+        """Give the trajectory that stands still, if the car is parked already."""
+        start, goal = self.scenario.start, self.scenario.goal_pose
+        if (
+            self.scenario.start_speed
+            or abs(complex(start.x - goal.x, start.y - goal.y)) > self.scenario.car.length
+        ):
+            return None
+        resting = self.timed_path(Path(start, ()))
+        return resting if self.passes(resting) else None
+
+    def optimize(self, starts: WarmStarts) -> Optimized:
+        """Optimize from these warm starts. Only a trajectory that `passes` can win."""
+        with self.timed("optimize"):
+            return optimize_manoeuvres(
+                self.scenario, self.cost, self.problem, starts, self.passes, self.deadline
+            )
+
+    def settle(self, result: Result, status: Status, trajectory: Trajectory) -> Result:
+        """Put a trajectory that has passed into the result, with its verdict and metrics."""
+        verdict = self.verdicts[trajectory]
+        metrics = measure(self.scenario, trajectory, verdict, self.cost.own_terms)
+        return replace(
+            result, status=status, trajectory=trajectory, verdict=verdict, metrics=metrics
+        )
+
+    def run(self, warm_starts: WarmStarts) -> Result:
+        """Search and optimize. If the optimizer fails, fall back on the search's own path."""
+        result = Result(self.problem, "no_path")
+        if (resting := self.standing_still()) is not None:
+            still = replace(result, path=Path(self.scenario.start, ()))
+            return self.settle(still, "verified", resting)
+        with self.timed("search"):
+            found = search_or_refute(self.problem, self.cost, self.deadline)
+        if isinstance(found, Obstruction):
+            return replace(result, obstruction=found, message=found.message)
+        result = replace(result, search=found, message=found.failure)
+        reason = "the optimizer was switched off"
+        if self.problem.optimize and (found.paths or warm_starts):
+            optimized = self.optimize([*found.paths, *warm_starts])
+            result, reason = replace(result, candidates=optimized.candidates), optimized.failure
+            if optimized.trajectory is not None:
+                result = replace(
+                    result, message="", path=optimized.path, convergence=optimized.convergence
+                )
+                return self.settle(result, "verified", optimized.trajectory)
+        for path in found.paths:
+            timed = self.timed_path(path)
+            if self.passes(timed):
+                message = f"{reason}; this is the search's path, with stops to steer"
+                return self.settle(
+                    replace(result, path=path, message=message), "unoptimized", timed
+                )
+            verdict = self.verdicts[timed]
+            broken = ", ".join(check.name for check in verdict.failures)
+            message = f"{reason}, and the search's path fails these checks: {broken}"
+            result = replace(result, status="rejected", message=message, path=path, verdict=verdict)
+        return result
+
+
+def solve_one(problem: Problem, cost: Cost, warm_starts: WarmStarts, deadline: Deadline) -> Result:
+    """Run every stage for a problem with one goal, and record the effort in the result."""
+    began = time.perf_counter()
+    attempt = Attempt(problem, cost, deadline)
+    result = attempt.run(warm_starts)
+    iterations = {
+        "search": result.search.iterations if result.search else 0,
+        "optimize": sum(candidate.iterations for candidate in result.candidates),
+    }
+    seconds = {**attempt.seconds, "total": time.perf_counter() - began}
+    return replace(result, own_terms=tuple(cost.own_terms), iterations=iterations, seconds=seconds)

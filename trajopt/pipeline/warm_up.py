@@ -1,0 +1,46 @@
+"""Compiling the kernels before any clock starts."""
+
+from functools import cache
+
+from trajopt.core.deadline import Deadline
+from trajopt.core.path import Path, Segment
+from trajopt.costs import Cost
+from trajopt.errors import interruptible
+from trajopt.pipeline.attempt import solve_one
+from trajopt.problem.problem import Problem
+from trajopt.problem.settings import PlannerName
+from trajopt.verification import clearance_over_time
+
+# A small scene that calls every kernel which a default solve needs.
+_REHEARSAL = {
+    "vehicle": {
+        "wheelbase": 2.7,
+        "front_overhang": 1.0,
+        "rear_overhang": 1.0,
+        "width": 1.8,
+        "max_steering_deg": 30,
+        "max_steering_rate_deg": 30,
+        "max_speed": 2.0,
+        "max_acceleration": 1.0,
+    },
+    "start": {"x": 0, "y": 0, "heading_deg": 0},
+    "goal": {"x": 3, "y": 0, "heading_deg": 0},
+    "obstacles": [{"kind": "polyline", "points": [[0, 1.1], [3, 1.1]]}],
+    "effort": "quick",
+    "search": {"improving_iterations": 100},
+}
+
+
+@interruptible()
+def compile_kernels(planner: PlannerName = "rrt-star") -> None:
+    """Compile the kernels, or load them from the cache, so that no timing includes that."""
+    _rehearse(planner)  # cached there, where the default planner has only one spelling
+
+
+@cache
+def _rehearse(planner: PlannerName) -> None:
+    problem = Problem.from_data({**_REHEARSAL, "planner": planner})
+    straight = Path(problem.scenario.start, (Segment(3, 0),))
+    result = solve_one(problem, Cost(problem.weights), [straight], Deadline())
+    assert result.trajectory is not None
+    clearance_over_time(problem.scenario, result.trajectory)
