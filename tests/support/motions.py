@@ -45,8 +45,10 @@ def driven(knots, car=CAR, start=ORIGIN, gap=0.05):
     def integral(rate):
         return cumulative_simpson(rate, x=fine, initial=0)
 
-    theta = start.theta + integral(v * np.tan(delta) / car.wheelbase)
-    x, y = start.x + integral(v * np.cos(theta)), start.y + integral(v * np.sin(theta))
+    aside = v * np.tan(-car.rear_steering_ratio * delta)
+    theta = start.theta + integral((v * np.tan(delta) - aside) / car.wheelbase)
+    x = start.x + integral(v * np.cos(theta) - aside * np.sin(theta))
+    y = start.y + integral(v * np.sin(theta) + aside * np.cos(theta))
     t, x, y, theta, v, delta = (column[::16].copy() for column in (fine, x, y, theta, v, delta))
     return Trajectory(t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta))
 

@@ -1,22 +1,25 @@
-"""The distance between the body and everything solid: at the rows, and least at any instant."""
+"""The distance between the vehicle and everything solid: at the rows, and least at any instant."""
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import Trajectory
 from trajopt.scene.scenario import Scenario, Solid
-from trajopt.vehicles.car import Car
-from trajopt.verification.distance import Body, Edges, distances_at, edge_at, gap, seen_from
-from trajopt.verification.proof import MAX_EVALUATIONS, Demand, Least, Sweep, least_distance
-from trajopt.verification.replay import Pieces, Points, bounds, displacement, local
+from trajopt.verification.bodies import MovingBody, Part, Sweep, moving_bodies
+from trajopt.verification.distance import Edges, edge_at, gap, lower_distances, seen_from
+from trajopt.verification.model import Pieces, pose_within
+from trajopt.verification.plane import Array, Indices, Pose, local, pairs
+from trajopt.verification.proof import MAX_EVALUATIONS, Demand, Least, least_distance
+from trajopt.verification.replay import standing
 from trajopt.verification.tolerances import Tolerances
 
 BOUNDARY = "the boundary"
 FREE = -1
+STRETCH = 16  # points of the path that share one bounding box
 
 
 @dataclass(frozen=True)
@@ -59,88 +62,94 @@ class SolidEdges:
         self.areas = np.full(len(sizes), None, dtype=object)
         ringed = closed[self.owner]
         if ringed.any():
-            xy = np.column_stack([points.real, points.imag])[ringed]
+            xy = pairs(points[ringed])
             ring = (np.cumsum(closed) - 1)[self.owner[ringed]]
             self.areas[closed] = shapely.polygons(shapely.linearrings(xy, indices=ring))
+            shapely.prepare(self.areas)
 
-    def holding(self, points: Points) -> Indices:
-        """The solid that each point lies in, or `FREE`. Edges alone miss a body wholly inside."""
+    def holding(self, body: MovingBody) -> Indices:
+        """Find the solid, or `FREE`, that holds one point of `body` at each piece's start.
+
+        Distances to edges alone would miss a body that is wholly inside a solid.
+        """
+        pieces = body.sweep.pieces
+        points = pieces.position0 + body.parts[0].centre * np.exp(1j * pieces.heading0)
         holder = np.full(len(points), FREE)
         areas = self.areas[:-1] if self.bounded else self.areas
-        tree = shapely.STRtree(np.asarray(shapely.points(points.real, points.imag)))
-        solid, point = tree.query(areas, predicate="contains")
-        holder[point] = solid
+        # Few solids are near the path, so find them first for whole stretches of it.
+        firsts = np.arange(0, len(points), STRETCH)[:, None]
+        stretches = np.minimum(firsts + np.arange(STRETCH), len(points) - 1)
+        lines = np.asarray(shapely.linestrings(pairs(points[stretches])))
+        solid, near = shapely.STRtree(lines).query(areas)
+        tested = points[stretches[near]]
+        pair, step = np.nonzero(shapely.contains_xy(areas[solid, None], tested.real, tested.imag))
+        holder[stretches[near[pair], step]] = solid[pair]
         if self.bounded:
-            shapely.prepare(self.areas[-1])
             holder[~shapely.contains_xy(self.areas[-1], points.real, points.imag)] = len(areas)
         return holder
 
 
+_solid_edges = lru_cache(maxsize=2)(SolidEdges)  # one verdict needs them several times
+
+
 def is_empty(scenario: Scenario) -> bool:
+    """Tell whether the scene has nothing that the car could touch."""
     return not scenario.solids and scenario.boundary is None
 
 
 def clearance_over_time(scenario: Scenario, trajectory: Trajectory) -> Array:
-    """The clearance (n,) at each row: 0 in contact, and infinite in an empty scene."""
-    if is_empty(scenario):
-        return np.full(len(trajectory.t), np.inf)
-    around, body = SolidEdges(scenario), _body(scenario.car)
-    position, facing = local(trajectory.poses[:, :2], scenario.start), np.exp(1j * trajectory.theta)
-    travel = np.cumsum(np.append(0, abs(np.diff(position)) + body.reach * abs(np.diff(facing))))
-    distances = distances_at(body, around.edges, position, facing, travel)
-    return np.where(around.holding(position) == FREE, distances, 0.0)
+    """Give the clearance (m) at each row: 0 in contact, and infinite in an empty scene."""
+    least = np.full(len(trajectory.t), np.inf)
+    if not is_empty(scenario):
+        around, rows = (
+            _solid_edges(scenario),
+            standing(trajectory.t, trajectory.poses, scenario.start),
+        )
+        for body in moving_bodies(scenario.car, rows):
+            least[around.holding(body) != FREE] = 0.0
+            for part in body.parts:
+                lower_distances(part, body.sweep, around.edges, least)
+    return least
 
 
 def find_approach(scenario: Scenario, pieces: Pieces) -> Approach:
-    """Search the whole motion, in a scene that is not empty."""
-    around, tolerances = SolidEdges(scenario), Tolerances.of(scenario.car)
-    known = Least(math.inf, 0.0, 0, 0)
-    holder = around.holding(pieces.position0)
-    if (holder != FREE).any():
-        k = int(np.argmax(holder != FREE))
-        known = Least(0.0, float(k), int(around.first_edge[holder[k]]), 0)
-    sweep = _sweep(scenario.car, pieces)
+    """Find the least clearance of any body at any instant of `pieces`, in a scene with solids."""
+    around, tolerances = _solid_edges(scenario), Tolerances.of(scenario.car)
     demand = Demand(float(scenario.clearance), tolerances.clearance, tolerances.contact)
-    least = least_distance(sweep, around.edges, demand, known)
+    least = Least(math.inf, 0.0, 0, 0)
+    bodies = moving_bodies(scenario.car, pieces)
+    nearest = bodies[0].parts[0], bodies[0].sweep
+    for body in bodies:
+        holder = around.holding(body)
+        for part in body.parts:
+            before = least
+            for k in np.flatnonzero(holder != FREE)[:1].tolist():
+                edge = int(around.first_edge[holder[k]])
+                least = min(least, Least(0.0, float(k), edge, least.evaluations))
+            least = least_distance(part, body.sweep, around.edges, demand, least)
+            if (least.distance, least.when) < (before.distance, before.when):
+                nearest = part, body.sweep
+    return _describe(scenario, around, *nearest, least)
 
-    time, position, heading = _state_at(pieces, least.when, scenario.car.wheelbase)
-    facing = complex(math.cos(heading), math.sin(heading))
-    found = gap(sweep.body, seen_from(edge_at(around.edges, least.edge), position, facing))
+
+def _describe(
+    scenario: Scenario, around: SolidEdges, part: Part, sweep: Sweep, least: Least
+) -> Approach:
+    """Work out the time, the pose and the nearest points of `least`."""
+    pieces = sweep.pieces
+    k = min(int(least.when), len(pieces.time) - 1)
+    position, heading = pose_within(sweep.model, pieces, k, least.when - k)
+    position, facing = complex(position), complex(np.exp(1j * heading))
+    found = gap(part, seen_from(edge_at(around.edges, least.edge), position, facing))
     position += complex(scenario.start.x, scenario.start.y)
     on_car = position + found.on_body * facing
     on_solid = on_car + least.distance * found.normal * facing
     return Approach(
         distance=least.distance,
-        time=time,
-        pose=Pose(position.real, position.imag, heading),
+        time=float(pieces.time[k] + (least.when - k) * pieces.duration[k]),
+        pose=Pose(position.real, position.imag, float(heading)),
         on_car=(on_car.real, on_car.imag),
         on_solid=(on_solid.real, on_solid.imag),
         name=around.solids[around.owner[least.edge]].name,
         proved=least.evaluations <= MAX_EVALUATIONS,
     )
-
-
-def _body(car: Car) -> Body:
-    back, front = -float(car.rear_overhang), float(car.wheelbase + car.front_overhang)
-    reach = math.hypot(max(-back, front), car.width / 2)
-    return Body(back, front, car.width / 2, reach, float(car.wheelbase))
-
-
-def _sweep(car: Car, pieces: Pieces) -> Sweep:
-    body, most = _body(car), bounds(pieces, car.wheelbase)
-    # A listed pose may lie a little off the end of the motion before it; that counts as travel.
-    shift = abs(pieces.position0[1:] - pieces.position1[:-1])
-    twist = abs(np.exp(1j * pieces.heading0[1:]) - np.exp(1j * pieces.heading1[:-1]))
-    steps = most.length[:-1] + shift + body.reach * (most.turn[:-1] + twist)
-    return Sweep(body, pieces, most, np.cumsum(np.append(0, steps)))
-
-
-def _state_at(pieces: Pieces, when: float, wheelbase: float) -> tuple[float, complex, float]:
-    """(Time, position, heading) after `when` pieces."""
-    k = min(int(when), len(pieces.time) - 1)
-    share, v0, delta0 = when - k, pieces.v0[k], pieces.delta0[k]
-    v, delta = v0 + share * (pieces.v1[k] - v0), delta0 + share * (pieces.delta1[k] - delta0)
-    moved, turn = displacement(share * pieces.duration[k], v0, v, delta0, delta, wheelbase)
-    position = pieces.position0[k] + moved * np.exp(1j * pieces.heading0[k])
-    time = pieces.time[k] + share * pieces.duration[k]
-    return float(time), complex(position), float(pieces.heading0[k] + turn)

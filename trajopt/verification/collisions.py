@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trajopt.core.geometry import Array, wrap
-from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Scenario
 from trajopt.verification.clearance import Approach, find_approach, is_empty
+from trajopt.verification.evidence import Evidence, Quality
+from trajopt.verification.model import Pieces
+from trajopt.verification.plane import Array, angle_between
 from trajopt.verification.proof import MAX_EVALUATIONS
-from trajopt.verification.replay import LARGEST_NUMBER, Pieces, Replay, local, standing
-from trajopt.verification.tolerances import ANGLE, Tolerances
+from trajopt.verification.replay import moved_rigidly, standing
+from trajopt.verification.tolerances import ANGLE, LARGEST_NUMBER
 
 
 @dataclass(frozen=True)
@@ -27,39 +28,51 @@ class Approaches:
     open_loop: Approach | None = None
 
     def first_contact(self) -> tuple[str, Approach] | None:
-        """The name and approach of the first of these readings in which the car touches."""
+        """Give the name and approach of the first of these readings in which the car touches."""
         touching = (pair for pair in vars(self).items() if pair[1] and pair[1].distance == 0)
         return next(touching, None)
 
 
 def approach_of_poses(scenario: Scenario, times: Array, poses: Array) -> Approach | None:
-    """Of those `poses` (n, 3) that are numbers. `None` if there is none, or the scene is empty."""
+    """Find the least clearance of `poses` (n, 3), which the car has at `times` (s).
+
+    Poses that are not numbers are left out. Gives `None` if none is left, or the scene is empty.
+    """
     usable = (abs(poses) <= LARGEST_NUMBER).all(axis=1)
     if is_empty(scenario) or not usable.any():
         return None
     return find_approach(scenario, standing(times[usable], poses[usable], scenario.start))
 
 
-def open_loop(scenario: Scenario, trajectory: Trajectory, motion: Replay) -> Pieces:
-    """The run of the controls from the problem's own start, if the first row stands for it."""
-    start = scenario.start
-    first, turn = local(trajectory.poses[0, :2], start), wrap(start.theta - trajectory.theta[0])
-    if abs(first) > Tolerances.of(scenario.car).position or abs(turn) > ANGLE:
-        return motion.open_loop
-    run, spin = motion.open_loop, np.exp(1j * turn)
-    return run._replace(
-        position0=(run.position0 - first) * spin,
-        position1=(run.position1 - first) * spin,
-        heading0=run.heading0 + turn,
-        heading1=run.heading1 + turn,
+def deciding_approaches(evidence: Evidence) -> Approaches:
+    """Find the approaches that decide the verdict. The driven motion includes the listed poses."""
+    scenario, listed = evidence.scenario, evidence.listed
+    if is_empty(scenario) or not evidence.is_table:
+        return Approaches()
+    if evidence.quality < Quality.DRIVABLE:
+        return Approaches(listed=approach_of_poses(scenario, listed.t, listed.poses))
+    return Approaches(
+        driven=find_approach(scenario, evidence.motion.pieces),
+        open_loop=find_approach(scenario, _open_loop(evidence)),
     )
 
 
-def collision_checks(scenario: Scenario, found: Approaches) -> list[Check]:
-    """The rows and the motion between them keep the clearance. The open-loop run, which may drift
-    from them a little, must still touch nothing.
+def _open_loop(evidence: Evidence) -> Pieces:
+    """Move the open-loop run onto the problem's own start, if the first row is that start."""
+    run = evidence.motion.open_loop
+    first, turn = run.position0[0], angle_between(run.heading0[0], evidence.scenario.start.theta)
+    if abs(first) > evidence.tolerances.position or abs(turn) > ANGLE:
+        return run
+    return moved_rigidly(run, first, 0, turn)
+
+
+def collision_checks(evidence: Evidence) -> list[Check]:
+    """Check that the rows, and the motion between them, keep the clearance.
+
+    The open-loop run may drift from the rows a little, but it must still touch nothing.
     """
-    wanted, slack = float(scenario.clearance), Tolerances.of(scenario.car).clearance
+    found = deciding_approaches(evidence)
+    wanted, slack = float(evidence.scenario.clearance), evidence.tolerances.clearance
     checks, unproved = [], []
     for name, least, limit in (
         ("row clearance", found.listed, wanted),

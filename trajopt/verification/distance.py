@@ -1,23 +1,13 @@
-"""Compiled exact distances between the car's body and one edge. Points are complex numbers."""
+"""Compiled distances between a convex part of a body and one edge of the scene."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.core.geometry import Array
 from trajopt.core.jit import kernel
-from trajopt.verification.replay import Points
-
-
-class Body(NamedTuple):
-    """[back, front] by ±half_width about the rear axle; `reach` is the furthest corner."""
-
-    back: float
-    front: float
-    half_width: float
-    reach: float
-    wheelbase: float
+from trajopt.verification.bodies import Part, Sweep
+from trajopt.verification.plane import Array, Points
 
 
 class Edges(NamedTuple):
@@ -29,6 +19,8 @@ class Edges(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """The segment at index `number` of the `Edges`."""
+
     start: complex
     end: complex
     radius: float
@@ -36,7 +28,7 @@ class Edge(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """The distance, the body's nearest point, and the unit vector from it to the edge."""
+    """The distance, the part's nearest point, and the unit vector from it to the edge."""
 
     distance: float
     on_body: complex
@@ -50,7 +42,7 @@ def edge_at(edges: Edges, number: int) -> Edge:
 
 @kernel
 def seen_from(edge: Edge, position: complex, facing: complex) -> Edge:
-    """`edge` in the frame of a car at `position`, whose heading is the unit vector `facing`."""
+    """Give `edge` in the axes of a body at `position`, which faces along a unit vector."""
     back = facing.conjugate()
     return Edge(
         (edge.start - position) * back, (edge.end - position) * back, edge.radius, edge.number
@@ -63,22 +55,20 @@ def _dot(a: complex, b: complex) -> float:
 
 
 @kernel
-def _shadow_gap(body: Body, edge: Edge, direction: complex) -> float:
-    """How far the edge's centre line begins beyond the body's end, along `direction`."""
-    along, across = direction.real, direction.imag
-    body_end = max(body.back * along, body.front * along) + body.half_width * abs(across)
-    return min(_dot(edge.start, direction), _dot(edge.end, direction)) - body_end
+def separation(part: Part, edge: Edge, normal: complex) -> float:
+    """Give how far the edge lies beyond the part along a unit `normal`.
 
-
-@kernel
-def separation(body: Body, edge: Edge, normal: complex) -> float:
-    """A lower bound on the distance for any unit `normal`, and exact for the right one."""
-    return _shadow_gap(body, edge, normal) - edge.radius
+    This is a lower bound on their distance, and equals it for the normal of their `gap`.
+    """
+    part_end = -math.inf
+    for i in range(len(part.sides)):
+        part_end = max(part_end, _dot(part.sides[i]["corner"], normal))
+    return min(_dot(edge.start, normal), _dot(edge.end, normal)) - part_end - edge.radius
 
 
 @kernel
 def _to_segment(start: complex, span: complex) -> complex:
-    """The shortest vector from the origin to the segment from `start` to `start + span`."""
+    """Give the shortest vector from the origin to the segment from `start` to `start + span`."""
     squared = _dot(span, span)
     if _dot(start, span) >= 0:
         return start
@@ -89,40 +79,60 @@ def _to_segment(start: complex, span: complex) -> complex:
 
 
 @kernel
-def gap(body: Body, edge: Edge) -> Gap:
-    """Between the filled body and `edge`, in the car's frame. The distance is 0 on overlap."""
-    span = edge.end - edge.start
+def rough_distance(part: Part, edge: Edge) -> float:
+    """Give a quick lower bound on the distance: that of the circle round the part."""
+    offset = _to_segment(edge.start - part.centre, edge.end - edge.start)
+    return math.sqrt(_dot(offset, offset)) - part.radius - edge.radius
+
+
+@kernel
+def gap(part: Part, edge: Edge) -> Gap:
+    """Measure between the filled part and `edge`, in the body's axes. An overlap gives 0.
+
+    They are apart if the edge is outside one side of the part, or the part is on one side of the
+    edge. Then one of their nearest points is a corner of the part or an end of the edge.
+    """
+    span, count = edge.end - edge.start, len(part.sides)
     on_body, offset = 0j, complex(math.inf, 0)
-    for point in (edge.start, edge.end):
-        along = min(max(point.real, body.back), body.front)
-        near = complex(along, min(max(point.imag, -body.half_width), body.half_width))
-        if _dot(point - near, point - near) < _dot(offset, offset):
-            on_body, offset = near, point - near
-    for along in (body.back, body.front):
-        for across in (-body.half_width, body.half_width):
-            corner = complex(along, across)
-            to_edge = _to_segment(edge.start - corner, span)
-            if _dot(to_edge, to_edge) < _dot(offset, offset):
-                on_body, offset = corner, to_edge
+    apart, start_outside, end_outside, on_left, on_right = False, False, False, 0, 0
+    for i in range(count):
+        side = part.sides[i]
+        corner, direction = side["corner"], side["direction"]
+        to_edge = _to_segment(edge.start - corner, span)
+        if _dot(to_edge, to_edge) < _dot(offset, offset):
+            on_body, offset = corner, to_edge
+        leftward = _dot(corner - edge.start, 1j * span)
+        on_left, on_right = on_left + (leftward > 0), on_right + (leftward < 0)
+
+        # In the side's own axes, the part lies above the real axis.
+        ends = seen_from(edge, corner, direction)
+        for end in (ends.start, ends.end):
+            if 0 < end.real < side["length"] and end.imag**2 < _dot(offset, offset):
+                on_body, offset = corner + end.real * direction, 1j * end.imag * direction
+        start_outside |= ends.start.imag < 0
+        end_outside |= ends.end.imag < 0
+        apart |= max(ends.start.imag, ends.end.imag) < 0
     distance = math.sqrt(_dot(offset, offset))
-    # An edge may cross the body with both ends outside: then no axis separates the two.
-    for axis in (1 + 0j, -1 + 0j, 1j, -1j, 1j * span, -1j * span):
-        if distance > 0 and _shadow_gap(body, edge, axis) > 0:
-            return Gap(max(distance - edge.radius, 0.0), on_body, offset * (1 / distance))
+    if distance > 0 and (apart or max(on_left, on_right) == count):
+        return Gap(max(distance - edge.radius, 0.0), on_body, offset * (1 / distance))
+    if not (start_outside and end_outside):
+        on_body = edge.end if start_outside else edge.start
     return Gap(0.0, on_body, 1 + 0j)
 
 
 @kernel
-def distances_at(
-    body: Body, edges: Edges, position: Points, facing: Points, travel: Array
-) -> Array:
-    """The least distance (n,) at each pose. `travel` bounds the body's movement up to each."""
-    least = np.full(len(position), np.inf)
+def lower_distances(part: Part, sweep: Sweep, edges: Edges, least: Array) -> None:
+    """Lower each of `least` (n,) to the part's distance from the edges at that piece's start."""
+    position, heading, travel = sweep.pieces.position0, sweep.pieces.heading0, sweep.travel
+    facing = np.empty_like(position)
+    for k in range(len(least)):
+        facing[k] = np.exp(1j * heading[k])
     for number in range(len(edges.start)):
         edge, arrival = edge_at(edges, number), 0.0  # no travel short of `arrival` reaches it
-        for row in range(len(position)):
-            if arrival - travel[row] < least[row]:
-                distance = gap(body, seen_from(edge, position[row], facing[row])).distance
-                least[row] = min(least[row], distance)
-                arrival = travel[row] + distance
-    return least
+        for k in range(len(least)):
+            if arrival - travel[k] < least[k]:
+                seen = seen_from(edge, position[k], facing[k])
+                distance = rough_distance(part, seen)
+                if distance < least[k] + part.radius:
+                    distance = gap(part, seen).distance
+                least[k], arrival = min(least[k], distance), travel[k] + distance

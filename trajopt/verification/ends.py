@@ -1,71 +1,95 @@
-"""The start and the goal."""
+"""The checks of the start and of the goal. Each kind of goal has an entry in `GOALS`."""
 
-import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from trajopt.core.geometry import Pose, wrap
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
-from trajopt.scene.goals import SingleGoal, SlotChoice, SlotGoal
+from trajopt.scene.goals import PoseGoal, SingleGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
-from trajopt.vehicles.car import Car
-from trajopt.verification.tolerances import ANGLE, Tolerances, at_most
+from trajopt.verification.bodies import outline
+from trajopt.verification.evidence import Evidence
+from trajopt.verification.plane import Pose, angle_between
+from trajopt.verification.tolerances import ANGLE, at_most
+
+
+def start_checks(evidence: Evidence) -> list[Check]:
+    """Check the first row's pose, speed and steering angle against the problem's."""
+    scenario, rows, time = evidence.scenario, evidence.ends, evidence.ends.t[0]
+    speed, steering = rows.v[0] - scenario.start_speed, rows.delta[0] - scenario.start_steering
+    return [
+        *_pose_checks("start", evidence, scenario.start, row=0),
+        at_most("start speed", abs(speed), time, evidence.tolerances.speed, "m/s"),
+        at_most("start steering", abs(steering), time, ANGLE, "rad"),
+    ]
+
+
+def goal_checks(evidence: Evidence) -> list[Check]:
+    """Check that the last row is in the goal, at rest and with straight wheels."""
+    goal, rows = nearest_goal(evidence), evidence.ends
+    return [
+        *GOALS[type(goal)](evidence, goal),
+        at_most("goal speed", abs(rows.v[-1]), rows.t[-1], evidence.tolerances.speed, "m/s"),
+        at_most("goal steering", abs(rows.delta[-1]), rows.t[-1], ANGLE, "rad"),
+    ]
 
 
 def reached_goal(scenario: Scenario, trajectory: Trajectory) -> SingleGoal:
-    """The goal; of a choice of slots, the one that the car ends in, or else comes nearest to."""
-    if not isinstance(scenario.goal, SlotChoice):
-        return scenario.goal
+    """Give the scenario's goal. Of a choice of slots, give the one that `trajectory` ends in.
 
-    def merit(option: SlotGoal) -> tuple[bool, float]:
-        checks = _slot_checks(scenario.car, option, trajectory)
+    If it ends in none, give the one that it comes nearest to.
+    """
+    return nearest_goal(Evidence(scenario, trajectory))
+
+
+def nearest_goal(evidence: Evidence) -> SingleGoal:
+    """Do the work of `reached_goal`. A slot's first check is its margin, and more is nearer."""
+
+    def merit(option: SingleGoal) -> tuple[bool, float]:
+        checks = GOALS[type(option)](evidence, option)
         return all(check.passed for check in checks), checks[0].worst
 
-    return max(scenario.goal.options, key=merit)
+    options = evidence.scenario.goal.options
+    return max(options, key=merit) if len(options) > 1 else options[0]
 
 
-def end_checks(scenario: Scenario, goal: SingleGoal, trajectory: Trajectory) -> list[Check]:
-    car, t, v, delta = scenario.car, trajectory.t, trajectory.v, trajectory.delta
-    at_rest = Tolerances.of(car).speed
+def _pose_checks(end: str, evidence: Evidence, wanted: Pose, row: int) -> list[Check]:
+    rows = evidence.ends
+    off = np.hypot(rows.x[row] - wanted.x, rows.y[row] - wanted.y)
+    turned = abs(angle_between(wanted.theta, rows.theta[row]))
     return [
-        *_pose_checks("start", car, scenario.start, trajectory, 0),
-        at_most("start speed", abs(v[0] - scenario.start_speed), t[0], at_rest, "m/s"),
-        at_most("start steering", abs(delta[0] - scenario.start_steering), t[0], ANGLE, "rad"),
-        *(
-            _slot_checks(car, goal, trajectory)
-            if isinstance(goal, SlotGoal)
-            else _pose_checks("goal", car, goal.pose, trajectory, -1)
-        ),
-        at_most("goal speed", abs(v[-1]), t[-1], at_rest, "m/s"),
-        at_most("goal steering", abs(delta[-1]), t[-1], ANGLE, "rad"),
+        at_most(f"{end} position", off, rows.t[row], evidence.tolerances.position, "m"),
+        at_most(f"{end} heading", turned, rows.t[row], ANGLE, "rad"),
     ]
 
 
-def _pose_checks(end: str, car: Car, wanted: Pose, trajectory: Trajectory, row: int) -> list[Check]:
-    time = trajectory.t[row]
-    off = math.hypot(trajectory.x[row] - wanted.x, trajectory.y[row] - wanted.y)
-    turned = abs(wrap(trajectory.theta[row] - wanted.theta))
-    return [
-        at_most(f"{end} position", off, time, Tolerances.of(car).position, "m"),
-        at_most(f"{end} heading", turned, time, ANGLE, "rad"),
-    ]
+def _pose_goal_checks(evidence: Evidence, goal: PoseGoal) -> list[Check]:
+    return _pose_checks("goal", evidence, goal.pose, row=-1)
 
 
-def _slot_checks(car: Car, goal: SlotGoal, trajectory: Trajectory) -> list[Check]:
-    slot, tolerances, time = goal.slot, Tolerances.of(car), float(trajectory.t[-1])
-    offset = complex(trajectory.x[-1] - slot.x, trajectory.y[-1] - slot.y)
-    offset *= complex(math.cos(slot.heading), -math.sin(slot.heading))
-    turned = float(wrap(trajectory.theta[-1] - slot.heading))
-    corners = car.outlines((offset.real, offset.imag, turned))  # in the slot's frame
-    margin = float((np.array([slot.length, slot.width]) / 2 - abs(corners)).min())
+def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:
+    """Check the last pose in the slot's axes. A slot is convex, so the body's vertices decide."""
+    slot, rows, tolerances = goal.slot, evidence.ends, evidence.tolerances
+    axle = complex(rows.x[-1] - slot.x, rows.y[-1] - slot.y) * np.exp(-1j * slot.heading)
+    turned, time = float(angle_between(slot.heading, rows.theta[-1])), float(rows.t[-1])
+    body, facing = outline(evidence.car), np.exp(1j * turned)
+    placed = axle + body * facing
+    margin = float(np.min([slot.length / 2 - abs(placed.real), slot.width / 2 - abs(placed.imag)]))
     inside = margin >= goal.margin - tolerances.slot_margin
-    facing = abs(turned) <= goal.heading_tolerance + ANGLE
+    aligned = abs(turned) <= goal.heading_tolerance + ANGLE
     checks = [
         Check("slot margin", inside, margin, goal.margin, "m", time),
-        Check("slot heading", facing, abs(turned), goal.heading_tolerance, "rad", time),
+        Check("slot heading", aligned, abs(turned), goal.heading_tolerance, "rad", time),
     ]
     if goal.centred:
-        off_centre = math.hypot(*corners.mean(axis=0))
-        checks.append(at_most("slot centre", off_centre, time, tolerances.position, "m"))
+        middle = axle + (body.real.min() + body.real.max()) / 2 * facing
+        checks.append(at_most("slot centre", abs(middle), time, tolerances.position, "m"))
     return checks
+
+
+GOALS: dict[type, Callable[[Evidence, Any], list[Check]]] = {
+    PoseGoal: _pose_goal_checks,
+    SlotGoal: _slot_goal_checks,
+}

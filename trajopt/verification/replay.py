@@ -1,108 +1,28 @@
-"""The verifier's own integration of the bicycle model.
+"""The verifier's own integration of a trajectory's speed and steering angle.
 
-Speed and steering angle are linear between rows. Each row is cut into pieces so short and gentle
-that one fourth-order step follows the model to well under a micrometre. Positions are complex
-numbers x + iy, measured from the scenario's start, since coordinates may be as large as 1e10.
+Both are linear between rows. Each row is cut into pieces so short and gentle that one
+fourth-order step follows the model to well under a micrometre.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from trajopt.core.geometry import Array, Indices, Pose
-from trajopt.core.jit import jitable
 from trajopt.core.trajectory import Trajectory
-from trajopt.motion.metrics import reversals
+from trajopt.verification.model import Model, Pieces, displacement, per_metre, pose_within
+from trajopt.verification.plane import Array, Indices, Pose, local
 
-Points: TypeAlias = NDArray[np.complex128]
-
-LARGEST_NUMBER = 1e15
 MAX_PIECES = 500_000
+MAX_HALVINGS = 30
 PIECE_LENGTH = 0.125  # wheelbases
 PIECE_TURN = 0.05  # rad
-PIECE_STEERING = 0.03  # change of tan δ
-
-
-def local(points: ArrayLike, origin: Pose) -> Points:
-    """`points` (..., 2) as complex numbers about `origin`."""
-    xy = np.asarray(points, dtype=float)
-    return np.asarray((xy[..., 0] - origin.x) + 1j * (xy[..., 1] - origin.y))
-
-
-@jitable
-def displacement(duration: Any, v0: Any, v1: Any, delta0: Any, delta1: Any, wheelbase: Any) -> Any:
-    """(Movement in the car's starting frame, turn) over one piece, by Simpson's rule."""
-    v_half = (v0 + v1) / 2
-    first = duration * v0 * np.tan(delta0) / wheelbase
-    middle = duration * v_half * np.tan((delta0 + delta1) / 2) / wheelbase
-    last = duration * v1 * np.tan(delta1) / wheelbase
-    half_turn, turn = (5 * first + 8 * middle - last) / 24, (first + 4 * middle + last) / 6
-    moved = duration / 6 * (v0 + 4 * v_half * np.exp(1j * half_turn) + v1 * np.exp(1j * turn))
-    return moved, turn
-
-
-class Pieces(NamedTuple):
-    """Stretches of motion (n,), each in one gear, from state 0 to state 1."""
-
-    time: Array
-    duration: Array
-    v0: Array
-    v1: Array
-    delta0: Array
-    delta1: Array
-    position0: Points
-    position1: Points
-    heading0: Array
-    heading1: Array
-
-    def where(self, keep: NDArray[np.bool_]) -> "Pieces":
-        return Pieces._make(field[keep] for field in self)
-
-    def halves(self, wheelbase: float) -> "Pieces":
-        """Every piece's first half, then every second half."""
-        time, whole, v0, v1, delta0, delta1, position0, position1, heading0, heading1 = self
-        half, v, delta = whole / 2, (v0 + v1) / 2, (delta0 + delta1) / 2
-        moved, turn = displacement(half, v0, v, delta0, delta, wheelbase)
-        position, heading = position0 + moved * np.exp(1j * heading0), heading0 + turn
-        first = (time, half, v0, v, delta0, delta, position0, position, heading0, heading)
-        second = (time + half, half, v, v1, delta, delta1, position, position1, heading, heading1)
-        return Pieces._make(map(np.append, first, second))
-
-
-def standing(times: Array, poses: Array, origin: Pose) -> Pieces:
-    """Pieces of no duration, one at each of `poses` (n, 3)."""
-    position, heading, zero = local(poses[:, :2], origin), poses[:, 2], np.zeros(len(times))
-    return Pieces(times, zero, zero, zero, zero, zero, position, position, heading, heading)
-
-
-class Bounds(NamedTuple):
-    """What each piece (n,) cannot exceed.
-
-    A point at distance r from the rear axle moves at most `length + r·turn`. It strays at most
-    `sag + r·swing` from the chord between its two ends: that is h²/8 times its greatest
-    acceleration, |a| + |v θ̇| + r (|θ̈| + θ̇²).
-    """
-
-    length: Array
-    turn: Array
-    sag: Array
-    swing: Array
-
-
-def bounds(pieces: Pieces, wheelbase: float) -> Bounds:
-    length = pieces.duration * np.maximum(abs(pieces.v0), abs(pieces.v1))
-    tangent = np.tan(np.maximum(abs(pieces.delta0), abs(pieces.delta1)))
-    turn = length * tangent / wheelbase
-    surge = pieces.duration * abs(pieces.v1 - pieces.v0)
-    steer = length * abs(pieces.delta1 - pieces.delta0) * (1 + tangent**2)
-    swing = (surge * tangent + steer) / wheelbase + turn**2
-    return Bounds(length, turn, (surge + length * turn) / 8, swing / 8)
+PIECE_STEERING = 0.03  # change of curvature, times the wheelbase
 
 
 class Replay(NamedTuple):
-    """The motion from each listed pose, and the same pieces as one run from the first.
+    """The `pieces` driven from each listed pose, and the same as one run from the first pose.
 
     `first` (rows,) is the piece that starts at each row. The last row's piece has no duration.
     """
@@ -112,67 +32,99 @@ class Replay(NamedTuple):
     open_loop: Pieces
 
 
-def piece_counts(trajectory: Trajectory, wheelbase: float) -> Array:
-    """How many pieces each row needs; infinitely many where the wheels stand across the car."""
-    v, tangent = abs(trajectory.v), np.tan(trajectory.delta)
-    length = np.diff(trajectory.t) * np.maximum(v[:-1], v[1:]) / wheelbase
-    turn = length * np.maximum(abs(tangent[:-1]), abs(tangent[1:]))
-    needs = [length / PIECE_LENGTH, turn / PIECE_TURN, abs(np.diff(tangent)) / PIECE_STEERING]
+class Estimate(NamedTuple):
+    """A quantity at the start and the end of each piece (n,), and an upper bound in between."""
+
+    start: Array
+    end: Array
+    bound: Array
+
+
+def standing(times: Array, poses: Array, origin: Pose) -> Pieces:
+    """Make pieces of no duration, one at each of `poses` (n, 3)."""
+    position, heading, zero = local(poses[:, :2], origin), poses[:, 2].copy(), np.zeros(len(times))
+    return Pieces(times, zero, zero, zero, zero, zero, position, position, heading, heading)
+
+
+def piece_counts(model: Model, trajectory: Trajectory) -> Array:
+    """Count the pieces that each row needs: infinitely many if a wheel stands across the car."""
+    v, (sideways, curvature) = abs(trajectory.v), per_metre(model, trajectory.delta)
+    driven = np.diff(trajectory.t) * np.maximum(v[:-1], v[1:])
+    needs = [
+        driven / model.wheelbase / PIECE_LENGTH,
+        driven * np.maximum(abs(curvature[:-1]), abs(curvature[1:])) / PIECE_TURN,
+        (abs(np.diff(curvature)) * model.wheelbase + abs(np.diff(sideways))) / PIECE_STEERING,
+    ]
     across = abs(trajectory.delta) >= np.pi / 2
     return np.where(across[:-1] | across[1:], np.inf, np.floor(np.max(needs, axis=0)) + 1)
 
 
-def replay(trajectory: Trajectory, wheelbase: float, origin: Pose) -> Replay:
-    """Integrate a trajectory that needs at most `MAX_PIECES`."""
-    rows = np.arange(len(trajectory.t))
-    starts = np.append(0, np.cumsum(piece_counts(trajectory, wheelbase)))
-    cuts = np.union1d(np.interp(np.arange(starts[-1] + 1), starts, rows), reversals(trajectory.v))
+def replay(model: Model, trajectory: Trajectory, counts: Array, origin: Pose) -> Replay:
+    """Integrate a trajectory, cut into its `piece_counts`. Positions are about `origin`."""
+    rows, v = np.arange(len(trajectory.t)), trajectory.v
+    starts = np.append(0, np.cumsum(counts))
+    # A cut is a row number with a fraction. There is one wherever the speed changes sign.
+    before = np.flatnonzero(v[:-1] * v[1:] < 0)
+    reversals = before + v[before] / (v[before] - v[before + 1])
+    cuts = np.union1d(np.interp(np.arange(starts[-1] + 1), starts, rows), reversals)
     row, first = cuts.astype(np.int64), np.searchsorted(cuts, rows)
     cuts = np.append(cuts, cuts[-1])
     duration = np.diff(cuts) * np.append(np.diff(trajectory.t), 0)[row]
-    t, v, delta = (np.interp(cuts, rows, s) for s in (trajectory.t, trajectory.v, trajectory.delta))
+    t, v, delta = (np.interp(cuts, rows, s) for s in (trajectory.t, v, trajectory.delta))
 
-    moved, turn = displacement(duration, v[:-1], v[1:], delta[:-1], delta[1:], wheelbase)
+    controls = (duration, v[:-1], v[1:], delta[:-1], delta[1:])
+    moved, turn = displacement(model, *controls)
     listed = local(trajectory.poses[:, :2], origin)
     heading = trajectory.theta[0] + np.cumsum(np.append(0, turn))
     position = listed[0] + np.cumsum(np.append(0, moved * np.exp(1j * heading[:-1])))
+    run = Pieces(t[:-1], *controls, position[:-1], position[1:], heading[:-1], heading[1:])
+    twist = trajectory.theta - heading[first]
+    return Replay(moved_rigidly(run, position[first][row], listed[row], twist[row]), first, run)
 
-    # Move each row's part of that one run rigidly, so that it starts on the listed pose.
-    twist = (trajectory.theta - heading[first])[row]
-    position0, position1 = (
-        listed[row] + (ends - position[first][row]) * np.exp(1j * twist)
-        for ends in (position[:-1], position[1:])
+
+def moved_rigidly(pieces: Pieces, pivot: ArrayLike, target: ArrayLike, turn: Array) -> Pieces:
+    """Turn `pieces` about the point `pivot` by `turn` (rad), and move that point to `target`."""
+    spin = np.exp(1j * turn)
+    return pieces._replace(
+        position0=np.subtract(pieces.position0, pivot) * spin + target,
+        position1=np.subtract(pieces.position1, pivot) * spin + target,
+        heading0=pieces.heading0 + turn,
+        heading1=pieces.heading1 + turn,
     )
-    controls = (t[:-1], duration, v[:-1], v[1:], delta[:-1], delta[1:])
-    pieces = Pieces(*controls, position0, position1, heading[:-1] + twist, heading[1:] + twist)
-    run = Pieces(*controls, position[:-1], position[1:], heading[:-1], heading[1:])
-    return Replay(pieces, first, run)
-
-
-Estimate: TypeAlias = Callable[[Pieces], tuple[Array, Array, Array]]
-"""For each piece: a quantity at its start, at its end, and a bound on it in between."""
 
 
 def peak(
-    pieces: Pieces, wheelbase: float, estimate: Estimate, accuracy: float
+    model: Model, pieces: Pieces, estimate: Callable[[Pieces], Estimate], accuracy: float
 ) -> tuple[float, float]:
-    """(Greatest value, its time) at any instant, by halving the pieces that might hide more.
+    """Find a quantity's greatest value at any instant, within `accuracy`, and its time (s).
 
-    If halving cannot settle it, the answer is the bound, which errs on the safe side.
+    Pieces whose bound might hide a greater value are halved. If that does not settle it, the
+    answer is the bound, which errs on the safe side.
     """
-    best = (-np.inf, 0.0)
-    for _ in range(30):
+    greatest, time = -np.inf, 0.0
+    for _ in range(MAX_HALVINGS):
         start, end, bound = estimate(pieces)
         values = np.append(start, end)
-        index = np.argmax(values)
-        if values[index] > best[0]:
+        if values.max() > greatest:
             times = np.append(pieces.time, pieces.time + pieces.duration)
-            best = float(values[index]), float(times[index])
-        unsettled = bound > best[0] + accuracy
+            greatest, time = float(values.max()), float(times[np.argmax(values)])
+        unsettled = bound > greatest + accuracy
         if not unsettled.any():
-            return best
+            return greatest, time
         safe = float(bound.max()), float(pieces.time[np.argmax(bound)])
         if unsettled.sum() > MAX_PIECES:
             break
-        pieces = pieces.where(unsettled).halves(wheelbase)
+        pieces = _halves(model, pieces.where(unsettled))
     return safe
+
+
+def _halves(model: Model, pieces: Pieces) -> Pieces:
+    """Give every piece's first half, then every second half."""
+    position, heading = pose_within(model, pieces, slice(None), 0.5)
+    v, delta = (pieces.v0 + pieces.v1) / 2, (pieces.delta0 + pieces.delta1) / 2
+    half = pieces._replace(duration=pieces.duration / 2)
+    first = half._replace(v1=v, delta1=delta, position1=position, heading1=heading)
+    second = half._replace(
+        time=half.time + half.duration, v0=v, delta0=delta, position0=position, heading0=heading
+    )
+    return Pieces._make(map(np.append, first, second))
