@@ -19,7 +19,6 @@ from trajopt.errors import ProblemError
 if TYPE_CHECKING:
     from trajopt.core.trajectory import Trajectory
     from trajopt.files.columns import Header
-    from trajopt.scene.goals import SlotGoal
     from trajopt.scene.scenario import Scenario
     from trajopt.verification import Approach, Approaches
 
@@ -160,6 +159,7 @@ def _where(approach: "Approach") -> str:
 
 
 def _notes(scenario: "Scenario", trajectory: "Trajectory", header: "Header") -> dict[str, str]:
+    from trajopt.scene.goals import SlotGoal
     from trajopt.verification import reached_goal
 
     lines = {}
