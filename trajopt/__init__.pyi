@@ -14,6 +14,7 @@ from .files.results import load_result as load_result
 from .files.results import save as save
 from .files.simulations import load_drive as load_drive
 from .files.simulations import load_lesson as load_lesson
+from .files.trajectories import read_trajectory as read_trajectory
 from .pipeline import optimize as optimize
 from .pipeline import plan as plan
 from .pipeline import solve as solve
