@@ -15,7 +15,7 @@ from matplotlib.patches import Circle
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.figures.movies import ENCODERS, Frame
-from trajopt.figures.primitives.cars import CarDrawing, draw_outlines
+from trajopt.figures.primitives.cars import CarDrawing, draw_outlines, poses_of
 from trajopt.figures.primitives.routes import draw_track
 from trajopt.figures.primitives.scenery import scene_panels
 from trajopt.figures.primitives.style import BLUE, GREY, SILVER, SKY, styled
@@ -127,10 +127,10 @@ class _Stage:
 
     def __init__(self, clip: Clip, lang: str) -> None:
         scenario, trajectory, title, plan, captions = clip
-        self._trajectory = trajectory
-        car, poses = scenario.car, trajectory.poses
+        car, poses = scenario.car, poses_of(scenario.car, trajectory)
+        self._t, self._states = trajectory.t, (*poses.T, trajectory.delta)
         with Sheet(lang=lang) as sheet:
-            seen = poses if plan is None else np.vstack([plan.poses, poses])
+            seen = poses if plan is None else np.vstack([poses_of(car, plan), poses])
             *scenes, strip = scene_panels(sheet, scenario, seen, below=[0.24])
             for ax in scenes:
                 draw_outlines(ax, car, poses[[0, -1]], linewidth=0.5)
@@ -163,10 +163,8 @@ class _Stage:
         self._background = self._canvas.copy_from_bbox(sheet.figure.bbox)  # type: ignore[no-untyped-call]
 
     def frame(self, time: float) -> Frame:
-        motion = self._trajectory
-        time = min(time, motion.t[-1])
-        states = (motion.x, motion.y, motion.theta, motion.delta)
-        *pose, steering = (float(np.interp(time, motion.t, state)) for state in states)
+        time = min(time, self._t[-1])
+        *pose, steering = (float(np.interp(time, self._t, state)) for state in self._states)
         for car in self._cars:
             car.move(pose, steering)
         self._wheel.move(steering)

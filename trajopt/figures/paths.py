@@ -12,6 +12,7 @@ from trajopt.core.diagnostics import NO_ARCS
 from trajopt.core.path import along
 from trajopt.figures.faults import failure_poses, mark_failure
 from trajopt.figures.primitives import routes
+from trajopt.figures.primitives.cars import poses_of
 from trajopt.figures.primitives.scenery import draw_ends, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, ORANGE
 from trajopt.figures.sheet import Drawing, Sheet
@@ -30,11 +31,12 @@ def path(sheet: Sheet, result: Result) -> None:
         search.on(sheet, result)
         return
     trajectory, scenario = result.trajectory, result.problem.scenario
-    swept = routes.swept_area(scenario.car, trajectory.poses)
+    poses = poses_of(scenario.car, trajectory)
+    swept = routes.swept_area(scenario.car, poses)
     closest = closest_approach(scenario, trajectory)
-    panels = scene_panels(sheet, scenario, trajectory.poses)
+    panels = scene_panels(sheet, scenario, poses)
     for ax in panels:
-        draw_ends(sheet, ax, scenario, trajectory.poses[-1])
+        draw_ends(sheet, ax, scenario, poses[-1])
         routes.draw_swept_area(sheet, ax, swept)
         routes.draw_footprints(ax, scenario.car, trajectory)
         routes.draw_track(sheet, ax, scenario.car, trajectory)
@@ -77,7 +79,7 @@ def warm_start(sheet: Sheet, result: Result) -> None:
     after = sheet.say("route.optimized", length=length, changes=changes)
     panels = scene_panels(sheet, scenario, poses)
     for ax in panels:
-        draw_ends(sheet, ax, scenario, trajectory.poses[-1])
+        draw_ends(sheet, ax, scenario, poses_of(scenario.car, trajectory)[-1])
         routes.draw_path(ax, scenario.car, first, color=INK, dashes=(2, 1.2), label=before)
         ax.plot(trajectory.x, trajectory.y, color=BLUE, zorder=5.5, label=after)
     _title(sheet, panels[0], result)

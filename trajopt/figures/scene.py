@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from matplotlib.axes import Axes
 
-from trajopt.core.geometry import Array, Pose, wrap
+from trajopt.core.geometry import Array, Pose, place, wrap
 from trajopt.figures.faults import draw_refused_scene
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing
 from trajopt.figures.primitives.dimensions import BACKED, direction, draw_dimension
@@ -88,7 +88,7 @@ def _measure_slot(sheet: Sheet, ax: Axes, problem: Problem, slot: Slot) -> None:
 
 def _measure_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
     """The width of each lane, away from the car."""
-    car = scenario.car.outlines(scenario.start).mean(axis=0)
+    car = place(scenario.car.corners, scenario.start).mean(axis=0)
     for lane in scenario.lanes:
         places = np.linspace(lane.start, lane.end, 11)[[4, 6, 8, 2]]
         at = max(places, key=lambda at: min(math.dist(at, car), scenario.car.length))
@@ -99,7 +99,7 @@ def _measure_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
 def _measure_room(sheet: Sheet, ax: Axes, scenario: Scenario, goal: Pose) -> None:
     """The gaps that the car ends in, along and across it, where both sides are closed."""
     car = scenario.car
-    centre = car.outlines(goal).mean(axis=0)  # all is measured from here: coordinates may be 1e10
+    centre = place(car.corners, goal).mean(axis=0)  # the origin here: coordinates may be 1e10
     rings = [] if scenario.boundary is None else [scenario.boundary]
     edges = []
     for solid in scenario.solids:

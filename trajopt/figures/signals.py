@@ -14,7 +14,7 @@ from trajopt.figures.primitives.routes import legs
 from trajopt.figures.primitives.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, trajectory_of
-from trajopt.motion import metrics
+from trajopt.files.trajectories import columns_of, joints_of
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time, closest_approach
@@ -35,7 +35,7 @@ CLOSEST: dict[str, Any] = {
 def signals(sheet: Sheet, result: Result) -> None:
     """Speed, steering angle, their rates, and every other signal that has a limit."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
-    names = list(limits(scenario, trajectory))
+    names = list(dict.fromkeys([*limits(scenario, trajectory), *joints_of(scenario.car)]))
     if len(names) % 2:
         names.append("curvature")
     _draw_grid(sheet, scenario, trajectory, names)
@@ -73,7 +73,7 @@ def clearance(sheet: Sheet, result: Result) -> None:
 
 def signal_values(scenario: Scenario, trajectory: Trajectory, name: str) -> Array:
     """The signal with this name in `trajectory.csv`, in the unit of its label."""
-    values = {**vars(trajectory), **metrics.signals(scenario.car, trajectory)._asdict()}[name]
+    values = columns_of(scenario.car, trajectory)[name]
     return np.asarray(quantity(f"signal.{name}", "en").shown(values))
 
 

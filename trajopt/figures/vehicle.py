@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.core.geometry import place
-from trajopt.figures.primitives.cars import CarDrawing, wheel
+from trajopt.figures.primitives.cars import CarDrawing, rolling_angle, wheel
 from trajopt.figures.primitives.dimensions import (
     THIN,
     direction,
@@ -35,6 +35,7 @@ LISTED = (
     "turning_radius",
 )
 HEADING, STEERING = math.radians(24), math.radians(33)  # of the sketch; any would do
+_RAY = {**THIN, "linestyle": (0, (8, 4))}
 
 
 @Drawing
@@ -54,6 +55,8 @@ def _body(sheet: Sheet, ax: Axes, car: Car) -> View:
     rear_right, front_right, front_left, rear_left = car.corners
     rear_axle, front_axle = (np.array([x, -car.width / 2]) for x in (0, car.wheelbase))
     gap = 0.06 * car.length
+    if car.outline is not None:  # the sizes are those of the rectangle that holds it
+        draw_polygons(ax, [car.corners], fill=False, linestyle=":", **THIN)
     for name, a, b in (
         ("length", rear_left, front_left),
         ("width", front_left, front_right),
@@ -66,11 +69,14 @@ def _body(sheet: Sheet, ax: Axes, car: Car) -> View:
     for x in (0, car.wheelbase):
         ax.plot([x, x], [-car.width / 2, car.width / 2], linestyle="-.", **THIN)
     ax.plot(0, 0, "o", color=RED, zorder=11)
-    for row, name in enumerate(LISTED):
+    listed = [*LISTED, *["rear_steering_ratio"] * bool(car.rear_steering_ratio)]
+    for row, name in enumerate(listed):
         measure = quantity(f"vehicle.{name}", sheet.lang)
         value = f"{measure.shown(getattr(car, name)):.4g} {measure.unit}".replace(" °", "°")
         for x, text in ((0.1, measure.name), (0.56, f"${measure.symbol}$"), (0.72, value)):
-            ax.text(x, 0.375 - 0.058 * row, text, transform=ax.transAxes, fontsize=SMALL)
+            ax.text(
+                x, 0.375 - 0.406 * row / len(listed), text, transform=ax.transAxes, fontsize=SMALL
+            )
     low, high = View.around(car.corners, margin=2.3 * gap)
     tall = max(ASPECT * (high[0] - low[0]), (high[1] - low[1]) / 0.57)  # the list takes the rest
     return View(np.array([low[0], high[1] - tall]), high)
@@ -79,35 +85,47 @@ def _body(sheet: Sheet, ax: Axes, car: Car) -> View:
 def _bicycle(sheet: Sheet, ax: Axes, car: Car) -> View:
     size = car.wheelbase
     rear, front = np.zeros(2), size * direction(HEADING)
-    centre = size / math.tan(STEERING) * direction(HEADING + math.pi / 2)
+    forward, sideways, yaw = car.model.twist(1.0, STEERING, np)
+    foot, centre = place(np.array([(-sideways, 0), (-sideways, forward)]) / yaw, (0, 0, HEADING))
+    rolling = HEADING + rolling_angle(car, STEERING, 0.0)  # the rear wheel's direction
     body = car.outlines((0, 0, HEADING))
     draw_polygons(ax, [body], facecolor=tint(SKY, 0.15), edgecolor=SILVER)
-    tyres = place(1.3 * wheel(car), [(*rear, HEADING), (*front, HEADING + STEERING)])
+    tyres = place(1.3 * wheel(car), [(*rear, rolling), (*front, HEADING + STEERING)])
     draw_polygons(ax, tyres, facecolor=GREY, edgecolor=INK, zorder=3)
     ax.plot(*np.transpose([rear, front]), color=INK, zorder=4)
-    ax.plot(*np.transpose([rear, centre, front]), **{**THIN, "linestyle": (0, (8, 4))})
+    ax.plot(*np.transpose([rear, centre, front]), **_RAY)
     for corner, angle in ((rear, 0.0), (front, HEADING), (front, HEADING + STEERING)):
         ax.plot(*np.transpose([corner, corner + 0.7 * size * direction(angle)]), **THIN)
     draw_angle(ax, rear, 0.55 * size, 0.0, HEADING, r"$\theta$")
     draw_angle(ax, front, 0.55 * size, HEADING, HEADING + STEERING, r"$\delta$")
     down = HEADING - math.pi / 2
     draw_angle(ax, centre, 0.35 * size, down, down + STEERING, r"$\delta$")
+    if car.rear_steering_ratio:
+        ax.plot(*np.transpose([centre, foot]), **_RAY)
+        for angle in (HEADING, rolling):
+            ax.plot(*np.transpose([rear, -0.6 * size * direction(angle)]), **THIN)
+        draw_angle(
+            ax, rear, 0.55 * size, HEADING + math.pi, rolling + math.pi, r"$\delta_\mathrm{r}$"
+        )
     tip = 0.42 * size * direction(HEADING)
     draw_arrow(ax, rear, tip, color=BLUE, linewidth=1.5, mutation_scale=10)
     ax.plot(*rear, "o", color=RED, zorder=11)
     ax.plot(*centre, "o", color=INK, markersize=3)
     draw_dimension(sheet, ax, front, rear, "$L$", car.width / 2 + 0.12 * size, fontsize=TEXT)
 
-    origin = View.around(body, centre, margin=0.3 * size).low - (0.15 * size, 0)
+    origin = View.around(body, centre, margin=0.3 * size).low - (0.15 * size, 0.1 * size)
     for name, angle in (("x", 0.0), ("y", math.pi / 2)):
         end = origin + 0.55 * size * direction(angle)
         draw_arrow(ax, origin, end)
         sheet.note(ax, f"${name}$", end, [(3, 0)], fontsize=TEXT)
     sheet.note(ax, "$v$", tip, [(-3, 3)], color=BLUE, fontsize=TEXT)
-    sheet.note(ax, "$(x, y)$", rear, [(-7, 1)], fontsize=TEXT)
-    sheet.note(ax, "$R$", 0.6 * centre, [(-3, 0)], fontsize=TEXT)
+    sheet.note(
+        ax, "$(x, y)$", rear, [(-3, -8) if car.rear_steering_ratio else (-7, 1)], fontsize=TEXT
+    )
+    sheet.note(ax, "$R$", (foot + centre) / 2, [(3, 0)], fontsize=TEXT)
     sheet.note(ax, sheet.say("drawing.turning_centre"), centre, [(5, 0)])
-    relation = r"$R = L\,/\,\tan\delta$"
-    ax.text(0.97, 0.86, relation, transform=ax.transAxes, horizontalalignment="right")
+    formula = car.model.formulas[2].replace(r"\frac", r"\dfrac")
+    relation = rf"$\dot{{\theta}} = \dfrac{{v}}{{R}} = {formula}$"
+    ax.text(0.99, 0.05, relation, transform=ax.transAxes, horizontalalignment="right")
     reach = front + 0.75 * size * direction(HEADING)
     return View.around(body, centre, origin, reach, margin=0.1 * size)

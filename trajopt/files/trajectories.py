@@ -17,17 +17,27 @@ from trajopt.vehicles.car import Car
 COLUMNS = (*REQUIRED, "a", "omega", "s", "curvature", "jerk", "yaw_rate", "yaw_acceleration")
 
 
+def joints_of(car: Car) -> list[str]:
+    """Give the names of the states that the car's model has beyond the usual ones."""
+    return [state.name for state in car.model.configuration if state.name not in COLUMNS]
+
+
+def columns_of(car: Car, trajectory: Trajectory) -> dict[str, Array]:
+    """Give each state, control and derived signal (n,) by name, leaving out an undefined jerk."""
+    states = {n: getattr(trajectory, n) for n in (*REQUIRED, "a", "omega", *joints_of(car))}
+    return states | {n: c for n, c in signals(car, trajectory)._asdict().items() if c is not None}
+
+
 def trajectory_csv(car: Car, trajectory: Trajectory) -> str:
-    """Every number reads back exactly. An undefined jerk is an empty cell."""
-    named = {**vars(trajectory), **signals(car, trajectory)._asdict()}
-    cells = [
-        [""] * len(trajectory.t) if named[name] is None else map(repr, (named[name] + 0.0).tolist())
-        for name in COLUMNS
-    ]
-    return "".join(",".join(row) + "\n" for row in (COLUMNS, *zip(*cells, strict=True)))
+    """Give the text of `trajectory.csv`, in SI units and radians. Numbers read back exactly."""
+    names, found = (*COLUMNS, *joints_of(car)), columns_of(car, trajectory)
+    empty = [""] * len(trajectory.t)
+    cells = [map(repr, (found[name] + 0.0).tolist()) if name in found else empty for name in names]
+    return "".join(",".join(row) + "\n" for row in (names, *zip(*cells, strict=True)))
 
 
 def write_trajectory(file: str | os.PathLike[str], car: Car, trajectory: Trajectory) -> None:
+    """Write a trajectory as CSV, replacing any such file. Raises `WriteError`."""
     write_text(Path(file), trajectory_csv(car, trajectory))
 
 
@@ -44,7 +54,7 @@ def read_trajectory(
 
 
 def as_trajectory(columns: Mapping[str, Array]) -> Trajectory:
-    """From the required columns. Missing controls come from differences."""
+    """Make a trajectory of the required columns. Missing controls come from differences."""
     t, given = columns["t"], dict(columns)
     if "a" not in given:
         given.pop("jerk", None)  # a jerk promises that `a` is continuous

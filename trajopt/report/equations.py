@@ -8,8 +8,11 @@ from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.scene.scenario import Scenario
 from trajopt.tables.results import DEFINITIONS
+from trajopt.vehicles.car import Car
+from trajopt.vehicles.model import ACCELERATION, JERK, STEERING_RATE, states_of
 
 TERMS_PER_LINE = 4
+LONGEST_LINE = 170  # characters of LaTeX
 
 
 class Equation(NamedTuple):
@@ -58,13 +61,6 @@ PATH_PRICE = Equation(
         r" + \rho_\kappa R_\mathrm{min} \sum_i |\kappa_{i+1} - \kappa_i|",
     ),
 )
-PROOF = Equation(
-    "proof",
-    (
-        r"d(t) \ge g - \frac{A h^2}{8}, \qquad"
-        r" A = |a| + |v \dot{\theta}| + R_\mathrm{c} (|\ddot{\theta}| + \dot{\theta}^2)",
-    ),
-)
 ACTUATOR = Equation(
     "actuator",
     (
@@ -81,21 +77,35 @@ def has_jerk(result: Result) -> bool:
 
 
 def kinematics(result: Result) -> Equation:
-    rates = r"\dot{v} = a, \quad \dot{\delta} = \omega" + r", \quad \dot{a} = j" * has_jerk(result)
-    pose = r"\dot{x} = v \cos\theta, \quad \dot{y} = v \sin\theta, \quad"
-    turn = r"\dot{\theta} = \frac{v \tan\delta}{L}, \quad"
-    return Equation(
-        "kinematics_jerk" if has_jerk(result) else "kinematics", (f"{pose} {turn} {rates}",)
-    )
+    """Give the derivative of each state, as the vehicle's model states it."""
+    model, smooth = result.problem.scenario.car.model, has_jerk(result)
+    rates = (*model.formulas, ACCELERATION.symbol, STEERING_RATE.symbol, JERK.symbol)
+    pairs = zip(states_of(model, smooth), rates, strict=False)
+    parts = [rf"\dot{{{state.symbol}}} = {rate}" for state, rate in pairs]
+    size = len(parts) if len("".join(parts)) < LONGEST_LINE else 2
+    lines = ["&" + r", \quad ".join(parts[at : at + size]) for at in range(0, len(parts), size)]
+    name = "kinematics_jerk" if smooth else "kinematics"
+    return Equation(name, (*(f"{line}," for line in lines[:-1]), lines[-1]))
 
 
-def body() -> Equation:
+def body(car: Car) -> Equation:
+    """Give the ground that the body covers at a pose."""
     corner = r"(x + \xi \cos\theta - \eta \sin\theta,\; y + \xi \sin\theta + \eta \cos\theta)"
-    extent = r"-L_\mathrm{r} \le \xi \le L + L_\mathrm{f},\; |\eta| \le W/2"
-    return Equation("body", (rf"\mathcal{{B}}(\boldsymbol{{q}}) = \{{{corner} : {extent}\}}",))
+    name, extent = "body", r"-L_\mathrm{r} \le \xi \le L + L_\mathrm{f},\; |\eta| \le W/2"
+    if car.outline is not None:
+        name, extent = "outline", r"(\xi, \eta) \in \mathcal{B}_0"
+    return Equation(name, (rf"\mathcal{{B}}(\boldsymbol{{q}}) = \{{{corner} : {extent}\}}",))
+
+
+def proof(car: Car) -> Equation:
+    """Give the verifier's bound on the clearance between two samples."""
+    axle = r"\|\ddot{\boldsymbol{p}}\|" if car.rear_steering_ratio else r"|a| + |v \dot{\theta}|"
+    bound = rf"A = {axle} + R_\mathrm{{c}} (|\ddot{{\theta}}| + \dot{{\theta}}^2)"
+    return Equation("proof", (r"d(t) \ge g - \frac{A h^2}{8}, \qquad " + bound,))
 
 
 def objective(result: Result) -> Equation:
+    """Give the cost, with the problem's own weights."""
     terms = [_factor(weight) + DEFINITIONS[term] for term, weight in result.problem.weights.items()]
     starts = range(0, len(terms), TERMS_PER_LINE)
     first, *rest = (" + ".join(terms[start : start + TERMS_PER_LINE]) for start in starts)
@@ -103,7 +113,7 @@ def objective(result: Result) -> Equation:
 
 
 def constraints(result: Result) -> Iterator[Equation]:
-    """Only the rules that the problem has."""
+    """Give an equation for each rule that the problem has."""
     scenario = result.problem.scenario
     yield _limits(scenario)
     yield from _ends(scenario, has_jerk(result))

@@ -1,6 +1,7 @@
 """A trajectory as tables: at a fixed time step, and phase by phase."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
@@ -8,10 +9,12 @@ from scipy.interpolate import CubicHermiteSpline
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
-from trajopt.motion.metrics import gear_change_rows, rest_speed, signals, size_ratio
+from trajopt.files.trajectories import columns_of, joints_of
+from trajopt.motion.metrics import gear_change_rows, rest_speed, size_ratio
 from trajopt.tables.table import Column, Filled, Table, assemble, measured, numbers, words
 from trajopt.tables.text import Math, Number, given
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.model import controls_of
 from trajopt.wording import quantity, say
 
 MAX_ROWS = 5000
@@ -42,13 +45,15 @@ def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | 
     # A step that would print as the end gives way to it.
     steps = np.arange(max(1, math.ceil((duration - SHORTEST_STEP / 2) / step))) * step
     values = sample(car, trajectory, trajectory.t[0] + np.append(steps, duration))
-    filled = [_signal(car, name, values[name], lang) for name in SIGNALS if name in values]
+    names = [name for name in (*SIGNALS, *joints_of(car)) if name in values]
+    filled = [_signal(car, name, values[name], lang) for name in names]
     return assemble("trajectory", lang, filled, step=given(step))
 
 
 def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
     """A row for each stretch in one gear, with the pose at its end."""
-    v, driven = trajectory.v, signals(car, trajectory).s
+    found = columns_of(car, trajectory)
+    v, driven = found["v"], found["s"]
     ends = np.append(gear_change_rows(car, v) - 1, len(v) - 1)
     begins = np.append(0, ends[:-1])
     fastest = [v[a + abs(v[a : b + 1]).argmax()] for a, b in zip(begins, ends, strict=True)]
@@ -61,26 +66,23 @@ def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
         numbers("ends", lang, measured("signal.t", lang, trajectory.t[ends], 2)[1], "s"),
         measured("metric.length", lang, driven[ends] - driven[begins], lengths),
         measured("metric.peak_speed", lang, np.abs(fastest), lengths),
-        *(_signal(car, n, getattr(trajectory, n)[ends], lang) for n in ("x", "y", "theta")),
+        *(_signal(car, name, found[name][ends], lang) for name, _, _ in car.model.configuration),
     ]
     return assemble("phases", lang, filled)
 
 
 def sample(car: Car, trajectory: Trajectory, times: Array) -> dict[str, Array]:
-    """Each signal at `times`. Between rows the pose follows the model, and controls are held."""
-    t = trajectory.t
-    rates = car.model.rates(trajectory, np)
-    along = np.column_stack([trajectory.poses - trajectory.poses[0], signals(car, trajectory).s])
-    curve = CubicHermiteSpline(t, along, np.column_stack([*rates, abs(trajectory.v)]))
-    x, y, theta, s = (curve(times) + np.append(trajectory.poses[0], 0)).T
+    """Give each signal at `times`. Between rows the pose follows the model; controls are held."""
+    t, found = trajectory.t, columns_of(car, trajectory)
+    names = [state.name for state in car.model.configuration]
+    states = np.column_stack([found[name] for name in (*names, "s")])
+    rates = np.column_stack([*car.model.rates(trajectory, np), abs(trajectory.v)])
+    *placed, s = (CubicHermiteSpline(t, states - states[0], rates)(times) + states[0]).T
+    values = dict(zip(names, placed, strict=True))
+    values |= {name: np.interp(times, t, found[name]) for name in ("v", "delta", "a")}
     row = np.searchsorted(t, times + 1e-9) - 1
-    v, delta, a = (np.interp(times, t, c) for c in (trajectory.v, trajectory.delta, trajectory.a))
-    held_a, jerk = (
-        (trajectory.a[row], None) if trajectory.jerk is None else (a, trajectory.jerk[row])
-    )
-    sampled = Trajectory(times, x, y, theta, v, delta, held_a, trajectory.omega[row], jerk)
-    values = {**vars(sampled), **signals(car, sampled)._asdict(), "s": s}
-    return {name: column for name, column in values.items() if column is not None}
+    values |= {held.name: found[held.name][row] for held in controls_of("jerk" in found)}
+    return columns_of(car, replace(trajectory, t=times, **values)) | {"s": s}
 
 
 def _signal(car: Car, name: str, values: Array, lang: str) -> Filled:

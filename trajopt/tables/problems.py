@@ -5,8 +5,8 @@ import math
 from trajopt.problem.problem import Problem
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
-from trajopt.tables.table import Table, listing
-from trajopt.tables.text import Line, Number, given, rounded
+from trajopt.tables.table import Column, Table, aligned, assemble, listing, words
+from trajopt.tables.text import Line, Math, Number, given, rounded
 from trajopt.vehicles import turning
 from trajopt.wording import quantity, say
 
@@ -19,12 +19,24 @@ VEHICLE = (
 
 
 def vehicle_table(problem: Problem, lang: str) -> Table:
+    """List the sizes and limits that the car has."""
     car = problem.scenario.car
     values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
+    values["vehicle.rear_steering_ratio"] = car.rear_steering_ratio or None
     return listing("vehicle", lang, _given(values, lang))
 
 
+def outline_table(problem: Problem, lang: str) -> Table:
+    """List the vertices of the car's outline, in the body's frame."""
+    outline = problem.scenario.car.bodies[0].outline
+    filled = [words("vertex", lang, map(given, range(1, len(outline) + 1)))]
+    for symbol, values in zip((r"\xi", r"\eta"), outline.T.tolist(), strict=True):
+        filled.append((Column(Math(symbol), "m", "right"), aligned(values)))
+    return assemble("outline", lang, filled)
+
+
 def handling_table(problem: Problem, lang: str) -> Table:
+    """List what follows from the car's data, such as its turning radii."""
     car = problem.scenario.car
     values = {
         **{name.replace(" ", "_"): radius for name, radius in turning.turning_radii(car).items()},
@@ -40,6 +52,7 @@ def handling_table(problem: Problem, lang: str) -> Table:
 
 
 def scene_table(problem: Problem, lang: str) -> Table:
+    """List the slot, the start, the goal and the rules of the scene."""
     scenario, goal = problem.scenario, problem.scenario.goal
     entries: list[tuple[str, Line]] = []
     values: dict[str, float | None] = {}

@@ -7,7 +7,7 @@ from trajopt.core.verdict import Check, Verdict
 from trajopt.costs import TERMS, Cost
 from trajopt.result import Result
 from trajopt.tables.motion import phases_table, trajectory_table
-from trajopt.tables.problems import handling_table, scene_table, vehicle_table
+from trajopt.tables.problems import handling_table, outline_table, scene_table, vehicle_table
 from trajopt.tables.table import Table, aligned, assemble, listing, measured, numbers, words
 from trajopt.tables.text import MISSING, Line, Math, Number, fixed, given, rounded
 from trajopt.wording import catalogue, quantity, say
@@ -31,9 +31,11 @@ _NOISE = 1e-10  # below this, a check's value is the rounding of doubles
 
 
 def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Table]:
-    """Those that the result has data for."""
+    """Give every table that the result has data for. `step` is as for `make_tables`."""
     problem, car = result.problem, result.problem.scenario.car
     yield from (table(problem, lang) for table in (vehicle_table, handling_table, scene_table))
+    if car.outline is not None:
+        yield outline_table(problem, lang)
     if result.ranking:
         yield _ranking(result, lang)
     if result.trajectory is not None:
@@ -50,6 +52,7 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
 
 
 def total_cost(result: Result) -> float:
+    """Give the weighted sum of the result's cost terms, with the user's own."""
     own = sum(result.metrics[term] or 0.0 for term in result.own_terms)
     return Cost(result.problem.weights).total(result.metrics) + own
 

@@ -27,6 +27,16 @@ class Bicycle(NamedTuple):
     def configuration(self) -> tuple[Channel, ...]:
         return POSE
 
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        if not self.rear_steering_ratio:
+            return r"v \cos\theta", r"v \sin\theta", r"\frac{v \tan\delta}{L}"
+        return (
+            r"v (\cos\theta - \tan\delta_\mathrm{r} \sin\theta)",
+            r"v (\sin\theta + \tan\delta_\mathrm{r} \cos\theta)",
+            r"\frac{v (\tan\delta - \tan\delta_\mathrm{r})}{L}",
+        )
+
     def twist(self, v: Any, delta: Any, xp: Any) -> Twist:
         return bicycle_twist(self, v, delta, xp)
 

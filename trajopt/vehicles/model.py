@@ -60,6 +60,10 @@ class VehicleModel(Protocol):
     def configuration(self) -> tuple[Channel, ...]:
         """The states that place every body: the pose first, then any joints."""
 
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        """The `rates` in LaTeX, for the report and the figures."""
+
     def __hash__(self) -> int: ...
 
     def twist(self, v: Any, delta: Any, xp: Any) -> Twist:

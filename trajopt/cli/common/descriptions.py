@@ -39,9 +39,13 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
 def vehicle_rows(car: Car) -> Iterator[tuple[str, str]]:
     """Give a label and a text for each figure of the car."""
     yield "Body", f"{car.length:g} by {car.width:g} m, wheelbase {car.wheelbase:g} m"
+    if car.outline is not None:
+        yield "Outline", f"{len(car.outline)} vertices, within that rectangle"
     yield "Overhangs", f"{car.front_overhang:g} m front, {car.rear_overhang:g} m rear"
     lock, rate = math.degrees(car.max_steering), math.degrees(car.max_steering_rate)
     yield "Full lock at the road wheels", f"{lock:.5g}°, at up to {rate:.5g}°/s"
+    if ratio := car.rear_steering_ratio:
+        yield "Rear wheels at full lock", f"{ratio * lock:.5g}°, the other way"
     for point, radius in turning.turning_radii(car).items():
         yield f"Turning radius, {point}", f"{radius:.3f} m"
     yield "Swept width", f"{turning.swept_width(car):.3f} m"

@@ -1,17 +1,26 @@
-"""Cars from above. The body is the very rectangle that the verifier checks."""
+"""Cars from above. Each body is the very polygon that the verifier checks.
 
+Here a `pose` is x, y and θ, and then any joints of the model's `configuration`. Joints that are
+left out are straight.
+"""
+
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
+from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, place, rectangle
-from trajopt.figures.primitives.shapes import draw_polygons, outline, tint
+from trajopt.core.trajectory import Trajectory
+from trajopt.figures.primitives.shapes import draw_polygons, outline, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.model import states_of
 
 START, GOAL = ORANGE, GREEN
 
@@ -29,28 +38,54 @@ _PARKED_WHEELS = [
 ]
 
 
-def on_body(corners: Array, shares: Array) -> Array:
-    """Points (..., m, 2) at `shares` (m, 2) of bodies with `corners` (..., 4, 2)."""
-    origin = corners[..., :1, :]
-    return np.asarray(origin + shares @ (corners[..., [1, 3], :] - origin))
+def poses_of(car: Car, trajectory: Trajectory) -> Array:
+    """Give the pose (n, k) in each row of a trajectory, with its joints."""
+    return np.column_stack([getattr(trajectory, state.name) for state in car.model.configuration])
+
+
+def body_poses(car: Car, poses: ArrayLike) -> list[Array]:
+    """Give x, y and θ (..., 3) of each of the car's bodies, at one pose (k,) or many (n, k)."""
+    names, given = tuple(state.name for state in states_of(car.model)), np.asarray(poses, float)
+    states = np.zeros((*given.shape[:-1], len(names)))
+    states[..., : given.shape[-1]] = given
+    motions = car.model.body_motions(Columns(names, states), np)
+    return [np.stack([motion.x, motion.y, motion.theta], axis=-1) for motion in motions]
+
+
+def outlines(car: Car, poses: ArrayLike) -> list[Array]:
+    """Give the outline (..., m, 2) of each of the car's bodies, at one pose or many."""
+    placed = zip(car.bodies, body_poses(car, poses), strict=True)
+    return [place(body.outline, at) for body, at in placed]
 
 
 def wheel(car: Car) -> Array:
-    """One tyre (4, 2) about its centre."""
+    """Give the corners (4, 2) of one tyre, about its centre."""
     radius = 0.12 * car.wheelbase
     return rectangle(-radius, radius, 0.12 * car.width)
 
 
+def rolling_angle(car: Car, steering: float, x: float, y: float = 0.0) -> float:
+    """Give the angle (rad) at which a wheel at (x, y) of the body rolls without slipping."""
+    forward, sideways, yaw = car.model.twist(1.0, steering, np)
+    return math.atan2(sideways + yaw * x, forward - yaw * y)
+
+
 def wheels(car: Car, steering: float) -> Array:
-    """The four tyres (4, 4, 2) in the body's frame, the front pair turned as by Ackermann."""
-    half = min(car.track or np.inf, 0.84 * car.width) / 2
-    curvature = np.tan(steering) / car.wheelbase
-    poses = [
-        (along, side, np.arctan2(along * curvature, 1 - side * curvature))
-        for along in (0.0, car.wheelbase)
-        for side in (-half, half)
-    ]
-    return place(wheel(car), poses)
+    """Give the four tyres (4, 4, 2) in the body's frame, each turned as by Ackermann."""
+    half = min(car.track or np.inf, 0.84 * np.ptp(car.convex_part[:, 1])) / 2
+    hubs = [(x, y) for x in (0.0, car.wheelbase) for y in (-half, half)]
+    return place(wheel(car), [(*hub, rolling_angle(car, steering, *hub)) for hub in hubs])
+
+
+def _on_body(corners: Array, shares: Array) -> Array:
+    """Give the points (m, 2) at `shares` (m, 2) of the rectangle with these `corners` (4, 2)."""
+    return np.asarray(corners[0] + shares @ (corners[[1, 3]] - corners[0]))
+
+
+def _marks(car: Car, shapes: Sequence[Array]) -> list[Array]:
+    """Give glass or a nose mark in the body's frame, cut off where the outline ends."""
+    marks = shapely.MultiPolygon([shapely.Polygon(_on_body(car.corners, s)) for s in shapes])
+    return rings_of(marks.intersection(shapely.Polygon(car.bodies[0].outline)))
 
 
 class CarDrawing:
@@ -66,7 +101,7 @@ class CarDrawing:
         label: str = "",
         zorder: float = 5,
     ) -> None:
-        self._car = car
+        self._car, self._marks = car, _marks(car, (*_GLASS, _NOSE))
         strength = 0.22 if colour == START else 0.5  # so that the two ends differ in grey too
         looks: list[dict[str, Any]] = [
             {"facecolor": (tint(colour, strength), 0.85), "edgecolor": INK, "label": label},
@@ -79,26 +114,26 @@ class CarDrawing:
         ]
 
     def move(self, pose: ArrayLike, steering: float) -> None:
+        """Put the car at another pose, with another steering angle (rad)."""
         for artist, rings in zip(self.artists, self._parts(pose, steering), strict=True):
             artist.set_path(outline(rings))
 
     def _parts(self, pose: ArrayLike, steering: float) -> list[list[Array]]:
-        body = self._car.outlines(pose)
-        tyres = [place(tyre, pose) for tyre in wheels(self._car, steering)]
-        return [[body], [on_body(body, shape) for shape in (*_GLASS, _NOSE)], tyres]
+        at, parts = np.asarray(pose)[:3], (self._marks, wheels(self._car, steering))
+        return [outlines(self._car, pose), *([place(ring, at) for ring in part] for part in parts)]
 
 
 def draw_parked_cars(ax: Axes, bodies: Sequence[Array], label: str = "") -> None:
-    """Grey cars, each given by its corners (4, 2) from the rear right."""
+    """Draw grey cars, each given by its corners (4, 2) from the rear right."""
     draw_polygons(ax, bodies, facecolor=PALE, edgecolor=GREY, linewidth=0.5, zorder=3, label=label)
     for shapes, colour in (((*_GLASS, _NOSE), "#C2C2C2"), (_PARKED_WHEELS, "#9A9A9A")):
-        parts = (on_body(body, shape) for body in bodies for shape in shapes)
+        parts = (_on_body(body, shape) for body in bodies for shape in shapes)
         draw_polygons(ax, parts, facecolor=colour, linewidth=0, zorder=3)
 
 
 def draw_outlines(ax: Axes, car: Car, poses: Array, **look: Any) -> None:
-    """Thin outlines at `poses` (n, 3), with a chevron at the nose."""
-    bodies = car.outlines(poses)
-    lines = [*bodies[:, [0, 1, 2, 3, 0]], *on_body(bodies, _NOSE)]
+    """Draw thin outlines at `poses` (n, k), with a chevron at the nose."""
+    lines = [np.vstack([ring, ring[:1]]) for body in outlines(car, poses) for ring in body]
+    lines += list(place(_on_body(car.corners, _NOSE), poses[:, :3]))
     look = {"color": GREY, "linewidth": 0.3, "zorder": 4, **look}
     ax.add_collection(LineCollection(lines, **look), autolim=False)

@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from trajopt.core.geometry import Array, place
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.figures.primitives.cars import draw_outlines
+from trajopt.figures.primitives.cars import body_poses, draw_outlines, outlines, poses_of
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of
 from trajopt.figures.primitives.style import FORWARD, INK, REVERSE, SKY
 from trajopt.figures.sheet import Sheet
 from trajopt.motion.metrics import gear_change_rows, rest_speed
+from trajopt.vehicles.body import Body
 from trajopt.vehicles.car import Car
 
 MOST_OUTLINES = 40
@@ -60,7 +61,7 @@ def draw_path(ax: Axes, car: Car, path: Path, **look: Any) -> None:
 
 def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
     """Outlines at even steps along each leg, and at the gear changes."""
-    poses = trajectory.poses
+    poses = poses_of(car, trajectory)
     travel = _travel(car, poses)
     step = max(0.6 * car.length, travel[-1] / MOST_OUTLINES)
     rows: list[int] = []
@@ -72,18 +73,16 @@ def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
 
 
 def swept_area(car: Car, poses: Array) -> list[Array]:
-    """The rings of the ground that the body passes over, from closely spaced `poses` (n, 3)."""
-    origin = np.append(poses[0, :2], 0.0)  # coordinates may be 1e10
+    """Give the rings of the ground that the car passes over, from closely spaced `poses` (n, k)."""
+    origin = np.pad(poses[0, :2], (0, poses.shape[1] - 2))  # coordinates may be 1e10
     _, rows = np.unique(_travel(car, poses) // (car.length / 50), return_index=True)
     poses = poses[[*rows, -1]] - origin
-    # The body pivots about its rear axle, so the hull of two whole bodies would be too wide there.
-    spans = (-np.inf, 0.0), (0.0, np.inf)
-    halves = [np.clip(car.corners, (low, -np.inf), (high, np.inf)) for low, high in spans]
     hulls = []
-    for half in halves:
-        placed = place(half, poses)
-        pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
-        hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
+    for body, at in zip(car.bodies, body_poses(car, poses), strict=True):
+        for piece in _halves(body, car.pivot if body is car.bodies[0] else 0.0):
+            placed = place(piece, at)
+            pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
+            hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
     area = shapely.union_all(hulls).simplify(car.length / 1000)
     return [ring + origin[:2] for ring in rings_of(area)]
 
@@ -93,7 +92,18 @@ def draw_swept_area(sheet: Sheet, ax: Axes, rings: list[Array]) -> None:
     draw_polygons(ax, rings, facecolor=(SKY, 0.22), linewidth=0, zorder=2, label=label)
 
 
+def _halves(body: Body, pivot: float) -> list[Array]:
+    """Cut each convex part across at x = `pivot`, which the body turns about.
+
+    The hull of a whole part at two poses would be too wide there.
+    """
+    far = np.abs(body.outline).max() + 1
+    sides = shapely.box(-far, -far, pivot, far), shapely.box(pivot, -far, far, far)
+    cut = [shapely.Polygon(part).intersection(side) for part in body.convex_parts for side in sides]
+    return [shapely.get_coordinates(piece) for piece in cut if piece.area > 0]
+
+
 def _travel(car: Car, poses: Array) -> Array:
     """How far the fastest corner has gone, at each pose."""
-    steps = np.linalg.norm(np.diff(car.outlines(poses), axis=0), axis=-1).max(axis=1)
+    steps = np.linalg.norm(np.diff(np.hstack(outlines(car, poses)), axis=0), axis=-1).max(axis=1)
     return np.concatenate([[0.0], np.cumsum(steps)])

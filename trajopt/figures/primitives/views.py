@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 
 from trajopt.core.geometry import Array
+from trajopt.figures.primitives.cars import outlines
 from trajopt.figures.sheet import Sheet
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
@@ -63,11 +64,11 @@ class View(NamedTuple):
 def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     """The scene, both ends and the car at `poses` (n, 3). Given those, the rest may be cropped."""
     car = scenario.car
-    needed = [car.outlines(scenario.start), *(slot.corners for slot in scenario.goal.slots)]
+    needed = [*outlines(car, scenario.start), *(slot.corners for slot in scenario.goal.slots)]
     if not isinstance(scenario.goal, SlotChoice):
-        needed.append(car.outlines(scenario.goal_pose))
+        needed += outlines(car, scenario.goal_pose)
     if poses is not None:
-        needed.append(car.outlines(poses))
+        needed += outlines(car, poses)
     rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]
     is_one_slot = len(scenario.slots) == 1
     if poses is None and is_one_slot:  # only the road and its lines may be cropped
@@ -105,8 +106,8 @@ def close_view(scenario: Scenario, poses: Array | None = None) -> View:
     away = np.hypot(*(poses - centre)[:, :2].T) / car.length
     visit = np.cumsum(away > MANOEUVRE) + motion  # the car may also pass by, in the next aisle
     shown = (away <= MANOEUVRE) & np.isin(visit, visit[away < 0.5])
-    about = View.around(car.outlines(centre), margin=0.4 * car.length)
-    return View.around(car.outlines(poses[shown]), about.corners, margin=MARGIN * car.length)
+    about = View.around(*outlines(car, centre), margin=0.4 * car.length)
+    return View.around(*outlines(car, poses[shown]), about.corners, margin=MARGIN * car.length)
 
 
 def show(sheet: Sheet, ax: Axes, view: View) -> None:

@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
-from trajopt.figures.primitives.cars import START, CarDrawing
+from trajopt.figures.primitives.cars import START, CarDrawing, outlines
 from trajopt.figures.primitives.scenery import draw_scene
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of, tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED, SMALL
@@ -50,7 +50,8 @@ def region(sheet: Sheet, study: Study) -> None:
     values = metric_values(study.rows, "objective" if by_cost else "gear_changes").reshape(shape)
     solved = values[np.isfinite(values)]
     corners = np.array([(x[0], y[0]), (x[-1], y[-1])])
-    view = View.around(corners, car.outlines(scenario.goal_pose), margin=MARGIN * car.length)
+    goal = outlines(car, scenario.goal_pose)  # only drawn as an outline, which hides no cell
+    view = View.around(corners, *goal, margin=MARGIN * car.length)
     shown = np.unique(np.linspace(0, len(headings) - 1, MOST_HEADINGS).round().astype(int))
     tall = len(shown) * view.aspect > 1.0
     columns = 1 if sheet.narrow or not tall or len(shown) == 1 else 2 + (len(shown) > 8)
@@ -60,7 +61,6 @@ def region(sheet: Sheet, study: Study) -> None:
         ax.set_axis_off()
     for ax, index in zip(panels, shown, strict=False):
         draw_scene(sheet, ax, scenario, view)
-        goal = [car.outlines(scenario.goal_pose)]  # an outline, which hides no cell
         draw_polygons(ax, goal, label=sheet.say("scenery.goal"), **GOAL_OUTLINE)
         ax.set_title(
             sheet.say("study.heading", degrees=round(headings[index], 2)).replace("-", "−")

@@ -34,7 +34,7 @@ def explain_method(document: Document, result: Result) -> None:
     document.subsection("verifier")
     document.say("method.verifier")
     if not is_empty(problem.scenario):
-        document.equation(equations.PROOF)
+        document.equation(equations.proof(problem.scenario.car))
 
 
 def _search(document: Document, result: Result) -> None:

@@ -8,6 +8,7 @@ from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.studies.labels import cost_label
 from trajopt.tables.table import Table, assemble, words
 from trajopt.tables.text import Math
+from trajopt.vehicles.model import controls_of, states_of
 from trajopt.wording import quantity, say
 
 
@@ -25,6 +26,8 @@ def describe_problem(document: Document, result: Result, tables: dict[str, Table
     document.end_paragraph()
     document.figure("vehicle", FIGURES["vehicle"], result)
     document.table(tables["vehicle"], _compact(tables["vehicle"]))
+    if "outline" in tables:
+        document.table(tables["outline"], tables["outline"].folded())
     document.table(tables["handling"])
 
 
@@ -35,8 +38,8 @@ def state_assumptions(document: Document, result: Result) -> None:
     neighbours = layout is not None and layout.neighbours == "cars"
     applies = {
         "plane": True,
-        "bicycle": True,
-        "body": True,
+        "rear_steering" if car.rear_steering_ratio else "bicycle": True,
+        "body" if car.outline is None else "outline": True,
         "known": True,
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
@@ -57,11 +60,13 @@ def state_assumptions(document: Document, result: Result) -> None:
 
 
 def state_model(document: Document, result: Result) -> None:
-    cost = result.problem.cost
+    cost, car = result.problem.cost, result.problem.scenario.car
     document.section("model")
     document.subsection("kinematics")
     document.equation(equations.kinematics(result))
-    document.equation(equations.body())
+    if car.rear_steering_ratio:
+        document.say("equation.rear_steering")
+    document.equation(equations.body(car))
     document.subsection("objective")
     if isinstance(cost, str):
         document.say("preset", preset=cost_label(cost, document.lang), name=cost)
@@ -79,10 +84,14 @@ def _compact(table: Table) -> Table:
 
 def _symbols(result: Result, lang: str) -> Table:
     scenario = result.problem.scenario
-    signals = ["t", "theta", "v", "a", *["jerk"] * equations.has_jerk(result), "delta", "omega"]
+    car, smooth = scenario.car, equations.has_jerk(result)
+    channels = (*states_of(car.model, smooth), *controls_of(smooth))
+    signals = ["t", *(name for name, _, _ in channels if name not in ("x", "y"))]
     own = {
         "pose": True,
         "body": True,
+        "outline": car.outline is not None,
+        "rear_steering": bool(car.rear_steering_ratio),
         "obstacle": bool(scenario.solids),
         "ground": scenario.boundary is not None,
         "slot": bool(scenario.goal.slots),
