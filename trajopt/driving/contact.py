@@ -13,15 +13,13 @@ from trajopt.collision.owners import owner_name
 from trajopt.collision.world import AX, RADIUS, World
 from trajopt.core.geometry import Pose, place
 from trajopt.core.jit import kernel
-from trajopt.curves.arcs import advance
-from trajopt.driving.plant import Plant, State, arc_between
+from trajopt.driving.plant import Plant, State, arc_between, drive_arc
+from trajopt.driving.tuning import COARSEST_TEST, CORNER_SIZE, FINEST_TEST, INSTANT
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.bicycle import bicycle_twist
 from trajopt.vehicles.car import Car
 
 FAR = 1e9  # m; the clearance in an empty scene
-FINEST, COARSEST = 2e-5, 3e-3  # wheelbases of travel between tests, when the car is at its nearest
-CORNER = 0.05  # car widths from a corner, within which a contact is the corner's
-INSTANT = 1e-6  # s; no step is shorter
 
 
 class ContactMonitor(NamedTuple):
@@ -47,18 +45,19 @@ class Contact:
 def watch(
     world: World, plant: Plant, monitor: ContactMonitor, before: State, after: State
 ) -> tuple[ContactMonitor, State]:
-    """Follow one step. Returns `after`, or the state at the contact.
+    """Test one step for contact. Gives the monitor, and `after` or the state at the contact.
 
-    No point of the body closes in by more than it moves. So tests are as far apart as cannot
-    hide a new least clearance, and never further apart than the clearance itself.
+    The clearance cannot fall by more than the body's fastest point moves. So the next test can wait
+    until the clearance might be a new least, and it never waits until that might be zero.
     """
-    length, curvature = arc_between(plant, before, after)
-    travel = abs(length) * corner_speed(world.body, curvature)
+    length, angle = arc_between(plant, before, after)
+    twist, wheelbase = bicycle_twist(plant.model, 1.0, angle, np), plant.model.wheelbase
+    travel = abs(length) * (corner_speed(world.body, twist.yaw) + abs(twist.sideways))
     least, due = monitor.least, monitor.due
     while due <= travel:
         share = due / travel if travel else 0.0
-        pose = advance(before.pose, share * length, curvature)
-        gap, edge = nearest_edge(world, pose, min(FAR, least + plant.wheelbase))
+        pose = drive_arc(plant.model, before.pose, share * length, angle)
+        gap, edge = nearest_edge(world, pose, min(FAR, least + wheelbase))
         if gap == 0:
             t = before.t + max(share * (after.t - before.t), INSTANT)
             v = before.v + share * (after.v - before.v)
@@ -66,14 +65,15 @@ def watch(
             odometer = before.odometer + share * abs(length)
             return ContactMonitor(0.0, 0.0, edge), State(t, pose, v, servo, before.bias, odometer)
         least = min(least, gap)
-        due += max(gap - least, min(gap, COARSEST * plant.wheelbase), FINEST * plant.wheelbase)
+        due += max(gap - least, min(gap, COARSEST_TEST * wheelbase), FINEST_TEST * wheelbase)
     return ContactMonitor(least, due - travel, NO_EDGE), after
 
 
 def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pose) -> Contact:
-    """The contact of the car at `pose`, about the world's origin, with an edge."""
+    """Describe the contact of the car with an edge. `pose` is in `scenario.local`."""
     ends = place(world.edges[edge, AX:RADIUS].reshape(2, 2) - pose[:2], (0, 0, -pose.theta))
-    link = shapely.shortest_line(shapely.Polygon(scenario.car.corners), shapely.LineString(ends))
+    body = shapely.Polygon(scenario.car.bodies[0].outline)
+    link = shapely.shortest_line(body, shapely.LineString(ends))
     on_body = shapely.get_coordinates(link)[:1]
     x, y = (place(on_body, pose)[0] + scenario.local.origin).tolist()
     part = _part(scenario.car, *on_body[0].tolist())
@@ -81,9 +81,10 @@ def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pos
 
 
 def _part(car: Car, along: float, across: float) -> str:
+    """Name the part of the car at a point (m) in its own axes."""
     from_middle = along + car.rear_overhang - car.length / 2
     end, side = "front" if from_middle > 0 else "rear", "left" if across > 0 else "right"
     to_end, to_side = np.subtract((car.length / 2, car.width / 2), np.abs((from_middle, across)))
-    if math.hypot(to_end, to_side) <= CORNER * car.width:
+    if math.hypot(to_end, to_side) <= CORNER_SIZE * car.width:
         return f"{end} {side} corner"
     return f"{end} bumper" if to_end < to_side else f"{side} side"

@@ -25,7 +25,7 @@ Angle: TypeAlias = Annotated[Number, Field(ge=0, le=30)]
 class _Options(Schema):
     @classmethod
     def _given(cls, values: Mapping[str, Any], **defaults: float) -> Self:
-        """A value of `None` asks for the default."""
+        """Validate `values`. One that is `None` takes its default."""
         given = {name: value for name, value in values.items() if value is not None}
         try:
             return cls.model_validate(defaults | given)
@@ -57,7 +57,7 @@ class DriveOptions(_Options):
 
     @classmethod
     def for_car(cls, car: Car, **values: Any) -> Self:
-        """Checked, and with the defaults that follow the car's size. Raises `ProblemError`."""
+        """Check `values`, and add defaults that suit `car`. Raises `ProblemError` for a bad one."""
         noise = cls._given(values, position_noise=POSITION_NOISE * size_ratio(car)).position_noise
         heading = min(30.0, math.degrees(noise / car.wheelbase))
         options = cls._given(values, position_noise=noise, heading_noise_deg=heading)
@@ -81,7 +81,7 @@ class LessonOptions(_Options):
 
     @classmethod
     def for_car(cls, car: Car, **values: Any) -> Self:
-        """Checked, and with the defaults that follow the car's size. Raises `ProblemError`."""
+        """Check `values`, and add defaults that suit `car`. Raises `ProblemError` for a bad one."""
         top = min(car.max_speed, car.max_reverse_speed or math.inf)
         options = cls._given(values, speed=min(WALKING_PACE * size_ratio(car), top))
         _at_most("speed", options.speed, top, "m/s, the car's limit")

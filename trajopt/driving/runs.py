@@ -12,11 +12,11 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.curves.textbook import seen_from
 from trajopt.driving.contact import FAR, Contact, ContactMonitor, describe
+from trajopt.driving.tuning import HEADING_TOLERANCE, POSITION_TOLERANCE
 from trajopt.motion.metrics import rest_speed
 from trajopt.scene.scenario import Scenario
 
 Outcome: TypeAlias = Literal["parked", "contact", "missed"]
-POSITION_TOLERANCE, HEADING_TOLERANCE = 0.1, math.radians(2)  # about a pose goal
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,10 @@ class Run:
 
 
 def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactMonitor) -> Ending:
-    """`last_row` is about the world's origin. The scenario has one goal."""
+    """Decide how a run ended, from its last recorded row, which is in `scenario.local`.
+
+    `intended` is where the plan ends. The scenario must have one goal, not a choice of slots.
+    """
     t, x, y, theta, v, _ = last_row.tolist()
     pose, contact = Pose(x, y, theta), None
     outcome: Outcome = "missed"
@@ -64,13 +67,14 @@ def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactM
 
 
 def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:
-    """Recorded rows in the problem's coordinates."""
+    """Turn recorded rows into a trajectory in the problem's coordinates."""
     t, x, y, theta, v, delta = rows.T.copy()
     x, y = x + scenario.start.x, y + scenario.start.y
     return Trajectory(t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta))
 
 
 def _is_in_place(scenario: Scenario, pose: Pose) -> bool:
+    """Tell whether the whole body is inside the slot, or the car is near enough to a pose goal."""
     for slot in scenario.local.goal.slots:
         corners = scenario.car.outlines(seen_from(Pose(slot.x, slot.y, slot.heading), pose))
         return bool((np.abs(corners) <= (slot.length / 2, slot.width / 2)).all())

@@ -123,6 +123,12 @@ def _check_teachable(problem: Problem) -> None:
     scenario = problem.scenario
     if isinstance(scenario.goal, SlotChoice):
         raise ProblemError("goal.slot: a lesson needs one slot; give its number")
+    for field in ("outline", "rear_steering_ratio"):
+        if getattr(scenario.car, field):
+            raise ProblemError(
+                f"vehicle.{field}: the textbook manoeuvre is for a rectangular car with fixed rear "
+                "wheels; leave this field out, or use `trajopt drive`"
+            )
     if scenario.start_speed:
         raise ProblemError("start.speed: a lesson begins at rest; set it to 0")
     if not scenario.car.steer_at_standstill:

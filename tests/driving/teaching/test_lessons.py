@@ -89,6 +89,8 @@ def test_very_slow_steering_makes_the_learner_stop_to_steer():
         ("contest/best-slot", {}, "goal.slot"),
         ("parallel", {"start.speed": 1}, "start.speed"),
         ("parallel", {"vehicle.steer_at_standstill": False}, "steer_at_standstill"),
+        ("parallel", {"vehicle.rear_steering_ratio": 0.2}, "vehicle.rear_steering_ratio: the text"),
+        ("parallel", {"vehicle.outline": [[-1, -0.9], [3.6, 0], [-1, 0.9]]}, "outline: the text"),
     ],
 )
 def test_what_cannot_be_taught_is_refused_by_name(name, fields, named):

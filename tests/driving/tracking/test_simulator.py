@@ -13,6 +13,7 @@ from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.verification import closest_approach
 
+FOUR_WHEEL = replace(CAR, rear_steering_ratio=0.6)
 PERFECT = {"lag": 0, "steering_error_deg": 0, "position_noise": 0}
 SHUNTING = [(0, 0, 0), (1, 0, 0.3), (3, 1, 0.3), (7, 1, 0), (9, 0, -0.2), (11, 0, 0.3)]
 SHUNTING += [(13, -1, 0.3), (17, -1, -0.2), (19, 0, 0)]
@@ -35,9 +36,10 @@ def post(x, y):
 
 @pytest.mark.parametrize("knots", [S_BEND, SHUNTING])
 @pytest.mark.parametrize("start", [ORIGIN, Pose(4.5e9, -3e8, 3.0)])
-def test_without_errors_open_loop_driving_ends_where_the_plan_does(knots, start):
-    plan = driven(knots, start=start)
-    run = simulator(plan, open_loop=True).run()
+@pytest.mark.parametrize("car", [CAR, FOUR_WHEEL])
+def test_without_errors_open_loop_driving_ends_where_the_plan_does(knots, start, car):
+    plan = driven(knots, car, start)
+    run = simulator(plan, car=car, open_loop=True).run()
     assert run.ending.outcome == "parked"
     assert math.dist(run.trajectory.poses[-1, :2], plan.poses[-1, :2]) < 1e-3
 
@@ -67,20 +69,22 @@ def test_a_bias_bends_an_open_loop_run_into_its_circle():
 
 
 @pytest.mark.parametrize("gear", [1, -1])
-def test_feedback_removes_a_constant_bias_in_either_gear(gear):
+@pytest.mark.parametrize("car", [CAR, FOUR_WHEEL])
+def test_feedback_removes_a_constant_bias_in_either_gear(gear, car):
     plan = driven([(0, 0, 0), (2, gear, 0), (20, gear, 0), (22, 0, 0)])
-    drives = simulator(plan, steering_error_deg=5, lag=0.3, delay=0.15)
+    drives = simulator(plan, car=car, steering_error_deg=5, lag=0.3, delay=0.15)
     for number in range(1, 6):
         _, across, turned = drives.run(number).ending.error
         assert abs(across) < 1e-3 and abs(turned) < 1e-3
 
 
-def test_feedback_corrects_a_bad_start_through_stops_and_gear_changes():
+@pytest.mark.parametrize("car", [CAR, FOUR_WHEEL])
+def test_feedback_corrects_a_bad_start_through_stops_and_gear_changes(car):
     errors = {"start_error": 0.15, "start_error_deg": 2, "steering_error_deg": 2, "lag": 0.3}
     errors |= {"delay": 0.1, "position_noise": 0.02}
 
     def final_errors(open_loop):
-        drives = simulator(driven(SHUNTING), open_loop=open_loop, **errors)
+        drives = simulator(driven(SHUNTING, car), car=car, open_loop=open_loop, **errors)
         return [drives.run(number).ending.position_error for number in range(1, 21)]
 
     assert max(final_errors(False)) < 0.05 < np.median(final_errors(True))
@@ -121,11 +125,12 @@ def test_a_graze_of_half_a_millimetre_between_two_ticks_is_seen(into, outcome):
     assert ending.contact is None or ending.contact.part == "front right corner"
 
 
-def test_the_least_clearance_agrees_with_the_verifier():
-    plan, solids = driven(S_BEND), (post(7, 0.2),)
-    run = simulator(plan, solids, steering_error_deg=2, open_loop=True).run()
+@pytest.mark.parametrize("car", [CAR, FOUR_WHEEL])
+def test_the_least_clearance_agrees_with_the_verifier(car):
+    plan, solids = driven(S_BEND, car), (post(7, 0.2),)
+    run = simulator(plan, solids, car, steering_error_deg=2, open_loop=True).run()
     exact = closest_approach(
-        Scenario(CAR, ORIGIN, PoseGoal(ORIGIN), 0.0, solids), run.trajectory
+        Scenario(car, ORIGIN, PoseGoal(ORIGIN), 0.0, solids), run.trajectory
     ).distance
     assert 0 < exact == pytest.approx(run.ending.clearance, abs=1e-3)
 

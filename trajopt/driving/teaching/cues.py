@@ -16,7 +16,11 @@ Point: TypeAlias = tuple[float, float]
 
 
 class Gauge(NamedTuple):
-    """How far a `point` of the body is along `direction`, plus heading, distance driven or time."""
+    """Something that the driver can read, as a weighted sum minus `zero`.
+
+    It adds how far a `point` of the body lies along `direction`, the heading, the distance driven
+    and the time.
+    """
 
     point: Point = (0.0, 0.0)
     direction: Point = (0.0, 0.0)
@@ -30,12 +34,15 @@ ODOMETER, CLOCK = Gauge(per_metre=1.0), Gauge(per_second=1.0)
 
 
 class Sight(NamedTuple):
+    """A gauge, and the name by which a lesson describes it."""
+
     name: SightName
     gauge: Gauge
 
 
 @kernel
 def read(gauge: Gauge, state: State) -> float:
+    """Give the reading of `gauge` for the car in `state`."""
     (x, y, theta), (along, across) = state.pose, gauge.point
     cos, sin = math.cos(theta), math.sin(theta)
     reading = gauge.direction[0] * (x + along * cos - across * sin)
@@ -45,7 +52,10 @@ def read(gauge: Gauge, state: State) -> float:
 
 
 def sights(scenario: Scenario, manoeuvre: Manoeuvre) -> list[Sight]:
-    """What ends each phase, about the world's origin. A pose goal's slot is the parked body."""
+    """Choose what the driver watches in each phase, in the coordinates of `scenario.local`.
+
+    With a pose goal, the parked body's rectangle stands for the slot.
+    """
     car, goal = scenario.car, scenario.local.goal_pose
     corners = next((slot.corners for slot in scenario.local.goal.slots), car.outlines(goal))
     nose, tail = (float(car.wheelbase + car.front_overhang), 0.0), (-float(car.rear_overhang), 0.0)

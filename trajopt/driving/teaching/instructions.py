@@ -9,14 +9,14 @@ from trajopt.wording import say
 
 
 def opening(lesson: Lesson, lang: str) -> str:
-    """How to move off."""
+    """Say how to move off, in the language `lang`."""
     first = lesson.manoeuvre.phases[0]
     steer = _steer(first, lang) if first.curvature else say("lesson.steer.hold", lang)
     return say("lesson.opening", lang, steer=steer, go=_go(first, lang))
 
 
 def sighting(lesson: Lesson, index: int, lang: str) -> str:
-    """What the driver sees at a cue."""
+    """Say what the driver sees at a cue. `index` counts from 0."""
     cue = lesson.cues[index]
     if cue.sight == "heading":
         return say("lesson.sight.heading", lang, value=abs(math.degrees(cue.value)))
@@ -35,7 +35,7 @@ def sighting(lesson: Lesson, index: int, lang: str) -> str:
 
 
 def action(lesson: Lesson, index: int, lang: str) -> str:
-    """What the driver does on a cue."""
+    """Say what the driver does on a cue."""
     phase, *later = lesson.manoeuvre.phases[index:]
     if not later:
         return say("lesson.stop_and_straighten" if phase.curvature else "lesson.stop", lang)
@@ -45,11 +45,13 @@ def action(lesson: Lesson, index: int, lang: str) -> str:
 
 
 def instruction(lesson: Lesson, index: int, lang: str) -> str:
+    """Say a cue's number, what the driver sees, and what to do then."""
     sight, act = sighting(lesson, index, lang), action(lesson, index, lang)
     return say("lesson.instruction", lang, number=index + 1, sight=sight, action=act)
 
 
 def outcome(ending: Ending, lang: str) -> str:
+    """Say how a run ended."""
     if ending.contact is None:
         return say(f"drive.outcome.{ending.outcome}", lang)
     part = say(f"drive.part.{ending.contact.part}", lang)

@@ -17,16 +17,19 @@ from trajopt.collision.world import World, build_world
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.textbook import Manoeuvre, seen_from
-from trajopt.driving.contact import INSTANT, ContactMonitor, watch
+from trajopt.driving.contact import ContactMonitor, watch
 from trajopt.driving.options import LessonOptions
 from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record, wheel_angle
 from trajopt.driving.teaching.cues import CLOCK, ODOMETER, Gauge, read
+from trajopt.driving.tuning import (
+    INSTANT,
+    LAST_STOP_WEIGHT,
+    LEARNER_STEP,
+    PROBE,
+    REHEARSALS,
+    SETTLED,
+)
 from trajopt.scene.scenario import Scenario
-
-STEP = 0.02  # s
-SETTLED = 4  # time constants after which a wheel has arrived
-REHEARSALS, PROBE = 6, 1e-3  # Gauss-Newton steps, and their difference in wheelbases
-LAST_STOP_WEIGHT = 30.0
 
 
 class Trigger(NamedTuple):
@@ -38,7 +41,7 @@ class Trigger(NamedTuple):
 
 
 class Order(NamedTuple):
-    """The steering obeys `earlier` until the time `arrives`."""
+    """The learner's commands. The delay makes the steering obey `earlier` until time `arrives`."""
 
     steering: float
     earlier: float
@@ -59,7 +62,7 @@ class Attempt:
 
 
 class Learner:
-    """`rolls[i]` says whether the phase after phase i begins without a stop."""
+    """Drives a manoeuvre. `rolls[i]` says whether the car goes on from phase i without a stop."""
 
     def __init__(self, scenario: Scenario, manoeuvre: Manoeuvre, options: LessonOptions) -> None:
         self._scenario, self._phases, self._speed = scenario, manoeuvre.phases, options.speed
@@ -67,11 +70,11 @@ class Learner:
         self._plant = Plant.of(scenario.car, options.lag, options.delay)
         self._start = scenario.local.start
         self._joints = manoeuvre.path(self._start).joints
-        self._angles = [math.atan(p.curvature * self._plant.wheelbase) for p in self._phases]
+        self._angles = [float(scenario.car.steering_for(p.curvature)) for p in self._phases]
         self.rolls, self._leads = self._plan_changes()
 
     def drive(self, triggers: Sequence[Trigger], solid: bool = True) -> Attempt:
-        """End each phase on its trigger. Unless `solid`, nothing is in the way."""
+        """Drive the manoeuvre, ending each phase on its trigger. Unless `solid`, hit nothing."""
         steering = float(self._scenario.start_steering)
         state = State(0.0, self._start, 0.0, steering, 0.0, 0.0)
         first = np.array([[0.0, *state.pose, 0.0, wheel_angle(self._plant, state)]])
@@ -79,9 +82,9 @@ class Learner:
         attempt = Attempt(state, Order(steering, steering, 0.0, 0.0), monitor, [first])
         for index, (phase, trigger) in enumerate(zip(self._phases, triggers, strict=True)):
             self._steer(attempt, self._angles[index], wait=not (index and self.rolls[index - 1]))
-            patience = (abs(phase.length) + 2 * self._scenario.car.length) / self._speed
-            patience += self._speed / self._plant.acceleration
-            self._go(attempt, math.copysign(self._speed, phase.length), trigger, patience)
+            time_limit = (abs(phase.length) + 2 * self._scenario.car.length) / self._speed
+            time_limit += self._speed / self._plant.acceleration
+            self._go(attempt, math.copysign(self._speed, phase.length), trigger, time_limit)
             if attempt.monitor.edge != NO_EDGE:
                 return attempt
             attempt.cues.append(attempt.state)
@@ -96,7 +99,7 @@ class Learner:
 
         This is Gauss-Newton on the distances at which the phases end, in an empty car park.
         """
-        wheelbase = self._plant.wheelbase
+        wheelbase = self._scenario.car.wheelbase
         marks = np.cumsum([abs(phase.length) for phase in self._phases]) - self._leads
         best, best_miss = self._rehearsal(marks)
         for _ in range(REHEARSALS):
@@ -110,13 +113,14 @@ class Learner:
         return best
 
     def _rehearsal(self, marks: Array) -> tuple[Attempt, Array]:
+        """Drive with the phases ending at the distances `marks`, and measure each stop's error."""
         attempt = self.drive([Trigger(ODOMETER, mark) for mark in marks.tolist()], solid=False)
         misses = np.array([seen_from(self._joints[i + 1], at) for i, at in attempt.stops.items()])
         misses[-1] *= LAST_STOP_WEIGHT
         return attempt, (misses * (1, 1, self._scenario.car.length)).ravel()
 
     def _plan_changes(self) -> tuple[list[bool], list[float]]:
-        """For each phase: whether to roll on, and roughly how far before its end to act."""
+        """Decide for each phase whether to roll on, and about how far before its end to act."""
         plant, speed, rolls, leads = self._plant, self._speed, [], []
         run_up, braking = (speed**2 / (2 * a) for a in (plant.acceleration, plant.deceleration))
         taken = run_up
@@ -143,12 +147,17 @@ class Learner:
             self._wait(attempt, plant.delay + turning + SETTLED * plant.lag)
 
     def _wait(self, attempt: Attempt, seconds: float) -> None:
-        self._go(attempt, 0.0, Trigger(CLOCK, attempt.state.t + seconds + INSTANT), seconds + STEP)
+        self._go(
+            attempt,
+            0.0,
+            Trigger(CLOCK, attempt.state.t + seconds + INSTANT),
+            seconds + LEARNER_STEP,
+        )
 
-    def _go(self, attempt: Attempt, speed: float, trigger: Trigger, patience: float) -> None:
+    def _go(self, attempt: Attempt, speed: float, trigger: Trigger, time_limit: float) -> None:
         if attempt.monitor.edge == NO_EDGE:
             order = attempt.order._replace(speed=speed)
-            rows = np.empty((math.ceil(patience / STEP) + 2, ROW_WIDTH))
+            rows = np.empty((math.ceil(time_limit / LEARNER_STEP) + 2, ROW_WIDTH))
             attempt.state, attempt.monitor, count = _drive_until(
                 self._world, self._plant, attempt.state, attempt.monitor, order, trigger, rows
             )
@@ -165,14 +174,17 @@ def _drive_until(
     trigger: Trigger,
     rows: Array,
 ) -> tuple[State, ContactMonitor, int]:
-    """Until the trigger fires, the car touches, or `rows` is full. Steps end on the events."""
+    """Drive until the trigger fires, the car touches, or `rows` is full, and count the rows.
+
+    A step is cut short where the trigger fires or a delayed command arrives.
+    """
     for row in range(len(rows)):
         to_come = trigger.sense * (trigger.value - read(trigger.gauge, state))
         if to_come <= 0:
             return state, monitor, row
-        steering, seconds = order.steering, STEP
+        steering, seconds = order.steering, LEARNER_STEP
         if state.t + INSTANT < order.arrives:
-            steering, seconds = order.earlier, min(STEP, order.arrives - state.t)
+            steering, seconds = order.earlier, min(LEARNER_STEP, order.arrives - state.t)
         after = move(plant, state, steering, order.speed, seconds)
         past = trigger.sense * (read(trigger.gauge, after) - trigger.value)
         if past >= 0:

@@ -11,16 +11,15 @@ from trajopt.curves.arcs import advance
 from trajopt.curves.textbook import Manoeuvre
 from trajopt.driving.contact import Contact
 from trajopt.driving.options import LessonOptions
-from trajopt.driving.plant import State
 from trajopt.driving.runs import Ending, Outcome, Run, as_trajectory, judge
 from trajopt.driving.teaching.cues import ODOMETER, SightName, read, sights
 from trajopt.driving.teaching.learner import Attempt, Learner, Trigger
+from trajopt.driving.tuning import WINDOW_PRECISION, WINDOW_STEP
 from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.scene.scenario import Scenario
 
 MAX_DURATION = 600  # s at the learner's speed
-SCAN, PRECISION = 0.01, 1e-4  # wheelbases: the steps outward from a cue, and the final bisection
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,10 @@ class Course:
         self._triggers = [self._trigger(index) for index in range(len(self._phases))]
 
     def run(self, cue: int = 1, late: float = 0.0) -> Run:
-        """Act on one cue `late` metres after it, and on the others when they are seen."""
+        """Drive with `cue`, counted from 1, acted on `late` metres late, and the others on time.
+
+        Raises `ProblemError` if there is no such cue, or it would come before its phase begins.
+        """
         if not 1 <= cue <= len(self._phases):
             raise ProblemError(f"cue: must be from 1 to {len(self._phases)} here, not {cue}")
         if -late > (most := self._earliest(cue - 1)):
@@ -107,6 +109,7 @@ class Course:
         return Run(trajectory, self._judge(attempt), tuple(state.t for state in attempt.cues))
 
     def cues(self) -> tuple[Cue, ...]:
+        """Describe each cue, with how early and how late it may be acted on."""
         parks = self._ending(0, 0.0).outcome == "parked"
         joints = np.cumsum([abs(phase.length) for phase in self._phases]).tolist()
         start, cues = self._scenario.start, []
@@ -128,7 +131,7 @@ class Course:
         state, phase, gauge = self._seen[index], self._phases[index], self._sights[index].gauge
         onward = advance(state.pose, math.copysign(1e-4, phase.length), phase.curvature)
         value = read(gauge, state)
-        rising = read(gauge, State(state.t, onward, *state[2:])) - value
+        rising = read(gauge, state._replace(pose=onward)) - value
         return Trigger(gauge, value, math.copysign(1.0, rising))
 
     def _earliest(self, index: int) -> float:
@@ -148,25 +151,25 @@ class Course:
         return self._judge(self._drive(index, late))
 
     def _limit(self, index: int, farthest: float) -> Limit:
-        parks, beyond = self._hold_out(index, 0.0, farthest, ("parked",))
+        parks, beyond = self._furthest_shift(index, 0.0, farthest, ("parked",))
         clear = parks
         if beyond is not None and beyond.contact is None:
-            clear, beyond = self._hold_out(index, parks, farthest, ("parked", "missed"))
+            clear, beyond = self._furthest_shift(index, parks, farthest, ("parked", "missed"))
         return Limit(abs(parks), abs(clear), beyond.contact if beyond else None)
 
-    def _hold_out(
+    def _furthest_shift(
         self, index: int, good: float, farthest: float, accepted: tuple[Outcome, ...]
     ) -> tuple[float, Ending | None]:
-        """How far from `good` the cue can move with an accepted outcome, and the ending beyond."""
+        """Move a cue on from `good` while the outcome is accepted. Also give the next ending."""
         wheelbase = self._scenario.car.wheelbase
-        steps = math.ceil(abs(farthest - good) / (SCAN * wheelbase))
+        steps = math.ceil(abs(farthest - good) / (WINDOW_STEP * wheelbase))
         for bad in np.linspace(good, farthest, steps + 1)[1:].tolist():
             if (beyond := self._ending(index, bad)).outcome not in accepted:
                 break
             good = bad
         else:
             return farthest, None
-        while abs(bad - good) > PRECISION * wheelbase:
+        while abs(bad - good) > WINDOW_PRECISION * wheelbase:
             middle = (good + bad) / 2
             if (ending := self._ending(index, middle)).outcome in accepted:
                 good = middle

@@ -13,34 +13,44 @@ import numpy as np
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import Trajectory
-from trajopt.driving.plant import Plant, State, within
+from trajopt.driving.plant import Plant, State, twist_slope, within
+from trajopt.driving.tuning import (
+    BODY_ERROR,
+    CATCH_UP_DISTANCE,
+    FINAL_WEIGHT,
+    MOST_CATCH_UP,
+    RATE_ERROR,
+    SETTLING,
+    STEERING_ERROR,
+    TICK,
+    WANDER_SHARE,
+)
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
-TICK = 0.01  # s between commands
-SETTLING = 1.0  # s after the plan's end, for the car to come to rest
-ALONG, ACROSS, HEADING, STEERING = range(4)
-X, Y, THETA, V, DELTA, CATCH_UP = range(6)
-
-# Errors that cost the same. The first is in wheelbases, and the others are shares of the limits.
-BODY_ERROR, STEERING_ERROR, RATE_ERROR = 0.01, 0.15, 0.25
-FINAL_WEIGHT = 3.0  # s of error that the final error counts for
-CATCH_UP_DISTANCE = 0.3  # wheelbases
-MOST_CATCH_UP = 0.3  # of the plan's speed, so that the car keeps the plan's gear
+ALONG, ACROSS, HEADING, STEERING = range(4)  # the parts of the error
 
 
 class Reference(NamedTuple):
-    """The plan at each tick, about the world's origin, and the steering's `gains` (n, 4).
+    """The plan at each tick (n,), in `scenario.local`, and the controller's gains there.
 
-    `ticks` (n, 6) holds x, y, θ, v, δ and the speed's gain (1/s).
+    `catch_up` (1/s) is the gain of the speed, and `gains` (n, 4) are those of the steering.
     """
 
-    ticks: Array
+    x: Array
+    y: Array
+    theta: Array
+    v: Array
+    delta: Array
+    catch_up: Array
     gains: Array
 
 
 def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: float) -> Reference:
-    """Larger errors, `wander` (m), get softer gains, which the steering's rate can follow."""
+    """Sample `plan` at every tick, and work out the gains.
+
+    A larger expected error, `wander` (m), gets softer gains, which the steering's rate can follow.
+    """
     car, start = scenario.car, scenario.start
     t = plan.t[0] + np.arange(0, plan.duration + plant.delay + SETTLING, TICK)
     x, y, theta = (
@@ -52,29 +62,34 @@ def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: 
     theta += math.tau * round((start.theta - theta[0]) / math.tau)
     # At speed the gain falls again, so that a car which catches up can still brake in time.
     catch_up = abs(v) / (CATCH_UP_DISTANCE * car.wheelbase + 2 * v**2 / car.max_deceleration)
-    ticks = np.column_stack([x, y, theta, v, delta, catch_up])
-    return Reference(ticks, _gains(car, ticks, max(BODY_ERROR * car.wheelbase, wander / 2)))
+    body_error = max(BODY_ERROR * car.wheelbase, WANDER_SHARE * wander)
+    gains = _gains(car, _error_models(car, v, delta, catch_up), body_error)
+    return Reference(x, y, theta, v, delta, catch_up, gains)
 
 
-def _gains(car: Car, ticks: Array, body_error: float) -> Array:
-    """The backward Riccati recursion. The input is the change of steering in one tick."""
-    step, tangent = ticks[:, V] * TICK, np.tan(ticks[:, DELTA])
-    turn = step * tangent / car.wheelbase
-    models = np.tile(np.eye(4), (len(ticks), 1, 1))
-    models[:, ALONG, ALONG] -= ticks[:, CATCH_UP] * TICK
-    models[:, ALONG, ACROSS], models[:, ACROSS, ALONG] = turn, -turn
-    models[:, ACROSS, HEADING] = step
-    models[:, HEADING, ALONG] = -ticks[:, CATCH_UP] * TICK * tangent / car.wheelbase
-    models[:, HEADING, STEERING] = step * (1 + tangent**2) / car.wheelbase
+def _error_models(car: Car, v: Array, delta: Array, catch_up: Array) -> Array:
+    """Linearize the vehicle model: each matrix (n, 4, 4) takes the error to the next tick."""
+    per_metre, slope = car.model.twist(1.0, delta, np), twist_slope(car.model, delta)
+    rates = np.zeros((len(v), 4, 4))
+    for part, rate in zip((ALONG, ACROSS, HEADING), per_metre, strict=True):
+        rates[:, part, ALONG] = -catch_up * rate  # a car that is ahead is slowed
+    rates[:, ALONG, ACROSS] = v * per_metre.yaw
+    rates[:, ACROSS, ALONG] -= v * per_metre.yaw
+    rates[:, ALONG, HEADING], rates[:, ACROSS, HEADING] = -v * per_metre.sideways, v
+    rates[:, ACROSS, STEERING], rates[:, HEADING, STEERING] = v * slope.sideways, v * slope.yaw
+    return np.eye(4) + TICK * rates
 
+
+def _gains(car: Car, models: Array, body_error: float) -> Array:
+    """Run the Riccati recursion backward. The input is the change of steering in one tick."""
     nose, tail = car.wheelbase + car.front_overhang, -car.rear_overhang
     ends = np.array([[0, 1, nose, 0], [0, 1, tail, 0]]) / body_error
     at_the_ends = ends.T @ ends / 2
     running = TICK * (at_the_ends + np.diag([0, 0, 0, (STEERING_ERROR * car.max_steering) ** -2]))
     effort = 1 / (TICK * (RATE_ERROR * car.max_steering_rate) ** 2)
 
-    to_go, gains = FINAL_WEIGHT * at_the_ends, np.empty((len(ticks), 4))
-    for tick in reversed(range(len(ticks))):
+    to_go, gains = FINAL_WEIGHT * at_the_ends, np.empty((len(models), 4))
+    for tick in reversed(range(len(models))):
         pulled = to_go @ models[tick]
         gains[tick] = pulled[STEERING] / (effort + to_go[STEERING, STEERING])
         to_go = running + models[tick].T @ pulled - np.outer(pulled[STEERING], gains[tick])
@@ -83,28 +98,29 @@ def _gains(car: Car, ticks: Array, body_error: float) -> Array:
 
 
 @kernel
-def pose_error(ticks: Array, tick: int, pose: Pose) -> Pose:
-    x, y, theta = pose.x - ticks[tick, X], pose.y - ticks[tick, Y], ticks[tick, THETA]
+def pose_error(reference: Reference, tick: int, pose: Pose) -> Pose:
+    """Give `pose` as seen from the plan's pose at `tick`."""
+    x, y, theta = pose.x - reference.x[tick], pose.y - reference.y[tick], reference.theta[tick]
     cos, sin = math.cos(theta), math.sin(theta)
     return Pose(x * cos + y * sin, y * cos - x * sin, pose.theta - theta)
 
 
 @kernel
-def speed_command(ticks: Array, tick: int, belief: State) -> float:
-    """The plan's next speed, and a little more if the car is behind."""
-    planned: float = ticks[tick + 1, V]
-    ahead = pose_error(ticks, tick, belief.pose).x
-    return planned - within(ticks[tick, CATCH_UP] * ahead, MOST_CATCH_UP * abs(planned))
+def speed_command(reference: Reference, tick: int, belief: State) -> float:
+    """Give the plan's next speed (m/s), corrected a little if the car is behind or ahead."""
+    planned: float = reference.v[tick + 1]
+    ahead = pose_error(reference, tick, belief.pose).x
+    return planned - within(reference.catch_up[tick] * ahead, MOST_CATCH_UP * abs(planned))
 
 
 @kernel
 def steering_command(plant: Plant, reference: Reference, tick: int, belief: State) -> float:
-    """`tick` and `belief` are those of the moment at which the command will take effect."""
-    ticks, gains = reference
-    error = pose_error(ticks, tick, belief.pose)
-    change = ticks[tick + 1, DELTA] - ticks[tick, DELTA]
+    """Give the angle (rad) to command. `tick` and `belief` are of the moment it takes effect."""
+    gains = reference.gains
+    error = pose_error(reference, tick, belief.pose)
+    change = reference.delta[tick + 1] - reference.delta[tick]
     change -= gains[tick, ALONG] * error.x + gains[tick, ACROSS] * error.y
     change -= gains[tick, HEADING] * error.theta
-    change -= gains[tick, STEERING] * (belief.servo + belief.bias - ticks[tick, DELTA])
+    change -= gains[tick, STEERING] * (belief.servo + belief.bias - reference.delta[tick])
     response = 1 - math.exp(-TICK / plant.lag) if plant.lag else 1.0
     return within(belief.servo + change / response, plant.lock)

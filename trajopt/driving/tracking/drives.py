@@ -13,9 +13,9 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.plant import ROW_WIDTH
 from trajopt.driving.runs import Ending, Outcome, Run
-from trajopt.driving.tracking.controller import SETTLING, TICK
 from trajopt.driving.tracking.reserve import Reserve
 from trajopt.driving.tracking.simulator import Simulator
+from trajopt.driving.tuning import SETTLING, TICK
 from trajopt.errors import ProblemError
 from trajopt.motion.metrics import gear_change_rows
 from trajopt.problem.problem import Problem
@@ -72,12 +72,12 @@ class Drive:
 
     @cached_property
     def scenario(self) -> Scenario:
-        """With the real car's limits, and the slot that the plan ends in."""
+        """The scenario with the real car's limits, and with the slot that the plan ends in."""
         return _aimed(self.problem.scenario, self.plan.slot)
 
     @property
     def gear_changes(self) -> int:
-        """Of the plan."""
+        """The number of gear changes in the plan."""
         return len(gear_change_rows(self.scenario.car, self.plan.trajectory.v))
 
     def count(self, outcome: Outcome) -> int:
@@ -103,6 +103,10 @@ class Drive:
 def drive_plan(
     problem: Problem, plan: Plan, options: DriveOptions, on_run: Callable[[], object] | None = None
 ) -> Drive:
+    """Drive a verified `plan` of `problem` as many times as `options` says.
+
+    `on_run` is called after each run. Raises `ProblemError` if the plan or the runs are too long.
+    """
     scenario, duration = _aimed(problem.scenario, plan.slot), plan.trajectory.duration
     _check_size(duration, options)
     simulator = Simulator(scenario, plan.trajectory, options, problem.seed)
@@ -125,11 +129,13 @@ def drive_plan(
 
 
 def _merit(ending: Ending) -> tuple[int, float, float]:
+    """Give a key that sorts endings from the worst to the best."""
     rank = ("contact", "missed", "parked").index(ending.outcome)
     return rank, ending.clearance or 0.0, -ending.position_error
 
 
 def _aimed(scenario: Scenario, slot: str | None) -> Scenario:
+    """Replace a choice of slots by the slot of this name."""
     if not isinstance(scenario.goal, SlotChoice):
         return scenario
     return replace(

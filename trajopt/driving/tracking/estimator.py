@@ -1,6 +1,7 @@
 """An extended Kalman filter for the pose and the steering bias.
 
-It runs its own copy of the car on the commands that were given, and corrects that by the fixes.
+It runs its own copy of the car on the commands that were given, and corrects that by each fix,
+which is a noisy measurement of the pose.
 """
 
 import math
@@ -10,22 +11,21 @@ import numpy as np
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.driving.options import DriveOptions
-from trajopt.driving.plant import Plant, State, arc_between, move
+from trajopt.driving.plant import Plant, State, arc_between, move, twist_slope
+from trajopt.driving.tuning import LEAST_NOISE, PROCESS_NOISE
 
 X, Y, HEADING, BIAS = range(4)
-SLIP = 3e-3  # wheelbases, or radians, by which the filter lets the model stray in one wheelbase
-SHARPEST = 1e-4  # wheelbases, or radians: no measurement is trusted further than this
 
 
 def noise_variances(plant: Plant, options: DriveOptions) -> Array:
-    """(3,): of a fix's x, y and heading."""
-    position = max(options.position_noise, SHARPEST * plant.wheelbase)
-    heading = max(math.radians(options.heading_noise_deg), SHARPEST)
+    """Give the variances (3,) of a fix's x, y and heading."""
+    position = max(options.position_noise, LEAST_NOISE * plant.model.wheelbase)
+    heading = max(math.radians(options.heading_noise_deg), LEAST_NOISE)
     return np.square([position, position, heading])
 
 
 def first_covariance(plant: Plant, options: DriveOptions) -> Array:
-    """(4, 4). The start is known no better than one fix would tell."""
+    """Give the covariance (4, 4) at the start, which is known no better than by one fix."""
     angles = np.radians([options.start_error_deg, options.steering_error_deg])
     uniform = np.square([options.start_error, options.start_error, *angles]) / 3
     return np.diag(uniform + np.append(noise_variances(plant, options), 0.0))
@@ -35,16 +35,18 @@ def first_covariance(plant: Plant, options: DriveOptions) -> Array:
 def predict(
     plant: Plant, belief: State, covariance: Array, steering: float, speed: float, seconds: float
 ) -> State:
-    """One step of the model. `covariance` becomes F P Fᵀ + Q, in place."""
+    """Move `belief` on by one step of the model. `covariance` becomes F P Fᵀ + Q, in place."""
     after = move(plant, belief, steering, speed, seconds)
-    length, curvature = arc_between(plant, belief, after)
-    turn_per_bias = length * (1 + (curvature * plant.wheelbase) ** 2) / plant.wheelbase
+    length, angle = arc_between(plant, belief, after)
+    slope, wheelbase = twist_slope(plant.model, angle), plant.model.wheelbase
     _shear(covariance, X, HEADING, belief.pose.y - after.pose.y)
     _shear(covariance, Y, HEADING, after.pose.x - belief.pose.x)
-    _shear(covariance, HEADING, BIAS, turn_per_bias)
-    stray = SLIP**2 * abs(length) / plant.wheelbase
-    covariance[X, X] += stray * plant.wheelbase**2
-    covariance[Y, Y] += stray * plant.wheelbase**2
+    _shear(covariance, X, BIAS, -length * slope.sideways * math.sin(belief.pose.theta))
+    _shear(covariance, Y, BIAS, length * slope.sideways * math.cos(belief.pose.theta))
+    _shear(covariance, HEADING, BIAS, length * slope.yaw)
+    stray = PROCESS_NOISE**2 * abs(length) / wheelbase
+    covariance[X, X] += stray * wheelbase**2
+    covariance[Y, Y] += stray * wheelbase**2
     covariance[HEADING, HEADING] += stray
     return after
 
@@ -69,7 +71,7 @@ def correct(belief: State, covariance: Array, fix: Pose, variances: Array) -> St
 
 @kernel
 def _shear(covariance: Array, target: int, source: int, factor: float) -> None:
-    """The covariance after one state has gained `factor` times another."""
+    """Update the covariance for a step that adds `factor` times `source` to `target`."""
     for i in range(4):
         covariance[target, i] += factor * covariance[source, i]
     for i in range(4):

@@ -6,15 +6,13 @@ from dataclasses import astuple, dataclass
 from trajopt.collision.distance import clearance_at
 from trajopt.collision.world import build_world
 from trajopt.driving.options import DriveOptions
+from trajopt.driving.tuning import CORRECTION, LEAD_SHARE, LEAST_CLEARANCE, MOST_ROOM, MOST_STEERING
 from trajopt.problem.datasheet import MIN_LOCK_DEG
 from trajopt.problem.problem import Problem
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
-MOST_STEERING = 0.4  # of the lock, and of the rate
-MOST_ROOM = 0.5  # of what the start, the goal and the slot have to spare
-LEAST_CLEARANCE = 2e-3  # wheelbases; even a perfect car strays, as its commands come in ticks
 FLOOR = math.radians(1.001 * MIN_LOCK_DEG)  # a problem may have no less lock or rate
 
 
@@ -32,20 +30,20 @@ class Reserve:
 
 
 def wander(car: Car, options: DriveOptions) -> float:
-    """How far (m) the body is expected to stray from the plan under feedback."""
+    """Estimate how far (m) the body strays from the plan under feedback."""
     angles = options.steering_error_deg / 2 + options.heading_noise_deg + options.start_error_deg
     return options.position_noise + options.start_error + car.wheelbase * math.radians(angles)
 
 
 def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
-    """The reserve that the errors call for, whatever room the scene has.
+    """Work out the reserve that the errors call for, whatever room the scene has.
 
-    The lock must cover the bias, a correction of the wander, and a share of the lead that the
-    command needs over a lagging wheel. The rate keeps the same share of itself as the lock.
+    The steering reserve covers the bias, a correction of the wander, and a part of the angle that
+    is lost to lag and delay. The rate gives up the same share of its limit as the lock does.
     """
     car, stray = scenario.car, wander(scenario.car, options)
-    lead = 0.1 * car.max_steering_rate * (options.lag + options.delay)
-    steering = math.radians(options.steering_error_deg) + 0.5 * stray / car.wheelbase
+    lead = LEAD_SHARE * car.max_steering_rate * (options.lag + options.delay)
+    steering = math.radians(options.steering_error_deg) + CORRECTION * stray / car.wheelbase
     share = min(MOST_STEERING, options.reserve * (steering + lead) / car.max_steering)
     room = options.reserve * stray
     margin = room if scenario.goal.slots else 0.0
@@ -55,7 +53,7 @@ def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
 
 
 def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
-    """As much of `wanted` as the start, the goal and the slot leave room for."""
+    """Give as much of `wanted` as the start, the goal and the slot leave room for."""
     car, goal, world = scenario.car, scenario.goal, build_world(scenario)
     slots = [option for option in goal.options if isinstance(option, SlotGoal)]
     ends = [option.target(car) for option in goal.options]
@@ -74,7 +72,7 @@ def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
 
 
 def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
-    """The stricter problem that is planned. Its solutions also solve `problem`."""
+    """Make the stricter problem that is planned. Its solutions also solve `problem`."""
     scenario, car = problem.scenario, problem.scenario.car
     fields: dict[str, object] = {"clearance": problem.clearance + reserve.clearance}
     if reserve.steering:

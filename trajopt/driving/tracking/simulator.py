@@ -16,18 +16,14 @@ from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record
 from trajopt.driving.runs import Ending, Run, as_trajectory, judge
 from trajopt.driving.tracking import estimator
 from trajopt.driving.tracking.controller import (
-    DELTA,
-    TICK,
     Reference,
-    V,
     build_reference,
     speed_command,
     steering_command,
 )
 from trajopt.driving.tracking.reserve import wander
+from trajopt.driving.tuning import TICK, TICKS_PER_FIX
 from trajopt.scene.scenario import Scenario
-
-TICKS_PER_FIX = 10
 
 
 class Driver(NamedTuple):
@@ -57,16 +53,17 @@ class Simulator:
         )
 
     def run(self, number: int = 1) -> Run:
+        """Drive the run with this `number`, and give its whole motion."""
         rows, _, ending = self.record(number)
         return Run(as_trajectory(self._scenario, rows), ending)
 
     def record(self, number: int) -> tuple[Array, float, Ending]:
-        """A run's rows about the world's origin, its steering bias, and its ending."""
+        """Drive a run. Gives its rows in `scenario.local`, its bias (rad) and its ending."""
         options, random = self._options, np.random.default_rng([self._seed, number])
         angles = np.radians([options.start_error_deg, options.steering_error_deg])
         spread = [options.start_error, options.start_error, *angles]
         along, across, turned, bias = (random.uniform(-1, 1, 4) * spread + 0.0).tolist()
-        ideal, ticks = self._driver.belief, len(self._driver.reference.ticks)
+        ideal, ticks = self._driver.belief, len(self._driver.reference.v)
         x, y = place([(along, across)], ideal.pose)[0].tolist()
         start = ideal._replace(pose=Pose(x, y, ideal.pose.theta + turned), bias=bias)
         scale = (*[options.position_noise] * 2, math.radians(options.heading_noise_deg))
@@ -88,19 +85,22 @@ def _follow(
     noise: Array,
     rows: Array,
 ) -> tuple[int, ContactMonitor]:
-    """The loop. The true `state` reaches the controller only through a noisy `fix`."""
-    ticks, belief, covariance = driver.reference.ticks, driver.belief, driver.covariance.copy()
-    commands = np.empty(len(ticks))
+    """Drive the plan and fill `rows`. Gives the number of rows, and the monitor at the end.
+
+    The controller never sees the true `state`, only a noisy `fix` of it.
+    """
+    plan, belief, covariance = driver.reference, driver.belief, driver.covariance.copy()
+    commands = np.empty(len(plan.v))
     record(plant, state, rows, 0)
-    for tick in range(len(ticks) - 1):
+    for tick in range(len(plan.v) - 1):
         if driver.open_loop:
-            commands[tick], speed = ticks[tick + 1, DELTA], ticks[tick + 1, V]
+            commands[tick], speed = plan.delta[tick + 1], plan.v[tick + 1]
         else:
             if tick % TICKS_PER_FIX == 0:
                 (x, y, theta), row = state.pose, tick // TICKS_PER_FIX
                 fix = Pose(x + noise[row, 0], y + noise[row, 1], theta + noise[row, 2])
                 belief = estimator.correct(belief, covariance, fix, driver.noise_variances)
-            speed = speed_command(ticks, tick, belief)
+            speed = speed_command(plan, tick, belief)
             commands[tick] = _steer(plant, driver, commands, tick, belief)
         steering = _arriving(plant, commands, tick, driver.belief.servo)
         if not driver.open_loop:
@@ -110,18 +110,18 @@ def _follow(
         record(plant, state, rows, tick + 1)
         if monitor.edge != NO_EDGE:
             return tick + 2, monitor
-    return len(ticks), monitor
+    return len(plan.v), monitor
 
 
 @kernel
 def _steer(plant: Plant, driver: Driver, commands: Array, tick: int, belief: State) -> float:
     """Look ahead through the commands that are still on their way, and steer for that moment."""
-    ticks = driver.reference.ticks
-    then = min(tick + _whole_ticks(plant), len(ticks) - 2)
+    plan = driver.reference
+    then = min(tick + _whole_ticks(plant), len(plan.v) - 2)
     for ahead in range(tick, then):
         steering = _arriving(plant, commands, ahead, driver.belief.servo)
-        belief = move(plant, belief, steering, ticks[ahead + 1, V], TICK)
-    return steering_command(plant, driver.reference, then, belief)
+        belief = move(plant, belief, steering, plan.v[ahead + 1], TICK)
+    return steering_command(plant, plan, then, belief)
 
 
 @kernel
@@ -131,7 +131,7 @@ def _whole_ticks(plant: Plant) -> int:
 
 @kernel
 def _arriving(plant: Plant, commands: Array, tick: int, at_first: float) -> float:
-    """The mean command that reaches the steering during `tick`, after the delay."""
+    """Give the mean command that reaches the steering during `tick`, after the delay."""
     whole = _whole_ticks(plant)
     newer = commands[tick - whole] if tick >= whole else at_first
     older = commands[tick - whole - 1] if tick > whole else at_first
