@@ -14,7 +14,7 @@ from benchmarks.harness import (
     timed_solve,
     with_progress,
 )
-from benchmarks.scenes import COUNT, VEHICLES, scenes
+from benchmarks.scenes import COUNT, VARIANTS, VEHICLES, scenes
 from benchmarks.sites import SITES
 from trajopt import Problem
 
@@ -53,10 +53,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the generator")
     parser.add_argument("--cost", default="min-steering")
     parser.add_argument("--thorough", type=int, default=80, help="scenes also solved at thorough")
+    parser.add_argument("--variants", nargs="+", choices=list(VARIANTS), default=[])
     options = parser.parse_args()
     chosen = [made for made in scenes(options.count, options.seed) if made.site in options.sites]
     outcomes, faults = [], {}
     for made in with_progress(chosen):
+        for variant in options.variants:
+            made.data["vehicle"] |= VARIANTS[variant](made.data["vehicle"])
         runs = []
         for effort in ["normal", "thorough"] if len(outcomes) < options.thorough else ["normal"]:
             problem = Problem.from_data({**made.data, "effort": effort, "cost": options.cost})

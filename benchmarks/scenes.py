@@ -2,6 +2,7 @@
 
 import argparse
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -105,6 +106,24 @@ def scene(number: int, seed: int = 0) -> Scene:
     shift = random.uniform(-1, 1, 2) * random.choice([100, 5e6], p=[0.8, 0.2])  # or map metres
     frame = Frame(random.random() < 0.5, 1.0, random.uniform(-math.pi, math.pi), tuple(shift))
     return Scene(name, kind, model, frame.problem(data), frame.poses(site.route))
+
+
+def _shaped(vehicle: dict[str, Any]) -> dict[str, Any]:
+    """An outline in the vehicle's rectangle: chamfered corners, and mirrors at the full width."""
+    back, front = -vehicle["rear_overhang"], vehicle["wheelbase"] + vehicle["front_overhang"]
+    half, mirror = vehicle["width"] / 2, 0.75 * vehicle["wheelbase"]
+    side, cut = 0.9 * half, 0.3 * half
+    left = [(front, side - cut), (front - cut, side), (mirror + cut / 2, side), (mirror, half)]
+    left += [(mirror - cut / 2, half), (mirror - cut / 2, side), (back + cut, side)]
+    left += [(back, side - cut)]
+    return {"outline": [[x, y] for x, y in left] + [[x, -y] for x, y in left[::-1]]}
+
+
+# Fields to add to a scene's vehicle. None of them makes a scene impossible.
+VARIANTS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "outline": _shaped,
+    "rear-steering": lambda vehicle: {"rear_steering_ratio": 0.25},
+}
 
 
 def scenes(count: int = COUNT, seed: int = 0) -> list[Scene]:

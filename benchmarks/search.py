@@ -43,7 +43,7 @@ PEERS = {name: Peer(name) for name in ("RRTstar", "RRTConnect", "BITstar")} | {
 @numba.njit
 def _is_free(x: float, y: float, theta: float, body: Array, edges: Array, boxes: Array) -> bool:
     """Our own collision test. It takes plain arrays, which numba unpacks fastest."""
-    world = World(Body(body[0], body[1], body[2]), edges, boxes, False)
+    world = World(Body(body[0], body[1], body[2]), edges[:0], edges, boxes, False)
     return nearest_edge(world, Pose(x, y, theta), 1e-9)[1] == NO_EDGE
 
 

@@ -36,14 +36,14 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
     for option, arrival, to_middle in zip(options, arrivals, to_middles, strict=True):
         slot = option.slot
         turn = max(0.0, abs(wrap(slot.heading - scenario.start.theta)) - option.heading_tolerance)
-        length = max(
-            to_middle - shapely.minimum_bounding_radius(arrival), turn * car.turning_radius
-        )
+        length = to_middle - shapely.minimum_bounding_radius(arrival)
         if not space.intersects(arrival):
             length = math.inf
         elif routes:
             destination = np.array(option.destination)
             length = max(length, routes.distance(destination, arrival))
+        # With rear steering the rear axle also moves sideways, which adds nothing to the length.
+        length = max(length * math.cos(car.slip(car.max_steering)), turn * car.turning_radius)
         bounds[slot.name] = (
             SAFETY * _least_cost(scenario, cost, length, turn, top_speed)
             if math.isfinite(length)

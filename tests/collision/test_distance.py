@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,10 +15,11 @@ from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 
 FULL_LOCK = 1 / 5.5
+NOTCHED = ((-1.2, -0.9), (3.0, -0.9), (3.7, 0.9), (2.0, 0.9), (1.0, -0.5), (0.0, 0.9), (-1.2, 0.3))
 
 
-def world_of(*solids, boundary=None):
-    return build_world(Scenario(CAR, ORIGIN, PoseGoal(ORIGIN), 0.0, solids, boundary))
+def world_of(*solids, boundary=None, car=CAR):
+    return build_world(Scenario(car, ORIGIN, PoseGoal(ORIGIN), 0.0, solids, boundary))
 
 
 @pytest.mark.parametrize(
@@ -39,13 +41,24 @@ def test_an_empty_world_is_infinitely_clear():
     assert clearance_at(world_of(), ORIGIN) == math.inf
 
 
-def test_distances_agree_with_shapely():
+@pytest.mark.parametrize("outline", [None, NOTCHED])
+def test_distances_agree_with_shapely(outline):
+    car = replace(CAR, outline=outline)
     random = np.random.default_rng(0)
     chains = random.uniform(-30, 30, (40, 1, 2)) + random.normal(0, 2, (40, 3, 2))
-    world, lines = world_of(*(line(*chain) for chain in chains)), shapely.multilinestrings(chains)
+    world = world_of(*(line(*chain) for chain in chains), car=car)
+    lines = shapely.multilinestrings(chains)
     poses = random.uniform(-35, 35, (500, 3))
-    expected = shapely.distance(shapely.polygons(CAR.outlines(poses)), lines)
+    expected = shapely.distance(shapely.polygons(car.outlines(poses)), lines)
     assert [clearance_at(world, Pose(*pose)) for pose in poses.tolist()] == pytest.approx(expected)
+
+
+def test_a_post_in_a_notch_is_clear_and_one_in_the_body_is_not():
+    car = replace(CAR, outline=NOTCHED)
+    assert clearance_at(world_of(circle(1, 0.9, 0.1), car=car), ORIGIN) == pytest.approx(
+        1.4 / math.hypot(1, 1.4) - 0.1
+    )
+    assert clearance_at(world_of(circle(2.5, 0, 0.01), car=car), ORIGIN) == 0
 
 
 def test_a_post_between_two_clear_poses_stops_the_car():

@@ -3,15 +3,15 @@
 import pytest
 
 import trajopt
-from benchmarks.scenes import scene
+from benchmarks.scenes import VARIANTS, scene
 from tests.obstruction.witnesses import witnessed
 from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import find_obstruction
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(30))
 def test_a_scene_built_round_a_verified_motion(seed):
-    problem, path = witnessed(seed)
+    problem, path = witnessed(seed, VARIANTS if seed >= 20 else ())
     assert trajopt.verify(problem, time_path(problem.scenario, path, continuous=False)).passed
     assert find_obstruction(problem.scenario) is None
 

@@ -6,19 +6,21 @@ import math
 import numpy as np
 import shapely
 
-from benchmarks.scenes import LENGTHS, VEHICLES, pose_table
+from benchmarks.scenes import LENGTHS, VARIANTS, VEHICLES, pose_table
 from trajopt.core.geometry import Pose, place, rectangle
-from trajopt.core.path import Path, Segment
+from trajopt.core.path import Segment
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
 
 
-def witnessed(seed):
+def witnessed(seed, variants=()):
     """A problem, and a path that solves it with only millimetres to spare."""
     random = np.random.default_rng(seed)
     figures, unit = list(VEHICLES.values())[seed % len(VEHICLES)]
     vehicle = dict(zip((*LENGTHS, "max_steering_deg"), figures, strict=False))
     vehicle |= {"max_steering_rate_deg": 30, "max_speed": 2 * unit, "max_acceleration": unit}
+    for variant in variants:
+        vehicle |= VARIANTS[variant](vehicle)
     car = Vehicle(**vehicle).car
     origin = random.uniform(-1, 1, 2) * random.choice([0, 100, 5e6])
     start = Pose(0.0, 0.0, random.uniform(-math.pi, math.pi))
@@ -29,7 +31,7 @@ def witnessed(seed):
         )
         for _ in range(random.integers(1, 6))
     )
-    poses = Path(start, segments).sample(car.length / 150)
+    poses = car.path(start, segments).sample(car.length / 150)
     clearance = unit * random.choice([0, 0.1])
     data = {"vehicle": vehicle, "clearance": clearance}
     data |= _walls(random, car, poses, clearance + 0.004 * unit, origin)
@@ -46,7 +48,7 @@ def witnessed(seed):
     if random.random() < 0.3:
         area = place(rectangle(0, car.length / 50, car.length), poses[len(poses) // 2])
         data["zones"] = [{"points": area.tolist(), "max_speed": unit}]
-    return Problem.from_data(data), Path(Pose(*poses[0]), segments)
+    return Problem.from_data(data), car.path(Pose(*poses[0]), segments)
 
 
 def _walls(random, car, poses, gap, origin):
@@ -71,7 +73,7 @@ def _walls(random, car, poses, gap, origin):
 
 
 def _slot(random, car, pose):
-    x, y = car.outlines(pose).mean(axis=0).tolist()
+    x, y = place(car.corners, pose).mean(axis=0).tolist()
     play, heading = random.choice([1.01, 1.4]), math.degrees(pose[2])
     size = {"slot_length": play * car.length, "slot_width": play * car.width}
     turn = {"heading_deg": heading, "direction_deg": heading + 90}

@@ -66,6 +66,12 @@ def test_an_outline_replaces_the_rectangle_in_either_winding():
     assert found == car(outline=outline[::-1], width=None, front_overhang=None, rear_overhang=None)
 
 
+def test_changing_a_size_that_the_outline_replaces_is_refused():
+    shaped = {**PLAIN, **sheet(outline=[[-1, -1], [4, 0], [-1, 1]])}
+    assert "vehicle.width: has no effect" in refusal(shaped, {"vehicle.width": 2})
+    assert build(shaped, {"vehicle.width": 3, "vehicle.outline": None}).scenario.car.width == 3
+
+
 def test_forms_that_agree_give_the_more_cautious():
     assert car(turning_radius=5.5, turning_radius_at="rear-axle").turning_radius == pytest.approx(
         5.5

@@ -19,7 +19,7 @@ class SafetyMargin(NamedTuple):
 
 @kernel
 def corner_speed(body: Body, curvature: float) -> float:
-    """How far the fastest point of the body moves for each metre of the rear axle."""
+    """How far the fastest point of the body moves for each metre of an arc, at most."""
     bend = abs(curvature)
     return math.hypot(1 + bend * body.half_width, bend * max(body.front, -body.back))
 
@@ -28,10 +28,10 @@ def corner_speed(body: Body, curvature: float) -> float:
 def free_distance(
     world: World, safety_margin: SafetyMargin, pose: Pose, length: float, curvature: float
 ) -> float:
-    """How much of |length| the car can drive from `pose`, which must not be buried.
+    """How much of |length| the car can drive from `pose`, which must not be inside a solid.
 
     From a pose with clearance d, no point of the body can close in by more than it moves, so
-    the next test may wait until the fastest point has moved d - berth.distance.
+    the next test may wait until the fastest point has moved d - safety_margin.distance.
     """
     speed, total = corner_speed(world.body, curvature), abs(length)
     stride = world.body.front - world.body.back

@@ -1,7 +1,7 @@
 """Exact distances from the car's body to the world."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 
 TOP_BOX, NO_EDGE = 1, -1
+Point: TypeAlias = tuple[float, float]
 
 
 class Extent(NamedTuple):
@@ -70,9 +71,7 @@ def edges_near(world: World, points: Array, reach: float) -> Indices:
 
 
 @kernel
-def _edge_to_rectangle(
-    a: tuple[float, float], b: tuple[float, float], half_x: float, half_y: float
-) -> float:
+def _edge_to_rectangle(a: Point, b: Point, half_x: float, half_y: float) -> float:
     """Distance from the segment ab to the filled rectangle ±half_x by ±half_y."""
     (ax, ay), (bx, by) = a, b
     run, rise = bx - ax, by - ay
@@ -96,6 +95,38 @@ def _edge_to_rectangle(
     if 0 < to_x * run + to_y * rise < length_squared:
         squared = min(squared, (to_y * run - to_x * rise) ** 2 / length_squared)
     return math.sqrt(squared)
+
+
+@kernel
+def _squared_to_segment(point: Point, a: Point, b: Point) -> float:
+    run, rise, x, y = b[0] - a[0], b[1] - a[1], point[0] - a[0], point[1] - a[1]
+    along, length_squared = x * run + y * rise, run * run + rise * rise
+    share = min(along / length_squared, 1.0) if along > 0 else 0.0
+    return (x - share * run) ** 2 + (y - share * rise) ** 2
+
+
+@kernel
+def _is_left(point: Point, a: Point, b: Point) -> bool:
+    return (b[0] - a[0]) * (point[1] - a[1]) > (b[1] - a[1]) * (point[0] - a[0])
+
+
+@kernel
+def _edge_to_polygon(a: Point, b: Point, polygon: Array) -> float:
+    """Distance from the segment ab to a filled simple `polygon` (n, 2)."""
+    squared, inside = math.inf, False
+    for index in range(len(polygon)):
+        p, q = (
+            (polygon[index - 1, 0], polygon[index - 1, 1]),
+            (polygon[index, 0], polygon[index, 1]),
+        )
+        a_is_left = _is_left(a, p, q)
+        if a_is_left != _is_left(b, p, q) and _is_left(p, a, b) != _is_left(q, a, b):
+            return 0.0
+        if (p[1] > a[1]) != (q[1] > a[1]) and a_is_left == (q[1] > p[1]):
+            inside = not inside  # a ray from a crosses this side
+        to_side = min(_squared_to_segment(a, p, q), _squared_to_segment(b, p, q))
+        squared = min(squared, to_side, _squared_to_segment(q, a, b))
+    return 0.0 if inside else math.sqrt(squared)
 
 
 @kernel
@@ -126,6 +157,8 @@ def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
             a = (ax * cos + ay * sin, ay * cos - ax * sin)
             b = (bx * cos + by * sin, by * cos - bx * sin)
             distance = _edge_to_rectangle(a, b, half_length, body.half_width) - edges[row, RADIUS]
+            if distance < reach and len(world.outline):  # the rectangle gave only a lower bound
+                distance = _edge_to_polygon(a, b, world.outline) - edges[row, RADIUS]
             if distance <= 0:
                 return 0.0, row
             if distance < reach:
@@ -136,7 +169,7 @@ def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
 
 @kernel
 def is_inside_solid(world: World, pose: Pose) -> bool:
-    """Whether the rear axle is inside a solid or outside the boundary, by winding number."""
+    """Whether the position is inside a solid or outside the boundary, by winding number."""
     edges = world.edges
     winding = 1 if world.bounded else 0
     for row in range(len(edges)):

@@ -16,13 +16,17 @@ HALVINGS = 10  # of a step, to find where one lane ends and the next begins
 
 
 class LaneRules(NamedTuple):
-    """A row for each lane, from its start; and the disc in which the car moves freely."""
+    """A row for each lane, from its start; and the disc in which the car moves freely.
+
+    Arcs are those of a point that is `pivot` metres ahead of the rear axle.
+    """
 
     lanes: Array
     centre_x: float
     centre_y: float
     radius: float
     step: float
+    pivot: float
 
 
 def build_lane_rules(scenario: Scenario) -> LaneRules:
@@ -34,11 +38,15 @@ def build_lane_rules(scenario: Scenario) -> LaneRules:
     ]
     lanes = np.array(rows, dtype=float).reshape(-1, ONE_WAY + 1)
     x, y = map(float, scenario.destination)
-    return LaneRules(lanes, x, y, float(scenario.manoeuvring_distance), scenario.car.wheelbase / 30)
+    car = scenario.car
+    return LaneRules(
+        lanes, x, y, float(scenario.manoeuvring_distance), car.wheelbase / 30, car.pivot
+    )
 
 
 @kernel
 def lane_allows(lane: Array, pose: Pose, gear: float) -> bool:
+    """Whether the rear axle may be at `pose`, whose heading is that of its forward velocity."""
     cos, sin = math.cos(lane[HEADING]), math.sin(lane[HEADING])
     x, y = pose.x - lane[X], pose.y - lane[Y]
     return bool(
@@ -77,6 +85,15 @@ def _one_region_allows(lane_rules: LaneRules, first: Pose, last: Pose, gear: flo
 
 
 @kernel
+def _rear_axle(pose: Pose, pivot: float, curvature: float) -> Pose:
+    """The rear axle's position and the direction of its forward velocity, on an arc."""
+    if pivot == 0:
+        return pose
+    x, y, theta = advance(pose, -pivot, 0.0)
+    return Pose(x, y, theta - math.atan(pivot * curvature))
+
+
+@kernel
 def lane_feasible_length(
     lane_rules: LaneRules, pose: Pose, length: float, curvature: float, gear: float
 ) -> float:
@@ -86,12 +103,13 @@ def lane_feasible_length(
     """
     if len(lane_rules.lanes) == 0:
         return abs(length)
-    if not may_drive(lane_rules, pose, gear):
+    here, driven, step = _rear_axle(pose, lane_rules.pivot, curvature), 0.0, lane_rules.step
+    if not may_drive(lane_rules, here, gear):
         return 0.0
-    here, driven, step = pose, 0.0, lane_rules.step
     while driven < abs(length):
         ahead = min(driven + step, abs(length))
         there = advance(pose, math.copysign(ahead, length), curvature)
+        there = _rear_axle(there, lane_rules.pivot, curvature)
         if not _one_region_allows(lane_rules, here, there, gear):
             if not may_drive(lane_rules, there, gear):
                 break

@@ -12,12 +12,13 @@ from trajopt.scene.scenario import Scenario
 # Columns of an edge. FILL is 1 if solid ground lies on its left, and 0 for a bare line. OWNER
 # indexes the scenario's solids, and is -1 for the boundary.
 AX, AY, BX, BY, RADIUS, FILL, OWNER = range(7)
+ENDS = [AX, AY, BX, BY]
 LOW_X, LOW_Y, HIGH_X, HIGH_Y = range(4)
 BOUNDARY = -1
 
 
 class Body(NamedTuple):
-    """The car's rectangle about its rear axle: x in [back, front], y in ±half_width."""
+    """The rectangle that holds the car, about its pose: x in [back, front], y in ±half_width."""
 
     back: float
     front: float
@@ -25,12 +26,28 @@ class Body(NamedTuple):
 
 
 class World(NamedTuple):
-    """`boxes` is a binary heap: box i holds boxes 2i and 2i + 1, and the last half hold edges."""
+    """One body among the scene's edges.
+
+    `outline` (n, 2) is the body's shape about the centre of its rectangle, or empty if it is that
+    rectangle. `boxes` is a binary tree: box i holds boxes 2i and 2i + 1, and the last half hold
+    one edge each.
+    """
 
     body: Body
+    outline: Array
     edges: Array
     boxes: Array
     bounded: bool
+
+    @property
+    def points(self) -> Array:
+        """Both ends of every edge, as (2n, 2)."""
+        return self.edges[:, ENDS].reshape(-1, 2)
+
+    def about(self, ahead: float) -> "World":
+        """The same world, for poses of the point that is `ahead` metres further forward."""
+        back, front, half_width = self.body
+        return self._replace(body=Body(back - ahead, front - ahead, half_width))
 
 
 def build_world(scenario: Scenario) -> World:
@@ -50,13 +67,14 @@ def _build_world(scenario: Scenario) -> World:
         ends = starts[1:] + starts[:1] if closed or len(starts) == 1 else starts[1:]
         rows += [(*a, *b, radius, closed, owner) for a, b in zip(starts, ends, strict=False)]
     edges = np.array(rows, dtype=float).reshape(-1, OWNER + 1)
-    edges = edges[_z_order(edges[:, AX:BX] + edges[:, BX:RADIUS])]
+    edges = edges[_z_order(edges[:, [AX, AY]] + edges[:, [BX, BY]])]
     body = Body(-float(car.rear_overhang), float(car.wheelbase + car.front_overhang), car.width / 2)
-    return World(body, edges, _nest_boxes(edges), scenario.boundary is not None)
+    outline = np.reshape(car.outline or (), (-1, 2)) - ((body.back + body.front) / 2, 0.0)
+    return World(body, outline, edges, _nest_boxes(edges), scenario.boundary is not None)
 
 
 def _z_order(points: Array) -> Indices:
-    """An order that keeps neighbours together; on ranks, so that far outliers do no harm."""
+    """Sort points along a Z-order curve. It uses their ranks, so far outliers do no harm."""
     bits = np.arange(20)
     ranks = points.argsort(axis=0, kind="stable").argsort(axis=0)
     spread = (((ranks[..., None] >> bits) & 1) << 2 * bits).sum(axis=-1)

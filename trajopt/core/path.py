@@ -21,24 +21,31 @@ class Segment(NamedTuple):
     curvature: float
 
 
-def along(pose: Pose | Columns, curvature: float | Array, distances: Array) -> Array:
+def along(
+    pose: Pose | Columns, curvature: float | Array, distances: Array, pivot: float = 0.0
+) -> Array:
     """Give the poses (..., 3) at signed `distances` (m) along an arc from `pose`.
 
     For many arcs at once, `pose` has the columns x, y and theta, and all arguments broadcast.
+    The centre of the turn is `pivot` metres ahead of the rear axle, which then slides outward.
     """
     turn = curvature * distances
-    chord = distances * np.sinc(turn / math.tau)
-    middle = pose.theta + turn / 2
-    x, y = pose.x + chord * np.cos(middle), pose.y + chord * np.sin(middle)
-    return np.stack([x, y, pose.theta + turn], axis=-1)
+    chord = distances * np.sinc(turn / math.tau) * (1 - 1j * pivot * curvature)
+    moved = chord * np.exp(1j * (pose.theta + turn / 2))
+    return np.stack([pose.x + moved.real, pose.y + moved.imag, pose.theta + turn], axis=-1)
 
 
 @dataclass(frozen=True)
 class Path:
-    """A start pose and segments. A gear change is a change in the sign of the length."""
+    """A start pose and segments. A gear change is a change in the sign of the length.
+
+    Poses are those of the rear axle. With rear steering, `pivots` pairs each curvature with how far
+    ahead of the rear axle (m) the centre of that turn is; `Car.path` fills it in.
+    """
 
     start: Pose
     segments: tuple[Segment, ...]
+    pivots: tuple[tuple[float, float], ...] = ()
 
     @classmethod
     def joined(cls, start: Pose, segments: Iterable[Iterable[float]]) -> Self:
@@ -64,8 +71,8 @@ class Path:
     def joints(self) -> list[Pose]:
         """The start, and the end of each segment."""
         poses = [Pose(0.0, 0.0, self.start.theta)]  # summed near zero: coordinates may be 1e10
-        for length, curvature in self.segments:
-            poses.append(Pose(*along(poses[-1], curvature, np.array([length]))[0].tolist()))
+        for segment in self.segments:
+            poses.append(Pose(*self.poses_on(segment, poses[-1], 1)[-1].tolist()))
         return [Pose(self.start.x + x, self.start.y + y, theta) for x, y, theta in poses]
 
     @property
@@ -75,7 +82,11 @@ class Path:
     def sample(self, step: float) -> Array:
         """Poses (n, 3) at most `step` metres apart, with every joint and both ends."""
         runs = [np.array([self.start], dtype=float)]
-        for pose, (length, curvature) in zip(self.joints, self.segments, strict=False):
-            count = math.ceil(abs(length) / step)
-            runs.append(along(pose, curvature, np.linspace(0, length, count + 1)[1:]))
+        for pose, segment in zip(self.joints, self.segments, strict=False):
+            runs.append(self.poses_on(segment, pose, math.ceil(abs(segment.length) / step))[1:])
         return np.concatenate(runs)
+
+    def poses_on(self, segment: Segment, first: Pose, steps: int) -> Array:
+        """Evenly spaced poses (steps + 1, 3) along a segment that begins at `first`."""
+        pivot = dict(self.pivots).get(segment.curvature, 0.0)
+        return along(first, segment.curvature, np.linspace(0, segment.length, steps + 1), pivot)

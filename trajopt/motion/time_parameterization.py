@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from trajopt.core.geometry import Array, Pose
-from trajopt.core.path import Path, Segment, along
+from trajopt.core.path import Path, Segment
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.rollout import roll_out
 from trajopt.scene.scenario import Scenario
@@ -72,8 +72,8 @@ def _drive(car: Car, distance: float, first: float, top: float, jerk: float | No
     return [*_ramp(car, first, peak, jerk), steady, *_ramp(car, peak, 0, jerk)]
 
 
-def _top_speed(scenario: Scenario, pose: Pose, segment: Segment) -> float:
-    """The speed that breaks no limit anywhere on the segment."""
+def _top_speed(scenario: Scenario, path: Path, pose: Pose, segment: Segment) -> float:
+    """The speed that breaks no limit anywhere on the segment, which begins at `pose`."""
     car, bend = scenario.car, abs(segment.curvature)
     speeds = [car.top_speed(1 if segment.length > 0 else -1)]
     if bend and car.max_yaw_rate:
@@ -81,7 +81,7 @@ def _top_speed(scenario: Scenario, pose: Pose, segment: Segment) -> float:
     if bend and car.max_lateral_acceleration:
         speeds.append(math.sqrt(car.max_lateral_acceleration / bend))
     if scenario.zones:
-        line = along(pose, segment.curvature, np.linspace(0, segment.length, 33))[:, :2]
+        line = path.poses_on(segment, pose, 32)[:, :2]
         track, doubt = shapely.LineString(line), abs(segment.length) / 64
         speeds += [
             zone.max_speed
@@ -92,7 +92,10 @@ def _top_speed(scenario: Scenario, pose: Pose, segment: Segment) -> float:
 
 
 def time_path(scenario: Scenario, path: Path, *, continuous: bool = False) -> Trajectory:
-    """`continuous` asks for continuous acceleration even where the car has no jerk limit."""
+    """Drive the path as quickly as the limits allow, from rest to rest on each segment.
+
+    `continuous` asks for continuous acceleration even where the car has no jerk limit.
+    """
     car = scenario.car
     jerk = _jerk_limit(car) if continuous or car.max_jerk else None
     steps: list[Step] = []
@@ -106,8 +109,8 @@ def time_path(scenario: Scenario, path: Path, *, continuous: bool = False) -> Tr
 
     speed = abs(scenario.start_speed)
     for pose, segment in zip(path.joints, path.segments, strict=False):
-        steer_to(math.atan(segment.curvature * car.wheelbase))
-        gear, top = math.copysign(1, segment.length), _top_speed(scenario, pose, segment)
+        steer_to(float(car.steering_for(segment.curvature)))
+        gear, top = math.copysign(1, segment.length), _top_speed(scenario, path, pose, segment)
         for seconds, first, last in _drive(car, abs(segment.length), speed, top, jerk):
             steps.append(Step(seconds, gear * first, gear * last))
             steering.append(steering[-1])

@@ -16,7 +16,7 @@ def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iter
     """Make an iterate from closely spaced knots, and the gear of each interval."""
     lane = np.full(len(gear), OFF_LANE)
     if scenario.lanes:
-        t, states, gear, allowed = _split_between_lanes(build_lane_rules(scenario), t, states, gear)
+        t, states, gear, allowed = _split_between_lanes(scenario, t, states, gear)
         lane = _choose_lanes(allowed)
     rules = np.column_stack([gear, _top_speeds(scenario, states, gear), lane])
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
@@ -39,14 +39,17 @@ def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:
 
 
 def _split_between_lanes(
-    lane_rules: LaneRules, t: Array, states: Columns, gear: Indices
+    scenario: Scenario, t: Array, states: Columns, gear: Indices
 ) -> tuple[Array, Columns, Indices, np.ndarray]:
     """Halve each interval that no single lane holds, so that even a very short lane gets one.
 
     Also gives, for each interval, whether the manoeuvring disc and each lane hold it.
     """
+    lane_rules = build_lane_rules(scenario)
     for halvings in range(HALVINGS + 1):
-        poses = np.column_stack([states.x, states.y, states.theta])
+        poses = np.column_stack(
+            [states.x, states.y, states.theta + scenario.car.slip(states.delta)]
+        )
         first, last = _regions(lane_rules, poses[:-1], gear), _regions(lane_rules, poses[1:], gear)
         allowed = first & last
         split = np.flatnonzero(~allowed.any(axis=1) & first.any(axis=1) & last.any(axis=1))

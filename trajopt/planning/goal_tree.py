@@ -16,7 +16,7 @@ from trajopt.core.path import Path
 from trajopt.planning.clustering import allowed_paths
 from trajopt.planning.planners.rrt_star import BATCH, DETOUR, Forest, RrtStarRun
 from trajopt.planning.sampling import Sampler
-from trajopt.planning.space import Query, Space
+from trajopt.planning.space import Query, Space, ahead
 from trajopt.planning.trees.connections import connection_costs, no_connections, try_connection
 from trajopt.planning.trees.escape import enlarged, escape_step, open_frontier
 from trajopt.planning.trees.extend_rewire import cheapest, extend, rewire_around
@@ -110,7 +110,8 @@ class GoalTree:
         Each further list comes from a longer search.
         """
         most = self.budget.patient if patient else self.budget.brief
-        pose, space = self.query.scenario.to_local(start), self.query.space
+        scenario, space = self.query.scenario, self.query.space
+        pose = ahead(scenario.to_local(start), scenario.car.pivot)
         if (room := clearance_at(space.world, pose)) < space.safety_margin.distance:
             space = space._replace(
                 safety_margin=SafetyMargin(room, min(space.safety_margin.slack, room / 2))

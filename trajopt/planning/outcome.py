@@ -24,7 +24,7 @@ def report(
     arcs: Array,
     progress: Sequence[tuple[int, float, float]],
 ) -> Search:
-    """`arcs` are about the world's origin. A failure says how near it came, and claims no more."""
+    """Build the result from `arcs` in the local scenario. A failure says how near it got."""
     scenario, failure, nearest = query.scenario, "", None
     placed = NO_ARCS.holding(arcs.reshape(-1, 6) + np.array([*scenario.local.origin, 0, 0, 0, 0]))
     if not paths:
@@ -45,11 +45,12 @@ def report(
 
 
 def _nearest_pose(scenario: Scenario, arcs: Columns) -> NearestPose | None:
-    """Of the tree from the start. A turn counts as the distance that it moves the car's ends."""
+    """Where the tree from the start came nearest to the goal, in position and heading together."""
     if not len(arcs := arcs[arcs.tree == 0]):
         return None
     ends = [along(arcs, arcs.curvature, share * arcs.length) for share in (0, 1)]
     (x, y, theta), goal = np.vstack(ends).T, scenario.goal_pose
+    x, y = x - scenario.car.pivot * np.cos(theta), y - scenario.car.pivot * np.sin(theta)
     distance, angle = np.hypot(x - goal.x, y - goal.y), np.abs(wrap(theta - goal.theta))
     best = np.argmin(distance + angle * scenario.car.length / 2)
     return NearestPose(*(float(column[best]) for column in (x, y, theta, distance, angle)))

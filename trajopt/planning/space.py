@@ -1,4 +1,9 @@
-"""All that a planner knows: where it starts and ends, steering, cost and validity."""
+"""What a planner searches: its start and goals, the steering, the cost, and what is allowed.
+
+Planners move the car's pivot: the point of the centre line that does not slide sideways at full
+lock. It is the rear axle, unless the rear wheels steer. Straight and full-lock arcs about it are
+exact, so Reeds-Shepp curves serve both kinds of car. `Query.path` returns to the rear axle.
+"""
 
 import math
 from collections.abc import Callable
@@ -10,7 +15,7 @@ import numpy as np
 from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import clearance_at, nearest_edge
 from trajopt.collision.lane_rules import LaneRules, build_lane_rules, lane_feasible_length
-from trajopt.collision.world import RADIUS, World, build_world
+from trajopt.collision.world import World, build_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
@@ -20,6 +25,7 @@ from trajopt.curves.arcs import CURVATURE, LENGTH, advance
 from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for
 from trajopt.motion.time_parameterization import braking_distance
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.bicycle import pivot
 
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the clearance
 # Rounding must not decide between equal choices, or a turned scene would get another answer. So
@@ -56,7 +62,7 @@ class Space(NamedTuple):
 
 @dataclass(frozen=True)
 class Query:
-    """A search from `start` to any of `goals`, both about the world's origin.
+    """A search from `start` to any of `goals`: poses of the pivot in the local scenario.
 
     A car that is already moving first brakes along `lead_in`, which ends at `start`.
     """
@@ -77,7 +83,7 @@ class Query:
 
     def path(self, word: Array) -> Path:
         """A word that begins at `start`, as a whole path in the problem's coordinates."""
-        return Path.joined(self.scenario.start, [self.lead_in, *word.tolist()])
+        return self.scenario.car.path(self.scenario.start, [self.lead_in, *word.tolist()])
 
     def allows(self, path: Path) -> bool:
         limit = self.scenario.max_gear_changes
@@ -89,13 +95,15 @@ def build_query(
 ) -> Query:
     """Set up a search. With `saving`, or a limit on them, gear changes get a high price."""
     saving = saving or scenario.max_gear_changes is not None
-    car, world = scenario.car, build_world(scenario)
+    car, world = scenario.car, build_world(scenario).about(scenario.car.pivot)
     cost_model = cost_model_for(car, cost)
-    start = scenario.local.start
+    start = ahead(scenario.local.start, car.pivot)
     wanted = scenario.clearance + SPARE_CLEARANCE * car.wheelbase
-    frame = scenario.local.goal_pose
+    frame = ahead(scenario.local.goal_pose, car.pivot)
     mirror_sign = _mirror_sign(world, start, frame)
-    aims = scenario.local.single_goal.sample_poses(car, mirror_sign)
+    aims = [
+        ahead(aim, car.pivot) for aim in scenario.local.single_goal.sample_poses(car, mirror_sign)
+    ]
     clearances = {goal: clearance_at(world, goal) for goal in aims}
     # An end may be as near to something as the clearance allows, and the search must reach it.
     distance = min(wanted, clearance_at(world, start), max(clearances.values()))
@@ -113,17 +121,22 @@ def build_query(
         frame,
         mirror_sign,
     )
-    lead_in = _lead_in(scenario, space, start)
+    lead_in = _lead_in(scenario, safety_margin)
     goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
-    braked = advance(start, *lead_in)
+    braked = ahead(car.path(scenario.local.start, [lead_in]).end, car.pivot)
     return Query(
         scenario, space, cost_model, lead_in, braked, goals, deadline or Deadline(), saving
     )
 
 
+def ahead(pose: Pose, metres: float) -> Pose:
+    """The pose of the point that is further forward on the car's centre line."""
+    return pose.shifted(metres * math.cos(pose.theta), metres * math.sin(pose.theta))
+
+
 def _mirror_sign(world: World, start: Pose, goal: Pose) -> float:
     """The side of the goal on which the start lies; if on neither, that of most of the scene."""
-    points = np.vstack([start[:2], world.edges[:, :RADIUS].reshape(-1, 2)]) - goal[:2]
+    points = np.vstack([start[:2], world.points]) - goal[:2]
     left = place(points, (0, 0, -goal.theta))[:, 1] / world.body.half_width
     hints = (left[0], math.sin(start.theta - goal.theta), left.mean())
     return next((math.copysign(1.0, hint) for hint in hints if abs(hint) > 1e-4), 1.0)
@@ -149,17 +162,19 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
     return PathWeights(reverse_metre / metre, gear_change, full_lock)
 
 
-def _lead_in(scenario: Scenario, space: Space, start: Pose) -> Segment:
-    """Braking with the wheels held; cut short before an obstacle, so that the car can swerve."""
-    curvature = math.tan(scenario.start_steering) / scenario.car.wheelbase
-    length = braking_distance(scenario.car, scenario.start_speed)
-    free = free_distance(space.world, space.safety_margin, start, length, curvature)
+def _lead_in(scenario: Scenario, safety_margin: SafetyMargin) -> Segment:
+    """The arc of braking with the wheels held. It ends early before an obstacle, to swerve."""
+    car, steering = scenario.car, scenario.start_steering
+    curvature, shift = float(car.curvature(steering)), pivot(car.model, steering)
+    world, start = build_world(scenario).about(shift), ahead(scenario.local.start, shift)
+    length = braking_distance(car, scenario.start_speed)
+    free = free_distance(world, safety_margin, start, length, curvature)
     return Segment(length if free == abs(length) else math.copysign(free / 10, length), curvature)
 
 
 @kernel
 def word_cost(space: Space, word: Array) -> float:
-    """Length, plus prices for cusps and for turning the wheels (half price at its two ends)."""
+    """The length, plus costs for gear changes and for steering, which counts half at the ends."""
     path_weights = space.path_weights
     total = last_length = last_lock = 0.0
     for row in range(len(word)):

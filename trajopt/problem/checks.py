@@ -112,7 +112,7 @@ def _check_motion(scenario: Scenario) -> None:
             f"start.speed: {speed:g} m/s is outside the vehicle's range, "
             f"{0.0 - car.max_reverse_speed:g} to {car.max_speed:g} m/s"
         )
-    yaw_rate = abs(speed * math.tan(steering)) / car.wheelbase
+    yaw_rate = abs(speed * car.curvature(steering))
     yaw_limit = None if car.max_yaw_rate is None else math.degrees(car.max_yaw_rate)
     for field, value, limit in (
         ("max_yaw_rate_deg", math.degrees(yaw_rate), yaw_limit),
@@ -140,8 +140,9 @@ def _check_on_lane(scenario: Scenario) -> None:
             f"car_park.manoeuvring_distance ({scenario.manoeuvring_distance:g} m) from the goal; "
             "move it onto a lane, or add one"
         )
+    course = start.theta + scenario.car.slip(scenario.start_steering)
     if all(
-        lane.one_way and scenario.start_speed * math.cos(start.theta - lane.heading) < -ROUNDING
+        lane.one_way and scenario.start_speed * math.cos(course - lane.heading) < -ROUNDING
         for lane in lanes
     ):
         raise ProblemError(

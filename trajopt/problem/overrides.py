@@ -25,6 +25,7 @@ _FORMS: dict[str, list[list[tuple[str, ...]]]] = {
     "car_park": [[("free",), ("occupied",)]],
 }
 _LENGTHS = ("length", "front_overhang", "rear_overhang")
+_RECTANGLE = {*_LENGTHS, "width"}
 _LISTS_OF_TABLES = ("obstacles", "zones", "rows", "lanes")
 
 
@@ -44,6 +45,11 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
             if field.startswith(prefix) and value is not None
         }
         if written and isinstance(edited.get(table), Mapping):
+            if "outline" in edited[table].keys() - written and (sizes := written & _RECTANGLE):
+                raise ProblemError(
+                    f"vehicle.{min(sizes)}: has no effect, as vehicle.outline gives the body's "
+                    "size; change the outline, or remove it with vehicle.outline=none"
+                )
             edited[table] = _without_other_forms(table, edited[table], written)
     return edited
 

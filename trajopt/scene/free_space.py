@@ -29,6 +29,9 @@ def arrival_area(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
     car, slot, tilt = scenario.car, goal.slot, goal.heading_tolerance
     body = np.array([car.length, car.width])
     extent = np.minimum(body, body * math.cos(tilt) + body[::-1] * math.sin(tilt))
+    if car.outline:  # it may lack corners or be lopsided; a tilt moves no point further than this
+        aside = car.bodies[0].outline[:, 1]
+        extent = np.array([car.length, 2 * min(aside.max(), -aside.min())]) - np.hypot(*body) * tilt
     play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
     swing = abs(car.length / 2 - car.rear_overhang) * tilt
     along, across = play * (not goal.centred) + swing + SLACK
@@ -42,7 +45,7 @@ def axle_space(scenario: Scenario, arrivals: Sequence[shapely.Polygon]) -> shape
     everything. Each of `arrivals` counts as free.
     """
     car, around = scenario.car, Surroundings(scenario)
-    body = min(car.width / 2, car.rear_overhang, car.wheelbase + car.front_overhang)
+    body = shapely.LinearRing(car.bodies[0].outline).distance(shapely.Point(0, 0))
     reach = _BUFFER_SHARE * (body + scenario.clearance + around.radii)
     blocked = shapely.buffer(around.tree.geometries, reach, quad_segs=2)
     ground = around.ground

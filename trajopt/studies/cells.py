@@ -102,7 +102,7 @@ def _optimized(problem: Problem, terms: Terms, cell: Sequence[float], row: Row, 
     with suppress(NotConverged):
         own = problem.with_fields(fields)
         trajectory = pipeline.optimize(
-            own, Path.joined(own.scenario.start, row["segments"]), terms=terms
+            own, own.scenario.car.path(own.scenario.start, row["segments"]), terms=terms
         )
         if (scores := judge(own, terms, trajectory)) and scores["objective"] <= row["objective"]:
             return {**scores, "optimized": True}

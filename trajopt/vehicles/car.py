@@ -1,7 +1,8 @@
 """The vehicle as the algorithms see it: every figure resolved, in SI units and radians."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from trajopt.core.geometry import Array, place, rectangle
+from trajopt.core.geometry import Array, Pose, place, rectangle
+from trajopt.core.path import Path
 from trajopt.vehicles.bicycle import Bicycle, curvature, pivot, steering_for
 from trajopt.vehicles.body import Body
 
@@ -60,6 +62,17 @@ class Car:
         """The steering angle (rad) that gives a curvature (1/m)."""
         return steering_for(self.model, curvature)
 
+    def slip(self, delta: Any) -> Any:
+        """The angle (rad) from the heading to the rear axle's velocity, at a steering angle."""
+        return np.arctan(self.model.twist(1.0, delta, np).sideways)
+
+    def path(self, start: Pose, segments: Iterable[Iterable[float]]) -> Path:
+        """The path that this car drives along (length, curvature) pairs from `start`."""
+        path = Path.joined(start, segments)
+        bends = sorted({curvature for _, curvature in path.segments if self.rear_steering_ratio})
+        pivots = tuple((bend, pivot(self.model, self.steering_for(bend))) for bend in bends)
+        return replace(path, pivots=pivots)
+
     @property
     def length(self) -> float:
         return self.rear_overhang + self.wheelbase + self.front_overhang
@@ -68,12 +81,12 @@ class Car:
     def can_reverse(self) -> bool:
         return self.max_reverse_speed > 0
 
-    @property
+    @cached_property
     def turning_radius(self) -> float:
         """From the car's centre line to the centre of the turn, at full lock: 1 / curvature."""
         return 1 / float(self.curvature(self.max_steering))
 
-    @property
+    @cached_property
     def pivot(self) -> float:
         """How far ahead of the rear axle that centre is. It is 0 without rear steering."""
         return pivot(self.model, self.max_steering)

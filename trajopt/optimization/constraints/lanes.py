@@ -43,7 +43,9 @@ def _follow_arrow(nlp: Nlp, grid: Grid, intervals: Indices, arrow: float) -> Non
     """Keep the direction of travel within a right angle of a one-way lane's arrow."""
     model, heading = grid.ocp.model, grid.around.middles.theta[intervals]
     askew = wrap(heading - arrow - np.pi * (grid.around.gear[intervals] < 0))
-    near = np.abs(askew) + grid.reach[intervals] / model.wheelbase > np.pi / 2
+    car = grid.ocp.scenario.car
+    most = np.abs(askew) + abs(car.slip(car.max_steering))
+    near = most + grid.reach[intervals] / model.wheelbase > np.pi / 2
     points, place = grid.throughout(intervals[near])
     arrows, sides = (heading - askew)[near][place], np.sign(askew)[near][place]
     nlp.require(_along_arrow, model, at=points, arrow=arrows, side=sides)

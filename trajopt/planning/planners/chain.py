@@ -6,7 +6,7 @@ import numpy as np
 
 from trajopt.collision.distance import is_inside_solid, nearest_edge
 from trajopt.core.geometry import Array, Pose
-from trajopt.core.jit import kernel
+from trajopt.core.jit import ZERO, kernel
 from trajopt.curves.arcs import (
     CURVATURE,
     LENGTH,
@@ -20,7 +20,6 @@ from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.planners.direct import costed_curves
 from trajopt.planning.space import Space, free_length
 from trajopt.planning.trees.extend_rewire import cheapest
-from trajopt.planning.trees.tree import ROOT
 
 WORDS_TRIED = 3  # for each leg, cheapest first
 
@@ -86,7 +85,7 @@ def _lay_leg(space: Space, chain: Chain, leg: int) -> None:
 @kernel
 def cut_curve(space: Space, start: Pose, word: Array) -> Chain:
     """A direct curve, cut at each of its joints where the car stands clear."""
-    chain, leg, pose = _new_chain(len(word)), ROOT, start
+    chain, leg, pose = _new_chain(len(word)), ZERO, start
     _put_join(chain, leg, start)
     for row in range(WORD_ROWS):
         length, curvature = word[row, LENGTH], word[row, CURVATURE]

@@ -21,6 +21,7 @@ from trajopt.planning.outcome import report
 from trajopt.planning.planners.direct import costed_curves
 from trajopt.planning.planners.distance_map import DistanceMap, distance_at, distance_map
 from trajopt.planning.space import Query, Space, free_length
+from trajopt.planning.trees.cells import cell_hash
 from trajopt.planning.trees.extend_rewire import BACK_OFF, cheapest
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push
 from trajopt.planning.trees.meeting import (
@@ -64,18 +65,16 @@ def _slot(lattice: Lattice, meeting: Meeting, node: int) -> int:
     tree = meeting.trees[lattice.side]
     entry, root = tree.nodes[node], tree.nodes[0]
     x, y = (entry["x"] - root["x"]) / lattice.cell, (entry["y"] - root["y"]) / lattice.cell
-    key = 3 * cusps_to_root(meeting, tree, node) + int(entry["gear"]) + 2
-    for index in (
-        x * root["cos"] + y * root["sin"],
-        y * root["cos"] - x * root["sin"],
-        wrap_angle(entry["theta"] - root["theta"] + lattice.turn / 2) / lattice.turn - 0.5,
-    ):
-        key = key * 65_536 + round(index) % 65_536
-    slot = key % 2_147_483_647 * 48_271 % len(lattice.cells)
-    while lattice.cells[slot] != 0 and lattice.cells[slot] != key:
+    indices = (
+        round(x * root["cos"] + y * root["sin"]),
+        round(y * root["cos"] - x * root["sin"]),
+        round(wrap_angle(entry["theta"] - root["theta"] + lattice.turn / 2) / lattice.turn - 0.5),
+    )
+    key = cell_hash(3 * cusps_to_root(meeting, tree, node) + int(entry["gear"]) + 1, indices)
+    slot = key % len(lattice.cells)
+    while lattice.cells[slot] != NONE and lattice.cells[slot] != key:
         slot = (slot + 1) % len(lattice.cells)
-    if lattice.cells[slot] == 0:
-        lattice.cells[slot], lattice.holders[slot] = key, NONE
+    lattice.cells[slot] = key
     return slot
 
 
@@ -107,7 +106,10 @@ def _offer(space: Space, lattice: Lattice, meeting: Meeting, node: int) -> bool:
 def _free_arc(space: Space, tree: Tree, node: int, move: int, step: float, word: Array) -> float:
     """Put one of the moves into `word`, as seen from the node; gives how much of it is free."""
     word[0, LENGTH] = step if move < len(LOCKS) else -step
-    word[0, CURVATURE] = LOCKS[move % len(LOCKS)] / space.radius
+    lock = LOCKS[move % len(LOCKS)]
+    word[0, CURVATURE] = lock / space.radius
+    if space.lane_rules.pivot and 0 < abs(lock) < 1:  # with rear steering it has another pivot
+        return 0.0
     if not space.can_reverse and word[0, LENGTH] * tree.direction < 0:
         return 0.0
     return free_length(space, node_pose(tree, node), word, tree.direction)
@@ -166,7 +168,7 @@ def _advance(space: Space, lattice: Lattice, meeting: Meeting, most: int) -> int
 def _lattice(query: Query, tree: Tree, guide: DistanceMap, grid: int) -> Lattice:
     side, nodes = int(tree.direction < 0), len(tree.nodes)
     cell, turn = CELL * query.scenario.car.width / 2**grid, math.tau / HEADINGS / 2**grid
-    cells, holders = np.zeros((2, 2 * nodes + 1), np.int64)
+    cells, holders = np.full((2, 2 * nodes + 1), NONE, np.int64)
     expanded = np.zeros(nodes, np.int64)
     return Lattice(side, cell, turn, cells, holders, expanded, empty_heap(nodes), guide)
 

@@ -29,7 +29,7 @@ from trajopt.planning.trees.meeting import (
     meet_roots,
     only_improvement,
 )
-from trajopt.planning.trees.tree import NONE, ROOT, nearest_nodes, node_pose, tree_arcs
+from trajopt.planning.trees.tree import NONE, START_TREE, nearest_nodes, node_pose, tree_arcs
 from trajopt.problem.settings import Settings
 
 STRIDE = 0.5  # car lengths
@@ -72,8 +72,8 @@ def _connect(space: Space, meeting: Meeting, side: int, node: int, stride: float
 def _grow_one(space: Space, meeting: Meeting, done: int, targets: Array, stride: float) -> int:
     for index in range(len(targets)):
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
-        node = _extend(space, meeting, ROOT, target, stride) if done + index else 0
-        if node != NONE and meet_roots(space, meeting, ROOT, node):
+        node = _extend(space, meeting, START_TREE, target, stride) if done + index else 0
+        if node != NONE and meet_roots(space, meeting, START_TREE, node):
             return index + 1
     return len(targets)
 

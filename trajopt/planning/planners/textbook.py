@@ -72,6 +72,12 @@ def choose_manoeuvre(query: Query) -> Choice:
 def _family(query: Query) -> list[Manoeuvre]:
     """The candidates, plainest first."""
     scenario, car = query.scenario, query.scenario.car
+    if car.rear_steering_ratio:
+        raise NoPathFound(
+            "the textbook manoeuvre is for a car that steers only its front wheels, and "
+            f"vehicle.rear_steering_ratio is {car.rear_steering_ratio:g}. Set it to 0, or solve "
+            "with another planner"
+        )
     start = seen_from(scenario.local.goal_pose, query.start)
     askew = abs(start.theta)
     at_kerb = any(slot.kind == "parallel" for slot in scenario.goal.slots)

@@ -15,6 +15,7 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance, wrap_angle
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.space import Space, free_length, whole_ticks
+from trajopt.planning.trees.cells import cell_hash
 from trajopt.planning.trees.extend_rewire import cheapest, least_length
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push
 from trajopt.planning.trees.tree import NONE, ROOT, Tree, add_node, cost_through, node_pose, resized
@@ -25,13 +26,16 @@ CELLS_PER_NODE = 6
 CELLS_PER_MOVE = 12  # a finer grid than this is not worth filling
 GRIDS, FINER = 5, 3.0  # nested grids, and the ratio of their cells
 NEARLY = 0.97  # a move stops just short of contact, from where no other move could start
+MUCH_CHEAPER = 0.85  # a cell is visited again at this share of its cost
+OLDEST_FIRST = 1e-11  # for each node, to break ties in the queue
 COARSEST = 0.6  # turning radii along the car, and radians
 
 
 class Frontier(NamedTuple):
     """The nodes that wait to be driven from, freshest first.
 
-    `cells` is a lossy hash table of one over the least cost at which each cell was reached.
+    `cells` holds the least cost at which each cell was reached, by its hash. Two cells may share
+    an entry, which only makes the search skip a pose.
     """
 
     waiting: Heap
@@ -42,7 +46,7 @@ def open_frontier(tree: Tree) -> Frontier:
     """With the roots of a new tree waiting."""
     waiting, roots = empty_heap(len(tree.nodes)), int(tree.size[0])
     waiting.keys[:roots], waiting.items[:roots], waiting.size[0] = 0, range(roots), roots
-    return Frontier(waiting, np.zeros(CELLS_PER_NODE * len(tree.nodes) + 1))
+    return Frontier(waiting, np.full(CELLS_PER_NODE * len(tree.nodes) + 1, np.inf))
 
 
 def enlarged(space: Space, tree: Tree, frontier: Frontier, spare: int) -> tuple[Tree, Frontier]:
@@ -51,14 +55,14 @@ def enlarged(space: Space, tree: Tree, frontier: Frontier, spare: int) -> tuple[
     old, new = frontier.waiting, empty_heap(len(tree.nodes))
     size = new.size[0] = old.size[0]
     new.keys[:size], new.items[:size] = old.keys[:size], old.items[:size]
-    frontier = Frontier(new, np.zeros(CELLS_PER_NODE * len(tree.nodes) + 1))
+    frontier = Frontier(new, np.full(CELLS_PER_NODE * len(tree.nodes) + 1, np.inf))
     _revisit(space, tree, frontier)
     return tree, frontier
 
 
 @kernel
 def _cell(space: Space, pose: Pose, gear: float, grid: int) -> int:
-    """Cells are narrow across the car, which gains ground sideways far more slowly."""
+    """The hash of a pose's cell. Cells are narrow across the car, as it moves sideways slowly."""
     turn = COARSEST / FINER**grid
     along = turn * space.radius
     across = along * max(turn, 0.1)
@@ -68,14 +72,9 @@ def _cell(space: Space, pose: Pose, gear: float, grid: int) -> int:
     facing = space.frame.theta + space.mirror_sign * heading * turn
     cos, sin = math.cos(facing), math.sin(facing)
     x, y = pose.x - space.frame.x, pose.y - space.frame.y
-    key = 3 * grid + int(gear) + 1
-    for index in (
-        heading,
-        math.floor((x * cos + y * sin) / along + 0.5),
-        math.floor(space.mirror_sign * (y * cos - x * sin) / across + 0.5),
-    ):
-        key = (key * 1_000_003 + index) % 2_147_483_647 * 48_271 % 2_147_483_647
-    return key
+    row = math.floor((x * cos + y * sin) / along + 0.5)
+    column = math.floor(space.mirror_sign * (y * cos - x * sin) / across + 0.5)
+    return cell_hash(3 * grid + int(gear) + 1, (heading, row, column))
 
 
 @kernel
@@ -84,8 +83,8 @@ def _visit(space: Space, frontier: Frontier, pose: Pose, gear: float, cost: floa
     newest = GRIDS
     for grid in range(GRIDS - 1, -1, -1):
         cell = _cell(space, pose, gear, grid) % len(frontier.cells)
-        if frontier.cells[cell] * cost < 0.85:
-            frontier.cells[cell], newest = 1 / cost, grid
+        if cost < MUCH_CHEAPER * frontier.cells[cell]:
+            frontier.cells[cell], newest = cost, grid
     return newest
 
 
@@ -100,7 +99,7 @@ def _revisit(space: Space, tree: Tree, frontier: Frontier) -> None:
 
 @kernel
 def _staleness(space: Space, tree: Tree, node: int, grid: int) -> float:
-    """By grid, then cheapest first; on the finest, the last resort, farthest out first."""
+    """A node's place in the queue: coarse grids first, then low cost; on the finest, far out."""
     if grid < GRIDS - 1:
         return grid + 1 - 1 / (1 + float(tree.nodes[node]["cost"]) / space.radius)
     gained = least_length(space, node_pose(tree, ROOT), node_pose(tree, node))
@@ -146,5 +145,9 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
                 continue
             child = add_node(space, tree, pose, node, word)
             if child != NONE and tightest < longest:
-                push(frontier.waiting, _staleness(space, tree, child, grid) + 1e-11 * child, child)
+                push(
+                    frontier.waiting,
+                    _staleness(space, tree, child, grid) + OLDEST_FIRST * child,
+                    child,
+                )
     return node

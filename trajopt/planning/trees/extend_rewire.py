@@ -76,7 +76,10 @@ def _cut(word: Array, distance: float) -> None:
 
 @kernel
 def _drawn_in(space: Space, tree: Tree, target: Pose, stride: float) -> Pose:
-    """Within a stride of the tree. From afar the foremost node is nearest, even facing a wall."""
+    """Move a target to within one stride of the tree.
+
+    Otherwise every far target would extend the same outermost node, even if that faces a wall.
+    """
     near = node_pose(tree, nearest_nodes(space, tree, target, 1)[0])
     x, y = target.x - near.x, target.y - near.y
     share = stride / max(math.hypot(x, y), stride)

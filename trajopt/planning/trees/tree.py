@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from trajopt.core.geometry import Array, Indices, Pose
-from trajopt.core.jit import kernel
+from trajopt.core.jit import ZERO, kernel
 from trajopt.curves.arcs import (
     CURVATURE,
     LENGTH,
@@ -20,7 +20,8 @@ from trajopt.curves.arcs import (
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.space import Space, word_cost
 
-NONE, ROOT = -1, cast(int, np.int64(0))  # not a literal, for which numba would compile anew
+NONE, ROOT = -1, ZERO
+START_TREE = ZERO  # its place in a pair of trees
 SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many older ones
 NODE = np.dtype(
     [
@@ -146,7 +147,7 @@ def change_parent(space: Space, tree: Tree, node: int, parent: int, word: Array)
 
 @kernel
 def nearest_nodes(space: Space, tree: Tree, pose: Pose, count: int) -> Indices:
-    """Up to `count` nodes, nearest first, by a cheap likeness of the steering distance.
+    """Up to `count` nodes, nearest first, by a quick estimate of the steering distance.
 
     Turning by φ takes at least Rφ of road, and moving sideways by y about √(8Ry).
     """
