@@ -122,7 +122,10 @@ def find_approach(scenario: Scenario, pieces: Pieces) -> Approach:
     for body in bodies:
         holder = around.holding(body)
         for part in body.parts:
-            before = least
+            # Each part may use `MAX_EVALUATIONS`, but the proof ends with the first that runs out.
+            if least.evaluations > MAX_EVALUATIONS:
+                break
+            before = least = least._replace(evaluations=0)
             for k in np.flatnonzero(holder != FREE)[:1].tolist():
                 edge = int(around.first_edge[holder[k]])
                 least = min(least, Least(0.0, float(k), edge, least.evaluations))
