@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
+    from trajopt.scene.scenario import Scenario
     from trajopt.vehicles.car import Car
 
 
@@ -34,6 +35,7 @@ RunningCost: TypeAlias = Callable[[Motion, Any], Any]
 RUNNING_COSTS: dict[str, RunningCost] = {
     "time": lambda motion, xp: 1.0,
     "length": lambda motion, xp: motion.speed,
+    "reverse": lambda motion, xp: (motion.speed - motion.v) / 2,
     "steering": lambda motion, xp: motion.delta**2,
     "steering_rate": lambda motion, xp: motion.omega**2,
     "steering_travel": lambda motion, xp: motion.steering_speed,
@@ -41,7 +43,41 @@ RUNNING_COSTS: dict[str, RunningCost] = {
     "jerk": lambda motion, xp: motion.jerk**2,
     "comfort": lambda motion, xp: (motion.v * motion.omega) ** 2,
 }
-TERMS = (*RUNNING_COSTS, "gear_changes")
+TERMS = (*RUNNING_COSTS, "proximity", "offset", "gear_changes")
+
+WALKING_PACE = 0.5  # widths of the vehicle each second: 0.9 m/s for a car
+OFFSET_FACTORS = (1, 2, 2)  # a car that stands aside or askew looks worse than one that is short
+
+
+class Comfort(NamedTuple):
+    """The scales of `proximity`: the comfortable clearance (m) and a walking pace (m/s)."""
+
+    clearance: Any
+    pace: Any
+
+    @classmethod
+    def of(cls, scenario: "Scenario") -> "Comfort":
+        return cls(max(scenario.comfortable_clearance, 1e-9), WALKING_PACE * scenario.car.width)
+
+    def proximity_rate(self, room: Any, v: Any) -> Any:
+        """The integrand of `proximity`, with `room` from everything, up to the clearance."""
+        return (1 - room / self.clearance) ** 2 * (v / self.pace) ** 4
+
+
+def offset_parts(middle: Any, length: Any, pose: Any, xp: Any) -> list[Any]:
+    """Signed distances (m) whose sizes add up to `offset`, for a car of this `length` at `pose`.
+
+    They measure how far it is along and across from the `middle` pose, and how far askew.
+    """
+    x, y, cos, sin = (
+        pose.x - middle.x,
+        pose.y - middle.y,
+        xp.cos(middle.theta),
+        xp.sin(middle.theta),
+    )
+    parts = x * cos + y * sin, y * cos - x * sin, length / 2 * xp.sin(pose.theta - middle.theta)
+    return [factor * part for factor, part in zip(OFFSET_FACTORS, parts, strict=True)]
+
 
 # The small prices on time and steering rate make each problem well posed and its answer smooth.
 PRESETS: dict[str, dict[str, float]] = {

@@ -15,7 +15,9 @@ BEND = driven(S_BEND)
 def test_every_term_has_its_exact_value():
     metrics = measure(scene_of(BEND), BEND)
     assert metrics["jerk"] is None
-    assert {term: metrics[term] for term in TERMS if term != "jerk"} == pytest.approx(
+    assert {
+        term: metrics[term] for term in TERMS if term not in ("jerk", "offset")
+    } == pytest.approx(
         {
             "time": 7,
             "length": 6,
@@ -25,6 +27,8 @@ def test_every_term_has_its_exact_value():
             "acceleration": 2,
             "comfort": 0.16 * (2 + 2 / 3),
             "gear_changes": 0,
+            "reverse": 0,
+            "proximity": 0,
         },
         rel=1e-12,
     )

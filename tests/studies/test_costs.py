@@ -26,7 +26,7 @@ def test_each_preset_is_best_on_its_own_metric(name, request):
     study = compare(problem, workers=1)
     assert study.column("cost") == list(PRESETS)
     assert set(study.column("status")) == {"verified"}
-    assert list(study.rows[0])[:11] == ["cost", "status", *TERMS]
+    assert list(study.rows[0])[: 2 + len(TERMS)] == ["cost", "status", *TERMS]
     assert "objective" not in study.rows[0]
     rows = dict(zip(PRESETS, study.rows, strict=True))
     for preset, metric in OWN_METRICS.items():

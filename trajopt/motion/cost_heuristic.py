@@ -25,6 +25,7 @@ class CostModel(NamedTuple):
     wheelbase: float
     per_second: float
     per_metre: float
+    per_reverse_metre: float
     per_squared_steering: float
     per_steering_travel: float
     per_gear_change: float
@@ -50,6 +51,7 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         car.wheelbase,
         per_second + cost.weight("acceleration") * acceleration**2 / 2,
         cost.weight("length"),
+        cost.weight("reverse"),
         cost.weight("steering"),
         (cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate) * 0.6,
         cost.weight("gear_changes"),
@@ -87,6 +89,7 @@ def estimate_cost(cost_model: CostModel, word: Array) -> float:
             )
             total += per_second * phase_seconds(cost_model, length, travel)
             total += cost_model.per_metre * abs(length) + cost_model.per_steering_travel * travel
+            total += cost_model.per_reverse_metre * max(-length, 0.0)
             total += 0.0 if ended else cost_model.per_gear_change
             length = travel = squared = 0.0
         length += step

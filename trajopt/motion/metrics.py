@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.core.geometry import Array, Indices
+from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.core.verdict import Verdict
-from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
+from trajopt.costs import RUNNING_COSTS, Comfort, Motion, RunningCost, offset_parts
+from trajopt.motion.proximity import rooms
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.bicycle import curvature_slope
 from trajopt.vehicles.car import Car
 
 FULL_SIZE = 4.0  # m; tolerances shrink in proportion for a shorter car
@@ -37,9 +39,8 @@ class Signals(NamedTuple):
 
 
 def signals(car: Car, trajectory: Trajectory) -> Signals:
-    v, tangent = trajectory.v, np.tan(trajectory.delta)
-    curvature = tangent / car.wheelbase
-    curvature_rate = trajectory.omega * (1 + tangent**2) / car.wheelbase
+    v, curvature = trajectory.v, car.curvature(trajectory.delta)
+    curvature_rate = trajectory.omega * curvature_slope(car.model, trajectory.delta)
     rows, cuts = np.arange(len(v)), _one_gear_cuts(v)
     t, speed = np.interp(cuts, rows, trajectory.t), abs(np.interp(cuts, rows, v))
     driven = np.cumsum(np.append(0, np.diff(t) * (speed[:-1] + speed[1:]) / 2))
@@ -62,7 +63,7 @@ def measure(
     """Every cost term under its name, then `duration`, `clearance` and the peaks at the rows.
 
     `jerk` and `peak_jerk` are `None` if acceleration may step. `clearance` is the verdict's, so
-    it is `None` without one, and in an empty scene.
+    it is `None` without one, and in an empty scene. `offset` is `None` for a pose goal.
     """
     car, (motion, weights) = scenario.car, _quadrature(trajectory)
     metrics: dict[str, float | None] = {
@@ -71,6 +72,9 @@ def measure(
     }
     if trajectory.jerk is None:
         metrics["jerk"] = None
+    near = Comfort.of(scenario).proximity_rate(rooms(scenario, trajectory.poses), trajectory.v)
+    metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
+    metrics["offset"] = end_offset(scenario, Pose(*trajectory.poses[-1]))
     metrics["gear_changes"] = len(gear_change_rows(car, trajectory.v))
     metrics["time"] = metrics["duration"] = trajectory.duration
     checks = verdict.checks if verdict else ()
@@ -88,6 +92,13 @@ def measure(
     for name, values in peaks.items():
         metrics[f"peak_{name}"] = None if values is None else float(abs(values).max())
     return metrics
+
+
+def end_offset(scenario: Scenario, end: Pose) -> float | None:
+    """The `offset` of a pose from the middle of the nearest goal slot; `None` for a pose goal."""
+    car = scenario.car
+    parts = (offset_parts(slot.centred(car), car.length, end, np) for slot in scenario.goal.slots)
+    return min((float(np.abs(each).sum()) for each in parts), default=None)
 
 
 def size_ratio(car: Car) -> float:

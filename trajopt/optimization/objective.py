@@ -1,23 +1,28 @@
-"""The cost of a motion: each running cost, integrated over each interval by Simpson's rule."""
+"""The cost of a motion: running costs are integrated over each interval by Simpson's rule."""
 
 from typing import Any
 
 import casadi
 import numpy as np
 
-from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
+from trajopt.core.columns import Columns
+from trajopt.costs import RUNNING_COSTS, Motion, RunningCost, offset_parts
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import length_unit
 from trajopt.vehicles.model import simpson
 
 
 def add_objective(nlp: Nlp, grid: Grid) -> None:
-    """Add every cost term but `gear_changes`, which is the same throughout one NLP."""
+    """Add the running costs and the offset.
+
+    `proximity` comes with the obstacles, and `gear_changes` is the same throughout one NLP.
+    """
     cost = grid.ocp.cost
-    weighted = [(term, cost.weight(name)) for name, term in RUNNING_COSTS.items()]
-    weighted += [(term, 1.0) for term in cost.own_terms.values()]
-    terms, weights = zip(*(pair for pair in weighted if pair[1]), strict=True)
+    pairs = [(term, cost.weight(name)) for name, term in RUNNING_COSTS.items()]
+    pairs += [(term, 1.0) for term in cost.own_terms.values()]
+    terms, weights = zip(*(pair for pair in pairs if pair[1]), strict=True)
     needs_magnitude = cost.weight("steering_travel") or cost.own_terms
     nlp.minimize(
         _interval_cost,
@@ -28,6 +33,31 @@ def add_objective(nlp: Nlp, grid: Grid) -> None:
         origin=grid.ocp.scenario.origin,
         steering_speed=_steering_speed(nlp, grid) if needs_magnitude else None,
     )
+    if cost.weight("offset"):
+        _add_offset(nlp, grid)
+
+
+def _add_offset(nlp: Nlp, grid: Grid) -> None:
+    """Each part of the offset has a variable for its size, which the weight presses down."""
+    scenario = grid.ocp.scenario
+    if not scenario.goal.slots:
+        return
+    middle, length = scenario.goal_pose, scenario.car.length
+    guess = np.abs(offset_parts(middle, length, grid.around.states[-1], np))
+    sizes = nlp.variables(guess, unit=length_unit(grid.ocp.model))
+    named = Columns(("along", "across", "askew"), sizes[None])
+    nlp.require(_above_offset, sizes=named, end=grid.states[-1:], middle=middle, length=length)
+    nlp.minimize(weighted, value=sizes, weight=grid.ocp.cost.weight("offset"))
+
+
+def _above_offset(sizes: Any, end: Any, middle: Any, length: Any) -> list[Any]:
+    parts = zip(sizes.table, offset_parts(middle, length, end, casadi), strict=True)
+    return [row for size, part in parts for row in _above_both_signs(size, part)]
+
+
+def weighted(value: Any, weight: Any) -> Any:
+    """The formula for a cost that is proportional to a variable."""
+    return weight * value
 
 
 def _steering_speed(nlp: Nlp, grid: Grid) -> Variables:

@@ -57,6 +57,12 @@ class OptimalControlProblem:
         least = min(rooms)
         return min(scenario.clearance + self.margin, least - min(ROUNDING, least / 4))
 
+    @property
+    def wanted_distance(self) -> float:
+        """The distance from everything beyond which more room gains nothing."""
+        wanted = self.scenario.comfortable_clearance if self.cost.weight("proximity") else 0.0
+        return max(wanted, self.safety_distance)
+
 
 def length_unit(model: VehicleModel) -> float:
     """The NLP's unit of length: about a metre for a car, and in proportion for other sizes."""

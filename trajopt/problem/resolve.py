@@ -21,12 +21,15 @@ from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
+COMFORT_SHARE = 0.5 / 1.8  # of the vehicle's width: half a metre for a car
+
 
 class Description(Schema):
     """The vehicle, where it starts and ends, and what is in its way."""
 
     name: Name = "problem"
     clearance: Distance = 0.1
+    comfortable_clearance: Distance | None = None
     max_gear_changes: Count | None = None
     boundary: Outline | None = None
     vehicle: Vehicle
@@ -90,11 +93,13 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         if slot.occupied
     ]
     lanes = tuple(item.lane(f"car_park.lanes.{index}") for index, item in enumerate(park.lanes))
+    comfort = scene.comfortable_clearance
     return Scenario(
         car=car,
         start=start,
         goal=_aim(scene, slots) if aimed else SlotChoice(()),
         clearance=scene.clearance,
+        comfortable_clearance=COMFORT_SHARE * car.width if comfort is None else comfort,
         solids=tuple(solids),
         boundary=boundary,
         start_speed=scene.start.speed,

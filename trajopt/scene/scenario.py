@@ -67,7 +67,8 @@ class Scenario:
     """Everything that a trajectory must obey, and no setting of any algorithm.
 
     The car ends at rest with straight wheels. The whole body stays inside `boundary` (n, 2),
-    anticlockwise, and keeps `clearance` from it and from every solid.
+    anticlockwise, and keeps `clearance` from it and from every solid. Coming nearer than
+    `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
     If there are lanes, then at every instant the rear axle is either within
     `manoeuvring_distance` of `destination`, or on a lane whose arrow it does not move against
@@ -87,6 +88,7 @@ class Scenario:
     zones: tuple[Zone, ...] = ()
     lanes: tuple[Lane, ...] = ()
     manoeuvring_distance: float = 0.0
+    comfortable_clearance: float = 0.0
     origin: tuple[float, float] = (0.0, 0.0)
 
     @cached_property

@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 import casadi
 import numpy as np
 
+from trajopt.costs import Comfort
 from trajopt.optimization.constraints.separation import FIXED, MAX_SLOPE, Separation, separate
 from trajopt.optimization.control_points import LEAD, control_frames, in_body, in_world
-from trajopt.optimization.grid import ControlPoint, Grid
+from trajopt.optimization.grid import ControlPoint, Grid, Interval
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.objective import weighted
 from trajopt.optimization.ocp import OptimalControlProblem, length_unit
 from trajopt.optimization.tuning import Horizon, RoundSettings
-from trajopt.vehicles.model import VehicleModel
+from trajopt.vehicles.model import VehicleModel, simpson
 
 
 class Line(NamedTuple):
@@ -40,8 +42,10 @@ class LineFrame(NamedTuple):
 
 
 def add(nlp: Nlp, grid: Grid) -> None:
-    for body, separation in _separations(grid.ocp, grid.around, grid.settings.horizon):
-        _add_lines(nlp, grid, body, separation)
+    separations = _separations(grid.ocp, grid.around, grid.settings.horizon)
+    room = _add_room(nlp, grid, np.concatenate([found.lines for _, found in separations]))
+    for body, separation in separations:
+        _add_lines(nlp, grid, body, separation, room)
 
 
 def is_met(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> bool:
@@ -60,7 +64,8 @@ def _separations(
 ) -> list[tuple[int, Separation]]:
     """The lines for each convex part of each body, with the body's number."""
     line, inner, play = (share * ocp.model.wheelbase for share in horizon)
-    metres = Horizon(ocp.safety_distance + line, ocp.safety_distance + inner, play)
+    seen = max(ocp.safety_distance + line, ocp.wanted_distance + inner)
+    metres = Horizon(seen, ocp.safety_distance + inner, play)
     return [
         (body, separate(ocp.world, part, frames, metres))
         for body, frames in enumerate(control_frames(ocp.model, iterate))
@@ -68,30 +73,52 @@ def _separations(
     ]
 
 
-def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation) -> None:
-    """Keep the fixed points behind each line by the safety distance, and the moving ones ahead."""
+def _add_room(nlp: Nlp, grid: Grid, lines: np.ndarray) -> Any:
+    """A variable for each interval: the distance that it keeps from everything.
+
+    That is the safety distance. If `proximity` has a weight, it may grow to the comfortable
+    clearance, and the cost falls as it does.
+    """
+    ocp, gaps = grid.ocp, np.full(len(grid.share), np.inf)
+    np.minimum.at(gaps, lines["interval"], lines["gap"] - lines["radius"])
+    near = np.isfinite(gaps)
+    most = np.where(near, ocp.wanted_distance, ocp.safety_distance)
+    room = nlp.variables(gaps, ocp.safety_distance, most, length_unit(ocp.model))
+    if ocp.wanted_distance > ocp.safety_distance:
+        nlp.minimize(
+            _proximity,
+            comfort=Comfort.of(ocp.scenario),
+            weight=ocp.cost.weight("proximity"),
+            room=room[near],
+            interval=grid.intervals(near),
+        )
+    return room
+
+
+def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation, room: Any) -> None:
+    """Keep the fixed points behind each line by the interval's room, and the moving ones ahead."""
     (lines, rows), model, penalty = separation, grid.ocp.model, grid.penalty
-    distance, unit = lines["radius"] + grid.ocp.safety_distance, length_unit(model)
-    pinned = lines["wall"] & (penalty is None)
+    room, unit = room[lines["interval"]], length_unit(model)
+    distance = lines["radius"] + np.clip(nlp.guess[room], nlp.low[room], nlp.high[room])
+    # A line along a wall needs no variables of its own: it lies just the room away.
+    pinned = lines["wall"] & (lines["radius"] == 0) & (penalty is None)
     tilt = np.where(lines["wall"], 0.0, MAX_SLOPE)
-    line = Line(
-        nlp.variables(np.zeros(len(lines)), -tilt, tilt),
-        nlp.variables((distance + lines["gap"]) / 2, unit=unit),
-    )
-    nlp.bound(line.offset[pinned], distance[pinned], distance[pinned])
+    line = Line(nlp.variables(np.zeros(len(lines)), -tilt, tilt), room.copy())
+    line.offset[~pinned] = nlp.variables((distance + lines["gap"])[~pinned] / 2, unit=unit)
 
     fixed = rows[(rows["control"] == FIXED) & ~pinned[rows["line"]]]
     overlap: Any = None
     if penalty is not None:
         overlap = nlp.variables(np.maximum(distance - lines["gap"], 0), low=0.0, unit=unit)
-        nlp.minimize(_penalty, overlap=overlap, weight=penalty / model.wheelbase)
+        nlp.minimize(weighted, value=overlap, weight=penalty / model.wheelbase)
         overlap = overlap[fixed["line"]]
     nlp.require(
         _behind_line,
         model,
         line=line.at(fixed["line"]),
         point=(fixed["x"], fixed["y"]),
-        distance=distance[fixed["line"]],
+        radius=lines["radius"][fixed["line"]],
+        room=room[fixed["line"]],
         overlap=overlap,
     )
 
@@ -113,14 +140,17 @@ def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation) -> None:
         )
 
 
-def _penalty(overlap: Any, weight: Any) -> Any:
-    return weight * overlap
+def _proximity(comfort: Comfort, weight: Any, room: Any, interval: Interval) -> Any:
+    rates = [comfort.proximity_rate(room, v) for v in interval.samples()[1]]
+    return weight * simpson(rates, interval.seconds)
 
 
-def _behind_line(model: VehicleModel, line: Line, point: Any, distance: Any, overlap: Any) -> Any:
+def _behind_line(
+    model: VehicleModel, line: Line, point: Any, radius: Any, room: Any, overlap: Any
+) -> Any:
     x, y = point
-    room = line.offset - x - line.slope * y - distance * casadi.sqrt(1 + line.slope**2)
-    return (room if overlap is None else room + overlap) / model.wheelbase
+    spare = line.offset - x - line.slope * y - (radius + room) * casadi.sqrt(1 + line.slope**2)
+    return (spare if overlap is None else spare + overlap) / model.wheelbase
 
 
 def _ahead_of_line(
