@@ -5,8 +5,7 @@ from PIL import Image
 from tests.figures.inspection import faults, words
 from tests.support.examples import example
 from trajopt.figures import draw, drives, lessons
-from trajopt.figures.drawing import save_figures
-from trajopt.figures.plotting import PlotOptions
+from trajopt.figures.drawing import PlotOptions, save_figures
 from trajopt.files.simulations import load_drive
 from trajopt.practice import drive, lesson
 

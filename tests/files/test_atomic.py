@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from trajopt.errors import ProblemError
-from trajopt.files.atomic import uninterrupted, write_bytes, write_text
+from trajopt.files.atomic import uninterrupted, write_bytes
 
 
 def test_it_creates_folders_replaces_and_leaves_nothing_else(tmp_path):
     file = tmp_path / "车位 1" / "deep" / "a.txt"
-    write_text(file, "old")
-    write_text(file, "车\n")
+    write_bytes(file, b"old")
+    write_bytes(file, "车\n".encode())
     assert file.read_bytes() == "车\n".encode()
     assert list(file.parent.iterdir()) == [file]
 
@@ -38,8 +38,8 @@ def test_ctrl_c_waits_for_the_block_to_end(tmp_path):
     try:
         with pytest.raises(KeyboardInterrupt), uninterrupted():
             signal.raise_signal(signal.SIGINT)
-            write_text(tmp_path / "a", "1")
-            write_text(tmp_path / "b", "2")
+            write_bytes(tmp_path / "a", b"1")
+            write_bytes(tmp_path / "b", b"2")
     finally:
         signal.signal(signal.SIGINT, previous)
     assert sorted(file.name for file in tmp_path.iterdir()) == ["a", "b"]

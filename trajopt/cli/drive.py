@@ -5,13 +5,11 @@ from collections import Counter
 from statistics import median
 from typing import TYPE_CHECKING, Annotated
 
-from rich.text import Text
-
 from trajopt.cli.app import app
 from trajopt.cli.common.options import Options, ProblemFile, takes_options
 from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
-from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
+from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar, show_title
 
 if TYPE_CHECKING:
     from trajopt.driving.tracking.drives import Drive
@@ -68,7 +66,7 @@ def drive(
             driven = practice.drive(
                 problem, folder=folder, on_run=lambda: bar.advance(task), **given
             )
-        console.print(Text.assemble((problem.name, "bold"), ": ", _rate(driven)), soft_wrap=True)
+        show_title(problem.name, _rate(driven))
         console.print(labelled(_lines(driven) | {"Files": str(folder)}), soft_wrap=True)
         options.save_figures(driven, folder)
 

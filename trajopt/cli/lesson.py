@@ -4,14 +4,13 @@ import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.text import Text
 
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common.options import Options, ProblemFile, takes_options
 from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
-from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
+from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar, show_title
 
 if TYPE_CHECKING:
     from trajopt.core.trajectory import Trajectory
@@ -50,8 +49,7 @@ def lesson(
         with progress_bar() as bar:
             bar.add_task(f"Rehearsing {file.name}", total=None)
             taught = practice.lesson(problem, folder=folder, **given)
-        ending = f": with every cue on time, {_ending(taught.on_time.ending)}"
-        console.print(Text.assemble((problem.name, "bold"), ending), soft_wrap=True)
+        show_title(problem.name, f"with every cue on time, {_ending(taught.on_time.ending)}")
         runs = labelled(_runs(taught) | {"Files": str(folder)})
         console.print(labelled(_geometry(taught)), _cues(taught), runs, sep="\n\n", soft_wrap=True)
         options.save_figures(taught, folder)

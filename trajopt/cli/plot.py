@@ -60,8 +60,7 @@ def plot(
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.cli.common.saved import load_saved
-    from trajopt.figures.drawing import save_figures
-    from trajopt.figures.plotting import PlotOptions
+    from trajopt.figures.drawing import PlotOptions, save_figures
     from trajopt.figures.saving import FORMATS
 
     folder, subject = load_saved(saved)

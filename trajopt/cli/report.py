@@ -3,7 +3,6 @@
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
@@ -52,10 +51,7 @@ def report(
             running=keywords,
         )
     result = written.result
-    title = Text.assemble((problem.name, "bold"), ": ", summaries.status_text(result.status))
-    console.print(title, soft_wrap=True)
-    if result.message:
-        console.print(result.message, soft_wrap=True)
+    summaries.show_status(result, problem.name)
     for topic, reason in written.skipped.items():
         messages.print(f"No study of {topic}: {reason}", soft_wrap=True)
     lines = summaries.metric_lines(result.metrics) | {"Report": str(written.pdf)}

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
-from rich.text import Text
 
 from trajopt.cli import BAD_INPUT, NOT_VERIFIED
 from trajopt.cli.app import app
@@ -125,10 +124,7 @@ def exit_status(result: "Result | None") -> int:
 
 
 def _show(file: Path, result: "Result", options: Options) -> None:
-    title = Text.assemble((result.problem.name or file.stem, "bold"), ": ")
-    console.print(title + summaries.status_text(result.status), soft_wrap=True)
-    if result.message:
-        console.print(result.message, soft_wrap=True)
+    summaries.show_status(result, result.problem.name or file.stem)
     lines = summaries.result_lines(result) | {"Files": str(output_folder(options.output, file))}
     console.print(summaries.labelled(lines), soft_wrap=True)
     if result.verdict is not None and not result.verdict.passed:

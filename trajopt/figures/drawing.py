@@ -1,8 +1,9 @@
-"""Any figure, by its name and what it shows."""
+"""Any figure of any subject: drawn by its name, or saved in the subject's folder."""
 
 import sys
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -12,10 +13,12 @@ from matplotlib.figure import Figure
 from trajopt.errors import ProblemError
 from trajopt.figures import results
 from trajopt.figures.animation import Clip, movie
-from trajopt.figures.plotting import SUBFOLDER, PlotOptions, choose, draw_figures
+from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.sheet import Drawing
-from trajopt.files.outputs import add_to_output
+from trajopt.figures.subjects import NothingToDraw
+from trajopt.files.outputs import add_to_output, save_output
 from trajopt.problem.problem import Problem
+from trajopt.problem.resolve import Description
 from trajopt.result import Result
 
 if TYPE_CHECKING:
@@ -25,6 +28,17 @@ if TYPE_CHECKING:
 
 Subject: TypeAlias = "Result | Study | Drive | Lesson"
 NEED_NO_SOLVE = ("scene", "vehicle", "method")
+
+
+@dataclass(frozen=True)
+class PlotOptions:
+    """With no `names`, every figure that has data is drawn, or only the animation if asked for."""
+
+    names: tuple[str, ...] = ()
+    lang: str = "en"
+    formats: tuple[str, ...] = ("pdf", "png")
+    width: str = "page"
+    animate: str | None = None
 
 
 def draw(
@@ -52,7 +66,7 @@ def draw(
         allowed = ", ".join(NEED_NO_SOLVE)
         raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
     table, _ = _pictures_of(subject)
-    figure = choose(table, name or next(iter(table)))(subject, ax, lang, width)
+    figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and ax is None and threading.current_thread() is threading.main_thread():
         pyplot.figure(figure)  # windows can be made only in the main thread
@@ -64,11 +78,49 @@ def save_figures(subject: Subject, folder: Path, options: PlotOptions) -> list[P
     table, clip = _pictures_of(subject)
     if options.animate and clip is None:
         raise ProblemError(f"{folder}: a study has no animation. Give the folder of a solve.")
-    contents = draw_figures(table, subject, options)
+    contents = _render_all(table, subject, options)
     if clip and (kind := options.animate):
         played = movie(clip(subject, options.lang), kind, options.lang)
         contents[f"{SUBFOLDER}/animation.{kind}"] = played
     return add_to_output(folder, type(subject).__name__.lower(), contents, subject.provenance)
+
+
+def solve_figures(result: Result, lang: str = "en") -> dict[str, bytes]:
+    """Give the files of the path and the signals, to be saved with the result."""
+    names = ("path",) if result.trajectory is None else ("path", "signals")
+    return _render_all(results.FIGURES, result, PlotOptions(names, lang, formats=("png",)))
+
+
+def save_scene(problem: Description, folder: Path, lang: str = "en") -> Path:
+    """Write the dimensioned scene as `folder/scene.png`."""
+    picture = render(results.FIGURES["scene"](problem, lang=lang), "png")
+    save_output(folder, "check", {"scene.png": picture}, quality=0)  # too cheap to keep aside
+    return folder / "scene.png"
+
+
+def _choose(table: Mapping[str, Drawing], name: str) -> Drawing:
+    """Look up a figure. Raises `ProblemError`, with the choices, if there is no such name."""
+    if name not in table:
+        raise ProblemError(f"{name!r} is not a figure. Choose from {', '.join(table)}.")
+    return table[name]
+
+
+def _render_all(
+    table: Mapping[str, Drawing], data: object, options: PlotOptions
+) -> dict[str, bytes]:
+    """Give the file `figures/NAME.FORMAT` of each figure of `data` that is asked for."""
+    names = options.names or (() if options.animate else table)
+    functions = {name: _choose(table, name) for name in names}
+    contents: dict[str, bytes] = {}
+    for name, function in functions.items():
+        try:
+            figure = function(data, lang=options.lang, width=options.width)
+        except NothingToDraw as error:
+            if options.names:
+                raise NothingToDraw(f"cannot draw {name}: {error}") from None
+            continue
+        contents |= {f"{SUBFOLDER}/{name}.{kind}": render(figure, kind) for kind in options.formats}
+    return contents
 
 
 def _pictures_of(subject: object) -> tuple[Mapping[str, Drawing], Callable[..., Clip] | None]:

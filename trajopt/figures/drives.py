@@ -12,11 +12,11 @@ from trajopt.driving.runs import Outcome
 from trajopt.driving.teaching.instructions import outcome
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures.animation import Clip
-from trajopt.figures.primitives.cars import START, CarDrawing, draw_outlines
-from trajopt.figures.primitives.scenery import scene_panels
+from trajopt.figures.primitives.cars import draw_outlines
+from trajopt.figures.primitives.scenery import draw_start, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
 from trajopt.figures.sheet import Drawing, Sheet
-from trajopt.figures.signals import time_axis
+from trajopt.figures.signals import time_panels
 from trajopt.wording import quantity, say
 
 COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED}
@@ -36,8 +36,7 @@ def runs(sheet: Sheet, drive: Drive) -> None:
     seen = np.vstack([traces[:, -1, 1:4], plan.poses])
     panels = scene_panels(sheet, scenario, seen)
     for ax in panels:
-        label = sheet.say("scenery.start")
-        CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+        draw_start(sheet, ax, scenario)
         for name, colour in COLOURS.items():
             if not len(own := traces[outcomes == name]):
                 continue
@@ -60,29 +59,22 @@ def runs(sheet: Sheet, drive: Drive) -> None:
 def errors(sheet: Sheet, drive: Drive) -> None:
     """Each run against the plan at the same instant, and the steering that it took."""
     plan, t = drive.plan.trajectory, drive.traces[..., 0]
-    times = t.max(axis=0)
-    columns = 1 if sheet.narrow else 2
-    panels = sheet.panels(4 // columns, columns, aspect=0.45)
-    for ax, (key, values) in zip(panels, tracking_errors(drive).items(), strict=True):
+    times, found = t.max(axis=0), tracking_errors(drive)
+    panels = time_panels(sheet, drive.scenario, plan, list(found), aspect=0.45)
+    for ax, (key, values) in zip(panels, found.items(), strict=True):
         shown = quantity(key, sheet.lang).shown(values)
-        time_axis(sheet, ax, drive.scenario, plan)
         look: dict[str, Any] = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
         ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
         if len(t) >= 20 and not drive.count("contact"):
             low, high = np.percentile(shown, (5, 95), axis=0)
             label = sheet.say("drive.band")
             ax.fill_between(times, low, high, color=(SKY, 0.4), linewidth=0, label=label)
-        ax.set_title(sheet.label(key), loc="left", y=1.0, pad=3)
         ax.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         ax.autoscale_view(scalex=False)
     panels[-1].plot(plan.t, np.degrees(plan.delta), label=sheet.say("drive.plan"), **PLAN)
     for lock in np.degrees(drive.scenario.car.max_steering) * np.array([-1, 1]):
         panels[-1].axhline(lock, label=sheet.say("signals.limit"), **LIMIT)
     sheet.key(Line2D([], [], color=BLUE, linewidth=0.6, label=sheet.say("drive.each_run")))
-    for ax in panels[:-columns]:
-        ax.tick_params(labelbottom=False)
-    for ax in panels[-columns:]:
-        ax.set_xlabel(sheet.label("signal.t"))
 
 
 @Drawing

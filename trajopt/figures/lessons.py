@@ -13,9 +13,9 @@ from trajopt.driving.teaching.lessons import Lesson
 from trajopt.figures.animation import Clip
 from trajopt.figures.drives import CONTACT
 from trajopt.figures.primitives import routes
-from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_outlines
+from trajopt.figures.primitives.cars import GOAL, CarDrawing, draw_outlines
 from trajopt.figures.primitives.dimensions import BACKED, THIN, draw_angle
-from trajopt.figures.primitives.scenery import draw_ends, draw_scene, scene_panels
+from trajopt.figures.primitives.scenery import draw_ends, draw_scene, draw_start, scene_panels
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SMALL, series
 from trajopt.figures.primitives.views import MARGIN, View, whole_view
@@ -53,7 +53,7 @@ def phases(sheet: Sheet, lesson: Lesson) -> None:
     below.set_axis_off()
     below.text(0, 0.5, text, fontsize=SMALL, va="center", linespacing=1.4)
     draw_scene(sheet, ax, scenario, view)
-    CarDrawing(ax, car, scenario.start, scenario.start_steering, START, sheet.say("scenery.start"))
+    draw_start(sheet, ax, scenario)
     colour = GOAL if run.ending.outcome == "parked" else RED
     CarDrawing(ax, car, motion.poses[-1], motion.delta[-1], colour, sheet.say("scenery.end"))
     routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))

@@ -1,14 +1,8 @@
-"""The table of a result's figures, and their files in a result's folder."""
-
-from pathlib import Path
+"""The table of a result's figures, and its animation."""
 
 from trajopt.figures import method, paths, progress, scene, signals, vehicle
 from trajopt.figures.animation import Clip
-from trajopt.figures.plotting import PlotOptions, draw_figures
-from trajopt.figures.saving import render
 from trajopt.figures.subjects import trajectory_of
-from trajopt.files.outputs import save_output
-from trajopt.problem.resolve import Description
 from trajopt.result import Result
 
 FIGURES = {
@@ -25,19 +19,6 @@ FIGURES = {
     "ranking": progress.ranking,
 }
 """Each is a `Drawing`. In every such table, the main figure comes first."""
-
-
-def solve_figures(result: Result, lang: str = "en") -> dict[str, bytes]:
-    """Give the files of the path and the signals, to be saved with the result."""
-    names = ("path",) if result.trajectory is None else ("path", "signals")
-    return draw_figures(FIGURES, result, PlotOptions(names, lang, formats=("png",)))
-
-
-def save_scene(problem: Description, folder: Path, lang: str = "en") -> Path:
-    """Write the dimensioned scene as `folder/scene.png`."""
-    picture = render(scene.scene(problem, lang=lang), "png")
-    save_output(folder, "check", {"scene.png": picture}, quality=0)  # too cheap to keep aside
-    return folder / "scene.png"
 
 
 def clip(result: Result, lang: str) -> Clip:

@@ -20,6 +20,7 @@ _METADATA: dict[str, dict[str, Any]] = {
     "png": {},
 }
 FORMATS = tuple(_METADATA)
+SUBFOLDER = "figures"  # of an output
 
 
 def save(figure: Figure, file: str | os.PathLike[str]) -> Path:

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from trajopt.core.geometry import Array, Pose, place, wrap
 from trajopt.figures.faults import draw_refused_scene
-from trajopt.figures.primitives.cars import GOAL, START, CarDrawing
+from trajopt.figures.primitives.cars import GOAL, CarDrawing
 from trajopt.figures.primitives.dimensions import BACKED, direction, draw_dimension
-from trajopt.figures.primitives.scenery import scene_panels
+from trajopt.figures.primitives.scenery import draw_start, scene_panels
 from trajopt.figures.primitives.shapes import grown
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import problem_of
@@ -34,8 +34,7 @@ def scene(sheet: Sheet, subject: Description | Result) -> None:
     scenario = problem.scenario
     panels = scene_panels(sheet, scenario)
     for ax in panels:
-        label = _posed(sheet, "start", scenario.start)
-        CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+        draw_start(sheet, ax, scenario, _posed(sheet, "start", scenario.start))
         if not isinstance(scenario.goal, SlotChoice):
             label = _posed(sheet, "goal", scenario.goal_pose)
             CarDrawing(ax, scenario.car, scenario.goal_pose, 0.0, GOAL, label)

@@ -36,18 +36,15 @@ def signals(sheet: Sheet, result: Result) -> None:
     """Speed, steering angle, their rates, and every other signal that has a limit."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
     names = list(dict.fromkeys([*limits(scenario, trajectory), *joints_of(scenario.car)]))
-    if len(names) % 2:
-        names.append("curvature")
-    _draw_grid(sheet, scenario, trajectory, names)
+    _draw_grid(sheet, result, names + ["curvature"] * (len(names) % 2))  # fills the last row
 
 
 @Drawing
 def all_signals(sheet: Sheet, result: Result) -> None:
     """Ten signals of the motion. With no jerk, lateral acceleration stands in."""
-    trajectory = trajectory_of(result)
-    third = "lateral_acceleration" if trajectory.jerk is None else "jerk"
+    third = "lateral_acceleration" if trajectory_of(result).jerk is None else "jerk"
     names = ["s", "theta", "v", "yaw_rate", "a", "yaw_acceleration", third, "curvature"]
-    _draw_grid(sheet, result.problem.scenario, trajectory, [*names, "delta", "omega"])
+    _draw_grid(sheet, result, [*names, "delta", "omega"])
 
 
 @Drawing
@@ -131,19 +128,27 @@ def time_axis(sheet: Sheet, ax: Axes, scenario: Scenario, trajectory: Trajectory
             ax.axvspan(begin, end, color=(RED, 0.08), linewidth=0, zorder=1, label=label)
 
 
-def _draw_grid(
-    sheet: Sheet, scenario: Scenario, trajectory: Trajectory, names: Sequence[str]
-) -> None:
+def time_panels(
+    sheet: Sheet, scenario: Scenario, trajectory: Trajectory, keys: Sequence[str], aspect: float
+) -> list[Axes]:
+    """Give a grid of panels on one time axis, each titled with the quantity of one of `keys`."""
     columns = 1 if sheet.narrow else 2
-    rows = len(names) // columns
+    panels = sheet.panels(len(keys) // columns, columns, min(aspect, 1.75 * columns / len(keys)))
+    for ax, key in zip(panels, keys, strict=True):
+        time_axis(sheet, ax, scenario, trajectory)
+        ax.set_title(sheet.label(key), loc="left", y=1.0, pad=3)
+        if ax in panels[-columns:]:
+            ax.set_xlabel(sheet.label("signal.t"))
+        else:
+            ax.tick_params(labelbottom=False)
+    return panels
+
+
+def _draw_grid(sheet: Sheet, result: Result, names: Sequence[str]) -> None:
+    scenario, trajectory = result.problem.scenario, trajectory_of(result)
     if sheet.narrow:
         names = [*names[0::2], *names[1::2]]  # a page's left column, then its right
-    panels = sheet.panels(rows, columns, aspect=min(0.28 if sheet.narrow else 0.45, 1.75 / rows))
-    for index, (ax, name) in enumerate(zip(panels, names, strict=True)):
-        time_axis(sheet, ax, scenario, trajectory)
+    keys = [f"signal.{name}" for name in names]
+    panels = time_panels(sheet, scenario, trajectory, keys, 0.28 if sheet.narrow else 0.45)
+    for ax, name in zip(panels, names, strict=True):
         draw_signal(sheet, ax, scenario, trajectory, name)
-        ax.set_title(sheet.label(f"signal.{name}"), loc="left", y=1.0, pad=3)
-        if index < len(names) - columns:
-            ax.tick_params(labelbottom=False)
-        else:
-            ax.set_xlabel(sheet.label("signal.t"))

@@ -54,11 +54,6 @@ def write_bytes(file: Path, data: bytes) -> None:
                 retried(staged.unlink)
 
 
-def write_text(file: Path, text: str) -> None:
-    """As `write_bytes`. Line ends are kept as they are, on every system."""
-    write_bytes(file, text.encode())
-
-
 def move(file: Path, target: Path) -> None:
     """Rename `file` to `target`, creating the target's folders."""
     target.parent.mkdir(parents=True, exist_ok=True)

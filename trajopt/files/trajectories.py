@@ -8,7 +8,7 @@ import numpy as np
 
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory, held_rate
-from trajopt.files.atomic import write_text
+from trajopt.files.atomic import write_bytes
 from trajopt.files.columns import REQUIRED
 from trajopt.files.trajectory_rows import read_columns
 from trajopt.motion.metrics import signals
@@ -38,7 +38,7 @@ def trajectory_csv(car: Car, trajectory: Trajectory) -> str:
 
 def write_trajectory(file: str | os.PathLike[str], car: Car, trajectory: Trajectory) -> None:
     """Write a trajectory as CSV, replacing any such file. Raises `WriteError`."""
-    write_text(Path(file), trajectory_csv(car, trajectory))
+    write_bytes(Path(file), trajectory_csv(car, trajectory).encode())
 
 
 def read_trajectory(

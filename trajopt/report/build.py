@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from trajopt.core.provenance import provenance
 from trajopt.errors import ProblemError
-from trajopt.figures.plotting import SUBFOLDER
-from trajopt.figures.saving import render
+from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.files.atomic import explained
 from trajopt.files.outputs import check_free, save_output
 from trajopt.files.problems import to_toml

@@ -5,10 +5,11 @@ from typing import TypeAlias, Unpack
 
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
+from trajopt.files.columns import REQUIRED
 from trajopt.problem.problem import Problem
 from trajopt.studies.engine.jobs import Row, Variant, check_size
 from trajopt.studies.engine.runner import Done, Engine, RunOptions, start
-from trajopt.studies.rows import curves, is_solved, tabulate
+from trajopt.studies.rows import is_solved, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.warm_starts import solve_together
 
@@ -44,7 +45,9 @@ def compare(
 
 
 def curves_of(engine: Engine, best: Sequence[Done]) -> list[Row]:
-    return [curves(engine.trajectory(key)) if is_solved(row) else {} for key, row in best]
+    """Give what figures show of each job's trajectory, to a hundredth of a millimetre."""
+    found = (engine.trajectory(key) if is_solved(row) else None for key, row in best)
+    return [{n: getattr(t, n).round(5).tolist() for n in REQUIRED} if t else {} for t in found]
 
 
 def cost_name(cost: Weights) -> str:

@@ -15,15 +15,7 @@ from trajopt.problem.schema import MAX_EXTENT
 from trajopt.scene.goals import SlotChoice
 from trajopt.studies.aisle import aisle_heading
 from trajopt.studies.cells import CELL_FIELDS, NO_FIT, NONE_FOUND, OFF_LANES, PARKABLE, judge_cells
-from trajopt.studies.engine.jobs import (
-    LOST,
-    MAX_JOBS,
-    Job,
-    Row,
-    Variant,
-    check_count,
-    check_size,
-)
+from trajopt.studies.engine.jobs import LOST, MAX_JOBS, Job, Row, Variant, check_count, check_size
 from trajopt.studies.engine.runner import Engine, RunOptions, start
 from trajopt.studies.rows import cell_edges, tabulate
 from trajopt.studies.study import Study

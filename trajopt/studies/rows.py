@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from trajopt.core.geometry import Array
-from trajopt.core.trajectory import Trajectory
 from trajopt.costs import TERMS
 from trajopt.studies.engine.jobs import Row
 
@@ -35,12 +34,6 @@ def tabulate(labels: Iterable[Row], rows: Sequence[Row], without: Sequence[str] 
         {**label, **{name: row.get(name) for name in names if name not in label}}
         for label, row in zip(labels, rows, strict=True)
     ]
-
-
-def curves(trajectory: Trajectory) -> Row:
-    """What figures show of a trajectory, to a hundredth of a millimetre."""
-    names = ("t", "x", "y", "theta", "v", "delta")
-    return {name: getattr(trajectory, name).round(5).tolist() for name in names}
 
 
 def cell_edges(centres: Sequence[float] | Array, alone: float = 1.0) -> Array:

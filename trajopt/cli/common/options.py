@@ -79,8 +79,7 @@ class Options:
     def save_figures(self, subject: "Subject", folder: Path) -> None:
         """Add every figure of `subject` to its folder as PNG, unless `--no-figures` was given."""
         if not self.no_figures:
-            from trajopt.figures.drawing import save_figures
-            from trajopt.figures.plotting import PlotOptions
+            from trajopt.figures.drawing import PlotOptions, save_figures
 
             save_figures(subject, folder, PlotOptions(lang=self.lang, formats=("png",)))
 

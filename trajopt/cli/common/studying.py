@@ -13,7 +13,7 @@ from rich.text import Text
 
 from trajopt.cli.common import summaries
 from trajopt.cli.common.options import Options, option
-from trajopt.cli.common.terminal import console, messages, progress_bar
+from trajopt.cli.common.terminal import console, messages, progress_bar, show_title
 
 if TYPE_CHECKING:
     from trajopt.studies.engine.runner import RunOptions
@@ -108,7 +108,7 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
     """Print what the study found, and draw its figures."""
     counts = Counter(study.column("status"))
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    console.print(Text.assemble((title or study.problem.name, "bold"), ": ", tally), soft_wrap=True)
+    show_title(title or study.problem.name, tally)
     if study.kind in _SUMMARIES:
         shown = [row for row in study.summary if len(study.problems) == 1 or not row["problem"]]
         _print_table(shown, _SUMMARIES[study.kind])

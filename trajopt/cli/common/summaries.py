@@ -8,7 +8,9 @@ from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
+from trajopt.cli.common.terminal import console, show_title
 from trajopt.core.verdict import Check
+from trajopt.costs import Cost
 
 if TYPE_CHECKING:
     from trajopt.core.diagnostics import RankedSlot
@@ -29,6 +31,13 @@ def status_text(status: str) -> Text:
     return Text(status, _STATUS_STYLES.get(status, "bold red"))
 
 
+def show_status(result: "Result", name: str) -> None:
+    """Print the status of a result, and its message if it has one."""
+    show_title(name, status_text(result.status))
+    if result.message:
+        console.print(result.message, soft_wrap=True)
+
+
 def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
     """Label and value of each headline metric that there is."""
     return {
@@ -39,8 +48,6 @@ def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
 
 
 def result_lines(result: "Result") -> dict[str, str]:
-    from trajopt.costs import Cost
-
     problem, lines = result.problem, metric_lines(result.metrics)
     if result.metrics:
         name = problem.cost if isinstance(problem.cost, str) else "own weights"

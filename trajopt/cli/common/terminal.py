@@ -8,14 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich import progress
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    TextColumn,
-    TimeRemainingColumn,
-)
 from rich.text import Text
 
 from trajopt.cli import INTERRUPTED
@@ -28,26 +22,37 @@ messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 class _Notes(logging.Handler):
-    """Prints where a save kept an earlier result."""
+    """Prints each message of a log, or with `instead` only that text, once."""
+
+    def __init__(self, instead: str = "") -> None:
+        super().__init__()
+        self._instead, self._has_printed = instead, False
 
     def emit(self, record: logging.LogRecord) -> None:
-        messages.print(record.getMessage(), soft_wrap=True)
+        if not (self._instead and self._has_printed):
+            messages.print(self._instead or record.getMessage(), soft_wrap=True)
+        self._has_printed = True
 
 
 logging.getLogger("trajopt.saving").addHandler(_Notes())
+
+
+def show_title(name: str, outcome: str | Text) -> None:
+    """Print the line that opens a command's output: the problem's name, and how it went."""
+    console.print(Text.assemble((name, "bold"), ": ", outcome), soft_wrap=True)
 
 
 def show_error(error: Exception) -> None:
     messages.print(Text.assemble(("Error: ", "bold red"), str(error)), soft_wrap=True)
 
 
-def progress_bar() -> Progress:
+def progress_bar() -> progress.Progress:
     """A bar that shows only on a terminal, and leaves nothing behind."""
-    return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
         console=messages,
         transient=True,
         disable=not messages.is_terminal,
@@ -99,16 +104,7 @@ def _exit_interrupted() -> None:
 def announcing_compilation() -> Iterator[None]:
     """Within the block, say so once if this process or a worker has to compile."""
     log = logging.getLogger("trajopt.compiling")
-
-    class Announcer(logging.Handler):
-        announced = False
-
-        def emit(self, record: logging.LogRecord) -> None:
-            if not self.announced:
-                messages.print("Compiling for this computer. Later runs reuse this.", style="dim")
-            self.announced = True
-
-    level, announcer = log.level, Announcer()
+    level, announcer = log.level, _Notes("Compiling for this computer. Later runs reuse this.")
     log.setLevel(logging.INFO)
     log.addHandler(announcer)
     try:

@@ -88,10 +88,16 @@ def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
         )
 
 
+def draw_start(sheet: Sheet, ax: Axes, scenario: Scenario, label: str = "") -> None:
+    """Draw the car at the start."""
+    label = label or sheet.say("scenery.start")
+    CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+
+
 def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = None) -> None:
     """The car at the start, and at the pose `end`, which by default is the goal."""
-    car, start = scenario.car, scenario.start
-    CarDrawing(ax, car, start, scenario.start_steering, START, sheet.say("scenery.start"))
+    car = scenario.car
+    draw_start(sheet, ax, scenario)
     if end is not None:
         CarDrawing(ax, car, end, colour=GOAL, label=sheet.say("scenery.end"))
     elif not isinstance(scenario.goal, SlotChoice):

@@ -14,10 +14,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
-from trajopt.figures.primitives.cars import START, CarDrawing, outlines
-from trajopt.figures.primitives.scenery import draw_scene
+from trajopt.figures.primitives.cars import outlines
+from trajopt.figures.primitives.scales import draw_colour_bar
+from trajopt.figures.primitives.scenery import draw_scene, draw_start
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of, tint
-from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED, SMALL
+from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED
 from trajopt.figures.primitives.views import MARGIN, View, whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
@@ -92,7 +93,7 @@ def slots(sheet: Sheet, study: Study) -> None:
         if slot.name in shares:
             colour = colours.to_rgba(np.array(shares[slot.name]))
             draw_polygons(ax, [slot.corners], facecolor=colour, edgecolor=GREY, zorder=2)
-    CarDrawing(ax, empty.car, empty.start, colour=START, label=sheet.say("scenery.start"))
+    draw_start(sheet, ax, empty)
     draw_colour_bar(ax, colours, label=sheet.label("study.chosen"))
     free = study.settings["free"]
     sheet.title(ax, sheet.say("study.free_share", draws=len(study.rows), free=free))
@@ -153,11 +154,3 @@ def _fill(ax: Axes, edges: tuple[Array, Array], cells: np.ndarray, **look: Any) 
     if len(row):
         runs = shapely.box(x[column[::2]], y[row[::2]], x[column[1::2]], y[row[::2] + 1])
         draw_polygons(ax, rings_of(shapely.union_all(runs)), linewidth=0, **look)
-
-
-def draw_colour_bar(ax: Axes, colours: ScalarMappable, **look: Any) -> None:
-    """To the right of `ax`, and as tall. It is part of `ax`, so the sheet's grid stays as it is."""
-    width = 0.1 * ax.figure.dpi / ax.bbox.width
-    bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1 + 0.7 * width, 0, width, 1)), **look)
-    bar.ax.tick_params(labelsize=SMALL)
-    bar.minorticks_off()

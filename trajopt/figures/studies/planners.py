@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from trajopt.core.columns import Columns
 from trajopt.core.diagnostics import NO_PROGRESS
 from trajopt.core.geometry import Array
+from trajopt.figures.primitives.scales import logarithmic, widened
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, ORANGE, SMALL, series
 from trajopt.figures.sheet import Drawing, Sheet
@@ -26,7 +27,6 @@ SPREADS = {
     "search_iterations": "study.search_iterations",
     "objective": "metric.cost",
 }
-LEAST_SPAN = 0.05  # of an axis, as a share of its values
 IMPROVED = ("length", "time", "steering", "gear_changes")
 
 
@@ -101,7 +101,7 @@ def distributions(sheet: Sheet, study: Study) -> None:
         if len(values) and 0 < 10 * values.min() < values.max():
             _logarithmic(ax)
         else:
-            _widen(ax)
+            ax.set_xlim(widened(*ax.get_xlim()))
 
 
 @Drawing
@@ -115,7 +115,7 @@ def improvement(sheet: Sheet, study: Study) -> None:
             samples = [metric_values(rows, metric + suffix) for rows in groups.values()]
             _boxes(ax, samples, shift, 0.34, colour)
         ax.set_xlabel(sheet.label(metric_key(metric)))
-        _widen(ax, 1.2 if metric == "gear_changes" else 0.0)
+        ax.set_xlim(widened(*ax.get_xlim(), 1.2 if metric == "gear_changes" else 0.0))
         if metric == "gear_changes":
             ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     for name, _, _, colour in stages:
@@ -174,16 +174,7 @@ def _boxes(ax: Axes, samples: Sequence[Array], shift: float, height: float, colo
         ax.plot(np.median(values), place + shift, "o", mfc=colour, mec=INK, zorder=3)
 
 
-def _widen(ax: Axes, least: float = 0.0) -> None:
-    """So that differences in the last digits do not fill the panel."""
-    low, high = ax.get_xlim()
-    lacking = max(0.0, max(least, LEAST_SPAN * abs(high)) - (high - low)) / 2
-    ax.set_xlim(low - lacking, high + lacking)
-
-
 def _logarithmic(ax: Axes) -> None:
-    ax.set_xscale("log")
+    logarithmic(ax.xaxis)
     low, high = ax.get_xlim()
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 100 * low else (1,), numticks=8))
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import BoundaryNorm
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
+from trajopt.figures.primitives.scales import draw_colour_bar, logarithmic, widened
 from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, plain, series
 from trajopt.figures.sheet import Drawing, Sheet
-from trajopt.figures.studies.maps import draw_colour_bar
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.studies.engine.jobs import INVALID, LOST, Row
 from trajopt.studies.labels import (
@@ -32,7 +32,6 @@ from trajopt.wording import catalogue, quantity, say
 METRICS = ("time", "length", "steering", "gear_changes")
 MOST_CURVES = 4  # a second field with more values makes maps
 MOST_MARKERS = 40
-LEAST_SPAN = 0.05  # of a metric's size, so that noise does not fill its panel
 FAILURES: dict[str, dict[str, Any]] = {
     "not_solved": {"marker": "x", "color": RED},
     "invalid": {"marker": "s", "color": GREY, "markerfacecolor": "none"},
@@ -168,9 +167,7 @@ def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
         ordered = np.sort(distinct)
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if len(ordered) > 2 and 0 < 10 * ordered[0] < ordered[-1] > 4 * np.median(ordered):
-            axis.axes.set(**{f"{letter}scale": "log"})
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-            axis.set_minor_formatter(NullFormatter())
+            logarithmic(axis)
         return np.array(values, dtype=float)
     labels = [_value_label(field, value, sheet.lang) for value in distinct]
     slanted = letter == "x" and sum(len(label) + 2 for label in labels) > 30
@@ -184,8 +181,7 @@ def _span(values: Array, metric: str) -> tuple[float, float]:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     if metric == "gear_changes":
         return low, max(high, low + 1)
-    lacking = max(0, (LEAST_SPAN * high or 1) - (high - low)) / 2
-    return low - lacking, high + lacking
+    return widened(low, high, 0 if high else 1)
 
 
 def _ticks(metric: str) -> MaxNLocator:
