@@ -117,6 +117,7 @@ def _run_stages(file: Path, problem: "Problem") -> "Result":
 
 
 def exit_status(result: "Result | None") -> int:
+    """Give the command's exit status for a result; `None` stands for bad input."""
     if result is None:
         return BAD_INPUT
     as_asked = result.status == "unoptimized" and not result.problem.optimize

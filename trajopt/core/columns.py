@@ -31,7 +31,7 @@ class Columns:
         return len(self.table)
 
     def only(self, *names: str) -> "Columns":
-        """A copy of these columns, in this order."""
+        """Give a copy of these columns, in this order."""
         return Columns(names, self.table[..., [self.names.index(name) for name in names]])
 
     def holding(self, table: Any) -> "Columns":

@@ -18,6 +18,7 @@ class Deadline:
 
     @classmethod
     def after(cls, seconds: float) -> "Deadline":
+        """Give the deadline this many seconds from now."""
         return cls(time.monotonic() + seconds)
 
     @property
@@ -25,7 +26,7 @@ class Deadline:
         return max(self.moment - time.monotonic(), 0.0)
 
     def share(self, share: float) -> "Deadline":
-        """An earlier deadline for one step, which leaves time for the steps that follow it."""
+        """Give an earlier deadline for one step, which leaves time for the steps that follow it."""
         return Deadline(time.monotonic() + share * self.seconds_left, whole=self)
 
     def is_over(self) -> bool:

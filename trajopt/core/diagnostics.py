@@ -43,6 +43,7 @@ class Obstruction:
     slot: str | None = None
 
     def describe(self, lang: str) -> str:
+        """Give the description in a language."""
         reason = say(f"obstruction.{self.kind}", lang, **self.values)
         if self.slot is None:
             return reason

@@ -19,16 +19,17 @@ class Pose(NamedTuple):
     theta: float
 
     def shifted(self, x: float, y: float) -> "Pose":
+        """Give the pose moved by x and y (m)."""
         return Pose(float(self.x + x), float(self.y + y), float(self.theta))
 
 
 def wrap(angle: Angle) -> Angle:
-    """The same direction, in [-π, π)."""
+    """Give the same direction, in [-π, π)."""
     return (angle + math.pi) % math.tau - math.pi
 
 
 def place(points: ArrayLike, poses: ArrayLike) -> Array:
-    """Body-frame `points` (m, 2) seen from the world at `poses` (..., 3); gives (..., m, 2)."""
+    """Move body-frame `points` (m, 2) to the world at `poses` (..., 3), and give (..., m, 2)."""
     along, across = np.asarray(points, dtype=float).T
     x, y, theta = np.moveaxis(np.asarray(poses, dtype=float)[..., None], -2, 0)
     cos, sin = np.cos(theta), np.sin(theta)
@@ -36,6 +37,6 @@ def place(points: ArrayLike, poses: ArrayLike) -> Array:
 
 
 def rectangle(back: float, front: float, width: float) -> Array:
-    """Corners (4, 2), anticlockwise from the rear right, of [back, front] by ±width / 2."""
+    """Give the corners (4, 2), anticlockwise from the rear right, of [back, front] by ±width/2."""
     half = width / 2
     return np.array([[back, -half], [front, -half], [front, half], [back, half]], dtype=float)

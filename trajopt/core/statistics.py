@@ -7,7 +7,7 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
-    """The 95% interval of a rate (Wilson, 1927). It stays sound at rates of 0 and 1."""
+    """Give the 95% interval of a rate (Wilson, 1927). It stays sound at rates of 0 and 1."""
     spread = Z_95 * math.sqrt(successes * (trials - successes) / trials + Z_95**2 / 4)
     middle, scale = successes + Z_95**2 / 2, trials + Z_95**2
     low, high = (middle - spread) / scale, (middle + spread) / scale

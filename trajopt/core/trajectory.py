@@ -40,5 +40,5 @@ class Trajectory:
 
 
 def held_rate(t: Array, values: Array) -> Array:
-    """The rate that, held from each row to the next, gives `values`; zero in the last row."""
+    """Give the rate that, held from each row to the next, gives `values`; zero in the last row."""
     return np.append(np.diff(values) / np.diff(t), 0.0)

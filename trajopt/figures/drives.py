@@ -29,7 +29,7 @@ MOST_VECTOR_MARKS = 2000  # more are a picture inside the PDF
 
 @Drawing
 def runs(sheet: Sheet, drive: Drive) -> None:
-    """The rear axle's tracks and the final outlines by outcome, and every point of contact."""
+    """Draw the rear axle's tracks and the final outlines by outcome, and every point of contact."""
     scenario, plan, traces = drive.scenario, drive.plan.trajectory, drive.traces
     outcomes = np.array([ending.outcome for ending in drive.endings[: len(traces)]])
     contacts = [(e.contact.x, e.contact.y) for e in drive.endings if e.contact is not None]
@@ -57,7 +57,7 @@ def runs(sheet: Sheet, drive: Drive) -> None:
 
 @Drawing
 def errors(sheet: Sheet, drive: Drive) -> None:
-    """Each run against the plan at the same instant, and the steering that it took."""
+    """Draw each run against the plan at the same instant, and the steering that it took."""
     plan, t = drive.plan.trajectory, drive.traces[..., 0]
     times, found = t.max(axis=0), tracking_errors(drive)
     panels = time_panels(sheet, drive.scenario, plan, list(found), aspect=0.45)
@@ -79,7 +79,7 @@ def errors(sheet: Sheet, drive: Drive) -> None:
 
 @Drawing
 def endings(sheet: Sheet, drive: Drive) -> None:
-    """Every run's final error and least clearance, against its steering bias."""
+    """Draw every run's final error and least clearance, against its steering bias."""
     outcomes = np.array([ending.outcome for ending in drive.endings])
     measures = {"drive.final_error": np.array([e.position_error for e in drive.endings])}
     if drive.endings[0].clearance is not None:
@@ -102,7 +102,7 @@ def endings(sheet: Sheet, drive: Drive) -> None:
 
 
 def tracking_errors(drive: Drive) -> dict[str, Array]:
-    """Of the traced runs (runs, rows), by the key of each quantity's name."""
+    """Give each traced run's errors and steering (runs, rows), by their keys in the wording."""
     plan, (t, x, y, theta, _, delta) = drive.plan.trajectory, np.moveaxis(drive.traces, -1, 0)
     heading = np.interp(t, plan.t, plan.theta)
     offset = x - np.interp(t, plan.t, plan.x) + 1j * (y - np.interp(t, plan.t, plan.y))

@@ -41,7 +41,7 @@ def draw_refused_scene(sheet: Sheet, description: Description) -> None:
 
 
 def failure_poses(result: Result) -> Array:
-    """The poses (n, 3) that `mark_failure` needs in view."""
+    """Give the poses (n, 3) that `mark_failure` needs in view."""
     spot = result.obstruction or (result.search and result.search.nearest)
     return np.array([(spot.x, spot.y, 0.0)] if spot else []).reshape(-1, 3)
 

@@ -33,7 +33,7 @@ BAR = 0.46  # of the distance between two cues' bars
 
 @Drawing
 def phases(sheet: Sheet, lesson: Lesson) -> None:
-    """The textbook's lines and arcs, the cues, and the ground that the simulated car swept."""
+    """Draw the textbook's lines and arcs, the cues, and the ground that the simulated car swept."""
     scenario, run = lesson.problem.scenario, lesson.run
     car, motion = scenario.car, run.trajectory
     joints = np.array(lesson.manoeuvre.path(scenario.start).joints)
@@ -69,7 +69,7 @@ def phases(sheet: Sheet, lesson: Lesson) -> None:
 
 @Drawing
 def windows(sheet: Sheet, lesson: Lesson) -> None:
-    """How early or late each cue may be, while the others are taken as they are seen."""
+    """Draw how early or late each cue may be, while the other cues are on time."""
     limits = [(cue.early, cue.late) for cue in lesson.cues if cue.early and cue.late]
     if not limits:
         raise NothingToDraw("the car does not park even when every cue is on time.")
@@ -97,7 +97,7 @@ def windows(sheet: Sheet, lesson: Lesson) -> None:
 
 @Drawing
 def comparison(sheet: Sheet, lesson: Lesson) -> None:
-    """The textbook manoeuvre as it was driven, against the optimum: tracks and steering."""
+    """Draw the textbook manoeuvre as it was driven, against the optimum: tracks and steering."""
     if lesson.optimized is None:
         raise NothingToDraw("this lesson has no optimized trajectory to compare with.")
     scenario = lesson.problem.scenario

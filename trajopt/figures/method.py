@@ -26,7 +26,7 @@ STEPS = {
 
 
 class Layout(NamedTuple):
-    """Steps are 1 apart along the flow. Across it, the chart spans 0 to 1."""
+    """The chart's proportions. Steps are 1 apart along the flow, and it spans 0 to 1 across."""
 
     down: bool
     aspect: float
@@ -36,10 +36,11 @@ class Layout(NamedTuple):
     side: float  # where the boxes for failures begin
 
     def point(self, along: float, across: float) -> Array:
+        """Give the page's x and y of a place in the chart."""
         return np.array((across, along) if self.down else (along, across))
 
     def rectangle(self, first: float, last: float, near: float, far: float) -> Array:
-        """About the steps `first` to `last`."""
+        """Give the corners of a box about the steps `first` to `last`."""
         begin, end = first - self.box / 2, last + self.box / 2
         corners = (begin, near), (end, near), (end, far), (begin, far)
         return np.array([self.point(*corner) for corner in corners])
@@ -51,7 +52,7 @@ DOWN = Layout(down=True, aspect=1.3, box=0.76, heading=0.19, main=0.48, side=0.6
 
 @Drawing
 def method(sheet: Sheet, subject: Problem | Result) -> None:
-    """The stages from the problem file to a verified trajectory, and what follows a failure."""
+    """Draw the stages from the problem to a verified trajectory, and what follows a failure."""
     planner = problem_of(subject).planner
     layout = DOWN if sheet.narrow else ACROSS
     [ax] = sheet.panels(aspect=layout.aspect)

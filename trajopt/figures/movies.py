@@ -19,7 +19,7 @@ UNCHANGED = COLOURS  # the transparent entry of the palette
 
 
 def gif(frames: Iterable[Frame], milliseconds: int, sample: Frame) -> bytes:
-    """A looping GIF in the colours of `sample`. Each frame stores only the pixels that changed."""
+    """Give a looping GIF in the colours of `sample`. A frame stores only what has changed."""
     palette = _palette(sample)
     parts: list[bytes] = []
     before = None
@@ -38,7 +38,7 @@ def gif(frames: Iterable[Frame], milliseconds: int, sample: Frame) -> bytes:
 
 
 def mp4(frames: Iterable[Frame], milliseconds: int, sample: Frame) -> bytes:
-    """An H.264 video of frames the size of `sample`."""
+    """Give an H.264 video of frames the size of `sample`."""
     try:
         import imageio_ffmpeg
     except ImportError:

@@ -12,7 +12,7 @@ SUMMARY = ("time", "length", "gear_changes", "steering", "clearance", "cost")
 
 
 def to_html(result: Result, lang: str = "en") -> str:
-    """HTML that needs no other file. The user's text in it is escaped."""
+    """Give HTML that needs no other file. The user's text in it is escaped."""
     rows = [(say("notebook.status", lang), say(f"status.{result.status}", lang))]
     for name in SUMMARY:
         if (value := result.metrics.get(name)) is not None:

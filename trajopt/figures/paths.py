@@ -26,7 +26,7 @@ MOST_ARCS = 4000  # of each tree; more would only blacken the picture
 
 @Drawing
 def path(sheet: Sheet, result: Result) -> None:
-    """The track by gear, outlines, swept area and least clearance; for a failure, the search."""
+    """Draw the track, outlines, swept area and least clearance; for a failure, the search."""
     if result.trajectory is None:
         search.on(sheet, result)
         return
@@ -48,7 +48,7 @@ def path(sheet: Sheet, result: Result) -> None:
 
 @Drawing
 def search(sheet: Sheet, result: Result) -> None:
-    """The trees that the planner explored, and its best path or else where it was stopped."""
+    """Draw the trees that the planner explored, and its best path or else where it was stopped."""
     scenario, record = settled_scenario(result), result.search
     arcs = NO_ARCS if record is None else record.arcs
     best = record.paths[0] if record is not None and record.paths else None
@@ -69,7 +69,7 @@ def search(sheet: Sheet, result: Result) -> None:
 
 @Drawing
 def warm_start(sheet: Sheet, result: Result) -> None:
-    """The search path that the optimizer began from, against the optimized one."""
+    """Draw the search path that the optimizer began from, against the optimized one."""
     trajectory, scenario, first = trajectory_of(result), settled_scenario(result), result.path
     if first is None or result.status != "verified":
         raise NothingToDraw("this result was not optimized from a warm start.")

@@ -28,7 +28,7 @@ MOST_RANKED = 40
 
 @Drawing
 def convergence(sheet: Sheet, result: Result) -> None:
-    """The planner's best cost, and IPOPT's cost and residuals, by iteration."""
+    """Draw the planner's best cost, and IPOPT's cost and residuals, by iteration."""
     search = result.search if result.search and len(result.search.progress) else None
     iterates = result.convergence if result.convergence and len(result.convergence.cost) else None
     count = bool(search) + 2 * bool(iterates)
@@ -75,7 +75,7 @@ def _draw_iterates(sheet: Sheet, costs: Axes, residuals: Axes, iterates: Converg
 
 @Drawing
 def ranking(sheet: Sheet, result: Result) -> None:
-    """Each free slot's lower bound, and its cost if it had to be solved."""
+    """Draw each free slot's lower bound, and its cost if it had to be solved."""
     if not result.ranking:
         raise NothingToDraw("this problem's goal is not a choice of slots.")
     ranked = sorted(result.ranking, key=lambda slot: (slot.lower_bound is None, slot.lower_bound))

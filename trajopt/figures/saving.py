@@ -24,7 +24,10 @@ SUBFOLDER = "figures"  # of an output
 
 
 def save(figure: Figure, file: str | os.PathLike[str]) -> Path:
-    """Write PDF, SVG or 300 dpi PNG, by the file's suffix, at exactly the figure's size."""
+    """Write a figure as PDF, SVG or 300 dpi PNG, by the file's suffix, and give the file.
+
+    Raises `ProblemError` for another suffix, and `WriteError` if the write fails.
+    """
     file = Path(file)
     kind = file.suffix.removeprefix(".").lower()
     if kind not in FORMATS:
@@ -34,7 +37,7 @@ def save(figure: Figure, file: str | os.PathLike[str]) -> Path:
 
 
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
-    """The content of the file, for one of `FORMATS`."""
+    """Give the content of the file, for one of `FORMATS`."""
     content = io.BytesIO()
     with styled():
         if kind == "pdf":

@@ -23,7 +23,7 @@ from trajopt.scene.scenario import Scenario
 
 @Drawing
 def scene(sheet: Sheet, subject: Description | Result) -> None:
-    """The scene and both ends, with the size of the slot and aisle, or of the room at the goal.
+    """Draw the scene and both ends, and measure the slot and aisle, or the room at the goal.
 
     A description that is not a valid `Problem` is drawn with its faults instead.
     """

@@ -78,10 +78,11 @@ class Sheet:
         return self.inches < 4.5
 
     def say(self, key: str, /, **values: object) -> str:
+        """Give the wording at `key` in the sheet's language."""
         return say(key, self.lang, **values)
 
     def label(self, key: str, named: bool = True) -> str:
-        """An axis label with name, symbol and unit, for a quantity such as `signal.delta`."""
+        """Give an axis label with name, symbol and unit, for a quantity such as `signal.delta`."""
         measure = quantity(key, self.lang)
         unit = f"({measure.unit})" if measure.unit else ""
         if measure.symbol:  # inside the mathematics, the unit keeps its font beside Chinese
@@ -95,7 +96,7 @@ class Sheet:
         aspect: float | Sequence[float] = 0.6,
         widths: Sequence[float] | None = None,
     ) -> list[Axes]:
-        """A grid of axes, row by row. Call it once.
+        """Give a grid of axes, row by row. Call it once.
 
         `aspect` is the height of a row over the width of its first panel, for all rows or for
         each. `widths` are the columns' shares.
@@ -108,15 +109,15 @@ class Sheet:
         return self._fill(grid, self._given)
 
     def split(self, ax: Axes, widths: Sequence[float]) -> list[Axes]:
-        """Panels side by side in the place of one. That one's aspect includes their labels."""
+        """Put panels side by side in the place of one, whose aspect then includes their labels."""
         return self._fill(self._grid(ax, 1, len(widths), width_ratios=widths), ax)
 
     def title(self, ax: Axes, text: str) -> Text:
-        """A user's own words above `ax`, exactly as typed."""
+        """Write a user's own words above `ax`, exactly as typed."""
         return ax.set_title(self.wrapped(text), parse_math=False)
 
     def wrapped(self, text: str, spare: float = 0.7) -> str:
-        """`text` on as many lines as leave `spare` inches of the sheet's width."""
+        """Break `text` into lines that leave `spare` inches of the sheet's width."""
         lines, letters = [text], len(text)
         while letters > 10 and max(map(style.text_width, lines)) > (self.inches - spare) * 72:
             letters = int(0.9 * letters)

@@ -33,7 +33,7 @@ CLOSEST: dict[str, Any] = {
 
 @Drawing
 def signals(sheet: Sheet, result: Result) -> None:
-    """Speed, steering angle, their rates, and every other signal that has a limit."""
+    """Draw speed, steering angle, their rates, and every other signal that has a limit."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
     names = list(dict.fromkeys([*limits(scenario, trajectory), *joints_of(scenario.car)]))
     _draw_grid(sheet, result, names + ["curvature"] * (len(names) % 2))  # fills the last row
@@ -41,7 +41,7 @@ def signals(sheet: Sheet, result: Result) -> None:
 
 @Drawing
 def all_signals(sheet: Sheet, result: Result) -> None:
-    """Ten signals of the motion. With no jerk, lateral acceleration stands in."""
+    """Draw ten signals of the motion. With no jerk, lateral acceleration takes its place."""
     third = "lateral_acceleration" if trajectory_of(result).jerk is None else "jerk"
     names = ["s", "theta", "v", "yaw_rate", "a", "yaw_acceleration", third, "curvature"]
     _draw_grid(sheet, result, [*names, "delta", "omega"])
@@ -49,7 +49,7 @@ def all_signals(sheet: Sheet, result: Result) -> None:
 
 @Drawing
 def clearance(sheet: Sheet, result: Result) -> None:
-    """The distance from the body to the nearest obstacle or boundary, over time."""
+    """Draw the distance from the body to the nearest obstacle or boundary, over time."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
     closest = closest_approach(scenario, trajectory)
     if closest is None:
@@ -69,13 +69,13 @@ def clearance(sheet: Sheet, result: Result) -> None:
 
 
 def signal_values(scenario: Scenario, trajectory: Trajectory, name: str) -> Array:
-    """The signal with this name in `trajectory.csv`, in the unit of its label."""
+    """Give the signal with this name in `trajectory.csv`, in the unit of its label."""
     values = columns_of(scenario.car, trajectory)[name]
     return np.asarray(quantity(f"signal.{name}", "en").shown(values))
 
 
 def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float | Array, ...]]:
-    """The least and greatest allowed value of each limited signal. Zones make speed's vary."""
+    """Give the least and greatest allowed value of each limited signal, as a number or by row."""
     car = scenario.car
     symmetric = {
         "omega": car.max_steering_rate,
@@ -104,7 +104,7 @@ def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float 
 def draw_signal(
     sheet: Sheet, ax: Axes, scenario: Scenario, trajectory: Trajectory, name: str, **look: Any
 ) -> None:
-    """One signal, such as `delta`, with its limits. A held control is drawn in steps."""
+    """Draw one signal, such as `delta`, with its limits. A held control is drawn in steps."""
     held = name in ("omega", "jerk") or (name == "a" and trajectory.jerk is None)
     look = {"color": BLUE, "drawstyle": "steps-post" if held else "default", "zorder": 3, **look}
     values = signal_values(scenario, trajectory, name)

@@ -15,17 +15,19 @@ class NothingToDraw(ProblemError):
 
 
 def problem_of(subject: Problem | Result) -> Problem:
+    """Give the problem itself, or that of a result."""
     return subject if isinstance(subject, Problem) else subject.problem
 
 
 def trajectory_of(result: Result) -> Trajectory:
+    """Give a result's trajectory. Raises `NothingToDraw` if it has none."""
     if result.trajectory is None:
         raise NothingToDraw(f"this result has no trajectory, as its status is {result.status}.")
     return result.trajectory
 
 
 def settled_scenario(result: Result) -> Scenario:
-    """The scenario, with the chosen slot as its goal if there was a choice."""
+    """Give the scenario, with the chosen slot as its goal if there was a choice."""
     scenario = result.problem.scenario
     for option in scenario.goal.options if isinstance(scenario.goal, SlotChoice) else ():
         if option.slot.name == result.chosen_slot:

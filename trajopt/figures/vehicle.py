@@ -40,7 +40,7 @@ _RAY = {**THIN, "linestyle": (0, (8, 4))}
 
 @Drawing
 def vehicle(sheet: Sheet, subject: Problem | Result) -> None:
-    """The dimensioned vehicle, and the kinematic bicycle model."""
+    """Draw the dimensioned vehicle, and the kinematic bicycle model."""
     car = problem_of(subject).scenario.car
     panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
     for ax, draw, name in zip(panels, (_body, _bicycle), ("body", "bicycle"), strict=True):

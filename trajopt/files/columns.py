@@ -47,12 +47,14 @@ _SUFFIXES = {unit for units in UNITS.values() for unit in units}
 
 
 class Label(NamedTuple):
+    """A column's title, split into a name and a unit."""
+
     name: str
     unit: str
 
 
 class Column(NamedTuple):
-    """`place` counts cells from 0, `title` is as in the file, and `scale` converts to SI."""
+    """A column of the file: its `place` from 0, its `title`, and the `scale` to SI units."""
 
     place: int
     title: str
@@ -60,7 +62,7 @@ class Column(NamedTuple):
 
 
 class Header(NamedTuple):
-    """`lines` is the number of lines above the first row of numbers."""
+    """The header of a file. `lines` is the number of lines above the first row of numbers."""
 
     lines: int
     delimiter: str
@@ -68,7 +70,7 @@ class Header(NamedTuple):
     columns: dict[str, Column]
 
     def lack(self) -> str:
-        """What to do about the required columns that are missing."""
+        """Say which required columns are missing, and what to do."""
         missing = [name for name in REQUIRED if name not in self.columns]
         remedy = f"If a column has another name, give it as --column {missing[0]}=NAME"
         if UNREADABLE in "".join(self.titles):
@@ -80,7 +82,7 @@ class Header(NamedTuple):
 
 
 def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
-    """The first line that names the most required columns. Raises `ValueError` if it is unclear.
+    """Find the first line that names most required columns. Raises `ValueError` if unclear.
 
     `named` gives the titles of quantities, such as `{"delta": "wheel (deg)"}`.
     """

@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def examples() -> dict[str, Path]:
-    """By name, such as `parallel` or `contest/slot-10`."""
+    """Give the example problem files by name, such as `parallel` or `contest/slot-10`."""
     package = Path(__file__).resolve().parents[1]
     installed = package / "problems"
     folder = installed if installed.is_dir() else package.parent / "problems"

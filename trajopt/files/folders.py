@@ -8,7 +8,7 @@ from trajopt.errors import ProblemError
 
 
 def output_folder(root: Path, problem_file: Path) -> Path:
-    """`root/<stem>`. Windows drops a folder's trailing dots and spaces, so they go everywhere."""
+    """Give `root/<stem>`, without the trailing dots and spaces that Windows would drop."""
     return root / (problem_file.stem.rstrip(". ") or "problem")
 
 

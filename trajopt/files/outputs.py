@@ -26,7 +26,7 @@ log = logging.getLogger("trajopt.saving")
 
 
 class Output(BaseModel):
-    """`files` gives each name's checksum. `quality` is 0 for a failure, and more is better."""
+    """The record of an output: each file's checksum, and a `quality` that is 0 for a failure."""
 
     provenance: str = ""
     quality: int = 1
@@ -34,7 +34,7 @@ class Output(BaseModel):
 
 
 class Manifest(BaseModel):
-    """`outputs` is by kind: result, study, drive, lesson, report or check."""
+    """The record of a folder's outputs, by kind: result, study, drive, lesson, report or check."""
 
     format_version: int = FORMAT_VERSION
     outputs: dict[str, Output] = {}

@@ -21,9 +21,16 @@ MAX_FILES = 16
 
 
 def load(file: str | os.PathLike[str], overrides: Mapping[str, object] | None = None) -> Problem:
-    """Read and validate a `.toml` problem or a `.csv` TPCAP case.
+    """Read and validate a `.toml` problem file or a `.csv` TPCAP case.
 
-    `overrides` changes dotted fields first, in the way of `Problem.with_fields`.
+    A file gives lengths in metres and times in seconds. Fields that end in `_deg` are in degrees.
+
+    Args:
+        overrides: New values for dotted fields, such as `{"vehicle.max_speed": 1.5}`.
+
+    Raises:
+        ProblemError: The file cannot be read or is invalid. The message names the field and a
+            remedy.
     """
     file = Path(file)
     files: list[Path] = []
@@ -40,7 +47,7 @@ def load(file: str | os.PathLike[str], overrides: Mapping[str, object] | None = 
 def load_description(
     file: str | os.PathLike[str], overrides: Mapping[str, object] | None = None
 ) -> Description | None:
-    """The scene of a file that `load` may refuse, for drawing; `None` if it cannot be parsed."""
+    """Read only the scene of a file, valid or not, to draw it. Gives `None` if that fails."""
     try:
         data = set_fields({"name": Path(file).stem, **_read(Path(file), [])}, overrides or {})
         fields = data.keys() & Description.model_fields.keys()
@@ -52,7 +59,7 @@ def load_description(
 
 
 def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:
-    """`file` and every file that it includes."""
+    """List `file` and every file that it includes."""
     files: list[Path] = []
     _read(Path(file), files)
     return tuple(files)
@@ -82,7 +89,7 @@ def parse_override(text: str) -> tuple[str, object]:
 
 
 def to_toml(problem: Problem) -> str:
-    """A file that needs no other, and loads as an equal problem."""
+    """Give the text of a file that includes no other, and loads as an equal problem."""
     return tomli_w.dumps(problem.to_data())
 
 

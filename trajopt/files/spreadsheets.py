@@ -14,7 +14,7 @@ _DATE_OR_TIME = re.compile(
 
 
 def spreadsheet(rows: Sequence[Mapping[str, object]]) -> bytes:
-    """Under a header of the rows' keys, with the byte order mark by which Excel knows UTF-8."""
+    """Give rows as CSV under their keys, with the byte order mark by which Excel knows UTF-8."""
     lines: list[Iterable[object]] = [rows[0], *(row.values() for row in rows)]
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, line) for line in lines)
@@ -22,7 +22,7 @@ def spreadsheet(rows: Sequence[Mapping[str, object]]) -> bytes:
 
 
 def as_text(words: str) -> str:
-    """Marked as text, if a spreadsheet would take it for a formula, a date or a time."""
+    """Mark a cell as text, if a spreadsheet would take it for a formula, a date or a time."""
     bare = words.strip()
     is_misread = bare.startswith(("=", "+", "-", "@")) or _DATE_OR_TIME.fullmatch(bare)
     return f"'{words}" if is_misread else words

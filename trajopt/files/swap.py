@@ -26,7 +26,7 @@ LOCK_TIMEOUT = 60.0  # s
 
 
 class Rename(NamedTuple):
-    """The two names are relative to the folder. `checksum` is that of the file's content."""
+    """One step of a swap: two names within the folder, and the checksum of the file."""
 
     source: str
     target: str
@@ -101,6 +101,7 @@ def recover(folder: Path) -> None:
 
 
 def checksum(content: bytes) -> str:
+    """Give the SHA-256 of `content`."""
     return hashlib.sha256(content).hexdigest()
 
 

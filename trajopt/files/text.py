@@ -40,11 +40,7 @@ _ADVICE = {
 
 
 def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) -> str:
-    """The text of `file`, with plain line ends. `remedy` is the advice for one over `max_bytes`.
-
-    Bytes that are not UTF-8 become `UNREADABLE`, so GBK in a comment or an unused column does no
-    harm. Whoever uses a value must refuse one that holds it.
-    """
+    """Read `file`, with plain line ends. `remedy` is the advice for one over `max_bytes`."""
     try:
         with file.open("rb") as stream:
             content = stream.read(max_bytes + 1)
@@ -64,12 +60,12 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
 
 
 def to_number(cell: str) -> float:
-    """Also with full-width digits or a typeset minus sign. Raises `ValueError`."""
+    """Read a number, also with full-width digits or a typeset minus sign. Raises `ValueError`."""
     return float(cell if cell.isascii() else cell.translate(_PLAIN_SIGNS))
 
 
 def not_a_number(cell: str) -> str:
-    """Why `cell` cannot be read as a number, and the remedy."""
+    """Say why `cell` cannot be read as a number, and the remedy."""
     if UNREADABLE in cell:
         return f"the cell {NOT_UTF_8}"
     found = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
@@ -77,6 +73,7 @@ def not_a_number(cell: str) -> str:
 
 
 def read_toml(file: Path) -> dict[str, Any]:
+    """Read a TOML file. Raises `ProblemError`."""
     text = read_text(file)
     if text.count(",") > 10 * MAX_VERTICES:  # parsing that many would take seconds
         raise ProblemError(

@@ -32,7 +32,7 @@ _FORMAT = (
 
 
 def read_case(file: Path) -> dict[str, Any]:
-    """The case, as the data of a problem file."""
+    """Read a TPCAP case, as the data of a problem file."""
     numbers = _numbers(file)
     if len(numbers) < 7:
         raise ProblemError(f"{file}: has {len(numbers)} numbers, and needs at least 7. {_FORMAT}")

@@ -20,7 +20,7 @@ MAX_BYTES = 64_000_000
 def read_columns(
     file: Path, named: Mapping[str, str], needed: Sequence[str] = REQUIRED
 ) -> tuple[Header, dict[str, Array]]:
-    """The header, and every column of a trajectory that it has, which must include `needed`.
+    """Give the header, and every column of a trajectory that it has, which must include `needed`.
 
     `named` is as for `find_header`. Raises `ProblemError`.
     """

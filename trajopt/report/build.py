@@ -40,7 +40,7 @@ FORMATS = ("pdf", "png")
 
 @dataclass(frozen=True)
 class Report:
-    """`skipped` gives the reason for each study that refused the problem."""
+    """A written report. `skipped` gives the reason for each study that refused the problem."""
 
     pdf: Path
     result: Result
@@ -57,10 +57,23 @@ def write_report(
     source: Source | None = None,
     running: RunOptions | None = None,
 ) -> Report:
-    """Solve and study `problem` in `folder`, reusing what is saved, and write `folder/report`.
+    """Solve and study a problem, and write it up as `folder/report/report.pdf`.
 
-    `studies` are some of `TOPICS`, and `running` holds the keywords that they take, such as
-    `workers`. The last page's commands name `source`, or else a copy of the problem.
+    What is saved in `folder` is reused, if the problem and the code are the same.
+
+    Args:
+        lang: "en" or "zh".
+        studies: Some of "costs", "planners", "sensitivity", "region" and "robustness".
+        draw: Whether the report has figures.
+        source: The problem file that the last page's commands name; by default a saved copy.
+        running: Keywords of `RunOptions` for the studies, such as `workers`.
+
+    Returns:
+        The PDF's path and the result. A problem that is not solved still gets its report.
+
+    Raises:
+        ProblemError: An argument is invalid.
+        WriteError: A write fails, or a file of the user's is in the way.
     """
     catalogue(lang)
     _check(studies, running or {})
@@ -90,6 +103,7 @@ def write_report(
 
 
 def compose(document: Document, evidence: Evidence) -> None:
+    """Add every section of the report to the document, in order."""
     result = evidence.result
     tables = make_tables(result, document.lang)
     summarize(document, evidence)

@@ -29,7 +29,7 @@ class Source(NamedTuple):
 
 
 def study_command(study: Study) -> tuple[str, list[str]] | None:
-    """The verb and its arguments; `None` if only Python can make this study."""
+    """Give the verb and its arguments; `None` if only Python can make this study."""
     settings = study.settings
     if study.kind == "costs":
         weights = settings["weights"]
@@ -55,7 +55,7 @@ def study_command(study: Study) -> tuple[str, list[str]] | None:
 
 
 def drive_arguments(drive: Drive) -> list[str]:
-    """The options that are not at their defaults, of which the heading's follows the position's."""
+    """Give the options of a drive that differ from their defaults, as words of a command."""
     car, given = drive.problem.scenario.car, drive.options
     usual = DriveOptions.for_car(car, position_noise=given.position_noise).model_dump()
     usual["position_noise"] = DriveOptions.for_car(car).position_noise

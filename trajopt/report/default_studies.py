@@ -29,6 +29,8 @@ HARD = 2500  # IPOPT's iterations times the trajectory's seconds, roughly the wo
 
 
 class Size(NamedTuple):
+    """How large the studies of a report are."""
+
     seeds: int
     steps: int  # of a sweep, to either side of the problem's own value
     cells: int
@@ -38,7 +40,7 @@ FULL, REDUCED = Size(10, 3, 2000), Size(3, 1, 800)
 
 
 class Recipe(NamedTuple):
-    """`run(**running)` makes the study; `folder` is the one that its command would write."""
+    """A study to make. `run(**running)` makes it, in the `folder` that its command would write."""
 
     topic: str
     folder: str
@@ -46,7 +48,7 @@ class Recipe(NamedTuple):
 
 
 def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
-    """For `problem`, which has one goal, and which `result` solves."""
+    """Give the studies for `problem`, which has one goal, and which `result` solves."""
     assert result.trajectory is not None
     iterations = sum(candidate.iterations for candidate in result.candidates)
     size = REDUCED if iterations * result.trajectory.duration > HARD else FULL
@@ -66,7 +68,7 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
 
 
 def ranges(problem: Problem, steps: int) -> dict[str, str]:
-    """The room that the car has, and its wheelbase.
+    """Give the ranges to sweep: one of the room that the car has, and one of its wheelbase.
 
     Each range holds the problem's own value, and only values that make a valid problem.
     """

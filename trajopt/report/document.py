@@ -23,7 +23,7 @@ _UNIT = re.compile(r"^ (?=(?:m|s|rad²)(?![a-z]))")
 
 @dataclass
 class Document:
-    """`keep_figure(name, figure)` saves a figure and gives its path; without it none is drawn."""
+    """A report in the making. `keep_figure` saves a figure and gives its path, or is `None`."""
 
     lang: str
     keep_figure: Callable[[str, "Figure"], str] | None
@@ -36,17 +36,17 @@ class Document:
     _floats: list[Block] = field(default_factory=list)
 
     def words(self, key: str, /, **values: Value) -> tuple[Piece, ...]:
-        """A unit stays on the line of its number."""
+        """Give the report's wording at `key`. A unit stays on the line of its number."""
         line = phrase(f"report.{key}", self.lang, **values)
         return tuple(_UNIT.sub("\N{NO-BREAK SPACE}", p) if isinstance(p, str) else p for p in line)
 
     def say(self, key: str, /, **values: Value) -> None:
-        """Add to the paragraph."""
+        """Add the wording at `key` to the paragraph."""
         space = [say("report.space", self.lang)] if self._sentences else []
         self._sentences += [*space, *self.words(key, **values)]
 
     def end_paragraph(self, *, leads: bool = False) -> None:
-        """The figures and tables that it names follow it, unless it `leads` into the next block."""
+        """End the paragraph. Its figures and tables follow, unless it `leads` into a block."""
         if self._sentences:
             kind = "sequel" if self._continues else "paragraph"
             self.blocks.append({"kind": kind, "text": tuple(self._sentences), "leads": leads})
@@ -56,19 +56,22 @@ class Document:
             self._floats = []
 
     def add(self, kind: str, **content: Any) -> None:
+        """End the paragraph, and add a block of this kind."""
         self.end_paragraph(leads=True)
         self.blocks.append({"kind": kind, **content})
         self.end_paragraph()
 
     def section(self, name: str) -> None:
+        """Begin a numbered section."""
         self._counts["subsection"] = 0
         self._heading(name, 1, self._next("section"))
 
     def subsection(self, name: str, **values: Value) -> None:
+        """Begin a numbered subsection."""
         self._heading(name, 2, f"{self._counts['section']}.{self._next('subsection')}", **values)
 
     def equation(self, equation: Equation, **values: Value) -> None:
-        """Between the catalogue's `lead` and, if it has one, its `where`."""
+        """Add a numbered equation, between the wording's `lead` and any `where`."""
         key = f"equation.{equation.name}"
         self.say(f"{key}.lead", **values)
         self.equations.append(equation)
@@ -82,7 +85,7 @@ class Document:
     def figure(
         self, name: str, draw: Callable[..., "Figure"], data: object, **values: Value
     ) -> None:
-        """With the sentence that names it, if there is anything to draw.
+        """Add a figure and the sentence that names it, if there is anything to draw.
 
         `name` may end in `.variant`, which tells apart the files of figures with one wording.
         """
@@ -110,7 +113,7 @@ class Document:
         self._floats.append({"kind": "table", "label": label, "table": printed})
 
     def algorithm(self, name: str, steps: Iterable[str], **values: Value) -> None:
-        """A step is indented by the spaces that its entry begins with."""
+        """Add pseudocode. A step is indented by the spaces that its wording begins with."""
         key, label = f"algorithm.{name}", self._label("algorithm")
         self.say(f"{key}.lead", ref=label)
         lines = [self.words(f"{key}.{step}", **values) for step in steps]

@@ -138,7 +138,7 @@ def constraints(result: Result) -> Iterator[Equation]:
 
 
 def equations_document(equations: Sequence[Equation]) -> str:
-    """A whole LaTeX document, with the numbers that the equations have in the report."""
+    """Give a whole LaTeX document, with the numbers that the equations have in the report."""
     lines = [r"\documentclass[a4paper]{article}", r"\usepackage[margin=25mm]{geometry}"]
     lines += [r"\usepackage{amsmath}", r"\begin{document}"]
     for name, rows in equations:

@@ -29,7 +29,7 @@ class Rival:
 
 
 def cheaper_rival(evidence: Evidence) -> Rival | None:
-    """The cheapest trajectory in the comparisons, if it is cheaper than the solution."""
+    """Give the cheapest trajectory in the comparisons, if it is cheaper than the solution."""
     if not evidence.moves:
         return None
     cost = Cost(evidence.result.problem.weights)

@@ -33,7 +33,7 @@ _CHARACTERS = {"-": "−", "*": "∗", **{letter: f"\\{letter}" for letter in "(
 
 
 def typeset(blocks: Sequence[Block], title: str, lang: str, root: Path, **options: Any) -> bytes:
-    """Figures are read from under `root`. No font of the system's is used."""
+    """Give the PDF of the blocks. Figures are read from under `root`. No system font is used."""
     data = {"title": title, "lang": lang, "blocks": [_encoded(block) for block in blocks]}
     fonts: list[Any] = [pylopdf_fonts_zh_cn.serif_path().parent]
     compiler = typst.Compiler(
@@ -47,6 +47,7 @@ def typeset(blocks: Sequence[Block], title: str, lang: str, root: Path, **option
 
 
 def typst_math(latex: str) -> str:
+    """Translate LaTeX into Typst's mathematics."""
     return _nodes(parse(latex))
 
 

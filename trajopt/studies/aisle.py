@@ -10,7 +10,7 @@ from trajopt.scene.scenario import Lane
 
 
 def aisle_heading(problem: Problem) -> float | None:
-    """In degrees; `None` if the scene has neither lanes nor rows of slots.
+    """Give the heading (degrees) of the aisle by the goal; `None` without lanes or rows of slots.
 
     It is that of the nearest lane along the slot's row, or without lanes that of the row. Where
     cars may drive both ways, it is the way that leads from the start toward the goal.

@@ -22,10 +22,17 @@ def compare(
     costs: Sequence[Weights] | Mapping[str, Weights] | None = None,
     **running: Unpack[RunOptions],
 ) -> Study:
-    """Solve under each cost, also from the others' solutions, and give every metric of each.
+    """Solve a problem under several costs, and give a row with every metric for each.
 
-    A cost is a preset's name or a table of weights; a mapping gives them names of your own.
-    By default they are all the presets, and the problem's weights if it has its own.
+    Each cost also starts from the solutions of the others, so that none loses by a poor start.
+
+    Args:
+        costs: Names of presets or tables of weights; a mapping gives them names of your own.
+            By default all the presets, and the problem's own weights.
+        running: The keywords of `RunOptions`, such as `folder` and `workers`.
+
+    Raises:
+        ProblemError: A cost or a keyword is invalid, or there are more than 40 costs.
     """
     named = _named(problem, costs)
     check_size(len(named), "costs", MAX_COSTS, "rows")
@@ -51,7 +58,7 @@ def curves_of(engine: Engine, best: Sequence[Done]) -> list[Row]:
 
 
 def cost_name(cost: Weights) -> str:
-    """As it is typed: `min-time`, or `time=1+steering=2`."""
+    """Name a cost as it is typed: `min-time`, or `time=1+steering=2`."""
     if not isinstance(cost, Mapping):
         return str(cost)
     return "+".join(f"{term}={weight}".removesuffix(".0") for term, weight in cost.items())

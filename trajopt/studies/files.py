@@ -18,7 +18,7 @@ TRAJECTORY = "trajectories/row-{}.csv"
 
 
 def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
-    """A study's folder under its problem's. `names` are a sweep's fields or a trade-off's terms."""
+    """Name a study's folder. `names` are a sweep's fields or a trade-off's terms."""
     return "-".join([f"compare-{kind}" if kind in ("costs", "planners") else kind, *names])
 
 

@@ -14,7 +14,7 @@ LONGEST_NAME = 26  # letters
 
 
 def cost_label(name: str, lang: str) -> str:
-    """A preset's name in words; a user's own name as it is."""
+    """Give a preset's name in words; a user's own name as it is."""
     return catalogue(lang).get(f"preset.{name}", name)
 
 
@@ -26,11 +26,12 @@ def cost_titles(study: Study, lang: str) -> dict[str, str]:
 
 
 def planner_label(name: str, lang: str) -> str:
+    """Give a planner's name in words."""
     return catalogue(lang).get(f"planner.{name}") or say("study.no_warm_start", lang)
 
 
 def field_key(field: str) -> str | None:
-    """The wording's key for a dotted field of a problem, if it has one. Values need no scaling."""
+    """Give the wording's key for a dotted field of a problem, if it has one."""
     bare = field.removesuffix("_deg")
     scene = bare.removeprefix("layout.")
     keys = (f"study.field.{bare.replace('.', '_')}", bare, f"scene.{scene}", f"run.{bare}")
@@ -38,23 +39,24 @@ def field_key(field: str) -> str | None:
 
 
 def also_changed(study: Study, lang: str) -> str:
-    """A sentence that names what else a sweep changes; empty if nothing."""
+    """Give a sentence that names what else a sweep changes; empty if nothing."""
     names = say("study.comma", lang).join(side_effects(study, lang))
     return say("study.also_changed", lang, names=names) if names else ""
 
 
 def both_ends_solved(study: Study, lang: str) -> str:
-    """A sentence for the limits on gear changes whose threshold is not in the range, if any."""
+    """Give a sentence on the thresholds that lie outside the swept range; empty if none."""
     limits = [row["max_gear_changes"] for row in study.summary if row.get("both_ends_solved")]
     return say("study.both_ends", lang, count=min(limits)) if limits else ""
 
 
 def metric_key(column: str) -> str:
+    """Give the wording's key for a column of a study."""
     renamed = {"least_clearance": "clearance", "objective": "cost"}
     return f"metric.{renamed.get(column, column)}"
 
 
 def metric_values(rows: Iterable[Row], column: str) -> Array:
-    """In the unit of its label, and NaN where a row has none."""
+    """Give a column of metrics in the unit of its label, with NaN where a row has none."""
     values = np.array([row.get(column) for row in rows], dtype=float)
     return quantity(metric_key(column.removesuffix("_before")), "en").shown(values)

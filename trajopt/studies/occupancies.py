@@ -22,10 +22,17 @@ FREE_SHARE = 0.2  # if the problem has no occupied slot to go by
 def occupancy(
     problem: Problem, draws: int = 30, free: float | None = None, **running: Unpack[RunOptions]
 ) -> Study:
-    """In each draw every slot is free with the probability `free`, and the car takes the best.
+    """Draw a car park's free slots at random, and park in the best one; a row for each draw.
 
-    By default `free` is the share of the problem's own slots that are free. A draw depends only
-    on the problem's seed and its own number, so more draws add to the earlier ones.
+    A draw depends only on the problem's seed and its own number, so more draws add to earlier ones.
+
+    Args:
+        draws: How many random states of the car park to solve.
+        free: The probability that a slot is free; by default the share that is free in the problem.
+        running: The keywords of `RunOptions`, such as `folder` and `workers`.
+
+    Raises:
+        ProblemError: The problem has no rows of slots, or an argument is invalid.
     """
     if problem.car_park is None or not problem.car_park.rows:
         raise ProblemError(

@@ -41,9 +41,18 @@ def compare_planners(
     seeds: int = 10,
     **running: Unpack[RunOptions],
 ) -> Study:
-    """Solve each problem with each planner (by default all), for `seeds` seeds from its own.
+    """Solve problems with several planners and seeds, and give a row for each run.
 
-    The optimizer with no warm start draws no random numbers, so it runs once for each problem.
+    The summary has each planner's success rate and quartiles. The optimizer with no warm start
+    is compared too; it draws no random numbers, so it runs once for each problem.
+
+    Args:
+        planners: Their names; by default all.
+        seeds: Runs of each planner, with seeds that count up from the problem's own.
+        running: The keywords of `RunOptions`, such as `folder` and `workers`.
+
+    Raises:
+        ProblemError: A planner is unknown, a goal is a choice of slots, or there are too many runs.
     """
     problems = (problems,) if isinstance(problems, Problem) else tuple(problems)
     names = check_comparison(problems, planners, seeds)
@@ -67,7 +76,7 @@ def compare_planners(
 
 
 def pooled(studies: Sequence[Study]) -> Study:
-    """Comparisons of planners on separate problems, as one."""
+    """Join comparisons of planners on separate problems into one study."""
     problems = tuple(study.problem for study in studies)
     labels = [
         {"problem": title, "planner": row["planner"], "seed": row["seed"]}
@@ -84,7 +93,7 @@ def pooled(studies: Sequence[Study]) -> Study:
 def check_comparison(
     problems: Sequence[Problem], planners: Sequence[str] | None, seeds: int
 ) -> list[str]:
-    """The planners' names, or a `ProblemError` if the comparison cannot be made."""
+    """Give the planners' names. Raises `ProblemError` if the comparison cannot be made."""
     planners = list(PLANNERS) if planners is None else planners
     names = [name for name in dict.fromkeys(planners) if name != NO_WARM_START]
     if isinstance(planners, str) or not (names and problems):
@@ -104,7 +113,7 @@ def check_comparison(
 
 
 def run_planner(problem: Problem, terms: Terms) -> Outcome:
-    """`TERM_before` is of the search's best path, timed with stops to steer."""
+    """Solve once. The columns `TERM_before` are of the search's path, timed with stops to steer."""
     result = pipeline.solve(problem, terms=terms)
     row, search = result_row(result, terms), result.search
     row |= {"search_seconds": result.seconds["search"]}
@@ -120,6 +129,7 @@ def run_planner(problem: Problem, terms: Terms) -> Outcome:
 
 
 def run_optimizer(problem: Problem, terms: Terms) -> Outcome:
+    """Run the optimizer from a straight line, with no search."""
     pipeline.compile_kernels()
     began = time.perf_counter()
     try:

@@ -38,12 +38,22 @@ def region(
     optimize: bool = False,
     **running: Unpack[RunOptions],
 ) -> Study:
-    """Start at rest from every `x`, `y` and heading (degrees).
+    """Map the start poses from which the car can park, with a row for each cell of a grid.
 
-    By default the heading is the start's, and the axes span the ground about the start and the
-    goal, with about `cells` cells for each heading. In a car park the heading is that of the aisle
-    by the goal, and the axes span the ground about the goal. A cell keeps its best path `by` the
-    fewest gear changes or by cost.
+    The car starts at rest. Values are lists, or ranges such as "-5:10:0.25".
+
+    Args:
+        headings: In degrees; by default the start's, or in a car park that of the goal's aisle.
+        x, y: Of the rear axle (m); by default the ground about the start and the goal, or in a car
+            park about the goal.
+        cells: About how many cells the default axes give for each heading.
+        by: What a cell's path has least of.
+        optimize: Optimize each cell's path too, which is far slower.
+        running: The keywords of `RunOptions`, such as `folder` and `workers`.
+
+    Raises:
+        ProblemError: The goal is a choice of slots, an argument is invalid, or the grid is too
+            large.
     """
     if isinstance(problem.scenario.goal, SlotChoice):
         raise ProblemError(
@@ -159,7 +169,7 @@ def _numbers(name: str, values: Steps | list[Any], origin: float) -> list[float]
 
 
 def _at_rest_on_a_long_road(problem: Problem, xs: Sequence[float]) -> Problem:
-    """A layout's road grows to suit its start, so here it must suit the farthest cell."""
+    """Put the start at rest, and make a layout's road long enough for the farthest cell."""
     fields: dict[str, object] = {"start.speed": 0.0, "start.steering_deg": 0.0}
     scenario = problem.scenario
     if problem.layout and problem.layout.aisle_length is None and scenario.boundary is not None:

@@ -12,7 +12,7 @@ EFFORT = ("search_iterations", "optimize_iterations", "seconds")
 
 
 def metric_columns(metrics: Mapping[str, float | None]) -> Row:
-    """A result's metrics. `clearance` is renamed, as a sweep may vary the field of that name."""
+    """Give a result's metrics as columns. `clearance` is renamed, as a sweep may vary it."""
     return {
         "least_clearance" if name == "clearance" else name: value
         for name, value in metrics.items()
@@ -26,7 +26,7 @@ def is_solved(row: Row) -> bool:
 
 
 def tabulate(labels: Iterable[Row], rows: Sequence[Row], without: Sequence[str] = ()) -> list[Row]:
-    """Each row after its varied fields, and all with the same columns in the same order."""
+    """Put each row after its varied fields, and give all the same columns in the same order."""
     found = [name for row in sorted(rows, key=len, reverse=True) for name in row]
     names = [name for name in dict.fromkeys(("status", *TERMS, *found)) if name not in without]
     names.sort(key=lambda name: name == "message")
@@ -37,7 +37,7 @@ def tabulate(labels: Iterable[Row], rows: Sequence[Row], without: Sequence[str] 
 
 
 def cell_edges(centres: Sequence[float] | Array, alone: float = 1.0) -> Array:
-    """Halfway between neighbours on an axis. A single cell is `alone` wide."""
+    """Give the edges halfway between the centres of cells. A single cell is `alone` wide."""
     points = np.array(centres)
     if len(points) == 1:
         return np.array([points[0] - alone / 2, points[0] + alone / 2])
@@ -47,7 +47,7 @@ def cell_edges(centres: Sequence[float] | Array, alone: float = 1.0) -> Array:
 
 
 def quartiles(rows: Iterable[Row], name: str) -> Row:
-    """`NAME_median`, `NAME_q1` and `NAME_q3`, over the rows that have a value."""
+    """Give `NAME_median`, `NAME_q1` and `NAME_q3`, over the rows that have a value."""
     values = [row[name] for row in rows if row.get(name) is not None]
     found = np.quantile(values, [0.5, 0.25, 0.75]).tolist() if values else [None] * 3
     return dict(zip((f"{name}_median", f"{name}_q1", f"{name}_q3"), found, strict=True))

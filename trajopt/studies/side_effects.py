@@ -28,7 +28,7 @@ _ON_THE_EDGE = 1e-3  # m by which a slot may cross the boundary, for rounded coo
 
 
 def side_effects(study: Study, lang: str) -> list[str]:
-    """The names of the places and sizes that differ between the ends of a sweep, unasked."""
+    """Give the names of the places and sizes that differ between the ends of a sweep, unasked."""
     fields = [field for field in study.fields if all(map(is_number, study.column(field)))]
     rows = [row for row in study.rows if row["status"] != INVALID]
     ends = [
@@ -47,7 +47,7 @@ def side_effects(study: Study, lang: str) -> list[str]:
 
 
 def swept_variant(problem: Problem, fields: Mapping[str, object]) -> Variant:
-    """The variant, which is invalid if it pushes a row of slots through the boundary."""
+    """Give the variant, which is invalid if it pushes a row of slots through the boundary."""
     variant = Variant.of(problem, fields)
     if variant.fault or not any(field.startswith("car_park.rows.") for field in fields):
         return variant

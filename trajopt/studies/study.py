@@ -34,4 +34,5 @@ class Study:
         return self.problems[0]
 
     def column(self, name: str) -> list[Any]:
+        """Give this column's value in every row."""
         return [row[name] for row in self.rows]

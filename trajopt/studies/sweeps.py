@@ -28,10 +28,21 @@ def sweep(
     tolerance: float | None = None,
     **running: Unpack[RunOptions],
 ) -> Study:
-    """Solve for every combination of values: `{"layout.slot_length": "6:8:0.25"}`, or a list.
+    """Solve a problem for every combination of values of one or two fields, with a row for each.
 
-    With `share`, neighbouring solutions are extra warm starts. With `threshold`, the summary has
-    the last value that can be solved with each number of gear changes, to within `tolerance`.
+    Args:
+        vary: The values of each dotted field, in the units of the problem file: a list, or a range
+            that includes its end, as in `{"layout.slot_length": "6:8:0.25"}`.
+        share: Also start each solve from the solutions of the neighbouring values.
+        threshold: Also find, for the summary, the hardest value that each number of gear changes
+            still solves.
+        most_gear_changes: Thresholds are found for 0 to this many gear changes.
+        tolerance: Of a threshold, in the field's unit; by default about 1% of the range.
+        running: The keywords of `RunOptions`, such as `folder` and `workers`.
+
+    Raises:
+        ProblemError: An argument is invalid, no combination is valid, or there are too many.
+            A single invalid combination only gets the status `invalid`.
     """
     if not 1 <= len(vary) <= 2:
         raise ProblemError(f"vary: a sweep takes one or two fields, not {len(vary)}")

@@ -17,15 +17,15 @@ from trajopt.verification import reached_goal
 
 
 def solve_alone(problem: Problem, terms: Terms, keep: bool = True) -> Outcome:
-    """`keep` saves the trajectory too."""
+    """Solve a problem with no warm start. With `keep`, its trajectory is saved too."""
     result = pipeline.solve(problem, terms=terms)
     return Outcome(result_row(result, terms), result.trajectory if keep else None)
 
 
 def solve_from(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
-    """The best of the donors, each optimized for this problem or, if it is valid here, as it is.
+    """Optimize from each of the `donors`, which solve other variants, and give the best answer.
 
-    So no answer is worse than a donor that would also do.
+    A donor that is valid here also counts as it is, so the answer is never worse than that.
     """
     pipeline.compile_kernels()
     began = time.perf_counter()
@@ -43,7 +43,7 @@ def solve_from(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
 
 
 def judge(problem: Problem, terms: Terms, trajectory: Trajectory) -> Row | None:
-    """The metrics of a trajectory, if it is an answer to the problem."""
+    """Give the metrics of a trajectory, if it is an answer to the problem."""
     smooth = Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car)
     if smooth and trajectory.jerk is None:
         return None
@@ -56,6 +56,7 @@ def judge(problem: Problem, terms: Terms, trajectory: Trajectory) -> Row | None:
 
 
 def result_row(result: Result, terms: Terms) -> Row:
+    """Give the row of a result: status, metrics, effort and message."""
     row: Row = {"status": result.status}
     if result.trajectory is not None:
         row |= _scores(result.problem, terms, result.trajectory, result.metrics)
@@ -66,7 +67,7 @@ def result_row(result: Result, terms: Terms) -> Row:
 
 
 def aimed_like(problem: Problem, trajectory: Trajectory) -> Problem:
-    """If there is a choice of slots, the problem for the one where the trajectory ends."""
+    """Narrow a choice of slots to the slot where the trajectory ends."""
     slot = _chosen_slot(problem, trajectory)
     return problem if slot is None else problem.with_slot(slot)
 

@@ -40,13 +40,19 @@ _COUNTS = (*Settings.model_fields, "max_gear_changes", "goal.slot")
 
 
 class Solved(NamedTuple):
+    """A value of the field, and the job that solved it."""
+
     value: float
     done: Done
 
 
 @dataclass
 class Bisection:
-    """Values are signed so that lower is harder. `failed` maps each to its donors."""
+    """The search for the threshold under one `limit` on gear changes.
+
+    Values are signed so that lower is harder. `failed` maps each failed value to the jobs that
+    its probe started from.
+    """
 
     limit: int
     failed: dict[float, tuple[str, ...]] = field(default_factory=dict)
@@ -54,21 +60,24 @@ class Bisection:
     lost: Row | None = None
 
     def best(self, solved: Sequence[Solved]) -> Solved | None:
+        """Give the hardest value that is solved within the limit."""
         within = [entry for entry in solved if entry.done.row["gear_changes"] <= self.limit]
         return min(within, key=lambda e: (e.value, -e.done.row["gear_changes"]), default=None)
 
     def may_loosen(self, best: Solved) -> bool:
-        """Whether it is stuck on a manoeuvre that leaves a gear change unused."""
+        """Whether the search is stuck at a solution with fewer gear changes than the limit."""
         stuck = not self.lost and self.nearest_failure(best) is not None
         unused = bool(best.done.row["gear_changes"] < self.limit)
         return stuck and unused and best.value not in self.loosened
 
     def nearest_failure(self, best: Solved) -> float | None:
+        """Give the failed value that is next harder than `best`."""
         return max((value for value in self.failed if value < best.value), default=None)
 
     def next_value(
         self, best: Solved | None, ends: tuple[float, float], tolerance: float
     ) -> float | None:
+        """Give the next value to probe, or `None` when the search has ended."""
         if self.lost:
             return None
         if best is None:
@@ -84,6 +93,7 @@ class Bisection:
 def check_threshold(
     axes: Mapping[str, Sequence[Any]], most_gear_changes: int, tolerance: float | None
 ) -> None:
+    """Raise `ProblemError` unless a threshold can be sought for these arguments of `sweep`."""
     name, values = next(iter(axes.items()))
     is_count = name in _COUNTS or name.split(".")[0] in _COUNTS
     if len(axes) > 1 or is_count or len(values) < 2 or not all(map(is_number, values)):
@@ -105,9 +115,10 @@ def find_thresholds(
     most_gear_changes: int,
     tolerance: float | None,
 ) -> list[Row]:
-    """From a finished sweep of one field. By default, to about a hundredth of its range.
+    """Give a row with the threshold for each number of gear changes, from a finished sweep.
 
     The harder end of the range is the one that needs more gear changes, or is not solved at all.
+    By default the tolerance is about a hundredth of the range.
     """
     problem, [name] = variants[0].base, variants[0].fields
     values: list[Any] = [variant.fields[name] for variant in variants]
@@ -167,7 +178,7 @@ def find_thresholds(
 
 
 def probe(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
-    """Any answer will do, and the donor's manoeuvre is the quickest way to one."""
+    """Look for any answer: from the donor's manoeuvre if that works, or else by a short search."""
     if problem.optimize and (outcome := solve_from(problem, terms, *donors)).trajectory:
         return outcome
     budget = min(problem.search.max_iterations, PROBE_ITERATIONS)
@@ -175,7 +186,11 @@ def probe(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
 
 
 def loosen(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
-    """At its own threshold a manoeuvre is slow, so least time finds a use for one more phase."""
+    """Re-solve the donor's problem for least time, so that it may take one more gear change.
+
+    Near its own threshold a manoeuvre is slow, so one with more gear changes is often quicker.
+    The bisection can then go on from that manoeuvre.
+    """
     [donor] = donors
     brisk: dict[str, object] = {"cost": "min-time", "effort": "thorough"}
     if Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car):

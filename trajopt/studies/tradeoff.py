@@ -25,9 +25,18 @@ MAX_POINTS = 200
 def pareto(
     problem: Problem, first: str, second: str, points: int = 9, **running: Unpack[RunOptions]
 ) -> Study:
-    """Minimize (1 - share)·first + share·second for `points` shares.
+    """Trace the trade-off between two cost terms, with a row for each point.
 
-    From the two ends inward, each new share aims at the middle of a gap in the front.
+    A point minimizes (1 − share)·first + share·second. After the two ends, each new share aims at
+    the middle of a gap between the points found so far.
+
+    Args:
+        first, second: Names of built-in terms, such as "time" and "steering".
+        points: How many shares to solve, from 2 to 200.
+        running: The keywords of `RunOptions`, such as `folder` and `workers`.
+
+    Raises:
+        ProblemError: A term is unknown or given twice, or another argument is invalid.
     """
     pair = (first, second)
     for term in pair:
@@ -61,7 +70,10 @@ def pareto(
 
 
 def _next_shares(found: Mapping[float, Row], pair: tuple[str, str]) -> list[float]:
-    """One between each two neighbours, widest gap first. Its level lines run along that gap."""
+    """Propose a share between each two neighbouring points, for the widest gap first.
+
+    It is the share at which those two points would cost the same.
+    """
     solved = [row for row in found.values() if is_solved(row)]
     columns = [[row[term] for row in solved] or [0] for term in pair]
     spans = [max(column) - min(column) or 1 for column in columns]

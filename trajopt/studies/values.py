@@ -40,7 +40,7 @@ class Steps:
 
 
 def read_values(field: str, values: Values) -> Steps | list[Any]:
-    """Plain values with no repeats. Full-width punctuation counts as the ordinary kind."""
+    """Read a range, or a list without its repeats. Raises `ProblemError` naming the `field`."""
     if isinstance(values, str):
         text = unicodedata.normalize("NFKC", values)
         if ":" in text:
@@ -62,20 +62,22 @@ def read_values(field: str, values: Values) -> Steps | list[Any]:
 
 
 def count_of(values: Steps | list[Any]) -> int:
+    """Count the values, without listing a range."""
     return values.count if isinstance(values, Steps) else len(values)
 
 
 def as_given(values: Steps | list[Any]) -> object:
-    """For a study's settings: the text of a range, or else the list."""
+    """Give the text of a range, or else the list, for a study's settings."""
     return values.text if isinstance(values, Steps) else list(map(shown, values))
 
 
 def is_number(value: object) -> bool:
+    """Whether the value is an int or a float, and not a bool."""
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def shown(value: object) -> object:
-    """A value as one cell of a table."""
+    """Give a value as one cell of a table."""
     if value is None:
         return "none"
     return str(value) if isinstance(value, Mapping | list | tuple) else value

@@ -19,7 +19,10 @@ MAX_PASSES = 200
 def solve_together(
     engine: Engine, variants: Sequence[Variant], neighbours: Callable[[int], Iterable[int]]
 ) -> list[Done]:
-    """Each row's `started_from` numbers, from 1, the row whose solution led to it, if any did."""
+    """Solve each variant alone, then from its `neighbours`' solutions, and give the best of each.
+
+    A row's `started_from` is the number, from 1, of the row whose solution led to it, if any did.
+    """
     first = engine.run([Job(solve_alone, variant) for variant in variants], "Solving")
     best = [Done(key, {**row, "started_from": None}) for key, row in first]
     fresh = {index for index, done in enumerate(best) if done.row["status"] == "verified"}

@@ -18,7 +18,7 @@ _ERRORS = (
 
 
 def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
-    """For drives with the same errors. The first table is about the plan of the first."""
+    """Give the conditions of the first drive, and the outcomes of all. They share their errors."""
     yield _conditions(drives[0], lang)
     loops = ("open_loop" if drive.options.open_loop else "closed_loop" for drive in drives)
     plans = ("with_reserve" if drive.plan.has_reserve else "as_solved" for drive in drives)

@@ -28,7 +28,7 @@ _ESCAPES = str.maketrans(
 
 
 def to_latex(table: Table) -> str:
-    """A float, or a `longtable` if it may break across pages."""
+    """Give a table as a LaTeX float, or as a `longtable` if it may break across pages."""
     size = table.text_size
     look = rf"\linespread{{1}}\fontsize{{{size:g}}}{{{1.45 * size:.1f}}}\selectfont"
     look += rf"\setlength\tabcolsep{{{0.4 * table.gap:.2f}em}}"
@@ -50,7 +50,7 @@ def to_latex(table: Table) -> str:
 
 
 def latex_document(tables: Sequence[Table]) -> str:
-    """A whole document that inputs each table's file. XeLaTeX compiles it."""
+    """Give a whole document that inputs each table's file. XeLaTeX compiles it."""
     lines = [r"\documentclass[a4paper]{article}", r"\usepackage[margin=25mm]{geometry}"]
     lines += [r"\usepackage{amsmath,booktabs,longtable}"]
     cells = (line for table in tables for row in ((table.caption,), *table.rows) for line in row)

@@ -26,14 +26,14 @@ SIGNALS = (
 
 
 def round_step(duration: float, rows: int, least: float = 0.1) -> float:
-    """The shortest step of 1, 2 or 5 times a power of ten that gives at most `rows` steps."""
+    """Give the shortest step of 1, 2 or 5 times a power of ten that gives at most `rows` steps."""
     wanted = max(least, duration / rows)
     power = 10.0 ** math.floor(math.log10(wanted))
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= wanted)
 
 
 def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | None) -> Table:
-    """A row every `step` seconds, by default 0.1, and one at the end."""
+    """Give a row every `step` seconds, by default 0.1, and one at the end."""
     duration = trajectory.duration
     step = round_step(duration, MAX_ROWS - 1) if step is None else step
     shortest = max(SHORTEST_STEP, duration / (MAX_ROWS - 1))
@@ -51,7 +51,7 @@ def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | 
 
 
 def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
-    """A row for each stretch in one gear, with the pose at its end."""
+    """Give a row for each stretch in one gear, with the pose at its end."""
     found = columns_of(car, trajectory)
     v, driven = found["v"], found["s"]
     ends = np.append(gear_change_rows(car, v) - 1, len(v) - 1)

@@ -42,6 +42,7 @@ class Span(NamedTuple):
 
 
 def parse(latex: str) -> tuple[Node, ...]:
+    """Read LaTeX into a tree. Raises `ValueError` for a command that is not in the notation."""
     return _group(iter(_TOKEN.findall(latex)))
 
 
@@ -65,7 +66,7 @@ def _node(token: str, tokens: Iterator[str]) -> Node:
 
 
 def spans(nodes: tuple[Node, ...]) -> Iterator[Span]:
-    """A symbol or a short formula on one line, for formats that have no mathematics."""
+    """Set a symbol or a short formula on one line, for formats that have no mathematics."""
     for text, command, arguments in nodes:
         inner = [span for argument in arguments for span in spans(argument)]
         if not command:

@@ -14,7 +14,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|$&#~]")
 
 
 def to_csv(table: Table) -> str:
-    """The heading and the rows alone, for a spreadsheet. A missing value is an empty cell."""
+    """Give the heading and the rows of a table as CSV. A missing value is an empty cell."""
     text = io.StringIO()
     heading = [column.on_one_line for column in table.columns]
     csv.writer(text).writerows(map(_spreadsheet_cell, row) for row in (heading, *table.rows))
@@ -22,6 +22,7 @@ def to_csv(table: Table) -> str:
 
 
 def to_markdown(table: Table) -> str:
+    """Give a table as Markdown, with its caption and note."""
     lines = [
         f"**{_markdown(table.caption)}**",
         "",

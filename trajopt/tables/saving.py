@@ -23,7 +23,7 @@ TABLES = "tables/"
 
 
 def make_tables(subject: Subject, lang: str = "en", step: float | None = None) -> dict[str, Table]:
-    """By name. `step` is the trajectory's time step in seconds, by default 0.1."""
+    """Give the tables of a result, study or drive, by name. See `save_tables` for the rest."""
     if isinstance(subject, Result):
         tables = result_tables(subject, lang, step)
     elif step is not None:
@@ -41,7 +41,20 @@ def save_tables(
     lang: str = "en",
     step: float | None = None,
 ) -> list[Path]:
-    """Replace the tables in `folder/tables`, and give the files. Raises `WriteError`."""
+    """Write the tables of a result, study or drive as CSV, Markdown, LaTeX and Word.
+
+    Args:
+        folder: The tables replace those in its sub-folder `tables`.
+        lang: "en" or "zh".
+        step: Seconds between the rows of a result's trajectory; by default 0.1.
+
+    Returns:
+        The files that were written.
+
+    Raises:
+        ProblemError: `lang` or `step` is invalid.
+        WriteError: A write fails, or the folder holds another result than this one.
+    """
     tables = list(make_tables(subject, lang, step).values())
     kind = {Result: "result", Study: "study", Drive: "drive"}[type(subject)]
     return add_to_output(Path(folder), kind, table_contents(tables), subject.provenance, TABLES)

@@ -32,11 +32,12 @@ _EFFORTS = ("steering_rate", "steering_travel", "acceleration")
 
 
 def study_tables(study: Study, lang: str) -> Iterator[Table]:
+    """Give the tables of a study of any kind."""
     return _BY_KIND[study.kind](study, lang)
 
 
 def field_column(field: str, lang: str) -> Column:
-    """A dotted field of a problem, by its proper name if it has one."""
+    """Give the column for a dotted field of a problem, by its proper name if it has one."""
     key = field_key(field)
     named = Quantity(field) if key is None else quantity(key, lang)
     return Column(named.name, named.unit, "right")

@@ -20,6 +20,8 @@ HEADING_WIDTH = 12  # Latin letters; a heading above numbers wraps there
 
 
 class Column(NamedTuple):
+    """The heading of a column, with its unit and alignment."""
+
     heading: Line
     unit: str = ""
     align: Literal["left", "center", "right"] = "left"
@@ -39,7 +41,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Worded in one language and rounded. `name` is the stem of its files."""
+    """A table, worded in one language and rounded. `name` is the stem of its files."""
 
     name: str
     lang: str
@@ -58,18 +60,18 @@ class Table:
 
     @property
     def text_size(self) -> float:
-        """In points, so that the table fits the page."""
+        """The size of text (points) at which the table fits the page."""
         fitting = PAGE_WIDTH / (sum(self.widths) + LEAST_GAP * len(self.columns))
         return max(6.0, min(TEXT_SIZE, int(2 * fitting) / 2))
 
     @property
     def gap(self) -> float:
-        """Between columns, in em: as much as the page has room for."""
+        """The gap between columns (em): as much as the page has room for."""
         room = (PAGE_WIDTH / self.text_size - sum(self.widths)) / len(self.columns)
         return max(LEAST_GAP, min(room, WIDEST_GAP))
 
     def folded(self) -> "Table":
-        """With the second half of the rows beside the first."""
+        """Put the second half of the rows beside the first."""
         half, blank = (len(self.rows) + 1) // 2, ("",) * len(self.columns)
         pairs = itertools.zip_longest(self.rows[:half], self.rows[half:], fillvalue=blank)
         rows = tuple((*first, "", *second) for first, second in pairs)
@@ -80,7 +82,7 @@ Filled = tuple[Column, Sequence[Line]]
 
 
 def assemble(name: str, lang: str, filled: Iterable[Filled], **values: Line | float) -> Table:
-    """From columns with their cells. The caption and any note are the catalogue's."""
+    """Make a table of filled columns. The wording has its caption and note, which take `values`."""
     columns, cells = zip(*filled, strict=True)
     key = f"table.{name}"
     note = phrase(f"{key}.note", lang, **values) if f"{key}.note" in catalogue(lang) else ()
@@ -89,15 +91,17 @@ def assemble(name: str, lang: str, filled: Iterable[Filled], **values: Line | fl
 
 
 def words(heading: str, lang: str, cells: Iterable[Line]) -> Filled:
+    """Give a column of text. `heading` is a key under `table.heading` in the wording."""
     return Column(say(f"table.heading.{heading}", lang)), list(cells)
 
 
 def numbers(heading: str, lang: str, cells: Iterable[Line], unit: str = "") -> Filled:
+    """As `words`, but aligned to the right, and with a unit."""
     return Column(say(f"table.heading.{heading}", lang), unit, "right"), list(cells)
 
 
 def aligned(values: Iterable[float | None], digits: int = 4) -> list[Line]:
-    """All with the same decimals."""
+    """Round all values to the decimals that give the largest this many digits."""
     values = list(values)
     decimals = decimals_for(values, digits)
     return [fixed(value, decimals) for value in values]
@@ -106,7 +110,7 @@ def aligned(values: Iterable[float | None], digits: int = 4) -> list[Line]:
 def measured(
     key: str, lang: str, values: Iterable[float | None], decimals: int | None = None
 ) -> Filled:
-    """A column of the quantity at `key`, from values in SI units and radians."""
+    """Give a column of the quantity at `key`, from values in SI units and radians."""
     named = quantity(key, lang)
     shown = [None if value is None else named.shown(value) for value in values]
     cells = aligned(shown) if decimals is None else [fixed(value, decimals) for value in shown]
@@ -114,7 +118,7 @@ def measured(
 
 
 def rates(heading: str, lang: str, shares: Sequence[tuple[float, float, float]]) -> list[Filled]:
-    """Two columns in percent, from each rate and the ends of its interval."""
+    """Give two columns in percent: each rate, and its confidence interval."""
     cells = [[fixed(100 * share, 1) for share in row] for row in shares]
     return [
         numbers(heading, lang, (rate for rate, _, _ in cells), "%"),
@@ -123,7 +127,7 @@ def rates(heading: str, lang: str, shares: Sequence[tuple[float, float, float]])
 
 
 def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]], **more: Line) -> Table:
-    """A row for each quantity, from its key and its value."""
+    """Give a row for each quantity, from its key and its value."""
     keys, values = zip(*entries, strict=True)
     named = [quantity(key, lang) for key in keys]
     filled = [
@@ -136,7 +140,7 @@ def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]], **more: L
 
 
 def plain(line: Line) -> str:
-    """As bare characters, such as `δ_max` and `3.1e-07`."""
+    """Give a line as bare characters, such as `δ_max` and `3.1e-07`."""
     return "".join(map(_plain, pieces(line)))
 
 

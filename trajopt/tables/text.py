@@ -14,7 +14,7 @@ SMALLEST_FIXED = 1e-4  # a smaller number gets a power of ten
 
 @dataclass(frozen=True)
 class Math:
-    """In the part of LaTeX that `notation` reads, without dollar signs. Never a user's text."""
+    """Mathematics in the LaTeX that `notation` reads, without dollar signs. Never a user's text."""
 
     latex: str
 
@@ -38,10 +38,12 @@ Line: TypeAlias = Piece | tuple[Piece, ...]
 
 
 def pieces(line: Line) -> tuple[Piece, ...]:
+    """Give a line as a tuple, even if it is one piece."""
     return line if isinstance(line, tuple) else (line,)
 
 
 def joined(lines: Iterable[Line], separator: str = "") -> tuple[Piece, ...]:
+    """Join lines into one, with `separator` between them."""
     return tuple(piece for line in lines for piece in (separator, *pieces(line)))[1:]
 
 
@@ -59,14 +61,14 @@ def phrase(key: str, lang: str, /, **values: Line | float) -> tuple[Piece, ...]:
 
 
 def fixed(value: float | None, decimals: int) -> str | Number:
-    """With no sign on a zero."""
+    """Round to this many decimals. A zero has no sign, and an unknown value is a dash."""
     if value is None or not math.isfinite(value):
         return MISSING
     return Number(f"{value:z.{decimals}f}")
 
 
 def decimals_for(values: Iterable[float | None], digits: int = 4) -> int:
-    """The decimals that give the largest of `values` this many digits; none for counts."""
+    """Give the decimals that give the largest of `values` this many digits; none for counts."""
     known = [value for value in values if value is not None and math.isfinite(value)]
     largest = max(map(abs, known), default=0)
     if not largest or all(isinstance(value, int) for value in known):
@@ -75,14 +77,14 @@ def decimals_for(values: Iterable[float | None], digits: int = 4) -> int:
 
 
 def rounded(value: float | None, digits: int = 4) -> str | Number:
-    """A computed value, to this many significant digits."""
+    """Round a computed value to this many significant digits."""
     if value and abs(value) < SMALLEST_FIXED:
         return Number(f"{value:.1e}")
     return fixed(value, decimals_for([value], digits))
 
 
 def given(value: float | None) -> str | Number:
-    """A value that someone chose: no zeros are added, and three decimals or five digits kept."""
+    """Show a value that someone chose: with three decimals or five digits, and no added zeros."""
     if value is None or not math.isfinite(value):
         return MISSING
     digits = f"{value:z.{max(3, decimals_for([float(value)], 5))}f}"

@@ -26,7 +26,7 @@ WIDER = 1.25
 
 
 def to_docx(tables: Sequence[Table]) -> bytes:
-    """Captions are numbered by Word's own fields, so they follow the paper they are pasted into."""
+    """Give tables as a Word file. Word numbers the captions, wherever they are pasted."""
     document = docx.Document()
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)

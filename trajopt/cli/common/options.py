@@ -84,20 +84,20 @@ class Options:
             save_figures(subject, folder, PlotOptions(lang=self.lang, formats=("png",)))
 
     def load(self, file: Path) -> "tuple[Problem, Path]":
-        """The problem with these options applied, and its folder, `DIR/<stem>`."""
+        """Give the problem with these options applied, and its folder, `DIR/<stem>`."""
         from trajopt.files.problems import load
 
         return load(file, self.overrides), output_folder(self.output, file)
 
 
 def listed(text: str) -> list[str]:
-    """The parts of `a,b,c`, also as a Chinese keyboard types it."""
+    """Give the parts of `a,b,c`, also as a Chinese keyboard types it."""
     parts = re.split("[,、]", unicodedata.normalize("NFKC", text))
     return [part.strip() for part in parts if part.strip()]
 
 
 def parse_cost(text: str) -> str | dict[str, float]:
-    """A preset's name, or weights joined by `,` or `+`. The problem validates both."""
+    """Give a preset's name, or weights joined by `,` or `+`. The problem validates both."""
     pairs = [pair for part in listed(text) for pair in re.split(r"\+(?=\s*[a-zA-Z])", part)]
     if not any("=" in pair for pair in pairs):
         return text.strip()

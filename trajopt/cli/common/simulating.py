@@ -30,4 +30,5 @@ def named_as_options(fields: Iterable[str]) -> Iterator[None]:
 
 
 def touch(contact: "Contact") -> str:
+    """Say which part of the car touches what."""
     return f"the {contact.part} touches {contact.obstacle}"

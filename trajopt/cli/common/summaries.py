@@ -28,6 +28,7 @@ _METRICS = {  # label, heading in a table of many, format, unit
 
 
 def status_text(status: str) -> Text:
+    """Give a status in its colour."""
     return Text(status, _STATUS_STYLES.get(status, "bold red"))
 
 
@@ -39,7 +40,7 @@ def show_status(result: "Result", name: str) -> None:
 
 
 def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
-    """Label and value of each headline metric that there is."""
+    """Give a label and a value for each headline metric that there is."""
     return {
         label: f"{value:{form}} {unit}".strip()
         for name, (label, _, form, unit) in _METRICS.items()
@@ -48,6 +49,7 @@ def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
 
 
 def result_lines(result: "Result") -> dict[str, str]:
+    """Give a label and a value for each headline of a solve."""
     problem, lines = result.problem, metric_lines(result.metrics)
     if result.metrics:
         name = problem.cost if isinstance(problem.cost, str) else "own weights"
@@ -59,13 +61,13 @@ def result_lines(result: "Result") -> dict[str, str]:
 
 
 def labelled(lines: Mapping[str, str]) -> str:
-    """Plain lines rather than a table, so that a long path is never cut or wrapped."""
+    """Align labels and values as plain lines, which never cut or wrap a long path."""
     width = max(map(len, lines), default=0)
     return "\n".join(f"  {label:<{width}}  {value}" for label, value in lines.items())
 
 
 def batch_row(name: str, result: "Result | None") -> list[str | Text]:
-    """One row of `batch_table`; `None` stands for a file that was refused."""
+    """Give one row of `batch_table`; `None` stands for a file that was refused."""
     if result is None:
         return [Text(name), status_text(INVALID)]
     values = [_number(result.metrics.get(key), form) for key, (_, _, form, _) in _METRICS.items()]
@@ -74,11 +76,13 @@ def batch_row(name: str, result: "Result | None") -> list[str | Text]:
 
 
 def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
+    """Give the table of several solves."""
     headings = [heading for _, heading, _, _ in _METRICS.values()]
     return plain_table(["Problem", "Status"], [*headings, "Iter.", "Solve\ns"], rows)
 
 
 def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
+    """Give the table of a choice of slots."""
     rows: list[list[str | Text]] = [
         [
             Text(entry.slot),
@@ -92,7 +96,7 @@ def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
 
 
 def check_table(checks: Iterable[Check]) -> Table:
-    """Angles are in degrees, as in a problem file."""
+    """Give the table of the verifier's checks, with angles in degrees."""
     rows: list[list[str | Text]] = []
     for check in checks:
         scale = math.degrees(1) if "rad" in check.unit else 1.0
@@ -110,7 +114,7 @@ def _number(value: float | None, form: str) -> str:
 def plain_table(
     words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]
 ) -> Table:
-    """Only the first column gives way on a narrow terminal."""
+    """Give a table of text columns, then number columns. Only the first wraps when narrow."""
     table = Table(
         Column(words[0], overflow="fold"),
         *(Column(heading, no_wrap=True) for heading in words[1:]),

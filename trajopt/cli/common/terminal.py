@@ -43,11 +43,12 @@ def show_title(name: str, outcome: str | Text) -> None:
 
 
 def show_error(error: Exception) -> None:
+    """Print an error on standard error."""
     messages.print(Text.assemble(("Error: ", "bold red"), str(error)), soft_wrap=True)
 
 
 def progress_bar() -> progress.Progress:
-    """A bar that shows only on a terminal, and leaves nothing behind."""
+    """Give a bar that shows only on a terminal, and leaves nothing behind."""
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

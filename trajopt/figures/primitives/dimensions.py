@@ -17,10 +17,12 @@ BACKED: dict[str, Any] = {"bbox": {"facecolor": "white", "alpha": 0.85, "linewid
 
 
 def direction(angle: float) -> Array:
+    """Give the unit vector at an angle (rad)."""
     return np.array([math.cos(angle), math.sin(angle)])
 
 
 def draw_arrow(ax: Axes, tail: ArrayLike, tip: ArrayLike, heads: str = "-|>", **look: Any) -> None:
+    """Draw an arrow. `heads` is a matplotlib arrow style."""
     look = {"color": INK, "linewidth": 0.6, "mutation_scale": 7, "zorder": 10, **look}
     (x0, y0), (x1, y1) = np.asarray(tail), np.asarray(tip)
     shape = f"{heads},head_length=0.55,head_width=0.16"
@@ -32,7 +34,7 @@ def draw_arrow(ax: Axes, tail: ArrayLike, tip: ArrayLike, heads: str = "-|>", **
 def draw_dimension(
     sheet: Sheet, ax: Axes, a: Array, b: Array, text: str, offset: float = 0.0, **look: Any
 ) -> None:
-    """The distance from `a` to `b`, drawn `offset` to the left of that direction."""
+    """Draw the distance from `a` to `b`, drawn `offset` to the left of that direction."""
     angle = math.atan2(*(b - a)[::-1])
     left = direction(angle + math.pi / 2)
     shift = offset * left
@@ -45,7 +47,7 @@ def draw_dimension(
 
 
 def draw_angle(ax: Axes, corner: Array, radius: float, begin: float, end: float, text: str) -> None:
-    """An arc about `corner` between two directions (rad), with `text` just beyond it."""
+    """Draw an arc about `corner` between two directions (rad), with `text` just beyond it."""
     angles = np.linspace(begin, end, 24)
     ax.plot(*(corner + radius * np.column_stack([np.cos(angles), np.sin(angles)])).T, **_ARC)
     middle = direction((begin + end) / 2)

@@ -17,12 +17,12 @@ DROP = 26  # points from an axes down to its legend, past the ticks and the labe
 
 
 def below_figure(figure: Figure, handles: Iterable[Artist]) -> None:
-    """For a figure with constrained layout."""
+    """Put the legend below a figure that has constrained layout."""
     _fitted(partial(figure.legend, loc="outside lower center"), handles, 0.98 * figure.bbox.width)
 
 
 def below_panels(figure: Figure, panels: Sequence[Axes], handles: Iterable[Artist]) -> None:
-    """For panels in someone else's figure. With no layout engine there, they make the room."""
+    """Put the legend below panels in a user's figure. Without a layout engine, they shrink."""
     last = panels[-1]
     span = Bbox.union([ax.get_position(original=True) for ax in panels])
     middle = (span.x0 + span.width / 2 - last.get_position().x0) / last.get_position().width

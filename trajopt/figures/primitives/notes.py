@@ -16,6 +16,8 @@ GAP = 0.8  # points kept free about each note
 
 
 class Note(NamedTuple):
+    """A label that waits for its place. The fields are the arguments of `Sheet.note`."""
+
     ax: Axes
     text: str
     at: ArrayLike

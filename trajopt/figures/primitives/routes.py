@@ -30,7 +30,7 @@ class Leg(NamedTuple):
 
 
 def legs(car: Car, trajectory: Trajectory) -> list[Leg]:
-    """A leg begins in the row where the one before ends. A car that never moves has none."""
+    """Split a trajectory by gear. Each leg begins in the last row of the one before."""
     v = trajectory.v
     moving = v[abs(v) > rest_speed(car)]
     if not len(moving):
@@ -43,7 +43,7 @@ def legs(car: Car, trajectory: Trajectory) -> list[Leg]:
 
 
 def draw_track(sheet: Sheet, ax: Axes, car: Car, trajectory: Trajectory) -> None:
-    """The rear axle's track by gear, and the gear changes."""
+    """Draw the rear axle's track by gear, and the gear changes."""
     driven = legs(car, trajectory)
     for gear, rows in driven:
         look, name = (FORWARD, "forward") if gear > 0 else (REVERSE, "reverse")
@@ -55,7 +55,7 @@ def draw_track(sheet: Sheet, ax: Axes, car: Car, trajectory: Trajectory) -> None
 
 
 def draw_path(ax: Axes, car: Car, path: Path, **look: Any) -> None:
-    """The rear axle's track along a path that has no time, as one line."""
+    """Draw the rear axle's track along a path that has no time, as one line."""
     ax.plot(*path.sample(car.length / 40)[:, :2].T, **{"zorder": 6, **look})
 
 
@@ -88,6 +88,7 @@ def swept_area(car: Car, poses: Array) -> list[Array]:
 
 
 def draw_swept_area(sheet: Sheet, ax: Axes, rings: list[Array]) -> None:
+    """Shade the rings that `swept_area` gave."""
     label = sheet.say("route.swept_area")
     draw_polygons(ax, rings, facecolor=(SKY, 0.22), linewidth=0, zorder=2, label=label)
 

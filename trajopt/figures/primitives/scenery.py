@@ -33,7 +33,7 @@ def scene_panels(
     below: Sequence[float] = (),
     explored: Array | None = None,
 ) -> list[Axes]:
-    """The sheet's panels with the scene drawn: the whole and, if that is large, a close-up.
+    """Give the sheet's panels with the scene drawn: the whole and, if that is large, a close-up.
 
     The car at `poses` (n, 3) will be in view, and the close-up is of their manoeuvre. Poses in
     `explored` only widen the whole. Draw the same things on each panel. `below` adds empty panels
@@ -67,7 +67,7 @@ def scene_panels(
 
 
 def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
-    """The scene without our own car, on axes of equal scale."""
+    """Draw the scene without our own car, on axes of equal scale."""
     show(sheet, ax, view)
     _draw_solids(sheet, ax, scenario)
     _draw_slots(sheet, ax, scenario)
@@ -95,7 +95,7 @@ def draw_start(sheet: Sheet, ax: Axes, scenario: Scenario, label: str = "") -> N
 
 
 def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = None) -> None:
-    """The car at the start, and at the pose `end`, which by default is the goal."""
+    """Draw the car at the start, and at the pose `end`, which by default is the goal."""
     car = scenario.car
     draw_start(sheet, ax, scenario)
     if end is not None:

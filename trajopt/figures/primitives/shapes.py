@@ -14,7 +14,7 @@ from trajopt.core.geometry import Array
 
 
 def outline(rings: Iterable[Array]) -> Path:
-    """One path through closed `rings`, each (n, 2). A clockwise ring inside another is a hole."""
+    """Join closed `rings`, each (n, 2), in one path. A clockwise ring in another is a hole."""
     closed = (Path(np.concatenate([ring, ring[:1]]), closed=True) for ring in rings)
     return Path.make_compound_path(*closed)
 
@@ -28,13 +28,13 @@ def draw_polygons(ax: Axes, rings: Iterable[Array], **look: Any) -> PathPatch:
 
 
 def rings_of(area: shapely.Geometry) -> list[Array]:
-    """The outer rings of a shapely area anticlockwise, and its holes clockwise."""
+    """Give the outer rings of a shapely area anticlockwise, and its holes clockwise."""
     parts = shapely.get_parts(shapely.orient_polygons(area))
     return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(parts)]
 
 
 def grown(points: Array, radius: float, closed: bool = True) -> list[Array]:
-    """The rings of everything within `radius` of a polygon, a line or one point."""
+    """Give the rings of everything within `radius` of a polygon, a line or one point."""
     near_zero = points - points[0]  # coordinates may be 1e10
     if len(points) == 1:
         core: shapely.Geometry = shapely.Point(0, 0)
@@ -44,6 +44,6 @@ def grown(points: Array, radius: float, closed: bool = True) -> list[Array]:
 
 
 def tint(colour: str, strength: float) -> tuple[float, float, float]:
-    """`colour` mixed with white; a strength of 1 is the colour itself."""
+    """Mix `colour` with white. A strength of 1 is the colour itself."""
     red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
     return red, green, blue

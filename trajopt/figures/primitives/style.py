@@ -87,7 +87,7 @@ _SETTINGS: dict[Any, Any] = {
 
 
 def styled() -> AbstractContextManager[None]:
-    """Our settings in place of the user's, until the block ends."""
+    """Use our matplotlib settings in place of the user's, until the block ends."""
     _register_font()
     return matplotlib.style.context(["default", _SETTINGS])
 
@@ -105,17 +105,17 @@ def restyle(ax: Axes) -> None:
 
 
 def series(index: int) -> dict[str, Any]:
-    """Colour and dash of one of several curves: `ax.plot(x, y, **series(2))`."""
+    """Give the colour and dash of one of several curves: `ax.plot(x, y, **series(2))`."""
     return {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
 
 
 def plain(text: str) -> str:
-    """A user's text, made safe for any label: dollar signs stay dollar signs."""
+    """Escape a user's text for a label, so that dollar signs stay dollar signs."""
     return text.replace("$", r"\$")
 
 
 def text_width(text: str) -> float:
-    """In points, of one line of plain text at the usual size."""
+    """Measure one line of plain text at the usual size, in points."""
     font = font_manager.FontProperties(family=FONTS, size=TEXT)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 

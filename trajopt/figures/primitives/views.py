@@ -32,7 +32,7 @@ class View(NamedTuple):
 
     @classmethod
     def around(cls, *points: Array, margin: float = 0.0) -> Self:
-        """The least view that holds all `points`, each (..., 2), and a margin."""
+        """Give the least view that holds all `points`, each (..., 2), and a margin."""
         together = np.concatenate([np.reshape(part, (-1, 2)) for part in points])
         return cls(together.min(axis=0) - margin, together.max(axis=0) + margin)
 
@@ -50,19 +50,19 @@ class View(NamedTuple):
         return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
 
     def shaped(self, flattest: float, tallest: float) -> "View":
-        """Grown about its centre, until its aspect is within these bounds."""
+        """Grow the view about its centre, until its aspect is within these bounds."""
         wide, tall = self.size
         growth = np.array([max(0, tall / tallest - wide), max(0, wide * flattest - tall)]) / 2
         return View(self.low - growth, self.high + growth)
 
     def slid_into(self, other: "View") -> "View":
-        """Moved as little as puts it inside `other`."""
+        """Move the view as little as puts it inside `other`."""
         shift = np.maximum(other.low - self.low, 0) + np.minimum(other.high - self.high, 0)
         return View(self.low + shift, self.high + shift)
 
 
 def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
-    """The scene, both ends and the car at `poses` (n, 3). Given those, the rest may be cropped."""
+    """Give a view of the scene, both ends and the car at `poses`. Far scenery may be cropped."""
     car = scenario.car
     needed = [*outlines(car, scenario.start), *(slot.corners for slot in scenario.goal.slots)]
     if not isinstance(scenario.goal, SlotChoice):
@@ -89,7 +89,7 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
 
 
 def close_view(scenario: Scenario, poses: Array | None = None) -> View:
-    """The manoeuvre in `poses` (n, 3): about their end, or their last gear change if that is far.
+    """Give a view of the manoeuvre in `poses`: about their end, or a far last gear change.
 
     The poses may be those of several motions, one after another. Without any, it is the goal.
     """

@@ -24,7 +24,7 @@ TIE = 1.005  # a value this near to the best counts as best too
 
 @Drawing
 def paths(sheet: Sheet, study: Study) -> None:
-    """The rear axle's track of each solution, with a dot at each gear change."""
+    """Draw the rear axle's track of each solution, with a dot at each gear change."""
     scenario, shown = study.problem.scenario, list(_curves(study, sheet.lang))
     poses = np.vstack([np.column_stack([c["x"], c["y"], c["theta"]]) for c, _ in shown[::-1]])
     panels = scene_panels(sheet, scenario, poses)
@@ -40,7 +40,7 @@ def paths(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def steering(sheet: Sheet, study: Study) -> None:
-    """Steering angle and speed over time."""
+    """Draw the steering angle and the speed of each solution over time."""
     shown, lock = (
         list(_curves(study, sheet.lang)),
         math.degrees(study.problem.scenario.car.max_steering),
@@ -59,7 +59,7 @@ def steering(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def metrics(sheet: Sheet, study: Study) -> None:
-    """Every cost on each metric, with the best of each marked."""
+    """Draw every cost on each metric, with the best of each marked."""
     rows = [row for row, curve in zip(study.rows, study.details, strict=True) if curve]
     if not rows:
         raise NothingToDraw("no cost was solved.")
@@ -84,7 +84,7 @@ def metrics(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def front(sheet: Sheet, study: Study) -> None:
-    """One term against the other. The letters are those of the paths."""
+    """Draw one term against the other. The letters are those of the paths."""
     lettered = _lettered(study)
     x, y = (metric_values(study.rows, term) for term in study.settings["terms"])
     on_front = np.array(study.column("on_front"))

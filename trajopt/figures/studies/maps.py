@@ -41,7 +41,7 @@ UNPARKABLE: dict[str, dict[str, Any]] = {
 
 @Drawing
 def region(sheet: Sheet, study: Study) -> None:
-    """For each heading, the positions of the rear axle from which the car can park."""
+    """Draw, for each heading, the positions of the rear axle from which the car can park."""
     scenario, settings = study.problem.scenario, study.settings
     car, headings = scenario.car, settings["headings"]
     x, y = (cell_edges(settings[name], car.width / 4) for name in "xy")
@@ -82,7 +82,7 @@ def region(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def slots(sheet: Sheet, study: Study) -> None:
-    """The car park, with each slot coloured by how often it was chosen."""
+    """Draw the car park, with each slot coloured by how often it was chosen."""
     shares = {str(row["slot"]): 100 * row["share"] for row in _chosen(study)}
     empty = study.problem.with_fields({"car_park.occupied": [], "goal.slot": "any"}).scenario
     view = whole_view(empty).shaped(0.25, 1.0)
@@ -101,7 +101,7 @@ def slots(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def times(sheet: Sheet, study: Study) -> None:
-    """How often the commonest slots were chosen, and the distribution of the time to park."""
+    """Draw how often the commonest slots were chosen, and the spread of the time to park."""
     chosen = _chosen(study)[:MOST_BARS]
     seconds = metric_values(filter(is_solved, study.rows), "time")
     share, low, high = (

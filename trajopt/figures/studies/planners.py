@@ -32,7 +32,7 @@ IMPROVED = ("length", "time", "steering", "gear_changes")
 
 @Drawing
 def success(sheet: Sheet, study: Study) -> None:
-    """The share of runs that gave a verified trajectory, with its 95% interval."""
+    """Draw the share of runs that gave a verified trajectory, with its 95% interval."""
     rows = [row for row in study.summary if len(study.problems) == 1 or row["problem"] is None]
     rate, low, high = (
         100 * np.array([row[f"success_{part}"] for row in rows]) for part in ("rate", "low", "high")
@@ -89,7 +89,7 @@ def convergence(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def distributions(sheet: Sheet, study: Study) -> None:
-    """Box plots of the solved runs' times, iterations and final cost."""
+    """Draw box plots of the solved runs' times, iterations and final cost."""
     groups = _solved_by_planner(study)
     panels = _by_planner(sheet, list(groups), len(SPREADS))
     for ax, (column, key) in zip(panels, SPREADS.items(), strict=True):
@@ -106,7 +106,7 @@ def distributions(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def improvement(sheet: Sheet, study: Study) -> None:
-    """The search's path, timed with stops to steer, against the optimized trajectory."""
+    """Draw the search's path, timed with stops to steer, against the optimized trajectory."""
     groups = _solved_by_planner(study)
     stages = (("before", "_before", -0.2, tint(ORANGE, 0.25)), ("after", "", 0.2, tint(BLUE, 0.7)))
     panels = _by_planner(sheet, list(groups), len(IMPROVED), 0.18 if sheet.narrow else 0.22)

@@ -41,7 +41,7 @@ FAILURES: dict[str, dict[str, Any]] = {
 
 @Drawing
 def sensitivity(sheet: Sheet, study: Study) -> None:
-    """Four metrics: as curves over one field, or as maps over two."""
+    """Draw four metrics: as curves over one field, or as maps over two."""
     if not any(map(is_solved, study.rows)):
         raise NothingToDraw("no variant was solved.")
     sizes = {field: len(set(study.column(field))) for field in study.fields}
@@ -58,7 +58,7 @@ def sensitivity(sheet: Sheet, study: Study) -> None:
 
 @Drawing
 def threshold(sheet: Sheet, study: Study) -> None:
-    """The last value that was solved, for each limit on gear changes."""
+    """Draw the last value that was solved, for each limit on gear changes."""
     field = study.fields[0]
     rows = [row for row in study.summary if row[field] is not None]
     if not rows:

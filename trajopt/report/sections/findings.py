@@ -27,6 +27,7 @@ _SECTIONS = {
 
 
 def present_findings(document: Document, evidence: Evidence) -> None:
+    """Write the sections on the studies and the simulated drives."""
     if not evidence.topics:
         return
     if not evidence.moves:

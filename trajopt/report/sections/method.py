@@ -17,6 +17,7 @@ _SEARCH_STEPS = (
 
 
 def explain_method(document: Document, result: Result) -> None:
+    """Write the section on the search, the optimizer and the verifier."""
     problem = result.problem
     document.section("method")
     if problem.optimize:

@@ -13,6 +13,7 @@ from trajopt.wording import quantity, say
 
 
 def describe_problem(document: Document, result: Result, tables: dict[str, Table]) -> None:
+    """Write the section on the task, the scene and the vehicle."""
     goal = result.problem.scenario.goal
     document.section("problem")
     if isinstance(goal, PoseGoal):
@@ -32,6 +33,7 @@ def describe_problem(document: Document, result: Result, tables: dict[str, Table
 
 
 def state_assumptions(document: Document, result: Result) -> None:
+    """Write the assumptions that apply to this problem, and the table of symbols."""
     scenario, layout = result.problem.scenario, result.problem.layout
     car = scenario.car
     # A box that only looks like a car has a size of its own.
@@ -60,6 +62,7 @@ def state_assumptions(document: Document, result: Result) -> None:
 
 
 def state_model(document: Document, result: Result) -> None:
+    """Write the equations: kinematics, cost and constraints."""
     cost, car = result.problem.cost, result.problem.scenario.car
     document.section("model")
     document.subsection("kinematics")

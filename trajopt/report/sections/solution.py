@@ -20,6 +20,7 @@ NOTABLE_SAVING = 1e-3  # a comparison that saves less of the cost says so only i
 
 
 def summarize(document: Document, evidence: Evidence) -> None:
+    """Write the title and the summary."""
     result = evidence.result
     document.add("title", text=document.words("title"), name=(result.problem.name,))
     sentences = [_outcome(document, result)]
@@ -39,6 +40,7 @@ def summarize(document: Document, evidence: Evidence) -> None:
 
 
 def present_solution(document: Document, result: Result, tables: dict[str, Table]) -> None:
+    """Write the section on the trajectory, its proof and the computing effort."""
     document.section("solution")
     if result.ranking:
         document.subsection("ranking")

@@ -23,13 +23,14 @@ PATIENCE = 15  # s, for a scheduler to answer, and then for a worker
 
 
 class Backend(NamedTuple):
-    """`submit(order, timeout)` starts a job. `capacity()` is how many to have under way."""
+    """A place to run jobs. `submit(order, timeout)` starts one, of `capacity()` at a time."""
 
     submit: Callable[[bytes, float], Future[Outcome]]
     capacity: Callable[[], int]
 
 
 def available_cores() -> int:
+    """Count the cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -37,6 +38,7 @@ def available_cores() -> int:
 
 @contextmanager
 def on_this_computer(workers: int) -> Iterator[Backend]:
+    """Run jobs in this many worker processes, until the block ends."""
     pool = WorkerPool()
     with keep_workers(), ThreadPoolExecutor(workers) as threads:
         try:
@@ -47,6 +49,7 @@ def on_this_computer(workers: int) -> Iterator[Backend]:
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[Backend]:
+    """Run jobs on a Dask cluster. Raises `ProblemError` if it cannot be reached."""
     try:
         from distributed import Client
     except ImportError:

@@ -19,7 +19,7 @@ LOST = (CRASHED, HUNG)  # never saved, and so tried again
 
 
 class Outcome(NamedTuple):
-    """`row` is plain data with a `status`. Other jobs may start from `trajectory`."""
+    """What a job gives: a `row` with a `status`, and a `trajectory` that others may start from."""
 
     row: Row
     trajectory: Trajectory | None = None
@@ -36,6 +36,7 @@ class Variant:
 
     @classmethod
     def of(cls, base: Problem, fields: Mapping[str, object]) -> Self:
+        """Change the `fields` of `base`. An invalid problem is recorded as the `fault`."""
         try:
             problem = base.with_fields(fields)
         except ProblemError as error:
@@ -58,12 +59,13 @@ class Job:
     donors: tuple[str, ...] = ()
 
     def key(self, context: str) -> str:
+        """Give the digest of all that decides the job's outcome. See `context_of`."""
         parts = [context, self.task.__name__, self.variant.digest, self.arguments, self.donors]
         return digest_of(parts)
 
 
 def context_of(terms: Terms) -> str:
-    """What all the jobs of a study share: the code that solves, and the user's own terms."""
+    """Hash what all jobs of a study share: the code that solves, and the user's own terms."""
     return digest_of([code_digest(), terms_digest(terms)])
 
 
@@ -77,6 +79,7 @@ def terms_digest(terms: Terms) -> str:
 
 
 def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs") -> None:
+    """Raise `ProblemError` if the argument `what` asks for more than the limit."""
     if count > limit:
         raise ProblemError(
             f"{what}: this makes {count:,} {unit}, and the limit is {limit:,}. "
@@ -85,5 +88,6 @@ def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs")
 
 
 def check_count(count: int, what: str, least: int = 1) -> None:
+    """Raise `ProblemError` unless the argument `what` is a whole number of at least `least`."""
     if isinstance(count, bool) or not isinstance(count, int) or count < least:
         raise ProblemError(f"{what}: must be a whole number, at least {least}, not {count!r}")

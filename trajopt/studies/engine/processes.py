@@ -28,6 +28,8 @@ class UnfitWorker(ProblemError):
 
 
 class Worker:
+    """One worker process, and the pipes to it."""
+
     def __init__(self) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "trajopt.studies.engine.worker"],
@@ -45,6 +47,7 @@ class Worker:
         return not self._overdue and self._process.poll() is None
 
     def run(self, order: bytes, timeout: float) -> Outcome | UnfitWorker:
+        """Send a job and wait for its answer. A crash or a hang is an outcome too."""
         orders, answers = self._process.stdin, self._process.stdout
         assert orders is not None and answers is not None
         alarm = threading.Timer(timeout, self._give_up)
@@ -70,9 +73,11 @@ class Worker:
         return answer
 
     def kill(self) -> None:
+        """End the process. Any thread may call this."""
         self._process.kill()
 
     def close(self) -> None:
+        """End the process, wait for it, and close its pipes."""
         with suppress(OSError), self._process:
             self.kill()
         self._process.wait()
@@ -90,6 +95,7 @@ class WorkerPool:
         self._stopped = False
 
     def run(self, order: bytes, timeout: float) -> Outcome:
+        """Run a job in an idle or a new worker. Raises `UnfitWorker`."""
         with _lock:
             if self._stopped:
                 return Outcome({"status": CRASHED, "message": "the study was stopped"})
@@ -133,11 +139,12 @@ def keep_workers() -> Iterator[None]:
 
 
 def dismiss_workers() -> None:
+    """End the idle workers, unless a `keep_workers` block is open."""
     with _lock:
         while _idle and not _keepers:
             _idle.pop().close()
 
 
 def run_isolated(order: bytes, timeout: float) -> Outcome:
-    """A job as a task for a Dask worker, whose threads must not share one IPOPT."""
+    """Run a job for a Dask worker in a process of its own, as threads must not share IPOPT."""
     return WorkerPool().run(order, timeout)

@@ -60,6 +60,8 @@ class RunOptions(TypedDict, total=False):
 
 
 class Done(NamedTuple):
+    """A finished job: its key, by which its trajectory is found, and its row."""
+
     key: str
     row: Row
 
@@ -75,6 +77,8 @@ def start(running: RunOptions) -> Iterator["Engine"]:
 
 
 class Engine:
+    """Runs the jobs of one study, and saves the study."""
+
     def __init__(self, running: RunOptions, resources: ExitStack) -> None:
         _check(running)
         self._running, self._resources = running, resources
@@ -87,7 +91,7 @@ class Engine:
         self._ran: set[str] = set()
 
     def run(self, jobs: Sequence[Job], stage: str) -> list[Done]:
-        """A row for each job, in their order, whatever order they end in."""
+        """Run the jobs that are not saved yet, and give a row for every job, in their order."""
         keys = [job.key(self._context) for job in jobs]
         rows: dict[str, Row] = {}
         unsaved: dict[str, Job] = {}
@@ -114,7 +118,7 @@ class Engine:
         ]
 
     def trajectory(self, key: str) -> Trajectory:
-        """Of a job that found one."""
+        """Read the trajectory that the job with this key found."""
         saved = self._store.load(key)
         if saved is None or saved.trajectory is None:
             raise ProblemError(
@@ -166,7 +170,7 @@ class Engine:
 
 
 def default_timeout(job: Job) -> float:
-    """Seconds before a job counts as hung: long after its solve should have stopped by itself."""
+    """Give the seconds after which a job counts as hung: long after its own time limit."""
     variant = job.variant
     limit = (
         variant.problem.time_limit if "time_limit" in variant.fields else variant.base.time_limit

@@ -16,9 +16,12 @@ from trajopt.studies.engine.jobs import Outcome
 
 @dataclass(frozen=True)
 class Store:
+    """The folder of a study's finished jobs."""
+
     folder: Path
 
     def save(self, key: str, outcome: Outcome) -> None:
+        """Save a job's outcome under its key."""
         columns = vars(outcome.trajectory) if outcome.trajectory else {}
         arrays = {name: column for name, column in columns.items() if column is not None}
         content = io.BytesIO()
@@ -26,7 +29,7 @@ class Store:
         write_bytes(self._file(key), content.getvalue())
 
     def load(self, key: str) -> Outcome | None:
-        """`None` if the job has not run, or if its file is damaged."""
+        """Read a job's outcome. Gives `None` if the job has not run, or its file is damaged."""
         try:
             with np.load(io.BytesIO(self._file(key).read_bytes())) as saved:
                 arrays = dict(saved)

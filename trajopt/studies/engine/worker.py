@@ -34,6 +34,7 @@ class _Answers(logging.Handler):
 
 
 def serve() -> None:
+    """Run the jobs that arrive on standard input, and answer on standard output."""
     answers = _Answers(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # what a solver or a user's term prints must not mix with the answers
     log = logging.getLogger("trajopt.compiling")
