@@ -135,6 +135,14 @@ def test_the_least_clearance_agrees_with_the_verifier(car):
     assert 0 < exact == pytest.approx(run.ending.clearance, abs=1e-3)
 
 
+def test_the_outline_touches_and_not_the_rectangle_round_it():
+    wedge = replace(CAR, outline=((-1.2, -0.9), (3.7, 0.0), (-1.2, 0.9)))
+    plan, nail = driven(STRAIGHT), Solid("a nail", np.array([[6.25, 0.45]]), closed=False)
+    contact = simulator(plan, [nail], wedge, open_loop=True).run().ending.contact
+    assert (contact.time, contact.x, contact.y) == pytest.approx((3.5, 6.25, 0.45), abs=2e-3)
+    assert contact.part == "left side"
+
+
 def test_a_start_in_contact_ends_at_once():
     run = simulator(driven(STRAIGHT), [post(1, 0.91)]).run()
     assert run.ending.contact.part == "left side"
