@@ -72,7 +72,8 @@ class Search:
     Each row of `arcs` is a piece of the explored trees: `x`, `y` (m) and `theta` (rad) at its
     start, its signed `length` (m), its `curvature` (1/m), and its `tree` (0 from the start, 1 from
     the goal). Each row of `progress` is an improvement: its `iteration`, the `seconds` until then,
-    and the best path's `cost` in metres.
+    and the best path's `cost` in metres. With rear steering, `x` and `y` are `Car.pivot` ahead of
+    the rear axle.
     """
 
     planner: str

@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from trajopt.core.columns import Columns
 from trajopt.core.diagnostics import NO_ARCS
+from trajopt.core.geometry import place
 from trajopt.core.path import along
 from trajopt.figures.faults import failure_poses, mark_failure
 from trajopt.figures.primitives import routes
@@ -58,7 +59,7 @@ def search(sheet: Sheet, result: Result) -> None:
     panels = scene_panels(sheet, scenario, route, close_up, explored=explored)
     for ax in panels:
         draw_ends(sheet, ax, scenario)
-        _draw_trees(sheet, ax, arcs)
+        _draw_trees(sheet, ax, arcs, scenario.car.pivot)
         if result.trajectory is None:
             mark_failure(sheet, ax, result)
         if best is not None:
@@ -85,7 +86,8 @@ def warm_start(sheet: Sheet, result: Result) -> None:
     _title(sheet, panels[0], result)
 
 
-def _draw_trees(sheet: Sheet, ax: Axes, arcs: Columns) -> None:
+def _draw_trees(sheet: Sheet, ax: Axes, arcs: Columns, pivot: float) -> None:
+    """Draw the rear axle's tracks. The `arcs` are those of the point `pivot` metres ahead."""
     for tree, (name, colour) in enumerate((("start_tree", ORANGE), ("goal_tree", BLUE))):
         if not len(own := arcs[arcs.tree == tree]):
             continue
@@ -94,7 +96,7 @@ def _draw_trees(sheet: Sheet, ax: Axes, arcs: Columns) -> None:
             own, label = own[::every], sheet.say("route.thinned", tree=label, every=every)
         alpha = float(np.clip(20 / math.sqrt(len(own)), 0.3, 0.9))
         tracks = along(own, own.curvature, own.length * np.linspace(0, 1, 9)[:, None])
-        points = tracks[..., :2].swapaxes(0, 1)
+        points = place([(-pivot, 0)], tracks)[..., 0, :].swapaxes(0, 1)
         lines = LineCollection(list(points), color=colour, linewidth=0.35, alpha=alpha)
         ax.add_collection(lines, autolim=False).set_zorder(4)
         sheet.key(Line2D([], [], color=colour, linewidth=0.8, label=label))

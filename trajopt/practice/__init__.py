@@ -38,10 +38,17 @@ def drive(
     on_run: Callable[[], object] | None = None,
     **options: Any,
 ) -> Drive:
-    """Plan with a reserve, then drive the plan many times. Raises `NoPathFound` without a plan.
+    """Plan with a safety reserve, then simulate many runs of a car with errors along that plan.
 
-    `options` are the fields of `DriveOptions`, such as `runs=200, lag=0.3`. With a `folder`, the
-    drive is saved there, and an earlier drive or plan in it is reused if it still applies.
+    Args:
+        folder: Where to save the drive. An earlier drive or plan there is reused if it applies.
+        on_run: Called after each run, to show progress.
+        options: The fields of `DriveOptions`, such as `runs=200, lag=0.3`. Times are in seconds
+            and lengths in metres; fields that end in `_deg` are in degrees.
+
+    Raises:
+        NoPathFound: There is no plan to drive.
+        ProblemError: An option is invalid, or the drive cannot be saved.
     """
     settings = DriveOptions.for_car(problem.scenario.car, **options)
     wanted = wanted_reserve(problem.scenario, settings)
@@ -62,10 +69,18 @@ def drive(
 
 
 def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson:
-    """Drive the textbook manoeuvre on cues. Raises `NoPathFound` if the start does not suit it.
+    """Simulate a learner on the textbook manoeuvre, and find how early or late each cue may be.
 
-    `options` are the fields of `LessonOptions`, such as `late=0.3, cue=2`. A manoeuvre that does
-    not fit is still driven, to show what it hits. With a `folder`, the lesson is saved there.
+    A manoeuvre that does not fit is still driven, to show what it hits.
+
+    Args:
+        folder: Where to save the lesson.
+        options: The fields of `LessonOptions`: `lag` and `delay` (s), `speed` (m/s), and `late`
+            (m), by which the cue with the number `cue` is missed.
+
+    Raises:
+        NoPathFound: The start does not suit the textbook manoeuvre.
+        ProblemError: An option is invalid, or the textbook does not cover this problem or vehicle.
     """
     settings = LessonOptions.for_car(problem.scenario.car, **options)
     _check_teachable(problem)

@@ -82,10 +82,10 @@ def kinematics(result: Result) -> Equation:
     rates = (*model.formulas, ACCELERATION.symbol, STEERING_RATE.symbol, JERK.symbol)
     pairs = zip(states_of(model, smooth), rates, strict=False)
     parts = [rf"\dot{{{state.symbol}}} = {rate}" for state, rate in pairs]
-    size = len(parts) if len("".join(parts)) < LONGEST_LINE else 2
-    lines = ["&" + r", \quad ".join(parts[at : at + size]) for at in range(0, len(parts), size)]
+    rows = [parts] if len("".join(parts)) < LONGEST_LINE else [parts[:2], parts[2:]]
+    *first, last = ("&" + r", \quad ".join(row) for row in rows)
     name = "kinematics_jerk" if smooth else "kinematics"
-    return Equation(name, (*(f"{line}," for line in lines[:-1]), lines[-1]))
+    return Equation(name, (*(f"{line}," for line in first), last))
 
 
 def body(car: Car) -> Equation:
