@@ -29,7 +29,7 @@ def test_every_limit_gives_a_verified_answer_or_says_why_not(ticking):
     whole = solved(shipped("parallel"))
     assert not whole.cut_short
     statuses = set()
-    for limit in (1, 5, 15, 30, 45, 60, 80):
+    for limit in (round(1.3**power) for power in (0, 6, 12, *range(14, 26))):
         result = trajopt.solve(shipped("parallel", {"time_limit": limit}))
         assert result.cut_short == ("time_limit" in result.message)
         if result.cut_short:

@@ -6,7 +6,7 @@ place of each number, and its derivatives then serve every row of the inputs.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import casadi
@@ -14,6 +14,7 @@ import numpy as np
 
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Indices
+from trajopt.optimization.solvers.tape import Tape, record
 
 Formula = Callable[..., Any]
 
@@ -22,29 +23,53 @@ class Variables(np.ndarray):
     """Places in an NLP's vector of unknowns. Index it like any array."""
 
 
-class Block:
-    """A formula's outputs with their first and second derivatives, as CasADi functions.
+class Parts(NamedTuple):
+    """Where each part lies in one vector of a block's inputs and then its outputs."""
 
-    Each takes the variables and the constants as two vectors. The derivatives come as lists of
-    nonzeros, whose rows and columns are in `jacobian_at` and `hessian_at`.
+    variables: slice
+    constants: slice
+    multipliers: slice
+    values: slice
+    jacobian: slice
+    hessian: slice
+
+
+class Block:
+    """A formula's values, their Jacobian, and the Hessian of the values times their multipliers.
+
+    The two matrices are lists of nonzeros, whose rows and columns are in `jacobian_at` and
+    `hessian_at`. The Jacobian's come row by row.
     """
 
     def __init__(self, outputs: list[Any], variables: Any, constants: Any) -> None:
         values = casadi.densify(casadi.vertcat(casadi.SX(0, 1), *outputs))
         multipliers = casadi.SX.sym("multipliers", len(outputs))
-        jacobian = casadi.jacobian(values, variables)
+        jacobian = casadi.jacobian(values, variables).T
         hessian = casadi.triu(casadi.hessian(casadi.dot(multipliers, values), variables)[0])
-
-        def function(matrix: Any, *extra: Any) -> Any:
-            nonzeros = casadi.vertcat(casadi.SX(0, 1), *matrix.nonzeros())
-            inputs = [variables, constants, *extra]
-            return casadi.Function("block", inputs, [nonzeros], {"cse": True})
-
-        self.size = len(outputs)
-        self.values, self.jacobian = function(values), function(jacobian)
-        self.hessian = function(hessian, multipliers)
-        self.jacobian_at = np.array(jacobian.sparsity().get_triplet(), dtype=np.int64)
+        self.jacobian_at = np.array(jacobian.sparsity().get_triplet()[::-1], dtype=np.int64)
         self.hessian_at = np.array(hessian.sparsity().get_triplet(), dtype=np.int64)
+        self._inputs = [variables, constants, multipliers]
+        self._outputs = [values, *(casadi.vec(matrix.nz[:]) for matrix in (jacobian, hessian))]
+        ends = np.cumsum([0, *(part.numel() for part in (*self._inputs, *self._outputs))]).tolist()
+        self.parts = Parts(*map(slice, ends[:-1], ends[1:]))
+        self.size, self.height = len(outputs), ends[-1]
+
+    @cached_property
+    def functions(self) -> tuple[Any, Any, Any]:
+        """CasADi functions for the three outputs. Only the Hessian's takes the multipliers."""
+        values, jacobian, hessian = (
+            casadi.Function("block", self._inputs[:count], [output], {"cse": True})
+            for count, output in zip((2, 2, 3), self._outputs, strict=True)
+        )
+        return values, jacobian, hessian
+
+    @cached_property
+    def tapes(self) -> tuple[Tape, Tape] | None:
+        """Tapes for the values alone and for all outputs; `None` if they cannot be recorded."""
+        inputs = casadi.vertcat(*self._inputs)
+        values = record(inputs, self._outputs[0])
+        everything = record(inputs, casadi.vertcat(*self._outputs))
+        return (values, everything) if values and everything else None
 
 
 class Repeated(NamedTuple):
@@ -65,7 +90,7 @@ def repeated(
     if not (count := len(variables[0])):
         return None
     constants = [np.full(count, value) if np.ndim(value) == 0 else value for value in constants]
-    places = np.asarray(np.column_stack(variables))
+    places = np.ascontiguousarray(np.column_stack(variables))
     table = np.column_stack([np.empty((count, 0)), *constants])
     block = _block(formula, settings, layout, places.shape[1], table.shape[1])
     return Repeated(block, places, table)

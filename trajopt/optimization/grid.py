@@ -121,12 +121,13 @@ def add_grid(
 ) -> Grid:
     """Add the variables of a motion to `nlp`, with the iterate `around` as their guess."""
 
-    def add(channels: Any, guess: Array) -> Columns:
+    def add(channels: Any, guess: Array, knot: Any = np.nan) -> Columns:
         units = [unit_of(ocp.model, channel) for channel in channels]
-        return Columns(tuple(c.name for c in channels), nlp.variables(guess, unit=units))
+        return Columns(tuple(c.name for c in channels), nlp.variables(guess, unit=units, knot=knot))
 
     channels = states_of(ocp.model, ocp.continuous)
-    states = add(channels, around.states.only(*(channel.name for channel in channels)).table)
+    guess = around.states.only(*(channel.name for channel in channels)).table
+    states = add(channels, guess, np.arange(len(guess))[:, None])
     duration, share = _durations(nlp, around, settings.stretch)
     controlled = around.states.only("a" if ocp.continuous else "v", "delta").table
     rates = np.diff(controlled, axis=0) / around.seconds[:, None]

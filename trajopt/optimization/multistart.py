@@ -165,6 +165,7 @@ class Multistart:
             if optimum is None:
                 candidate.screened = None
                 return
+            optimum = candidate.optimizer.polish(optimum)
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
             trajectory = self._trajectory(optimum.iterate)
             candidate.rejected = not self.accept(trajectory)

@@ -10,18 +10,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trajopt.core.geometry import Array
 from trajopt.optimization import tuning
+from trajopt.optimization.blocks import Variables
 from trajopt.optimization.constraints import CONSTRAINTS
-from trajopt.optimization.grid import add_grid
-from trajopt.optimization.ipopt import Solution, solve_nlp
+from trajopt.optimization.grid import Grid, add_grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.objective import add_objective
 from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.solvers.ipopt import solve_ipopt
+from trajopt.optimization.solvers.screening import can_screen, solve_screening
+from trajopt.optimization.solvers.solution import Accuracy, Solution
 from trajopt.optimization.tuning import RoundSettings
 from trajopt.optimization.user_terms import refuse_unbounded_cost
 
 AT_THE_EDGE = 0.98  # of the trust region; a knot that moved this far wanted to move further
+
+
+class Round(NamedTuple):
+    """One NLP, as it was given to a solver."""
+
+    nlp: Nlp
+    grid: Grid
+    accuracy: Accuracy
 
 
 class Optimum(NamedTuple):
@@ -30,6 +42,8 @@ class Optimum(NamedTuple):
     iterate: Iterate
     cost: float
     trust_region_active: bool
+    round: Round
+    solution: Solution
 
 
 @dataclass
@@ -56,7 +70,7 @@ class TrustRegion:
         iterate = last_clear = guess
         best, last_cost, may_relax = None, np.inf, persist
         for _ in range(settings.rounds):
-            found = self._round(iterate, settings)
+            found = self._round(iterate, settings, persist)
             if found is None:
                 if persist and iterate is not last_clear:
                     iterate, settings = last_clear, settings.cautious()
@@ -78,6 +92,13 @@ class TrustRegion:
             last_cost = found.cost
         return best
 
+    def polish(self, optimum: Optimum) -> Optimum:
+        """Have IPOPT solve the last NLP to full accuracy, from that optimum and its multipliers."""
+        nlp, grid, rough = optimum.round
+        accuracy = rough._replace(barrier=tuning.FINAL_BARRIER, tolerance=tuning.FINAL_TOLERANCE)
+        final = self._read(Round(nlp, grid, accuracy), solve_ipopt(nlp, accuracy, optimum.solution))
+        return final if final and self._is_clear(final.iterate, grid.settings) else optimum
+
     def _is_clear(self, iterate: Iterate, settings: RoundSettings) -> bool:
         checks = (constraint.is_met for constraint in CONSTRAINTS.values())
         return all(is_met(self.ocp, iterate, settings) for is_met in checks if is_met)
@@ -85,23 +106,22 @@ class TrustRegion:
     def _elastic_solve(self, iterate: Iterate, settings: RoundSettings) -> Iterate:
         """Let the car overlap obstacles at a cost, and raise that cost."""
         for penalty in tuning.PENALTIES:
-            if found := self._round(iterate, settings, penalty * self.cost_scale):
+            if found := self._round(iterate, settings, True, penalty * self.cost_scale):
                 iterate = found.iterate
         return iterate
 
     def _round(
-        self, around: Iterate, settings: RoundSettings, penalty: float | None = None
+        self, around: Iterate, settings: RoundSettings, persist: bool, penalty: float | None = None
     ) -> Optimum | None:
-        """Build and solve one NLP; `None` if IPOPT finds no feasible point."""
+        """Build and solve one NLP; `None` if no feasible point is found.
+
+        With `persist`, IPOPT takes over if the small solver fails.
+        """
         ocp, nlp = self.ocp, Nlp()
         if ocp.deadline.is_over():
             return None
         grid = add_grid(nlp, ocp, around, settings, penalty)
-        channels = ocp.model.configuration
-        trust = settings.trust * np.array(
-            [ocp.model.wheelbase**c.scales_with_size for c in channels]
-        )
-        placing = grid.states.only(*(channel.name for channel in channels)).table
+        placing, trust = _trust_region(grid)
         nlp.bound(placing, nlp.guess[placing] - trust, nlp.guess[placing] + trust)
         for constraint in CONSTRAINTS.values():
             constraint.add(nlp, grid)
@@ -111,17 +131,36 @@ class TrustRegion:
         scale = tuning.COST_PER_INEQUALITY * size / self.cost_scale
         phases = len(around.gears) + tuning.SPARE_PHASES
         iterations = min(ocp.max_iterations, int(settings.max_iter_per_phase * phases))
-        solution = solve_nlp(nlp, settings, scale, iterations, ocp.deadline.seconds_left)
+        errors = settings.tolerance, settings.infeasibility
+        accuracy = Accuracy(scale, settings.barrier, *errors, iterations, ocp.deadline)
+        solvers = [solve_screening] * can_screen(nlp)
+        for solver in [*solvers, solve_ipopt] if persist or not solvers else solvers:
+            if found := self._read(Round(nlp, grid, accuracy), solver(nlp, accuracy)):
+                return found
+        return None
+
+    def _read(self, solved: Round, solution: Solution) -> Optimum | None:
+        """The optimum that a solution describes; `None` if it is not feasible."""
+        (nlp, grid, accuracy), ocp = solved, self.ocp
         self.solutions.append(solution)
         # A point that ran out of iterations may still be feasible, and the next round goes on.
-        feasible = solution.iterations > 1 and solution.infeasibility[-1] < settings.infeasibility
+        feasible = solution.iterations > 1 and solution.infeasibility[-1] < accuracy.infeasibility
         if not solution.converged and (ocp.deadline.is_over() or not feasible):
             return None
-        solved = grid.read(solution.values)
-        refuse_unbounded_cost(ocp, solved)
+        iterate, (placing, trust) = grid.read(solution.values), _trust_region(grid)
+        refuse_unbounded_cost(ocp, iterate)
         moved = np.abs(solution.values - nlp.guess)[placing] / trust
-        cost = float(solution.cost[-1]) + ocp.cost.weight("gear_changes") * solved.gear_changes
-        return Optimum(solved, cost, bool(moved.max() > AT_THE_EDGE or not solution.converged))
+        cost = float(solution.cost[-1]) + ocp.cost.weight("gear_changes") * iterate.gear_changes
+        active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
+        return Optimum(iterate, cost, active, solved, solution)
+
+
+def _trust_region(grid: Grid) -> tuple[Variables, Array]:
+    """The variables that place the vehicle at each knot, and how far each may move."""
+    model = grid.ocp.model
+    units = [model.wheelbase if channel.scales_with_size else 1 for channel in model.configuration]
+    placing = grid.states.only(*(channel.name for channel in model.configuration)).table
+    return placing, grid.settings.trust * np.array(units)
 
 
 def _expected_gain(found: Optimum, last_cost: float) -> float:

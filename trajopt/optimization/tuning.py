@@ -59,9 +59,10 @@ REFINE = RoundSettings(
     rounds=12,
     max_iter_per_phase=100,
     barrier=1e-3,
-    tolerance=1e-4,
+    tolerance=1e-3,
     infeasibility=1e-7,
 )
+FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-4  # of IPOPT, which goes on where refining stopped
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error
 SPARE_PHASES = 5  # added to the phases in the limit on iterations, as one phase needs many too
 # In a long shuffle, the instants at which the controls switch decide the cost.

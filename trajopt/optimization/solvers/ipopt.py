@@ -2,17 +2,16 @@
 
 import ctypes
 import sys
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import casadi
 import numpy as np
 
-from trajopt.core.geometry import Array
 from trajopt.errors import interruptible
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.tuning import RoundSettings
+from trajopt.optimization.solvers.casadi_form import casadi_form
+from trajopt.optimization.solvers.solution import Accuracy, Solution
 
 OPTIONS = {
     "print_level": 0,
@@ -32,28 +31,17 @@ OPTIONS = {
     "min_refinement_steps": 0,
     "fast_step_computation": "yes",
 }
+_WARM_START = {  # leave the given point and multipliers as they are
+    "warm_start_init_point": "yes",
+    **{f"warm_start_{name}_push": 1e-9 for name in ("bound", "slack_bound", "mult_bound")},
+    **{f"warm_start_{name}_frac": 1e-9 for name in ("bound", "slack_bound")},
+}
 _CASADI_OPTIONS = {
     "print_time": False,
     "show_eval_warnings": False,
     "no_nlp_grad": True,  # these two skip derivatives that nothing reads
     "calc_lam_p": False,
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """IPOPT's last point, and the cost, infeasibility and optimality (n,) of every iterate."""
-
-    values: Array
-    converged: bool
-    status: str
-    cost: Array
-    infeasibility: Array
-    optimality: Array
-
-    @property
-    def iterations(self) -> int:
-        return max(len(self.cost) - 1, 0)
 
 
 @cache
@@ -70,37 +58,41 @@ def load_ipopt() -> None:
 
 
 @interruptible()
-def solve_nlp(
-    nlp: Nlp, settings: RoundSettings, cost_scale: float, max_iterations: int, seconds: float
-) -> Solution:
-    """Run IPOPT from the NLP's guess, for at most so many iterations and seconds."""
+def solve_ipopt(nlp: Nlp, accuracy: Accuracy, start: Solution | None = None) -> Solution:
+    """Solve the NLP from its guess, or go on from another solver's solution of it."""
     options = OPTIONS | {
-        "max_iter": max_iterations,
-        "max_wall_time": float(np.clip(seconds, 1e-3, 1e9)),
-        "mu_init": settings.barrier,
-        "bound_push": settings.barrier,
-        "bound_frac": settings.barrier,
-        "tol": settings.tolerance,
-        "compl_inf_tol": settings.tolerance / 10,
-        "constr_viol_tol": settings.infeasibility,
+        "max_iter": accuracy.max_iterations,
+        "max_wall_time": float(np.clip(accuracy.deadline.seconds_left, 1e-3, 1e9)),
+        "mu_init": accuracy.barrier,
+        "bound_push": accuracy.barrier,
+        "bound_frac": accuracy.barrier,
+        "tol": accuracy.tolerance,
+        "compl_inf_tol": accuracy.tolerance / 10,
+        "constr_viol_tol": accuracy.infeasibility,
     }
-    problem, derivatives = nlp.functions(cost_scale)
+    low, high, unit = nlp.low, np.maximum(nlp.low, nlp.high), nlp.unit
+    inputs = {"x0": np.clip(start.values if start else nlp.guess, low, high) / unit}
+    if start:
+        options |= _WARM_START
+        inputs |= {"lam_g0": start.row_multipliers, "lam_x0": start.bound_multipliers}
+    problem, derivatives = casadi_form(nlp, accuracy.cost_scale)
     load_ipopt()
     solver = casadi.nlpsol(
         "nlp", "ipopt", problem, {**_CASADI_OPTIONS, **derivatives, "ipopt": options}
     )
-    low, high, unit = nlp.low, np.maximum(nlp.low, nlp.high), nlp.unit
-    guess = np.clip(nlp.guess, low, high)
-    answer = solver(
-        x0=guess / unit, lbx=low / unit, ubx=high / unit, lbg=nlp.row_low, ubg=nlp.row_high
-    )
+    answer = solver(**inputs, lbx=low / unit, ubx=high / unit, lbg=nlp.row_low, ubg=nlp.row_high)
     stats = solver.stats()
     if stats["return_status"] == "NonIpopt_Exception_Thrown":  # how CasADi reports Ctrl-C
         raise KeyboardInterrupt
     trace = stats.get("iterations", {})
-    cost, infeasibility, optimality = np.array(
-        [trace.get(k, []) for k in ("obj", "inf_pr", "inf_du")]
+    x, rows, bounds = (answer[name].full().ravel() for name in ("x", "lam_g", "lam_x"))
+    return Solution(
+        values=np.clip(x * unit, low, high),
+        row_multipliers=rows,
+        bound_multipliers=bounds,
+        converged=stats["success"],
+        status=stats["return_status"],
+        cost=np.array(trace.get("obj", [])) / accuracy.cost_scale,
+        infeasibility=np.array(trace.get("inf_pr", [])),
+        optimality=np.array(trace.get("inf_du", [])),
     )
-    values = np.clip(answer["x"].full().ravel() * unit, low, high)
-    status = stats["return_status"]
-    return Solution(values, stats["success"], status, cost / cost_scale, infeasibility, optimality)

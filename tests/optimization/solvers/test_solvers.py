@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from trajopt.core.columns import Columns
+from trajopt.core.deadline import Deadline
 from trajopt.errors import interruptible
-from trajopt.optimization import ipopt
-from trajopt.optimization.ipopt import load_ipopt, solve_nlp
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.tuning import REFINE
+from trajopt.optimization.solvers import ipopt
+from trajopt.optimization.solvers.ipopt import load_ipopt, solve_ipopt
+from trajopt.optimization.solvers.screening import can_screen, solve_screening
+from trajopt.optimization.solvers.solution import Accuracy
 
 
 def spring(point, neighbour, weight):
@@ -29,12 +31,48 @@ def hanging_chain():
     return nlp
 
 
-def solve(nlp, iterations=100):
-    return solve_nlp(nlp, REFINE._replace(tolerance=1e-8), 3.0, iterations, seconds=20)
+def solve(nlp, iterations=100, solver=solve_ipopt, **more):
+    return solver(nlp, Accuracy(3.0, 1e-3, 1e-6, 1e-8, iterations, Deadline.after(20)), **more)
 
 
-def test_blocks_that_share_variables_add_up():
-    solution = solve(hanging_chain())
+def winding_chain(seed):
+    """Points at fixed distances from each other, drawn toward random places, outside a disc."""
+    random, nlp = np.random.default_rng(seed), Nlp()
+    line = np.column_stack([np.linspace(-3, 3, 13), np.full(13, 1.2)])
+    points = Columns(("x", "y"), nlp.variables(line, knot=np.arange(13)[:, None]))
+    aims = tuple((line + random.uniform((-0.2, -0.8), (0.2, 0), line.shape)).T)
+    nlp.minimize(lambda p, aim: (p.x - aim[0]) ** 2 + (p.y - aim[1]) ** 2, p=points, aim=aims)
+    ends = {"p": points[1:], "q": points[:-1]}
+    nlp.require(lambda p, q: (p.x - q.x) ** 2 + (p.y - q.y) ** 2, **ends, low=0.25, high=0.25)
+    nlp.require(lambda p: casadi.sqrt(p.x**2 + p.y**2), p=points, low=1)
+    return nlp
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_small_solver_agrees_with_ipopt_and_hands_over_to_it(seed):
+    nlp = winding_chain(seed)
+    small, exact = solve(nlp, solver=solve_screening), solve(nlp)
+    assert small.converged and small.values == pytest.approx(exact.values, abs=1e-3)
+    assert small.row_multipliers == pytest.approx(exact.row_multipliers, abs=1e-2)
+    assert solve(nlp, start=small).iterations < exact.iterations
+
+
+def test_the_small_solver_gives_up_on_an_impossible_nlp():
+    nlp = hanging_chain()
+    nlp.require(lambda height: -1 - height**2, height=nlp.variables([0.5]))
+    assert not solve(nlp, solver=solve_screening).converged
+
+
+def test_an_unknown_operation_is_left_to_ipopt():
+    nlp = hanging_chain()
+    assert can_screen(nlp)
+    nlp.minimize(lambda x: casadi.cosh(x), x=nlp.variables([1.0]))
+    assert not can_screen(nlp)
+
+
+@pytest.mark.parametrize("solver", [solve_ipopt, solve_screening])
+def test_blocks_that_share_variables_add_up(solver):
+    solution = solve(hanging_chain(), solver=solver)
     assert solution.converged
     assert solution.values == pytest.approx([0, -1, -1, -1, -1, -1, 0], abs=1e-3)
     assert solution.cost[-1] == pytest.approx(-4, abs=1e-3)
