@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 import trajopt
@@ -10,6 +11,8 @@ from tests.support.problem_data import LOT, build
 from tests.support.searches import errand, faults, run
 from trajopt.collision.lane_rules import build_lane_rules, lane_feasible_length
 from trajopt.core.geometry import Pose
+from trajopt.motion.metrics import signals
+from trajopt.motion.time_parameterization import time_path
 from trajopt.planning import PLANNERS
 
 CHAMFERED = [(-1.2, -0.6), (-0.9, -0.9), (3.2, -0.9), (3.7, -0.4)]
@@ -33,6 +36,12 @@ def test_with_equal_angles_a_half_turn_ends_one_wheelbase_ahead():
     radius = car.turning_radius
     path = car.path(Pose(0, 0, 0), [(math.pi * radius, 1 / radius)])
     assert path.end == pytest.approx((2.7, 2 * radius, math.pi))
+
+
+def test_the_yaw_rate_is_that_of_the_heading():
+    scenario = errand((9, 0, 0), vehicle=NEW).scenario
+    driven = time_path(scenario, scenario.car.path(scenario.start, [(6, 0.15)]))
+    assert np.trapezoid(signals(scenario.car, driven).yaw_rate, driven.t) == pytest.approx(0.9)
 
 
 def test_a_one_way_lane_judges_the_rear_axles_velocity():

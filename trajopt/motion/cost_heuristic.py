@@ -23,6 +23,7 @@ class CostModel(NamedTuple):
     acceleration: float
     steering_rate: float
     wheelbase: float
+    steering_per_curvature: float  # exact for straight wheels and at full lock
     per_second: float
     per_metre: float
     per_reverse_metre: float
@@ -32,7 +33,10 @@ class CostModel(NamedTuple):
 
 
 def cost_model_for(car: Car, cost: Cost) -> CostModel:
-    """A price w on u² beside a price on time holds u near √(time / w), if limits allow."""
+    """Estimate how hard the car will accelerate and steer under a cost.
+
+    With a weight w on a control's square u², u settles near √(weight of time / w), or its limit.
+    """
     per_second = max(cost.weight("time"), LEAST_TIME_WEIGHT * max(cost.weights.values(), default=1))
 
     def eased(limit: float, term: str) -> float:
@@ -49,6 +53,7 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         acceleration,
         steering_rate,
         car.wheelbase,
+        car.max_steering * car.turning_radius,
         per_second + cost.weight("acceleration") * acceleration**2 / 2,
         cost.weight("length"),
         cost.weight("reverse"),
@@ -78,7 +83,7 @@ def estimate_cost(cost_model: CostModel, word: Array) -> float:
         step = 0.0 if ended else word[row, LENGTH]
         if step == 0 and not ended:
             continue
-        wanted = 0.0 if ended else math.atan(word[row, CURVATURE] * cost_model.wheelbase)
+        wanted = 0.0 if ended else word[row, CURVATURE] * cost_model.steering_per_curvature
         turn, steering = abs(wanted - steering), wanted
         if length != 0 and (ended or step * length < 0):
             # At a cusp, the two phases share the turn of the wheels.

@@ -27,7 +27,7 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     yield "Clearance", f"{scenario.clearance:g} m"
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     yield "Cost", f"{problem.cost}: {weights}" if isinstance(problem.cost, str) else weights
-    if problem.layout and problem.layout.kind == "parallel":
+    if problem.layout and problem.layout.kind == "parallel" and not scenario.car.pivot:
         shift = abs(scenario.start.y - scenario.goal_pose.y)
         if (angle := turning.switching_angle(scenario.car, shift)) is not None:
             yield (
