@@ -15,7 +15,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
 
 if TYPE_CHECKING:
-    from trajopt.problem.resolve import Description
+    from trajopt.problem.resolve import Description, Site
 
 
 @app.command()
@@ -31,32 +31,37 @@ def check(
 ) -> None:
     """Validate a problem, and print the figures that follow from its vehicle."""
     from trajopt.cli.common.descriptions import problem_rows, vehicle_rows
+    from trajopt.files.problems import load_description, load_with_notes
 
     options = Options(fields=fields, output=output, lang=lang)
     try:
-        problem, _ = options.load(file)
+        problem, notes = load_with_notes(file, options.overrides)
     except ProblemError as error:
-        from trajopt.files.problems import load_description
-
-        if not draw or (scene := load_description(file, options.overrides)) is None:
-            raise
+        scene, notes = load_description(file, options.overrides)
         show_error(error)
-        _draw(scene, file, options)
+        _print_rows(notes)
+        if draw and scene is not None:
+            _draw(scene, file, options)
         raise typer.Exit(BAD_INPUT) from None
     console.print(Text.assemble((problem.name, "bold"), ": ", ("valid", "green")))
-    for rows in (problem_rows(problem), vehicle_rows(problem.scenario.car)):
-        table = Table.grid(padding=(0, 2))
-        table.add_column(style="dim", min_width=34)
-        table.add_column(overflow="fold")
-        for row in rows:
-            table.add_row(*map(Text, row))
-        console.print()
-        console.print(table)
+    for rows in (notes, problem_rows(problem), vehicle_rows(problem.scenario.car)):
+        _print_rows(list(rows))
     if draw:
         _draw(problem, file, options)
 
 
-def _draw(scene: "Description", file: Path, options: Options) -> None:
+def _print_rows(rows: list[tuple[str, str]]) -> None:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", min_width=34)
+    table.add_column(overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    if rows:
+        console.print()
+        console.print(table)
+
+
+def _draw(scene: "Description | Site", file: Path, options: Options) -> None:
     from trajopt.figures import save_scene
 
     picture = save_scene(scene, output_folder(options.output, file) / "check", options.lang)

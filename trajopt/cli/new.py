@@ -28,8 +28,20 @@ def new(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="Write into this folder.")
     ] = Path(),
+    map_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--map",
+            metavar="FILE",
+            help="Write a problem to complete for this ROS map, image, DXF or CommonRoad file. "
+            "NAME is then the problem's name.",
+        ),
+    ] = None,
 ) -> None:
     """Write a commented example problem. It never replaces a file."""
+    if map_file is not None:
+        _write_for_map(map_file, output / f"{(name or map_file.stem).removesuffix('.toml')}.toml")
+        return
     if name is None:
         for example, file in examples().items():
             headline = file.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
@@ -39,10 +51,7 @@ def new(
 
     copies = {output / target: source for target, source in _chosen(name).items()}
     for target in copies:
-        if os.path.lexists(target):
-            raise ProblemError(
-                f"{target}: already exists. Rename it, or choose another folder with -o."
-            )
+        _refuse_existing(target)
     first, original = next(iter(copies.items()))
     for included in source_files(original)[1:]:
         copies[first.with_name(included.name)] = included
@@ -53,6 +62,24 @@ def new(
             write_bytes(target, source.read_bytes())
             console.print(f"Wrote {target}", soft_wrap=True)
     command = command_line(["trajopt", "solve", typed_path(first)])
+    console.print(f"Next: {command}", style="dim", soft_wrap=True)
+
+
+def _refuse_existing(target: Path) -> None:
+    if os.path.lexists(target):
+        raise ProblemError(
+            f"{target}: already exists. Rename it, or choose another folder with -o."
+        )
+
+
+def _write_for_map(map_file: Path, target: Path) -> None:
+    from trajopt.files.maps.template import problem_template
+
+    text = problem_template(map_file, target.parent)
+    _refuse_existing(target)
+    write_bytes(target, text.encode())
+    console.print(f"Wrote {target}", soft_wrap=True)
+    command = command_line(["trajopt", "check", typed_path(target), "--draw"])
     console.print(f"Next: {command}", style="dim", soft_wrap=True)
 
 

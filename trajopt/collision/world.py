@@ -58,7 +58,9 @@ def build_world(scenario: Scenario) -> World:
 @lru_cache(maxsize=2)
 def _build_world(scenario: Scenario) -> World:
     car = scenario.car
-    chains = [(s.points, s.closed, s.radius, i) for i, s in enumerate(scenario.solids)]
+    chains = [
+        (ring, s.closed, s.radius, i) for i, s in enumerate(scenario.solids) for ring in s.rings
+    ]
     if scenario.boundary is not None:
         chains.append((scenario.boundary[::-1], True, 0.0, BOUNDARY))
     rows = []

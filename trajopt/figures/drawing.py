@@ -15,10 +15,11 @@ from trajopt.figures import results
 from trajopt.figures.animation import Clip, movie
 from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.sheet import Drawing
+from trajopt.figures.site import site
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.files.outputs import add_to_output, save_output
 from trajopt.problem.problem import Problem
-from trajopt.problem.resolve import Description
+from trajopt.problem.resolve import Description, Site
 from trajopt.result import Result
 
 if TYPE_CHECKING:
@@ -91,9 +92,10 @@ def solve_figures(result: Result, lang: str = "en") -> dict[str, bytes]:
     return _render_all(results.FIGURES, result, PlotOptions(names, lang, formats=("png",)))
 
 
-def save_scene(problem: Description, folder: Path, lang: str = "en") -> Path:
-    """Write the dimensioned scene as `folder/scene.png`."""
-    picture = render(results.FIGURES["scene"](problem, lang=lang), "png")
+def save_scene(problem: Description | Site, folder: Path, lang: str = "en") -> Path:
+    """Write the dimensioned scene, or a site's map, as `folder/scene.png`."""
+    drawing = site if isinstance(problem, Site) else results.FIGURES["scene"]
+    picture = render(drawing(problem, lang=lang), "png")
     save_output(folder, "check", {"scene.png": picture}, quality=0)  # too cheap to keep aside
     return folder / "scene.png"
 

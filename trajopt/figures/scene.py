@@ -105,7 +105,7 @@ def _measure_room(sheet: Sheet, ax: Axes, scenario: Scenario, goal: Pose) -> Non
         if solid.radius > 0:
             rings += grown(solid.points, solid.radius, solid.closed)
         elif solid.closed:
-            rings.append(solid.points)
+            rings += solid.rings
         elif len(solid.points) > 1:
             edges.append(shapely.LineString(solid.points - centre))
     edges += [shapely.LinearRing(ring - centre) for ring in rings]

@@ -1,21 +1,25 @@
-"""Problem files: TOML, with the files that it includes, or a TPCAP case."""
+"""Problem files: TOML, with the files that it includes and its map, or a TPCAP case."""
 
 import os
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomli_w
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from trajopt.errors import ProblemError
+from trajopt.files.maps.formats import format_of
+from trajopt.files.maps.merging import explained, located, with_map
+from trajopt.files.shell import command_line, typed_path
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
 from trajopt.problem.overrides import merge, set_fields
 from trajopt.problem.problem import Problem
-from trajopt.problem.resolve import Description, sketch
+from trajopt.problem.resolve import Description, Site, sketch
 
 MAX_FILES = 16
 
@@ -32,30 +36,58 @@ def load(file: str | os.PathLike[str], overrides: Mapping[str, object] | None = 
         ProblemError: The file cannot be read or is invalid. The message names the field and a
             remedy.
     """
+    return load_with_notes(file, overrides)[0]
+
+
+def load_with_notes(
+    file: str | os.PathLike[str], overrides: Mapping[str, object] | None = None
+) -> tuple[Problem, list[tuple[str, str]]]:
+    """As `load`. It also gives what was read of the problem's map, as labels and texts."""
     file = Path(file)
     files: list[Path] = []
-    data = {"name": file.stem, **_read(file, files)}
+    data, content = {"name": file.stem, **_read(file, files)}, None
     try:
-        return Problem.from_data(set_fields(data, overrides or {}))
+        data, content = with_map(_overridden(data, file, overrides))
+        return Problem.from_data(data), content.notes if content else []
     except ProblemError as error:
         others = ", ".join([*(included.name for included in files[1:]), *(overrides or ())])
         source = f"{file} (with {others})" if others else str(file)
-        lines = [f"{source}: {line}" for line in str(error).splitlines()]
+        lines = [f"{source}: {explained(line, data, content)}" for line in str(error).splitlines()]
         raise ProblemError("\n".join(lines)) from None
 
 
 def load_description(
     file: str | os.PathLike[str], overrides: Mapping[str, object] | None = None
-) -> Description | None:
-    """Read only the scene of a file, valid or not, to draw it. Gives `None` if that fails."""
+) -> tuple[Description | Site | None, list[tuple[str, str]]]:
+    """Read as much of a file's scene as can be drawn, valid or not, and the notes on its map."""
+    file = Path(file)
     try:
-        data = set_fields({"name": Path(file).stem, **_read(Path(file), [])}, overrides or {})
-        fields = data.keys() & Description.model_fields.keys()
-        scene = Description.model_validate({field: data[field] for field in fields})
+        data = _overridden({"name": file.stem, **_read(file, [])}, file, overrides)
+        data, content = with_map(data, solving=False)
+    except ProblemError:
+        return None, []
+    notes = content.notes if content else []
+    with suppress(ProblemError, ValidationError):
+        scene = Description.model_validate(_fields_of(Description, data))
         sketch(scene)  # refuses a scene that has no start
-    except (ProblemError, ValidationError):
-        return None
-    return scene
+        return scene, notes
+    with suppress(ProblemError, ValidationError):
+        site = Site.model_validate(_fields_of(Site, data))
+        if site.solids or site.boundary:
+            return site, notes
+    return None, notes
+
+
+def _fields_of(model: type[BaseModel], data: Mapping[str, Any]) -> dict[str, Any]:
+    return {field: data[field] for field in data.keys() & model.model_fields.keys()}
+
+
+def _overridden(
+    data: Mapping[str, Any], file: Path, overrides: Mapping[str, object] | None
+) -> dict[str, Any]:
+    """Apply `overrides`. A map that they name is found from the problem's folder too."""
+    edited = set_fields(data, overrides or {})
+    return located(edited, file.parent) if {"map", "map.file"} & set(overrides or ()) else edited
 
 
 def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:
@@ -98,7 +130,13 @@ def _read(file: Path, files: list[Path], chain: tuple[Path, ...] = ()) -> dict[s
     files.append(file)
     if file.suffix.lower() == ".csv":
         return read_case(file)
-    own = read_toml(file)
+    if kind := format_of(file):
+        command = command_line(["trajopt", "new", "--map", typed_path(file)])
+        raise ProblemError(
+            f"{file}: is {kind.title}, not a problem. To write a problem that has it as its map, "
+            f"run: {command}"
+        )
+    own = located(read_toml(file), file.parent)
     includes = own.pop("include", [])
     names = includes if isinstance(includes, list) else [includes]
     if not all(isinstance(name, str) and "\0" not in name for name in names):

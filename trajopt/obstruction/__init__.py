@@ -56,7 +56,9 @@ class Prover:
     @cached_property
     def _extra_wait(self) -> float:
         boundary = () if self._scenario.boundary is None else self._scenario.boundary
-        vertices = len(boundary) + sum(len(solid.points) for solid in self._scenario.solids)
+        vertices = len(boundary) + sum(
+            len(ring) for solid in self._scenario.solids for ring in solid.rings
+        )
         return SECONDS_PER_VERTEX * vertices
 
     @cached_property

@@ -18,7 +18,7 @@ ROUNDING = 1e-9
 
 def check_size(scenario: Scenario) -> None:
     """Refuse a scene past the limits on vertices and extent."""
-    parts: list[tuple[str, Array]] = [(solid.name, solid.points) for solid in scenario.solids]
+    parts: list[tuple[str, Array]] = [(s.name, ring) for s in scenario.solids for ring in s.rings]
     parts += [(zone.name, zone.points) for zone in scenario.zones]
     if scenario.boundary is not None:
         parts.append(("boundary", scenario.boundary))

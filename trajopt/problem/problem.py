@@ -69,11 +69,16 @@ class Problem(Settings, Description):
     @model_validator(mode="wrap")
     @classmethod
     def _resolves(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if isinstance(data, Mapping) and "map" in data:
+            raise ProblemError(
+                "map: is read only from a problem file; write [map] there, or give "
+                'trajopt.load(file, {"map.file": "site.dxf"})'
+            )
         try:
             problem = validate(data)
         except ValidationError as error:
             homes = {field: name for name, table in _TABLES.items() for field in table.model_fields}
-            homes |= dict.fromkeys(["include", *cls.model_fields], "")
+            homes |= dict.fromkeys(["include", "map", *cls.model_fields], "")
             raise ProblemError(explain(error, homes, (*OBSTACLE_KINDS, *GOAL_FORMS))) from None
         _ = problem.scenario
         return problem

@@ -7,18 +7,20 @@ from typing import Annotated
 
 from pydantic import Field
 
+from trajopt.core.geometry import Array
 from trajopt.errors import ProblemError
 from trajopt.problem import checks
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.layouts import Layout
-from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, parked_car
+from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, parked_car, solids_of
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
 from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
+from trajopt.problem.units import UnitName
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
 from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
-from trajopt.scene.scenario import Scenario
+from trajopt.scene.scenario import Scenario, Solid
 from trajopt.scene.surroundings import Surroundings
 
 COMFORT_SHARE = 0.5 / 1.8  # of the vehicle's width: half a metre for a car
@@ -31,6 +33,7 @@ class Description(Schema):
     clearance: Distance = 0.1
     comfortable_clearance: Distance | None = None
     max_gear_changes: Count | None = None
+    drawing_units: UnitName | None = None  # of an exported drawing; the problem is in metres
     boundary: Outline | None = None
     vehicle: Vehicle
     layout: Layout | None = None
@@ -39,6 +42,23 @@ class Description(Schema):
     goal: Goal = GoalSlot()
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_OBSTACLES)] = ()
     zones: Annotated[tuple[SpeedZone, ...], Field(max_length=MAX_ZONES)] = ()
+
+
+class Site(Schema):
+    """The part of a description that can be drawn before it has a vehicle, a start or a goal."""
+
+    name: Name = "problem"
+    boundary: Outline | None = None
+    obstacles: tuple[Obstacle, ...] = ()
+
+    @property
+    def solids(self) -> list[Solid]:
+        return solids_of(self.obstacles)
+
+    @property
+    def ground(self) -> Array | None:
+        """The boundary's corners (n, 2), anticlockwise."""
+        return None if self.boundary is None else ring(self.boundary)
 
 
 def resolve(scene: Description) -> Scenario:
@@ -75,7 +95,7 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
     car, layout, park = scene.vehicle.car, scene.layout, scene.car_park or CarPark()
     start = scene.start.pose(layout.start(car) if layout else None)
     boundary = None if scene.boundary is None else ring(scene.boundary)
-    solids = [item.solid(f"obstacles.{index}") for index, item in enumerate(scene.obstacles)]
+    solids = solids_of(scene.obstacles)
     slots = park.slots_about(_target_slot(scene, park) if aimed else None)
     if layout:
         if boundary is not None:

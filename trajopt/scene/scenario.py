@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice
 from trajopt.vehicles.car import Car
@@ -16,6 +18,7 @@ class Solid:
 
     `points` (n, 2) has no repeats and, if closed, runs anticlockwise. A circle is one point.
     A parked car's points are its corners from the rear right, so figures can show its front.
+    Each of a polygon's `holes` (m, 2) is free ground inside it, and runs clockwise.
     """
 
     name: str
@@ -23,6 +26,16 @@ class Solid:
     closed: bool
     radius: float = 0.0
     looks_like: Literal["obstacle", "car", "line"] = "obstacle"
+    holes: tuple[Array, ...] = ()
+
+    @property
+    def rings(self) -> tuple[Array, ...]:
+        """`points`, and then each hole. If it is `closed`, the solid is on the left of each."""
+        return (self.points, *self.holes)
+
+    def shifted(self, x: float, y: float) -> "Solid":
+        points, *holes = (ring + np.array([x, y]) for ring in self.rings)
+        return replace(self, points=points, holes=tuple(holes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +122,7 @@ class Scenario:
             self,
             start=self.to_local(self.start),
             goal=self.goal.shifted(-x, -y),
-            solids=tuple(replace(solid, points=solid.points - (x, y)) for solid in self.solids),
+            solids=tuple(solid.shifted(-x, -y) for solid in self.solids),
             boundary=None if self.boundary is None else self.boundary - (x, y),
             slots=tuple(slot.shifted(-x, -y) for slot in self.slots),
             zones=tuple(replace(zone, points=zone.points - (x, y)) for zone in self.zones),

@@ -62,8 +62,10 @@ class Surroundings:
         """Every edge (n, 2, 2), and the index of its shape. A circle has one, of no length."""
         shapes = self.tree.geometries
         lines = np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes)
-        points, owners = shapely.get_coordinates(lines, return_index=True)
-        first = np.flatnonzero(owners[:-1] == owners[1:])
+        rings, ring_owners = shapely.get_parts(lines, return_index=True)
+        points, ring = shapely.get_coordinates(rings, return_index=True)
+        owners = ring_owners[ring]
+        first = np.flatnonzero(ring[:-1] == ring[1:])
         alone = np.flatnonzero(np.bincount(owners)[owners] == 1)
         ends = np.column_stack([np.append(first, alone), np.append(first + 1, alone)])
         return points[ends], owners[ends[:, 0]]
@@ -72,7 +74,7 @@ class Surroundings:
         points = solid.points
         if len(points) == 1:
             return shapely.Point(points[0])
-        return shapely.Polygon(points) if solid.closed else shapely.LineString(points)
+        return shapely.Polygon(points, solid.holes) if solid.closed else shapely.LineString(points)
 
 
 def blocked_area(edges: Array, margins: Array, body: Array, sides: int = 16) -> shapely.Geometry:

@@ -1,7 +1,7 @@
 """The distance between the vehicle and everything solid: at the rows, and least at any instant."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -42,7 +42,12 @@ class SolidEdges:
     """The solids and the boundary of a scene that has some, as edges about the start."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.solids = list(scenario.solids)
+        # The rim of a hole is a wall under its solid's name. The hole itself is free ground.
+        self.solids = list(scenario.solids) + [
+            replace(solid, points=np.vstack([hole, hole[:1]]), closed=False, holes=())
+            for solid in scenario.solids
+            for hole in solid.holes
+        ]
         self.bounded = scenario.boundary is not None
         if scenario.boundary is not None:
             self.solids.append(Solid(BOUNDARY, scenario.boundary, closed=True))
@@ -65,6 +70,10 @@ class SolidEdges:
             xy = pairs(points[ringed])
             ring = (np.cumsum(closed) - 1)[self.owner[ringed]]
             self.areas[closed] = shapely.polygons(shapely.linearrings(xy, indices=ring))
+            for index, solid in enumerate(self.solids):
+                if solid.holes:
+                    holes = [pairs(local(hole, scenario.start)) for hole in solid.holes]
+                    self.areas[index] = shapely.Polygon(self.areas[index].exterior, holes)
             shapely.prepare(self.areas)
 
     def holding(self, body: MovingBody) -> Indices:

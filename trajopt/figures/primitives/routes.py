@@ -60,7 +60,12 @@ def draw_path(ax: Axes, car: Car, path: Path, **look: Any) -> None:
 
 
 def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
-    """Outlines at even steps along each leg, and at the gear changes."""
+    """Draw the outlines between the start and the end."""
+    draw_outlines(ax, car, poses_of(car, trajectory)[footprint_rows(car, trajectory)[1:]])
+
+
+def footprint_rows(car: Car, trajectory: Trajectory) -> list[int]:
+    """Give the rows at even steps along each leg, from the start and from each gear change."""
     poses = poses_of(car, trajectory)
     travel = _travel(car, poses)
     step = max(0.6 * car.length, travel[-1] / MOST_OUTLINES)
@@ -69,13 +74,16 @@ def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
         begin, end = travel[leg.rows][[0, -1]]
         stations = np.linspace(begin, end, max(1, round((end - begin) / step)), endpoint=False)
         rows += np.searchsorted(travel, stations).tolist()
-    draw_outlines(ax, car, poses[rows[1:]])
+    return rows
 
 
-def swept_area(car: Car, poses: Array) -> list[Array]:
-    """Give the rings of the ground that the car passes over, from closely spaced `poses` (n, k)."""
+def swept_area(car: Car, poses: Array, error: float = 1e-3) -> list[Array]:
+    """Give the rings of the ground that the car passes over, from closely spaced `poses` (n, k).
+
+    Details smaller than `error`, in lengths of the car, are left out.
+    """
     origin = np.pad(poses[0, :2], (0, poses.shape[1] - 2))  # coordinates may be 1e10
-    _, rows = np.unique(_travel(car, poses) // (car.length / 50), return_index=True)
+    _, rows = np.unique(_travel(car, poses) // (20 * error * car.length), return_index=True)
     poses = poses[[*rows, -1]] - origin
     hulls = []
     for body, at in zip(car.bodies, body_poses(car, poses), strict=True):
@@ -83,7 +91,7 @@ def swept_area(car: Car, poses: Array) -> list[Array]:
             placed = place(piece, at)
             pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
             hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
-    area = shapely.union_all(hulls).simplify(car.length / 1000)
+    area = shapely.union_all(hulls).simplify(error * car.length)
     return [ring + origin[:2] for ring in rings_of(area)]
 
 

@@ -18,7 +18,7 @@ from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SIL
 from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
 from trajopt.scene.goals import SlotChoice
-from trajopt.scene.scenario import Scenario
+from trajopt.scene.scenario import Scenario, Solid
 
 LARGE = 10.0  # car lengths across a view, beyond which a manoeuvre is too small to follow
 _ARROW = np.array([(-1, -0.07), (0.3, -0.07), (0.3, -0.27), (1, 0), (0.3, 0.27), (0.3, 0.07)])
@@ -69,15 +69,20 @@ def scene_panels(
 def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
     """Draw the scene without our own car, on axes of equal scale."""
     show(sheet, ax, view)
-    _draw_solids(sheet, ax, scenario)
+    draw_solids(sheet, ax, scenario.solids)
     _draw_slots(sheet, ax, scenario)
     _draw_lanes(sheet, ax, scenario)
     _draw_zones(sheet, ax, scenario)
-    if scenario.boundary is not None:
-        beyond = View.around(view.corners, scenario.boundary, margin=view.size.max()).corners
+    draw_boundary(sheet, ax, scenario.boundary, view)
+
+
+def draw_boundary(sheet: Sheet, ax: Axes, boundary: Array | None, view: View) -> None:
+    """Hatch all of the view that is outside the boundary (n, 2), if there is one."""
+    if boundary is not None:
+        beyond = View.around(view.corners, boundary, margin=view.size.max()).corners
         draw_polygons(
             ax,
-            [beyond, scenario.boundary[::-1]],
+            [beyond, boundary[::-1]],
             facecolor="white",
             edgecolor=INK,
             hatch="//////",
@@ -104,16 +109,17 @@ def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = No
         CarDrawing(ax, car, scenario.goal_pose, colour=GOAL, label=sheet.say("scenery.goal"))
 
 
-def _draw_solids(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
+def draw_solids(sheet: Sheet, ax: Axes, solids: Sequence[Solid]) -> None:
+    """Draw obstacles, parked cars and walls."""
     cars, areas = [], []
     lines: dict[str, list[Array]] = {}
-    for solid in scenario.solids:
+    for solid in solids:
         if solid.looks_like == "car":
             cars.append(solid.points)
         elif solid.radius > 0:
             areas += grown(solid.points, solid.radius, solid.closed)
         elif solid.closed:
-            areas.append(solid.points)
+            areas += solid.rings
         else:
             lines.setdefault(solid.looks_like, []).append(solid.points)
     obstacle = sheet.say("scenery.obstacle")

@@ -1,0 +1,100 @@
+"""What every map reader takes and gives."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, TypeAlias
+
+import shapely
+from pydantic import Field
+from shapely.geometry.base import BaseGeometry
+
+from trajopt.core.geometry import Array
+from trajopt.errors import ProblemError
+from trajopt.problem.schema import Number, Schema
+from trajopt.vehicles.car import Car
+
+Table: TypeAlias = dict[str, Any]
+Share: TypeAlias = Annotated[Number, Field(ge=0, le=1)]
+Tolerance: TypeAlias = Annotated[Number, Field(ge=0.0001, le=1)]
+
+READ, LEFT_OUT = "Read", "Left out"
+
+
+class MapOptions(Schema):
+    """The `[map]` table. Each format adds its own fields."""
+
+    file: str
+
+
+class Context(NamedTuple):
+    """What the problem says that a reader may need. `None` stands for what is not yet written.
+
+    Attributes:
+        has_goal: The problem gives its whole goal itself.
+        needs_ends: It is about to be solved, and lacks a start or a goal.
+    """
+
+    start: tuple[float, float] | None = None
+    car: Car | None = None
+    clearance: float = 0.0
+    has_goal: bool = False
+    needs_ends: bool = False
+
+
+@dataclass(frozen=True)
+class MapContent:
+    """A map as the tables of a problem file, in metres.
+
+    Attributes:
+        notes: What was `READ` and what was `LEFT_OUT`, each with a text.
+        edge: The corners (4, 2) of a map outside which nothing is known.
+        fields: More top-level fields, such as `start`. The problem's own replace them.
+        is_unknown: Tells whether any of some points (n, 2) is in unknown space.
+    """
+
+    obstacles: list[Table]
+    notes: list[tuple[str, str]]
+    edge: Array | None = None
+    fields: Table = field(default_factory=dict)
+    is_unknown: Callable[[Array], bool] | None = None
+
+
+def read_bytes(file: Path, limit: int, remedy: str) -> bytes:
+    """Give the content of `file`. One of more than `limit` bytes is refused with the `remedy`."""
+    try:
+        if file.stat().st_size > limit:
+            raise ProblemError(f"{file}: is larger than the limit of {limit / 1e6:g} MB; {remedy}")
+        return file.read_bytes()
+    except OSError as error:
+        raise ProblemError(f"{file}: cannot be read: {error.strerror}") from None
+
+
+def obstacle_tables(shape: BaseGeometry, name: str) -> Iterator[Table]:
+    """Give an `[[obstacles]]` table for each polygon and each line in `shape`."""
+    for part in shapely.get_parts(shapely.get_parts(shape)):
+        if isinstance(part, shapely.Polygon) and not part.is_empty:
+            outer, *holes = (_points(ring)[:-1] for ring in shapely.get_rings(part))
+            table = {"kind": "polygon", "name": name, "points": outer}
+            yield table | ({"holes": holes} if holes else {})
+        elif part.length > 0:
+            yield {"kind": "polyline", "name": name, "points": _points(part)}
+
+
+def filled(points: Array) -> BaseGeometry:
+    """Give all that a closed outline (n, 2) encloses, even if it crosses itself or is flat."""
+    line = shapely.LineString([*points, points[0]])
+    if len(points) > 2 and (polygon := shapely.Polygon(points)).is_valid:
+        return polygon
+    faces = shapely.polygonize(list(shapely.get_parts(shapely.node(line)))) if line.length else line
+    return shapely.union_all([*shapely.get_parts(faces), line])
+
+
+def counted(count: int, noun: str) -> str:
+    """Give a text such as "1 cell" or "1,200 cells"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _points(line: BaseGeometry) -> list[list[float]]:
+    points: list[list[float]] = shapely.get_coordinates(line).tolist()
+    return points

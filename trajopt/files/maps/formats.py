@@ -1,0 +1,89 @@
+"""The table of map formats."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from trajopt.errors import ProblemError
+from trajopt.files.maps.base import Context, MapContent
+from trajopt.problem.messages import explain
+
+DWG = "is a DWG drawing; open it in your CAD program, and save it as DXF"
+
+
+class MapFormat(NamedTuple):
+    """One kind of map.
+
+    Attributes:
+        module: It has `Options` for `[map]` and `read(file, options, context)`, and is imported
+            only when such a map is read.
+        template: The lines that `trajopt new --map` adds to `[map]`.
+    """
+
+    title: str
+    suffixes: tuple[str, ...]
+    module: str
+    template: str
+
+
+FORMATS = (
+    MapFormat(
+        "a ROS map",
+        (".yaml", ".yml"),
+        "ros",
+        'unknown = "solid"            # or "free", to drive where the robot has not looked',
+    ),
+    MapFormat(
+        "an image",
+        (".png", ".pgm", ".pbm", ".ppm", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".webp"),
+        "images",
+        "# resolution = 0.05          # the scale, in metres for each pixel; or else\n"
+        "# width = 40.0               # the whole image's width in metres",
+    ),
+    MapFormat(
+        "a DXF drawing",
+        (".dxf",),
+        "dxf",
+        '# layers = ["walls"]         # by default, all that are shown\n'
+        '# units = "mm"               # needed if the drawing does not say',
+    ),
+    MapFormat(
+        "a CommonRoad scenario",
+        (".xml",),
+        "commonroad",
+        "# planning_problem = 1       # the id of the one that gives the start and the goal",
+    ),
+)
+
+
+def format_of(file: Path) -> MapFormat | None:
+    """Give the format that a file's suffix stands for. Raises `ProblemError` for a DWG file."""
+    if file.suffix.lower() == ".dwg":
+        raise ProblemError(f"{file}: {DWG}. Then run `trajopt new --map` with that file")
+    return next((kind for kind in FORMATS if file.suffix.lower() in kind.suffixes), None)
+
+
+def checked_format(file: Path) -> MapFormat:
+    """Give the format of a map. Raises `ProblemError` if there is no such map."""
+    if (kind := format_of(file)) is None:
+        known = ", ".join(f"{kind.title} ({kind.suffixes[0]})" for kind in FORMATS)
+        raise ProblemError(f"{file}: is not a kind of map that can be read; give one of {known}")
+    if not file.is_file():
+        raise ProblemError(f"{file}: there is no such file; check the map's name and its folder")
+    return kind
+
+
+def read_map(table: Mapping[str, Any], context: Context) -> MapContent:
+    """Read the map that a `[map]` table names. Raises `ProblemError`."""
+    file = Path(table["file"])
+    reader = import_module(f"{__package__}.{checked_format(file).module}")
+    try:
+        options = reader.Options.model_validate(table)
+    except ValidationError as error:
+        lines = explain(error, {}, ()).splitlines()
+        raise ProblemError("\n".join(f"map.{line}" for line in lines)) from None
+    content: MapContent = reader.read(file, options, context)
+    return content

@@ -1,0 +1,171 @@
+"""A problem's `[map]` replaced by what the map holds, so that the problem stands alone."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from pydantic import TypeAdapter, ValidationError
+
+from trajopt.core.geometry import Array, place
+from trajopt.errors import ProblemError
+from trajopt.files.maps.base import LEFT_OUT, READ, Context, MapContent, Table, counted
+from trajopt.files.maps.formats import checked_format, read_map
+from trajopt.problem.datasheet import Vehicle
+from trajopt.problem.obstacles import MAX_OBSTACLES, Circle
+from trajopt.problem.polygons import MAX_VERTICES, Outline
+from trajopt.problem.resolve import Description
+from trajopt.problem.schema import Distance, Point
+from trajopt.problem.start_goal import GoalPose
+
+_IN_UNKNOWN = (
+    "the car is in unknown space, which counts as solid; move it to the map's white cells, "
+    'or add unknown = "free" to [map]'
+)
+
+
+def located(data: Mapping[str, Any], folder: Path) -> Table:
+    """Give `data` with its map's file, if it names one, found from `folder`."""
+    table = data.get("map")
+    if isinstance(table, Mapping) and isinstance(name := table.get("file"), str):
+        return {**data, "map": {**table, "file": str(folder / name.replace("\\", "/"))}}
+    return dict(data)
+
+
+def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapContent | None]:
+    """Read the map of a problem's `data`, and give the data without `[map]`, and the map.
+
+    The map's obstacles follow the problem's own. Unless `solving`, the data is only for a picture.
+
+    Raises:
+        ProblemError: The map cannot be read, or is too large.
+    """
+    data = dict(data)
+    if (table := data.pop("map", None)) is None:
+        return data, None
+    if not isinstance(table, Mapping) or not isinstance(table.get("file"), str):
+        raise ProblemError('map.file: missing; write [map], and below it file = "site.dxf"')
+    file = Path(table["file"])
+    content = _cropped(read_map(table, _context(data, solving)), data.get("boundary"))
+    obstacles = list(content.obstacles)
+    if solving:
+        _check_supported(file, obstacles)
+    if content.edge is not None and ("boundary" in data or "layout" in data):
+        wall = [*content.edge.tolist(), content.edge[0].tolist()]
+        obstacles.append({"kind": "polyline", "name": "the edge of the map", "points": wall})
+    elif content.edge is not None:
+        data["boundary"] = content.edge.tolist()
+    if isinstance(own := data.get("obstacles", []), list | tuple):
+        data["obstacles"] = [*own, *obstacles]
+    for field, value in content.fields.items():
+        if field == "goal" and "position_tolerance" not in GoalPose.model_fields:
+            value = {
+                k: v for k, v in value.items() if k in GoalPose.model_fields or (k == "speed" and v)
+            }
+        mine = data.setdefault(field, value)
+        if isinstance(mine, Mapping) and not _is_whole(mine):
+            data[field] = {**value, **mine}
+    notes = [("Map", f"{file.name}, {checked_format(file).title}"), *_summary(content)]
+    notes += sorted(content.notes, key=lambda note: note[0] == LEFT_OUT)
+    return data, replace(content, notes=notes)
+
+
+def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -> str:
+    """Give one line of a problem's error, with the remedy that suits a map."""
+    if content and fault.startswith("start.x: missing"):
+        return f"{fault}. Read them from the picture that `trajopt check --draw` makes of the map"
+    field, overlaps, _ = fault.partition(": the car overlaps ")
+    if overlaps and field in ("start", "goal") and content and content.is_unknown:
+        car, end = _context(data, False).car, data[field]
+        if car is not None:
+            shares = np.linspace(0, 1, 20)[:, None, None]
+            rim = shapely.LinearRing(car.bodies[0].outline).segmentize(car.length / 50)
+            points = (shares * shapely.get_coordinates(rim)).reshape(-1, 2)
+            pose = (end["x"], end["y"], np.radians(end["heading_deg"]))
+            if content.is_unknown(place(points, pose)):
+                return f"{field}: {_IN_UNKNOWN}"
+    return fault
+
+
+def _is_whole(end: object) -> bool:
+    """Tell whether a start or goal says where it is, and so takes nothing from a map."""
+    return isinstance(end, Mapping) and ("slot" in end or {"x", "y"} <= end.keys())
+
+
+def _valid(kind: Any, value: object) -> Any:
+    """Give `value` as this kind, or `None`. The problem itself reports what is wrong with it."""
+    with suppress(ValidationError, ProblemError):
+        return TypeAdapter(kind).validate_python(value)
+    return None
+
+
+def _context(data: Mapping[str, Any], solving: bool) -> Context:
+    start, vehicle = data.get("start"), _valid(Vehicle, data.get("vehicle"))
+    clearance = data.get("clearance", Description.model_fields["clearance"].default)
+    has_goal = _is_whole(data.get("goal")) or "layout" in data
+    return Context(
+        start=_valid(Point, (start.get("x"), start.get("y"))) if isinstance(start, dict) else None,
+        car=vehicle and vehicle.car,
+        clearance=_valid(Distance, clearance) or 0.0,
+        has_goal=has_goal,
+        needs_ends=solving and "layout" not in data and not (has_goal and _is_whole(start)),
+    )
+
+
+def _extent(table: Table) -> Array:
+    """Give the lower left and upper right corners of an obstacle, as it is written."""
+    points = np.array(table.get("points") or [(table["x"], table["y"])])
+    radius = table.get("radius", 0.0)
+    return np.array([points.min(axis=0) - radius, points.max(axis=0) + radius])
+
+
+def _cropped(content: MapContent, boundary: object) -> MapContent:
+    """Leave out the obstacles that stand wholly outside the problem's own boundary."""
+    if (outline := _valid(Outline, boundary)) is None:
+        return content
+    ground = shapely.Polygon(outline)
+    kept = [
+        table
+        for table in content.obstacles
+        if "motion" in table or ground.intersects(shapely.MultiPoint(_extent(table)).envelope)
+    ]
+    if not (dropped := len(content.obstacles) - len(kept)):
+        return content
+    note = (LEFT_OUT, f"{counted(dropped, 'obstacle')} outside the boundary")
+    return replace(content, obstacles=kept, notes=[*content.notes, note])
+
+
+def _vertices(obstacles: list[Table]) -> int:
+    rings = (ring for t in obstacles for ring in (t.get("points", [0]), *t.get("holes", ())))
+    return sum(map(len, rings))
+
+
+def _check_supported(file: Path, obstacles: list[Table]) -> None:
+    if len(obstacles) > MAX_OBSTACLES or _vertices(obstacles) > MAX_VERTICES:
+        raise ProblemError(
+            f"{file}: gives {len(obstacles):,} obstacles with {_vertices(obstacles):,} vertices, "
+            f"and the limits are {MAX_OBSTACLES:,} and {MAX_VERTICES:,}; give the problem a "
+            "boundary round the route, raise map.tolerance, or choose fewer map.layers"
+        )
+    if any("motion" in table for table in obstacles) and "motion" not in Circle.model_fields:
+        raise ProblemError(
+            f"{file}: has moving obstacles, which cannot be solved; "
+            "use a scenario whose obstacles all stand still"
+        )
+
+
+def _summary(content: MapContent) -> list[tuple[str, str]]:
+    obstacles = content.obstacles
+    text = f"{counted(len(obstacles), 'obstacle')} with {_vertices(obstacles):,} vertices"
+    extents = [_extent(table) for table in obstacles if "motion" not in table]
+    if content.edge is not None:
+        extents.append(content.edge)
+    if not extents:
+        return [(READ, text)]
+    points = np.vstack(extents).round(2) + 0.0
+    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
+    span = f"x from {left:.13g} to {right:.13g} m, y from {bottom:.13g} to {top:.13g} m"
+    return [(READ, text), (READ, span)]

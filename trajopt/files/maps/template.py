@@ -1,0 +1,50 @@
+"""The problem file that `trajopt new --map` writes."""
+
+import os
+from pathlib import Path
+
+import tomli_w
+
+from trajopt.files.maps.formats import checked_format
+
+_TEMPLATE = """\
+# A problem in {title}. Complete it, and see the map with `trajopt check --draw`.
+# Metres and seconds, whatever the map's units; fields that end in _deg are in degrees.
+clearance = 0.1              # kept from everything solid, at every instant
+
+[map]
+{file}
+{options}
+
+[vehicle]                    # a family car; change it to yours
+wheelbase = 2.7
+front_overhang = 1.0
+rear_overhang = 1.2
+width = 1.8
+max_steering_deg = 35        # at the road wheels
+max_steering_rate_deg = 25   # per second
+max_speed = 2.0
+max_acceleration = 1.0
+
+# Read x and y from the picture of the map, and remove the # before these lines.
+# [start]                    # the middle of the rear axle
+# x = 0
+# y = 0
+# heading_deg = 0            # anticlockwise from the x axis
+
+# [goal]
+# x = 10
+# y = 0
+# heading_deg = 0
+"""
+
+
+def problem_template(map_file: Path, folder: Path) -> str:
+    """Give the text of a problem in `folder` that names the map, and has no start or goal yet."""
+    kind = checked_format(map_file)
+    try:
+        name = Path(os.path.relpath(map_file.resolve(), folder.resolve()))
+    except ValueError:  # on another of Windows's drives
+        name = map_file.resolve()
+    file = tomli_w.dumps({"file": name.as_posix()}).strip()
+    return _TEMPLATE.format(title=kind.title, file=file, options=kind.template)
