@@ -1,14 +1,17 @@
 """The outcome of a solve, as plain data that can be saved."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from trajopt.core.diagnostics import Candidate, Convergence, Obstruction, RankedSlot, Search
 from trajopt.core.display import Displayable
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
+from trajopt.errors import ProblemError
+from trajopt.problem.obstacles import shape_of
 from trajopt.problem.problem import Problem
+from trajopt.problem.timetables import timetable
 
 Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
 
@@ -54,6 +57,20 @@ class Result(Displayable):
     def chosen_slot(self) -> str | None:
         """The winner of a choice of slots, if there was one."""
         return next((entry.slot for entry in self.ranking if entry.outcome == "chosen"), None)
+
+    def as_obstacle(self, delay: float = 0.0) -> dict[str, Any]:
+        """Give this car, with its shape and motion, as an entry of another problem's `obstacles`.
+
+        Args:
+            delay: How long (s) after the other car's start this one starts.
+
+        Raises:
+            ProblemError: The result has no trajectory.
+        """
+        if self.trajectory is None:
+            raise ProblemError(f"{self.problem.name}: has no trajectory, so it cannot move")
+        rows = timetable(self.trajectory.t + delay, self.trajectory.poses)
+        return {"name": self.problem.name, **shape_of(self.problem.scenario.car), "motion": rows}
 
     def __repr__(self) -> str:
         return f"Result({self.problem.name!r}, status={self.status!r}, metrics={self.metrics})"

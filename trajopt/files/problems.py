@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from trajopt.errors import ProblemError
 from trajopt.files.maps.formats import format_of
 from trajopt.files.maps.merging import explained, located, with_map
+from trajopt.files.motions import with_motions
 from trajopt.files.shell import command_line, typed_path
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
@@ -85,8 +86,8 @@ def _fields_of(model: type[BaseModel], data: Mapping[str, Any]) -> dict[str, Any
 def _overridden(
     data: Mapping[str, Any], file: Path, overrides: Mapping[str, object] | None
 ) -> dict[str, Any]:
-    """Apply `overrides`. A map that they name is found from the problem's folder too."""
-    edited = set_fields(data, overrides or {})
+    """Apply `overrides`. A file that they name is found from the problem's folder too."""
+    edited = with_motions(set_fields(data, overrides or {}), file.parent)
     return located(edited, file.parent) if {"map", "map.file"} & set(overrides or ()) else edited
 
 
@@ -158,4 +159,7 @@ def _read(file: Path, files: list[Path], chain: tuple[Path, ...] = ()) -> dict[s
             raise ProblemError(f"{file}: include: a problem may span at most {MAX_FILES} files")
         data = merge(data, _read(included, files, chain))
     data.pop("name", None)
-    return merge(data, own)
+    try:
+        return merge(data, with_motions(own, file.parent))
+    except ProblemError as error:
+        raise ProblemError(f"{file}: {error}") from None

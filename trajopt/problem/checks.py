@@ -1,6 +1,7 @@
 """Reasons to refuse a scenario before any search: ends that no trajectory could have."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -22,11 +23,13 @@ def check_size(scenario: Scenario) -> None:
     parts += [(zone.name, zone.points) for zone in scenario.zones]
     if scenario.boundary is not None:
         parts.append(("boundary", scenario.boundary))
-    if (vertices := sum(len(points) for _, points in parts)) > MAX_VERTICES:
+    shapes = [(mover.name, ring) for mover in scenario.movers for ring in mover.shape.rings]
+    if (vertices := sum(len(points) for _, points in parts + shapes)) > MAX_VERTICES:
         raise ProblemError(
             f"obstacles: the scene has {vertices:,} vertices, and the limit is {MAX_VERTICES:,}; "
             f"{SIMPLIFY}"
         )
+    parts += [(mover.name, mover.poses[:, :2]) for mover in scenario.movers]
     parts += [(lane.name, np.array([lane.start, lane.end])) for lane in scenario.lanes]
     parts += [(slot_title(slot.name), np.array([[slot.x, slot.y]])) for slot in scenario.slots]
     if isinstance(scenario.goal, PoseGoal):
@@ -52,6 +55,24 @@ def check_start_rules(scenario: Scenario) -> None:
             )
     if scenario.lanes and not _may_manoeuvre(scenario):
         _check_on_lane(scenario)
+
+
+def check_movers(scenario: Scenario) -> None:
+    """Refuse a mover that is in the car's way at time 0, or has its shape in the wrong frame."""
+    for mover in scenario.movers:
+        if mover.reach > MAX_EXTENT:
+            raise ProblemError(
+                f"{mover.name}: its shape reaches {mover.reach:,.0f} m from its own origin; write "
+                "the shape about (0, 0), as the rows of motion place it in the scene"
+            )
+    if scenario.movers:
+        solids = tuple(mover.solid_at(0.0) for mover in scenario.movers)
+        at_start = replace(scenario, solids=solids, boundary=None, movers=())
+        if fault := pose_fault(at_start, Surroundings(at_start), scenario.start):
+            raise ProblemError(
+                f"start: at time 0 the car {fault}. A moving obstacle stands at the first row of "
+                "its motion until that row's time"
+            )
 
 
 def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> str | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, ClassVar, Literal, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 import shapely
@@ -12,6 +12,8 @@ from trajopt.core.geometry import Pose, place, rectangle
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY, Line, Outline, chain, direction, ring
 from trajopt.problem.schema import Coordinate, Degrees, FieldError, Length, Name, Point, Schema
+from trajopt.problem.timetables import MAX_MOVERS, MAX_ROWS, Timetable, mover_of
+from trajopt.scene.movers import Mover
 from trajopt.scene.scenario import Solid
 from trajopt.vehicles.car import Car
 
@@ -33,10 +35,22 @@ Repeats: TypeAlias = Annotated[
 
 
 class _Shape(Schema):
-    synonyms: ClassVar[Mapping[str, str]] = {"vertices": "points", "r": "radius"}
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "vertices": "points",
+        "r": "radius",
+        "timetable": "motion",
+        "trajectory": "motion",
+    }
 
     name: Name | None = None
     repeat: Repeats | None = None
+    motion: Timetable | None = None  # with it, the shape is written in its own frame
+
+    @model_validator(mode="after")
+    def _moves_alone(self) -> Self:
+        if self.motion and self.repeat:
+            raise FieldError("repeat", "cannot go with motion; list each moving obstacle by itself")
+        return self
 
 
 class Polygon(_Shape):
@@ -105,7 +119,7 @@ OBSTACLE_KINDS = ("polygon", "polyline", "box", "circle")
 
 
 def solids_of(obstacles: Sequence[Obstacle]) -> list[Solid]:
-    """Give a solid for each obstacle, and for each of its copies.
+    """Give a solid for each obstacle that stands still, and for each of its copies.
 
     Raises:
         ProblemError: The copies would be past the limits on size.
@@ -113,6 +127,8 @@ def solids_of(obstacles: Sequence[Obstacle]) -> list[Solid]:
     solids: list[Solid] = []
     vertices = 0
     for index, obstacle in enumerate(obstacles):
+        if obstacle.motion:
+            continue
         copies = [obstacle.solid(f"obstacles.{index}")]
         count = math.prod(row.count for row in obstacle.repeat or ())
         vertices += count * sum(map(len, copies[0].rings))
@@ -126,6 +142,34 @@ def solids_of(obstacles: Sequence[Obstacle]) -> list[Solid]:
             copies = [copy.shifted(n * x, n * y) for n in range(row.count) for copy in copies]
         solids += copies
     return solids
+
+
+def movers_of(obstacles: Sequence[Obstacle]) -> tuple[Mover, ...]:
+    """Give a mover for each obstacle that has a `motion`.
+
+    Raises:
+        ProblemError: They are past the limits on size.
+    """
+    counts = [len(item.motion) for item in obstacles if item.motion]
+    if len(counts) > MAX_MOVERS or sum(counts) > MAX_ROWS:
+        raise ProblemError(
+            f"obstacles: {len(counts):,} of them move, by {sum(counts):,} rows in all, and the "
+            f"limits are {MAX_MOVERS:,} and {MAX_ROWS:,}; leave out those far from the route"
+        )
+    return tuple(
+        mover_of(item.solid(f"obstacles.{index}"), item.motion)
+        for index, item in enumerate(obstacles)
+        if item.motion
+    )
+
+
+def shape_of(car: Car) -> dict[str, Any]:
+    """Give the fields of an obstacle that has the car's body, about its rear axle's midpoint."""
+    if car.outline is not None:
+        return {"kind": "polygon", "points": [list(point) for point in car.outline]}
+    middle = car.length / 2 - car.rear_overhang
+    size = {"length": car.length, "width": car.width}
+    return {"kind": "box", "x": middle, "y": 0.0, **size, "looks_like": "car"}
 
 
 def parked_car(name: str, car: Car, pose: Pose) -> Solid:

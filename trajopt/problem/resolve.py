@@ -13,7 +13,7 @@ from trajopt.problem import checks
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.layouts import Layout
-from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, parked_car, solids_of
+from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, movers_of, parked_car, solids_of
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
 from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
@@ -76,6 +76,7 @@ def resolve(scene: Description) -> Scenario:
         if fault := checks.pose_fault(scenario, surroundings, end):
             raise ProblemError(f"{field}: the car {fault}. {hint}")
     checks.check_start_rules(scenario)
+    checks.check_movers(scenario)
     return scenario
 
 
@@ -122,6 +123,7 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         comfortable_clearance=COMFORT_SHARE * car.width if comfort is None else comfort,
         solids=tuple(solids),
         boundary=boundary,
+        movers=movers_of(scene.obstacles),
         start_speed=scene.start.speed,
         start_steering=math.radians(scene.start.steering_deg),
         max_gear_changes=scene.max_gear_changes,

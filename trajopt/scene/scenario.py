@@ -9,6 +9,7 @@ import numpy as np
 
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice
+from trajopt.scene.movers import Mover
 from trajopt.vehicles.car import Car
 
 
@@ -83,6 +84,9 @@ class Scenario:
     anticlockwise, and keeps `clearance` from it and from every solid. Coming nearer than
     `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
+    `solids` stand still. The car keeps the clearance from the `movers` too, at every instant from
+    time 0, when it starts, and for ever after it has parked.
+
     If there are lanes, then at every instant the rear axle is either within
     `manoeuvring_distance` of `destination`, or on a lane whose arrow it does not move against
     (velocity · arrow ≥ 0). Where lanes overlap, any one of them will do.
@@ -94,6 +98,7 @@ class Scenario:
     clearance: float
     solids: tuple[Solid, ...] = ()
     boundary: Array | None = None
+    movers: tuple[Mover, ...] = ()
     start_speed: float = 0.0
     start_steering: float = 0.0
     max_gear_changes: int | None = None
@@ -123,6 +128,7 @@ class Scenario:
             start=self.to_local(self.start),
             goal=self.goal.shifted(-x, -y),
             solids=tuple(solid.shifted(-x, -y) for solid in self.solids),
+            movers=tuple(mover.shifted(-x, -y) for mover in self.movers),
             boundary=None if self.boundary is None else self.boundary - (x, y),
             slots=tuple(slot.shifted(-x, -y) for slot in self.slots),
             zones=tuple(replace(zone, points=zone.points - (x, y)) for zone in self.zones),

@@ -14,7 +14,8 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check, Verdict
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import collisions, ends, limits, sampling, traffic
-from trajopt.verification.clearance import Approach, clearance_over_time, find_approach, is_empty
+from trajopt.verification.approach import Approach
+from trajopt.verification.clearance import clearance_over_time, find_approach, is_empty
 from trajopt.verification.collisions import Approaches, approach_of_poses
 from trajopt.verification.ends import reached_goal
 from trajopt.verification.evidence import Evidence, Quality

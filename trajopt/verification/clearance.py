@@ -1,7 +1,7 @@
 """The distance between the vehicle and everything solid: at the rows, and least at any instant."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,10 +9,12 @@ import shapely
 
 from trajopt.core.trajectory import Trajectory
 from trajopt.scene.scenario import Scenario, Solid
+from trajopt.verification.approach import Approach, approach_at, nearest
 from trajopt.verification.bodies import MovingBody, Part, Sweep, moving_bodies
-from trajopt.verification.distance import Edges, edge_at, gap, lower_distances, seen_from
+from trajopt.verification.distance import Edges, edge_at, lower_distances
 from trajopt.verification.model import Pieces, pose_within
-from trajopt.verification.plane import Array, Indices, Pose, local, pairs
+from trajopt.verification.movers import mover_approach, mover_distances
+from trajopt.verification.plane import Array, Indices, local, pairs
 from trajopt.verification.proof import MAX_EVALUATIONS, Demand, Least, least_distance
 from trajopt.verification.replay import standing
 from trajopt.verification.tolerances import Tolerances
@@ -20,22 +22,6 @@ from trajopt.verification.tolerances import Tolerances
 BOUNDARY = "the boundary"
 FREE = -1
 STRETCH = 16  # points of the path that share one bounding box
-
-
-@dataclass(frozen=True)
-class Approach:
-    """The least clearance, or the first contact, in the problem's coordinates.
-
-    `name` is the solid's. Unless `proved`, the proof ran out of steps before it covered the motion.
-    """
-
-    distance: float
-    time: float
-    pose: Pose
-    on_car: tuple[float, float]
-    on_solid: tuple[float, float]
-    name: str
-    proved: bool
 
 
 class SolidEdges:
@@ -103,17 +89,19 @@ _solid_edges = lru_cache(maxsize=2)(SolidEdges)  # one verdict needs them severa
 
 def is_empty(scenario: Scenario) -> bool:
     """Tell whether the scene has nothing that the car could touch."""
-    return not scenario.solids and scenario.boundary is None
+    return not (_has_solids(scenario) or scenario.movers)
+
+
+def _has_solids(scenario: Scenario) -> bool:
+    return bool(scenario.solids) or scenario.boundary is not None
 
 
 def clearance_over_time(scenario: Scenario, trajectory: Trajectory) -> Array:
     """Give the clearance (m) at each row: 0 in contact, and infinite in an empty scene."""
-    least = np.full(len(trajectory.t), np.inf)
-    if not is_empty(scenario):
-        around, rows = (
-            _solid_edges(scenario),
-            standing(trajectory.t, trajectory.poses, scenario.start),
-        )
+    rows = standing(trajectory.t, trajectory.poses, scenario.start)
+    least = mover_distances(scenario, rows)
+    if _has_solids(scenario):
+        around = _solid_edges(scenario)
         for body in moving_bodies(scenario.car, rows):
             least[around.holding(body) != FREE] = 0.0
             for part in body.parts:
@@ -122,12 +110,17 @@ def clearance_over_time(scenario: Scenario, trajectory: Trajectory) -> Array:
 
 
 def find_approach(scenario: Scenario, pieces: Pieces) -> Approach:
-    """Find the least clearance of any body at any instant of `pieces`, in a scene with solids."""
+    """Find the least clearance of any body at any instant of `pieces`, in a scene not empty."""
+    found = [_solid_approach(scenario, pieces)] if _has_solids(scenario) else []
+    return nearest([*found, mover_approach(scenario, pieces)] if scenario.movers else found)
+
+
+def _solid_approach(scenario: Scenario, pieces: Pieces) -> Approach:
     around, tolerances = _solid_edges(scenario), Tolerances.of(scenario.car)
     demand = Demand(float(scenario.clearance), tolerances.clearance, tolerances.contact)
     least = Least(math.inf, 0.0, 0, 0)
     bodies = moving_bodies(scenario.car, pieces)
-    nearest = bodies[0].parts[0], bodies[0].sweep
+    closest = bodies[0].parts[0], bodies[0].sweep
     for body in bodies:
         holder = around.holding(body)
         for part in body.parts:
@@ -140,8 +133,8 @@ def find_approach(scenario: Scenario, pieces: Pieces) -> Approach:
                 least = min(least, Least(0.0, float(k), edge, least.evaluations))
             least = least_distance(part, body.sweep, around.edges, demand, least)
             if (least.distance, least.when) < (before.distance, before.when):
-                nearest = part, body.sweep
-    return _describe(scenario, around, *nearest, least)
+                closest = part, body.sweep
+    return _describe(scenario, around, *closest, least)
 
 
 def _describe(
@@ -151,17 +144,6 @@ def _describe(
     pieces = sweep.pieces
     k = min(int(least.when), len(pieces.time) - 1)
     position, heading = pose_within(sweep.model, pieces, k, least.when - k)
-    position, facing = complex(position), complex(np.exp(1j * heading))
-    found = gap(part, seen_from(edge_at(around.edges, least.edge), position, facing))
-    position += complex(scenario.start.x, scenario.start.y)
-    on_car = position + found.on_body * facing
-    on_solid = on_car + least.distance * found.normal * facing
-    return Approach(
-        distance=least.distance,
-        time=float(pieces.time[k] + (least.when - k) * pieces.duration[k]),
-        pose=Pose(position.real, position.imag, float(heading)),
-        on_car=(on_car.real, on_car.imag),
-        on_solid=(on_solid.real, on_solid.imag),
-        name=around.solids[around.owner[least.edge]].name,
-        proved=least.evaluations <= MAX_EVALUATIONS,
-    )
+    time = float(pieces.time[k] + (least.when - k) * pieces.duration[k])
+    edge, name = edge_at(around.edges, least.edge), around.solids[around.owner[least.edge]].name
+    return approach_at(scenario, part, position, heading, edge, least, time, name)

@@ -6,7 +6,8 @@ import numpy as np
 
 from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Scenario
-from trajopt.verification.clearance import Approach, find_approach, is_empty
+from trajopt.verification.approach import Approach
+from trajopt.verification.clearance import find_approach, is_empty
 from trajopt.verification.evidence import Evidence, Quality
 from trajopt.verification.model import Pieces
 from trajopt.verification.plane import Array, angle_between

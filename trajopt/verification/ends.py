@@ -14,12 +14,16 @@ from trajopt.verification.evidence import Evidence
 from trajopt.verification.plane import Pose, angle_between
 from trajopt.verification.tolerances import ANGLE, at_most
 
+START_TIME = 1e-9  # s; timetables count from the car's start
+
 
 def start_checks(evidence: Evidence) -> list[Check]:
     """Check the first row's pose, speed and steering angle against the problem's."""
     scenario, rows, time = evidence.scenario, evidence.ends, evidence.ends.t[0]
     speed, steering = rows.v[0] - scenario.start_speed, rows.delta[0] - scenario.start_steering
+    clock = [at_most("start time", abs(time), time, START_TIME, "s")] if scenario.movers else []
     return [
+        *clock,
         *_pose_checks("start", evidence, scenario.start, row=0),
         at_most("start speed", abs(speed), time, evidence.tolerances.speed, "m/s"),
         at_most("start steering", abs(steering), time, ANGLE, "rad"),

@@ -46,7 +46,7 @@ class Least(NamedTuple):
 
 
 @kernel
-def _noted(least: Least, distance: float, when: float, edge: int, demand: Demand) -> Least:
+def noted(least: Least, distance: float, when: float, edge: int, demand: Demand) -> Least:
     """Count one evaluation, and keep it if it is the least, or as small and earlier."""
     if distance <= demand.contact:
         distance = 0.0
@@ -56,14 +56,14 @@ def _noted(least: Least, distance: float, when: float, edge: int, demand: Demand
 
 
 @kernel
-def _to_prove(least: Least, demand: Demand) -> float:
+def to_prove(least: Least, demand: Demand) -> float:
     """Give the distance beyond which an edge cannot change the answer."""
     spare = max(least.distance - demand.clearance, 0.0)
     return max(least.distance - demand.accuracy - RELATIVE_ACCURACY * spare, demand.contact / 2)
 
 
 @kernel
-def _is_settled(least: Least, when: float) -> bool:
+def is_settled(least: Least, when: float) -> bool:
     """Tell whether the work has run out, or a contact no later than `when` is known."""
     return least.evaluations > MAX_EVALUATIONS or (least.distance == 0 and least.when <= when)
 
@@ -79,13 +79,13 @@ def _follow_piece(
     edge_reach = max(abs(here.start), abs(here.end)) + bounds.length[k]
     normal = gap(part, here).normal
     share, step = 0.0, 1.0
-    while share < 1 and not _is_settled(least, k + share):
+    while share < 1 and not is_settled(least, k + share):
         end = min(share + step, 1.0)
         position, heading = pose_within(sweep.model, pieces, k, end)
         next_facing = np.exp(1j * heading)
         there = seen_from(edge, position, next_facing)
         found = gap(part, there)
-        least = _noted(least, found.distance, k + end, edge.number, demand)
+        least = noted(least, found.distance, k + end, edge.number, demand)
 
         # A line fixed to the ground suits a corner near a wall; one fixed to the car suits a
         # side near a post. Either is a proof.
@@ -97,7 +97,7 @@ def _follow_piece(
             min(before, on_ground) - sag - part.reach * swing,
             min(before, on_car) - sag - edge_reach * swing,
         )
-        if proved > _to_prove(least, demand):
+        if proved > to_prove(least, demand):
             share, step = end, 2 * step
             here, facing, normal = there, next_facing, found.normal
         else:
@@ -106,7 +106,7 @@ def _follow_piece(
 
 
 @kernel
-def _last_within(travel: Array, k: int, distance: float) -> int:
+def last_within(travel: Array, k: int, distance: float) -> int:
     """Find the last piece from `k` on that starts less than `distance` of travel later."""
     low, high = k, len(travel)
     while high - low > 1:
@@ -126,13 +126,13 @@ def least_distance(part: Part, sweep: Sweep, edges: Edges, demand: Demand, known
     for between_starts in (False, True):
         for number in range(len(edges.start)):
             edge, k = edge_at(edges, number), ZERO
-            while k < len(position) and not _is_settled(least, float(k)):
+            while k < len(position) and not is_settled(least, float(k)):
                 seen = seen_from(edge, position[k], np.exp(1j * heading[k]))
                 distance = rough_distance(part, seen)
                 if distance <= least.distance + part.radius:
                     distance = gap(part, seen).distance
-                least = _noted(least, distance, float(k), number, demand)
-                reached = _last_within(sweep.travel, k, distance - _to_prove(least, demand))
+                least = noted(least, distance, float(k), number, demand)
+                reached = last_within(sweep.travel, k, distance - to_prove(least, demand))
                 if reached == k and between_starts:
                     least = _follow_piece(part, sweep, k, edge, least, demand)
                 k = max(reached, k + 1)

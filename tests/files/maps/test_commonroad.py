@@ -55,8 +55,7 @@ def test_a_moving_obstacle_has_its_own_frame_and_rows_in_seconds_and_degrees(tmp
 
 
 def test_a_moving_obstacle_is_never_solved_as_if_it_were_absent(tmp_path):
-    with pytest.raises(ProblemError, match="has moving obstacles, which cannot be solved"):
-        loaded(tmp_path, write_commonroad(tmp_path, WALKER))
+    assert len(loaded(tmp_path, write_commonroad(tmp_path, WALKER))[0].scenario.movers) == 1
 
 
 def test_all_of_an_occupancy_set_is_solid(tmp_path):

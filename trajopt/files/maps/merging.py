@@ -15,7 +15,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.maps.base import LEFT_OUT, READ, Context, MapContent, Table, counted
 from trajopt.files.maps.formats import checked_format, read_map
 from trajopt.problem.datasheet import Vehicle
-from trajopt.problem.obstacles import MAX_OBSTACLES, Circle
+from trajopt.problem.obstacles import MAX_OBSTACLES
 from trajopt.problem.polygons import MAX_VERTICES, Outline
 from trajopt.problem.resolve import Description
 from trajopt.problem.schema import Distance, Point
@@ -149,11 +149,6 @@ def _check_supported(file: Path, obstacles: list[Table]) -> None:
             f"{file}: gives {len(obstacles):,} obstacles with {_vertices(obstacles):,} vertices, "
             f"and the limits are {MAX_OBSTACLES:,} and {MAX_VERTICES:,}; give the problem a "
             "boundary round the route, raise map.tolerance, or choose fewer map.layers"
-        )
-    if any("motion" in table for table in obstacles) and "motion" not in Circle.model_fields:
-        raise ProblemError(
-            f"{file}: has moving obstacles, which cannot be solved; "
-            "use a scenario whose obstacles all stand still"
         )
 
 

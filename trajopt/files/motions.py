@@ -1,0 +1,65 @@
+"""An obstacle's `motion` that names a file, replaced by its rows: the problem then stands alone."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from trajopt.errors import ProblemError
+from trajopt.files.columns import IGNORE, POSE, SYNONYMS
+from trajopt.files.text import read_toml
+from trajopt.files.trajectory_rows import read_columns
+from trajopt.problem.datasheet import Vehicle
+from trajopt.problem.obstacles import shape_of
+from trajopt.problem.timetables import timetable
+
+_NEEDED = ("t", *POSE)
+
+
+def with_motions(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """Give `data` with the rows of each trajectory that an obstacle names, found from `folder`.
+
+    The name is that of a CSV file or of a result's folder. An obstacle without a `kind` takes the
+    shape of that result's vehicle.
+
+    Raises:
+        ProblemError: A file cannot be read.
+    """
+    obstacles = data.get("obstacles")
+    if not isinstance(obstacles, list | tuple):
+        return dict(data)
+    tables = list(obstacles)
+    for index, table in enumerate(tables):
+        if isinstance(table, Mapping) and isinstance(name := table.get("motion"), str):
+            file = folder / name.replace("\\", "/").replace("\0", "")
+            try:
+                tables[index] = _embedded(table, file / "trajectory.csv" if file.is_dir() else file)
+            except ProblemError as error:
+                raise ProblemError(f"obstacles.{index}.motion: {error}") from None
+    return {**data, "obstacles": tables}
+
+
+def _embedded(table: Mapping[str, Any], file: Path) -> dict[str, Any]:
+    if not file.is_file():
+        raise ProblemError(
+            f"there is no file {file}; the name is taken from the problem's folder. "
+            "If it is another car's result, solve that problem first"
+        )
+    ignored = {name: IGNORE for name in SYNONYMS if name not in _NEEDED}
+    columns = read_columns(file, ignored, _NEEDED)[1]
+    rows = timetable(columns["t"], np.column_stack([columns[name] for name in POSE]))
+    return {**({} if "kind" in table else _vehicle_beside(file)), **table, "motion": rows}
+
+
+def _vehicle_beside(file: Path) -> dict[str, Any]:
+    """Give the shape of the vehicle of the result that `file` belongs to."""
+    problem = file.with_name("problem.toml")
+    lack = f'{file} is not part of a saved result, so give its shape, such as kind = "box"'
+    if not problem.is_file():
+        raise ProblemError(lack)
+    try:
+        return shape_of(Vehicle.model_validate(read_toml(problem).get("vehicle")).car)
+    except ValidationError:
+        raise ProblemError(lack) from None

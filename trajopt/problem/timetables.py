@@ -1,0 +1,82 @@
+"""An obstacle's `motion`: rows of t, x, y and heading_deg."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory
+from trajopt.problem.schema import Coordinate, Degrees, FieldError, Number
+from trajopt.scene.movers import Mover
+from trajopt.scene.scenario import Solid
+
+MAX_MOVERS = 1000
+MAX_ROWS = 500_000  # of all timetables together
+MAX_TIME = 100_000  # s
+MAX_SPEED = 1000  # m/s
+
+Row: TypeAlias = tuple[
+    Annotated[Number, Field(ge=-MAX_TIME, le=MAX_TIME)], Coordinate, Coordinate, Degrees
+]
+
+
+def timetable(times: Array, poses: Array) -> list[list[float]]:
+    """Give the rows of a `motion` for `poses` (n, 3), in metres and radians, at `times` (s)."""
+    headings = (np.degrees(poses[:, 2]) + 180) % 360 - 180
+    return list(np.column_stack([times, poses[:, :2], headings]).tolist())
+
+
+def _rows_of_four(rows: Any) -> Any:
+    if isinstance(rows, Trajectory):
+        return timetable(rows.t, rows.poses)
+    if isinstance(rows, str):
+        raise ValueError(
+            "only a problem file can name a trajectory file; in Python, give the rows, "
+            "or trajopt.read_trajectory(file)"
+        )
+    example = "such as [[0, 12, -4, 90], [8, 12, 6, 90]]"
+    if not isinstance(rows, Sequence) or not rows:
+        raise ValueError(f"must be a list of rows [t, x, y, heading_deg], {example}")
+    rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
+    for index, row in enumerate(rows):
+        if not isinstance(row, list | tuple) or len(row) != 4:
+            raise FieldError(
+                str(index), f"each row is four numbers, [t, x, y, heading_deg], {example}"
+            )
+    return rows
+
+
+def _in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    for index, (before, row) in enumerate(pairwise(rows), start=1):
+        seconds = row[0] - before[0]
+        if seconds <= 0:
+            raise FieldError(
+                str(index),
+                f"the times must increase, but {row[0]:g} s follows {before[0]:g} s; "
+                "each row is [t, x, y, heading_deg]",
+            )
+        if (speed := np.hypot(row[1] - before[1], row[2] - before[2]) / seconds) > MAX_SPEED:
+            raise FieldError(
+                str(index),
+                f"is reached at {speed:,.0f} m/s, and the limit is {MAX_SPEED:,} m/s; "
+                "give times in seconds and positions in metres",
+            )
+    return rows
+
+
+Timetable: TypeAlias = Annotated[
+    tuple[Row, ...],
+    Field(max_length=MAX_ROWS, fail_fast=True),
+    BeforeValidator(_rows_of_four),
+    AfterValidator(_in_order),
+]
+
+
+def mover_of(shape: Solid, rows: Sequence[Row]) -> Mover:
+    """Put a shape on its timetable. From each row to the next, it turns the shorter way."""
+    table = np.array(rows, dtype=float)
+    table[:, 3] = np.unwrap(np.radians(table[:, 3]))
+    return Mover(shape, table[:, 0].copy(), table[:, 1:].copy())

@@ -1,0 +1,60 @@
+"""Obstacles that move by a timetable."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trajopt.core.geometry import Array, place
+
+if TYPE_CHECKING:
+    from trajopt.scene.scenario import Solid
+
+
+@dataclass(frozen=True, eq=False)
+class Mover:
+    """A `shape`, given in its own frame, that has `poses` (n, 3) at increasing `times` (n,).
+
+    Each of x, y and θ is linear in time between the rows, so θ is not wrapped. Before the first
+    row and after the last, the shape stands still. The car starts at time 0.
+    """
+
+    shape: "Solid"
+    times: Array
+    poses: Array
+
+    @property
+    def name(self) -> str:
+        return self.shape.name
+
+    @cached_property
+    def reach(self) -> float:
+        """How far (m) the shape's points lie from its own origin, at most."""
+        return float(np.hypot(*self.shape.points.T).max())
+
+    @cached_property
+    def travel(self) -> Array:
+        """(n,): no point of the shape has moved further than this (m) by each row."""
+        dx, dy, turn = np.diff(self.poses, axis=0).T
+        return np.append(0.0, np.cumsum(np.hypot(dx, dy) + self.reach * abs(turn)))
+
+    def pose_at(self, t: ArrayLike) -> Array:
+        """Give the poses (..., 3) at the times `t` (s)."""
+        times = np.asarray(t, dtype=float)
+        return np.stack([np.interp(times, self.times, column) for column in self.poses.T], axis=-1)
+
+    def solid_at(self, t: float) -> "Solid":
+        """Give the shape where it is at time `t` (s)."""
+        points, *holes = (place(ring, self.pose_at(t)) for ring in self.shape.rings)
+        return replace(self.shape, points=points, holes=tuple(holes))
+
+    def shifted(self, x: float, y: float) -> "Mover":
+        """Give the mover with its whole route moved by x and y (m)."""
+        return replace(self, poses=self.poses + np.array([x, y, 0.0]))
+
+
+def last_motion(movers: tuple[Mover, ...]) -> float:
+    """Give the time (s) from which every mover stands still, which is never before 0."""
+    return max([0.0, *(float(mover.times[-1]) for mover in movers)])
