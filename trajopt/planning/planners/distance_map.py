@@ -4,20 +4,18 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.lane_rules import may_drive
 from trajopt.collision.world import Body
-from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.planning.space import Query, Space
+from trajopt.planning.trees.heap import Heap, empty_heap, pop, push
 
 MOST_CELLS = 300  # along a side
 TOLL = 1e4  # forbidden steps are costly, not impossible: a coarse grid may close a real gap
-NEIGHBOURS = tuple((i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j)
-HEADINGS = tuple(math.atan2(-j, -i) for i, j in NEIGHBOURS)  # from each neighbour to the cell
+NEIGHBOURS = 8
 
 
 class DistanceMap(NamedTuple):
@@ -38,15 +36,14 @@ def distance_map(query: Query, target: Pose, direction: float) -> DistanceMap:
     low = np.maximum(points.min(axis=0), ends.min(axis=0) - detour) - car.length
     high = np.minimum(points.max(axis=0), ends.max(axis=0) + detour) + car.length
     cell = max(car.width / 4, float((high - low).max()) / MOST_CELLS)
-    shape = np.ceil((high - low) / cell).astype(int) + 1
-    grid = DistanceMap(np.empty(shape), float(low[0]), float(low[1]), cell)
+    distances = np.full(np.ceil((high - low) / cell).astype(int) + 1, np.inf)
+    grid = DistanceMap(distances, float(low[0]), float(low[1]), cell)
     # A cell's centre may be half a diagonal from the axle, or from a wall that passes through.
     radius = max(car.width / 2 - cell / math.sqrt(2), cell / math.sqrt(2))
-    point = world._replace(body=Body(0.0, 0.0, 0.0), outline=world.outline[:0])
-    costs, cells = _steps(query.space._replace(world=point), grid, target, radius, direction)
-    graph = csr_array((costs.ravel(), cells.ravel(), np.arange(len(cells) + 1) * len(NEIGHBOURS)))
-    source = np.ravel_multi_index(_cell_of(grid, target), shape)
-    return grid._replace(distances=dijkstra(graph, indices=source).reshape(shape))
+    world = world._replace(body=Body(0.0, 0.0, 0.0), outline=world.outline[:0])
+    point = query.space._replace(world=world)
+    _spread(point, grid, empty_heap(NEIGHBOURS * distances.size), target, radius, direction)
+    return grid
 
 
 @kernel
@@ -62,22 +59,32 @@ def distance_at(grid: DistanceMap, pose: Pose) -> float:
 
 
 @kernel
-def _steps(
-    space: Space, grid: DistanceMap, target: Pose, radius: float, direction: float
-) -> tuple[Array, Indices]:
-    """For each cell and each neighbour: the cost of the step, and the neighbour's number."""
-    rows, columns = grid.distances.shape
-    costs = np.empty((rows * columns, len(NEIGHBOURS)))
-    cells = np.empty(costs.shape, np.int64)
-    for cell in range(len(costs)):
+def _spread(
+    space: Space, grid: DistanceMap, heap: Heap, target: Pose, radius: float, direction: float
+) -> None:
+    """Fill the grid by Dijkstra's algorithm. Building a graph for scipy's takes longer."""
+    distances = grid.distances
+    rows, columns = distances.shape
+    settled = np.zeros(distances.size)
+    row, column = _cell_of(grid, target)
+    distances[row, column] = 0.0
+    push(heap, 0.0, row * columns + column)
+    while heap.size[0]:
+        cell = pop(heap)
+        if settled[cell]:
+            continue
+        settled[cell] = 1
         row, column = cell // columns, cell % columns
         x, y = grid.x + row * grid.cell, grid.y + column * grid.cell
         room = nearest_edge(space.world, Pose(x, y, 0.0), radius)[0]
-        clear = room >= radius or (row, column) == _cell_of(grid, target)
-        for index, (i, j) in enumerate(NEIGHBOURS):
-            inward = Pose(x, y, HEADINGS[index])
-            toll = 1.0 if clear and may_drive(space.lane_rules, inward, direction) else TOLL
-            on_grid = 0 <= row + i < rows and 0 <= column + j < columns
-            costs[cell, index] = toll * grid.cell * math.sqrt(i * i + j * j)
-            cells[cell, index] = cell + i * columns + j if on_grid else cell
-    return costs, cells
+        clear = room >= radius or distances[row, column] == 0
+        for i in range(max(row - 1, 0), min(row + 2, rows)):
+            for j in range(max(column - 1, 0), min(column + 2, columns)):
+                if settled[i * columns + j]:
+                    continue
+                inward = Pose(x, y, math.atan2(column - j, row - i))
+                toll = 1.0 if clear and may_drive(space.lane_rules, inward, direction) else TOLL
+                step = grid.cell * math.sqrt((i - row) ** 2 + (j - column) ** 2)
+                if distances[row, column] + toll * step < distances[i, j]:
+                    distances[i, j] = distances[row, column] + toll * step
+                    push(heap, distances[i, j], i * columns + j)
