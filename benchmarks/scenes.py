@@ -14,7 +14,7 @@ from benchmarks.sites import SITES, Size
 from trajopt.core.geometry import Array, place
 from trajopt.problem.datasheet import Vehicle
 
-COUNT = 320  # eight of each site with each vehicle
+COUNT = 300  # six of each site with each vehicle
 LENGTHS = ("wheelbase", "front_overhang", "rear_overhang", "width")
 SPEEDS = ("max_speed", "max_reverse_speed", "max_acceleration", "max_deceleration")
 _FIELDS = (*LENGTHS, "max_steering_deg", "max_steering_rate_deg", *SPEEDS)
@@ -80,7 +80,7 @@ def pose_table(pose: Array) -> dict[str, float]:
 
 
 def scene(number: int, seed: int = 0) -> Scene:
-    """Sites take turns, and then vehicles, so that any 40 scenes in a row hold every pair."""
+    """Sites take turns, and then vehicles, so that any 50 scenes in a row hold every pair."""
     random = np.random.default_rng([seed, number])
     kind = list(SITES)[number % len(SITES)]
     model = list(VEHICLES)[number // len(SITES) % len(VEHICLES)]

@@ -175,6 +175,33 @@ def sensor(car: Size, random: Generator) -> Site:
     return Site(site.route, polylines=lines)
 
 
+def way_out(car: Size, random: Generator) -> Site:
+    """Out of a slot and away along the aisle, in either direction."""
+    site = (parallel, bay, angled)[random.integers(3)](car, random)
+    return replace(site, route=site.route[::-1].copy())
+
+
+def car_park(car: Size, random: Generator) -> Site:
+    """Two or three aisles between full rows, joined at both ends: several routes to one bay."""
+    spare, room = car.unit * random.uniform((0.5, 0.8), (0.9, 1.8))
+    pitch, aisle, bays = car.width + spare, car.breadth() + room, random.integers(6, 12)
+    depth, aisles = car.length + 0.5 * car.unit, random.integers(2, 4)
+    middles, right = (aisle + depth) * np.arange(aisles), bays * pitch
+    rows = (middles[:-1] + middles[1:]) / 2
+    places = [
+        (pitch * (bay + 0.5), y) for y in (*rows, middles[-1] + rows[0]) for bay in range(bays)
+    ]
+    x, y = places.pop(-random.integers(1, bays + 1))
+    parked = [car.outlines((*spot, math.pi / 2)) for spot in places]
+    start = (random.uniform(0.2, 0.8) * right, 0, random.choice([0, math.pi]))
+    side, heading = -aisle / 2, random.choice([-1, 1], p=[0.7, 0.3]) * math.pi / 2
+    round_the_end = [(side, 0, start[2]), (side, 0, math.pi / 2), (side, middles[-1], math.pi / 2)]
+    arriving = [(side, middles[-1], 0), (x, middles[-1], 0), (x, middles[-1], heading)]
+    ground = _box(-aisle, -aisle / 2, right + aisle, y + depth / 2)
+    route = np.array([start, *round_the_end, *arriving, (x, y, heading)])
+    return Site(route, parked, boundary=ground)
+
+
 SITES: dict[str, Callable[[Size, Generator], Site]] = {
     "parallel": parallel,
     "bay": bay,
@@ -184,4 +211,6 @@ SITES: dict[str, Callable[[Size, Generator], Site]] = {
     "clutter": clutter,
     "kerbs": kerbs,
     "sensor": sensor,
+    "way-out": way_out,
+    "car-park": car_park,
 }

@@ -45,8 +45,8 @@ RUNNING_COSTS: dict[str, RunningCost] = {
 }
 TERMS = (*RUNNING_COSTS, "proximity", "offset", "gear_changes")
 
-WALKING_PACE = 0.5  # widths of the vehicle each second: 0.9 m/s for a car
-OFFSET_FACTORS = (1, 2, 2)  # a car that stands aside or askew looks worse than one that is short
+WALKING_PACE = 0.7  # widths of the vehicle each second: about 1.3 m/s for a car
+OFFSET_FACTORS = (1, 3, 2)  # a car that stands aside or askew looks worse than one that is short
 
 
 class Comfort(NamedTuple):
@@ -59,9 +59,12 @@ class Comfort(NamedTuple):
     def of(cls, scenario: "Scenario") -> "Comfort":
         return cls(max(scenario.comfortable_clearance, 1e-9), WALKING_PACE * scenario.car.width)
 
-    def proximity_rate(self, room: Any, v: Any) -> Any:
-        """The integrand of `proximity`, with `room` from everything, up to the clearance."""
-        return (1 - room / self.clearance) ** 2 * (v / self.pace) ** 4
+    def proximity_rate(self, room: Any, speed: Any) -> Any:
+        """The integrand of `proximity`, with `room` from everything, up to the clearance.
+
+        Its first part counts each metre, and makes the car give room. Its second makes it slow.
+        """
+        return (1 - room / self.clearance) ** 2 * (speed / self.pace + (speed / self.pace) ** 4)
 
 
 def offset_parts(middle: Any, length: Any, pose: Any, xp: Any) -> list[Any]:
@@ -79,14 +82,24 @@ def offset_parts(middle: Any, length: Any, pose: Any, xp: Any) -> list[Any]:
     return [factor * part for factor, part in zip(OFFSET_FACTORS, parts, strict=True)]
 
 
-# The small prices on time and steering rate make each problem well posed and its answer smooth.
+# The small weights on time and steering rate make each problem well posed and its answer smooth.
+# That on offset picks the middle of the slot from among equally good ends.
 PRESETS: dict[str, dict[str, float]] = {
-    "min-steering": {"steering": 1, "steering_rate": 0.5, "time": 0.2, "acceleration": 0.02},
-    "min-time": {"time": 1, "steering_rate": 0.01},
-    "min-length": {"length": 1, "time": 0.01, "steering_rate": 0.01},
-    "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01},
-    "min-energy": {"acceleration": 1, "time": 0.01, "steering_rate": 0.01},
-    "smooth": {"steering_rate": 1, "jerk": 1, "time": 0.1},
+    "min-steering": {
+        "steering": 5,
+        "steering_rate": 0.2,
+        "time": 0.15,
+        "acceleration": 0.6,
+        "proximity": 1.4,
+        "reverse": 0.2,
+        "offset": 3,
+        "gear_changes": 1,
+    },
+    "min-time": {"time": 1, "steering_rate": 0.01, "offset": 0.001},
+    "min-length": {"length": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.001},
+    "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.0002},
+    "min-energy": {"acceleration": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.00002},
+    "smooth": {"steering_rate": 1, "jerk": 1, "time": 0.1, "offset": 0.0002},
     "tpcap": {"time": 100, "acceleration": 5, "comfort": 5, "steering": 10},
 }
 

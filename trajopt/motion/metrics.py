@@ -72,7 +72,7 @@ def measure(
     }
     if trajectory.jerk is None:
         metrics["jerk"] = None
-    near = Comfort.of(scenario).proximity_rate(rooms(scenario, trajectory.poses), trajectory.v)
+    near = Comfort.of(scenario).proximity_rate(rooms(scenario, trajectory.poses), abs(trajectory.v))
     metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
     metrics["offset"] = end_offset(scenario, Pose(*trajectory.poses[-1]))
     metrics["gear_changes"] = len(gear_change_rows(car, trajectory.v))

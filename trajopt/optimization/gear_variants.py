@@ -1,10 +1,12 @@
 """Neighbouring manoeuvres: the same motion with a phase more or fewer."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from trajopt.core.geometry import Indices
+from trajopt.costs import offset_parts
 from trajopt.optimization import tuning
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.ocp import OptimalControlProblem
@@ -49,7 +51,8 @@ def _without(ocp: OptimalControlProblem, iterate: Iterate, phases: Indices) -> I
 def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> Iterate | None:
     """Add a short move the other way at the start (0) or the goal (-1), if it might pay.
 
-    It pays where the car would otherwise wait for its wheels to turn.
+    It pays where the car would otherwise wait for its wheels to turn, or has overshot the middle
+    of its slot.
     """
     scenario, car, acceleration = ocp.scenario, ocp.scenario.car, ocp.cost_model.acceleration
     seconds = car.max_steering / ocp.cost_model.steering_rate
@@ -57,12 +60,18 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
     if (end == 0 and scenario.start_speed != 0) or iterate.phase_lengths[end] < short:
         return None
     nearby = iterate.at(np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
-    if abs(nearby.v) > tuning.BRISK * min(acceleration * seconds, car.top_speed(iterate.gear[end])):
+    overshoot = _overshoot(ocp, iterate) if end else 0.0
+    brisk = tuning.BRISK * min(acceleration * seconds, car.top_speed(iterate.gear[end]))
+    if abs(nearby.v) > brisk and overshoot < short:
         return None
+    seconds = max(seconds, math.sqrt(6 * overshoot / acceleration))
     share = np.linspace(0, 1, KNOTS_OF_NEW_PHASE)
     gear = np.full(len(share) - 1, -iterate.gear[end])
     move = iterate.states[np.full(len(share), end)]
     move.v[:] = gear[0] * acceleration * seconds * np.sin(np.pi * share) / 2
+    driven = gear[0] * overshoot * np.sin(np.pi * share / 2) ** 2
+    move.x[:] += driven * np.cos(move.theta)
+    move.y[:] += driven * np.sin(move.theta)
     move.delta[:] += (share if end == 0 else 1 - share) * (nearby.delta - move.delta) / 2
     if end == 0:
         t = np.append(seconds * share[:-1], seconds + iterate.t)
@@ -71,3 +80,11 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
         t = np.append(iterate.t, iterate.t[-1] + seconds * share[1:])
         rows, gears = [iterate.states.table, move.table[1:]], [iterate.gear, gear]
     return staged(scenario, t, move.holding(np.vstack(rows)), np.concatenate(gears))
+
+
+def _overshoot(ocp: OptimalControlProblem, iterate: Iterate) -> float:
+    """How far the last phase goes past the middle of the slot (m), if that has a cost."""
+    if not (ocp.scenario.goal.slots and ocp.cost.weight("offset")):
+        return 0.0
+    along = offset_parts(ocp.scenario.goal_pose, 0.0, iterate.states[-1], np)[0]
+    return max(float(along * iterate.gear[-1]), 0.0)

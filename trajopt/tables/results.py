@@ -22,8 +22,11 @@ DEFINITIONS = {
     "acceleration": r"\int_0^T a^2 \,\mathrm{d}t",
     "jerk": r"\int_0^T j^2 \,\mathrm{d}t",
     "comfort": r"\int_0^T v^2 \omega^2 \,\mathrm{d}t",
-    "proximity": r"\int_0^T \max(1 - d / d_\mathrm{c}, 0)^2 (v / v_\mathrm{w})^4 \,\mathrm{d}t",
-    "offset": r"|e_x| + 2 |e_y| + (L_\mathrm{r} + L + L_\mathrm{f}) |\sin e_\theta|",
+    "proximity": (
+        r"\int_0^T \max(1 - d / d_\mathrm{c}, 0)^2"
+        r" (|v| / v_\mathrm{w} + v^4 / v_\mathrm{w}^4) \,\mathrm{d}t"
+    ),
+    "offset": r"|e_x| + 3 |e_y| + (L_\mathrm{r} + L + L_\mathrm{f}) |\sin e_\theta|",
     "gear_changes": r"N_\mathrm{g}",
 }
 """Each cost term, in LaTeX."""

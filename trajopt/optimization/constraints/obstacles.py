@@ -90,6 +90,7 @@ def _add_room(nlp: Nlp, grid: Grid, lines: np.ndarray) -> Any:
             comfort=Comfort.of(ocp.scenario),
             weight=ocp.cost.weight("proximity"),
             room=room[near],
+            gear=grid.around.gear[near],
             interval=grid.intervals(near),
         )
     return room
@@ -140,8 +141,8 @@ def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation, room: An
         )
 
 
-def _proximity(comfort: Comfort, weight: Any, room: Any, interval: Interval) -> Any:
-    rates = [comfort.proximity_rate(room, v) for v in interval.samples()[1]]
+def _proximity(comfort: Comfort, weight: Any, room: Any, gear: Any, interval: Interval) -> Any:
+    rates = [comfort.proximity_rate(room, gear * v) for v in interval.samples()[1]]
     return weight * simpson(rates, interval.seconds)
 
 
