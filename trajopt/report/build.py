@@ -21,11 +21,13 @@ from trajopt.report.commands import Source
 from trajopt.report.document import Document
 from trajopt.report.equations import equations_document
 from trajopt.report.evidence import REPORT, TOPICS, Evidence, gather
+from trajopt.report.latex import to_tex
 from trajopt.report.sections.findings import present_findings
 from trajopt.report.sections.method import explain_method
 from trajopt.report.sections.modelling import describe_problem, state_assumptions, state_model
 from trajopt.report.sections.solution import present_solution, summarize
 from trajopt.report.typesetting import typeset
+from trajopt.report.word import to_word
 from trajopt.result import Result
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.tables.saving import make_tables, table_contents
@@ -34,7 +36,8 @@ from trajopt.wording import catalogue
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PDF, EQUATIONS, COMMANDS = "report.pdf", "equations.tex", "commands.txt"
+PDF, WORD, LATEX = "report.pdf", "report.docx", "report.tex"
+EQUATIONS, COMMANDS = "equations.tex", "commands.txt"
 FORMATS = ("pdf", "png")
 
 
@@ -80,7 +83,7 @@ def write_report(
     home = Path(folder)
     home = home if home.name.strip(".") else home.resolve()  # the commands need its name
     target = home / REPORT
-    check_free(target, "report", (PDF, EQUATIONS, COMMANDS))
+    check_free(target, "report", (PDF, WORD, LATEX, EQUATIONS, COMMANDS))
     contents: dict[str, bytes] = {}
     if source is None:
         source = Source(target / f"{home.name}.toml")
@@ -97,6 +100,8 @@ def write_report(
     contents[EQUATIONS] = equations_document(document.equations).encode()
     contents[COMMANDS] = "".join(f"{command}\n" for _, command in evidence.commands).encode()
     contents[PDF] = _typeset(document, problem.name, contents)
+    contents[WORD] = to_word(document.blocks, problem.name, lang, contents)
+    contents[LATEX] = to_tex(document.blocks, lang).encode()
     digest = provenance(problem, options=options)
     save_output(target, "report", contents, digest, quality(evidence.result))
     return Report(target / PDF, evidence.result, evidence.failures)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from trajopt.figures import NothingToDraw
 from trajopt.report.equations import Equation
 from trajopt.tables.table import LONG, Table
-from trajopt.tables.text import Line, Piece, phrase, pieces
+from trajopt.tables.text import Label, Line, Piece, phrase, pieces
 from trajopt.wording import catalogue, say
 
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 Block: TypeAlias = dict[str, Any]
 """Its `kind`, and what the template reads for that kind."""
 Value: TypeAlias = Line | float
+KEYWORDS = r"\b(WHILE|FOR|DO|IF|THEN|ELSE|REPEAT|UNTIL|RETURN)\b"  # of pseudocode
 _UNIT = re.compile(r"^ (?=(?:m|s|rad²)(?![a-z]))")
+_TARGETS = {"figure": "fig", "table": "tab", "algorithm": "alg", "equation": "eq"}
 
 
 @dataclass
@@ -76,8 +78,8 @@ class Document:
         self.say(f"{key}.lead", **values)
         self.equations.append(equation)
         self.end_paragraph(leads=True)
-        number = f"({len(self.equations)})"
-        self.blocks.append({"kind": "equation", "equation": equation, "number": number})
+        label = self._label("equation", equation.name)
+        self.blocks.append({"kind": "equation", "equation": equation, "label": label})
         if f"report.{key}.where" in catalogue(self.lang):
             self.say(f"{key}.where", **values)
             self._continues = True
@@ -95,7 +97,7 @@ class Document:
             figure = draw(data, lang=self.lang)
         except NothingToDraw:
             return
-        key, label = f"figure.{name.partition('.')[0]}", self._label("figure")
+        key, label = f"figure.{name.partition('.')[0]}", self._label("figure", name)
         self.say(f"{key}.lead", ref=label, **values)
         caption = self.words(f"{key}.caption", **values)
         file = self.keep_figure(name.replace(".", "-"), figure)
@@ -104,7 +106,7 @@ class Document:
     def table(self, table: Table, shown: Table | None = None, /, **values: Value) -> None:
         """Save `table`, and print it with the sentence that names it; or print `shown` for it."""
         self.tables.append(replace(table, name=table.name.replace(".", "-")))
-        label, printed = self._label("table"), shown or table
+        label, printed = self._label("table", table.name), shown or table
         self.say(f"table.{table.name.partition('.')[0]}", ref=label, **values)
         if len(printed.rows) > LONG:
             more = self.words("abridged", rows=len(table.rows), name=self.tables[-1].name)
@@ -114,7 +116,7 @@ class Document:
 
     def algorithm(self, name: str, steps: Iterable[str], **values: Value) -> None:
         """Add pseudocode. A step is indented by the spaces that its wording begins with."""
-        key, label = f"algorithm.{name}", self._label("algorithm")
+        key, label = f"algorithm.{name}", self._label("algorithm", name)
         self.say(f"{key}.lead", ref=label)
         lines = [self.words(f"{key}.{step}", **values) for step in steps]
         caption = self.words(f"{key}.caption")
@@ -125,11 +127,21 @@ class Document:
     def _heading(self, name: str, level: int, number: str, **values: Value) -> None:
         self.end_paragraph()
         title = self.words(f"heading.{name}", **values)
-        self.blocks.append({"kind": "heading", "level": level, "number": number, "text": title})
+        heading = {"level": level, "number": number, "text": title, "appendix": False}
+        self.blocks.append({"kind": "heading", **heading})
 
-    def _label(self, kind: str) -> str:
-        return f"{say(f'report.label.{kind}', self.lang)}\N{NO-BREAK SPACE}{self._next(kind)}"
+    def _label(self, kind: str, name: str) -> Label:
+        word, number = say(f"report.label.{kind}", self.lang), int(self._next(kind))
+        target = f"{_TARGETS[kind]}:{name}"
+        target += "" if (uses := self._next(target)) == "1" else f"-{uses}"
+        return Label(word, number, target, bracketed=kind == "equation")
 
     def _next(self, kind: str) -> str:
         self._counts[kind] += 1
         return str(self._counts[kind])
+
+
+def indented(line: tuple[Piece, ...]) -> tuple[int, Line]:
+    """Give the depth of a line of pseudocode, at two spaces a level, and the rest of it."""
+    first = str(line[0])
+    return (len(first) - len(first.lstrip())) // 2, (first.lstrip(), *line[1:])

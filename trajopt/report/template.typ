@@ -102,7 +102,7 @@
   sequel: (item => prose(item.text, indent: 0em), 6pt, 6pt),
   list: (item => pad(left: indent, enum(numbering: "(1)", spacing: 0.55em, ..item.entries.map(words))), 6pt, 6pt),
   equation: (item => {
-    set math.equation(numbering: _ => item.number)
+    set math.equation(numbering: _ => item.label)
     set text(top-edge: "bounds", bottom-edge: "bounds")
     set par(leading: 0.7em)
     eval("$ " + item.equation + " $")

@@ -13,13 +13,14 @@ from trajopt.report.document import Block
 from trajopt.report.equations import Equation
 from trajopt.tables.notation import FUNCTIONS, SPACES, Node, parse
 from trajopt.tables.table import Table
-from trajopt.tables.text import Line, Math, Number, Piece, pieces
+from trajopt.tables.text import Label, Line, Math, Number, Piece, pieces
 
 _CALLS = {
     "_": "_({})",
     "^": "^({})",
     "&": "&",
     "frac": "frac({},{})",
+    "sqrt": "sqrt({})",
     "mathcal": "cal({})",
     "boldsymbol": "bold({})",
     "dot": "dot({})",
@@ -82,6 +83,8 @@ def _encoded(value: Any) -> Any:
                 "note": _line(value.note),
                 "size": value.text_size,
             }
+        case Label():
+            return f"({value.number})" if value.bracketed else str(value)
         case tuple():
             return _line(value)
         case list():
@@ -100,4 +103,4 @@ def _piece(piece: Piece) -> Any:
         return {"math": typst_math(piece.latex)}
     if isinstance(piece, Number):
         return {"number": piece.parts, "best": piece.best}
-    return piece
+    return str(piece)

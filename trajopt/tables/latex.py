@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from trajopt.tables.table import LONG, Column, Table, is_wide, plain
-from trajopt.tables.text import Line, Math, Number, Piece, pieces
+from trajopt.tables.text import Label, Line, Math, Number, Piece, pieces
 
 _ESCAPES = str.maketrans(
     {
@@ -21,29 +21,36 @@ _ESCAPES = str.maketrans(
         "'": r"\textquotesingle{}",
         "`": r"\textasciigrave{}",
         '"': r"\texttt{\char34}",
+        "\N{NO-BREAK SPACE}": "~",
+        "→": r"\ensuremath{\to}",
+        "−": r"\ensuremath{-}",
         "°": r"\ensuremath{^\circ}",
         "·": r"\ensuremath{\cdot}",
     }
 )
 
 
-def to_latex(table: Table) -> str:
-    """Give a table as a LaTeX float, or as a `longtable` if it may break across pages."""
+def to_latex(table: Table, label: str = "") -> str:
+    """Give a table as a LaTeX float, or as a `longtable` if it may break across pages.
+
+    Its `label` is by default `tab:NAME`.
+    """
+    label = label or f"tab:{table.name}"
     size = table.text_size
     look = rf"\linespread{{1}}\fontsize{{{size:g}}}{{{1.45 * size:.1f}}}\selectfont"
     look += rf"\setlength\tabcolsep{{{0.4 * table.gap:.2f}em}}"
-    caption = rf"\caption{{{_line(table.caption)}}}\label{{tab:{table.name}}}"
+    caption = rf"\caption{{{latex_line(table.caption)}}}\label{{{label}}}"
     columns = "".join(column.align[0] for column in table.columns)
     head = [r"\toprule", _row(map(_heading, table.columns)), r"\midrule"]
-    body = [_row(map(_line, row)) for row in table.rows]
-    note = [rf"\par\smallskip\parbox{{\linewidth}}{{\centering {_line(table.note)}}}"]
+    body = [_row(map(latex_line, row)) for row in table.rows]
+    note = [rf"\par\smallskip\parbox{{\linewidth}}{{\centering {latex_line(table.note)}}}"]
     note *= bool(table.note)
     if len(table.rows) > LONG:
         lines = [r"\begingroup", look, rf"\begin{{longtable}}{{{columns}}}", caption + r"\\"]
         lines += [*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot", *body]
         lines += [r"\end{longtable}", r"\noindent", *note, r"\par\endgroup"]
     else:
-        lines = [r"\begin{table}[htbp]", r"\centering", caption, r"\smallskip", look]
+        lines = [r"\begin{table}[!htbp]", r"\centering", caption, r"\smallskip", look]
         lines += [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule"]
         lines += [r"\end{tabular}", *note, r"\end{table}"]
     return "\n".join(lines) + "\n"
@@ -65,7 +72,7 @@ def latex_document(tables: Sequence[Table]) -> str:
 
 
 def _heading(column: Column) -> str:
-    lines = list(map(_line, column.lines))
+    lines = list(map(latex_line, column.lines))
     if len(lines) == 1:
         return lines[0]
     stack = r"\\".join(lines)
@@ -76,13 +83,16 @@ def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _line(line: Line) -> str:
+def latex_line(line: Line) -> str:
+    """Give a line as LaTeX, in which its text stays text."""
     return "".join(map(_piece, pieces(line)))
 
 
 def _piece(piece: Piece) -> str:
     if isinstance(piece, Math):
         return f"${piece.latex}$"
+    if isinstance(piece, Label):
+        return rf"\ref{{{piece.target}}}".join(part.translate(_ESCAPES) for part in piece.around)
     if isinstance(piece, Number):
         mantissa, exponent = (part.replace("−", "-") for part in piece.parts)
         number = mantissa + (exponent and rf"\times10^{{{exponent}}}")

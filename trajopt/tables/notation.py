@@ -12,6 +12,7 @@ CHARACTERS = dict(
     for pair in (
         *("beta:β", "delta:δ", "theta:θ", "kappa:κ", "lambda:λ", "rho:ρ", "sigma:σ", "tau:τ"),
         *("xi:ξ", "eta:η", "omega:ω", "varepsilon:ε", "Delta:Δ"),
+        *("alpha:α", "gamma:γ", "mu:μ", "pi:π", "psi:ψ", "varphi:φ", "cdot:⋅", "approx:≈"),
         *("le:≤", "ge:≥", "in:∈", "subseteq:⊆", "Rightarrow:⇒", "exists:∃"),
         *("times:×", "int:∫", "sum:∑", "partial:∂", "dots:…", "top:⊤", "|:‖", "{:{", "}:}"),
     )
@@ -20,7 +21,7 @@ FUNCTIONS = ("sin", "cos", "tan", "min", "max")
 SPACES = {",": "thin", ";": "thick", "quad": "quad", "qquad": "wide"}
 ACCENTS = {"dot": "\u0307", "ddot": "\u0308", "hat": "\u0302", "bar": "\u0304"}
 _ARGUMENTS = {"frac": 2} | dict.fromkeys(
-    ("_", "^", "mathrm", "mathcal", "boldsymbol", "operatorname", *ACCENTS), 1
+    ("_", "^", "sqrt", "mathrm", "mathcal", "boldsymbol", "operatorname", *ACCENTS), 1
 )
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 

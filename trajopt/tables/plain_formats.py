@@ -51,4 +51,4 @@ def _markdown_piece(piece: Piece) -> str:
         return "$" + piece.latex.replace("|", r"\vert ") + "$"
     if isinstance(piece, Number):
         return f"**{piece.digits}**" if piece.best else piece.digits
-    return _MARKUP.sub(r"\\\g<0>", piece)
+    return _MARKUP.sub(r"\\\g<0>", str(piece))

@@ -153,7 +153,7 @@ def _plain(piece: Piece) -> str:
     if isinstance(piece, Math):
         runs = itertools.groupby(spans(parse(piece.latex)), lambda span: span.script)
         return "".join(script + "".join(span.text for span in run) for script, run in runs)
-    return piece.digits if isinstance(piece, Number) else piece
+    return piece.digits if isinstance(piece, Number) else str(piece)
 
 
 def _width(line: Line) -> float:

@@ -33,7 +33,26 @@ class Number:
         return mantissa.replace("-", "−"), exponent and str(int(exponent)).replace("-", "−")
 
 
-Piece: TypeAlias = str | Math | Number
+@dataclass(frozen=True)
+class Label:
+    """The number of a figure, table or equation. In a line of text it is a cross-reference."""
+
+    word: str
+    number: int
+    target: str  # its key in LaTeX
+    bracketed: bool = False
+
+    @property
+    def around(self) -> tuple[str, str]:
+        """What stands before the number, and after it."""
+        before = f"{self.word}\N{NO-BREAK SPACE}"
+        return (f"{before}(", ")") if self.bracketed else (before, "")
+
+    def __str__(self) -> str:
+        return str(self.number).join(self.around)
+
+
+Piece: TypeAlias = str | Math | Number | Label
 Line: TypeAlias = Piece | tuple[Piece, ...]
 
 

@@ -1,0 +1,121 @@
+"""From blocks to one LaTeX file, for XeLaTeX. It reads only the PDF figures beside it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from trajopt.report.document import KEYWORDS, Block, indented
+from trajopt.tables.latex import latex_line, to_latex
+from trajopt.tables.table import is_wide
+from trajopt.wording import say
+
+_PREAMBLE = r"""\usepackage[margin=25mm]{geometry}
+\usepackage{amsmath,amssymb,booktabs,longtable,graphicx,float}
+\usepackage[font=small,labelfont=bf,labelsep=quad]{caption}
+\floatstyle{ruled}
+\newfloat{algorithm}{htbp}{loa}
+\renewcommand{\topfraction}{0.9}
+\renewcommand{\bottomfraction}{0.9}
+\renewcommand{\textfraction}{0.05}
+\renewcommand{\floatpagefraction}{0.8}
+\setcounter{totalnumber}{5}
+\setlength{\emergencystretch}{3em}
+\pagestyle{plain}
+% A line of pseudocode: its number, its depth and its text.
+\newcommand{\step}[3]{\par\hangindent\dimexpr 2em + 1.5em * #2\relax
+  \noindent\makebox[\hangindent][l]{\makebox[1.5em][r]{#1:}}#3}"""
+
+
+def to_tex(blocks: Sequence[Block], lang: str) -> str:
+    """Give the content of `report.tex`."""
+    parts, in_appendix = [], False
+    for block in blocks:
+        if block.get("appendix") and not in_appendix:
+            parts.append("\\clearpage\n\\appendix")
+            in_appendix = True
+        # No empty line about an equation: it would begin a paragraph.
+        joint = "\n" if block["kind"] in ("equation", "sequel") else "\n\n"
+        parts.append(joint + _WRITERS[block["kind"]](block))
+    body = "".join(parts)
+    lines = ["% !TeX program = xelatex", "% Run `xelatex report` twice, for the cross-references."]
+    if lang == "zh":
+        lines.append(r"\documentclass[a4paper,zihao=5]{ctexart}")
+    else:
+        lines.append(r"\documentclass[a4paper]{article}")
+        lines += [r"\usepackage[scheme=plain]{ctex}"] * any(map(is_wide, body))
+    lines += [_PREAMBLE, rf"\floatname{{algorithm}}{{{say('report.label.algorithm', lang)}}}"]
+    return "\n".join([*lines, r"\begin{document}" + body, "", r"\end{document}", ""])
+
+
+def _environment(name: str, *lines: str, options: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}{options}", *lines, rf"\end{{{name}}}"])
+
+
+def _caption(block: Block) -> str:
+    return rf"\caption{{{latex_line(block['caption'])}}}\label{{{block['label'].target}}}"
+
+
+def _title(block: Block) -> str:
+    title, name = latex_line(block["text"]), latex_line(block["name"])
+    return _environment(
+        "center", rf"{{\LARGE\bfseries {title}\par}}\medskip", rf"{{\large {name}}}"
+    )
+
+
+def _summary(block: Block) -> str:
+    label = rf"\noindent\textbf{{{latex_line(block['label'])}}}\quad"
+    return _environment("quote", label, latex_line(block["text"]))
+
+
+def _heading(block: Block) -> str:
+    return rf"\{'sub' * (block['level'] - 1)}section{{{latex_line(block['text'])}}}"
+
+
+def _list(block: Block) -> str:
+    return _environment("enumerate", *(rf"\item {latex_line(line)}" for line in block["entries"]))
+
+
+def _equation(block: Block) -> str:
+    lines = block["equation"].lines
+    formula = _environment("aligned", " \\\\\n".join(lines))
+    if len(lines) == 1:
+        formula = lines[0].replace("&", "")
+    return _environment("equation", formula, options=rf"\label{{{block['label'].target}}}")
+
+
+def _figure(block: Block) -> str:
+    picture = rf"\includegraphics{{{block['file']}}}"
+    return _environment("figure", r"\centering", picture, _caption(block), options="[!htbp]")
+
+
+def _algorithm(block: Block) -> str:
+    steps = []
+    for number, line in enumerate(block["lines"], start=1):
+        depth, step = indented(line)
+        text = re.sub(KEYWORDS, lambda word: rf"\textbf{{{word[0].lower()}}}", latex_line(step))
+        steps.append(rf"\step{{{number}}}{{{depth}}}{{{text}}}")
+    return _environment("algorithm", _caption(block), r"\small", *steps, r"\par")
+
+
+def _commands(block: Block) -> str:
+    lines = []
+    for entry in block["entries"]:
+        lines.append(rf"\medskip\noindent {latex_line(entry['title'])}\par\nopagebreak")
+        for command in entry["commands"]:
+            text = latex_line(command).replace("/", r"/\allowbreak{}")
+            lines.append(rf"{{\footnotesize\ttfamily\raggedright\hangindent 2em {text}\par}}")
+    return "\n".join(lines)
+
+
+_WRITERS: dict[str, Callable[[Block], str]] = {
+    "title": _title,
+    "summary": _summary,
+    "heading": _heading,
+    "paragraph": lambda block: latex_line(block["text"]),
+    "sequel": lambda block: latex_line(block["text"]),
+    "list": _list,
+    "equation": _equation,
+    "figure": _figure,
+    "table": lambda block: to_latex(block["table"], block["label"].target).rstrip(),
+    "algorithm": _algorithm,
+    "commands": _commands,
+}
