@@ -17,7 +17,7 @@ from trajopt.tables.text import pieces
 from trajopt.tables.word import HEAVY, HEI, LIGHT, SONG, TEXT, element, write
 from trajopt.tables.word_math import display_math
 
-NUMBER_WIDTH = 32.0  # points, of the cell beside an equation
+NUMBER_WIDTH = 42.0  # points, of the cell beside an equation
 STYLES = {  # the Chinese font, the size, and the space above and below; in points
     "Title": (HEI, 18, (0, 8)),
     "Subtitle": (SONG, 13, (0, 12)),
@@ -131,7 +131,8 @@ def _equation(document: Document, block: Block) -> None:
 
 def _figure(document: Document, block: Block, picture: bytes) -> None:
     paragraph = document.add_paragraph(style="Figure")
-    paragraph.add_run().add_picture(io.BytesIO(picture))
+    shape = paragraph.add_run().add_picture(io.BytesIO(picture))
+    shape._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would add a margin
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
     paragraph.paragraph_format.keep_with_next = True
     caption = document.add_paragraph(style="Caption")

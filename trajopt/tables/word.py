@@ -13,7 +13,6 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt
-from docx.table import Table as Grid
 from docx.text.paragraph import Paragraph
 
 from trajopt.tables.notation import parse, spans
@@ -79,9 +78,9 @@ def set_style(
     return style
 
 
-def add_grid(document: Document, widths: Sequence[float], ruled: bool = False) -> Grid:
+def add_grid(document: Document, widths: Sequence[float], ruled: bool = False) -> Any:
     """Add a table with no rows yet, whose columns have these widths in points."""
-    grid: Grid = document.add_table(0, len(widths))
+    grid = document.add_table(0, len(widths))
     grid.alignment, grid.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = Pt(width)

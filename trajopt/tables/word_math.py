@@ -1,6 +1,7 @@
 """Mathematics as Word's own editable equations (Office Math Markup)."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 from typing import Any
 
 from docx.oxml import OxmlElement
@@ -14,7 +15,7 @@ _SCRIPTS = {"_": "sub", "^": "sup"}
 _LARGE = ("∫", "∑")
 _AFTER_A_TERM = ("+", "-", "=", ",", "≤", "≥")  # where the operand of a large operator ends
 _LOOKS = {"mathrm": {"sty": "p"}, "operatorname": {"sty": "p"}, "boldsymbol": {"sty": "bi"}}
-_LOOKS["mathcal"] = {"scr": "script", "sty": "p"}
+_SCRIPT = str.maketrans(ascii_uppercase, "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵")
 
 Look = dict[str, str]
 
@@ -78,7 +79,9 @@ def _node(node: Node, look: Look) -> list[Any]:
     if text in FUNCTIONS:
         return [_run(text + _GAPS[","], {"sty": "p"})]
     if text in SPACES:
-        return [_run(_GAPS[text], {})]
+        return [_run(_GAPS[text], {"nor": "1"})]
+    if text == "mathcal":
+        return [_run(inner.text.translate(_SCRIPT), {"sty": "p"}) for inner in arguments[0]]
     if text in _LOOKS:
         if all(not inner.command for inner in arguments[0]):
             return [_run("".join(inner.text for inner in arguments[0]), _LOOKS[text])]
