@@ -42,6 +42,7 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
         elif routes:
             destination = np.array(option.destination)
             length = max(length, routes.distance(destination, arrival))
+        length = max(length, _through_waypoints(scenario, arrival))
         # With rear steering the rear axle also moves sideways, which adds nothing to the length.
         length = max(length * math.cos(car.slip(car.max_steering)), turn * car.turning_radius)
         bounds[slot.name] = (
@@ -50,6 +51,15 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
             else None
         )
     return bounds
+
+
+def _through_waypoints(scenario: Scenario, arrival: shapely.Polygon) -> float:
+    """The sum of the straight gaps from the start to each waypoint in turn, and on to `arrival`."""
+    total, place, radius = 0.0, (0.0, 0.0), 0.0
+    for area in (waypoint.area for waypoint in scenario.waypoints):
+        total += max(0.0, math.dist(place, area.destination) - radius - area.position_tolerance)
+        place, radius = area.destination, area.position_tolerance
+    return total + max(0.0, float(arrival.distance(shapely.Point(place))) - radius)
 
 
 def _top_speed(scenario: Scenario, space: shapely.Polygon) -> float:
@@ -78,7 +88,7 @@ def _least_cost(
     durations = quickest * np.geomspace(1, 1e3, 4000)
     steered = turn * car.turning_radius * car.max_steering / top_speed
     effort = cost.weight("steering") * steered**2 / durations
-    if scenario.start_speed == 0:
+    if not (scenario.start_speed or scenario.start_acceleration):
         effort += cost.weight("acceleration") * 12 * length**2 / durations**3
         effort += cost.weight("jerk") * 720 * length**2 / durations**5
     # Effort falls as T grows, so pair each duration with the effort of the next.

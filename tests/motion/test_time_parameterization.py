@@ -7,7 +7,8 @@ from tests.support.motions import CAR, ORIGIN, corners
 from trajopt.core.geometry import Pose
 from trajopt.core.path import Path, Segment
 from trajopt.curves import reeds_shepp
-from trajopt.motion.time_parameterization import braking_distance, time_path
+from trajopt.motion.speed_profile import braking_distance, departure
+from trajopt.motion.time_parameterization import time_path
 from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario, Zone
 from trajopt.verification import verify_trajectory
@@ -37,6 +38,7 @@ def test_any_curve_is_timed_within_every_limit(car):
 @pytest.mark.parametrize("car", [CAR, replace(CAR, max_jerk=2.0)])
 @pytest.mark.parametrize("speed", [2.0, 0.01, -1.5])
 def test_a_moving_car_stops_within_its_braking_distance(car, speed):
-    path = Path(ORIGIN, (Segment(braking_distance(car, speed), 0),))
-    scenario = Scenario(car, ORIGIN, PoseGoal(path.end), 0, start_speed=speed)
+    scenario = Scenario(car, ORIGIN, PoseGoal(ORIGIN), 0, start_speed=speed)
+    path = Path(ORIGIN, (Segment(braking_distance(scenario, departure(scenario, True)), 0),))
+    scenario = replace(scenario, goal=PoseGoal(path.end))
     assert verify_trajectory(scenario, time_path(scenario, path)).failures == ()

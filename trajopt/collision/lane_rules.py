@@ -16,14 +16,14 @@ HALVINGS = 10  # of a step, to find where one lane ends and the next begins
 
 
 class LaneRules(NamedTuple):
-    """A row for each lane, from its start; and the disc in which the car moves freely.
+    """A row for each lane, from its start; and the discs in which the car moves freely.
 
+    `centres` (n, 2) has the goal's disc first.
     Arcs are those of a point that is `pivot` metres ahead of the rear axle.
     """
 
     lanes: Array
-    centre_x: float
-    centre_y: float
+    centres: Array
     radius: float
     step: float
     pivot: float
@@ -37,10 +37,10 @@ def build_lane_rules(scenario: Scenario) -> LaneRules:
         for lane in scenario.lanes
     ]
     lanes = np.array(rows, dtype=float).reshape(-1, ONE_WAY + 1)
-    x, y = map(float, scenario.destination)
+    centres = np.array([scenario.destination, *scenario.start_centres], dtype=float)
     car = scenario.car
     return LaneRules(
-        lanes, x, y, float(scenario.manoeuvring_distance), car.wheelbase / 30, car.pivot
+        lanes, centres, float(scenario.manoeuvring_distance), car.wheelbase / 30, car.pivot
     )
 
 
@@ -57,16 +57,16 @@ def lane_allows(lane: Array, pose: Pose, gear: float) -> bool:
 
 
 @kernel
-def in_disc(lane_rules: LaneRules, pose: Pose) -> bool:
-    return (
-        math.hypot(pose.x - lane_rules.centre_x, pose.y - lane_rules.centre_y) <= lane_rules.radius
-    )
+def in_disc(lane_rules: LaneRules, disc: int, pose: Pose) -> bool:
+    x, y = lane_rules.centres[disc, X], lane_rules.centres[disc, Y]
+    return math.hypot(pose.x - x, pose.y - y) <= lane_rules.radius
 
 
 @kernel
 def may_drive(lane_rules: LaneRules, pose: Pose, gear: float) -> bool:
-    if in_disc(lane_rules, pose):
-        return True
+    for disc in range(len(lane_rules.centres)):
+        if in_disc(lane_rules, disc, pose):
+            return True
     for row in range(len(lane_rules.lanes)):
         if lane_allows(lane_rules.lanes[row], pose, gear):
             return True
@@ -75,9 +75,10 @@ def may_drive(lane_rules: LaneRules, pose: Pose, gear: float) -> bool:
 
 @kernel
 def _one_region_allows(lane_rules: LaneRules, first: Pose, last: Pose, gear: float) -> bool:
-    """Whether the disc, or a single lane, holds both poses, and so the short step between them."""
-    if in_disc(lane_rules, first) and in_disc(lane_rules, last):
-        return True
+    """Whether a single disc or lane holds both poses, and so the short step between them."""
+    for disc in range(len(lane_rules.centres)):
+        if in_disc(lane_rules, disc, first) and in_disc(lane_rules, disc, last):
+            return True
     for lane in lane_rules.lanes:
         if lane_allows(lane, first, gear) and lane_allows(lane, last, gear):
             return True

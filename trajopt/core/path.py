@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -78,6 +78,19 @@ class Path:
     @property
     def end(self) -> Pose:
         return self.joints[-1]
+
+    def split(self, distances: Iterable[float]) -> Self:
+        """The same path, with a joint at each of these distances (m) from its start."""
+        segments = list(self.segments)
+        for distance in distances:
+            for index, (length, curvature) in enumerate(segments):
+                if 1e-6 < distance < abs(length) - 1e-6:
+                    first = math.copysign(distance, length)
+                    parts = Segment(first, curvature), Segment(length - first, curvature)
+                    segments[index : index + 1] = parts
+                    break
+                distance -= abs(length)
+        return replace(self, segments=tuple(segments))
 
     def sample(self, step: float) -> Array:
         """Poses (n, 3) at most `step` metres apart, with every joint and both ends."""

@@ -1,7 +1,7 @@
 """One simulated run, and how it is judged."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from trajopt.curves.textbook import seen_from
 from trajopt.driving.contact import FAR, Contact, ContactMonitor, describe
 from trajopt.driving.tuning import HEADING_TOLERANCE, POSITION_TOLERANCE
 from trajopt.motion.metrics import rest_speed
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 
 Outcome: TypeAlias = Literal["parked", "contact", "missed"]
@@ -78,5 +79,23 @@ def _is_in_place(scenario: Scenario, pose: Pose) -> bool:
     for slot in scenario.local.goal.slots:
         corners = scenario.car.outlines(seen_from(Pose(slot.x, slot.y, slot.heading), pose))
         return bool((np.abs(corners) <= (slot.length / 2, slot.width / 2)).all())
-    x, y, turned = seen_from(scenario.local.goal_pose, pose)
-    return math.hypot(x, y) <= POSITION_TOLERANCE and abs(turned) <= HEADING_TOLERANCE
+    goal = scenario.local.goal
+    return isinstance(goal, PoseGoal) and bool(_widened(goal).holds(*pose))
+
+
+def passes_waypoints(scenario: Scenario, rows: Array) -> bool:
+    """Tell whether recorded rows come near enough to each waypoint, in order."""
+    for waypoint in scenario.local.waypoints:
+        inside = np.flatnonzero(_widened(waypoint.area).holds(*rows[:, 1:4].T))
+        if not len(inside):
+            return False
+        rows = rows[inside[0] :]
+    return True
+
+
+def _widened(area: PoseGoal) -> PoseGoal:
+    return replace(
+        area,
+        position_tolerance=area.position_tolerance + POSITION_TOLERANCE,
+        heading_tolerance=area.heading_tolerance + HEADING_TOLERANCE,
+    )

@@ -62,7 +62,9 @@ class Lanes:
 
     def _arrival(self, goal: SingleGoal) -> shapely.Polygon:
         if isinstance(goal, PoseGoal):
-            return shapely.Point(goal.destination).buffer(SLACK, cap_style="square")
+            return shapely.Point(goal.destination).buffer(
+                goal.position_tolerance + SLACK, cap_style="square"
+            )
         return arrival_area(self._site.scenario, goal)
 
 

@@ -36,7 +36,9 @@ class Site:
     def ending(self, goal: SingleGoal) -> BaseGeometry:
         """Holds every place where the centre may end."""
         if isinstance(goal, PoseGoal):
-            return self.centre_at(goal.pose)
+            swing = 2 * math.hypot(*self.centre) * math.sin(goal.heading_tolerance / 2)
+            reach, centre = goal.position_tolerance + swing, self.centre_at(goal.pose)
+            return centre.buffer(1.01 * reach) if reach else centre  # a buffer cuts its arcs short
         slot = shapely.Polygon(goal.slot.corners)
         return slot.buffer(self.slack(0) - goal.margin - self.radius, join_style="mitre")
 

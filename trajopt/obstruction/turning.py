@@ -17,7 +17,7 @@ from shapely.geometry.base import BaseGeometry
 from trajopt.core.diagnostics import Obstruction
 from trajopt.core.geometry import place, wrap
 from trajopt.obstruction.site import Site
-from trajopt.scene.goals import SingleGoal
+from trajopt.scene.goals import PoseGoal, SingleGoal
 from trajopt.scene.surroundings import blocked_area
 from trajopt.verification.tolerances import ANGLE
 
@@ -48,7 +48,7 @@ class Turning:
 
     def obstruction(self, goal: SingleGoal) -> Obstruction | None:
         site, ending = self._site, self._site.ending(goal)
-        heading = goal.target(site.scenario.car).theta
+        heading = goal.pose.theta if isinstance(goal, PoseGoal) else goal.slot.heading
         play = goal.heading_tolerance
         last = set(self._rooms_at(ending, heading, play))
         reached = []

@@ -13,15 +13,20 @@ from trajopt.optimization import tuning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import states_of
 
-OFF_LANE = -1
+OFF_LANE = -1  # in the goal's manoeuvring disc; one less is the start's
 
 
 class Stage(NamedTuple):
-    """A stretch with its own duration and one set of rules. `gear` is 1 forward, -1 in reverse."""
+    """A stretch with its own duration and one set of rules. `gear` is 1 forward, -1 in reverse.
+
+    `passed` counts the waypoints behind it. While `settling`, the start's acceleration fades.
+    """
 
     gear: int
     top_speed: float
     lane: int = OFF_LANE
+    passed: int = 0
+    settling: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +86,11 @@ class Iterate:
         """The gear of each phase, such as "FRF"."""
         first = "FR" if self.gear[0] > 0 else "RF"
         return (first * len(self.phase_lengths))[: len(self.phase_lengths)]
+
+    def waypoint_knot(self, index: int) -> int:
+        """The knot at which the car passes a waypoint."""
+        passed = np.array([stage.passed for stage in self.stages])[self.stage]
+        return int(np.searchsorted(passed, index, side="right"))
 
     def word(self, car: Car) -> Array:
         """The motion as a path of arcs (n, 2): a length and a curvature for each interval."""

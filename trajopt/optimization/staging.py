@@ -1,11 +1,14 @@
-"""Cutting a motion into stages, wherever its gear, speed zone or lane changes."""
+"""Cutting a motion into stages, wherever its gear, speed zone or lane changes.
+
+A stage also ends at each waypoint.
+"""
 
 import numpy as np
 import shapely
 
 from trajopt.collision.lane_rules import HALVINGS, LaneRules, build_lane_rules, in_disc, lane_allows
 from trajopt.core.columns import Columns
-from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, Pose, wrap
 from trajopt.core.jit import kernel
 from trajopt.optimization import tuning
 from trajopt.optimization.iterate import OFF_LANE, Iterate, Stage
@@ -14,14 +17,72 @@ from trajopt.scene.scenario import Scenario
 
 def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iterate:
     """Make an iterate from closely spaced knots, and the gear of each interval."""
+    if speed := scenario.single_goal.speed:
+        gear = np.append(gear[:-1], 1 if speed > 0 else -1)
+    settled = _settling_time(scenario)
+    if 0 < settled < t[-1] and np.abs(t - settled).min() > 1e-9:
+        before = int(np.searchsorted(t, settled)) - 1
+        row = [np.interp(settled, t, column) for column in states.table.T]
+        states = states.holding(np.insert(states.table, before + 1, row, axis=0))
+        t, gear = np.insert(t, before + 1, settled), np.insert(gear, before, gear[before])
     lane = np.full(len(gear), OFF_LANE)
     if scenario.lanes:
         t, states, gear, allowed = _split_between_lanes(scenario, t, states, gear)
-        lane = _choose_lanes(allowed)
-    rules = np.column_stack([gear, _top_speeds(scenario, states, gear), lane])
+        discs = 1 + len(scenario.start_centres)
+        lane = _choose_lanes(allowed) - discs
+    rules = np.column_stack(
+        [
+            gear,
+            _top_speeds(scenario, states, gear),
+            lane,
+            _passed(scenario, states),
+            t[1:] < settled + 1e-9,
+        ]
+    )
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
-    stages = tuple(Stage(int(g), speed, int(n)) for g, speed, n in rules[changes].tolist())
+    stages = tuple(
+        Stage(int(g), top, int(n), int(passed), bool(settling))
+        for g, top, n, passed, settling in rules[changes].tolist()
+    )
     return Iterate(t, states, np.cumsum(changes) - 1, stages)
+
+
+def _settling_time(scenario: Scenario) -> float:
+    """How long the start's acceleration takes to fall to zero, if the speed then nears a limit.
+
+    The speed can only touch its limit at a knot, so that instant must end a stage. Otherwise 0.
+    """
+    car, a = scenario.car, scenario.start_acceleration
+    if not (a and car.max_jerk):
+        return 0.0
+    change = a * abs(a) / (2 * car.max_jerk)
+    limits = np.array([0, car.max_speed, -car.max_reverse_speed])
+    room = (limits - scenario.start_speed) / change
+    return abs(a) / car.max_jerk if ((room > 0.99) & (room < 2)).any() else 0.0
+
+
+def _passed(scenario: Scenario, states: Columns) -> Indices:
+    """For each interval, how many waypoints lie behind it.
+
+    The waypoints get the knots, in order, that miss them least in all. So a loop that comes by one
+    place twice passes it at the right visit.
+    """
+    car, count = scenario.car, len(states) - 1
+    totals = [np.zeros(count)]
+    for waypoint in scenario.waypoints:
+        area, knots = waypoint.area, states[:-1]
+        away = np.hypot(knots.x - area.pose.x, knots.y - area.pose.y)
+        askew = np.abs(wrap(knots.theta - area.pose.theta)) - area.heading_tolerance
+        miss = np.maximum(away - area.position_tolerance, 0) + car.wheelbase * np.maximum(askew, 0)
+        miss += 1e-3 * away + waypoint.stop * car.wheelbase * np.abs(knots.v) / car.max_speed / 10
+        at_start = area.holds(*scenario.start) and not (waypoint.stop and scenario.start_speed)
+        miss[0] = 0 if at_start else np.inf
+        totals.append(np.minimum.accumulate(totals[-1]) + miss)
+    passed, knot = np.zeros(count, np.int64), count
+    for total in reversed(totals[1:]):
+        knot = int(total[: knot + 1].argmin())
+        passed[knot:] += 1
+    return passed
 
 
 def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:
@@ -43,7 +104,7 @@ def _split_between_lanes(
 ) -> tuple[Array, Columns, Indices, np.ndarray]:
     """Halve each interval that no single lane holds, so that even a very short lane gets one.
 
-    Also gives, for each interval, whether the manoeuvring disc and each lane hold it.
+    Also gives, for each interval, whether each manoeuvring disc and each lane hold it.
     """
     lane_rules = build_lane_rules(scenario)
     for halvings in range(HALVINGS + 1):
@@ -66,13 +127,15 @@ def _with_middles(knots: Array, intervals: Indices) -> Array:
 
 @kernel
 def _regions(lane_rules: LaneRules, poses: Array, gear: Indices) -> np.ndarray:
-    """Whether the manoeuvring disc (column 0) and each lane allow each pose in its gear."""
-    allowed = np.empty((len(poses), 1 + len(lane_rules.lanes)), np.bool_)
+    """Whether each manoeuvring disc, the goal's last, and each lane allow each pose in its gear."""
+    discs = len(lane_rules.centres)
+    allowed = np.empty((len(poses), discs + len(lane_rules.lanes)), np.bool_)
     for row in range(len(poses)):
         pose = Pose(poses[row, 0], poses[row, 1], poses[row, 2])
-        allowed[row, 0] = in_disc(lane_rules, pose)
+        for disc in range(discs):
+            allowed[row, discs - 1 - disc] = in_disc(lane_rules, disc, pose)
         for lane in range(len(lane_rules.lanes)):
-            allowed[row, 1 + lane] = lane_allows(lane_rules.lanes[lane], pose, float(gear[row]))
+            allowed[row, discs + lane] = lane_allows(lane_rules.lanes[lane], pose, float(gear[row]))
     return allowed
 
 
@@ -88,5 +151,5 @@ def _choose_lanes(allowed: np.ndarray) -> Indices:
     while end > 0:
         region = held_from[end - 1].argmin()
         first = held_from[end - 1, region]
-        chosen[first:end], end = OFF_LANE + region, first
+        chosen[first:end], end = region, first
     return chosen

@@ -14,12 +14,14 @@ from trajopt.core.geometry import Array, Indices, Pose, wrap
 from trajopt.core.path import Path, Segment
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.cost_heuristic import CostModel, phase_seconds
+from trajopt.motion.speed_profile import braking_distance, departure
 from trajopt.optimization.iterate import Iterate, blank_states
 from trajopt.optimization.staging import staged
-from trajopt.scene.goals import SlotGoal
+from trajopt.scene.goals import PoseGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
 
 SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
+BRIEF = 0.01  # s; a first phase that is over sooner than this gets no stage
 
 
 def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
@@ -31,10 +33,20 @@ def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
     start.v[:] = scenario.start_speed
     times, rows = [np.zeros(1)], [start.table]
     gears: list[int] = []
-    for forward, run in itertools.groupby(path.segments, lambda segment: segment.length > 0):
+    leaving = departure(scenario, continuous=True)
+    runs = itertools.groupby(path.segments, lambda segment: segment.length > 0)
+    for number, (forward, run) in enumerate(runs):
         phase, gear = replace(path, start=pose, segments=tuple(run)), 1 if forward else -1
         first_speed = 0.0 if gears else abs(scenario.start_speed)
-        seconds, states = _drive_phase(scenario, cost_model, phase, gear, first_speed)
+        last_speed = abs(scenario.single_goal.speed) * (number == path.gear_changes)
+        seconds, states = _drive_phase(scenario, cost_model, phase, gear, first_speed, last_speed)
+        if number == 0 and leaving.acceleration:  # the start decides how long a short phase takes
+            if leaving.overrun * gear > 0 and phase.length < 2 * abs(leaving.overrun):
+                if leaving.seconds < BRIEF and path.gear_changes:
+                    continue
+                seconds *= leaving.seconds / seconds.sum()
+            elif first_speed and phase.length < 1.5 * abs(braking_distance(scenario, leaving)):
+                seconds *= min(1, 3 * phase.length / first_speed / seconds.sum())
         times.append(times[-1][-1] + np.cumsum(seconds))
         rows.append(states.table)
         gears += [gear] * len(seconds)
@@ -55,6 +67,8 @@ def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
     last = np.array([x, y, wrap(theta)])
     if isinstance(scenario.goal, SlotGoal) and math.hypot(x, y) < scenario.goal.slot.width / 2:
         last[:] = 0  # anywhere in the slot will do
+    if isinstance(scenario.goal, PoseGoal) and scenario.goal.holds(*poses[-1]):
+        last[:] = 0
     _set_poses(states, poses + first + (last - first) * (t / t[-1])[:, None])
     gear = gears_of(trajectory.v[1:] + trajectory.v[:-1])
     return _slowed(staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear)))
@@ -88,7 +102,12 @@ def _set_poses(states: Columns, poses: Array) -> None:
 
 
 def _drive_phase(
-    scenario: Scenario, cost_model: CostModel, phase: Path, gear: int, first_speed: float
+    scenario: Scenario,
+    cost_model: CostModel,
+    phase: Path,
+    gear: int,
+    first_speed: float,
+    last_speed: float,
 ) -> tuple[Array, Columns]:
     """The time of each small step along a phase, and the state at its end."""
     car = scenario.car
@@ -98,7 +117,7 @@ def _drive_phase(
     steps, steering = np.abs(lengths) / counts, car.steering_for(curvatures)
     driven = np.append(0.0, np.cumsum(np.repeat(steps, counts)))
     rising = np.sqrt(first_speed**2 + 2 * cost_model.acceleration * driven)
-    falling = np.sqrt(2 * cost_model.acceleration * (driven[-1] - driven))
+    falling = np.sqrt(last_speed**2 + 2 * cost_model.acceleration * (driven[-1] - driven))
     top = cost_model.forward_speed if gear > 0 else cost_model.reverse_speed
     speed = np.minimum(np.minimum(rising, falling), top)
     seconds = np.diff(driven) / np.maximum((speed[1:] + speed[:-1]) / 2, 1e-9)

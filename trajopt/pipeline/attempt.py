@@ -1,5 +1,6 @@
 """The stages for one goal, in their order: search, optimize, verify."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.planning import search
 from trajopt.problem.problem import Problem
 from trajopt.result import Result, Status
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import verify_trajectory
 
@@ -69,11 +71,10 @@ class Attempt:
 
     def standing_still(self) -> Trajectory | None:
         """Give the trajectory that stands still, if the car is parked already."""
-        start, goal = self.scenario.start, self.scenario.goal_pose
-        if (
-            self.scenario.start_speed
-            or abs(complex(start.x - goal.x, start.y - goal.y)) > self.scenario.car.length
-        ):
+        scenario, start = self.scenario, self.scenario.start
+        goal, reach = scenario.single_goal, scenario.car.length
+        reach += goal.position_tolerance if isinstance(goal, PoseGoal) else reach
+        if scenario.start_speed or math.dist(start[:2], goal.destination) > reach:
             return None
         resting = self.timed_path(Path(start, ()))
         return resting if self.passes(resting) else None

@@ -13,6 +13,7 @@ from trajopt.planning.planners.rrt import rrt, rrt_connect
 from trajopt.planning.planners.rrt_star import rrt_star
 from trajopt.planning.planners.textbook import geometric
 from trajopt.planning.space import Query, build_query
+from trajopt.planning.waypoints import through_waypoints
 from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario
 
@@ -40,4 +41,10 @@ def search(
     Until it has a path, the planner asks `is_impossible` now and then, and stops at a yes.
     """
     query = replace(build_query(scenario, cost, deadline), is_impossible=is_impossible)
-    return PLANNERS[settings.planner](query, settings)
+    planner = PLANNERS[settings.planner]
+    if planner is geometric and (scenario.waypoints or scenario.single_goal.speed):
+        reason = "the textbook manoeuvre has no waypoints and ends at rest: use another planner"
+        return Search(settings.planner, (), 0, failure=reason)
+    if scenario.waypoints:
+        return through_waypoints(query, lambda leg: planner(leg, settings))
+    return planner(query, settings)

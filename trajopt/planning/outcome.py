@@ -34,7 +34,11 @@ def report(
             f"{planner} found no path{within} in {iterations:,} iterations. One may still exist: "
             "try another planner or seed, a larger search.max_iterations, or a smaller clearance"
         )
-        if planner in _TREE_PLANNERS and (nearest := _nearest_pose(scenario, placed)):
+        if (
+            planner in _TREE_PLANNERS
+            and not scenario.waypoints
+            and (nearest := _nearest_pose(scenario, placed))
+        ):
             failure += (
                 f". The search came within {nearest.distance:.3g} m and "
                 f"{math.degrees(nearest.angle):.0f}° of the goal, at "

@@ -36,7 +36,7 @@ class Sampler:
         return self._onto_lanes(poses) if query.scenario.lanes else poses
 
     def _onto_lanes(self, poses: Array) -> Array:
-        """Half along the lanes, and half in the disc where the car moves freely."""
+        """Half along the lanes, and half in the discs where the car moves freely."""
         scenario, lane_rules, count = self.query.scenario, self.query.space.lane_rules, len(poses)
         x, y, heading, length, half_width, one_way = lane_rules.lanes.T
         lane = self.random.choice(len(x), count, p=length / length.sum())
@@ -44,7 +44,7 @@ class Sampler:
         offset = along * length[lane] + 1j * (2 * across - 1) * half_width[lane]
         on_lane = x[lane] + 1j * y[lane] + offset * np.exp(1j * heading[lane])
         radius = min(lane_rules.radius, 2 * (scenario.car.turning_radius + scenario.car.length))
-        in_disc = complex(lane_rules.centre_x, lane_rules.centre_y)
+        in_disc = np.resize(lane_rules.centres @ [1, 1j], count)
         spot = in_disc + radius * np.sqrt(along) * np.exp(1j * math.tau * across)
         # Some face against the arrow: a lane may also be followed in reverse.
         flipped = turn < np.where(one_way[lane], 0.1, 0.5)

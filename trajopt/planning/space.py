@@ -22,8 +22,9 @@ from trajopt.core.jit import kernel
 from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
+from trajopt.curves.reeds_shepp_words import find_words, word_buffer
 from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for
-from trajopt.motion.time_parameterization import braking_distance
+from trajopt.motion.speed_profile import braking_distance, departure, run_up_distance
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import pivot
 
@@ -32,7 +33,10 @@ SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the 
 # costs lean slightly one way, nearly equal counts as equal, and free lengths come in whole ticks.
 TIE_BREAK, CHEAPER = 1e-4, 1 - 1e-7
 TICKS_PER_RADIUS = 1400 * math.sqrt(2)  # irrational, so that no move ends on the edge of a cell
+MOST_GOALS = 24  # poses that stand for a goal with tolerances
+RUN_UP_SHARES = (1.0, 0.5, 0.25, 0.1, 0.0)  # of the way to the goal's speed; the first that fits
 LIMITED_GEAR_WEIGHT = 4  # how much dearer a gear change is when their number is limited
+NO_SEGMENT = Segment(0.0, 0.0)
 
 
 class PathWeights(NamedTuple):
@@ -64,7 +68,9 @@ class Space(NamedTuple):
 class Query:
     """A search from `start` to any of `goals`: poses of the pivot in the local scenario.
 
-    A car that is already moving first brakes along `lead_in`, which ends at `start`.
+    A car that is already moving first brakes along `lead_in`, which ends at `start`. Any
+    segments before that are `driven`. If the goal has a speed, the car gains it along `lead_out`,
+    which begins at one of `goals`.
     """
 
     scenario: Scenario
@@ -76,6 +82,8 @@ class Query:
     deadline: Deadline
     saves_gear_changes: bool  # whether fewer gear changes come before a lower cost
     is_impossible: Callable[[], bool] = lambda: False
+    driven: tuple[Segment, ...] = ()
+    lead_out: Segment = NO_SEGMENT
 
     def should_give_up(self) -> bool:
         """For a planner that has no path yet: the time is up, or it is proved that none exists."""
@@ -83,7 +91,8 @@ class Query:
 
     def path(self, word: Array) -> Path:
         """A word that begins at `start`, as a whole path in the problem's coordinates."""
-        return self.scenario.car.path(self.scenario.start, [self.lead_in, *word.tolist()])
+        segments = [*self.driven, self.lead_in, *word.tolist(), self.lead_out]
+        return self.scenario.car.path(self.scenario.start, segments)
 
     def allows(self, path: Path) -> bool:
         limit = self.scenario.max_gear_changes
@@ -121,12 +130,48 @@ def build_query(
         frame,
         mirror_sign,
     )
-    lead_in = _lead_in(scenario, safety_margin)
-    goals = tuple(goal for goal, clearance in clearances.items() if clearance >= distance)
-    braked = ahead(car.path(scenario.local.start, [lead_in]).end, car.pivot)
+    overrun, lead_in = _lead_in(scenario, cost, safety_margin)
+    lead_out, goals = _lead_out(scenario, space, clear_poses(space, aims))
+    braked = ahead(car.path(scenario.local.start, [overrun, lead_in]).end, car.pivot)
+    if len(goals) > MOST_GOALS:
+        goals = spread(
+            sorted(goals, key=lambda goal: _direct_cost(space, braked, goal)), car.length
+        )
     return Query(
-        scenario, space, cost_model, lead_in, braked, goals, deadline or Deadline(), saving
+        scenario,
+        space,
+        cost_model,
+        lead_in,
+        braked,
+        tuple(goals),
+        deadline or Deadline(),
+        saving,
+        driven=(overrun,),
+        lead_out=lead_out,
     )
+
+
+def clear_poses(space: Space, poses: list[Pose]) -> list[Pose]:
+    """Those of the poses that the search can reach without coming too near to anything."""
+    return [p for p in poses if clearance_at(space.world, p) >= space.safety_margin.distance]
+
+
+def spread(poses: list[Pose], size: float) -> list[Pose]:
+    """At most `MOST_GOALS` poses: the first, and then always the least like those taken so far.
+
+    A turn of one radian counts like a move of `size` metres.
+    """
+    x, y, theta = np.array(poses).T
+    points = np.column_stack([x, y, size * np.cos(theta), size * np.sin(theta)])
+    taken, gaps = [], np.full(len(poses), np.inf)
+    for _ in range(min(MOST_GOALS, len(poses))):
+        taken.append(int(gaps.round(6).argmax()))
+        gaps = np.minimum(gaps, np.linalg.norm(points - points[taken[-1]], axis=1))
+    return [poses[index] for index in taken]
+
+
+def _direct_cost(space: Space, first: Pose, last: Pose) -> float:
+    return float(costed_curves(space, first, last)[1].min(initial=np.inf))
 
 
 def ahead(pose: Pose, metres: float) -> Pose:
@@ -162,14 +207,28 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
     return PathWeights(reverse_metre / metre, gear_change, full_lock)
 
 
-def _lead_in(scenario: Scenario, safety_margin: SafetyMargin) -> Segment:
-    """The arc of braking with the wheels held. It ends early before an obstacle, to swerve."""
+def _lead_in(
+    scenario: Scenario, cost: Cost, safety_margin: SafetyMargin
+) -> tuple[Segment, Segment]:
+    """Any overrun, and the arc of braking with the wheels held, cut short before an obstacle."""
     car, steering = scenario.car, scenario.start_steering
     curvature, shift = float(car.curvature(steering)), pivot(car.model, steering)
     world, start = build_world(scenario).about(shift), ahead(scenario.local.start, shift)
-    length = braking_distance(car, scenario.start_speed)
+    leaving = departure(scenario, cost.needs_continuous_acceleration(car))
+    length, start = braking_distance(scenario, leaving), advance(start, leaving.overrun, curvature)
     free = free_distance(world, safety_margin, start, length, curvature)
-    return Segment(length if free == abs(length) else math.copysign(free / 10, length), curvature)
+    length = length if free == abs(length) else math.copysign(free / 10, length)
+    return Segment(leaving.overrun, curvature), Segment(length, curvature)
+
+
+def _lead_out(scenario: Scenario, space: Space, goals: list[Pose]) -> tuple[Segment, list[Pose]]:
+    """The straight run up to the goal's speed, and the poses from which it leads to `goals`."""
+    for share in RUN_UP_SHARES if scenario.single_goal.speed else ():
+        run_up = Segment(share * run_up_distance(scenario), 0.0)
+        firsts = clear_poses(space, [ahead(goal, -run_up.length) for goal in goals])
+        if firsts := [first for first in firsts if is_clear(space, first, np.array([run_up]))]:
+            return run_up, firsts
+    return NO_SEGMENT, goals
 
 
 @kernel
@@ -192,6 +251,16 @@ def word_cost(space: Space, word: Array) -> float:
         )
         last_length, last_lock = length, lock
     return total + path_weights.full_lock * abs(last_lock) / 2
+
+
+@kernel
+def costed_curves(space: Space, first: Pose, last: Pose) -> tuple[Array, Array]:
+    """Every word between two poses, and the cost of each."""
+    words = word_buffer()
+    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
+    for index in range(len(costs)):
+        costs[index] = word_cost(space, words[index])
+    return words[: len(costs)], costs
 
 
 @kernel

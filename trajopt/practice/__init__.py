@@ -50,6 +50,8 @@ def drive(
         NoPathFound: There is no plan to drive.
         ProblemError: An option is invalid, or the drive cannot be saved.
     """
+    if problem.scenario.goal.options[0].speed:
+        raise ProblemError("goal.speed: a simulated drive ends at rest; set it to 0")
     settings = DriveOptions.for_car(problem.scenario.car, **options)
     wanted = wanted_reserve(problem.scenario, settings)
     folder = None if folder is None else Path(folder)
@@ -144,6 +146,14 @@ def _check_teachable(problem: Problem) -> None:
                 f"vehicle.{field}: the textbook manoeuvre is for a rectangular car with fixed rear "
                 "wheels; leave this field out, or use `trajopt drive`"
             )
+    extras = {
+        "waypoints": scenario.waypoints,
+        "start.slot": scenario.start_slot,
+        "start.acceleration": scenario.start_acceleration,
+        "goal.speed": scenario.goal.speed,
+    }
+    for field in filter(extras.get, extras):
+        raise ProblemError(f"{field}: the textbook manoeuvre has none; leave it out for a lesson")
     if scenario.start_speed:
         raise ProblemError("start.speed: a lesson begins at rest; set it to 0")
     if not scenario.car.steer_at_standstill:

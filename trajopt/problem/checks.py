@@ -32,6 +32,7 @@ def check_size(scenario: Scenario) -> None:
     parts += [(mover.name, mover.poses[:, :2]) for mover in scenario.movers]
     parts += [(lane.name, np.array([lane.start, lane.end])) for lane in scenario.lanes]
     parts += [(slot_title(slot.name), np.array([[slot.x, slot.y]])) for slot in scenario.slots]
+    parts += [(point.name, np.array([point.area.destination])) for point in scenario.waypoints]
     if isinstance(scenario.goal, PoseGoal):
         parts.insert(0, ("goal", np.array([scenario.destination])))
     for name, points in parts:
@@ -147,8 +148,9 @@ def _check_motion(scenario: Scenario) -> None:
 
 
 def _may_manoeuvre(scenario: Scenario) -> bool:
-    distances = (math.hypot(*goal.destination) for goal in scenario.local.goal.options)
-    nearest = min(distances, default=math.inf)
+    local = scenario.local
+    centres = [goal.destination for goal in local.goal.options] + local.start_centres
+    nearest = min((math.hypot(*centre) for centre in centres), default=math.inf)
     return nearest <= scenario.manoeuvring_distance
 
 

@@ -9,6 +9,7 @@ import shapely
 from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.checks import ROUNDING, check_start_rules
+from trajopt.problem.route_checks import with_clear_aim
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
@@ -30,7 +31,11 @@ def find_faults(scenario: Scenario) -> list[Fault]:
         if isinstance(end, SlotGoal):
             faults += _slot_faults(scenario, around, end)
         else:
-            faults += _pose_faults(scenario, around, end.pose)
+            aim = with_clear_aim(scenario, around, end).target(scenario.car)
+            faults += _pose_faults(scenario, around, aim)
+    for waypoint in scenario.waypoints:
+        aim = with_clear_aim(scenario, around, waypoint.area).target(scenario.car)
+        faults += _pose_faults(scenario, around, aim)
     try:
         check_start_rules(scenario)
     except ProblemError:

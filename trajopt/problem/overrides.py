@@ -7,9 +7,14 @@ from pydantic import BaseModel
 
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
-from trajopt.problem.start_goal import POSE_FIELDS, GoalSlot
+from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalSlot
 
 DEFAULT_COST = "min-steering"
+
+
+def _own(form: type[BaseModel], other: type[BaseModel]) -> tuple[str, ...]:
+    return tuple(field for field in form.model_fields if field not in other.model_fields)
+
 
 # Each table's groups of fields that say the same thing in different ways.
 _FORMS: dict[str, list[list[tuple[str, ...]]]] = {
@@ -21,12 +26,12 @@ _FORMS: dict[str, list[list[tuple[str, ...]]]] = {
         ],
         [("max_steering_rate_deg",), ("max_steering_wheel_rate_deg",)],
     ],
-    "goal": [[POSE_FIELDS, tuple(GoalSlot.model_fields)]],
+    "goal": [[_own(GoalPose, GoalSlot), _own(GoalSlot, GoalPose)]],
     "car_park": [[("free",), ("occupied",)]],
 }
 _LENGTHS = ("length", "front_overhang", "rear_overhang")
 _RECTANGLE = {*_LENGTHS, "width"}
-_LISTS_OF_TABLES = ("obstacles", "zones", "rows", "lanes")
+_LISTS_OF_TABLES = ("obstacles", "zones", "waypoints", "rows", "lanes")
 
 
 def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[str, Any]:
@@ -37,7 +42,7 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
             cost = edited.get("cost", DEFAULT_COST)
             edited["cost"] = PRESETS.get(cost, cost) if isinstance(cost, str) else cost
         edited = _with_value(edited, field.split("."), value, field)
-    for table in (*_FORMS, "layout"):
+    for table in (*_FORMS, "layout", "start"):
         prefix = f"{table}."
         written = {
             field.removeprefix(prefix)
@@ -107,5 +112,9 @@ def _without_other_forms(
         stale.update([field for field in _LENGTHS if field not in written][:1])
     if table == "layout" and "kind" in written and values.get("kind") != "angled":
         stale.add("angle_deg")
+    if table == "goal" and stale & values.keys():  # both forms have it, but it belonged to the old
+        stale.add("heading_tolerance_deg")
+    if table == "start" and "slot" in written:
+        stale.update(POSE_FIELDS)
     stale.difference_update(written)
     return {field: value for field, value in values.items() if field not in stale}

@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
+import shapely
 from pydantic import Field
 
-from trajopt.core.geometry import Array
+from trajopt.core.geometry import Array, Pose
 from trajopt.errors import ProblemError
-from trajopt.problem import checks
+from trajopt.problem import checks, route_checks
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.layouts import Layout
@@ -18,6 +19,7 @@ from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
 from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
 from trajopt.problem.units import UnitName
+from trajopt.problem.waypoints import MAX_WAYPOINTS, Via
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
 from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario, Solid
@@ -42,6 +44,11 @@ class Description(Schema):
     goal: Goal = GoalSlot()
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_OBSTACLES)] = ()
     zones: Annotated[tuple[SpeedZone, ...], Field(max_length=MAX_ZONES)] = ()
+    waypoints: Annotated[tuple[Via, ...], Field(max_length=MAX_WAYPOINTS)] = ()
+
+    def in_the_aisle(self, start: Pose) -> Pose:
+        """The end of the trip that a layout's road must be long enough for."""
+        return self.goal.pose if self.start.slot and isinstance(self.goal, GoalPose) else start
 
 
 class Site(Schema):
@@ -66,8 +73,11 @@ def resolve(scene: Description) -> Scenario:
     scenario = _assemble(scene)
     checks.check_size(scenario)
     surroundings = Surroundings(scenario)
-    if not isinstance(scenario.goal, PoseGoal):
-        scenario = replace(scenario, goal=_usable(scene, scenario, scenario.goal, surroundings))
+    if isinstance(goal := scenario.goal, PoseGoal):
+        route_checks.check_goal_speed(scenario, goal)
+        scenario = replace(scenario, goal=route_checks.with_clear_aim(scenario, surroundings, goal))
+    else:
+        scenario = replace(scenario, goal=_usable(scene, scenario, goal, surroundings))
     hint = "Its x and y are those of the middle of the rear axle"
     if scene.layout:
         hint += ", and the aisle lies between y = {:.4g} and {:.4g}".format(*scene.layout.aisle)
@@ -77,6 +87,9 @@ def resolve(scene: Description) -> Scenario:
             raise ProblemError(f"{field}: the car {fault}. {hint}")
     checks.check_start_rules(scenario)
     checks.check_movers(scenario)
+    route_checks.check_start_acceleration(scenario)
+    for waypoint in scenario.waypoints:
+        route_checks.check_waypoint(scenario, surroundings, waypoint)
     return scenario
 
 
@@ -94,10 +107,11 @@ def sketch(scene: Description) -> Scenario:
 def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
     """If not `aimed`, the goal is a choice of no slots."""
     car, layout, park = scene.vehicle.car, scene.layout, scene.car_park or CarPark()
-    start = scene.start.pose(layout.start(car) if layout else None)
     boundary = None if scene.boundary is None else ring(scene.boundary)
     solids = solids_of(scene.obstacles)
     slots = park.slots_about(_target_slot(scene, park) if aimed else None)
+    start, own_slot = _start(scene, park, slots)
+    slots = tuple(own_slot if own_slot and slot.name == own_slot.name else slot for slot in slots)
     if layout:
         if boundary is not None:
             raise ProblemError(
@@ -106,8 +120,8 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
             )
         if slots:
             raise ProblemError("car_park.rows: a [layout] has its own slot; leave one of them out")
-        boundary, slots = layout.boundary(car, start), (layout.slot,)
-        solids += layout.solids(car, start)
+        boundary, slots = layout.boundary(car, scene.in_the_aisle(start)), (layout.slot,)
+        solids += layout.solids(car, scene.in_the_aisle(start))
     solids += [
         parked_car(f"the car in slot {slot.name}", car, slot.centred(car))
         for slot in slots
@@ -126,12 +140,47 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         movers=movers_of(scene.obstacles),
         start_speed=scene.start.speed,
         start_steering=math.radians(scene.start.steering_deg),
+        start_acceleration=scene.start.acceleration,
+        start_slot=own_slot,
+        waypoints=tuple(via.waypoint(f"waypoints.{n}") for n, via in enumerate(scene.waypoints)),
         max_gear_changes=scene.max_gear_changes,
         slots=slots,
         zones=tuple(item.zone(f"zones.{index}") for index, item in enumerate(scene.zones)),
         lanes=lanes,
         manoeuvring_distance=park.manoeuvring_distance if lanes else 0.0,
     )
+
+
+def _start(scene: Description, park: CarPark, slots: tuple[Slot, ...]) -> tuple[Pose, Slot | None]:
+    """The start's pose, and its slot if it has one. No other car is parked in that."""
+    car, layout, start = scene.vehicle.car, scene.layout, scene.start
+    if start.slot is None:
+        return start.pose(layout.start(car) if layout else None), None
+    if layout:
+        if start.slot is not True:
+            raise ProblemError("start.slot: a [layout] has only one slot; write slot = true")
+        if isinstance(scene.goal, GoalSlot) and not scene.waypoints:
+            raise ProblemError(
+                "goal: the car starts in the slot, so say where it goes, such as "
+                f"x = {2 * car.length:.3g}, y = {sum(layout.aisle) / 2:.3g}, heading_deg = 0"
+            )
+        slot = layout.slot
+    elif not slots:
+        raise ProblemError("start.slot: needs a [layout] or [[car_park.rows]]")
+    elif start.slot is True:
+        raise ProblemError("start.slot: give the number of a slot of the car park")
+    elif found := [slot for slot in slots if slot.name == str(start.slot)]:
+        slot = replace(found[0], occupied=False)
+    else:
+        raise ProblemError(f"start.slot: {park.lacks(start.slot)}")
+    facing = replace(slot, heading=start.pose(slot.centred(car)).theta)
+    pose = start.pose(facing.centred(car))
+    if not shapely.intersects_xy(shapely.Polygon(slot.corners), pose.x, pose.y):
+        raise ProblemError(
+            f"start.slot: start.x and start.y put the rear axle outside "
+            f"{checks.slot_title(slot.name)}; leave them out to start in the middle of it"
+        )
+    return pose, slot
 
 
 def _target_slot(scene: Description, park: CarPark) -> int | None:
@@ -149,7 +198,7 @@ def _target_slot(scene: Description, park: CarPark) -> int | None:
 def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | SlotChoice:
     goal = scene.goal
     if isinstance(goal, GoalPose):
-        return PoseGoal(goal.pose)
+        return goal.aimed()
     if scene.layout:
         if goal.slot is not None:
             raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")
@@ -161,7 +210,8 @@ def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | S
     if goal.slot is None or goal.slot == ():
         raise ProblemError(f'goal.slot: missing; give a number, a list of them or "{ANY_SLOT}"')
     if isinstance(goal.slot, str):
-        return SlotChoice(tuple(goal.aimed_at(slot) for slot in slots if not slot.occupied))
+        free = (slot for slot in slots if not slot.occupied and slot.name != str(scene.start.slot))
+        return SlotChoice(tuple(map(goal.aimed_at, free)))
     numbered = {int(slot.name): slot for slot in slots}
     options = []
     for number in dict.fromkeys([goal.slot] if isinstance(goal.slot, int) else goal.slot):

@@ -11,24 +11,48 @@ from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import direction
 from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
-from trajopt.scene.goals import Slot, SlotGoal
+from trajopt.scene.goals import PoseGoal, Slot, SlotGoal
 
 ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")
 GOAL_FORMS = ("a pose", "a slot")
-_HEADING = dict.fromkeys(("theta", "theta_deg", "yaw", "yaw_deg", "angle"), "heading_deg")
+HEADING_WORDS = dict.fromkeys(("theta", "theta_deg", "yaw", "yaw_deg", "angle"), "heading_deg")
+
+
+def _slot_number(value: object) -> int:
+    if isinstance(value, str) and value.isdecimal():
+        return int(value)
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    raise ValueError(f"a slot is given by its number, not {value!r}")
+
+
+def _start_slot(value: object) -> int | None:
+    if isinstance(value, bool) or value is None:
+        return value or None
+    return _slot_number(value)
 
 
 class Start(Schema):
-    """The rear-axle midpoint. Only a layout has defaults for the pose."""
+    """The rear-axle midpoint. A layout or a `slot` gives defaults for the pose.
 
-    synonyms: ClassVar[Mapping[str, str]] = {**_HEADING, "v": "speed", "delta": "steering_deg"}
+    `slot` is a number in a car park, or true for a layout's slot.
+    """
+
+    synonyms: ClassVar[Mapping[str, str]] = {
+        **HEADING_WORDS,
+        "v": "speed",
+        "delta": "steering_deg",
+        "a": "acceleration",
+    }
 
     x: Coordinate | None = None
     y: Coordinate | None = None
     heading_deg: Degrees | None = None
     speed: Number = 0.0
     steering_deg: Number = 0.0
+    acceleration: Number | None = None
+    slot: Annotated[bool | int | None, BeforeValidator(_start_slot)] = None
 
     def pose(self, default: Pose | None) -> Pose:
         heading = None if self.heading_deg is None else direction(self.heading_deg)
@@ -46,33 +70,39 @@ class Start(Schema):
 
 
 class GoalPose(Schema):
-    """End with the rear-axle midpoint here."""
+    """End with the rear-axle midpoint here, within the tolerances, and at this speed."""
 
-    synonyms: ClassVar[Mapping[str, str]] = _HEADING
+    synonyms: ClassVar[Mapping[str, str]] = {
+        **HEADING_WORDS,
+        "v": "speed",
+        "radius": "position_tolerance",
+        "tolerance": "position_tolerance",
+    }
 
     x: Coordinate
     y: Coordinate
     heading_deg: Degrees
+    speed: Number = 0.0
+    position_tolerance: Distance = 0.0
+    heading_tolerance_deg: Annotated[Number, Field(ge=0, le=180)] = 0.0
 
     @model_validator(mode="before")
     @classmethod
     def _no_slot_fields(cls, data: Any) -> Any:
         for field in GoalSlot.model_fields:
-            if isinstance(data, Mapping) and field in data:
+            if isinstance(data, Mapping) and field in data and field not in cls.model_fields:
                 raise FieldError(field, "is for a slot; leave out either it or x, y, heading_deg")
+        if isinstance(data, Mapping) and data.get("heading_tolerance_deg") == 180:
+            return {"heading_deg": 0.0, **data}
         return data
 
     @property
     def pose(self) -> Pose:
         return Pose(self.x, self.y, direction(self.heading_deg))
 
-
-def _slot_number(value: object) -> int:
-    if isinstance(value, str) and value.isdecimal():
-        return int(value)
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return int(value)
-    raise ValueError(f"a slot is given by its number, not {value!r}")
+    def aimed(self) -> PoseGoal:
+        play = math.radians(self.heading_tolerance_deg)
+        return PoseGoal(self.pose, play, self.position_tolerance, self.speed)
 
 
 def _slots(value: object) -> object:
@@ -100,6 +130,16 @@ class GoalSlot(Schema):
     margin: Distance = 0.1
     heading_tolerance_deg: Annotated[Number, Field(ge=0, le=45)] = 1.0
     centred: Flag = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_pose_fields(cls, data: Any) -> Any:
+        for field in ("speed", "position_tolerance"):
+            if isinstance(data, Mapping) and field in data:
+                raise FieldError(
+                    field, "is for a pose; give x, y and heading_deg in place of a slot"
+                )
+        return data
 
     def aimed_at(self, slot: Slot) -> SlotGoal:
         return SlotGoal(slot, self.margin, math.radians(self.heading_tolerance_deg), self.centred)

@@ -11,6 +11,7 @@ from trajopt.result import Result
 from trajopt.scene.goals import SlotGoal
 from trajopt.studies.engine.jobs import Variant
 from trajopt.studies.files import folder_name
+from trajopt.studies.regions import unmappable
 from trajopt.studies.study import Study
 from trajopt.tables.motion import round_step
 
@@ -62,9 +63,9 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
         threshold = field.startswith("layout.") and size is FULL
         run = partial(studies.sweep, problem, {field: values}, threshold=threshold)
         yield Recipe("sensitivity", folder_name("sweep", [field]), run)
-    yield Recipe(
-        "region", folder_name("region"), partial(studies.region, problem, cells=size.cells)
-    )
+    if not unmappable(problem):
+        run = partial(studies.region, problem, cells=size.cells)
+        yield Recipe("region", folder_name("region"), run)
 
 
 def ranges(problem: Problem, steps: int) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The equations that a problem is really solved with, in LaTeX, and the symbols that they use."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -117,6 +118,8 @@ def constraints(result: Result) -> Iterator[Equation]:
     scenario = result.problem.scenario
     yield _limits(scenario)
     yield from _ends(scenario, has_jerk(result))
+    if scenario.waypoints:
+        yield _waypoints(scenario)
     placed = r"\mathcal{B}(\boldsymbol{q}(t))"
     if scenario.solids:
         rule = rf"\operatorname{{dist}}({placed}, \mathcal{{O}}_i) \ge d_0"
@@ -129,10 +132,13 @@ def constraints(result: Result) -> Iterator[Equation]:
         yield Equation("zones", (rule,))
     if scenario.lanes:
         far = r"\|\boldsymbol{p} - \boldsymbol{p}_\mathrm{g}\| > R_\mathrm{m}"
+        if scenario.start_slot:
+            far += r", \; \|\boldsymbol{p} - \boldsymbol{p}_\mathrm{s}\| > R_\mathrm{m}"
         on = (
             r"\boldsymbol{p} \in \mathcal{L}_i, \; \boldsymbol{e}_i^\top \dot{\boldsymbol{p}} \ge 0"
         )
-        yield Equation("lanes", (rf"{far} \;\Rightarrow\; \exists\, i : \; {on}",))
+        name = "lanes_from_slot" if scenario.start_slot else "lanes"
+        yield Equation(name, (rf"{far} \;\Rightarrow\; \exists\, i : \; {on}",))
     if scenario.max_gear_changes is not None:
         yield Equation("gear_limit", (r"N_\mathrm{g} \le N_\mathrm{max}",))
 
@@ -173,16 +179,43 @@ def _limits(scenario: Scenario) -> Equation:
     return Equation("limits", (f"&{first},", f"&{second}") if second else (first,))
 
 
+def _waypoints(scenario: Scenario) -> Equation:
+    points = scenario.waypoints
+    passing = r"&\|\boldsymbol{p}(t_i) - \boldsymbol{w}_i\| \le r_i, \qquad"
+    passing += r" 0 \le t_i \le t_{i+1} \le T"
+    optional = {
+        r"\theta(t_i) = \theta_i": [not point.area.heading_tolerance for point in points],
+        "v(t_i) = 0": [point.stop for point in points],
+    }
+    lines = [passing]
+    for rule, applies in optional.items():
+        if numbers := [str(number) for number, does in enumerate(applies, 1) if does]:
+            listed = ", ".join(numbers if len(numbers) <= 12 else [*numbers[:11], r"\dots"])
+            lines.append(rf"&{rule}, \qquad i = {listed}")
+    return Equation("waypoints", (*(f"{line}," for line in lines[:-1]), lines[-1]))
+
+
 def _ends(scenario: Scenario, smooth: bool) -> Iterator[Equation]:
     speed = "v_0" if scenario.start_speed else "0"
     steering = r"\delta_0" if scenario.start_steering else "0"
     start = rf"\boldsymbol{{q}}(0) = (x_0, y_0, \theta_0), \quad v(0) = {speed}"
-    start += rf", \quad \delta(0) = {steering}" + r", \quad a(0) = 0" * smooth
+    acceleration = "a_0" if scenario.start_acceleration else "0"
+    start += rf", \quad \delta(0) = {steering}" + rf", \quad a(0) = {acceleration}" * smooth
     yield Equation("start", (start,))
-    rest = r"v(T) = 0, \quad \delta(T) = 0" + r", \quad a(T) = 0" * smooth
     choice = isinstance(scenario.goal, SlotChoice)
     goal = scenario.goal.options[0]
-    if isinstance(goal, PoseGoal) or goal.centred:
+    last = r"v_\mathrm{g}" if goal.speed else "0"
+    rest = rf"v(T) = {last}, \quad \delta(T) = 0" + r", \quad a(T) = 0" * smooth
+    if isinstance(goal, PoseGoal) and goal != PoseGoal(goal.pose):
+        near = r"\boldsymbol{p}(T) = \boldsymbol{p}_\mathrm{g}"
+        if goal.position_tolerance:
+            near = r"\|\boldsymbol{p}(T) - \boldsymbol{p}_\mathrm{g}\| \le \varepsilon_\mathrm{p}"
+        if not goal.heading_tolerance:
+            near += r", \quad \theta(T) = \theta_\mathrm{g}"
+        elif goal.heading_tolerance < math.pi:
+            near += r", \quad |\theta(T) - \theta_\mathrm{g}| \le \varepsilon_\theta"
+        yield Equation("goal_region", (f"&{near},", f"&{rest}"))
+    elif isinstance(goal, PoseGoal) or goal.centred:
         pose = r"\boldsymbol{q}(T) = (x_\mathrm{g}, y_\mathrm{g}, \theta_\mathrm{g})"
         name = "goal_pose" if isinstance(goal, PoseGoal) else "goal_centred"
         yield Equation(name, (rf"{pose}, \quad {rest}",))

@@ -5,14 +5,15 @@ The optimizer and the verifier each have a table with an entry for each `SingleG
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from trajopt.core.geometry import Array, Pose, place, rectangle
+from trajopt.core.geometry import Array, Pose, place, rectangle, wrap
 from trajopt.vehicles.car import Car
 
 INSIDE = 0.9  # of the room that a goal allows: the search aims no nearer to its edge
+HEADINGS, RINGS, SPOKES = 24, 3, 12  # the samples of a pose goal's tolerances
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,17 @@ class Slot:
 
 @dataclass(frozen=True)
 class PoseGoal:
-    """End with the rear axle at `pose`."""
+    """End with the rear axle at `pose`, within the tolerances, and at `speed`.
+
+    A `heading_tolerance` of π frees the heading. If `pose` is blocked, `aim` is a clear pose
+    within the tolerances.
+    """
 
     pose: Pose
     heading_tolerance: float = 0.0
+    position_tolerance: float = 0.0
+    speed: float = 0.0
+    aim: Pose | None = None
 
     @property
     def options(self) -> tuple["PoseGoal"]:
@@ -65,15 +73,43 @@ class PoseGoal:
         return self.pose.x, self.pose.y
 
     def target(self, car: Car) -> Pose:
-        """The pose in the middle of the goal."""
-        return self.pose
+        """The pose in the middle of the goal, or else a clear one near it."""
+        return self.aim or self.pose
+
+    def holds(self, x: Any, y: Any, theta: Any) -> Any:
+        """Whether a pose, or each of many, is within the tolerances."""
+        near = np.hypot(x - self.pose.x, y - self.pose.y) <= self.position_tolerance
+        return near & (np.abs(wrap(theta - self.pose.theta)) <= self.heading_tolerance + 1e-9)
 
     def sample_poses(self, car: Car, side: float) -> list[Pose]:
         """Poses for the search to aim at, the `target` first. A `side` of -1 mirrors the rest."""
-        return [self.pose]
+        steps = math.ceil(self.heading_tolerance / math.tau * HEADINGS - 1e-9)
+        widest = self.heading_tolerance * (INSIDE if self.heading_tolerance < math.pi else 1)
+        turns = sorted(np.linspace(-widest, widest, 2 * steps + 1).tolist(), key=abs)[:HEADINGS]
+        offsets = [0j]
+        for ring in range(1, RINGS + 1) if self.position_tolerance else ():
+            spokes = np.exp(1j * (self.pose.theta + side * np.arange(SPOKES) * math.tau / SPOKES))
+            offsets += (INSIDE * self.position_tolerance * ring / RINGS * spokes).tolist()
+        x, y, theta = self.pose
+        poses = [
+            Pose(x + o.real, y + o.imag, theta + side * turn) for o in offsets for turn in turns
+        ]
+        return list(dict.fromkeys([self.target(car), *poses]))
 
     def shifted(self, x: float, y: float) -> "PoseGoal":
-        return replace(self, pose=self.pose.shifted(x, y))
+        return replace(self, pose=self.pose.shifted(x, y), aim=self.aim and self.aim.shifted(x, y))
+
+
+@dataclass(frozen=True)
+class Waypoint:
+    """At some instant the rear axle is in `area`, and at rest if it must `stop`."""
+
+    name: str
+    area: PoseGoal
+    stop: bool = False
+
+    def shifted(self, x: float, y: float) -> "Waypoint":
+        return replace(self, area=self.area.shifted(x, y))
 
 
 @dataclass(frozen=True)
@@ -84,6 +120,10 @@ class SlotGoal:
     margin: float
     heading_tolerance: float
     centred: bool = False
+
+    @property
+    def speed(self) -> float:
+        return 0.0
 
     @property
     def options(self) -> tuple["SlotGoal"]:

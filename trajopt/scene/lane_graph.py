@@ -92,10 +92,12 @@ def lane_regions(scenario: Scenario, lane: Lane, space: shapely.Polygon) -> list
 def manoeuvring_regions(
     scenario: Scenario, destination: Array, space: shapely.Polygon
 ) -> list[Region]:
-    """The connected parts, within `space`, of the disc in which the car may move either way."""
+    """The connected parts, within `space`, of the discs in which the car may move either way."""
     radius = (scenario.manoeuvring_distance + SLACK) / math.cos(math.pi / 4 / _QUARTER)
-    disc = shapely.Point(destination).buffer(radius, quad_segs=_QUARTER)
-    return _regions(disc & space, np.zeros(2))
+    discs = shapely.MultiPoint([destination, *scenario.start_centres]).buffer(
+        radius, quad_segs=_QUARTER
+    )
+    return _regions(discs & space, np.zeros(2))
 
 
 def _regions(area: shapely.Geometry, arrow: Array) -> list[Region]:

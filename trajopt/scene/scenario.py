@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from trajopt.core.geometry import Array, Pose, place, rectangle
-from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice
+from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice, Waypoint
 from trajopt.scene.movers import Mover
 from trajopt.vehicles.car import Car
 
@@ -80,7 +80,8 @@ class Lane:
 class Scenario:
     """Everything that a trajectory must obey, and no setting of any algorithm.
 
-    The car ends at rest with straight wheels. The whole body stays inside `boundary` (n, 2),
+    The car passes the `waypoints` in order, and ends with straight wheels. `start_acceleration`
+    counts only where acceleration is continuous. The whole body stays inside `boundary` (n, 2),
     anticlockwise, and keeps `clearance` from it and from every solid. Coming nearer than
     `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
@@ -88,8 +89,8 @@ class Scenario:
     time 0, when it starts, and for ever after it has parked.
 
     If there are lanes, then at every instant the rear axle is either within
-    `manoeuvring_distance` of `destination`, or on a lane whose arrow it does not move against
-    (velocity · arrow ≥ 0). Where lanes overlap, any one of them will do.
+    `manoeuvring_distance` of `destination` or of the `start_slot`, or on a lane whose arrow it
+    does not move against (velocity · arrow ≥ 0). Where lanes overlap, any one of them will do.
     """
 
     car: Car
@@ -101,6 +102,9 @@ class Scenario:
     movers: tuple[Mover, ...] = ()
     start_speed: float = 0.0
     start_steering: float = 0.0
+    start_acceleration: float | None = None
+    start_slot: Slot | None = None
+    waypoints: tuple[Waypoint, ...] = ()
     max_gear_changes: int | None = None
     slots: tuple[Slot, ...] = ()
     zones: tuple[Zone, ...] = ()
@@ -127,6 +131,8 @@ class Scenario:
             self,
             start=self.to_local(self.start),
             goal=self.goal.shifted(-x, -y),
+            start_slot=self.start_slot and self.start_slot.shifted(-x, -y),
+            waypoints=tuple(waypoint.shifted(-x, -y) for waypoint in self.waypoints),
             solids=tuple(solid.shifted(-x, -y) for solid in self.solids),
             movers=tuple(mover.shifted(-x, -y) for mover in self.movers),
             boundary=None if self.boundary is None else self.boundary - (x, y),
@@ -151,6 +157,11 @@ class Scenario:
     def goal_pose(self) -> Pose:
         """The goal's pose, or the centred pose in its slot."""
         return self.single_goal.target(self.car)
+
+    @property
+    def start_centres(self) -> list[tuple[float, float]]:
+        """The centre of the start's slot, if it has one: the car may also manoeuvre about that."""
+        return [(self.start_slot.x, self.start_slot.y)] if self.start_slot else []
 
     @property
     def destination(self) -> tuple[float, float]:

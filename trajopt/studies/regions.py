@@ -59,6 +59,8 @@ def region(
         raise ProblemError(
             "goal.slot: a region is of one slot. Name it, as with --set goal.slot=10."
         )
+    if field := unmappable(problem):
+        raise ProblemError(f"{field}: a region shows where the car can park from; leave this out")
     if by not in MEASURES:
         raise ProblemError(f"by: must be {' or '.join(MEASURES)}, not {by!r}")
     check_count(cells, "cells", least=4)
@@ -140,6 +142,17 @@ def _doubtful(rows: Sequence[Row], shape: tuple[int, int, int]) -> set[int]:
     return set(np.flatnonzero(beside & (statuses == NONE_FOUND)).tolist())
 
 
+def unmappable(problem: Problem) -> str | None:
+    """Name the field, if any, that makes the trip more than going straight to the goal to stop."""
+    scenario = problem.scenario
+    fields = {
+        "waypoints": scenario.waypoints,
+        "start.slot": scenario.start_slot,
+        "goal.speed": scenario.goal.options[0].speed,
+    }
+    return next(filter(fields.get, fields), None)
+
+
 def _default_axes(problem: Problem, cells: int, with_start: bool) -> list[list[float]]:
     """Square cells of a round size, in line with the problem's own start."""
     scenario = problem.scenario
@@ -171,6 +184,7 @@ def _numbers(name: str, values: Steps | list[Any], origin: float) -> list[float]
 def _at_rest_on_a_long_road(problem: Problem, xs: Sequence[float]) -> Problem:
     """Put the start at rest, and make a layout's road long enough for the farthest cell."""
     fields: dict[str, object] = {"start.speed": 0.0, "start.steering_deg": 0.0}
+    fields["start.acceleration"] = None
     scenario = problem.scenario
     if problem.layout and problem.layout.aisle_length is None and scenario.boundary is not None:
         needed = max(map(abs, xs)) + 1.5 * scenario.car.length

@@ -2,6 +2,7 @@
 
 import math
 
+from trajopt.costs import Cost
 from trajopt.problem.problem import Problem
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
@@ -61,11 +62,29 @@ def scene_table(problem: Problem, lang: str) -> Table:
         if problem.layout is None:
             entries.append(("table.scene.slot_number", Number(goal.slot.name)))
         values |= {"scene.slot_length": goal.slot.length, "scene.slot_width": goal.slot.width}
+    if scenario.start_slot and problem.layout is None:
+        entries.append(("table.scene.start_slot", Number(scenario.start_slot.name)))
     if problem.layout is not None:
         values["scene.aisle_width"] = problem.layout.aisle_width
     values["scene.clearance"] = scenario.clearance
     values |= {f"table.scene.{name}": value for name, value in _conditions(scenario).items()}
+    if not Cost(problem.weights).needs_continuous_acceleration(scenario.car):
+        del values["table.scene.start_acceleration"]
     return listing("scene", lang, entries + _given(values, lang), scenario=problem.name)
+
+
+def waypoint_table(problem: Problem, lang: str) -> Table:
+    """List the waypoints in their order."""
+    points = problem.waypoints
+    filled = [words("waypoint", lang, map(given, range(1, len(points) + 1)))]
+    for symbol, field in (("x_i", "x"), ("y_i", "y"), ("r_i", "radius")):
+        values = [getattr(point, field) for point in points]
+        filled.append((Column(Math(symbol), "m", "right"), aligned(values)))
+    free = say("table.waypoints.free", lang)
+    headings = [free if p.heading_deg is None else given(p.heading_deg) for p in points]
+    filled.append((Column(Math(r"\theta_i"), "°", "right"), headings))
+    passing = (say(f"table.waypoints.{'stop' if p.stop else 'go'}", lang) for p in points)
+    return assemble("waypoints", lang, [*filled, words("passing", lang, passing)])
 
 
 def _conditions(scenario: Scenario) -> dict[str, float | None]:
@@ -76,9 +95,15 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
     }
     values["start_speed"] = scenario.start_speed or None
     values["start_steering"] = scenario.start_steering or None
+    values["start_acceleration"] = scenario.start_acceleration or None
     if isinstance(goal, SlotChoice):
         values["options"], goal = len(goal.options), goal.options[0]
-    elif isinstance(goal, PoseGoal) or goal.centred:
+    elif isinstance(goal, PoseGoal):
+        values |= {f"goal_{name}": value for name, value in goal.pose._asdict().items()}
+        values["goal_speed"] = goal.speed or None
+        values["position_tolerance"] = goal.position_tolerance or None
+        values["goal_heading_tolerance"] = goal.heading_tolerance or None
+    elif goal.centred:
         values |= {f"goal_{name}": value for name, value in scenario.goal_pose._asdict().items()}
     if isinstance(goal, SlotGoal) and not goal.centred:
         values |= {"margin": goal.margin, "heading_tolerance": goal.heading_tolerance}

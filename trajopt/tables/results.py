@@ -7,7 +7,13 @@ from trajopt.core.verdict import Check, Verdict
 from trajopt.costs import TERMS, Cost
 from trajopt.result import Result
 from trajopt.tables.motion import phases_table, trajectory_table
-from trajopt.tables.problems import handling_table, outline_table, scene_table, vehicle_table
+from trajopt.tables.problems import (
+    handling_table,
+    outline_table,
+    scene_table,
+    vehicle_table,
+    waypoint_table,
+)
 from trajopt.tables.table import Table, aligned, assemble, listing, measured, numbers, words
 from trajopt.tables.text import MISSING, Line, Math, Number, fixed, given, rounded
 from trajopt.wording import catalogue, quantity, say
@@ -42,6 +48,8 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
     yield from (table(problem, lang) for table in (vehicle_table, handling_table, scene_table))
     if car.outline is not None:
         yield outline_table(problem, lang)
+    if problem.waypoints:
+        yield waypoint_table(problem, lang)
     if result.ranking:
         yield _ranking(result, lang)
     if result.trajectory is not None:

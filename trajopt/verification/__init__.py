@@ -13,7 +13,7 @@ import numpy as np
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check, Verdict
 from trajopt.scene.scenario import Scenario
-from trajopt.verification import collisions, ends, limits, sampling, traffic
+from trajopt.verification import collisions, ends, limits, sampling, traffic, waypoints
 from trajopt.verification.approach import Approach
 from trajopt.verification.clearance import clearance_over_time, find_approach, is_empty
 from trajopt.verification.collisions import Approaches, approach_of_poses
@@ -53,6 +53,7 @@ CHECKS = (
     Rule(traffic.zone_checks, Quality.DRIVABLE),
     Rule(traffic.lane_checks, Quality.DRIVABLE),
     Rule(ends.start_checks, Quality.SOME_ROWS),
+    Rule(waypoints.waypoint_checks, Quality.DRIVABLE),
     Rule(ends.goal_checks, Quality.SOME_ROWS),
     Rule(sampling.faulty_row_checks, Quality.ANY),
     Rule(sampling.spacing_checks, Quality.SOME_ROWS),
@@ -63,7 +64,7 @@ CHECKS = (
 TOPICS = {  # the groups in which failures are shown, each with words from its checks' names
     "clearance": {"clearance", "proof"},
     "limits": set(),
-    "ends": {"start", "goal", "slot"},
+    "ends": {"start", "goal", "slot", "waypoints"},
     "sampling": {"rows", "gap", "column", "integration", "step", "drift"},
 }
 

@@ -11,8 +11,8 @@ from trajopt.scene.goals import PoseGoal, SingleGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.verification.bodies import outline
 from trajopt.verification.evidence import Evidence
-from trajopt.verification.plane import Pose, angle_between
-from trajopt.verification.tolerances import ANGLE, at_most
+from trajopt.verification.plane import angle_between
+from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, at_most
 
 START_TIME = 1e-9  # s; timetables count from the car's start
 
@@ -22,20 +22,27 @@ def start_checks(evidence: Evidence) -> list[Check]:
     scenario, rows, time = evidence.scenario, evidence.ends, evidence.ends.t[0]
     speed, steering = rows.v[0] - scenario.start_speed, rows.delta[0] - scenario.start_steering
     clock = [at_most("start time", abs(time), time, START_TIME, "s")] if scenario.movers else []
-    return [
+    checks = [
         *clock,
-        *_pose_checks("start", evidence, scenario.start, row=0),
+        *_pose_checks("start", evidence, PoseGoal(scenario.start), row=0),
         at_most("start speed", abs(speed), time, evidence.tolerances.speed, "m/s"),
         at_most("start steering", abs(steering), time, ANGLE, "rad"),
     ]
+    if scenario.start_acceleration is not None and rows.jerk is not None:
+        off = abs(rows.a[0] - scenario.start_acceleration)
+        limit = LIMIT_SLACK * evidence.car.max_acceleration
+        checks.append(at_most("start acceleration", off, time, limit, "m/s^2"))
+    return checks
 
 
 def goal_checks(evidence: Evidence) -> list[Check]:
-    """Check that the last row is in the goal, at rest and with straight wheels."""
+    """Check that the last row is in the goal, at its speed and with straight wheels."""
     goal, rows = nearest_goal(evidence), evidence.ends
     return [
         *GOALS[type(goal)](evidence, goal),
-        at_most("goal speed", abs(rows.v[-1]), rows.t[-1], evidence.tolerances.speed, "m/s"),
+        at_most(
+            "goal speed", abs(rows.v[-1] - goal.speed), rows.t[-1], evidence.tolerances.speed, "m/s"
+        ),
         at_most("goal steering", abs(rows.delta[-1]), rows.t[-1], ANGLE, "rad"),
     ]
 
@@ -59,18 +66,19 @@ def nearest_goal(evidence: Evidence) -> SingleGoal:
     return max(options, key=merit) if len(options) > 1 else options[0]
 
 
-def _pose_checks(end: str, evidence: Evidence, wanted: Pose, row: int) -> list[Check]:
-    rows = evidence.ends
+def _pose_checks(end: str, evidence: Evidence, area: PoseGoal, row: int) -> list[Check]:
+    rows, wanted = evidence.ends, area.pose
+    radius = area.position_tolerance + evidence.tolerances.position
     off = np.hypot(rows.x[row] - wanted.x, rows.y[row] - wanted.y)
     turned = abs(angle_between(wanted.theta, rows.theta[row]))
     return [
-        at_most(f"{end} position", off, rows.t[row], evidence.tolerances.position, "m"),
-        at_most(f"{end} heading", turned, rows.t[row], ANGLE, "rad"),
+        at_most(f"{end} position", off, rows.t[row], radius, "m"),
+        at_most(f"{end} heading", turned, rows.t[row], area.heading_tolerance + ANGLE, "rad"),
     ]
 
 
 def _pose_goal_checks(evidence: Evidence, goal: PoseGoal) -> list[Check]:
-    return _pose_checks("goal", evidence, goal.pose, row=-1)
+    return _pose_checks("goal", evidence, goal, row=-1)
 
 
 def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:

@@ -28,7 +28,10 @@ def limit_checks(evidence: Evidence) -> list[Check]:
         ("steering rate", abs(omega), car.max_steering_rate, "rad/s"),
     ]
     if car.max_jerk is not None:
-        limited.append(("jerk", abs(_jerk(t, a, moving[0] == 0)), car.max_jerk, "m/s^3"))
+        before = evidence.scenario.start_acceleration
+        if before is None:
+            before = 0.0 if moving[0] == 0 else a[0]
+        limited.append(("jerk", abs(_jerk(t, a, before)), car.max_jerk, "m/s^3"))
     return [at_most(name, x, t, limit, unit, LIMIT_SLACK) for name, x, limit, unit in limited]
 
 
@@ -75,11 +78,10 @@ def standstill_checks(evidence: Evidence) -> list[Check]:
     return [at_most("steering at standstill", excess.sum(), time, ANGLE, "rad")]
 
 
-def _jerk(t: Array, mean_acceleration: Array, starts_at_rest: bool) -> Array:
+def _jerk(t: Array, mean_acceleration: Array, before: float) -> Array:
     """Give the jerk at each row, from the mean accelerations on either side of it.
 
-    Before a start at rest, and after the end, the acceleration is zero.
+    The acceleration is `before` until the start, and zero after the end.
     """
-    before = 0.0 if starts_at_rest else mean_acceleration[0]
     gaps = np.pad(np.diff(t), 1)
     return np.diff(mean_acceleration, prepend=before, append=0.0) / ((gaps[:-1] + gaps[1:]) / 2)

@@ -27,10 +27,12 @@ def lane_checks(evidence: Evidence) -> list[Check]:
     """Check how far the car strays from all lanes, and from those that allow its direction."""
     if not evidence.scenario.lanes:
         return []
-    destination = complex(local(nearest_goal(evidence).destination, evidence.scenario.start))
+    scenario, slot = evidence.scenario, evidence.scenario.start_slot
+    places = [nearest_goal(evidence).destination, *([(slot.x, slot.y)] if slot else [])]
+    centres = local(places, scenario.start)
     limit, checks = evidence.tolerances.position, []
     for name, directed in (("on lanes", False), ("lane direction", True)):
-        estimate = partial(_off_lanes, evidence, destination, directed)
+        estimate = partial(_off_lanes, evidence, centres, directed)
         worst, time = peak(evidence.model, evidence.motion.pieces, estimate, accuracy=limit / 10)
         checks.append(at_most(name, worst, time, limit, "m"))
     return checks
@@ -52,9 +54,7 @@ def _zone_check(evidence: Evidence, zone: Zone) -> Check:
     return at_most("zone speed", worst, time, zone.max_speed, "m/s", LIMIT_SLACK)
 
 
-def _off_lanes(
-    evidence: Evidence, destination: complex, directed: bool, pieces: Pieces
-) -> Estimate:
+def _off_lanes(evidence: Evidence, centres: Points, directed: bool, pieces: Pieces) -> Estimate:
     """Estimate the distance to the nearest place where the car may be.
 
     The distance to one convex place is greatest at an end of a chord, which gives the bound.
@@ -64,8 +64,8 @@ def _off_lanes(
     speed = (pieces.v0 + pieces.v1) / 2
     slip = rear_angle(evidence.model, np.array([pieces.delta0, pieces.delta1]))
     course = np.array([pieces.heading0, pieces.heading1]) + slip
-    nearest = np.maximum(abs(ends - destination) - scenario.manoeuvring_distance, 0)
-    bound = nearest.max(axis=0)
+    beyond = np.maximum(abs(ends - centres[:, None, None]) - scenario.manoeuvring_distance, 0)
+    nearest, bound = beyond.min(axis=0), beyond.max(axis=1).min(axis=0)
     for lane in scenario.lanes:
         distance = _distance_to_lane(lane, ends, scenario.start)
         furthest = distance.max(axis=0)

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 
 from trajopt.core.geometry import Pose
+from trajopt.costs import Cost
+from trajopt.problem.checks import slot_title
 from trajopt.problem.problem import Problem
-from trajopt.scene.goals import SlotChoice, SlotGoal
+from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
@@ -14,7 +16,9 @@ from trajopt.vehicles.car import Car
 def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     """Give a label and a text for the start, the goal, the scene and the cost."""
     scenario = problem.scenario
-    yield "Start", _pose(scenario.start)
+    yield "Start", _start(problem)
+    for number, waypoint in enumerate(scenario.waypoints, 1):
+        yield f"Waypoint {number}", _area(waypoint.area) + ", with a stop" * waypoint.stop
     yield "Goal", _goal(scenario)
     counts = {
         "obstacles": len(scenario.solids),
@@ -62,12 +66,37 @@ def _pose(pose: Pose) -> str:
     return f"({pose.x:.13g}, {pose.y:.13g}), heading {math.degrees(pose.theta):g}°"
 
 
+def _start(problem: Problem) -> str:
+    scenario = problem.scenario
+    parts = [_pose(scenario.start)]
+    if scenario.start_slot:
+        parts.append(f"in {slot_title(scenario.start_slot.name)}")
+    if scenario.start_speed:
+        parts.append(f"at {scenario.start_speed:g} m/s")
+    if scenario.start_acceleration:
+        parts.append(f"acceleration {scenario.start_acceleration:g} m/s^2")
+        if not Cost(problem.weights).needs_continuous_acceleration(scenario.car):
+            parts.append(
+                "which has no effect: with no limit or weight on jerk, it may step at once"
+            )
+    return ", ".join(parts)
+
+
+def _area(area: PoseGoal) -> str:
+    place, _, heading = _pose(area.pose).rpartition(", ")
+    if area.position_tolerance:
+        place = f"within {area.position_tolerance:g} m of {place}"
+    if area.heading_tolerance:
+        heading += f" ± {math.degrees(area.heading_tolerance):g}°"
+    return f"{place}, {heading if area.heading_tolerance < math.pi else 'any heading'}"
+
+
 def _goal(scenario: Scenario) -> str:
     goal = scenario.goal
     if isinstance(goal, SlotChoice):
         return f"the best of {len(goal.options)} free slots"
     if not isinstance(goal, SlotGoal):
-        return _pose(goal.pose)
+        return _area(goal) + f", at {goal.speed:g} m/s" * bool(goal.speed)
     slot, where = goal.slot, "centred in" if goal.centred else "in"
     number = f" {slot.name}" if slot.name.isdecimal() else ""
     size = f"{slot.length:g} by {slot.width:g} m"

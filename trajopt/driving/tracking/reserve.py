@@ -78,7 +78,9 @@ def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
     if reserve.steering:
         fields["vehicle.max_steering_deg"] = math.degrees(car.max_steering - reserve.steering)
         if problem.layout is not None:  # or else the aisle would grow with the turning radius
-            fields["layout.aisle_length"] = 2 * problem.layout.half_aisle(car, scenario.start)
+            fields["layout.aisle_length"] = 2 * problem.layout.half_aisle(
+                car, problem.in_the_aisle(scenario.start)
+            )
     if reserve.steering_rate:
         rate = car.max_steering_rate - reserve.steering_rate
         fields["vehicle.max_steering_rate_deg"] = math.degrees(rate)

@@ -1,6 +1,7 @@
 """Driving a plan in the simulated car, with or without feedback."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.driving.contact import ContactMonitor, watch
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record
-from trajopt.driving.runs import Ending, Run, as_trajectory, judge
+from trajopt.driving.runs import Ending, Run, as_trajectory, judge, passes_waypoints
 from trajopt.driving.tracking import estimator
 from trajopt.driving.tracking.controller import (
     Reference,
@@ -72,7 +73,10 @@ class Simulator:
         count, monitor = _follow(
             world, self._plant, self._driver, start, ContactMonitor(), noise, rows
         )
-        return rows[:count], bias, judge(self._scenario, self._intended, rows[count - 1], monitor)
+        ending = judge(self._scenario, self._intended, rows[count - 1], monitor)
+        if ending.outcome == "parked" and not passes_waypoints(self._scenario, rows[:count]):
+            ending = replace(ending, outcome="missed")
+        return rows[:count], bias, ending
 
 
 @kernel

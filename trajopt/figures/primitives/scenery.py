@@ -15,6 +15,7 @@ from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
+from trajopt.figures.primitives.targets import draw_targets
 from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
 from trajopt.scene.goals import SlotChoice
@@ -73,6 +74,7 @@ def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
     _draw_slots(sheet, ax, scenario)
     _draw_lanes(sheet, ax, scenario)
     _draw_zones(sheet, ax, scenario)
+    draw_targets(sheet, ax, scenario)
     draw_boundary(sheet, ax, scenario.boundary, view)
 
 

@@ -11,7 +11,7 @@ from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 from trajopt.core.geometry import Array
 from trajopt.figures.primitives.cars import outlines
 from trajopt.figures.sheet import Sheet
-from trajopt.scene.goals import SlotChoice
+from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.scene.scenario import Scenario
 
 # All in car lengths.
@@ -67,6 +67,12 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     needed = [*outlines(car, scenario.start), *(slot.corners for slot in scenario.goal.slots)]
     if not isinstance(scenario.goal, SlotChoice):
         needed += outlines(car, scenario.goal_pose)
+    areas = [waypoint.area for waypoint in scenario.waypoints]
+    areas += [scenario.goal] if isinstance(scenario.goal, PoseGoal) else []
+    for area in areas:
+        needed.append(
+            View.around(np.array(area.destination), margin=area.position_tolerance).corners
+        )
     if poses is not None:
         needed += outlines(car, poses)
     rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]

@@ -10,6 +10,7 @@ from trajopt.optimization.constraints import (
     lanes,
     limits,
     obstacles,
+    waypoints,
     zones,
 )
 from trajopt.optimization.grid import Grid
@@ -34,6 +35,7 @@ CONSTRAINTS = {
     "dynamics": Constraint(dynamics.add),
     "limits": Constraint(limits.add),
     "ends": Constraint(ends.add),  # after the limits, whose bounds it replaces
+    "waypoints": Constraint(waypoints.add),
     "cornering": Constraint(cornering.add),
     "obstacles": Constraint(obstacles.add, obstacles.is_met),
     "lanes": Constraint(lanes.add),

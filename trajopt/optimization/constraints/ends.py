@@ -7,6 +7,7 @@ import numpy as np
 
 from trajopt.core.geometry import wrap
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, point_inside
+from trajopt.optimization.constraints.lanes import inside_disc
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import ROUNDING
@@ -18,10 +19,17 @@ TOLERANCE_SHARE = 0.99  # of a tolerance, so that rounding cannot break it
 def add(nlp: Nlp, grid: Grid) -> None:
     scenario = grid.ocp.scenario
     moving = {"v": scenario.start_speed, "delta": scenario.start_steering}
+    moving["a"] = scenario.start_acceleration or 0.0
     _fix(nlp, grid, 0, scenario.start._asdict() | moving)
-    goal, heading = scenario.goal_pose, grid.around.states.theta[-1]
+    goal = scenario.goal.pose if isinstance(scenario.goal, PoseGoal) else scenario.goal_pose
+    heading = grid.around.states.theta[-1]
     nearest_turn = heading + wrap(goal.theta - heading)
-    _fix(nlp, grid, -1, goal._replace(theta=nearest_turn)._asdict())
+    _fix(
+        nlp,
+        grid,
+        -1,
+        goal._replace(theta=nearest_turn)._asdict() | {"v": scenario.single_goal.speed},
+    )
     GOALS[type(scenario.goal)](nlp, grid, scenario.goal)
 
 
@@ -37,7 +45,21 @@ def _widen(nlp: Nlp, variable: Any, tolerance: float) -> None:
 
 
 def _at_pose(nlp: Nlp, grid: Grid, goal: PoseGoal) -> None:
-    """The last knot stays fixed."""
+    """The last knot stays fixed, but for the tolerances."""
+    last = grid.states[-1]
+    _widen(nlp, last.theta, goal.heading_tolerance if goal.heading_tolerance < np.pi else np.inf)
+    if goal.position_tolerance > ROUNDING:
+        _widen(nlp, [last.x, last.y], np.inf)
+        keep_in_disc(nlp, grid, -1, goal)
+
+
+def keep_in_disc(nlp: Nlp, grid: Grid, knot: int, area: PoseGoal) -> None:
+    """Keep a knot within the position tolerance of `area`."""
+    radius = max(
+        TOLERANCE_SHARE * area.position_tolerance, area.position_tolerance - grid.ocp.margin
+    )
+    at = ControlPoint(grid.states[np.array([knot])], None, None)
+    nlp.require(inside_disc, grid.ocp.model, at=at, centre=area.destination, radius=radius)
 
 
 def _in_slot(nlp: Nlp, grid: Grid, goal: SlotGoal) -> None:

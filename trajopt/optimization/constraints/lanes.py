@@ -1,4 +1,4 @@
-"""Lanes: in each stage the rear axle keeps to one lane and its arrow, or to the manoeuvring disc.
+"""Lanes: in each stage the rear axle keeps to one lane and its arrow, or to a manoeuvring disc.
 
 Lanes may only touch, and an end may lie on a lane's edge. So lanes get a little play, where
 obstacles get a margin.
@@ -25,7 +25,7 @@ def add(nlp: Nlp, grid: Grid) -> None:
     if not scenario.lanes:
         return
     lane_of = np.array([stage.lane for stage in around.stages])[around.stage]
-    for index in np.unique(lane_of[lane_of != OFF_LANE]):
+    for index in np.unique(lane_of[lane_of > OFF_LANE]):
         lane, intervals = scenario.lanes[index], np.flatnonzero(lane_of == index)
         sides = inside_of(lane.corners)
         sides = sides._replace(level=sides.level - play).at(np.tile(range(4), len(intervals)))
@@ -33,10 +33,11 @@ def add(nlp: Nlp, grid: Grid) -> None:
         if lane.one_way:
             _follow_arrow(nlp, grid, intervals, lane.heading)
 
-    (x, y), radius = scenario.destination, scenario.manoeuvring_distance + play
-    near = np.hypot(around.middles.x - x, around.middles.y - y) + grid.reach > radius
-    points, _ = grid.throughout(np.flatnonzero(near & (lane_of == OFF_LANE)))
-    nlp.require(_inside_disc, grid.ocp.model, at=points, centre=(x, y), radius=radius)
+    radius = scenario.manoeuvring_distance + play
+    for disc, (x, y) in enumerate([scenario.destination, *scenario.start_centres]):
+        near = np.hypot(around.middles.x - x, around.middles.y - y) + grid.reach > radius
+        points, _ = grid.throughout(np.flatnonzero(near & (lane_of == OFF_LANE - disc)))
+        nlp.require(inside_disc, grid.ocp.model, at=points, centre=(x, y), radius=radius)
 
 
 def _follow_arrow(nlp: Nlp, grid: Grid, intervals: Indices, arrow: float) -> None:
@@ -57,6 +58,7 @@ def _along_arrow(model: VehicleModel, at: ControlPoint, arrow: Any, side: Any) -
     return np.pi / 2 + ARROW_PLAY - side * (course - arrow)
 
 
-def _inside_disc(model: VehicleModel, at: ControlPoint, centre: Any, radius: Any) -> Any:
+def inside_disc(model: VehicleModel, at: ControlPoint, centre: Any, radius: Any) -> Any:
+    """The formula for about how far the rear axle is inside a disc."""
     x, y = in_world(at.frame(model), 0, 0)
     return (radius**2 - (x - centre[0]) ** 2 - (y - centre[1]) ** 2) / (2 * radius)

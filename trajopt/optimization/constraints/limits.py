@@ -8,6 +8,8 @@ from trajopt.core.geometry import Array
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
 
+JERK_PLAY = 4e-4  # of the limit; leaves an interior to a start that needs all of the jerk
+
 
 def add(nlp: Nlp, grid: Grid) -> None:
     car, around = grid.ocp.scenario.car, grid.around
@@ -26,9 +28,19 @@ def add(nlp: Nlp, grid: Grid) -> None:
         nlp.bound(controls.a, lowest, highest)
         return
     _bound_both_knots(nlp, states.a, lowest, highest)
-    nlp.bound(controls.jerk, -(car.max_jerk or np.inf), car.max_jerk or np.inf)
-    # At the two ends acceleration is zero, so the middle control point coincides with a knot.
-    inner = slice(1, -1)
+    settling = np.array([stage.settling for stage in around.stages])[around.stage]
+    jerk = (car.max_jerk or np.inf) * (1 + JERK_PLAY * settling)
+    nlp.bound(controls.jerk, -jerk, jerk)
+    # Where acceleration is fixed at zero, the middle control point coincides with a knot.
+    scenario = grid.ocp.scenario
+    stops = [around.waypoint_knot(n) for n, point in enumerate(scenario.waypoints) if point.stop]
+    steady = np.isin(np.arange(len(top) + 1), [len(top), *stops])
+    steady[0] = not scenario.start_acceleration
+    if scenario.start_acceleration:  # it can only carry the speed past one of its bounds
+        (slowest if scenario.start_acceleration > 0 else fastest)[0] = (
+            -np.inf * scenario.start_acceleration
+        )
+    inner = ~(steady[:-1] | steady[1:])
     low, high = slowest[inner, None], fastest[inner, None]
     nlp.require(middle_speed, interval=grid.intervals(inner), low=low, high=high)
 

@@ -17,8 +17,7 @@ from trajopt.curves.arcs import (
     word_length,
 )
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
-from trajopt.planning.planners.direct import costed_curves
-from trajopt.planning.space import Space, free_length
+from trajopt.planning.space import Space, costed_curves, free_length
 from trajopt.planning.trees.extend_rewire import cheapest
 
 WORDS_TRIED = 3  # for each leg, cheapest first

@@ -9,21 +9,10 @@ from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
-from trajopt.curves.reeds_shepp_words import find_words, word_buffer
 from trajopt.planning.outcome import report
-from trajopt.planning.space import Query, Space, is_clear, word_cost
+from trajopt.planning.space import Query, Space, costed_curves, is_clear
 from trajopt.planning.trees.meeting import count_cusps, cusp_limit, only_improvement
 from trajopt.problem.settings import Settings
-
-
-@kernel
-def costed_curves(space: Space, first: Pose, last: Pose) -> tuple[Array, Array]:
-    """Every word between two poses, and the cost of each."""
-    words = word_buffer()
-    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
-    for index in range(len(costs)):
-        costs[index] = word_cost(space, words[index])
-    return words[: len(costs)], costs
 
 
 @kernel

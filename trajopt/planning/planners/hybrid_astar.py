@@ -18,9 +18,8 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance, wrap_angle
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.outcome import report
-from trajopt.planning.planners.direct import costed_curves
 from trajopt.planning.planners.distance_map import DistanceMap, distance_at, distance_map
-from trajopt.planning.space import Query, Space, free_length
+from trajopt.planning.space import Query, Space, costed_curves, free_length
 from trajopt.planning.trees.cells import cell_hash
 from trajopt.planning.trees.extend_rewire import BACK_OFF, cheapest
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push

@@ -7,6 +7,7 @@ import numpy as np
 
 from trajopt.core.geometry import Array
 from trajopt.core.jit import kernel
+from trajopt.core.path import Path
 from trajopt.curves.arcs import LENGTH
 from trajopt.planning.space import Query, Space, word_cost
 from trajopt.planning.trees.connections import (
@@ -31,7 +32,8 @@ class Meeting(NamedTuple):
 
 def cusp_limit(query: Query) -> int:
     limit = query.scenario.max_gear_changes
-    return UNLIMITED if limit is None else limit
+    used = Path.joined(query.start, [*query.driven, query.lead_in]).gear_changes
+    return UNLIMITED if limit is None else limit - used
 
 
 def arrange(query: Query, capacities: tuple[int, int]) -> Meeting:

@@ -17,13 +17,19 @@ def describe_problem(document: Document, result: Result, tables: dict[str, Table
     goal = result.problem.scenario.goal
     document.section("problem")
     if isinstance(goal, PoseGoal):
-        document.say("task.pose")
+        document.say("task.passing" if goal.speed else "task.pose")
     elif isinstance(goal, SlotChoice):
         document.say("task.choice", count=len(goal.options))
     else:
         document.say("task.slot", kind=say(f"slot_kind.{goal.slot.kind}", document.lang).lower())
+    if result.problem.scenario.start_slot:
+        document.say("task.leaving")
+    if "waypoints" in tables:
+        document.say("task.waypoints")
     document.figure("scene", FIGURES["scene"], result)
     document.table(tables["scene"], _compact(tables["scene"]))
+    if "waypoints" in tables:
+        document.table(tables["waypoints"])
     document.end_paragraph()
     document.figure("vehicle", FIGURES["vehicle"], result)
     document.table(tables["vehicle"], _compact(tables["vehicle"]))

@@ -1,0 +1,88 @@
+"""Reasons to refuse the start's acceleration, the goal's speed, or a place that must be reached."""
+
+import math
+from dataclasses import replace
+
+import shapely
+
+from trajopt.errors import ProblemError
+from trajopt.problem.checks import pose_fault
+from trajopt.scene.goals import PoseGoal, Waypoint
+from trajopt.scene.scenario import Scenario
+from trajopt.scene.surroundings import Surroundings
+
+ROUNDING = 1e-6  # of a limit; a state taken from a solution may pass it by this much
+
+
+def with_clear_aim(scenario: Scenario, around: Surroundings, goal: PoseGoal) -> PoseGoal:
+    """If the goal's own pose is blocked, aim at a clear one within its tolerances."""
+    poses = goal.sample_poses(scenario.car, 1.0)
+    clear = next((pose for pose in poses if not pose_fault(scenario, around, pose)), goal.pose)
+    return goal if clear == goal.pose else replace(goal, aim=clear)
+
+
+def check_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint) -> None:
+    """Refuse a waypoint at which the car does not fit, or may not drive."""
+    area = with_clear_aim(scenario, around, waypoint.area)
+    if fault := pose_fault(scenario, around, area.target(scenario.car)):
+        raise ProblemError(
+            f"{waypoint.name}: no clear pose was found within its radius. At its centre, the car "
+            f"{fault}. Its x and y are those of the middle of the rear axle"
+        )
+    if not scenario.lanes:
+        return
+    centre, radius = area.destination, area.position_tolerance
+    discs = [goal.destination for goal in scenario.goal.options] + scenario.start_centres
+    lanes = [shapely.Polygon(lane.corners) for lane in scenario.lanes]
+    near = any(math.dist(centre, disc) <= scenario.manoeuvring_distance + radius for disc in discs)
+    if not (near or shapely.dwithin(lanes, shapely.Point(centre), radius).any()):
+        raise ProblemError(
+            f"{waypoint.name}: is on none of car_park.lanes, and further than "
+            "car_park.manoeuvring_distance from the goal; move it onto a lane, or add one"
+        )
+
+
+def check_goal_speed(scenario: Scenario, goal: PoseGoal) -> None:
+    """Refuse a final speed that the vehicle or a zone forbids."""
+    car = scenario.car
+    if not -car.max_reverse_speed <= goal.speed <= car.max_speed:
+        raise ProblemError(
+            f"goal.speed: {goal.speed:g} m/s is outside the vehicle's range, "
+            f"{0.0 - car.max_reverse_speed:g} to {car.max_speed:g} m/s"
+        )
+    area = shapely.Point(goal.destination).buffer(goal.position_tolerance + ROUNDING)
+    for zone in scenario.zones:
+        limited = shapely.Polygon(zone.points).buffer(zone.radius + 2 * ROUNDING)
+        if abs(goal.speed) > zone.max_speed and limited.covers(area):
+            raise ProblemError(
+                f"goal.speed: {goal.speed:g} m/s is over the limit of {zone.max_speed:g} m/s in "
+                f"{zone.name}; end more slowly, or outside it"
+            )
+
+
+def check_start_acceleration(scenario: Scenario) -> None:
+    """Refuse an acceleration that breaks a limit now, or must do so before it can be taken off."""
+    car, v, a = scenario.car, scenario.start_speed, scenario.start_acceleration
+    if not a:
+        return
+    field = "max_deceleration" if v * a < 0 else "max_acceleration"
+    if abs(a) > (1 + ROUNDING) * getattr(car, field):
+        raise ProblemError(
+            f"start.acceleration: {a:g} m/s^2 is beyond vehicle.{field}, {getattr(car, field):g}"
+        )
+    settled = v + a * abs(a) / (2 * (car.max_jerk or math.inf))
+    play = ROUNDING * car.max_speed if car.max_jerk else -1e-12
+    if abs(settled) > car.top_speed(1 if a > 0 else -1) + play and settled * a >= 0:
+        raise ProblemError(
+            f"start.acceleration: the speed reaches {settled:.6g} m/s before {a:g} m/s^2 can be "
+            f"taken off, and must stay from {0.0 - car.max_reverse_speed:g} to {car.max_speed:g} "
+            "m/s; start with less acceleration"
+        )
+    if (
+        v * settled < 0
+        and 2 * abs(settled) * (car.max_jerk or 0) > ((1 + ROUNDING) * car.max_acceleration) ** 2
+    ):
+        raise ProblemError(
+            "start.acceleration: the car brakes so hard that it would move off the other way with "
+            "more than vehicle.max_acceleration; start with less"
+        )
