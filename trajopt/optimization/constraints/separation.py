@@ -17,10 +17,10 @@ from typing import NamedTuple
 import numpy as np
 
 from trajopt.collision.distance import edges_near
+from trajopt.collision.hulls import Gap, convex_hull, may_be_active, span, widest_gap
 from trajopt.collision.world import AX, AY, BX, BY, RADIUS, World
 from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import ZERO, kernel
-from trajopt.optimization.constraints.hulls import Gap, convex_hull, may_be_active, span, widest_gap
 from trajopt.optimization.control_points import CONTROL_POINTS, ControlFrame, in_body, in_world
 from trajopt.optimization.tuning import Horizon
 

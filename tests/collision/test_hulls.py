@@ -3,7 +3,7 @@ import pytest
 import shapely
 
 from tests.support.motions import corners
-from trajopt.optimization.constraints.hulls import convex_hull, may_be_active, widest_gap
+from trajopt.collision.hulls import convex_hull, may_be_active, widest_gap
 
 
 def test_gaps_between_hulls_agree_with_shapely():
