@@ -1,4 +1,6 @@
+from io import BytesIO
 import pytest
+from pypdf import PdfReader
 from PIL import Image
 
 from trajopt.errors import ProblemError
@@ -24,7 +26,12 @@ def test_only_truetype_fonts_are_embedded_as_truetype(parked, tmp_path):
         for lang in ("en", "zh")
     )
     assert b"/FontFile2" in english and b"/Type3" not in english
-    assert b"NotoSerifSC" in chinese and b"/FontFile2" not in chinese
+    assert b"NotoSerifSC" in chinese and b"/Type3" not in chinese
+    [page] = PdfReader(BytesIO(chinese)).pages
+    for font in page["/Resources"]["/Font"].values():
+        program = font["/DescendantFonts"][0]["/FontDescriptor"]["/FontFile2"].get_data()
+        assert program.startswith(b"\0\1\0\0")  # TrueType, as its label says
+    assert "路径搜索" in page.extract_text()
 
 
 def test_an_unknown_suffix_is_refused(parked, tmp_path):

@@ -24,6 +24,7 @@ STUDIES = {
     "sweep": lambda p: studies.sweep(
         p, {"layout.slot_length": [4, 5.3, 8]}, threshold=True, tolerance=0.5, workers=1
     ),
+    "errors": lambda p: studies.sweep(p, {"drive.steering_error_deg": "0,5"}, runs=3),
     "region": lambda p: studies.region(p, [-10, 0, 10], cells=30, workers=1),
     "occupancy": lambda p: studies.occupancy(small_car_park(), 4, 0.5, workers=1),
 }
@@ -37,7 +38,7 @@ def test_every_figure_is_fit_to_print(kind, tmp_path):
         for lang, width in (("en", "column"), ("zh", "page")):
             figure = draw(study, name, lang=lang, width=width)
             assert not faults(figure), (name, lang)
-        if name == "paths":
+        if name == "paths" and kind != "planners":
             assert ODD_NAME in words(figure)
 
 

@@ -23,7 +23,7 @@ def sweep(
         typer.Option(
             metavar="FIELD=VALUES",
             help="`layout.slot_length=6:8:0.25` (8 is included) or `clearance=0.1,0.2`. "
-            "Give it twice for a grid.",
+            "Give it twice for a grid. `drive.position_noise=0:0.2:0.05` varies a drive's error.",
         ),
     ],
     threshold: Annotated[
@@ -42,6 +42,9 @@ def sweep(
     alone: Annotated[
         bool, typer.Option("--alone", help="Use no neighbour's solution as a warm start.")
     ] = False,
+    runs: Annotated[
+        int, typer.Option(metavar="N", help="Simulated drives for each value of a drive's error.")
+    ] = 100,
 ) -> None:
     """Solve a problem over a range of one or two of its fields.
 
@@ -52,7 +55,7 @@ def sweep(
 
     folder = home / studies.folder_name("sweep", axes)
     how = {"threshold": threshold, "most_gear_changes": most_gear_changes, "tolerance": tolerance}
-    options.run(folder, studies.sweep, problem, axes, share=not alone, **how)
+    options.run(folder, studies.sweep, problem, axes, share=not alone, runs=runs, **how)
 
 
 def _axes(texts: list[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ MOST_RANKED = 40
 
 @Drawing
 def convergence(sheet: Sheet, result: Result) -> None:
-    """Draw the planner's best cost, and IPOPT's cost and residuals, by iteration."""
+    """Draw the planner's best cost, and the optimizer's cost and residuals, by iteration."""
     search = result.search if result.search and len(result.search.progress) else None
     iterates = result.convergence if result.convergence and len(result.convergence.cost) else None
     count = bool(search) + 2 * bool(iterates)
@@ -67,7 +67,7 @@ def _draw_iterates(sheet: Sheet, costs: Axes, residuals: Axes, iterates: Converg
         residuals.semilogy(values, linewidth=0.9, label=label, **series(index))
     residuals.set_ylabel(sheet.say("progress.residual"))
     for ax in (costs, residuals):
-        ax.set_title("IPOPT")
+        ax.set_title(sheet.say("stage.optimize"))
         for first in (np.flatnonzero(np.diff(iterates.solve)) + 1).tolist():
             label = sheet.say("progress.next_solve")
             ax.axvline(first, color=GREY, linewidth=0.5, linestyle=":", zorder=1, label=label)

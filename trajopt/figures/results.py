@@ -1,6 +1,6 @@
 """The table of a result's figures, and its animation."""
 
-from trajopt.figures import method, paths, progress, scene, signals, vehicle
+from trajopt.figures import collision, method, moves, paths, progress, scene, search_chart, signals, vehicle
 from trajopt.figures.animation import Clip
 from trajopt.figures.subjects import trajectory_of
 from trajopt.result import Result
@@ -10,6 +10,10 @@ FIGURES = {
     "vehicle": vehicle.vehicle,
     "scene": scene.scene,
     "method": method.method,
+    "search-chart": search_chart.search_chart,
+    "collision": collision.collision,
+    "moves": moves.moves,
+    "speed": moves.speed,
     "search": paths.search,
     "warm-start": paths.warm_start,
     "signals": signals.signals,

@@ -2,6 +2,9 @@
 
 import io
 import os
+import string
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from trajopt.errors import ProblemError
-from trajopt.figures.primitives.style import needs_chinese_font, styled
+from trajopt.figures.primitives.style import CHINESE, needs_chinese_font, styled
+from trajopt.figures.primitives.truetype import truetype_family
 from trajopt.files.atomic import write_bytes
 
 # With no date in it, the same figure always gives the same bytes.
@@ -39,11 +43,25 @@ def save(figure: Figure, file: str | os.PathLike[str]) -> Path:
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
     """Give the content of the file, for one of `FORMATS`."""
     content = io.BytesIO()
-    with styled():
-        if kind == "pdf":
-            # Publishers prefer TrueType (42), but the Chinese font has PostScript outlines, which
-            # matplotlib embeds correctly only as Type 3.
-            chinese = any(needs_chinese_font(text.get_text()) for text in figure.findobj(Text))
-            matplotlib.rcParams["pdf.fonttype"] = 3 if chinese else 42
+    with styled(), _truetype(figure) if kind == "pdf" else nullcontext():
         figure.savefig(content, format=kind, dpi=dpi, metadata=_METADATA[kind])
     return content.getvalue()
+
+
+@contextmanager
+def _truetype(figure: Figure) -> Iterator[None]:
+    """Within the block, a PDF embeds the figure's fonts as TrueType, which publishers ask for."""
+    matplotlib.rcParams["pdf.fonttype"] = 42
+    families = {
+        text: text.get_fontfamily()
+        for text in figure.findobj(Text)
+        if needs_chinese_font(text.get_text())
+    }
+    letters = frozenset(string.printable).union(*(text.get_text() for text in families))
+    try:
+        for text, names in families.items():
+            text.set_fontfamily([truetype_family(letters) if n == CHINESE else n for n in names])
+        yield
+    finally:
+        for text, names in families.items():
+            text.set_fontfamily(names)

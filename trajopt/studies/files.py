@@ -19,7 +19,8 @@ TRAJECTORY = "trajectories/row-{}.csv"
 
 def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
     """Name a study's folder. `names` are a sweep's fields or a trade-off's terms."""
-    return "-".join([f"compare-{kind}" if kind in ("costs", "planners") else kind, *names])
+    stems = {"costs": "compare-costs", "planners": "compare-planners", "errors": "sweep"}
+    return "-".join([stems.get(kind, kind), *names])
 
 
 def save_study(

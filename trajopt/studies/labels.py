@@ -34,7 +34,8 @@ def field_key(field: str) -> str | None:
     """Give the wording's key for a dotted field of a problem, if it has one."""
     bare = field.removesuffix("_deg")
     scene = bare.removeprefix("layout.")
-    keys = (f"study.field.{bare.replace('.', '_')}", bare, f"scene.{scene}", f"run.{bare}")
+    own = (f"study.field.{name.replace('.', '_')}" for name in (field, bare))
+    keys = (*own, bare, f"scene.{scene}", f"run.{bare}")
     return next((key for key in keys if f"{key}.name" in catalogue("en")), None)
 
 

@@ -28,6 +28,7 @@ from trajopt.studies.tasks import judge, result_row
 
 NO_WARM_START = "no-warm-start"
 FIELDS = ("problem", "planner", "seed")
+DETAILS = ("progress", "path")  # of the search: its best cost over time, and its best path's poses
 BEFORE_AND_AFTER = ("time", "length", "steering", "gear_changes")
 SUMMARIZED = (
     *("search_seconds", "seconds", "search_iterations", "optimize_iterations"),
@@ -68,8 +69,8 @@ def compare_planners(
             jobs.append(Job(run_optimizer, Variant.of(problem, {})))
     with start(running) as engine:
         found = [done.row for done in engine.run(jobs, "Solving")]
-        details = [{"progress": row.get("progress", [])} for row in found]
-        rows = tabulate(labels, found, without=["progress"])
+        details = [{name: row.get(name, []) for name in DETAILS} for row in found]
+        rows = tabulate(labels, found, without=DETAILS)
         settings = {"planners": names, "seeds": seeds}
         study = Study("planners", problems, FIELDS, rows, _summary(rows), details, settings)
         return engine.finish(study)
@@ -116,11 +117,11 @@ def run_planner(problem: Problem, terms: Terms) -> Outcome:
     """Solve once. The columns `TERM_before` are of the search's path, timed with stops to steer."""
     result = pipeline.solve(problem, terms=terms)
     row, search = result_row(result, terms), result.search
-    row |= {"search_seconds": result.seconds["search"]}
     if search is not None and search.paths:
         before = measure(problem.scenario, time_path(problem.scenario, search.paths[0]))
         row |= {f"{term}_before": before[term] for term in BEFORE_AND_AFTER}
         row |= {"progress": search.progress.table.tolist()}
+        row |= {"path": search.paths[0].sample(problem.scenario.car.length / 20).round(3).tolist()}
         if not row["progress"]:  # a planner that builds one path has no history
             space = build_query(problem.scenario, Cost(problem.weights)).space
             cost = word_cost(space, np.reshape(search.paths[0].segments, (-1, 2)))

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 from trajopt.problem.problem import Problem
 from trajopt.studies.engine.jobs import Row
 
-Kind: TypeAlias = Literal["costs", "pareto", "planners", "sweep", "region", "occupancy"]
+Kind: TypeAlias = Literal["costs", "pareto", "planners", "sweep", "errors", "region", "occupancy"]
 
 
 @dataclass(frozen=True, eq=False)

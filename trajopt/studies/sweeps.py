@@ -10,6 +10,7 @@ from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
 from trajopt.studies.engine.jobs import Row, check_size
 from trajopt.studies.engine.runner import RunOptions, start
+from trajopt.studies.error_sweeps import PREFIX, sweep_errors
 from trajopt.studies.rows import tabulate
 from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.study import Study
@@ -26,18 +27,21 @@ def sweep(
     threshold: bool = False,
     most_gear_changes: int = 3,
     tolerance: float | None = None,
+    runs: int = 100,
     **running: Unpack[RunOptions],
 ) -> Study:
     """Solve a problem for every combination of values of one or two fields, with a row for each.
 
     Args:
         vary: The values of each dotted field, in the units of the problem file: a list, or a range
-            that includes its end, as in `{"layout.slot_length": "6:8:0.25"}`.
+            that includes its end, as in `{"layout.slot_length": "6:8:0.25"}`. An error of the
+            simulated car, such as `drive.position_noise`, gives success rates instead.
         share: Also start each solve from the solutions of the neighbouring values.
         threshold: Also find, for the summary, the hardest value that each number of gear changes
             still solves.
         most_gear_changes: Thresholds are found for 0 to this many gear changes.
         tolerance: Of a threshold, in the field's unit; by default about 1% of the range.
+        runs: Simulated drives for each value of an error.
         running: The keywords of `RunOptions`, such as `folder` and `workers`.
 
     Raises:
@@ -46,6 +50,10 @@ def sweep(
     """
     if not 1 <= len(vary) <= 2:
         raise ProblemError(f"vary: a sweep takes one or two fields, not {len(vary)}")
+    if any(field.startswith(PREFIX) for field in vary):
+        if threshold:
+            raise ProblemError("threshold: is for a field of the problem, not for a drive's error")
+        return sweep_errors(problem, vary, runs, running)
     given = {field: read_values(field, values) for field, values in vary.items()}
     check_size(math.prod(map(count_of, given.values())), " and ".join(given))
     axes = {field: list(values) for field, values in given.items()}

@@ -63,7 +63,8 @@ def result_row(result: Result, terms: Terms) -> Row:
     row |= {f"{stage}_iterations": int(count) for stage, count in result.iterations.items()}
     if result.cut_short:
         row["cut_short"] = True
-    return row | {"seconds": result.seconds["total"], "message": result.message}
+    row |= {"seconds": result.seconds["total"], "search_seconds": result.seconds.get("search")}
+    return row | {"message": result.message}
 
 
 def aimed_like(problem: Problem, trajectory: Trajectory) -> Problem:

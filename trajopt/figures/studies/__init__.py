@@ -1,6 +1,6 @@
 """The table of figures for each kind of study."""
 
-from trajopt.figures.studies import costs, maps, planners, sweeps
+from trajopt.figures.studies import costs, errors, maps, planners, sweeps
 
 FIGURES = {
     "costs": {"paths": costs.paths, "steering": costs.steering, "metrics": costs.metrics},
@@ -10,8 +10,10 @@ FIGURES = {
         "convergence": planners.convergence,
         "distributions": planners.distributions,
         "improvement": planners.improvement,
+        "paths": planners.paths,
     },
     "sweep": {"sensitivity": sweeps.sensitivity, "threshold": sweeps.threshold},
+    "errors": {"success": errors.success},
     "region": {"region": maps.region},
     "occupancy": {"slots": maps.slots, "times": maps.times},
 }

@@ -1,5 +1,6 @@
 """The figures of a comparison of planners."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,9 @@ from trajopt.core.geometry import Array
 from trajopt.figures.primitives.scales import logarithmic, widened
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, ORANGE, SMALL, series
+from trajopt.figures.primitives.cars import outlines
+from trajopt.figures.primitives.scenery import draw_ends, draw_scene
+from trajopt.figures.primitives.views import View
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.studies.engine.jobs import Row
@@ -120,6 +124,28 @@ def improvement(sheet: Sheet, study: Study) -> None:
             ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     for name, _, _, colour in stages:
         sheet.key(Patch(facecolor=colour, ec=INK, label=sheet.say(f"study.{name}")))
+
+
+@Drawing
+def paths(sheet: Sheet, study: Study) -> None:
+    """Draw each planner's path before optimization, from its first seed that found one."""
+    found: dict[str, Array] = {}
+    for row, details in zip(study.rows, study.details, strict=True):
+        if row["problem"] == study.rows[0]["problem"] and details.get("path"):
+            found.setdefault(row["planner"], np.array(details["path"]))
+    if not found:
+        raise NothingToDraw("no planner recorded a path.")
+    scenario, poses = study.problem.scenario, np.vstack(list(found.values()))
+    view = View.around(*outlines(scenario.car, poses), margin=0.3 * scenario.car.length)
+    view, columns = view.shaped(0.3, 0.8), 1 if sheet.narrow else 2
+    panels = sheet.panels(math.ceil(len(found) / columns), columns, view.aspect)
+    for ax, (planner, path) in zip(panels, found.items(), strict=False):
+        draw_scene(sheet, ax, scenario, view)
+        draw_ends(sheet, ax, scenario, path[-1])
+        ax.plot(*path[:, :2].T, color=BLUE, zorder=7, label=sheet.say("route.search_path"))
+        ax.set_title(planner_label(planner, sheet.lang))
+    for ax in panels[len(found) :]:
+        ax.set_axis_off()
 
 
 def _best_by(times: Array, progress: Columns, least: float) -> Array:

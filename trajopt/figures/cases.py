@@ -1,0 +1,36 @@
+"""Several solved problems against each other."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from trajopt.figures.primitives.shapes import tint
+from trajopt.figures.primitives.style import BLUE, GREY, SMALL, plain, series
+from trajopt.figures.sheet import Drawing, Sheet
+from trajopt.figures.subjects import NothingToDraw
+from trajopt.result import Result
+
+METRICS = ("time", "length", "gear_changes")
+
+
+@Drawing
+def cases(sheet: Sheet, results: Mapping[str, Result]) -> None:
+    """Draw the speed over time of each named result, and below it three of their metrics."""
+    solved = {plain(name): r for name, r in results.items() if r.trajectory is not None}
+    if len(solved) < 2:
+        raise NothingToDraw("fewer than two problems were solved.")
+    speeds, below = sheet.panels(2, aspect=(0.28, 0.12 + 0.03 * len(solved)))
+    for index, (name, result) in enumerate(solved.items()):
+        assert result.trajectory is not None
+        speeds.plot(result.trajectory.t, result.trajectory.v, label=name, **series(index))
+    speeds.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v"), xlim=(0, None))
+    speeds.grid(True)
+    for ax, metric in zip(sheet.split(below, [1] * len(METRICS)), METRICS, strict=True):
+        values = np.array([result.metrics[metric] for result in solved.values()], float)
+        bars = ax.barh(range(len(values)), values, 0.66, color=tint(BLUE, 0.35), ec=GREY)
+        ax.bar_label(bars, fmt="%.4g", padding=2, fontsize=SMALL)
+        ax.set_yticks(range(len(values)), [name * (metric == METRICS[0]) for name in solved])
+        ax.set(xlabel=sheet.label(f"metric.{metric}"), xlim=(0, 1.3 * values.max() or 1))
+        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+        ax.invert_yaxis()
