@@ -1,7 +1,8 @@
 from io import BytesIO
+
 import pytest
-from pypdf import PdfReader
 from PIL import Image
+from pypdf import PdfReader
 
 from trajopt.errors import ProblemError
 from trajopt.figures import draw, save

@@ -1,6 +1,16 @@
 """The table of a result's figures, and its animation."""
 
-from trajopt.figures import collision, method, moves, paths, progress, scene, search_chart, signals, vehicle
+from trajopt.figures import (
+    collision,
+    method,
+    moves,
+    paths,
+    progress,
+    scene,
+    search_chart,
+    signals,
+    vehicle,
+)
 from trajopt.figures.animation import Clip
 from trajopt.figures.subjects import trajectory_of
 from trajopt.result import Result

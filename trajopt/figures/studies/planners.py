@@ -12,11 +12,11 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from trajopt.core.columns import Columns
 from trajopt.core.diagnostics import NO_PROGRESS
 from trajopt.core.geometry import Array
+from trajopt.figures.primitives.cars import outlines
 from trajopt.figures.primitives.scales import logarithmic, widened
+from trajopt.figures.primitives.scenery import draw_ends, draw_scene
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, INK, ORANGE, SMALL, series
-from trajopt.figures.primitives.cars import outlines
-from trajopt.figures.primitives.scenery import draw_ends, draw_scene
 from trajopt.figures.primitives.views import View
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
