@@ -51,10 +51,10 @@ def time_path(scenario: Scenario, path: Path, *, continuous: bool = False) -> Tr
     steps: list[Step] = []
     steering = [scenario.start_steering]
 
-    def steer_to(angle: float) -> None:
-        if abs(angle - steering[-1]) > 1e-12:
+    def steer_to(angle: float, pause: float = 0.0) -> None:
+        if pause or abs(angle - steering[-1]) > 1e-12:
             seconds = abs(angle - steering[-1]) / car.max_steering_rate
-            steps.append(Step(max(seconds, SHORTEST_STEP), 0, 0))
+            steps.append(Step(max(seconds, pause, SHORTEST_STEP), 0, 0))
             steering.append(angle)
 
     start, stretches = (
@@ -69,7 +69,8 @@ def time_path(scenario: Scenario, path: Path, *, continuous: bool = False) -> Tr
     if start.overrun and stretches and path.segments[0].length * start.overrun > 0:
         del stretches[0]
     for number, (pose, segment) in enumerate(stretches, 1):
-        steer_to(float(car.steering_for(segment.curvature)))
+        shifts = (number > 1 or steps) and start.gear * segment.length < 0
+        steer_to(float(car.steering_for(segment.curvature)), car.gear_change_time if shifts else 0)
         gear, top = math.copysign(1, segment.length), _top_speed(scenario, path, pose, segment)
         last = abs(scenario.goal.options[0].speed) if number == len(stretches) else 0.0
         for step in quickest_steps(car, abs(segment.length), start, last, top, jerk):

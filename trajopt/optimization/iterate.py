@@ -20,6 +20,7 @@ class Stage(NamedTuple):
     """A stretch with its own duration and one set of rules. `gear` is 1 forward, -1 in reverse.
 
     `passed` counts the waypoints behind it. While `settling`, the start's acceleration fades.
+    A `top_speed` of 0 makes it the pause at a change of gear.
     """
 
     gear: int
@@ -55,6 +56,11 @@ class Iterate:
     def top_speed(self) -> Array:
         """The speed limit of each interval."""
         return np.array([stage.top_speed for stage in self.stages])[self.stage]
+
+    @cached_property
+    def paused(self) -> np.ndarray:
+        """Whether each interval belongs to the pause at a change of gear."""
+        return np.asarray(self.top_speed == 0)
 
     @cached_property
     def phase(self) -> Indices:

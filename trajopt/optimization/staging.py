@@ -39,6 +39,8 @@ def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iter
             t[1:] < settled + 1e-9,
         ]
     )
+    if scenario.car.gear_change_time:
+        t, states, rules = _with_pauses(scenario.car.gear_change_time, t, states, rules)
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
     stages = tuple(
         Stage(int(g), top, int(n), int(passed), bool(settling))
@@ -83,6 +85,22 @@ def _passed(scenario: Scenario, states: Columns) -> Indices:
         knot = int(total[: knot + 1].argmin())
         passed[knot:] += 1
     return passed
+
+
+def _with_pauses(
+    seconds: float, t: Array, states: Columns, rules: Array
+) -> tuple[Array, Columns, Array]:
+    """Put an interval at rest at each change of gear. `rules` begin with gear and top speed."""
+    cusps = 1 + np.flatnonzero(np.diff(rules[:, 0]))
+    pauses = rules[cusps]
+    pauses[:, 1] = 0
+    states = states.holding(states.table.copy())
+    states.v[cusps] = 0
+    return (
+        np.append(0.0, np.cumsum(np.insert(np.diff(t), cusps, seconds))),
+        states.holding(np.insert(states.table, cusps, states.table[cusps], axis=0)),
+        np.insert(rules, cusps, pauses, axis=0),
+    )
 
 
 def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:

@@ -140,7 +140,7 @@ def _eased(t: Array, steering: Array, window: float) -> Array:
 def _slowed(iterate: Iterate) -> Iterate:
     """The same path, driven within the speed limit of every stage."""
     states = iterate.states.holding(iterate.states.table.copy())
-    excess = np.maximum(1, np.abs(states.v[1:]) / iterate.top_speed)
+    excess = np.maximum(1, np.abs(states.v[1:]) / np.where(iterate.paused, 1, iterate.top_speed))
     states.v[1:] /= excess
     t = np.append(0.0, np.cumsum(iterate.seconds * excess))
     states.a[:] = np.gradient(states.v, t)

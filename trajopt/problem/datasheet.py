@@ -19,6 +19,7 @@ MAX_SIZE = 30  # m
 MAX_SPEED = 50  # m/s
 MIN_LOCK_DEG, MAX_LOCK_DEG = 2, 80
 MAX_OUTLINE_POINTS = 100
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.01, 60  # s
 _FRAME = "measure from the middle of the rear axle, with x forward and y to the left"
 AGREEMENT = 0.005  # two forms of one figure may differ by this share, as data sheets round
 
@@ -48,6 +49,14 @@ def _road_wheel(angle: float) -> float:
             "For the steering wheel, give max_steering_wheel_deg and steering_ratio"
         )
     return angle
+
+
+def _pause(seconds: float) -> float:
+    if seconds and not SHORTEST_PAUSE <= seconds <= LONGEST_PAUSE:
+        raise ValueError(
+            f"must be 0, or from {SHORTEST_PAUSE} to {LONGEST_PAUSE} seconds, not {seconds:g}"
+        )
+    return seconds
 
 
 def _share(ratio: float) -> float:
@@ -96,6 +105,7 @@ class Vehicle(Schema):
     max_yaw_rate_deg: Limit | None = None
     max_lateral_acceleration: Limit | None = None
     steer_at_standstill: Flag = True
+    gear_change_time: Annotated[Number, Field(ge=0), AfterValidator(_pause)] = 0.0
 
     @model_validator(mode="after")
     def _resolves(self) -> Self:
@@ -125,6 +135,7 @@ class Vehicle(Schema):
             max_yaw_rate=None if yaw_rate is None else math.radians(yaw_rate),
             max_lateral_acceleration=self.max_lateral_acceleration,
             steer_at_standstill=self.steer_at_standstill,
+            gear_change_time=self.gear_change_time,
             track=self.track,
             outline=None if outline is None else tuple(map(tuple, outline.tolist())),
             rear_steering_ratio=self.rear_steering_ratio,

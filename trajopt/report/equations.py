@@ -139,6 +139,11 @@ def constraints(result: Result) -> Iterator[Equation]:
         )
         name = "lanes_from_slot" if scenario.start_slot else "lanes"
         yield Equation(name, (rf"{far} \;\Rightarrow\; \exists\, i : \; {on}",))
+    if scenario.car.gear_change_time and scenario.car.can_reverse:
+        rule = (
+            r"v(t) = 0, \qquad t_i \le t \le t_i + T_\mathrm{g}, \quad i = 1, \dots, N_\mathrm{g}"
+        )
+        yield Equation("gear_pause", (rule,))
     if scenario.max_gear_changes is not None:
         yield Equation("gear_limit", (r"N_\mathrm{g} \le N_\mathrm{max}",))
 

@@ -24,6 +24,7 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
     car = problem.scenario.car
     values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
     values["vehicle.rear_steering_ratio"] = car.rear_steering_ratio or None
+    values["vehicle.gear_change_time"] = car.gear_change_time or None
     return listing("vehicle", lang, _given(values, lang))
 
 

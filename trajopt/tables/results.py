@@ -37,7 +37,11 @@ DEFINITIONS = {
 }
 """Each cost term, in LaTeX."""
 _LEADING_METRICS = ("time", "length", "gear_changes", "clearance")
-_FLOORS = ("clearance", "slot margin")  # the checks whose limit is a least value
+_FLOORS = (
+    "clearance",
+    "slot margin",
+    "gear change time",
+)  # the checks whose limit is a least value
 _UNITS = str.maketrans({"^": "", "2": "²", "3": "³"})
 _NOISE = 1e-10  # below this, a check's value is the rounding of doubles
 

@@ -43,6 +43,7 @@ class Car:
     track: float | None = None
     outline: tuple[tuple[float, float], ...] | None = None
     rear_steering_ratio: float = 0.0
+    gear_change_time: float = 0.0
 
     @cached_property
     def model(self) -> Bicycle:

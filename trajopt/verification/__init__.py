@@ -48,6 +48,7 @@ CHECKS = (
     Rule(collisions.collision_checks, Quality.ANY),
     Rule(limits.limit_checks, Quality.SOME_ROWS),
     Rule(limits.gear_checks, Quality.SOME_ROWS),
+    Rule(limits.pause_checks, Quality.SOME_ROWS),
     Rule(limits.cornering_checks, Quality.DRIVABLE),
     Rule(limits.standstill_checks, Quality.DRIVABLE),
     Rule(traffic.zone_checks, Quality.DRIVABLE),

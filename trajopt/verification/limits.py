@@ -7,7 +7,7 @@ import numpy as np
 from trajopt.core.verdict import Check
 from trajopt.verification.evidence import Evidence
 from trajopt.verification.model import Pieces, per_metre
-from trajopt.verification.plane import Array
+from trajopt.verification.plane import Array, Indices
 from trajopt.verification.replay import Estimate, peak
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, at_most
 
@@ -43,6 +43,29 @@ def gear_checks(evidence: Evidence) -> list[Check]:
     moving = abs(rows.v) > evidence.tolerances.speed
     times = np.append(rows.t[0], rows.t[moving][1:][np.diff(rows.v[moving] > 0)])
     return [at_most("gear changes", np.arange(len(times)), times, limit, "")]
+
+
+def pause_checks(evidence: Evidence) -> list[Check]:
+    """Check that the car rests at each change of gear for `gear_change_time`."""
+    t, v, needed = evidence.rows.t, evidence.rows.v, evidence.car.gear_change_time
+    rest = evidence.tolerances.speed
+    moving = np.flatnonzero(abs(v) > rest)
+    changes = np.flatnonzero(np.diff(v[moving] > 0))
+    if not needed or not len(changes):
+        return []
+
+    def crossing(fast: Indices, slow: Indices) -> Array:
+        """Give the time between two neighbouring rows at which the speed is that of rest."""
+        share = (v[fast] - np.sign(v[fast]) * rest) / (v[fast] - v[slow])
+        return np.asarray(t[fast] + share * (t[slow] - t[fast]))
+
+    before, after = moving[changes], moving[changes + 1]
+    stopped = crossing(before, before + 1)
+    pauses = crossing(after, after - 1) - stopped
+    least, time = float(pauses.min()), float(stopped[pauses.argmin()])
+    return [
+        Check("gear change time", least >= needed * (1 - LIMIT_SLACK), least, needed, "s", time)
+    ]
 
 
 def cornering_checks(evidence: Evidence) -> list[Check]:

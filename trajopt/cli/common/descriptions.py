@@ -56,6 +56,8 @@ def vehicle_rows(car: Car) -> Iterator[tuple[str, str]]:
     yield "Tail swing", f"{turning.tail_swing(car):.4f} m"
     yield "Shortest one-move parallel gap", f"{turning.one_move_gap(car):.3f} m, with no clearance"
     yield "Top speed", f"{car.max_speed:.4g} m/s ({3.6 * car.max_speed:.4g} km/h)"
+    if car.gear_change_time:
+        yield "At rest to change gear", f"{car.gear_change_time:g} s"
     yield "Distance to top speed", f"{turning.distance_to_top_speed(car):.4f} m"
     for wheels, steering in (("straight wheels", 0.0), ("full lock", car.max_steering)):
         limit = turning.max_curvature_change(car, steering)

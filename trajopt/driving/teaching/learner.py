@@ -81,7 +81,13 @@ class Learner:
         monitor = ContactMonitor(due=0.0 if solid else math.inf)
         attempt = Attempt(state, Order(steering, steering, 0.0, 0.0), monitor, [first])
         for index, (phase, trigger) in enumerate(zip(self._phases, triggers, strict=True)):
+            ready = attempt.state.t + self._scenario.car.gear_change_time
             self._steer(attempt, self._angles[index], wait=not (index and self.rolls[index - 1]))
+            if (
+                index
+                and phase.length * self._phases[index - 1].length < 0 < ready - attempt.state.t
+            ):
+                self._wait(attempt, ready - attempt.state.t)
             time_limit = (abs(phase.length) + 2 * self._scenario.car.length) / self._speed
             time_limit += self._speed / self._plant.acceleration
             self._go(attempt, math.copysign(self._speed, phase.length), trigger, time_limit)

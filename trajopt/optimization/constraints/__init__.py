@@ -10,6 +10,7 @@ from trajopt.optimization.constraints import (
     lanes,
     limits,
     obstacles,
+    pauses,
     waypoints,
     zones,
 )
@@ -36,6 +37,7 @@ CONSTRAINTS = {
     "limits": Constraint(limits.add),
     "ends": Constraint(ends.add),  # after the limits, whose bounds it replaces
     "waypoints": Constraint(waypoints.add),
+    "pauses": Constraint(pauses.add),
     "cornering": Constraint(cornering.add),
     "obstacles": Constraint(obstacles.add, obstacles.is_met),
     "lanes": Constraint(lanes.add),

@@ -3,6 +3,7 @@
 from typing import Any
 
 import casadi
+import numpy as np
 
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
@@ -11,7 +12,12 @@ from trajopt.vehicles.model import VehicleModel, states_of
 
 
 def add(nlp: Nlp, grid: Grid) -> None:
-    nlp.require(_defects, grid.ocp.model, grid.ocp.continuous, interval=grid.intervals(), high=0)
+    # In a pause, bounds fix the speed and acceleration, and the same equations twice are singular.
+    fixed = np.outer(grid.around.paused, np.isin(grid.states.names, ("v", "a")))
+    ocp, play = grid.ocp, np.where(fixed, np.inf, 0.0)
+    nlp.require(
+        _defects, ocp.model, ocp.continuous, interval=grid.intervals(), low=-play, high=play
+    )
 
 
 def _defects(model: VehicleModel, continuous: bool, interval: Interval) -> list[Any]:

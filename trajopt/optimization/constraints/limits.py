@@ -35,6 +35,8 @@ def add(nlp: Nlp, grid: Grid) -> None:
     scenario = grid.ocp.scenario
     stops = [around.waypoint_knot(n) for n, point in enumerate(scenario.waypoints) if point.stop]
     steady = np.isin(np.arange(len(top) + 1), [len(top), *stops])
+    steady[:-1] |= around.paused
+    steady[1:] |= around.paused
     steady[0] = not scenario.start_acceleration
     if scenario.start_acceleration:  # it can only carry the speed past one of its bounds
         (slowest if scenario.start_acceleration > 0 else fastest)[0] = (

@@ -44,6 +44,7 @@ def state_assumptions(document: Document, result: Result) -> None:
     car = scenario.car
     # A box that only looks like a car has a size of its own.
     neighbours = layout is not None and layout.neighbours == "cars"
+    shifting = "pausing" if car.gear_change_time else "shifting"
     applies = {
         "plane": True,
         "rear_steering" if car.rear_steering_ratio else "bicycle": True,
@@ -51,7 +52,7 @@ def state_assumptions(document: Document, result: Result) -> None:
         "known": True,
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
-        "shifting" if car.can_reverse else "forward": True,
+        shifting if car.can_reverse else "forward": True,
         "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
         "axle_rules": bool(scenario.zones or scenario.lanes),
     }
@@ -59,7 +60,9 @@ def state_assumptions(document: Document, result: Result) -> None:
     document.subsection("assumed")
     document.say("assume.lead")
     entries = [
-        document.words(f"assume.{name}", speed=car.creep_speed) for name in applies if applies[name]
+        document.words(f"assume.{name}", speed=car.creep_speed, pause=car.gear_change_time)
+        for name in applies
+        if applies[name]
     ]
     document.add("list", entries=entries)
     document.subsection("symbols")

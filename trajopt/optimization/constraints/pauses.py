@@ -1,0 +1,20 @@
+"""The pause at each change of gear: a stage at rest, which lasts `gear_change_time`."""
+
+import numpy as np
+
+from trajopt.optimization.grid import Grid
+from trajopt.optimization.nlp import Nlp
+
+
+def add(nlp: Nlp, grid: Grid) -> None:
+    """The limits already hold the speed at 0, and the wheels too if the car must roll to steer."""
+    around = grid.around
+    paused = np.flatnonzero(around.paused)
+    if not len(paused):
+        return
+    share = (around.seconds / np.bincount(around.stage, around.seconds)[around.stage])[paused]
+    duration = grid.ocp.scenario.car.gear_change_time * share / grid.share[paused]
+    nlp.rebound(grid.duration[paused], duration, duration)
+    if grid.ocp.continuous:
+        nlp.rebound(grid.states.a[np.append(paused, paused + 1)], 0, 0)
+    nlp.rebound((grid.controls.jerk if grid.ocp.continuous else grid.controls.a)[paused], 0, 0)
