@@ -74,7 +74,7 @@ def test_a_table_without_time_gets_a_small_price_on_it():
             "goal.heading: unknown field; did you mean heading_deg (in degrees)?",
         ),
         ({"start.theta": 2}, "start.theta: unknown field; did you mean heading_deg"),
-        ({"vehicle.max_speed_kmh": 20}, "did you mean max_speed? Units are SI"),
+        ({"vehicle.max_speed_mph": 20}, "did you mean max_speed? Units are m, s and m/s"),
         ({"vehicle.clearance": 0.2}, "vehicle.clearance: belongs to no table; move it to the top"),
         ({"wheelbase": 2}, "wheelbase: belongs in [vehicle]"),
         ({"search.iterations": 2}, "search.iterations: unknown field; did you mean max_iterations"),

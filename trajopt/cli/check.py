@@ -44,7 +44,7 @@ def check(
             _draw(scene, file, options)
         raise typer.Exit(BAD_INPUT) from None
     console.print(Text.assemble((problem.name, "bold"), ": ", ("valid", "green")))
-    for rows in (notes, problem_rows(problem), vehicle_rows(problem.scenario.car)):
+    for rows in (notes, problem_rows(problem), vehicle_rows(problem.vehicle)):
         _print_rows(list(rows))
     if draw:
         _draw(problem, file, options)

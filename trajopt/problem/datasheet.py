@@ -11,7 +11,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from trajopt.core.geometry import Array
 from trajopt.problem.polygons import Outline, ring
-from trajopt.problem.schema import FieldError, Flag, Number, Schema
+from trajopt.problem.schema import FieldError, Flag, Number
+from trajopt.problem.speeds import WithSpeeds
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.turning import lock_for_radius
 
@@ -75,7 +76,7 @@ Turn: TypeAlias = Annotated[Number, Field(gt=0, le=100_000), AfterValidator(_deg
 Reference: TypeAlias = Literal["rear-axle", "front-axle", "outer-front-wheel", "outer-front-corner"]
 
 
-class Vehicle(Schema):
+class Vehicle(WithSpeeds):
     """Lengths in m, speeds in m/s, and so on; fields that end in `_deg` are in degrees."""
 
     synonyms: ClassVar[Mapping[str, str]] = {"max_braking": "max_deceleration"}

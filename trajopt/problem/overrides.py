@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
+from trajopt.problem.speeds import other_form
 from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalSlot
 
 DEFAULT_COST = "min-steering"
@@ -90,6 +91,7 @@ def _with_value(holder: Any, steps: list[str], value: object, field: str) -> Any
     elif holder is None or isinstance(holder, Mapping):
         edited = dict(holder or {})
         key, inner = step, edited.get(step)
+        edited.pop(other_form(step), None)
     else:
         raise ProblemError(f"{field}: {holder!r} is a single value, and has no field {step}")
     edited[key] = _with_value(inner, rest, value, field)
@@ -102,7 +104,7 @@ def _without_other_forms(
     table: str, values: Mapping[str, Any], written: Collection[str]
 ) -> dict[str, Any]:
     """Drop the older fields that the newly `written` ones would contradict."""
-    stale: set[str] = set()
+    stale = {form for field in written if (form := other_form(field))}
     for forms in _FORMS.get(table, ()):
         untouched = [form for form in forms if not any(field in written for field in form)]
         if len(untouched) < len(forms):

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 MAX_COORDINATE = 2e10
 MAX_EXTENT = 10_000
+KMH = "_kmh"  # ends the name of a speed that is given in km/h
 
 
 class FieldError(ValueError):
@@ -49,9 +50,11 @@ class Schema(BaseModel):
         known = cls.model_fields
         for field in data:
             if field not in known:
-                hint = suggest(cls.synonyms.get(field, str(field)), known)
+                speeds = [name + KMH for name in known if name.endswith("speed")]
+                forms = speeds if speeds and str(field).endswith((KMH, "_kph")) else known
+                hint = suggest(cls.synonyms.get(field, str(field)), forms)
                 if str(field).endswith(("_kmh", "_kph", "_mph", "_mm", "_cm")):
-                    hint += " Units are SI: m, s and m/s"
+                    hint += " Units are m, s and m/s, or km/h for a speed that ends in _kmh"
                 raise UnknownField(str(field), f"unknown field; {hint}")
         return {
             field: value.tolist() if hasattr(value, "tolist") else value  # numpy's types

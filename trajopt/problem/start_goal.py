@@ -11,6 +11,7 @@ from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import direction
 from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
+from trajopt.problem.speeds import WithSpeeds
 from trajopt.scene.goals import PoseGoal, Slot, SlotGoal
 
 ANY_SLOT = "any"
@@ -33,7 +34,7 @@ def _start_slot(value: object) -> int | None:
     return _slot_number(value)
 
 
-class Start(Schema):
+class Start(WithSpeeds):
     """The rear-axle midpoint. A layout or a `slot` gives defaults for the pose.
 
     `slot` is a number in a car park, or true for a layout's slot.
@@ -69,7 +70,7 @@ class Start(Schema):
         return Pose(*values)
 
 
-class GoalPose(Schema):
+class GoalPose(WithSpeeds):
     """End with the rear-axle midpoint here, within the tolerances, and at this speed."""
 
     synonyms: ClassVar[Mapping[str, str]] = {

@@ -7,13 +7,14 @@ from pydantic import Field, model_validator
 
 from trajopt.problem.datasheet import MAX_SPEED
 from trajopt.problem.polygons import Outline, ring
-from trajopt.problem.schema import Distance, FieldError, Name, Number, Schema
+from trajopt.problem.schema import Distance, FieldError, Name, Number
+from trajopt.problem.speeds import WithSpeeds
 from trajopt.scene.scenario import Zone
 
 MAX_ZONES = 200
 
 
-class SpeedZone(Schema):
+class SpeedZone(WithSpeeds):
     """The limit holds while the rear axle is within `radius` of the convex polygon `points`."""
 
     name: Name | None = None

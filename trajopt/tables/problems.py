@@ -4,6 +4,7 @@ import math
 
 from trajopt.costs import Cost
 from trajopt.problem.problem import Problem
+from trajopt.problem.start_goal import GoalPose
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, words
@@ -25,7 +26,13 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
     values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
     values["vehicle.rear_steering_ratio"] = car.rear_steering_ratio or None
     values["vehicle.gear_change_time"] = car.gear_change_time or None
-    return listing("vehicle", lang, _given(values, lang))
+    reverse = "max_speed" if problem.vehicle.max_reverse_speed is None else "max_reverse_speed"
+    speeds = {
+        "vehicle.max_speed": problem.vehicle.as_typed("max_speed"),
+        "vehicle.max_reverse_speed": problem.vehicle.as_typed(reverse),
+    }
+    units = _show_as_typed(values, speeds)
+    return listing("vehicle", lang, _given(values, lang), units)
 
 
 def outline_table(problem: Problem, lang: str) -> Table:
@@ -71,7 +78,14 @@ def scene_table(problem: Problem, lang: str) -> Table:
     values |= {f"table.scene.{name}": value for name, value in _conditions(scenario).items()}
     if not Cost(problem.weights).needs_continuous_acceleration(scenario.car):
         del values["table.scene.start_acceleration"]
-    return listing("scene", lang, entries + _given(values, lang), scenario=problem.name)
+    speeds = {"table.scene.start_speed": problem.start.as_typed("speed")}
+    if isinstance(problem.goal, GoalPose):
+        speeds["table.scene.goal_speed"] = problem.goal.as_typed("speed")
+    if problem.zones:
+        slowest = min(problem.zones, key=lambda zone: zone.max_speed)
+        speeds["table.scene.zone_speed"] = slowest.as_typed("max_speed")
+    units = _show_as_typed(values, speeds)
+    return listing("scene", lang, entries + _given(values, lang), units, scenario=problem.name)
 
 
 def waypoint_table(problem: Problem, lang: str) -> Table:
@@ -117,6 +131,14 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
         "lanes": len(scenario.lanes) or None,
         "manoeuvring_distance": scenario.manoeuvring_distance if scenario.lanes else None,
     }
+
+
+def _show_as_typed(
+    values: dict[str, float | None], speeds: dict[str, tuple[float, str]]
+) -> dict[str, str]:
+    """Put the speeds into `values` as they were typed, where it lists them. Gives their units."""
+    values |= {key: speed for key, (speed, _) in speeds.items() if values.get(key)}
+    return {key: unit for key, (_, unit) in speeds.items()}
 
 
 def _given(values: dict[str, float | None], lang: str) -> list[tuple[str, Line]]:

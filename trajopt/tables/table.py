@@ -3,7 +3,7 @@
 import itertools
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -126,15 +126,25 @@ def rates(heading: str, lang: str, shares: Sequence[tuple[float, float, float]])
     ]
 
 
-def listing(name: str, lang: str, entries: Iterable[tuple[str, Line]], **more: Line) -> Table:
-    """Give a row for each quantity, from its key and its value."""
+def listing(
+    name: str,
+    lang: str,
+    entries: Iterable[tuple[str, Line]],
+    units: Mapping[str, str] | None = None,
+    **more: Line,
+) -> Table:
+    """Give a row for each quantity, from its key and its value. `units` replace the usual ones."""
     keys, values = zip(*entries, strict=True)
     named = [quantity(key, lang) for key in keys]
     filled = [
         words("quantity", lang, (entry.name for entry in named)),
         words("symbols", lang, (Math(entry.symbol) if entry.symbol else "" for entry in named)),
         numbers("value", lang, values),
-        words("units", lang, (entry.unit for entry in named)),
+        words(
+            "units",
+            lang,
+            ((units or {}).get(key, entry.unit) for key, entry in zip(keys, named, strict=True)),
+        ),
     ]
     return assemble(name, lang, filled, **more)
 

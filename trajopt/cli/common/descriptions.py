@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
 from trajopt.problem.checks import slot_title
+from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
+from trajopt.problem.speeds import KMH_PER_MPS
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles import turning
-from trajopt.vehicles.car import Car
 
 
 def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
@@ -28,6 +29,10 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     }
     parts = [f"{n} {what[:-1] if n == 1 else what}" for what, n in counts.items() if n]
     yield "Scene", ", ".join([*parts, "no boundary" if scenario.boundary is None else "a boundary"])
+    if scenario.start_speed:
+        yield "Start speed", problem.start.speed_text("speed")
+    if limits := dict.fromkeys(zone.speed_text("max_speed") for zone in problem.zones):
+        yield "Limits in zones", ", ".join(limits)
     yield "Clearance", f"{scenario.clearance:g} m"
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     yield "Cost", f"{problem.cost}: {weights}" if isinstance(problem.cost, str) else weights
@@ -40,8 +45,9 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
             )
 
 
-def vehicle_rows(car: Car) -> Iterator[tuple[str, str]]:
+def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
     """Give a label and a text for each figure of the car."""
+    car = vehicle.car
     yield "Body", f"{car.length:g} by {car.width:g} m, wheelbase {car.wheelbase:g} m"
     if car.outline is not None:
         yield "Outline", f"{len(car.outline)} vertices, within that rectangle"
@@ -55,7 +61,11 @@ def vehicle_rows(car: Car) -> Iterator[tuple[str, str]]:
     yield "Swept width", f"{turning.swept_width(car):.3f} m"
     yield "Tail swing", f"{turning.tail_swing(car):.4f} m"
     yield "Shortest one-move parallel gap", f"{turning.one_move_gap(car):.3f} m, with no clearance"
-    yield "Top speed", f"{car.max_speed:.4g} m/s ({3.6 * car.max_speed:.4g} km/h)"
+    for label, field in (("Top speed", "max_speed"), ("Top reverse speed", "max_reverse_speed")):
+        if (speed := getattr(vehicle, field)) is not None:
+            is_si = vehicle.as_typed(field)[1] == "m/s"
+            other = f"{KMH_PER_MPS * speed:.4g} km/h" if is_si else f"{speed:.4g} m/s"
+            yield label, f"{vehicle.speed_text(field)} ({other})"
     if car.gear_change_time:
         yield "At rest to change gear", f"{car.gear_change_time:g} s"
     yield "Distance to top speed", f"{turning.distance_to_top_speed(car):.4f} m"
