@@ -10,8 +10,9 @@ from trajopt.core.jit import kernel
 from trajopt.scene.scenario import Scenario
 
 # Columns of an edge. FILL is 1 if solid ground lies on its left, and 0 for a bare line. OWNER
-# indexes the scenario's solids, and is -1 for the boundary.
-AX, AY, BX, BY, RADIUS, FILL, OWNER = range(7)
+# indexes the scenario's solids, and is -1 for the boundary. PADDING is the part of RADIUS that is
+# not solid: see `padded_world`.
+AX, AY, BX, BY, RADIUS, FILL, OWNER, PADDING = range(8)
 ENDS = [AX, AY, BX, BY]
 LOW_X, LOW_Y, HIGH_X, HIGH_Y = range(4)
 BOUNDARY = -1
@@ -55,6 +56,23 @@ def build_world(scenario: Scenario) -> World:
     return _build_world(scenario.local)
 
 
+def padded_world(scenario: Scenario) -> World:
+    """The world for planning: to keep `least_clearance` from it is to keep every clearance.
+
+    Each solid is grown by as much as its own clearance exceeds the least one.
+    """
+    return _padded_world(scenario.local)
+
+
+@lru_cache(maxsize=2)
+def _padded_world(scenario: Scenario) -> World:
+    world = _build_world(scenario)
+    edges = world.edges.copy()
+    edges[:, PADDING] = scenario.clearances[edges[:, OWNER].astype(int)] - scenario.least_clearance
+    edges[:, RADIUS] += edges[:, PADDING]
+    return world._replace(edges=edges, boxes=_nest_boxes(edges))
+
+
 @lru_cache(maxsize=2)
 def _build_world(scenario: Scenario) -> World:
     car = scenario.car
@@ -67,8 +85,8 @@ def _build_world(scenario: Scenario) -> World:
     for points, closed, radius, owner in chains:
         starts = points.tolist()
         ends = starts[1:] + starts[:1] if closed or len(starts) == 1 else starts[1:]
-        rows += [(*a, *b, radius, closed, owner) for a, b in zip(starts, ends, strict=False)]
-    edges = np.array(rows, dtype=float).reshape(-1, OWNER + 1)
+        rows += [(*a, *b, radius, closed, owner, 0.0) for a, b in zip(starts, ends, strict=False)]
+    edges = np.array(rows, dtype=float).reshape(-1, PADDING + 1)
     edges = edges[_z_order(edges[:, [AX, AY]] + edges[:, [BX, BY]])]
     body = Body(-float(car.rear_overhang), float(car.wheelbase + car.front_overhang), car.width / 2)
     outline = np.reshape(car.outline or (), (-1, 2)) - ((body.back + body.front) / 2, 0.0)

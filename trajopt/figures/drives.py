@@ -93,9 +93,9 @@ def endings(sheet: Sheet, drive: Drive) -> None:
                 look["label"] = sheet.say(f"drive.outcome.{name}")
                 look["rasterized"] = len(values) > MOST_VECTOR_MARKS
                 ax.plot(np.degrees(drive.biases)[own], values[own], MARKERS[name], **look)
-        if key == "metric.clearance" and drive.scenario.clearance > 0:
-            label = sheet.say("signals.required", distance=drive.scenario.clearance)
-            ax.axhline(drive.scenario.clearance, label=label, **LIMIT)
+        if key == "metric.clearance" and drive.scenario.least_clearance > 0:
+            label = sheet.say("signals.required", distance=drive.scenario.least_clearance)
+            ax.axhline(drive.scenario.least_clearance, label=label, **LIMIT)
         ax.set(xlabel=sheet.label("drive.bias"), ylabel=sheet.label(key))
         ax.set_ylim(0, 1.08 * ax.get_ylim()[1])
         ax.grid(True)

@@ -59,9 +59,8 @@ def clearance(sheet: Sheet, result: Result) -> None:
     row = np.searchsorted(trajectory.t, closest.time)  # the least may lie between two rows
     distances = np.insert(clearance_over_time(scenario, trajectory), row, closest.distance)
     ax.plot(np.insert(trajectory.t, row, closest.time), distances, color=BLUE)
-    if scenario.clearance > 0:
-        label = sheet.say("signals.required", distance=scenario.clearance)
-        ax.axhline(scenario.clearance, label=label, **LIMIT)
+    if (required := result.verdict["clearance"].limit if result.verdict else 0.0) > 0:
+        ax.axhline(required, label=sheet.say("signals.required", distance=required), **LIMIT)
     label = sheet.say("route.closest", distance=closest.distance)
     ax.plot(closest.time, closest.distance, label=label, clip_on=False, **CLOSEST)
     ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.clearance"))

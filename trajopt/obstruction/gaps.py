@@ -30,9 +30,9 @@ class Gaps:
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._needed = 2 * (site.radius + site.scenario.clearance)
+        self._needed = 2 * (site.radius + site.scenario.least_clearance)
         self._passable = self._needed - 2 * site.slack(math.hypot(*site.centre))
-        points, radii, self._spacing = _outline_points(site)
+        points, radii, extras, self._spacing = _outline_points(site)
         mesh = Delaunay(points)
         self._corners = points[mesh.simplices]
         self._low, self._high = self._corners.min(axis=1), self._corners.max(axis=1)
@@ -41,8 +41,14 @@ class Gaps:
         ends = np.roll(mesh.simplices, 1, axis=1), np.roll(mesh.simplices, 2, axis=1)
         sides = points[ends[1]] - points[ends[0]]
         lengths = np.linalg.norm(sides, axis=-1)
-        widths = np.clip(lengths - radii[ends[0]] - radii[ends[1]], 0, self._needed)
-        share = np.clip((radii[ends[0]] + widths / 2) / lengths, 0, 1)
+        # A clearance beyond the least one takes that much from a side's width.
+        gaps, extra = (
+            np.maximum(lengths - radii[ends[0]] - radii[ends[1]], 0),
+            extras[ends[0]] + extras[ends[1]],
+        )
+        widths = np.clip(gaps - extra, 0, self._needed)
+        self._gaps, self._extras = np.append(gaps, np.inf), np.append(extra, 0.0)
+        share = np.clip((radii[ends[0]] + gaps / 2) / lengths, 0, 1)
         self._middles = (points[ends[0]] + share[..., None] * sides).reshape(-1, 2)
         self._widths = np.append(widths, np.inf)  # the last stands for no side at all
         start = int(self._triangles_at(site.start)[0])
@@ -55,8 +61,8 @@ class Gaps:
         width = float(self._widths[side])
         if width >= self._passable:
             return None
-        if width > 1.01 * self._spacing:
-            gap, needed = _told_apart(width, self._needed)
+        if self._gaps[side] > 1.01 * self._spacing:
+            gap, needed = _told_apart(self._gaps[side], self._needed + self._extras[side])
             return site.obstruction("narrow_gap", self._middles[side], gap=gap, needed=needed)
         # The side is a piece of wall, or as good as one. The end with less room is the closed one.
         reached = self._widths[self._narrowest] > 1.01 * self._spacing
@@ -77,8 +83,8 @@ class Gaps:
         return np.compress(shapely.intersects(shapely.polygons(self._corners[near]), area), near)
 
 
-def _outline_points(site: Site) -> tuple[Array, Array, float]:
-    """Points (n, 2) of the obstacles, the radius about each, and their greatest spacing."""
+def _outline_points(site: Site) -> tuple[Array, Array, Array, float]:
+    """Points (n, 2) of the obstacles, each one's radius and extra clearance, and their spacing."""
     edges, owners = site.around.edges
     lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=-1)
     spacing = max(site.radius / POINTS_PER_RADIUS, float(lengths.sum()) / MOST_POINTS)
@@ -86,17 +92,18 @@ def _outline_points(site: Site) -> tuple[Array, Array, float]:
     edge = np.repeat(np.arange(len(edges)), steps + 1)
     share = ((np.arange(len(edge)) - np.searchsorted(edge, edge)) / steps[edge])[:, None]
     points = edges[edge, 0] * (1 - share) + edges[edge, 1] * share
-    marks = np.unique(np.column_stack([points, site.around.radii[owners[edge]]]), axis=0)
-    points, radii = marks[:, :2], marks[:, 2]
+    sizes = np.column_stack([site.around.radii, site.around.clearances])[owners[edge]]
+    marks = np.unique(np.column_stack([points, sizes]), axis=0)
+    points, radii, extras = marks[:, :2], marks[:, 2], marks[:, 3] - site.scenario.least_clearance
     # Points in a line or on a circle are slow to triangulate, so all move by far less than slack.
     points = points + np.random.default_rng(0).uniform(-1, 1, points.shape) * site.slack(0) / 100
 
     # Four far corners close the mesh. No side that ends at one of them is narrow.
     ends = shapely.get_coordinates([site.start, *map(site.ending, site.goals)])
-    far = 4 * (site.radius + site.scenario.clearance + radii.max(initial=0))
+    far = 4 * (site.radius + site.scenario.clearances.max() + radii.max(initial=0))
     low, high = (bound(np.vstack([points, ends]), axis=0) for bound in (np.min, np.max))
     frame = shapely.get_coordinates(shapely.box(*(low - far), *(high + far)))[:4]
-    return np.vstack([points, frame]), np.append(radii, np.zeros(4)), spacing
+    return np.vstack([points, frame]), np.pad(radii, (0, 4)), np.pad(extras, (0, 4)), spacing
 
 
 def _narrowest_sides(neighbours: Indices, widths: Array, start: int) -> Indices:

@@ -36,7 +36,7 @@ class Turning:
         distances = shapely.distance(shapely.linestrings(edges), ends) - site.around.radii[owners]
         nearest = np.argsort(distances, kind="stable")[:MOST_EDGES]
         self._edges = edges[nearest]
-        self._margins = site.around.radii[owners[nearest]] + site.scenario.clearance
+        self._margins = (site.around.radii + site.around.clearances)[owners[nearest]]
         everything = shapely.MultiPoint(
             [*shapely.get_coordinates(ends), *self._edges.reshape(-1, 2)]
         )

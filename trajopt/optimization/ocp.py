@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from trajopt.collision.distance import clearance_at
-from trajopt.collision.world import World, build_world
+from trajopt.collision.world import World, padded_world
 from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import CostModel, cost_model_for
@@ -31,7 +31,7 @@ class OptimalControlProblem:
 
     @cached_property
     def world(self) -> World:
-        return build_world(self.scenario)
+        return padded_world(self.scenario)
 
     @cached_property
     def cost_model(self) -> CostModel:
@@ -49,13 +49,13 @@ class OptimalControlProblem:
 
     @cached_property
     def safety_distance(self) -> float:
-        """The clearance with its margin, or with as much of the margin as the two ends leave."""
+        """The least clearance with its margin, or with as much of that as the two ends leave."""
         scenario = self.scenario
         rooms = [clearance_at(self.world, end) for end in (scenario.start, scenario.goal_pose)]
-        if isinstance(scenario.goal, SlotGoal) and rooms[1] < scenario.clearance - ROUNDING:
+        if isinstance(scenario.goal, SlotGoal) and rooms[1] < scenario.least_clearance - ROUNDING:
             rooms.pop()  # the car will end elsewhere in the slot
         least = min(rooms)
-        return min(scenario.clearance + self.margin, least - min(ROUNDING, least / 4))
+        return min(scenario.least_clearance + self.margin, least - min(ROUNDING, least / 4))
 
     @property
     def wanted_distance(self) -> float:

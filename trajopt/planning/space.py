@@ -15,7 +15,7 @@ import numpy as np
 from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import clearance_at, nearest_edge
 from trajopt.collision.lane_rules import LaneRules, build_lane_rules, lane_feasible_length
-from trajopt.collision.world import World, build_world
+from trajopt.collision.world import World, padded_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
@@ -104,10 +104,10 @@ def build_query(
 ) -> Query:
     """Set up a search. With `saving`, or a limit on them, gear changes get a high price."""
     saving = saving or scenario.max_gear_changes is not None
-    car, world = scenario.car, build_world(scenario).about(scenario.car.pivot)
+    car, world = scenario.car, padded_world(scenario).about(scenario.car.pivot)
     cost_model = cost_model_for(car, cost)
     start = ahead(scenario.local.start, car.pivot)
-    wanted = scenario.clearance + SPARE_CLEARANCE * car.wheelbase
+    wanted = scenario.least_clearance + SPARE_CLEARANCE * car.wheelbase
     frame = ahead(scenario.local.goal_pose, car.pivot)
     mirror_sign = _mirror_sign(world, start, frame)
     aims = [
@@ -213,7 +213,7 @@ def _lead_in(
     """Any overrun, and the arc of braking with the wheels held, cut short before an obstacle."""
     car, steering = scenario.car, scenario.start_steering
     curvature, shift = float(car.curvature(steering)), pivot(car.model, steering)
-    world, start = build_world(scenario).about(shift), ahead(scenario.local.start, shift)
+    world, start = padded_world(scenario).about(shift), ahead(scenario.local.start, shift)
     leaving = departure(scenario, cost.needs_continuous_acceleration(car))
     length, start = braking_distance(scenario, leaving), advance(start, leaving.overrun, curvature)
     free = free_distance(world, safety_margin, start, length, curvature)

@@ -83,18 +83,20 @@ def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> st
         where = "partly outside" if surroundings.ground.intersects(body) else "outside"
         return f"is {where} the boundary, by {surroundings.depth(body, -1):.3g} m; move it inside"
     rounding = ROUNDING + 4 * math.ulp(max(abs(pose.x), abs(pose.y)))
-    gaps = surroundings.gaps(body, within=scenario.clearance + rounding)
+    gaps = surroundings.gaps(body, within=surroundings.clearances.max(initial=0) + rounding)
     if not gaps:
         return None
-    index = min(gaps, key=gaps.__getitem__)
-    name, gap = surroundings.names[index], gaps[index]
+    clearances = surroundings.clearances
+    index = min(gaps, key=lambda near: (gaps[near] > rounding, gaps[near] - clearances[near]))
+    name, gap, clearance = surroundings.names[index], gaps[index], clearances[index]
     if gap <= rounding:
         if (depth := surroundings.depth(body, index)) > 2 * rounding:
             return f"overlaps {name} by {depth:.3g} m; move one of them"
         return f"touches {name}; move one of them"
-    if gap < scenario.clearance - rounding:
+    if gap < clearance - rounding:
+        whose = "the" if clearance == scenario.clearance else "its own"
         return (
-            f"is {round(gap, 5):g} m from {name}, and the clearance is {scenario.clearance:g} m; "
+            f"is {round(gap, 5):g} m from {name}, and {whose} clearance is {clearance:g} m; "
             "move one of them, or lower clearance"
         )
     return None

@@ -48,7 +48,7 @@ def _pose_faults(scenario: Scenario, around: Surroundings, pose: Pose) -> Iterat
     beyond = shapely.Polygon() if around.ground is None else body - around.ground
     if beyond:
         yield Fault("outside", beyond, around.depth(body, -1))
-    for index, gap in around.gaps(body, within=scenario.clearance + ROUNDING).items():
+    for index, gap in around.gaps(body, within=scenario.clearances.max() + ROUNDING).items():
         if beyond and index == len(scenario.solids):
             continue
         core, radius = around.tree.geometries[index], around.radii[index]
@@ -56,7 +56,7 @@ def _pose_faults(scenario: Scenario, around: Surroundings, pose: Pose) -> Iterat
             overlap = body & (core.buffer(radius) if radius else core)
             shape = overlap or shapely.shortest_line(body, core)  # if they only touch
             yield Fault("overlap", shape, around.depth(body, index))
-        elif gap < scenario.clearance - ROUNDING:
+        elif gap < around.clearances[index] - ROUNDING:
             link = shapely.shortest_line(body, core)
             yield Fault("too_near", link.interpolate(gap / 2), gap)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
@@ -11,7 +12,16 @@ from pydantic import BeforeValidator, Field, model_validator
 from trajopt.core.geometry import Pose, place, rectangle
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY, Line, Outline, chain, direction, ring
-from trajopt.problem.schema import Coordinate, Degrees, FieldError, Length, Name, Point, Schema
+from trajopt.problem.schema import (
+    Coordinate,
+    Degrees,
+    Distance,
+    FieldError,
+    Length,
+    Name,
+    Point,
+    Schema,
+)
 from trajopt.problem.timetables import MAX_MOVERS, MAX_ROWS, Timetable, mover_of
 from trajopt.scene.movers import Mover
 from trajopt.scene.scenario import Solid
@@ -43,6 +53,7 @@ class _Shape(Schema):
     }
 
     name: Name | None = None
+    clearance: Distance | None = None
     repeat: Repeats | None = None
     motion: Timetable | None = None  # with it, the shape is written in its own frame
 
@@ -129,7 +140,7 @@ def solids_of(obstacles: Sequence[Obstacle]) -> list[Solid]:
     for index, obstacle in enumerate(obstacles):
         if obstacle.motion:
             continue
-        copies = [obstacle.solid(f"obstacles.{index}")]
+        copies = [_solid(obstacle, index)]
         count = math.prod(row.count for row in obstacle.repeat or ())
         vertices += count * sum(map(len, copies[0].rings))
         if obstacle.repeat and (len(solids) + count > MAX_OBSTACLES or vertices > MAX_VERTICES):
@@ -157,10 +168,14 @@ def movers_of(obstacles: Sequence[Obstacle]) -> tuple[Mover, ...]:
             f"limits are {MAX_MOVERS:,} and {MAX_ROWS:,}; leave out those far from the route"
         )
     return tuple(
-        mover_of(item.solid(f"obstacles.{index}"), item.motion)
+        mover_of(_solid(item, index), item.motion)
         for index, item in enumerate(obstacles)
         if item.motion
     )
+
+
+def _solid(obstacle: Obstacle, index: int) -> Solid:
+    return replace(obstacle.solid(f"obstacles.{index}"), clearance=obstacle.clearance)
 
 
 def shape_of(car: Car) -> dict[str, Any]:

@@ -122,8 +122,10 @@ def constraints(result: Result) -> Iterator[Equation]:
         yield _waypoints(scenario)
     placed = r"\mathcal{B}(\boldsymbol{q}(t))"
     if scenario.solids:
-        rule = rf"\operatorname{{dist}}({placed}, \mathcal{{O}}_i) \ge d_0"
-        yield Equation("obstacles", (rule + r", \qquad i = 1, \dots, N_\mathrm{o}",))
+        own = any(solid.clearance is not None for solid in scenario.solids)
+        rule = rf"\operatorname{{dist}}({placed}, \mathcal{{O}}_i) \ge d_{'i' if own else '0'}"
+        name = "own_clearances" if own else "obstacles"
+        yield Equation(name, (rule + r", \qquad i = 1, \dots, N_\mathrm{o}",))
     if scenario.boundary is not None:
         rule = rf"\operatorname{{dist}}({placed}, \partial\mathcal{{W}}) \ge d_0"
         yield Equation("boundary", (rf"{placed} \subseteq \mathcal{{W}}, \qquad {rule}",))

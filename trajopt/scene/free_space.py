@@ -46,7 +46,7 @@ def axle_space(scenario: Scenario, arrivals: Sequence[shapely.Polygon]) -> shape
     """
     car, around = scenario.car, Surroundings(scenario)
     body = shapely.LinearRing(car.bodies[0].outline).distance(shapely.Point(0, 0))
-    reach = _BUFFER_SHARE * (body + scenario.clearance + around.radii)
+    reach = _BUFFER_SHARE * (body + around.clearances + around.radii)
     blocked = shapely.buffer(around.tree.geometries, reach, quad_segs=2)
     ground = around.ground
     if ground is None:

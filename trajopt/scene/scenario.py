@@ -20,6 +20,7 @@ class Solid:
     `points` (n, 2) has no repeats and, if closed, runs anticlockwise. A circle is one point.
     A parked car's points are its corners from the rear right, so figures can show its front.
     Each of a polygon's `holes` (m, 2) is free ground inside it, and runs clockwise.
+    A `clearance` replaces the scenario's, for this solid.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Solid:
     radius: float = 0.0
     looks_like: Literal["obstacle", "car", "line"] = "obstacle"
     holes: tuple[Array, ...] = ()
+    clearance: float | None = None
 
     @property
     def rings(self) -> tuple[Array, ...]:
@@ -82,8 +84,8 @@ class Scenario:
 
     The car passes the `waypoints` in order, and ends with straight wheels. `start_acceleration`
     counts only where acceleration is continuous. The whole body stays inside `boundary` (n, 2),
-    anticlockwise, and keeps `clearance` from it and from every solid. Coming nearer than
-    `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
+    anticlockwise, and keeps `clearance` from it and from every solid that has none of its own.
+    Coming nearer than `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
     `solids` stand still. The car keeps the clearance from the `movers` too, at every instant from
     time 0, when it starts, and for ever after it has parked.
@@ -141,6 +143,20 @@ class Scenario:
             lanes=tuple(replace(n, start=point(n.start), end=point(n.end)) for n in self.lanes),
             origin=(x, y),
         )
+
+    @cached_property
+    def clearances(self) -> Array:
+        """The clearance of each solid, and last that of the boundary, even if there is none."""
+        return np.array([*map(self.clearance_of, self.solids), self.clearance], dtype=float)
+
+    def clearance_of(self, solid: Solid) -> float:
+        """The clearance that is kept from a solid, or from a mover's shape."""
+        return self.clearance if solid.clearance is None else solid.clearance
+
+    @cached_property
+    def least_clearance(self) -> float:
+        """The clearance that is kept from everything that stands still."""
+        return float(self.clearances.min())
 
     def to_local(self, pose: Pose) -> Pose:
         """A pose of this scenario, in the coordinates of `local`."""

@@ -27,6 +27,7 @@ class Surroundings:
             shapes.append(self.ground.exterior)
             radii.append(0.0)
         self.radii: Array = np.array(radii)
+        self.clearances: Array = scenario.clearances[: len(shapes)]
         self.tree = shapely.STRtree(shapes)
 
     def body(self, pose: Pose) -> shapely.Polygon:

@@ -75,6 +75,12 @@ def scene_table(problem: Problem, lang: str) -> Table:
     if problem.layout is not None:
         values["scene.aisle_width"] = problem.layout.aisle_width
     values["scene.clearance"] = scenario.clearance
+    if own := [solid.clearance for solid in scenario.solids if solid.clearance is not None]:
+        if min(own) == max(own):
+            values["table.scene.own_clearance"] = min(own)
+        else:
+            values["table.scene.least_own_clearance"] = min(own)
+            values["table.scene.most_own_clearance"] = max(own)
     values |= {f"table.scene.{name}": value for name, value in _conditions(scenario).items()}
     if not Cost(problem.weights).needs_continuous_acceleration(scenario.car):
         del values["table.scene.start_acceleration"]

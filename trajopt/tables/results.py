@@ -38,6 +38,7 @@ DEFINITIONS = {
 """Each cost term, in LaTeX."""
 _LEADING_METRICS = ("time", "length", "gear_changes", "clearance")
 _FLOORS = (
+    "larger clearance",
     "clearance",
     "slot margin",
     "gear change time",

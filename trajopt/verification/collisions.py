@@ -1,11 +1,11 @@
 """Whether the car touches anything: at the listed poses, between them, and in open loop."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from trajopt.core.verdict import Check
-from trajopt.scene.scenario import Scenario
+from trajopt.scene.scenario import Scenario, Solid
 from trajopt.verification.approach import Approach
 from trajopt.verification.clearance import find_approach, is_empty
 from trajopt.verification.evidence import Evidence, Quality
@@ -67,17 +67,57 @@ def _open_loop(evidence: Evidence) -> Pieces:
     return moved_rigidly(run, first, 0, turn)
 
 
+def _by_clearance(scenario: Scenario) -> list[Scenario]:
+    """Split the scene into parts that each have one clearance, the least first."""
+
+    def own(solid: Solid) -> float:
+        return scenario.clearance if solid.clearance is None else solid.clearance
+
+    clearances = {*map(own, scenario.solids), *(own(mover.shape) for mover in scenario.movers)}
+    if scenario.boundary is not None:
+        clearances.add(scenario.clearance)
+    return [
+        replace(
+            scenario,
+            clearance=float(clearance),
+            solids=tuple(solid for solid in scenario.solids if own(solid) == clearance),
+            movers=tuple(mover for mover in scenario.movers if own(mover.shape) == clearance),
+            boundary=scenario.boundary if clearance == scenario.clearance else None,
+        )
+        for clearance in sorted(clearances)
+    ]
+
+
+def _nearest_to_its_limit(
+    evidence: Evidence, parts: list[Scenario]
+) -> tuple[Approach | None, float]:
+    """Give the approach with the least to spare, or one that is not proved, and its clearance."""
+    found: list[tuple[Approach, float]] = []
+    for part in parts if evidence.is_table else ():
+        if evidence.quality >= Quality.DRIVABLE:
+            found.append((find_approach(part, evidence.motion.pieces), part.clearance))
+        elif listed := approach_of_poses(part, evidence.listed.t, evidence.listed.poses):
+            found.append((listed, part.clearance))
+    if not found:
+        return None, 0.0
+    return min(found, key=lambda pair: (pair[0].proved, pair[0].distance - pair[1]))
+
+
 def collision_checks(evidence: Evidence) -> list[Check]:
     """Check that the rows, and the motion between them, keep the clearance.
 
+    Where clearances differ, `clearance` checks the least of them against everything, and
+    `larger clearance` each of the others against its own solids.
     The open-loop run may drift from the rows a little, but it must still touch nothing.
     """
     found = deciding_approaches(evidence)
-    wanted, slack = float(evidence.scenario.clearance), evidence.tolerances.clearance
+    parts, slack = _by_clearance(evidence.scenario), evidence.tolerances.clearance
+    wanted = parts[0].clearance if parts else 0.0
     checks, unproved = [], []
     for name, least, limit in (
         ("row clearance", found.listed, wanted),
         ("clearance", found.driven, wanted),
+        ("larger clearance", *_nearest_to_its_limit(evidence, parts[1:])),
         ("open-loop clearance", found.open_loop, 0.0),
     ):
         if least is not None:

@@ -34,6 +34,10 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     if limits := dict.fromkeys(zone.speed_text("max_speed") for zone in problem.zones):
         yield "Limits in zones", ", ".join(limits)
     yield "Clearance", f"{scenario.clearance:g} m"
+    for clearance in sorted({s.clearance for s in scenario.solids if s.clearance is not None}):
+        names = list(dict.fromkeys(s.name for s in scenario.solids if s.clearance == clearance))
+        more = f" and {len(names) - 3} more" * (len(names) > 3)
+        yield "", f"{clearance:g} m from {', '.join(names[:3])}{more}"
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     yield "Cost", f"{problem.cost}: {weights}" if isinstance(problem.cost, str) else weights
     if problem.layout and problem.layout.kind == "parallel" and not scenario.car.pivot:

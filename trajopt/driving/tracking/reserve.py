@@ -4,7 +4,7 @@ import math
 from dataclasses import astuple, dataclass
 
 from trajopt.collision.distance import clearance_at
-from trajopt.collision.world import build_world
+from trajopt.collision.world import padded_world
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tuning import CORRECTION, LEAD_SHARE, LEAST_CLEARANCE, MOST_ROOM, MOST_STEERING
 from trajopt.problem.datasheet import MIN_LOCK_DEG
@@ -48,13 +48,13 @@ def wanted_reserve(scenario: Scenario, options: DriveOptions) -> Reserve:
     room = options.reserve * stray
     margin = room if scenario.goal.slots else 0.0
     if options.reserve:
-        room = max(room, LEAST_CLEARANCE * car.wheelbase - scenario.clearance)
+        room = max(room, LEAST_CLEARANCE * car.wheelbase - scenario.least_clearance)
     return Reserve(share * car.max_steering, share * car.max_steering_rate, room, margin)
 
 
 def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
     """Give as much of `wanted` as the start, the goal and the slot leave room for."""
-    car, goal, world = scenario.car, scenario.goal, build_world(scenario)
+    car, goal, world = scenario.car, scenario.goal, padded_world(scenario)
     slots = [option for option in goal.options if isinstance(option, SlotGoal)]
     ends = [option.target(car) for option in goal.options]
     gap = min(clearance_at(world, scenario.to_local(end)) for end in (scenario.start, *ends))
@@ -65,7 +65,7 @@ def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
     available = (
         car.max_steering - max(abs(scenario.start_steering), FLOOR),
         car.max_steering_rate - FLOOR,
-        MOST_ROOM * (gap - scenario.clearance),
+        MOST_ROOM * (gap - scenario.least_clearance),
         MOST_ROOM * min(margins, default=0.0),
     )
     return Reserve(*(max(0.0, min(pair)) for pair in zip(astuple(wanted), available, strict=True)))
@@ -75,6 +75,12 @@ def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
     """Make the stricter problem that is planned. Its solutions also solve `problem`."""
     scenario, car = problem.scenario, problem.scenario.car
     fields: dict[str, object] = {"clearance": problem.clearance + reserve.clearance}
+    fields["obstacles"] = tuple(
+        obstacle
+        if obstacle.clearance is None
+        else obstacle.model_copy(update={"clearance": obstacle.clearance + reserve.clearance})
+        for obstacle in problem.obstacles
+    )
     if reserve.steering:
         fields["vehicle.max_steering_deg"] = math.degrees(car.max_steering - reserve.steering)
         if problem.layout is not None:  # or else the aisle would grow with the turning radius

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -126,6 +127,9 @@ def draw_solids(sheet: Sheet, ax: Axes, solids: Sequence[Solid]) -> None:
             lines.setdefault(solid.looks_like, []).append(solid.points)
     obstacle = sheet.say("scenery.obstacle")
     draw_polygons(ax, areas, facecolor=SILVER, edgecolor=GREY, zorder=2.4, label=obstacle)
+    own = [grown(s.points, s.radius + s.clearance, s.closed) for s in solids if s.clearance]
+    look: dict[str, Any] = {"fill": False, "edgecolor": GREY, "linestyle": ":", "zorder": 2.45}
+    draw_polygons(ax, chain(*own), label=sheet.say("scenery.own_clearance"), **look)
     draw_parked_cars(ax, cars, sheet.say("scenery.parked_car"))
     for kind, points in lines.items():
         label = sheet.say("scenery.line" if kind == "line" else "scenery.wall")

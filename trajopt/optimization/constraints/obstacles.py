@@ -50,7 +50,7 @@ def add(nlp: Nlp, grid: Grid) -> None:
 
 def is_met(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> bool:
     """Whether the iterate keeps its distance from everything, give or take half the margin."""
-    margin = ocp.safety_distance - ocp.scenario.clearance
+    margin = ocp.safety_distance - ocp.scenario.least_clearance
     forgiven = max(settings.overlap * ocp.model.wheelbase, margin / 2, 1e-6)
     return all(
         (found.lines["gap"] - found.lines["radius"] >= ocp.safety_distance - forgiven).all()
@@ -74,13 +74,13 @@ def _separations(
 
 
 def _add_room(nlp: Nlp, grid: Grid, lines: np.ndarray) -> Any:
-    """A variable for each interval: the distance that it keeps from everything.
+    """A variable for each interval: the true distance that it keeps from everything.
 
     That is the safety distance. If `proximity` has a weight, it may grow to the comfortable
     clearance, and the cost falls as it does.
     """
     ocp, gaps = grid.ocp, np.full(len(grid.share), np.inf)
-    np.minimum.at(gaps, lines["interval"], lines["gap"] - lines["radius"])
+    np.minimum.at(gaps, lines["interval"], lines["gap"] - lines["radius"] + lines["padding"])
     near = np.isfinite(gaps)
     most = np.where(near, ocp.wanted_distance, ocp.safety_distance)
     room = nlp.variables(gaps, ocp.safety_distance, most, length_unit(ocp.model))
@@ -100,7 +100,9 @@ def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation, room: An
     """Keep the fixed points behind each line by the interval's room, and the moving ones ahead."""
     (lines, rows), model, penalty = separation, grid.ocp.model, grid.penalty
     room, unit = room[lines["interval"]], length_unit(model)
-    distance = lines["radius"] + np.clip(nlp.guess[room], nlp.low[room], nlp.high[room])
+    solid, safety = lines["radius"] - lines["padding"], grid.ocp.safety_distance
+    kept = np.clip(nlp.guess[room], nlp.low[room], nlp.high[room])
+    distance = np.maximum(solid + kept, lines["radius"] + safety)
     # A line along a wall needs no variables of its own: it lies just the room away.
     pinned = lines["wall"] & (lines["radius"] == 0) & (penalty is None)
     tilt = np.where(lines["wall"], 0.0, MAX_SLOPE)
@@ -112,16 +114,22 @@ def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation, room: An
     if penalty is not None:
         overlap = nlp.variables(np.maximum(distance - lines["gap"], 0), low=0.0, unit=unit)
         nlp.minimize(weighted, value=overlap, weight=penalty / model.wheelbase)
-        overlap = overlap[fixed["line"]]
-    nlp.require(
-        _behind_line,
-        model,
-        line=line.at(fixed["line"]),
-        point=(fixed["x"], fixed["y"]),
-        radius=lines["radius"][fixed["line"]],
-        room=room[fixed["line"]],
-        overlap=overlap,
-    )
+
+    def keep_behind(points: np.ndarray, radius: np.ndarray, room: Any) -> None:
+        owner = points["line"]
+        nlp.require(
+            _behind_line,
+            model,
+            line=line.at(owner),
+            point=(points["x"], points["y"]),
+            radius=radius[owner],
+            room=room[owner],
+            overlap=None if overlap is None else overlap[owner],
+        )
+
+    keep_behind(fixed, solid, room)
+    padded = fixed[lines["padding"][fixed["line"]] > 0]
+    keep_behind(padded, lines["radius"], np.full(len(lines), safety))
 
     moving = rows[rows["control"] != FIXED]
     on_body, at_knot = lines["body_fixed"][moving["line"]], LEAD[moving["control"]] == 0

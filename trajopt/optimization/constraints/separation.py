@@ -18,7 +18,7 @@ import numpy as np
 
 from trajopt.collision.distance import edges_near
 from trajopt.collision.hulls import Gap, convex_hull, may_be_active, span, widest_gap
-from trajopt.collision.world import AX, AY, BX, BY, RADIUS, World
+from trajopt.collision.world import AX, AY, BX, BY, PADDING, RADIUS, World
 from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import ZERO, kernel
 from trajopt.optimization.control_points import CONTROL_POINTS, ControlFrame, in_body, in_world
@@ -34,6 +34,7 @@ LINE = np.dtype(
     [
         ("interval", np.int64),
         *((name, np.float64) for name in ("x", "y", "normal_x", "normal_y", "radius", "gap")),
+        ("padding", np.float64),  # the part of the radius that is only a larger clearance
         ("body_fixed", np.bool_),
         ("wall", np.bool_),
     ],
@@ -90,6 +91,7 @@ def _separate(
                 break
             line = found.lines[lines]
             line["interval"], line["radius"] = interval, world.edges[near[nearest], RADIUS]
+            line["padding"] = world.edges[near[nearest], PADDING]
             _place_line(line, corners, swept, _ends(world, near[nearest], ends), motion, horizon)
             vertices = convex_hull(_edges_behind_line(world, near, nearest, waiting, line, motion))
             fixed, sources, paths = vertices, corners, corner_paths
@@ -177,7 +179,9 @@ def _edges_behind_line(
     while grew:
         grew = False
         for index in range(len(near)):
-            if waiting[index] == np.inf or world.edges[near[index], RADIUS] != line["radius"]:
+            edge = world.edges[near[index]]
+            alike = edge[RADIUS] == line["radius"] and edge[PADDING] == line["padding"]
+            if waiting[index] == np.inf or not alike:
                 continue
             ends = _ends(world, near[index], group[size:])
             if line["body_fixed"]:

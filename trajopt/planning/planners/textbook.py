@@ -10,7 +10,7 @@ import numpy as np
 
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.owners import owner_name
-from trajopt.collision.world import World
+from trajopt.collision.world import PADDING, World
 from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
@@ -171,11 +171,14 @@ def _fault(query: Query, best: _Trial) -> str:
     if best.clearance > kept + SAMPLE_STEP * car.wheelbase and scenario.lanes:
         return "from this start the textbook manoeuvre leaves the lanes, or goes against an arrow"
     name = owner_name(scenario, query.space.world, best.edge)
-    nearness = f"passes {best.clearance:.3f} m from" if best.clearance else "runs into"
+    padding = query.space.world.edges[best.edge, PADDING]
+    touching = "comes too near to" if padding else "runs into"
+    nearness = f"passes {best.clearance + padding:.3f} m from" if best.clearance else touching
+    clearance, kept = scenario.least_clearance + padding, kept + padding
     aside = abs(best.manoeuvre.shift)
     return (
         f"from this start, {aside:.2f} m to the side of the goal, the textbook manoeuvre at best "
-        f"{nearness} {name}; with a clearance of {scenario.clearance:g} m a path keeps {kept:.3f} m"
+        f"{nearness} {name}; with a clearance of {clearance:g} m a path keeps {kept:.3f} m"
     )
 
 

@@ -117,9 +117,10 @@ def _headline(result: Result) -> dict[str, Line]:
 
 
 def _clearances(result: Result) -> dict[str, Line]:
+    assert result.verdict is not None
     return {
         "least": rounded(result.metrics["clearance"]),
-        "wanted": given(result.problem.clearance),
+        "wanted": given(result.verdict["clearance"].limit),
     }
 
 
