@@ -15,7 +15,7 @@ from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar
 if TYPE_CHECKING:
     from trajopt.core.trajectory import Trajectory
     from trajopt.driving.runs import Ending
-    from trajopt.driving.teaching.lessons import Lesson, Limit
+    from trajopt.driving.teaching.lessons import Lesson, Limit, WayOut
     from trajopt.scene.scenario import Scenario
 
 
@@ -117,7 +117,22 @@ def _runs(taught: "Lesson") -> dict[str, str]:
     if taught.mistimed is not None:
         mistake = f"Cue {taught.options.cue}, {abs(late):g} m {'late' if late > 0 else 'early'}"
         lines[mistake] = _ending(taught.mistimed.ending)
+    if taught.way_out is not None:
+        lines |= _way_out(scenario, taught.way_out)
     return lines
+
+
+def _way_out(scenario: "Scenario", way_out: "WayOut") -> dict[str, str]:
+    from trajopt.driving.teaching.instructions import way_out_moves
+
+    x, y, theta = way_out.stop
+    place = f"({x:.2f}, {y:.2f}), heading {math.degrees(theta):.1f} deg"
+    lines = {"Stop": f"after {way_out.time:.1f} s, at {place}"}
+    if way_out.trajectory is None:
+        return lines | {"Way out": f"none: {way_out.message}"}
+    moves = way_out_moves(scenario.car, way_out.trajectory, "en")
+    texts = filter(None, [_effort(scenario, way_out.trajectory), way_out.message, *moves])
+    return lines | {"Way out": "\n".join(texts).replace("°", " deg")}
 
 
 def _effort(scenario: "Scenario", trajectory: "Trajectory") -> str:

@@ -18,7 +18,7 @@ from trajopt.figures.primitives.dimensions import BACKED, THIN, draw_angle
 from trajopt.figures.primitives.scenery import draw_ends, draw_scene, draw_start, scene_panels
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SMALL, series
-from trajopt.figures.primitives.views import MARGIN, View, whole_view
+from trajopt.figures.primitives.views import MARGIN, View, close_view, whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.motion import metrics
@@ -28,6 +28,7 @@ CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "z
 CENTRE: dict[str, Any] = {"marker": "+", "markersize": 7, "color": INK, "linestyle": "none"}
 TOUCH: dict[str, Any] = {**CONTACT, "markersize": 6.5, "markeredgewidth": 1.5}
 LINE = 0.18  # inches for each line of instructions
+MOST_MOVES = 12  # that are written below a way out
 BAR = 0.46  # of the distance between two cues' bars
 
 
@@ -47,11 +48,7 @@ def phases(sheet: Sheet, lesson: Lesson) -> None:
     view = View.around(scene, *(part.corners for part in around))
     view = view.shaped(0.25, 1.0 if sheet.narrow else 0.68)
     steps = [instructions.instruction(lesson, i, sheet.lang) for i in range(len(lesson.cues))]
-    text = "\n".join(map(sheet.wrapped, steps))
-    height = LINE * len(text.splitlines()) / (sheet.inches - 0.4)
-    ax, below = sheet.panels(2, aspect=[view.aspect, height])
-    below.set_axis_off()
-    below.text(0, 0.5, text, fontsize=SMALL, va="center", linespacing=1.4)
+    ax = _panel_above(sheet, view, steps)
     draw_scene(sheet, ax, scenario, view)
     draw_start(sheet, ax, scenario)
     colour = GOAL if run.ending.outcome == "parked" else RED
@@ -118,7 +115,26 @@ def comparison(sheet: Sheet, lesson: Lesson) -> None:
     steering.grid(True)
 
 
-FIGURES = {"phases": phases, "windows": windows, "comparison": comparison}
+@Drawing
+def way_out(sheet: Sheet, lesson: Lesson) -> None:
+    """Draw the mistimed run up to where the car stops, and the manoeuvre that parks from there."""
+    if lesson.way_out is None or (motion := lesson.way_out.trajectory) is None:
+        raise NothingToDraw("this lesson has no mistake with a way out; give --late.")
+    scenario, before = lesson.problem.scenario, lesson.run.trajectory
+    car, driven = scenario.car, before.poses[before.t <= lesson.way_out.time]
+    view = close_view(scenario, motion.poses).shaped(0.4, 1.0 if sheet.narrow else 0.68)
+    moves = instructions.way_out_moves(car, motion, sheet.lang)
+    ax = _panel_above(sheet, view, moves[:MOST_MOVES] + ["…"] * (len(moves) > MOST_MOVES))
+    draw_scene(sheet, ax, scenario, view)
+    ax.plot(*driven[:, :2].T, color=PURPLE, zorder=6.5, label=sheet.say("lesson.mistimed"))
+    CarDrawing(ax, car, motion.poses[0], motion.delta[0], RED, sheet.say("lesson.way_out.stop"))
+    CarDrawing(ax, car, motion.poses[-1], colour=GOAL, label=sheet.say("scenery.end"))
+    routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))
+    routes.draw_track(sheet, ax, car, motion)
+    sheet.title(ax, sheet.say("lesson.way_out.title"))
+
+
+FIGURES = {"phases": phases, "windows": windows, "comparison": comparison, "way-out": way_out}
 
 
 def clip(lesson: Lesson, lang: str) -> Clip:
@@ -131,6 +147,16 @@ def clip(lesson: Lesson, lang: str) -> Clip:
     captions.append((motion.t[-1], _title(lesson, lang)))
     plan = lesson.on_time.trajectory if lesson.mistimed else None
     return Clip(lesson.problem.scenario, motion, instructions.opening(lesson, lang), plan, captions)
+
+
+def _panel_above(sheet: Sheet, view: View, steps: list[str]) -> Axes:
+    """Give a panel for `view`, with the instructions written below it."""
+    text = "\n".join(map(sheet.wrapped, steps))
+    height = LINE * len(text.splitlines()) / (sheet.inches - 0.4)
+    ax, below = sheet.panels(2, aspect=[view.aspect, height])
+    below.set_axis_off()
+    below.text(0, 0.5, text, fontsize=SMALL, va="center", linespacing=1.4)
+    return ax
 
 
 def _draw_phases(sheet: Sheet, ax: Axes, lesson: Lesson, centres: dict[int, Array]) -> None:

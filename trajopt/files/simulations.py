@@ -60,6 +60,8 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
         "angle_deg": math.degrees(lesson.manoeuvre.angle),
     }
     contents = {"cues.csv": spreadsheet(rows), "run.csv": run}
+    if lesson.way_out and (way_out := lesson.way_out.trajectory) is not None:
+        contents["way-out.csv"] = trajectory_csv(lesson.problem.scenario.car, way_out).encode()
     contents[LESSON] = encode(lesson, summary=summary)
     save_output(Path(folder), "lesson", contents, lesson.provenance)
 

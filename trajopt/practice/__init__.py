@@ -22,6 +22,7 @@ from trajopt.pipeline import solve, verify
 from trajopt.planning.planners.textbook import choose_manoeuvre, neighbour_reach
 from trajopt.planning.space import build_query
 from trajopt.practice.reserved_plan import plan_with_reserve
+from trajopt.practice.way_out import find_way_out
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
@@ -112,6 +113,8 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
         )
         if result.status == "verified":
             taught = replace(taught, optimized=result.trajectory)
+    if mistimed is not None and mistimed.ending.outcome != "parked":
+        taught = replace(taught, way_out=find_way_out(problem, mistimed))
     taught = replace(taught, provenance=provenance(problem))
     if folder is not None:
         files.save_lesson(taught, folder)

@@ -1,10 +1,14 @@
 """A lesson's cues and a run's ending, in words."""
 
 import math
+from itertools import pairwise
 
+from trajopt.core.trajectory import Trajectory
 from trajopt.curves.textbook import Phase
 from trajopt.driving.runs import Ending
 from trajopt.driving.teaching.lessons import Lesson
+from trajopt.motion.metrics import gear_change_rows, signals
+from trajopt.vehicles.car import Car
 from trajopt.wording import say
 
 
@@ -65,3 +69,20 @@ def _steer(phase: Phase, lang: str) -> str:
 
 def _go(phase: Phase, lang: str) -> str:
     return say("lesson.go.forward" if phase.length > 0 else "lesson.go.reverse", lang)
+
+
+def way_out_moves(car: Car, trajectory: Trajectory, lang: str) -> list[str]:
+    """Give a sentence for each move in one gear: how far it goes, and how the car then faces."""
+    driven, changes = signals(car, trajectory).s, gear_change_rows(car, trajectory.v).tolist()
+    moves = []
+    for number, (first, last) in enumerate(pairwise([0, *changes, len(driven) - 1]), 1):
+        gear = "forward" if trajectory.v[first:last].sum() > 0 else "reverse"
+        turn = math.degrees(trajectory.theta[last] - trajectory.theta[first])
+        # The wheels point left when the car turns anticlockwise forward, or clockwise in reverse.
+        side = "left" if (turn > 0) == (gear == "forward") else "right"
+        steer = say(
+            f"lesson.way_out.{side if abs(turn) >= 1 else 'straight'}", lang, turn=abs(turn)
+        )
+        length = driven[last] - driven[first]
+        moves.append(say(f"lesson.way_out.{gear}", lang, number=number, length=length, steer=steer))
+    return moves

@@ -52,12 +52,25 @@ class Cue:
 
 
 @dataclass(frozen=True, eq=False)
+class WayOut:
+    """The car stops at `stop`, `time` seconds into the mistimed run, and parks by `trajectory`.
+
+    That has passed the verifier. `message` says why there is none, or why it may not be the best.
+    """
+
+    stop: Pose
+    time: float
+    trajectory: Trajectory | None
+    message: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Lesson:
     """Cue i ends phase i. `on_time` follows the cues, and `mistimed` moves one by `options.late`.
 
     `fault` says why the manoeuvre breaks a rule of the problem, if it does. `needed_gap` is the
     shortest parallel slot between such neighbours that it enters, with no clearance. `optimized`
-    is the verified optimum of the same problem.
+    is the verified optimum of the same problem. There is a `way_out` if `mistimed` does not park.
     """
 
     problem: Problem
@@ -70,6 +83,7 @@ class Lesson:
     mistimed: Run | None
     optimized: Trajectory | None = None
     provenance: str = ""
+    way_out: WayOut | None = None
 
     @property
     def run(self) -> Run:
