@@ -14,7 +14,8 @@ DEFAULT_COST = "min-steering"
 
 
 def _own(form: type[BaseModel], other: type[BaseModel]) -> tuple[str, ...]:
-    return tuple(field for field in form.model_fields if field not in other.model_fields)
+    fields = [field for field in form.model_fields if field not in other.model_fields]
+    return (*fields, *filter(None, map(other_form, fields)))
 
 
 # Each table's groups of fields that say the same thing in different ways.

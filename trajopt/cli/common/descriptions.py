@@ -9,8 +9,8 @@ from trajopt.problem.checks import slot_title
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
 from trajopt.problem.speeds import KMH_PER_MPS
+from trajopt.problem.start_goal import GoalPose
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
-from trajopt.scene.scenario import Scenario
 from trajopt.vehicles import turning
 
 
@@ -20,7 +20,7 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     yield "Start", _start(problem)
     for number, waypoint in enumerate(scenario.waypoints, 1):
         yield f"Waypoint {number}", _area(waypoint.area) + ", with a stop" * waypoint.stop
-    yield "Goal", _goal(scenario)
+    yield "Goal", _goal(problem)
     counts = {
         "obstacles": len(scenario.solids),
         "slots": len(scenario.slots),
@@ -29,8 +29,6 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     }
     parts = [f"{n} {what[:-1] if n == 1 else what}" for what, n in counts.items() if n]
     yield "Scene", ", ".join([*parts, "no boundary" if scenario.boundary is None else "a boundary"])
-    if scenario.start_speed:
-        yield "Start speed", problem.start.speed_text("speed")
     if limits := dict.fromkeys(zone.speed_text("max_speed") for zone in problem.zones):
         yield "Limits in zones", ", ".join(limits)
     yield "Clearance", f"{scenario.clearance:g} m"
@@ -88,7 +86,7 @@ def _start(problem: Problem) -> str:
     if scenario.start_slot:
         parts.append(f"in {slot_title(scenario.start_slot.name)}")
     if scenario.start_speed:
-        parts.append(f"at {scenario.start_speed:g} m/s")
+        parts.append(f"at {problem.start.speed_text('speed')}")
     if scenario.start_acceleration:
         parts.append(f"acceleration {scenario.start_acceleration:g} m/s^2")
         if not Cost(problem.weights).needs_continuous_acceleration(scenario.car):
@@ -107,12 +105,13 @@ def _area(area: PoseGoal) -> str:
     return f"{place}, {heading if area.heading_tolerance < math.pi else 'any heading'}"
 
 
-def _goal(scenario: Scenario) -> str:
-    goal = scenario.goal
+def _goal(problem: Problem) -> str:
+    goal = problem.scenario.goal
     if isinstance(goal, SlotChoice):
         return f"the best of {len(goal.options)} free slots"
     if not isinstance(goal, SlotGoal):
-        return _area(goal) + f", at {goal.speed:g} m/s" * bool(goal.speed)
+        assert isinstance(problem.goal, GoalPose)
+        return _area(goal) + f", at {problem.goal.speed_text('speed')}" * bool(goal.speed)
     slot, where = goal.slot, "centred in" if goal.centred else "in"
     number = f" {slot.name}" if slot.name.isdecimal() else ""
     size = f"{slot.length:g} by {slot.width:g} m"
