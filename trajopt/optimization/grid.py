@@ -26,17 +26,25 @@ from trajopt.vehicles.model import VehicleModel, controls_of, states_of
 
 
 class Interval(NamedTuple):
-    """The input of a formula about one interval. It lasts `share` of the variable `duration`."""
+    """The input of a formula about one interval. It lasts `share` of the variable `duration`.
+
+    `began` is the time at its first knot, or `None` if the grid has no clock.
+    """
 
     first: Any
     last: Any
     controls: Any
     duration: Any
     share: Any
+    began: Any = None
 
     @property
     def seconds(self) -> Any:
         return self.share * self.duration
+
+    def time_after(self, share: float) -> Any:
+        """The time (s) after this share of the interval; 0 without a clock, as none is read."""
+        return 0.0 if self.began is None else self.began + share * self.seconds
 
     def samples(self) -> tuple[list[Any], list[Any], list[Any]]:
         """Acceleration, speed and steering angle, each at the start, the middle and the end."""
@@ -68,6 +76,7 @@ class Grid:
 
     `states` has a row for each of n + 1 knots. `controls`, `duration` and `share` have one for
     each interval. With a `penalty` on each wheelbase of overlap, obstacles may be entered.
+    `clock` is the time at each knot. It is `None` unless `ocp.needs_clock`.
     """
 
     ocp: OptimalControlProblem
@@ -78,10 +87,13 @@ class Grid:
     controls: Columns
     duration: Variables
     share: Array
+    clock: Variables | None = None
 
     def intervals(self, which: Any = slice(None)) -> Interval:
         first, last = self.states[:-1][which], self.states[1:][which]
-        return Interval(first, last, self.controls[which], self.duration[which], self.share[which])
+        began = None if self.clock is None else self.clock[:-1][which]
+        timing = self.duration[which], self.share[which], began
+        return Interval(first, last, self.controls[which], *timing)
 
     def control_points(self, interval: Indices, control: Indices) -> ControlPoint:
         """Control point number `control`, from 0 to 3, of each `interval`."""
@@ -129,10 +141,30 @@ def add_grid(
     guess = around.states.only(*(channel.name for channel in channels)).table
     states = add(channels, guess, np.arange(len(guess))[:, None])
     duration, share = _durations(nlp, around, settings.stretch)
-    controlled = around.states.only("a" if ocp.continuous else "v", "delta").table
-    rates = np.diff(controlled, axis=0) / around.seconds[:, None]
-    controls = add(controls_of(ocp.continuous), rates)
-    return Grid(ocp, around, settings, penalty, states, controls, duration, share)
+    controls = add(controls_of(ocp.continuous), intervals_of(ocp, around).controls.table)
+    clock = _add_clock(nlp, around, duration, share) if ocp.needs_clock else None
+    return Grid(ocp, around, settings, penalty, states, controls, duration, share, clock)
+
+
+def intervals_of(ocp: OptimalControlProblem, iterate: Iterate) -> Interval:
+    """An iterate's intervals in numbers, so that a formula can be evaluated on them."""
+    states, seconds = iterate.states, iterate.seconds
+    controlled = states.only("a" if ocp.continuous else "v", "delta").table
+    names = tuple(channel.name for channel in controls_of(ocp.continuous))
+    controls = Columns(names, np.diff(controlled, axis=0) / seconds[:, None])
+    return Interval(states[:-1], states[1:], controls, seconds, 1.0, iterate.t[:-1])
+
+
+def _add_clock(nlp: Nlp, around: Iterate, duration: Variables, share: Array) -> Variables:
+    """The time at each knot. A sum of all earlier durations would make the NLP dense."""
+    clock = nlp.variables(around.t, knot=np.arange(len(around.t)))
+    nlp.bound(clock[:1], 0, 0)
+    nlp.require(_tick, began=clock[:-1], ended=clock[1:], duration=duration, share=share, high=0)
+    return clock
+
+
+def _tick(began: Any, ended: Any, duration: Any, share: Any) -> Any:
+    return ended - began - share * duration
 
 
 def _durations(nlp: Nlp, around: Iterate, stretch: float) -> tuple[Variables, Array]:

@@ -42,6 +42,11 @@ class OptimalControlProblem:
         """Whether acceleration is a state, with jerk as its control."""
         return self.cost.needs_continuous_acceleration(self.scenario.car)
 
+    @cached_property
+    def needs_clock(self) -> bool:
+        """Whether anything depends on the time since the start."""
+        return False
+
     @property
     def margin(self) -> float:
         """What is kept beyond every geometric limit (m), for the error of integration."""
