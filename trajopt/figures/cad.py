@@ -24,7 +24,7 @@ LAYERS = {  # the colour of each
     "front_wheels": colors.RED,
     "rear_wheels": colors.MAGENTA,
     "axle": colors.GREEN,
-    "outlines": colors.BLUE,
+    "outlines": colors.GRAY,
 }
 
 

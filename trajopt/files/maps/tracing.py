@@ -25,7 +25,7 @@ def trace(solid: Mask, growth: float) -> list[BaseGeometry]:
         ProblemError: The outlines have more than `MAX_SIDES` sides.
     """
     padded = np.pad(solid, 1)
-    sides = np.vstack([_level_sides(padded), _level_sides(padded.T)[..., ::-1]])
+    sides = np.vstack([_level_sides(padded), _level_sides(padded.T.copy())[..., ::-1]])
     if not len(sides):
         return []
     faces = shapely.get_parts(shapely.polygonize(np.asarray(shapely.linestrings(sides))))
@@ -44,7 +44,7 @@ def _level_sides(padded: Mask) -> Array:
                 f"its outlines have more than the limit of {MAX_SIDES:,} sides; "
                 "erase specks, text and hatching in an image editor, or crop it"
             )
-        y, x = np.nonzero(ends)
+        y, x = np.divmod(np.flatnonzero(ends), ends.shape[1])
         found.append(np.column_stack([x, y]).reshape(-1, 2, 2))
     return np.vstack(found).astype(float)
 
@@ -54,7 +54,8 @@ def _grown(face: shapely.Polygon, growth: float) -> BaseGeometry:
     exact = (shapely.get_coordinates(ring) for ring in shapely.get_rings(face))
     outer, *holes = (_straightened(ring, growth - 2 * _HAIR) for ring in exact)
     area: BaseGeometry = shapely.Polygon(outer, [hole for hole in holes if len(hole) > 3])
-    if not (area.is_valid and area.covers(face)):  # the two sides of a narrow gap have met
+    inside_out = shapely.is_ccw(shapely.get_rings(area)[1:]).any()
+    if inside_out or not area.is_valid:  # the two sides of a narrow gap have met
         area = shapely.make_valid(area, method="structure", keep_collapsed=False).union(face)
         area = shapely.simplify(area, 0)
     elif shapely.is_simple(area.boundary):
