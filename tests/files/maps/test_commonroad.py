@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
+import trajopt
 from tests.support.maps import LORRY, ground_of, loaded, state, write_commonroad, xml
 from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Context
@@ -54,8 +55,17 @@ def test_a_moving_obstacle_has_its_own_frame_and_rows_in_seconds_and_degrees(tmp
     }
 
 
-def test_a_moving_obstacle_is_never_solved_as_if_it_were_absent(tmp_path):
-    assert len(loaded(tmp_path, write_commonroad(tmp_path, WALKER))[0].scenario.movers) == 1
+def test_the_car_keeps_clear_of_a_moving_obstacle(tmp_path):
+    def least_gap(*elements):
+        """From the walker, on a drive across his way."""
+        problem, _ = loaded(tmp_path, write_commonroad(tmp_path, *elements), (8, 0.5, 0), (16, 0.5, 0))
+        rows = trajopt.solve(problem).trajectory
+        x, y = (np.interp(rows.t, (0, 0.5, 8), values) for values in ((12, 12, 11), (-4, -3, 6)))
+        bodies = shapely.polygons(problem.scenario.car.outlines(rows.poses))
+        return shapely.distance(bodies, shapely.points(x, y)).min() - 0.3
+
+    assert least_gap() < 0
+    assert least_gap(WALKER) >= 0.1 - 1e-3
 
 
 def test_all_of_an_occupancy_set_is_solid(tmp_path):

@@ -19,7 +19,6 @@ from trajopt.problem.obstacles import MAX_OBSTACLES
 from trajopt.problem.polygons import MAX_VERTICES, Outline
 from trajopt.problem.resolve import Description
 from trajopt.problem.schema import Distance, Point
-from trajopt.problem.start_goal import GoalPose
 
 _IN_UNKNOWN = (
     "the car is in unknown space, which counts as solid; move it to the map's white cells, "
@@ -52,7 +51,7 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     content = _cropped(read_map(table, _context(data, solving)), data.get("boundary"))
     obstacles = list(content.obstacles)
     if solving:
-        _check_supported(file, obstacles)
+        _check_size(file, obstacles)
     if content.edge is not None and ("boundary" in data or "layout" in data):
         wall = [*content.edge.tolist(), content.edge[0].tolist()]
         obstacles.append({"kind": "polyline", "name": "the edge of the map", "points": wall})
@@ -61,10 +60,6 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     if isinstance(own := data.get("obstacles", []), list | tuple):
         data["obstacles"] = [*own, *obstacles]
     for field, value in content.fields.items():
-        if field == "goal" and "position_tolerance" not in GoalPose.model_fields:
-            value = {
-                k: v for k, v in value.items() if k in GoalPose.model_fields or (k == "speed" and v)
-            }
         mine = data.setdefault(field, value)
         if isinstance(mine, Mapping) and not _is_whole(mine):
             data[field] = {**value, **mine}
@@ -143,7 +138,7 @@ def _vertices(obstacles: list[Table]) -> int:
     return sum(map(len, rings))
 
 
-def _check_supported(file: Path, obstacles: list[Table]) -> None:
+def _check_size(file: Path, obstacles: list[Table]) -> None:
     if len(obstacles) > MAX_OBSTACLES or _vertices(obstacles) > MAX_VERTICES:
         raise ProblemError(
             f"{file}: gives {len(obstacles):,} obstacles with {_vertices(obstacles):,} vertices, "
