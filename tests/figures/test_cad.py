@@ -27,7 +27,7 @@ def test_an_export_passes_the_audit_and_lies_on_its_source(cli, tmp_path):
     assert (audit.errors, audit.fixes, drawing.units) == ([], [], 4)
     [swept] = map(shapely.Polygon, lines(export, "TRAJOPT-SWEPT-AREA"))
     car, rows = trajopt.load("results/site/problem.toml").scenario.car, load_result("results/site")
-    least = 1000 * rows.verdict["clearance"].value
+    least = 1000 * rows.verdict["clearance"].worst
     assert swept.distance(walls) == pytest.approx(least, abs=5)
     poses = rows.trajectory.poses
     between = np.linspace(poses[:-1], poses[1:], 8).reshape(-1, 3)

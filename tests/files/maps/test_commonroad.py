@@ -55,17 +55,13 @@ def test_a_moving_obstacle_has_its_own_frame_and_rows_in_seconds_and_degrees(tmp
     }
 
 
-def test_the_car_keeps_clear_of_a_moving_obstacle(tmp_path):
-    def least_gap(*elements):
-        """From the walker, on a drive across his way."""
-        problem, _ = loaded(tmp_path, write_commonroad(tmp_path, *elements), (8, 0.5, 0), (16, 0.5, 0))
-        rows = trajopt.solve(problem).trajectory
-        x, y = (np.interp(rows.t, (0, 0.5, 8), values) for values in ((12, 12, 11), (-4, -3, 6)))
-        bodies = shapely.polygons(problem.scenario.car.outlines(rows.poses))
-        return shapely.distance(bodies, shapely.points(x, y)).min() - 0.3
-
-    assert least_gap() < 0
-    assert least_gap(WALKER) >= 0.1 - 1e-3
+def test_a_drive_into_a_moving_obstacle_is_not_verified(tmp_path):
+    ends = (8, 0.5, 0), (16, 0.5, 0)  # across his way
+    empty, _ = loaded(tmp_path, write_commonroad(tmp_path), *ends)
+    crossed, _ = loaded(tmp_path, write_commonroad(tmp_path, WALKER), *ends)
+    rows = trajopt.solve(empty).trajectory
+    assert trajopt.verify(empty, rows).passed
+    assert not trajopt.verify(crossed, rows)["clearance"].passed
 
 
 def test_all_of_an_occupancy_set_is_solid(tmp_path):

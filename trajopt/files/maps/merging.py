@@ -149,7 +149,7 @@ def _check_size(file: Path, obstacles: list[Table]) -> None:
 
 def _summary(content: MapContent) -> list[tuple[str, str]]:
     obstacles = content.obstacles
-    text = f"{counted(len(obstacles), 'obstacle')} with {_vertices(obstacles):,} vertices"
+    text = f"{counted(len(obstacles), 'obstacle')} with {counted(_vertices(obstacles), 'point')}"
     extents = [_extent(table) for table in obstacles if "motion" not in table]
     if content.edge is not None:
         extents.append(content.edge)
