@@ -128,6 +128,17 @@ def test_a_choice_of_slots_with_a_waypoint_keeps_its_bounds_and_passes_over_the_
     assert 0.3 * cost_of(result) < bounds[result.chosen_slot] <= cost_of(result)
 
 
+@pytest.mark.parametrize(
+    ("xs", "kind"),
+    [((22, 26), None), ((27, 23), "waypoint_unreachable"), ((44.5,), "waypoint_past_goal")],
+)
+def test_waypoints_against_a_one_way_lane_are_proved_impossible(xs, kind):
+    fields = {"goal": pose(35, 0, 0), "car_park.manoeuvring_distance": 6}
+    fields |= {"waypoints": [via(x, 0) for x in xs]}
+    found = find_obstruction(build(PARK, fields).scenario)
+    assert (found and found.kind) == kind
+
+
 def test_a_waypoint_costs_no_stop_unless_one_is_asked_for():
     passing = both_ways(build(ROAD, {"waypoints": [via(10, 0)]}))
     stopping = both_ways(build(ROAD, {"waypoints": [via(10, 0, stop=True)]}))

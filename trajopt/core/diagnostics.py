@@ -19,6 +19,8 @@ ObstructionKind: TypeAlias = Literal[
     "goal_closed_off",
     "lane_direction",
     "lanes_end",
+    "waypoint_unreachable",
+    "waypoint_past_goal",
     "tight_turn",
     "no_room_to_turn",
 ]

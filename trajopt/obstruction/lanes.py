@@ -38,7 +38,8 @@ class Lanes:
         self._site, scenario = site, site.scenario
         if not scenario.lanes:
             return
-        self._space = axle_space(scenario, [self._arrival(goal) for goal in site.goals])
+        places = [*site.goals, *(waypoint.area for waypoint in scenario.waypoints)]
+        self._space = axle_space(scenario, [self._arrival(place) for place in places])
         self._parts = {lane: lane_regions(scenario, lane, self._space) for lane in scenario.lanes}
         self._regions = [_START, *itertools.chain(*self._parts.values())]
         self._links = list(_links(itertools.combinations(self._regions, 2)))
@@ -53,12 +54,29 @@ class Lanes:
         pairs = [*itertools.product([*near, end], self._regions), *((end, part) for part in near)]
         links = [*self._links, *_links(pairs)]
         if end in (entries := _entries(links)):
-            return None
+            return self._between_waypoints(links, near, end)
         for lane, parts in self._parts.items():
             if lane.one_way and end in _entries(links, turned=parts):
                 middle = np.mean([lane.start, lane.end], axis=0)
                 return site.obstruction("lane_direction", middle, lane=lane.name)
         return site.obstruction("lanes_end", _nearest(entries, destination))
+
+    def _between_waypoints(
+        self, links: list[_Link], near: list[Region], end: Region
+    ) -> Obstruction | None:
+        """Ask the same of each leg. `near` are the regions for manoeuvring."""
+        site, last = self._site, _START
+        for waypoint in site.scenario.waypoints:
+            here = Region(self._arrival(waypoint.area), np.zeros(2))
+            own = list(_links((here, other) for other in [*self._regions, *near, end, last]))
+            if here not in _entries([*links, *own], first=last):
+                return site.obstruction(
+                    "waypoint_unreachable", waypoint.area.destination, waypoint=waypoint.name
+                )
+            links, last = [*links, *own], here
+        if end in _entries(links, first=last):
+            return None
+        return site.obstruction("waypoint_past_goal", last.shape.centroid.coords)
 
     def _arrival(self, goal: SingleGoal) -> shapely.Polygon:
         if isinstance(goal, PoseGoal):
@@ -84,13 +102,15 @@ def _span(region: Region, points: Array) -> tuple[float, float]:
     return float(along.min()) - play, float(along.max()) + play
 
 
-def _entries(links: list[_Link], turned: Iterable[Region] = ()) -> dict[Region, float]:
-    """For each region within reach, how far back along its arrow; `turned` ones point backward."""
+def _entries(
+    links: list[_Link], turned: Iterable[Region] = (), first: Region = _START
+) -> dict[Region, float]:
+    """For each region that `first` reaches, how far back on its arrow; `turned` ones point back."""
     signs = dict.fromkeys(turned, -1)
     leaving: dict[Region, list[_Link]] = {}
     for link in links:
         leaving.setdefault(link.here, []).append(link)
-    entries, waiting = {_START: -math.inf}, [_START]
+    entries, waiting = {first: -math.inf}, [first]
     while waiting:
         for here, there, along_here, along_there in leaving.get(waiting.pop(), ()):
             is_ahead = max(signs.get(here, 1) * end for end in along_here) >= entries[here]

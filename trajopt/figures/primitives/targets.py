@@ -27,7 +27,7 @@ def draw_targets(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
         _draw_area(ax, area, size, PURPLE, "")
         label = sheet.say("scenery.stop" if waypoint.stop else "scenery.waypoint")
         marker = "s" if waypoint.stop else "o"
-        ax.plot(*area.destination, marker, color=PURPLE, markersize=3.5, zorder=6, label=label)
+        ax.plot(*area.destination, marker, color=PURPLE, markersize=3.5, zorder=8, label=label)
         numbers.setdefault(area.destination, []).append(f"W{number}")
     for centre, names in numbers.items():
         sheet.note(ax, ", ".join(names), centre)
@@ -44,9 +44,9 @@ def _draw_area(ax: Axes, area: PoseGoal, size: float, colour: str, label: str) -
         shapes.append(size * np.vstack([(0, 0), np.column_stack([np.cos(turns), np.sin(turns)])]))
     placed = [place(shape, area.pose) for shape in shapes]
     draw_polygons(
-        ax, placed, facecolor=(colour, 0.15), edgecolor=colour, linewidth=0.6, zorder=5, label=label
+        ax, placed, facecolor=(colour, 0.15), edgecolor=colour, linewidth=0.6, zorder=8, label=label
     )
     if not area.heading_tolerance:
         draw_polygons(
-            ax, [place(size * _POINTER, area.pose)], facecolor=colour, linewidth=0, zorder=5
+            ax, [place(size * _POINTER, area.pose)], facecolor=colour, linewidth=0, zorder=8
         )

@@ -100,6 +100,8 @@ def close_view(scenario: Scenario, poses: Array | None = None) -> View:
     The poses may be those of several motions, one after another. Without any, it is the goal.
     """
     car = scenario.car
+    if scenario.start_slot and not scenario.goal.slots:  # the manoeuvre is that of leaving
+        poses = np.array([scenario.start]) if poses is None else poses[::-1]
     poses = np.array([scenario.goal_pose]) if poses is None else poses
     steps = np.diff(poses[:, :2], axis=0)
     ahead = steps[:, 0] * np.cos(poses[:-1, 2]) + steps[:, 1] * np.sin(poses[:-1, 2])
