@@ -76,7 +76,7 @@ class Lanes:
             links, last = [*links, *own], here
         if end in _entries(links, first=last):
             return None
-        return site.obstruction("waypoint_past_goal", last.shape.centroid.coords)
+        return site.obstruction("waypoint_past_goal", shapely.centroid(last.shape).coords)
 
     def _arrival(self, goal: SingleGoal) -> shapely.Polygon:
         if isinstance(goal, PoseGoal):
