@@ -22,6 +22,12 @@ def test_outlines_hold_every_solid_cell_and_add_no_more_than_stated(seed, growth
     assert shapely.covers(exact.buffer(growth * 1.001, quad_segs=32), areas).all()
 
 
+def test_a_large_grid_is_traced_in_parts_that_leave_no_gap():
+    solid = np.zeros((2100, 4200), bool)
+    solid[2000:2060, 5:4150] = True
+    assert shapely.union_all(trace(solid, 1.5)).equals(shapely.box(5, 2000, 4150, 2060))
+
+
 def test_straight_walls_stay_where_they_are_and_a_room_is_a_hole():
     solid = np.ones((20, 30), bool)
     solid[2:18, 2:28] = False

@@ -1,5 +1,6 @@
 """The solid cells of a grid as a few polygons, which hold every one of those cells."""
 
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from trajopt.errors import ProblemError
 Mask: TypeAlias = NDArray[np.bool_]
 
 MAX_SIDES = 500_000  # straight stretches of the cells' own outlines
+TILE = 2048  # cells each way; a larger grid is traced in parts, as huge polygons are slow
 _HAIR = 1e-3  # cells
 
 
@@ -24,13 +26,20 @@ def trace(solid: Mask, growth: float) -> list[BaseGeometry]:
     Raises:
         ProblemError: The outlines have more than `MAX_SIDES` sides.
     """
-    padded = np.pad(solid, 1)
-    sides = np.vstack([_level_sides(padded), _level_sides(padded.T.copy())[..., ::-1]])
-    if not len(sides):
-        return []
-    faces = shapely.get_parts(shapely.polygonize(np.asarray(shapely.linestrings(sides))))
-    columns, rows = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(int).T
-    return [_grown(face, growth) for face in shapely.orient_polygons(faces[solid[rows, columns]])]
+    areas, count = [], 0
+    for bottom, left in product(*(range(0, size, TILE) for size in solid.shape)):
+        padded = np.pad(solid[bottom : bottom + TILE, left : left + TILE], 1)
+        sides = np.vstack([_level_sides(padded), _level_sides(padded.T.copy())[..., ::-1]])
+        if (count := count + len(sides)) > MAX_SIDES:
+            raise ProblemError(
+                f"its outlines have more than the limit of {MAX_SIDES:,} sides; "
+                "erase specks, text and hatching in an image editor, or crop it"
+            )
+        lines = np.asarray(shapely.linestrings(sides + np.array([left, bottom])))
+        faces = shapely.get_parts(shapely.polygonize(lines))
+        columns, rows = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(int).T
+        areas += list(shapely.orient_polygons(faces[solid[rows, columns]]))
+    return [_grown(area, growth) for area in areas]
 
 
 def _level_sides(padded: Mask) -> Array:
@@ -39,11 +48,6 @@ def _level_sides(padded: Mask) -> Array:
     for solid, other in ((padded[1:], padded[:-1]), (padded[:-1], padded[1:])):
         parts = solid > other
         ends = parts[:, 1:] != parts[:, :-1]
-        if np.count_nonzero(ends) > MAX_SIDES // 2:
-            raise ProblemError(
-                f"its outlines have more than the limit of {MAX_SIDES:,} sides; "
-                "erase specks, text and hatching in an image editor, or crop it"
-            )
         y, x = np.divmod(np.flatnonzero(ends), ends.shape[1])
         found.append(np.column_stack([x, y]).reshape(-1, 2, 2))
     return np.vstack(found).astype(float)
