@@ -10,8 +10,10 @@ def reward(depth, x, y):
 
 @pytest.mark.parametrize("term", [reward(2, 15, 6), reward(0.5, 8, 0), lambda m, xp: -1 + 0 * m.x])
 def test_a_reward_for_waiting_is_refused_as_unbounded(term):
+    cost = {"steering": 1, "steering_rate": 0.5, "time": 0.2, "acceleration": 0.02}
+    problem = open_ground((30, 0, 0)).with_fields({"cost": cost})
     with pytest.raises(trajopt.ProblemError, match="terms: bonus makes the cost unbounded"):
-        trajopt.solve(open_ground((30, 0, 0)), terms={"bonus": term})
+        trajopt.solve(problem, terms={"bonus": term})
 
 
 def test_a_reward_below_the_price_of_time_has_an_optimum():

@@ -131,8 +131,8 @@ def _way_out(scenario: "Scenario", way_out: "WayOut") -> dict[str, str]:
     if way_out.trajectory is None:
         return lines | {"Way out": f"none: {way_out.message}"}
     moves = way_out_moves(scenario.car, way_out.trajectory, "en")
-    texts = filter(None, [_effort(scenario, way_out.trajectory), way_out.message, *moves])
-    return lines | {"Way out": "\n".join(texts).replace("°", " deg")}
+    summary = "; ".join(filter(None, [_effort(scenario, way_out.trajectory), way_out.message]))
+    return lines | {"Way out": "\n    ".join([summary, *moves]).replace("°", " deg")}
 
 
 def _effort(scenario: "Scenario", trajectory: "Trajectory") -> str:

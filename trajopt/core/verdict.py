@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+OWN = "constraint "  # begins the name of the check of a user's own constraint
+
 
 @dataclass(frozen=True)
 class Check:

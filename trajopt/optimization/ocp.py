@@ -9,6 +9,7 @@ from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import CostModel, cost_model_for
 from trajopt.optimization import tuning
+from trajopt.optimization.user_terms import reads_time
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.model import Channel, VehicleModel
@@ -45,7 +46,8 @@ class OptimalControlProblem:
     @cached_property
     def needs_clock(self) -> bool:
         """Whether anything depends on the time since the start."""
-        return False
+        own = [*self.cost.own_terms.values(), *self.scenario.own_constraints.values()]
+        return any(map(reads_time, own))
 
     @property
     def margin(self) -> float:

@@ -1,42 +1,78 @@
-"""A user's own cost terms: the checks that they must pass, and a digest of what they compute."""
+"""A user's own formulas: the checks that they must pass, and a digest of what they compute."""
 
 import dataclasses
 import hashlib
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import casadi
 import numpy as np
 
-from trajopt.costs import RUNNING_COSTS, Motion, RunningCost
+from trajopt.core.formulas import BRANCHING, INSTEAD, OFFERED, Formula, Motion, NotOffered, wrapped
+from trajopt.costs import RUNNING_COSTS
 from trajopt.errors import ProblemError
 from trajopt.optimization.iterate import Iterate
-from trajopt.optimization.ocp import OptimalControlProblem
+
+if TYPE_CHECKING:
+    from trajopt.optimization.ocp import OptimalControlProblem
+
+FIELDS = tuple(field.name for field in dataclasses.fields(Motion))
+COMPARISONS = (casadi.OP_LT, casadi.OP_LE, casadi.OP_EQ, casadi.OP_NE)
+LONG_WAIT = 100  # durations of the motion
 
 
-def signature(terms: Mapping[str, RunningCost]) -> str:
-    """Of the traced formulas, so it follows every variable and function that a term uses.
+def signature(formulas: Mapping[str, Formula] | None, argument: str = "terms") -> str:
+    """Hash the traced formulas, so it follows every variable and function that they use.
 
-    Raises `ProblemError` for a term that cannot be traced.
+    It is empty if there are none. Raises `ProblemError`, which names the `argument`, for a formula
+    that does not work on both symbols and arrays.
     """
-    symbols = [casadi.SX.sym(field.name) for field in dataclasses.fields(Motion)]
+    if not formulas:
+        return ""
+    if not isinstance(formulas, Mapping) or not all(map(callable, formulas.values())):
+        raise ProblemError(f'{argument}: give functions by name, as {{"name": lambda m, xp: ...}}')
     digest = hashlib.sha256()
-    for name, term in sorted(terms.items()):
+    for name, formula in sorted(wrapped(formulas).items()):
+        label, advice = f"{argument}: {name}", _advice(formulas[name])
         try:
-            formula = casadi.Function("term", symbols, [casadi.SX(term(Motion(*symbols), casadi))])
+            symbols, value = _traced(formula)
+            traced = casadi.Function("term", symbols, [value])
+            if any(math.isnan(constant) for constant in _constants(traced)):
+                raise ProblemError(f"{label} gives NaN on symbols. {advice}")
+            if not value.is_scalar():
+                raise ProblemError(f"{label} gives {value.numel()} values; give each its own name")
+            if not _agrees_with_arrays(formula, traced):
+                raise ProblemError(
+                    f"{label} gives one value on symbols, another on arrays. {advice}"
+                )
+        except ProblemError:
+            raise
+        except NotOffered as error:
+            raise ProblemError(f"{label}: {error}") from None
         except Exception as error:
+            cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+            if isinstance(error, AttributeError) and isinstance(error.obj, Motion):
+                advice = f"m has {', '.join(FIELDS)}."
             raise ProblemError(
-                f"terms: {name} failed on symbols ({type(error).__name__}: {error}). "
-                "Write it as `lambda m, xp: ...`, with functions such as xp.sin and no `if`."
+                f"{label} failed on symbols or arrays ({cause}). {advice}"
             ) from error
-        if any(math.isnan(value) for value in _constants(formula)):
-            raise ProblemError(f"terms: {name} gives NaN on symbols. Use xp.sin, not math.sin.")
-        digest.update(f"{name}\0{formula.serialize()}\0".encode())
+        if argument == "constraints" and any(map(value.is_op, COMPARISONS)):
+            raise ProblemError(
+                f"{label} is a comparison. Give a number that must stay at or above 0: "
+                "for m.y <= 3, write 3 - m.y"
+            )
+        digest.update(f"{name}\0{traced.serialize()}\0".encode())
     return digest.hexdigest()
 
 
-def refuse_unbounded_cost(ocp: OptimalControlProblem, iterate: Iterate) -> None:
+def reads_time(formula: Formula) -> bool:
+    """Tell whether a formula's value depends on `m.t`."""
+    symbols, value = _traced(formula)
+    return bool(casadi.depends_on(value, symbols[FIELDS.index("t")]))
+
+
+def refuse_unbounded_cost(ocp: "OptimalControlProblem", iterate: Iterate) -> None:
     """Raise `ProblemError` if the cost falls while the car stands still somewhere on `iterate`.
 
     The car could then lower its cost without end by waiting there, so no optimum exists.
@@ -45,7 +81,10 @@ def refuse_unbounded_cost(ocp: OptimalControlProblem, iterate: Iterate) -> None:
     if not cost.own_terms:
         return
     x, y, zero = states.x + origin[0], states.y + origin[1], np.zeros(len(states))
-    resting = Motion(x, y, states.theta, zero, states.delta, zero, zero, zero, zero, zero)
+    late = zero + LONG_WAIT * iterate.t[-1]  # a reward that ends with time does no harm
+    resting: Any = Motion(
+        x, y, states.theta, zero, states.delta, zero, zero, zero, zero, zero, late
+    )
     own = {name: zero + term(resting, np) for name, term in cost.own_terms.items()}
     built_in = (cost.weight(name) * term(resting, np) for name, term in RUNNING_COSTS.items())
     per_second = np.nan_to_num(sum(built_in, zero) + sum(own.values()))
@@ -57,6 +96,32 @@ def refuse_unbounded_cost(ocp: OptimalControlProblem, iterate: Iterate) -> None:
             f"lowers it by {-per_second[knot]:.3g} each second, without end. Add a constant that "
             "keeps the term above zero, multiply it by m.speed, or raise the weight of time."
         )
+
+
+def _traced(formula: Formula) -> tuple[list[Any], Any]:
+    symbols = [casadi.SX.sym(name) for name in FIELDS]
+    return symbols, casadi.SX(formula(Motion(*symbols), casadi))
+
+
+def _agrees_with_arrays(formula: Formula, traced: Any) -> bool:
+    """Whether the optimizer's formula is the one that the verifier and the metrics evaluate."""
+    trials = np.random.default_rng(0).uniform(-2, 2, (len(FIELDS), 8))
+    with np.errstate(all="ignore"):
+        values = np.zeros(8) + formula(Motion(*trials), np)
+    return np.allclose(values, [float(traced(*trial)) for trial in trials.T], equal_nan=True)
+
+
+def _advice(function: Formula) -> str:
+    """Say what to write instead, from the names that a failing function uses."""
+    code = getattr(function, "__code__", None)
+    names = code.co_names if code else ()
+    hints = [f"Use {INSTEAD[name]}, not {name}." for name in names if name in INSTEAD]
+    if "math" in names:
+        hints += [f"Use xp.{n}, not math.{n}." for n in names if n in OFFERED and n != "pi"]
+    return " ".join(hints) or (
+        "Write it as `lambda m, xp: ...`, with xp.sin, not math.sin, "
+        f"and with {BRANCHING} in place of `if`, `and` and `or`."
+    )
 
 
 def _constants(formula: Any) -> Iterator[float]:

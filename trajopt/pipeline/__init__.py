@@ -8,14 +8,15 @@ from platform import python_version
 
 from trajopt.core.deadline import Deadline
 from trajopt.core.diagnostics import Obstruction
+from trajopt.core.formulas import Formula, wrapped
 from trajopt.core.path import Path
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
-from trajopt.costs import TERMS, Cost, RunningCost
+from trajopt.costs import TERMS, Cost
 from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
 from trajopt.optimization.user_terms import signature
-from trajopt.pipeline.attempt import Attempt, WarmStarts, search_or_refute, solve_one
+from trajopt.pipeline.attempt import Attempt, WarmStarts, constrained, search_or_refute, solve_one
 from trajopt.pipeline.slot_choice import choose_slot
 from trajopt.pipeline.warm_up import compile_kernels
 from trajopt.problem.problem import Problem
@@ -26,17 +27,25 @@ from trajopt.version import __version__
 
 __all__ = ["compile_kernels", "optimize", "plan", "solve", "verify"]
 
-OwnTerms = Mapping[str, RunningCost] | None
+Formulas = Mapping[str, Formula] | None
 
 
 @interruptible()
-def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts = ()) -> Result:
+def solve(
+    problem: Problem,
+    *,
+    terms: Formulas = None,
+    constraints: Formulas = None,
+    warm_starts: WarmStarts = (),
+) -> Result:
     """Search for a path, optimize it, and verify the trajectory.
 
     Args:
         problem: From `load` or `Problem.from_data`. It holds the cost and the solver's settings.
         terms: Your own running costs by name, such as `{"drift": lambda m, xp: 0.5 * m.y**2}`.
-            `m` is a `costs.Motion`, in SI units and radians.
+            `m` is a `core.formulas.Motion`, in SI units and radians.
+        constraints: Your own rules by name, each a formula that must stay at or above 0 at every
+            instant. `{"lane": lambda m, xp: 3 - m.y}` keeps y at or below 3.
         warm_starts: Paths or trajectories to try beside the planner's. A trajectory may be that
             of a similar problem.
 
@@ -44,7 +53,7 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
         The result. A failure to park is its `status` and `message`, and not an exception.
 
     Raises:
-        ProblemError: One of `terms` has a built-in name, or the optimizer cannot use it.
+        ProblemError: One of `terms` has a built-in name, or the optimizer cannot use a formula.
     """
     if not isinstance(problem, Problem):
         raise TypeError(
@@ -52,12 +61,23 @@ def solve(problem: Problem, *, terms: OwnTerms = None, warm_starts: WarmStarts =
         )
     compile_kernels(problem.planner)
     cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit)
-    solve_slot = partial(solve_one, cost=cost, warm_starts=warm_starts, deadline=deadline)
+    solve_slot = partial(
+        solve_one,
+        cost=cost,
+        warm_starts=warm_starts,
+        deadline=deadline,
+        constraints=_constraints(constraints),
+    )
     if isinstance(problem.scenario.goal, SlotChoice):
         result = choose_slot(problem, cost, solve_slot, deadline)
     else:
         result = solve_slot(problem)
-    digest = provenance(problem, terms=terms and signature(terms), warm_starts=len(warm_starts))
+    digest = provenance(
+        problem,
+        terms=signature(terms),
+        constraints=signature(constraints, "constraints"),
+        warm_starts=len(warm_starts),
+    )
     result = replace(result, provenance=digest, versions=dict(_versions()))
     return _cut_short(result) if deadline.was_reached and not result.obstruction else result
 
@@ -97,21 +117,27 @@ def plan(problem: Problem) -> Path:
 
 @interruptible()
 def optimize(
-    problem: Problem, warm_start: Path | Trajectory | None = None, *, terms: OwnTerms = None
+    problem: Problem,
+    warm_start: Path | Trajectory | None = None,
+    *,
+    terms: Formulas = None,
+    constraints: Formulas = None,
 ) -> Trajectory:
     """Run the optimizer alone, and give a locally optimal trajectory that the verifier passed.
 
     Args:
         warm_start: The path or trajectory to start from; by default a straight line to the goal.
-        terms: Your own running costs, as for `solve`.
+        terms, constraints: Your own running costs and rules, as for `solve`.
 
     Raises:
         NotConverged: The optimizer found no trajectory that passes.
-        ProblemError: The goal is a choice of slots, or one of `terms` cannot be used.
+        ProblemError: The goal is a choice of slots, or one of your formulas cannot be used.
     """
     compile_kernels()
     deadline = Deadline.after(problem.time_limit)
-    attempt = Attempt(_one_goal(problem), _cost(problem, terms), deadline)
+    attempt = Attempt(
+        _one_goal(problem), _cost(problem, terms), deadline, _constraints(constraints)
+    )
     if (resting := attempt.standing_still()) is not None:
         return resting
     optimized = attempt.optimize([] if warm_start is None else [warm_start])
@@ -121,11 +147,12 @@ def optimize(
 
 
 @interruptible()
-def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
+def verify(problem: Problem, trajectory: Trajectory, *, constraints: Formulas = None) -> Verdict:
     """Check a trajectory against every rule of the problem, also between its rows.
 
     Args:
         trajectory: From any source, in SI units and radians.
+        constraints: Your own rules, as for `solve`. The check of "lane" is "constraint lane".
 
     Returns:
         Each rule's worst value and limit. A broken rule is one of its `failures`, not an exception.
@@ -134,16 +161,20 @@ def verify(problem: Problem, trajectory: Trajectory) -> Verdict:
         raise TypeError(
             f"verify takes a Trajectory, such as result.trajectory, not {type(trajectory).__name__}"
         )
-    return verify_trajectory(problem.scenario, trajectory)
+    return verify_trajectory(constrained(problem, _constraints(constraints)), trajectory)
 
 
-def _cost(problem: Problem, terms: OwnTerms) -> Cost:
+def _cost(problem: Problem, terms: Formulas) -> Cost:
+    signature(terms)  # refuses a term that the optimizer could not use
     for name in terms or {}:
         if name in (*TERMS, "duration", "clearance"):
             raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
-    if terms:
-        signature(terms)  # refuses a term that the optimizer could not use
-    return Cost(problem.weights, dict(terms or {}))
+    return Cost(problem.weights, wrapped(terms))
+
+
+def _constraints(constraints: Formulas) -> dict[str, Formula]:
+    signature(constraints, "constraints")  # refuses one that the optimizer could not use
+    return wrapped(constraints)
 
 
 def _one_goal(problem: Problem) -> Problem:

@@ -2,12 +2,14 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from trajopt.core.deadline import Deadline
 from trajopt.core.diagnostics import Obstruction, Search
+from trajopt.core.formulas import Formula
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
@@ -26,6 +28,12 @@ from trajopt.verification import verify_trajectory
 WarmStarts = Sequence[Path | Trajectory]
 
 
+def constrained(problem: Problem, constraints: Mapping[str, Formula]) -> Scenario:
+    """Give the problem's scenario, with the user's own constraints."""
+    scenario = problem.scenario
+    return replace(scenario, own_constraints=constraints) if constraints else scenario
+
+
 def search_or_refute(problem: Problem, cost: Cost, deadline: Deadline) -> Search | Obstruction:
     """Give the planner's run, or the proof that no planner could find a path."""
     prover = Prover(problem.scenario)
@@ -42,14 +50,15 @@ class Attempt:
     problem: Problem
     cost: Cost
     deadline: Deadline
+    constraints: Mapping[str, Formula] = field(default_factory=dict)
     seconds: dict[str, float] = field(
         default_factory=lambda: dict.fromkeys(("search", "optimize", "verify"), 0.0)
     )
     verdicts: dict[Trajectory, Verdict] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def scenario(self) -> Scenario:
-        return self.problem.scenario
+        return constrained(self.problem, self.constraints)
 
     @contextmanager
     def timed(self, stage: str) -> Iterator[None]:
@@ -128,10 +137,16 @@ class Attempt:
         return result
 
 
-def solve_one(problem: Problem, cost: Cost, warm_starts: WarmStarts, deadline: Deadline) -> Result:
+def solve_one(
+    problem: Problem,
+    cost: Cost,
+    warm_starts: WarmStarts,
+    deadline: Deadline,
+    constraints: Mapping[str, Formula] | None = None,
+) -> Result:
     """Run every stage for a problem with one goal, and record the effort in the result."""
     began = time.perf_counter()
-    attempt = Attempt(problem, cost, deadline)
+    attempt = Attempt(problem, cost, deadline, constraints or {})
     result = attempt.run(warm_starts)
     iterations = {
         "search": result.search.iterations if result.search else 0,

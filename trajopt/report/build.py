@@ -127,8 +127,8 @@ def _check(studies: Collection[str], running: RunOptions) -> None:
     for topic in studies:
         if topic not in TOPICS:
             raise ProblemError(f"studies: unknown study {topic!r}; {suggest(topic, TOPICS)}")
-    if running.keys() & {"folder", "terms"}:
-        raise ProblemError("running: a report takes neither `folder` nor `terms` there")
+    if running.keys() & {"folder", "terms", "constraints"}:
+        raise ProblemError("running: a report takes no `folder`, `terms` or `constraints` there")
     with start(running):  # checks the keywords, and starts nothing
         pass
 

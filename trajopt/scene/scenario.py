@@ -1,12 +1,14 @@
 """The scene as the algorithms see it: resolved, in the problem's coordinates, SI and radians."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from trajopt.core.formulas import Formula
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice, Waypoint
 from trajopt.scene.movers import Mover
@@ -87,6 +89,8 @@ class Scenario:
     anticlockwise, and keeps `clearance` from it and from every solid that has none of its own.
     Coming nearer than `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
+    Each of `own_constraints`, which come from Python, stays at or above 0.
+
     `solids` stand still. The car keeps the clearance from the `movers` too, at every instant from
     time 0, when it starts, and for ever after it has parked.
 
@@ -113,6 +117,7 @@ class Scenario:
     lanes: tuple[Lane, ...] = ()
     manoeuvring_distance: float = 0.0
     comfortable_clearance: float = 0.0
+    own_constraints: Mapping[str, Formula] = field(default_factory=dict)
     origin: tuple[float, float] = (0.0, 0.0)
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 
 from trajopt import pipeline
 from trajopt.core.deadline import Deadline
+from trajopt.core.formulas import Own
 from trajopt.core.geometry import Pose
 from trajopt.core.path import Path
 from trajopt.costs import Cost
@@ -22,7 +23,7 @@ from trajopt.problem.checks import pose_fault
 from trajopt.problem.polygons import direction
 from trajopt.problem.problem import Problem
 from trajopt.scene.surroundings import Surroundings
-from trajopt.studies.engine.jobs import Outcome, Row, Terms
+from trajopt.studies.engine.jobs import Outcome, Row
 from trajopt.studies.rows import metric_columns
 from trajopt.studies.tasks import judge
 from trajopt.verification import verify_trajectory
@@ -33,7 +34,7 @@ CELL_FIELDS = ("start.x", "start.y", "start.heading_deg")
 
 def judge_cells(
     problem: Problem,
-    terms: Terms,
+    own: Own,
     cells: Sequence[Sequence[float]],
     corners: tuple[float, ...],
     by: str,
@@ -56,9 +57,9 @@ def judge_cells(
             deadline = Deadline.after(problem.time_limit)
             timed = replace(reach, query=replace(reach.query, deadline=deadline))
             paths = _candidates(timed, start, by, patient)
-            row = next(filter(None, (_proved(problem, terms, path) for path in paths)), None)
+            row = next(filter(None, (_proved(problem, own, path) for path in paths)), None)
             if row and optimize and row["segments"]:
-                row |= _optimized(problem, terms, (x, y, heading), row, by)
+                row |= _optimized(problem, own, (x, y, heading), row, by)
             rows.append(row or {"status": NONE_FOUND, "message": ""})
             if deadline.was_reached or reach.query.deadline.was_reached:
                 rows[-1]["cut_short"] = True
@@ -81,29 +82,33 @@ def _candidates(reach: GoalTree, start: Pose, by: str, patient: bool) -> Iterato
         yield from sorted(paths, key=lambda p: p.gear_changes) if by == "gear_changes" else paths
 
 
-def _proved(problem: Problem, terms: Terms, path: Path) -> Row | None:
+def _proved(problem: Problem, own: Own, path: Path) -> Row | None:
     """The row of a path that passes the verifier, once it is timed with stops to steer."""
-    scenario, cost = replace(problem.scenario, start=path.start), Cost(problem.weights, terms)
+    scenario = replace(problem.scenario, start=path.start, own_constraints=own.constraints)
+    cost = Cost(problem.weights, own.terms)
     continuous = cost.needs_continuous_acceleration(scenario.car)
     trajectory = time_path(scenario, path, continuous=continuous)
     verdict = verify_trajectory(scenario, trajectory)
     if not verdict.passed:
         return None
-    metrics = measure(scenario, trajectory, verdict, terms)
+    metrics = measure(scenario, trajectory, verdict, own.terms)
     row = {"status": PARKABLE, **metric_columns(metrics), "objective": cost.total(metrics)}
     return row | {"optimized": False, "message": "", "segments": list(map(list, path.segments))}
 
 
-def _optimized(problem: Problem, terms: Terms, cell: Sequence[float], row: Row, by: str) -> Row:
+def _optimized(problem: Problem, own: Own, cell: Sequence[float], row: Row, by: str) -> Row:
     """What changes in the row if the optimizer improves on its path."""
     fields: dict[str, object] = dict(zip(CELL_FIELDS, cell, strict=True))
     if by == "gear_changes":
         fields["max_gear_changes"] = row["gear_changes"]
     with suppress(NotConverged):
-        own = problem.with_fields(fields)
+        placed = problem.with_fields(fields)
         trajectory = pipeline.optimize(
-            own, own.scenario.car.path(own.scenario.start, row["segments"]), terms=terms
+            placed,
+            placed.scenario.car.path(placed.scenario.start, row["segments"]),
+            terms=own.terms,
+            constraints=own.constraints,
         )
-        if (scores := judge(own, terms, trajectory)) and scores["objective"] <= row["objective"]:
+        if (scores := judge(placed, own, trajectory)) and scores["objective"] <= row["objective"]:
             return {**scores, "optimized": True}
     return {}

@@ -35,8 +35,8 @@ def sweep_errors(
     [(field, typed)] = vary.items()
     if field not in FIELDS:
         raise ProblemError(f"vary: unknown error {field!r}; {suggest(field, FIELDS)}")
-    if running.get("terms"):
-        raise ProblemError("terms: a drive takes no cost terms of your own")
+    if running.get("terms") or running.get("constraints"):
+        raise ProblemError("terms: a drive takes no cost terms or constraints of your own")
     values, name = read_values(field, typed), field.removeprefix(PREFIX)
     if count_of(values) > MOST_VALUES:
         raise ProblemError(f"{field}: has over {MOST_VALUES} values. Ask for fewer.")

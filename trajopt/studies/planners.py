@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from trajopt import pipeline
+from trajopt.core.formulas import Own
 from trajopt.core.provenance import digest_of
 from trajopt.core.statistics import wilson_interval
 from trajopt.costs import Cost
@@ -20,7 +21,7 @@ from trajopt.planning.space import build_query, word_cost
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
 from trajopt.scene.goals import SlotChoice
-from trajopt.studies.engine.jobs import Job, Outcome, Row, Terms, Variant, check_count, check_size
+from trajopt.studies.engine.jobs import Job, Outcome, Row, Variant, check_count, check_size
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
@@ -113,10 +114,10 @@ def check_comparison(
     return names
 
 
-def run_planner(problem: Problem, terms: Terms) -> Outcome:
+def run_planner(problem: Problem, own: Own) -> Outcome:
     """Solve once. The columns `TERM_before` are of the search's path, timed with stops to steer."""
-    result = pipeline.solve(problem, terms=terms)
-    row, search = result_row(result, terms), result.search
+    result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints)
+    row, search = result_row(result, own), result.search
     if search is not None and search.paths:
         before = measure(problem.scenario, time_path(problem.scenario, search.paths[0]))
         row |= {f"{term}_before": before[term] for term in BEFORE_AND_AFTER}
@@ -129,12 +130,16 @@ def run_planner(problem: Problem, terms: Terms) -> Outcome:
     return Outcome(row)
 
 
-def run_optimizer(problem: Problem, terms: Terms) -> Outcome:
+def run_optimizer(problem: Problem, own: Own) -> Outcome:
     """Run the optimizer from a straight line, with no search."""
     pipeline.compile_kernels()
     began = time.perf_counter()
     try:
-        scores = judge(problem, terms, pipeline.optimize(problem, None, terms=terms))
+        scores = judge(
+            problem,
+            own,
+            pipeline.optimize(problem, None, terms=own.terms, constraints=own.constraints),
+        )
         row = {"status": "verified" if scores else "rejected", **(scores or {}), "message": ""}
     except NotConverged as error:
         row = {"status": "no_path", "message": str(error)}

@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 
 from trajopt import pipeline
+from trajopt.core.formulas import Own
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
 from trajopt.errors import NotConverged, ProblemError
@@ -11,18 +12,18 @@ from trajopt.motion.metrics import measure
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice, SlotGoal
-from trajopt.studies.engine.jobs import Outcome, Row, Terms
+from trajopt.studies.engine.jobs import Outcome, Row
 from trajopt.studies.rows import metric_columns
 from trajopt.verification import reached_goal
 
 
-def solve_alone(problem: Problem, terms: Terms, keep: bool = True) -> Outcome:
+def solve_alone(problem: Problem, own: Own, keep: bool = True) -> Outcome:
     """Solve a problem with no warm start. With `keep`, its trajectory is saved too."""
-    result = pipeline.solve(problem, terms=terms)
-    return Outcome(result_row(result, terms), result.trajectory if keep else None)
+    result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints)
+    return Outcome(result_row(result, own), result.trajectory if keep else None)
 
 
-def solve_from(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
+def solve_from(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
     """Optimize from each of the `donors`, which solve other variants, and give the best answer.
 
     A donor that is valid here also counts as it is, so the answer is never worse than that.
@@ -34,32 +35,37 @@ def solve_from(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
     for index, donor in enumerate(donors):
         offers = [donor]
         with suppress(NotConverged, ProblemError):  # the donor's slot may be of no use here
-            offers.insert(0, pipeline.optimize(aimed_like(quick, donor), donor, terms=terms))
+            offers.insert(
+                0,
+                pipeline.optimize(
+                    aimed_like(quick, donor), donor, terms=own.terms, constraints=own.constraints
+                ),
+            )
         for offer in offers:
-            row = judge(problem, terms, offer)
+            row = judge(problem, own, offer)
             if row and (best.trajectory is None or row["objective"] < best.row["objective"]):
                 best = Outcome({"status": "verified", **row, "donor": index}, offer)
     return best._replace(row={**best.row, "seconds": time.perf_counter() - began})
 
 
-def judge(problem: Problem, terms: Terms, trajectory: Trajectory) -> Row | None:
+def judge(problem: Problem, own: Own, trajectory: Trajectory) -> Row | None:
     """Give the metrics of a trajectory, if it is an answer to the problem."""
     smooth = Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car)
     if smooth and trajectory.jerk is None:
         return None
-    verdict = pipeline.verify(problem, trajectory)
+    verdict = pipeline.verify(problem, trajectory, constraints=own.constraints)
     if not verdict.passed:
         return None
     return _scores(
-        problem, terms, trajectory, measure(problem.scenario, trajectory, verdict, terms)
+        problem, own, trajectory, measure(problem.scenario, trajectory, verdict, own.terms)
     )
 
 
-def result_row(result: Result, terms: Terms) -> Row:
+def result_row(result: Result, own: Own) -> Row:
     """Give the row of a result: status, metrics, effort and message."""
     row: Row = {"status": result.status}
     if result.trajectory is not None:
-        row |= _scores(result.problem, terms, result.trajectory, result.metrics)
+        row |= _scores(result.problem, own, result.trajectory, result.metrics)
     row |= {f"{stage}_iterations": int(count) for stage, count in result.iterations.items()}
     if result.cut_short:
         row["cut_short"] = True
@@ -82,8 +88,8 @@ def _chosen_slot(problem: Problem, trajectory: Trajectory) -> int | None:
 
 
 def _scores(
-    problem: Problem, terms: Terms, trajectory: Trajectory, metrics: dict[str, float | None]
+    problem: Problem, own: Own, trajectory: Trajectory, metrics: dict[str, float | None]
 ) -> Row:
-    row = {**metric_columns(metrics), "objective": Cost(problem.weights, terms).total(metrics)}
+    row = {**metric_columns(metrics), "objective": Cost(problem.weights, own.terms).total(metrics)}
     slot = _chosen_slot(problem, trajectory)
     return row if slot is None else {**row, "slot": slot}

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from trajopt import pipeline
+from trajopt.core.formulas import Own
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
 from trajopt.errors import NotConverged, ProblemError
@@ -22,7 +23,6 @@ from trajopt.studies.engine.jobs import (
     Job,
     Outcome,
     Row,
-    Terms,
     Variant,
     check_count,
     check_size,
@@ -177,15 +177,15 @@ def find_thresholds(
     return tabulate(labels, rows, without=effort)
 
 
-def probe(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
+def probe(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
     """Look for any answer: from the donor's manoeuvre if that works, or else by a short search."""
-    if problem.optimize and (outcome := solve_from(problem, terms, *donors)).trajectory:
+    if problem.optimize and (outcome := solve_from(problem, own, *donors)).trajectory:
         return outcome
     budget = min(problem.search.max_iterations, PROBE_ITERATIONS)
-    return solve_alone(problem.with_fields({"search.max_iterations": budget}), terms)
+    return solve_alone(problem.with_fields({"search.max_iterations": budget}), own)
 
 
-def loosen(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
+def loosen(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
     """Re-solve the donor's problem for least time, so that it may take one more gear change.
 
     Near its own threshold a manoeuvre is slow, so one with more gear changes is often quicker.
@@ -196,8 +196,10 @@ def loosen(problem: Problem, terms: Terms, *donors: Trajectory) -> Outcome:
     if Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car):
         brisk["cost.jerk"] = 1e-3
     with suppress(NotConverged):
-        trajectory = pipeline.optimize(aimed_like(problem.with_fields(brisk), donor), donor)
-        if problem.optimize and (row := judge(problem, terms, trajectory)):
+        trajectory = pipeline.optimize(
+            aimed_like(problem.with_fields(brisk), donor), donor, constraints=own.constraints
+        )
+        if problem.optimize and (row := judge(problem, own, trajectory)):
             return Outcome({"status": "verified", **row}, trajectory)
     return Outcome({"status": "no_path"})
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from trajopt.core.verdict import Check, Verdict
+from trajopt.core.verdict import OWN, Check, Verdict
 from trajopt.costs import TERMS, Cost
 from trajopt.result import Result
 from trajopt.tables.motion import phases_table, trajectory_table
@@ -111,9 +111,9 @@ def _cost(result: Result, lang: str) -> Table:
 def _checks(verdict: Verdict, lang: str) -> Table:
     checks = verdict.checks
     outcomes = (say(f"table.checks.{'passed' if c.passed else 'failed'}", lang) for c in checks)
-    limits = [(Math(r"\ge" if c.name in _FLOORS else r"\le"), " ", _limit(c)) for c in checks]
+    limits = [(Math(r"\ge" if _is_floor(c) else r"\le"), " ", _limit(c)) for c in checks]
     filled = [
-        words("check", lang, (say(f"check.{check.name}", lang) for check in checks)),
+        words("check", lang, (_check_name(check, lang) for check in checks)),
         numbers("worst", lang, (_worst(check) for check in checks)),
         numbers("limit", lang, limits),
         words("units", lang, (c.unit.replace("rad", "°").translate(_UNITS) for c in checks)),
@@ -123,13 +123,27 @@ def _checks(verdict: Verdict, lang: str) -> Table:
     return assemble("checks", lang, filled)
 
 
+def _check_name(check: Check, lang: str) -> str:
+    if check.name.startswith(OWN):
+        return say("check.own", lang, name=check.name.removeprefix(OWN))
+    return say(f"check.{check.name}", lang)
+
+
+def _is_floor(check: Check) -> bool:
+    return check.name in _FLOORS or check.name.startswith(OWN)
+
+
 def _shown(check: Check, value: float) -> float:
     return math.degrees(value) if "rad" in check.unit else value
 
 
 def _worst(check: Check) -> Line:
     value = 0 if abs(check.worst) < _NOISE else _shown(check, check.worst)
-    return rounded(value, 4 if abs(value) >= 0.01 else 2) if check.unit else given(value)
+    return (
+        rounded(value, 4 if abs(value) >= 0.01 else 2)
+        if check.unit or _is_floor(check)
+        else given(value)
+    )
 
 
 def _limit(check: Check) -> str | Number:

@@ -13,7 +13,7 @@ import numpy as np
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check, Verdict
 from trajopt.scene.scenario import Scenario
-from trajopt.verification import collisions, ends, limits, sampling, traffic, waypoints
+from trajopt.verification import collisions, ends, limits, own, sampling, traffic, waypoints
 from trajopt.verification.approach import Approach
 from trajopt.verification.clearance import clearance_over_time, find_approach, is_empty
 from trajopt.verification.collisions import Approaches, approach_of_poses
@@ -53,6 +53,7 @@ CHECKS = (
     Rule(limits.standstill_checks, Quality.DRIVABLE),
     Rule(traffic.zone_checks, Quality.DRIVABLE),
     Rule(traffic.lane_checks, Quality.DRIVABLE),
+    Rule(own.own_checks, Quality.DRIVABLE),
     Rule(ends.start_checks, Quality.SOME_ROWS),
     Rule(waypoints.waypoint_checks, Quality.DRIVABLE),
     Rule(ends.goal_checks, Quality.SOME_ROWS),

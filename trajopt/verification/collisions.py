@@ -112,12 +112,13 @@ def collision_checks(evidence: Evidence) -> list[Check]:
     """
     found = deciding_approaches(evidence)
     parts, slack = _by_clearance(evidence.scenario), evidence.tolerances.clearance
-    wanted = parts[0].clearance if parts else 0.0
+    wanted = float(min(part.clearance for part in (evidence.scenario, *parts)))
+    larger = [part for part in parts if part.clearance > wanted]
     checks, unproved = [], []
     for name, least, limit in (
         ("row clearance", found.listed, wanted),
         ("clearance", found.driven, wanted),
-        ("larger clearance", *_nearest_to_its_limit(evidence, parts[1:])),
+        ("larger clearance", *_nearest_to_its_limit(evidence, larger)),
         ("open-loop clearance", found.open_loop, 0.0),
     ):
         if least is not None:

@@ -12,6 +12,7 @@ import pytest
 from tests.support.examples import PROBLEMS
 from tests.support.jobs import Tally, bulky, echo, quick, untimed
 from trajopt import ProblemError
+from trajopt.core.formulas import Own
 from trajopt.files.outputs import save_output
 from trajopt.files.spreadsheets import spreadsheet
 from trajopt.studies import compare, sweep
@@ -167,10 +168,10 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
 def test_the_key_follows_what_a_term_computes():
     weights = {"side": 1.0}
     terms = {"drift": lambda m, xp: weights["side"] * xp.fmax(0, m.y - 1000)}
-    before = context_of(terms)
+    before = context_of(Own(terms))
     assert before == context_of({"drift": lambda car, np: 1.0 * np.fmax(0, car.y - 1000)})
     weights["side"] = 1.0 + 1e-12
-    assert len({before, context_of(terms), context_of({})}) == 3
+    assert len({before, context_of(Own(terms)), context_of(Own())}) == 3
 
 
 def test_a_term_that_cannot_be_traced_is_refused_at_once():

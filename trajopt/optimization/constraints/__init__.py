@@ -10,6 +10,7 @@ from trajopt.optimization.constraints import (
     lanes,
     limits,
     obstacles,
+    own,
     pauses,
     waypoints,
     zones,
@@ -42,4 +43,5 @@ CONSTRAINTS = {
     "obstacles": Constraint(obstacles.add, obstacles.is_met),
     "lanes": Constraint(lanes.add),
     "zones": Constraint(zones.add),
+    "own": Constraint(own.add, own.is_met),
 }

@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeAlias
 
+from trajopt.core.formulas import Own
 from trajopt.core.provenance import code_digest, digest_of
 from trajopt.core.trajectory import Trajectory
-from trajopt.costs import RunningCost
 from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 
 Row: TypeAlias = dict[str, Any]
-Terms: TypeAlias = Mapping[str, RunningCost]
 
 MAX_JOBS = 20_000
 INVALID, CRASHED, HUNG = "invalid", "crashed", "hung"
@@ -51,7 +50,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Job:
-    """Calls `task(problem, terms, *trajectories of the donor jobs, **arguments)`."""
+    """Calls `task(problem, own, *trajectories of the donor jobs, **arguments)`."""
 
     task: Callable[..., Outcome]
     variant: Variant
@@ -64,18 +63,18 @@ class Job:
         return digest_of(parts)
 
 
-def context_of(terms: Terms) -> str:
-    """Hash what all jobs of a study share: the code that solves, and the user's own terms."""
-    return digest_of([code_digest(), terms_digest(terms)])
+def context_of(own: Own) -> str:
+    """Hash what all jobs of a study share: the code that solves, and the user's own formulas."""
+    return digest_of([code_digest(), own_digests(own)])
 
 
-def terms_digest(terms: Terms) -> str:
-    """Hash the formulas of the user's own cost terms. It is empty if there are none."""
-    if not terms:
-        return ""
+def own_digests(own: Own) -> dict[str, str]:
+    """Hash the user's own cost terms, and constraints. Raises `ProblemError` for a faulty one."""
+    if not (own.terms or own.constraints):
+        return {}
     from trajopt.optimization.user_terms import signature
 
-    return signature(terms)
+    return {argument: signature(formulas, argument) for argument, formulas in vars(own).items()}
 
 
 def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs") -> None:

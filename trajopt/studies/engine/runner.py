@@ -4,7 +4,7 @@ import os
 import pickle
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -14,6 +14,7 @@ from typing import NamedTuple, TypedDict
 
 import cloudpickle
 
+from trajopt.core.formulas import Formula, Own, wrapped
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
@@ -27,10 +28,9 @@ from trajopt.studies.engine.jobs import (
     Job,
     Outcome,
     Row,
-    Terms,
     check_count,
     context_of,
-    terms_digest,
+    own_digests,
 )
 from trajopt.studies.engine.processes import PYTHON, UnfitWorker
 from trajopt.studies.engine.store import Store
@@ -47,8 +47,10 @@ class RunOptions(TypedDict, total=False):
 
     folder: str | os.PathLike[str] | None
     """Where the study and its jobs are saved. With none, nothing is kept."""
-    terms: Terms | None
+    terms: Mapping[str, Formula] | None
     """Your own cost terms, as for `solve`."""
+    constraints: Mapping[str, Formula] | None
+    """Your own constraints, as for `solve`."""
     workers: int | None
     """Processes on this computer; by default one for each core."""
     scheduler: str | None
@@ -82,8 +84,9 @@ class Engine:
     def __init__(self, running: RunOptions, resources: ExitStack) -> None:
         _check(running)
         self._running, self._resources = running, resources
-        self.terms = dict(running.get("terms") or {})
-        self._context = context_of(self.terms)
+        given = Own(running.get("terms") or {}, running.get("constraints") or {})
+        self._context = context_of(given)
+        self.own = Own(wrapped(given.terms), wrapped(given.constraints))
         folder = running.get("folder")
         self.folder = None if folder is None else Path(folder)
         home = self.folder or Path(resources.enter_context(tempfile.TemporaryDirectory()))
@@ -134,7 +137,7 @@ class Engine:
         `problem` is the one that was asked about, if the study holds a changed form of it.
         """
         others = [other.to_data() for other in study.problems[1:]]
-        digest = provenance(problem or study.problem, terms=terms_digest(self.terms), others=others)
+        digest = provenance(problem or study.problem, others=others, **own_digests(self.own))
         study = replace(study, provenance=digest)
         if self.folder is not None:
             found = [self.trajectory(key) if is_solved(row) else None for key, row in exported]
@@ -165,7 +168,7 @@ class Engine:
     def _order(self, job: Job) -> bytes:
         donors = [self.trajectory(key) for key in job.donors]
         data = job.variant.problem.to_data()
-        order = (self._context, job.task, data, self.terms, donors, job.arguments)
+        order = (self._context, job.task, data, self.own, donors, job.arguments)
         return pickle.dumps((PYTHON, cloudpickle.dumps(order)))
 
 

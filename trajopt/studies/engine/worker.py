@@ -54,14 +54,14 @@ def serve() -> None:
 
 def _carry_out(order: bytes) -> Outcome | UnfitWorker:
     try:
-        task, data, terms, donors, arguments = _unpack(order)
+        task, data, own, donors, arguments = _unpack(order)
     except Exception as error:  # the study could run all this, so the fault lies here
         return UnfitWorker(
             f"a worker on {platform.node()} cannot run this study: {error}. Install the same "
             "Python, trajopt, CasADi and modules of your own everywhere, and start them all again."
         )
     try:
-        outcome: Outcome = task(Problem.from_data(data), terms, *donors, **arguments)
+        outcome: Outcome = task(Problem.from_data(data), own, *donors, **arguments)
     except ProblemError as error:
         return Outcome({"status": INVALID, "message": str(error)})
     except Exception as error:
@@ -74,10 +74,10 @@ def _unpack(order: bytes) -> tuple[Any, ...]:
     python, job = pickle.loads(order)
     if python != PYTHON:  # checked first, as another Python's functions may crash this one
         raise ValueError(f"it runs Python {PYTHON}, and the study runs {python}")
-    context, task, data, terms, donors, arguments = pickle.loads(job)
-    if context != context_of(terms):
+    context, task, data, own, donors, arguments = pickle.loads(job)
+    if context != context_of(own):
         raise ValueError("its trajopt, its CasADi or a cost term differs from the study's")
-    return task, data, terms, donors, arguments
+    return task, data, own, donors, arguments
 
 
 if __name__ == "__main__":
