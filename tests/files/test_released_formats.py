@@ -1,17 +1,25 @@
 """Files saved by a release open in every later one. Never regenerate these samples."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 import trajopt
+from trajopt.tables.results import total_cost
+from trajopt.tables.saving import make_tables
 
 FORMAT_1 = Path(__file__).parent / "format-1"
+OLD_DEFAULT = {"steering": 1, "steering_rate": 0.5, "time": 0.2, "acceleration": 0.02}
+SMALL = {"time": 0.01, "steering_rate": 0.01}
 
 
 def test_a_result_and_its_problem():
     result, problem = trajopt.load_result(FORMAT_1), trajopt.load(FORMAT_1 / "problem.toml")
-    assert (result.status, result.problem) == ("verified", problem)
+    assert (result.status, result.problem) == (
+        "verified",
+        problem.with_fields({"cost": OLD_DEFAULT}),
+    )
     assert result.trajectory.duration == pytest.approx(result.metrics["duration"])
     assert result.search.paths[0].start == problem.scenario.start
     assert trajopt.verify(problem, result.trajectory).passed
@@ -32,3 +40,37 @@ def test_a_drive():
 
 def test_a_lesson():
     assert len(trajopt.load_lesson(FORMAT_1 / "lesson").cues) >= 3
+
+
+def test_each_keeps_the_weights_that_it_was_solved_with(tmp_path):
+    result, study = trajopt.load_result(FORMAT_1), trajopt.load_study(FORMAT_1 / "sweep")
+    drive, lesson = trajopt.load_drive(FORMAT_1 / "drive"), trajopt.load_lesson(FORMAT_1 / "lesson")
+    trajopt.save(result, tmp_path)
+    for saved in (result, study, drive, lesson, trajopt.load_result(tmp_path)):
+        assert saved.problem.weights == OLD_DEFAULT
+    assert total_cost(result) == pytest.approx(result.candidates[0].refined_cost)
+    assert "cost" in make_tables(result)
+
+
+@pytest.mark.parametrize(
+    ("cost", "expected"),
+    [
+        ("min-time", {"time": 1, "steering_rate": 0.01}),
+        ("min-length", {"length": 1, **SMALL}),
+        ("min-travel", {"steering_travel": 1, **SMALL}),
+        ("min-energy", {"acceleration": 1, **SMALL}),
+        ("smooth", {"steering_rate": 1, "jerk": 1, "time": 0.1}),
+        ("tpcap", "tpcap"),
+        ({"time": 2, "steering": 3}, {"time": 2, "steering": 3}),
+    ],
+)
+def test_every_other_cost_keeps_its_weights(tmp_path, cost, expected):
+    data = json.loads((FORMAT_1 / "result.json").read_bytes())
+    data["problem"]["cost"] = cost
+    (tmp_path / "result.json").write_text(json.dumps(data), encoding="utf-8")
+    assert trajopt.load_result(tmp_path).problem.cost == expected
+
+
+def test_a_preset_of_format_2_keeps_its_name(tmp_path):
+    trajopt.save(trajopt.solve(trajopt.load(FORMAT_1 / "problem.toml")), tmp_path)
+    assert trajopt.load_result(tmp_path).problem.cost == "min-steering"
