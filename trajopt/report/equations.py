@@ -77,6 +77,12 @@ def has_jerk(result: Result) -> bool:
     return Cost(problem.weights).needs_continuous_acceleration(problem.scenario.car)
 
 
+def weights_in_force(result: Result) -> dict[str, float]:
+    """Give the weights of the cost, without that of `offset` if the goal is not a slot."""
+    slots, weights = result.problem.scenario.goal.slots, result.problem.weights
+    return {term: weight for term, weight in weights.items() if slots or term != "offset"}
+
+
 def kinematics(result: Result) -> Equation:
     """Give the derivative of each state, as the vehicle's model states it."""
     model, smooth = result.problem.scenario.car.model, has_jerk(result)
@@ -107,9 +113,13 @@ def proof(car: Car) -> Equation:
 
 def objective(result: Result) -> Equation:
     """Give the cost, with the problem's own weights."""
-    terms = [_factor(weight) + DEFINITIONS[term] for term, weight in result.problem.weights.items()]
-    starts = range(0, len(terms), TERMS_PER_LINE)
-    first, *rest = (" + ".join(terms[start : start + TERMS_PER_LINE]) for start in starts)
+    lines: list[list[str]] = [[]]
+    for term, weight in weights_in_force(result).items():
+        formula = f"({DEFINITIONS[term]})" if term == "offset" else DEFINITIONS[term]
+        if len(lines[-1]) == TERMS_PER_LINE or len("".join(lines[-1]) + formula) > LONGEST_LINE:
+            lines.append([])
+        lines[-1].append(_factor(weight) + formula)
+    first, *rest = (" + ".join(line) for line in lines)
     return Equation("objective", (rf"\min\; J &= {first}", *(rf"&\quad + {line}" for line in rest)))
 
 

@@ -29,6 +29,7 @@ from trajopt.wording import Quantity, quantity, say
 
 _HEADLINES = ("time", "length", "gear_changes", "steering")
 _EFFORTS = ("steering_rate", "steering_travel", "acceleration")
+_MANNERS = ("reverse", "proximity", "offset")
 
 
 def study_tables(study: Study, lang: str) -> Iterator[Table]:
@@ -45,10 +46,12 @@ def field_column(field: str, lang: str) -> Column:
 
 def _costs(study: Study, lang: str) -> Iterator[Table]:
     rows, titles = study.rows, cost_titles(study, lang)
+    # A pose goal has no offset, and a study of format 1 has none of the three.
+    manners = [term for term in _MANNERS if any(row.get(term) is not None for row in rows)]
     filled = [
         words("objective", lang, titles.values()),
         *_statuses(rows, lang),
-        *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS), lang)),
+        *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS, *manners), lang)),
     ]
     table = assemble("costs", lang, filled)
     meanings = (

@@ -3,7 +3,7 @@ import pytest
 import trajopt
 from tests.support.scenes import shipped
 from trajopt.report.document import Document
-from trajopt.report.sections.modelling import state_assumptions
+from trajopt.report.sections.modelling import state_assumptions, state_model
 from trajopt.tables.table import plain
 
 VAN = {"kind": "box", "x": 0, "y": 50, "length": 6, "width": 2.2, "looks_like": "car"}
@@ -22,3 +22,22 @@ def test_only_cars_in_slots_are_said_to_be_as_large_as_the_car(name, fields, ass
     state_assumptions(document, trajopt.Result(shipped(name, fields), "no_path"))
     [entries] = (block["entries"] for block in document.blocks if block["kind"] == "list")
     assert any("as large as the car" in plain(entry) for entry in entries) == assumed
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(
+    ("name", "cost", "proximity", "offset"),
+    [
+        ("parallel", "min-steering", True, True),
+        ("obstacle-course", "min-steering", True, False),
+        ("parallel", "tpcap", False, False),
+    ],
+)
+def test_the_symbols_of_the_cost_are_explained_if_it_has_them(name, cost, proximity, offset, lang):
+    document = Document(lang, None)
+    state_model(document, trajopt.Result(shipped(name, {"cost": cost}), "no_path"))
+    document.end_paragraph()
+    [formula] = ("".join(each.lines) for each in document.equations if each.name == "objective")
+    text = str([block for block in document.blocks if block["kind"] != "equation"])
+    assert (r"v_\mathrm{w}" in formula) == ("mathrm{w}" in text) == proximity
+    assert (r"3 \, (|e_x| + 3 |e_y|" in formula) == ("e_y" in text) == offset

@@ -35,6 +35,13 @@ _HEADLINES = {  # column: heading, format
     "steering_travel": ("Travel\nrad", ".2f"),
     "acceleration": ("Accel.\neffort", ".3f"),
 }
+_MANNERS = {  # the second table of a comparison of costs
+    "cost": ("cost", "s"),
+    "reverse": ("Reversed\nm", ".2f"),
+    "least_clearance": ("Least\nclearance m", ".3f"),
+    "proximity": ("Proximity\ns", ".3f"),
+    "offset": ("Offset in\nthe slot m", ".3f"),
+}
 _SUMMARIES = {
     "planners": {
         "planner": ("Planner", "s"),
@@ -116,6 +123,8 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
         varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}
         _print_table(study.rows, {**varied, "status": ("Status", "s"), **_HEADLINES})
+    if study.kind == "costs":
+        _print_table(study.rows, _MANNERS)
     if study.kind == "sweep" and study.summary:
         [field], bound = study.fields, study.summary[0]["bound"].capitalize()
         columns = {"max_gear_changes": ("Gear changes\nat most", "d")}

@@ -25,6 +25,11 @@ _METRICS = {  # label, heading in a table of many, format, unit
     "steering": ("Steering effort", "Steer.\neffort", ".3f", "rad^2 s"),
     "clearance": ("Least clearance", "Clear.\nm", ".4f", "m"),
 }
+_DETAILS = {  # as above; a table of many solves has no room for these
+    "reverse": ("Distance reversed", "", ".2f", "m"),
+    "proximity": ("Proximity", "", ".3f", "s"),
+    "offset": ("Offset in the slot", "", ".3f", "m"),
+}
 
 
 def status_text(status: str) -> Text:
@@ -43,7 +48,7 @@ def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
     """Give a label and a value for each headline metric that there is."""
     return {
         label: f"{value:{form}} {unit}".strip()
-        for name, (label, _, form, unit) in _METRICS.items()
+        for name, (label, _, form, unit) in (_METRICS | _DETAILS).items()
         if (value := metrics.get(name)) is not None
     }
 

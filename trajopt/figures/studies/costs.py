@@ -17,7 +17,12 @@ from trajopt.studies.labels import cost_titles, metric_key, metric_values
 from trajopt.studies.study import Study
 from trajopt.wording import quantity
 
-METRICS = ("time", "length", "steering", "steering_rate", "steering_travel", "acceleration")
+METRICS = (  # in rows of three; the last stands in for `offset` if the goal is a pose
+    *("time", "length", "steering"),
+    *("steering_rate", "steering_travel", "acceleration"),
+    *("reverse", "proximity", "offset"),
+    "gear_changes",
+)
 MOST_FRONT_CURVES = 5
 TIE = 1.005  # a value this near to the best counts as best too
 
@@ -66,8 +71,10 @@ def metrics(sheet: Sheet, study: Study) -> None:
     columns = 1 if sheet.narrow else 3
     names = [plain(cost_titles(study, sheet.lang)[row["cost"]]) for row in rows]
     inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
-    panels = sheet.panels(len(METRICS) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
-    for index, (ax, metric) in enumerate(zip(panels, METRICS, strict=True)):
+    known = [metric for metric in METRICS if rows[0].get(metric) is not None]
+    shown = known[: len(known) // 3 * 3]
+    panels = sheet.panels(len(shown) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
+    for index, (ax, metric) in enumerate(zip(panels, shown, strict=True)):
         values = metric_values(rows, metric)
         best = values <= TIE * values.min()
         for chosen, colour, key in ((best, BLUE, "best"), (~best, tint(BLUE, 0.25), "others")):
@@ -79,7 +86,7 @@ def metrics(sheet: Sheet, study: Study) -> None:
         ax.set(xlim=(0, 1.3 * values.max() or 1), ylim=(len(rows) - 0.4, -0.6))
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="upper"))
         measure = quantity(metric_key(metric), sheet.lang)
-        ax.set_xlabel(f"{measure.name} ({measure.unit})", fontsize=SMALL)
+        ax.set_xlabel(f"{measure.name} ({measure.unit})".removesuffix(" ()"), fontsize=SMALL)
 
 
 @Drawing

@@ -1,13 +1,15 @@
 """The report's sections on the problem, its assumptions, its symbols and its model."""
 
+from trajopt.costs import Comfort
 from trajopt.figures import FIGURES
+from trajopt.motion.metrics import size_ratio
 from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.studies.labels import cost_label
 from trajopt.tables.table import Table, assemble, words
-from trajopt.tables.text import Math
+from trajopt.tables.text import Math, given
 from trajopt.vehicles.model import controls_of, states_of
 from trajopt.wording import quantity, say
 
@@ -83,9 +85,21 @@ def state_model(document: Document, result: Result) -> None:
     if isinstance(cost, str):
         document.say("preset", preset=cost_label(cost, document.lang), name=cost)
     document.equation(equations.objective(result))
+    _explain_terms(document, result)
     document.subsection("constraints")
     for equation in equations.constraints(result):
         document.equation(equation)
+
+
+def _explain_terms(document: Document, result: Result) -> None:
+    scenario, weights = result.problem.scenario, equations.weights_in_force(result)
+    if "proximity" in weights:
+        room, pace = (given(round(scale, 3)) for scale in Comfort.of(scenario))
+        document.say("equation.proximity", room=room, pace=pace)
+    if "offset" in weights:
+        document.say("equation.offset")
+        if (ratio := size_ratio(scenario.car)) < 1:
+            document.say("equation.enlarged", factor=given(round(1 / ratio, 3)))
 
 
 def _compact(table: Table) -> Table:
@@ -99,6 +113,7 @@ def _symbols(result: Result, lang: str) -> Table:
     car, smooth = scenario.car, equations.has_jerk(result)
     channels = (*states_of(car.model, smooth), *controls_of(smooth))
     signals = ["t", *(name for name, _, _ in channels if name not in ("x", "y"))]
+    weights = equations.weights_in_force(result)
     own = {
         "pose": True,
         "body": True,
@@ -109,6 +124,8 @@ def _symbols(result: Result, lang: str) -> Table:
         "slot": bool(scenario.goal.slots),
         "zone": bool(scenario.zones),
         "lane": bool(scenario.lanes),
+        **dict.fromkeys(("room", "pace"), "proximity" in weights),
+        **dict.fromkeys(("along", "across", "askew"), "offset" in weights),
     }
     keys = [
         "report.symbol.position",
