@@ -65,6 +65,15 @@ def test_turning_round_takes_half_a_circle_and_some_steering():
     assert 0 < steering < 10 * math.radians(26.15) ** 2 * bounds(fields, TIME)["1"]
 
 
+def test_a_gentle_turn_costs_steering_however_fast_the_car_could_go():
+    """The bound is the least of T + 2π √400 · turn · radius · full lock / T."""
+    fields = AHEAD | {"car_park.rows.0.x": 0, "car_park.rows.0.heading_deg": 180}
+    fast = fields | {"vehicle.max_speed": 50, "vehicle.max_acceleration": 10}
+    expected = 2 * math.sqrt(2 * math.pi * 20 * math.pi * 5.5 * math.radians(26.15))
+    found = bounds(fast, Cost({"time": 1, "steering": 400, "acceleration": 1}))["1"]
+    assert 0.99 * expected < found <= expected
+
+
 def test_a_start_in_the_slot_costs_nothing():
     assert bounds(AHEAD | {"start.x": 20}, TIME) == {"1": 0}
 

@@ -79,17 +79,23 @@ def _least_cost(
     """Of covering `length` or more, and turning by `turn` or more, in any duration T.
 
     From rest to rest, ∫a² ≥ 12 length² / T³ and ∫j² ≥ 720 length² / T⁵. By Cauchy and Schwarz,
-    ∫δ² ≥ (turn · radius · full lock / top speed)² / T.
+    ∫δ² ∫v² ≥ (turn · radius · full lock)². Here ∫v² ≤ top speed² · T and, from rest to rest,
+    ∫v² ≤ (T / π)² ∫a² by Wirtinger's inequality. `reverse`, `proximity` and `offset` may all be 0.
     """
     car = scenario.car
     quickest = _least_time(car, length, abs(scenario.start_speed), top_speed)
     if quickest == 0:
         return 0.0
     durations = quickest * np.geomspace(1, 1e3, 4000)
-    steered = turn * car.turning_radius * car.max_steering / top_speed
-    effort = cost.weight("steering") * steered**2 / durations
+    steered = cost.weight("steering") * (turn * car.turning_radius * car.max_steering) ** 2
+    effort = steered / top_speed**2 / durations
     if not (scenario.start_speed or scenario.start_acceleration):
-        effort += cost.weight("acceleration") * 12 * length**2 / durations**3
+        if weight := cost.weight("acceleration"):
+            least = weight * 12 * length**2 / durations**3
+            product = steered * weight * (math.pi / durations) ** 2  # of the two weighted efforts
+            balanced = np.maximum(least, np.sqrt(product))
+            shared = balanced + product / np.maximum(balanced, 1e-300)
+            effort = np.maximum(effort + least, shared)
         effort += cost.weight("jerk") * 720 * length**2 / durations**5
     # Effort falls as T grows, so pair each duration with the effort of the next.
     totals = cost.weight("time") * durations + np.append(effort[1:], 0)
