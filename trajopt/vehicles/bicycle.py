@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from trajopt.core.jit import jitable
+from trajopt.core.jitable import jitable
 from trajopt.vehicles.model import POSE, BodyMotion, Channel, Twist, simpson
 
 _NUDGE = 1e-6  # rad, for a central difference
