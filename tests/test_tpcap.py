@@ -1,10 +1,13 @@
 """All 20 TPCAP cases, through the command line, judged by the outside referee."""
 
+import statistics
 from pathlib import Path
 
 import pytest
 
+from tests.support.scenes import solved
 from trajopt.costs import PRESETS, Cost
+from trajopt.files.problems import load
 from trajopt.files.results import load_result
 
 # The worst cost of seeds 0 to 4 at `normal`, plus 0.5%; plus 2% for the long cases 7 and 19.
@@ -29,3 +32,12 @@ def test_a_case_is_verified_and_cheap_and_the_referee_agrees(number, cli, shared
     assert judged["tpcap_cost"] <= CEILINGS[number]
     # The referee samples, so it can only overestimate; ours is exact to 0.01 mm and 0.01%.
     assert 0 < result.metrics["clearance"] <= judged["clearance"] * 1.0001 + 1e-5
+
+
+def test_the_default_cost_has_half_the_steering_effort_in_the_median(shared):
+    def effort(number, cost):
+        case = load(shared / "tpcap" / f"Case{number}.csv", {"cost": cost})
+        return solved(case).metrics["steering"]
+
+    ratios = [effort(number, "min-steering") / effort(number, "tpcap") for number in CEILINGS]
+    assert statistics.median(ratios) <= 0.5

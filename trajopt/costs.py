@@ -97,7 +97,7 @@ PRESETS: dict[str, dict[str, float]] = {
     },
     "min-time": {"time": 1, "steering_rate": 0.01, "offset": 0.001},
     "min-length": {"length": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.001},
-    "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.0002},
+    "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.01},
     "min-energy": {"acceleration": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.00002},
     "smooth": {"steering_rate": 1, "jerk": 1, "time": 0.1, "offset": 0.0002},
     "tpcap": {"time": 100, "acceleration": 5, "comfort": 5, "steering": 10},

@@ -28,5 +28,5 @@ def test_code_that_computes_counts_whatever_the_version(tmp_path, monkeypatch, p
     before, skipped = code_digest(), shutil.ignore_patterns("__pycache__")
     copy = shutil.copytree(Path(trajopt.__file__).parent, tmp_path / "trajopt", ignore=skipped)
     (copy / part / "new.py").write_text("STEP = 1\n")
-    monkeypatch.setattr(trajopt, "__file__", str(copy / "__init__.py"))
+    monkeypatch.setattr("trajopt.core.provenance.__file__", str(copy / "core/provenance.py"))
     assert (code_digest.__wrapped__() != before) == counts

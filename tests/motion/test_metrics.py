@@ -4,9 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.support.motions import CAR, S_BEND, STRAIGHT, box, driven, scene_of
+from tests.support.motions import CAR, S_BEND, STRAIGHT, THERE_AND_BACK, box, driven, scene_of
+from trajopt.core.geometry import Pose
 from trajopt.costs import TERMS
-from trajopt.motion.metrics import measure, signals
+from trajopt.motion.metrics import end_offset, measure, signals
+from trajopt.scene.goals import Slot, SlotChoice, SlotGoal
 from trajopt.verification import verify_trajectory
 
 BEND = driven(S_BEND)
@@ -65,3 +67,48 @@ def test_signals_are_the_derivatives_of_the_heading():
         np.diff(derived.yaw_rate) / 0.001, abs=1e-3
     )
     assert derived.curvature.max() == pytest.approx(math.tan(0.4) / 2.7)
+
+
+@pytest.mark.parametrize(
+    ("knots", "reversed_"),
+    [(STRAIGHT, 0), (THERE_AND_BACK, 1), ([(0, 1, 0), (0.04, -3, 0)], 0.045)],
+)
+def test_the_distance_reversed(knots, reversed_):
+    run = driven(knots)
+    assert measure(scene_of(run), run)["reverse"] == pytest.approx(reversed_)
+
+
+@pytest.mark.parametrize("speed", [1.26, -1.26, 2.52])
+@pytest.mark.parametrize(("gap", "nearness"), [(0.1, 0.64), (0.25, 0.25), (0.5, 0), (0.8, 0)])
+def test_proximity_along_a_wall(gap, nearness, speed):
+    """The walking pace of this car is 1.26 m/s. A wall that is farther away adds nothing."""
+    run = driven([(0, speed, 0), (3, speed, 0)])
+    walls = box(-20, 20, 0.9 + gap, 3), box(-20, 20, -3, -1.0 - gap)
+    proximity = measure(scene_of(run, *walls, comfortable_clearance=0.5), run)["proximity"]
+    assert proximity == pytest.approx(3 * nearness * (2 + 2**4 if speed > 2 else 2))
+
+
+def test_standing_beside_a_wall_has_no_proximity():
+    run = driven([(0, 0, 0), (3, 0, 0.4)])
+    scenario = scene_of(run, box(-20, 20, 1, 3), comfortable_clearance=0.5)
+    assert measure(scenario, run)["proximity"] == 0
+
+
+@pytest.mark.parametrize("scale", [1, 0.1])
+@pytest.mark.parametrize(
+    ("along", "across", "askew", "offset"),
+    [(0, 0, 0, 0), (-0.4, 0, 0, 0.4), (0, 0.1, 0, 0.3), (0.4, -0.1, -0.01, 0.749)],
+)
+def test_the_offset_from_the_nearest_slot(along, across, askew, offset, scale):
+    """The model is 0.49 m long, and its offset is enlarged to that of a car of 4 m."""
+    sizes = ("wheelbase", "front_overhang", "rear_overhang", "width")
+    car = replace(CAR, **{size: scale * getattr(CAR, size) for size in sizes})
+    slots = [Slot(str(x), "perpendicular", x, 0, math.pi / 2, 6, 3) for x in (-3, 0, 3)]
+    goal = SlotChoice(tuple(SlotGoal(slot, 0, 0.1) for slot in slots))
+    end = Pose(-across * scale, (along - 1.25) * scale, math.pi / 2 + askew - math.tau)
+    found = end_offset(scene_of(BEND, car=car, goal=goal), end)
+    assert found == pytest.approx(offset * (1 if scale == 1 else 4 / 4.9), abs=1e-5)
+
+
+def test_a_pose_goal_has_no_offset():
+    assert measure(scene_of(BEND), BEND)["offset"] is None

@@ -95,10 +95,13 @@ def measure(
 
 
 def end_offset(scenario: Scenario, end: Pose) -> float | None:
-    """The `offset` of a pose from the middle of the nearest goal slot; `None` for a pose goal."""
+    """The `offset` of a pose from the middle of the nearest goal slot; `None` for a pose goal.
+
+    That of a scale model is given at full size, so that it is worth as much effort as a car's.
+    """
     car = scenario.car
     parts = (offset_parts(slot.centred(car), car.length, end, np) for slot in scenario.goal.slots)
-    return min((float(np.abs(each).sum()) for each in parts), default=None)
+    return min((float(np.abs(each).sum()) / size_ratio(car) for each in parts), default=None)
 
 
 def size_ratio(car: Car) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from trajopt.core.columns import Columns
 from trajopt.costs import RUNNING_COSTS, Motion, RunningCost, offset_parts
+from trajopt.motion.metrics import size_ratio
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
@@ -47,7 +48,8 @@ def _add_offset(nlp: Nlp, grid: Grid) -> None:
     sizes = nlp.variables(guess, unit=length_unit(grid.ocp.model))
     named = Columns(("along", "across", "askew"), sizes[None])
     nlp.require(_above_offset, sizes=named, end=grid.states[-1:], middle=middle, length=length)
-    nlp.minimize(weighted, value=sizes, weight=grid.ocp.cost.weight("offset"))
+    weight = grid.ocp.cost.weight("offset") / size_ratio(scenario.car)
+    nlp.minimize(weighted, value=sizes, weight=weight)
 
 
 def _above_offset(sizes: Any, end: Any, middle: Any, length: Any) -> list[Any]:

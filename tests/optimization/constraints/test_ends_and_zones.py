@@ -21,7 +21,8 @@ def test_contest_slots_keep_jerk_braking_and_zone_limits(slot):
 
 
 def test_the_room_in_a_slot_is_used_unless_centred():
-    free, centred = (solved(shipped("parallel", {"goal.centred": flag})) for flag in (False, True))
+    problem = shipped("parallel", {"cost": {"steering": 1, "steering_rate": 0.5, "time": 0.2}})
+    free, centred = (solved(problem.with_fields({"goal.centred": flag})) for flag in (False, True))
     assert cost_of(free) < 0.98 * cost_of(centred)
     assert centred.trajectory.poses[-1] == pytest.approx(centred.problem.scenario.goal_pose)
 
