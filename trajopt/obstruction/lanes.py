@@ -80,9 +80,8 @@ class Lanes:
 
     def _arrival(self, goal: SingleGoal) -> shapely.Polygon:
         if isinstance(goal, PoseGoal):
-            return shapely.Point(goal.destination).buffer(
-                goal.position_tolerance + SLACK, cap_style="square"
-            )
+            radius = 1.01 * (goal.position_tolerance + SLACK)  # a buffer cuts its arcs short
+            return shapely.Point(goal.destination).buffer(radius)
         return arrival_area(self._site.scenario, goal)
 
 
