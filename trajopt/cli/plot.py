@@ -57,6 +57,10 @@ def plot(
             help="Play the motion in real time, by default as a GIF. Draws only named figures.",
         ),
     ] = None,
+    window: Annotated[
+        str | None,
+        typer.Option(metavar="LEFT,BOTTOM,RIGHT,TOP", help="The close-up of a scene, in metres."),
+    ] = None,
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.cli.common.saved import load_saved
@@ -70,12 +74,19 @@ def plot(
             raise ProblemError(
                 f"--format: {kind!r} is not pdf, svg or png. For a GIF or an MP4, use --animate."
             )
-    options = PlotOptions(_each(names), lang, kinds, width, animate)
+    options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window))
     files = save_figures(subject, folder, options)
     if not files:
         raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")
     for file in files:
         console.print(str(file), soft_wrap=True)
+
+
+def _window(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(part) for part in listed(text)]
+    except ValueError:
+        raise ProblemError(f"--window: {text!r} is not four numbers, such as -5,-2,9,6.") from None
 
 
 def _each(texts: list[str] | None) -> tuple[str, ...]:

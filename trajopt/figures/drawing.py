@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -40,6 +40,7 @@ class PlotOptions:
     formats: tuple[str, ...] = ("pdf", "png")
     width: str = "page"
     animate: str | None = None
+    window: Sequence[float] | None = None
 
 
 def draw(
@@ -48,6 +49,7 @@ def draw(
     ax: Axes | None = None,
     lang: str = "en",
     width: str = "page",
+    window: Sequence[float] | None = None,
 ) -> Figure:
     """Draw one figure of a problem, result, study, drive or lesson, and give it.
 
@@ -58,6 +60,7 @@ def draw(
         ax: Draw in the place of these axes, instead of in a new figure.
         lang: "en" or "zh".
         width: Of a new figure: "column" (85 mm) or "page" (160 mm).
+        window: Left, bottom, right and top (m) of a scene's close-up.
 
     Raises:
         NothingToDraw: The subject lacks the data of this figure.
@@ -67,7 +70,7 @@ def draw(
         allowed = ", ".join(NEED_NO_SOLVE)
         raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
     table, _ = _pictures_of(subject)
-    figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width)
+    figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width, window=window)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and ax is None and threading.current_thread() is threading.main_thread():
         pyplot.figure(figure)  # windows can be made only in the main thread
@@ -116,7 +119,7 @@ def _render_all(
     contents: dict[str, bytes] = {}
     for name, function in functions.items():
         try:
-            figure = function(data, lang=options.lang, width=options.width)
+            figure = function(data, lang=options.lang, width=options.width, window=options.window)
         except NothingToDraw as error:
             if options.names:
                 raise NothingToDraw(f"cannot draw {name}: {error}") from None

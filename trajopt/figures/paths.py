@@ -14,6 +14,7 @@ from trajopt.core.path import along
 from trajopt.figures.faults import failure_poses, mark_failure
 from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.cars import poses_of
+from trajopt.figures.primitives.names import draw_names
 from trajopt.figures.primitives.scenery import draw_ends, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, ORANGE
 from trajopt.figures.sheet import Drawing, Sheet
@@ -35,11 +36,13 @@ def path(sheet: Sheet, result: Result) -> None:
     poses = poses_of(scenario.car, trajectory)
     swept = routes.swept_area(scenario.car, poses)
     closest = closest_approach(scenario, trajectory)
-    panels = scene_panels(sheet, scenario, poses)
+    tightest = None if closest is None else np.array(closest.on_solid)
+    panels = scene_panels(sheet, scenario, poses, tightest=tightest)
     for ax in panels:
         draw_ends(sheet, ax, scenario, poses[-1])
         routes.draw_swept_area(sheet, ax, swept)
-        routes.draw_footprints(ax, scenario.car, trajectory)
+        routes.draw_footprints(ax, scenario.car, trajectory, sheet.say("route.outlines"))
+        draw_names(sheet, ax, result.problem, roads=False)
         routes.draw_track(sheet, ax, scenario.car, trajectory)
         if closest is not None:
             label = sheet.say("route.closest", distance=closest.distance)

@@ -10,6 +10,7 @@ from trajopt.core.geometry import Array, Pose, place, wrap
 from trajopt.figures.faults import draw_refused_scene
 from trajopt.figures.primitives.cars import GOAL, CarDrawing
 from trajopt.figures.primitives.dimensions import BACKED, direction, draw_dimension
+from trajopt.figures.primitives.names import draw_names
 from trajopt.figures.primitives.scenery import draw_start, scene_panels
 from trajopt.figures.primitives.shapes import grown
 from trajopt.figures.sheet import Drawing, Sheet
@@ -34,6 +35,7 @@ def scene(sheet: Sheet, subject: Description | Result) -> None:
     scenario = problem.scenario
     panels = scene_panels(sheet, scenario)
     for ax in panels:
+        draw_names(sheet, ax, problem)
         draw_start(sheet, ax, scenario, _posed(sheet, "start", scenario.start))
         if not isinstance(scenario.goal, SlotChoice):
             label = _posed(sheet, "goal", scenario.goal_pose)

@@ -40,13 +40,21 @@ class Sheet:
     """Inside its block our style holds. At the end it adds the legend and lays the figure out.
 
     The legend lists every labelled artist once, below the panels. Given `ax`, the sheet draws in
-    that axes' place, and leaves the size and layout of the figure to its owner.
+    that axes' place, and leaves the size and layout of the figure to its owner. `window` sets a
+    scene's close-up, and without `whole` a scene that has a close-up shows only that.
     """
 
-    def __init__(self, ax: Axes | None = None, lang: str = "en", width: str = "page") -> None:
+    def __init__(
+        self,
+        ax: Axes | None = None,
+        lang: str = "en",
+        width: str = "page",
+        whole: bool = True,
+        window: Sequence[float] | None = None,
+    ) -> None:
         if width not in style.WIDTHS:
             raise ProblemError(f"width: {width!r} is not a width. Use column or page.")
-        self.lang = lang
+        self.lang, self.whole, self.window = lang, whole, _checked(window)
         self.inches = style.WIDTHS[width] if ax is None else ax.bbox.width / ax.figure.dpi
         self._given = ax
         self._panels: list[Axes] = []
@@ -205,6 +213,15 @@ class Sheet:
             ax.set_aspect(aspect)
 
 
+def _checked(window: Sequence[float] | None) -> Sequence[float] | None:
+    if window is None:
+        return None
+    sizes = [window[2] - window[0], window[3] - window[1]] if len(window) == 4 else [0.0]
+    if not all(1e-3 <= size <= 1e6 for size in sizes):
+        raise ProblemError("window: give left, bottom, right and top in metres, such as -5,-2,9,6.")
+    return window
+
+
 class Drawing:
     """Decorates `on(sheet, subject)`, which draws a figure on a sheet, to give the whole figure."""
 
@@ -212,8 +229,15 @@ class Drawing:
         self.on, self.__doc__ = on, on.__doc__
 
     def __call__(
-        self, subject: object, ax: Axes | None = None, lang: str = "en", width: str = "page"
+        self,
+        subject: object,
+        ax: Axes | None = None,
+        lang: str = "en",
+        width: str = "page",
+        *,
+        whole: bool = True,
+        window: Sequence[float] | None = None,
     ) -> Figure:
-        with Sheet(ax, lang, width) as sheet:
+        with Sheet(ax, lang, width, whole, window) as sheet:
             self.on(sheet, subject)
         return sheet.figure

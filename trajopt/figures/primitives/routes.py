@@ -59,9 +59,10 @@ def draw_path(ax: Axes, car: Car, path: Path, **look: Any) -> None:
     ax.plot(*path.sample(car.length / 40)[:, :2].T, **{"zorder": 6, **look})
 
 
-def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory) -> None:
+def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory, label: str = "") -> None:
     """Draw the outlines between the start and the end."""
-    draw_outlines(ax, car, poses_of(car, trajectory)[footprint_rows(car, trajectory)[1:]])
+    if len(between := poses_of(car, trajectory)[footprint_rows(car, trajectory)[1:]]):
+        draw_outlines(ax, car, between, label=label)
 
 
 def footprint_rows(car: Car, trajectory: Trajectory) -> list[int]:

@@ -10,9 +10,10 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from trajopt.core.geometry import Array, place
-from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars
+from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars, outlines
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
@@ -34,38 +35,66 @@ def scene_panels(
     close_up: bool = True,
     below: Sequence[float] = (),
     explored: Array | None = None,
+    tightest: Array | None = None,
 ) -> list[Axes]:
     """Give the sheet's panels with the scene drawn: the whole and, if that is large, a close-up.
 
     The car at `poses` (n, 3) will be in view, and the close-up is of their manoeuvre. Poses in
     `explored` only widen the whole. Draw the same things on each panel. `below` adds empty panels
-    of these aspects at the end.
+    of these aspects at the end. A close-up also holds the point `tightest`.
     """
     seen = [part for part in (poses, explored) if part is not None]
     whole = whole_view(scenario, np.vstack(seen) if seen else None)
-    views = [whole.shaped(0.25, 1.0 if sheet.narrow else 0.62)]
+    wide = whole.shaped(0.25, 1.0 if sheet.narrow else 0.62)
     has_end = poses is not None or not isinstance(scenario.goal, SlotChoice)
-    beside = False
-    if close_up and has_end and views[0].size[0] > LARGE * scenario.car.length:
-        close = close_view(scenario, poses)
-        if whole.aspect < 0.6 or sheet.narrow:
-            shape = float(np.clip(close.aspect, *((0.6, 0.8) if sheet.narrow else (0.36, 0.48))))
-            views.append(close.shaped(shape, shape).slid_into(views[0]))
-        elif not below:
-            beside, shape = True, min(max(whole.aspect, 1.0), 1.4)
-            views = [whole.shaped(shape, shape), close.shaped(shape, shape)]
-    if beside:
-        panels = sheet.panels(1, 2, aspect=views[0].aspect)
-    else:
-        aspects = [*(view.aspect for view in views), *below]
+    is_large = has_end and wide.size[0] > LARGE * scenario.car.length
+    stacks = whole.aspect < 0.6 or sheet.narrow or not sheet.whole
+    if not (close_up and (is_large or sheet.window) and (stacks or not below)):
+        views = [wide]
+        panels = sheet.panels(1 + len(below), aspect=[wide.aspect, *below])
+    elif stacks:
+        may_split = not (sheet.narrow or below)
+        closes = _close_ups(sheet, scenario, poses, tightest, may_split)
+        shape = float(np.clip(closes[0].aspect, *((0.6, 0.8) if sheet.narrow else (0.36, 0.48))))
+        shares = [0.68, 0.32] if closes[1:] else [1.0]
+        closes = [c.shaped(shape / w, shape / w) for c, w in zip(closes, shares, strict=True)]
+        views = [wide] * sheet.whole + [c if sheet.window else c.slid_into(wide) for c in closes]
+        aspects = [*[wide.aspect] * sheet.whole, shape, *below]
         panels = sheet.panels(len(aspects), aspect=aspects)
+        if closes[1:]:
+            panels[-1:] = sheet.split(panels[-1], shares)
+    else:
+        [close] = _close_ups(sheet, scenario, poses, tightest, may_split=False)
+        shape = min(max(whole.aspect, 1.0), 1.4)
+        views = [whole.shaped(shape, shape), close.shaped(shape, shape)]
+        panels = sheet.panels(1, 2, aspect=shape)
     for ax, view in zip(panels, views, strict=False):
         draw_scene(sheet, ax, scenario, view)
-    if len(views) > 1:
-        frame = np.clip(views[1].corners, *views[0])
-        draw_polygons(panels[0], [frame], fill=False, edgecolor=INK, linestyle="-.", zorder=9)
+    if sheet.whole and views[1:]:
+        frames = [np.clip(view.corners, *views[0]) for view in views[1:]]
+        look = {"fill": False, "edgecolor": INK, "linestyle": "-.", "zorder": 9}
+        draw_polygons(panels[0], frames, label=sheet.say("scenery.frame"), **look)
         panels[1].set_title(sheet.say("scenery.close_up"))
+    if len(views) == 2 + sheet.whole:
+        panels[-1].set_title(sheet.say("scenery.tightest"))
     return panels
+
+
+def _close_ups(
+    sheet: Sheet, scenario: Scenario, poses: Array | None, tightest: Array | None, may_split: bool
+) -> list[View]:
+    """The user's window, or the manoeuvre with its end; a far tightest place gets its own."""
+    if sheet.window:
+        return [View.around(np.array(sheet.window, float))]
+    close, car = close_view(scenario, poses), scenario.car
+    if poses is not None:
+        close = View.around(close.corners, *outlines(car, poses[-1]))
+    if tightest is None:
+        return [close]
+    both = View.around(close.corners, View.around(tightest, margin=0.2 * car.length).corners)
+    if may_split and (both.size > 1.5 * close.size).any():
+        return [close, View.around(tightest, margin=0.6 * car.length)]
+    return [both]
 
 
 def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
@@ -80,20 +109,16 @@ def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
 
 
 def draw_boundary(sheet: Sheet, ax: Axes, boundary: Array | None, view: View) -> None:
-    """Hatch all of the view that is outside the boundary (n, 2), if there is one."""
-    if boundary is not None:
-        beyond = View.around(view.corners, boundary, margin=view.size.max()).corners
-        draw_polygons(
-            ax,
-            [beyond, boundary[::-1]],
-            facecolor="white",
-            edgecolor=INK,
-            hatch="//////",
-            hatchcolor=SILVER,
-            linewidth=0.8,
-            zorder=2.5,
-            label=sheet.say("scenery.boundary"),
-        )
+    """Blank all that is outside the boundary (n, 2), if there is one, and hatch along it."""
+    if boundary is None:
+        return
+    beyond = View.around(view.corners, boundary, margin=view.size.max()).corners
+    draw_polygons(ax, [beyond, boundary[::-1]], facecolor="white", linewidth=0, zorder=2.5)
+    band = [*grown(boundary, view.size.max() / 60), boundary[::-1]]
+    hatched: dict[str, Any] = {"fill": False, "hatch": "//////", "hatchcolor": SILVER}
+    draw_polygons(ax, band, linewidth=0, zorder=2.5, **hatched)
+    draw_polygons(ax, [boundary], fill=False, edgecolor=INK, linewidth=0.8, zorder=2.5)
+    sheet.key(Patch(edgecolor=INK, linewidth=0.8, label=sheet.say("scenery.boundary"), **hatched))
 
 
 def draw_start(sheet: Sheet, ax: Axes, scenario: Scenario, label: str = "") -> None:
@@ -141,7 +166,15 @@ def _draw_slots(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
     wanted = dict.fromkeys(scenario.goal.slots)
     others = [slot for slot in scenario.slots if slot not in wanted]
     marks = (slot.corners for slot in others)
-    draw_polygons(ax, marks, fill=False, edgecolor=SILVER, linewidth=0.5, zorder=1.5)
+    draw_polygons(
+        ax,
+        marks,
+        fill=False,
+        edgecolor=SILVER,
+        linewidth=0.5,
+        zorder=1.5,
+        label=sheet.say("scenery.other_slot"),
+    )
     draw_polygons(
         ax,
         (slot.corners for slot in wanted),
@@ -194,4 +227,6 @@ def _draw_zones(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
             label=sheet.say("scenery.zone", speed=speed),
         )
         bumps = (zone.points for zone in zones if zone.radius > 0)
-        draw_polygons(ax, bumps, facecolor=ORANGE, linewidth=0, zorder=1.3)
+        draw_polygons(
+            ax, bumps, facecolor=ORANGE, linewidth=0, zorder=1.3, label=sheet.say("scenery.bump")
+        )

@@ -1,0 +1,31 @@
+"""The names that a user gave to obstacles, zones and lanes."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from trajopt.figures.primitives.dimensions import BACKED
+from trajopt.figures.primitives.notes import AROUND, ON_THE_POINT
+from trajopt.figures.sheet import Sheet
+from trajopt.problem.problem import Problem
+from trajopt.wording import catalogue
+
+MOST_NAMES = 60
+
+
+def draw_names(sheet: Sheet, ax: Axes, problem: Problem, roads: bool = True) -> None:
+    """Write each name at the middle of its thing, where there is room.
+
+    Without `roads`, zones and lanes are left out, as their names would hide a path.
+    """
+    scenario = problem.scenario
+    if sheet.narrow and len(scenario.slots) > 1:  # the slots' numbers need the room
+        return
+    lanes = problem.car_park.lanes if problem.car_park else ()
+    given = {item.name for items in (problem.obstacles, problem.zones, lanes) for item in items}
+    shapes = [(solid.name, solid.points) for solid in scenario.solids]
+    shapes += [(zone.name, zone.points) for zone in scenario.zones if roads]
+    shapes += [(lane.name, lane.corners) for lane in scenario.lanes if roads]
+    for name, points in [shape for shape in shapes if shape[0] in given][:MOST_NAMES]:
+        middle = np.mean(points, axis=0)
+        shown = catalogue(sheet.lang).get(f"shipped_name.{name}", name)
+        sheet.note(ax, shown, middle, [*ON_THE_POINT, *AROUND], parse_math=False, **BACKED)
