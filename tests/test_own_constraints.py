@@ -52,6 +52,11 @@ def test_a_constraint_reads_the_time(road):
     assert result.trajectory.duration == pytest.approx(18.5, rel=0.01)  # 0.5 s is lost in braking
 
 
+def test_a_term_reads_the_time(road):
+    result = trajopt.solve(road, terms={"late": lambda m, xp: m.t})
+    assert result.metrics["late"] == pytest.approx(result.trajectory.duration**2 / 2)
+
+
 def test_a_breach_between_two_rows_is_rejected(road, free):
     row = len(free.t) // 2
     middle, step = free.x[row : row + 2].mean(), free.x[row + 1] - free.x[row]

@@ -4,29 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from trajopt.core.formulas import Motion
+
 if TYPE_CHECKING:
     from trajopt.scene.scenario import Scenario
     from trajopt.vehicles.car import Car
-
-
-@dataclass(frozen=True)
-class Motion:
-    """The car at an instant, in SI units and radians: arrays or CasADi symbols.
-
-    `speed` is |v| and `steering_speed` is |ω|, in a form that the optimizer can differentiate.
-    `jerk` is zero unless the problem has a jerk limit or a jerk cost.
-    """
-
-    x: Any
-    y: Any
-    theta: Any
-    v: Any
-    delta: Any
-    a: Any
-    omega: Any
-    jerk: Any
-    speed: Any
-    steering_speed: Any
 
 
 RunningCost: TypeAlias = Callable[[Motion, Any], Any]

@@ -27,7 +27,7 @@ class Motion:
     t: Any = 0.0
 
 
-Formula: TypeAlias = Callable[[Any, Any], Any]
+Formula: TypeAlias = Callable[[Motion, Any], Any]
 """A function of `m`, which is a `Motion`, and `xp`."""
 
 OFFERED = (  # numpy and CasADi both have these, under the same name

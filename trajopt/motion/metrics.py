@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trajopt.core.formulas import Motion
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.core.verdict import Verdict
-from trajopt.costs import RUNNING_COSTS, Comfort, Motion, RunningCost, offset_parts
+from trajopt.costs import RUNNING_COSTS, Comfort, RunningCost, offset_parts
 from trajopt.motion.proximity import rooms
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import curvature_slope
@@ -139,5 +140,7 @@ def _quadrature(trajectory: Trajectory) -> tuple[Motion, Array]:
     x, y, theta, v, delta = (np.interp(points, rows, state) for state in states)
     a, omega = held_rate(t, trajectory.v)[row], held_rate(t, trajectory.delta)[row]
     jerk = np.zeros(len(row)) if trajectory.jerk is None else trajectory.jerk[row]
-    motion = Motion(x, y, theta, v, delta, a, omega, jerk, abs(v), abs(omega))
+    motion = Motion(
+        x, y, theta, v, delta, a, omega, jerk, abs(v), abs(omega), np.interp(points, rows, t) - t[0]
+    )
     return motion, np.repeat(np.diff(cuts) / 2, 2) * np.diff(t)[row]

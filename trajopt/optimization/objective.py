@@ -6,7 +6,8 @@ import casadi
 import numpy as np
 
 from trajopt.core.columns import Columns
-from trajopt.costs import RUNNING_COSTS, Motion, RunningCost, offset_parts
+from trajopt.core.formulas import Motion
+from trajopt.costs import RUNNING_COSTS, RunningCost, offset_parts
 from trajopt.motion.metrics import size_ratio
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.grid import Grid, Interval
@@ -96,6 +97,7 @@ def _interval_cost(
             jerk=getattr(controls, "jerk", 0),
             speed=gear * v[i],
             steering_speed=steering_speed,
+            t=interval.time_after(i / 2),
         )
         for i in range(3)
     ]

@@ -82,9 +82,7 @@ def refuse_unbounded_cost(ocp: "OptimalControlProblem", iterate: Iterate) -> Non
         return
     x, y, zero = states.x + origin[0], states.y + origin[1], np.zeros(len(states))
     late = zero + LONG_WAIT * iterate.t[-1]  # a reward that ends with time does no harm
-    resting: Any = Motion(
-        x, y, states.theta, zero, states.delta, zero, zero, zero, zero, zero, late
-    )
+    resting = Motion(x, y, states.theta, zero, states.delta, zero, zero, zero, zero, zero, late)
     own = {name: zero + term(resting, np) for name, term in cost.own_terms.items()}
     built_in = (cost.weight(name) * term(resting, np) for name, term in RUNNING_COSTS.items())
     per_second = np.nan_to_num(sum(built_in, zero) + sum(own.values()))

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 
-import numpy as np
 import pytest
 
 from tests.support.examples import PROBLEMS
@@ -81,10 +80,10 @@ def test_a_lost_job_costs_one_row_and_is_retried(tmp_path, fate, status, cause):
 
 
 def test_a_study_resumes_after_its_worker_is_killed(tmp_path):
-    trap = tmp_path / "trap"
+    trap, study = tmp_path / "trap", os.getpid()
 
     def deadly(m, xp):
-        if xp is np and trap.exists():  # only a worker measures with numpy
+        if os.getpid() != study and trap.exists():
             trap.unlink()
             os.kill(os.getpid(), signal.SIGTERM)
         return 0 * m.v
@@ -169,7 +168,7 @@ def test_the_key_follows_what_a_term_computes():
     weights = {"side": 1.0}
     terms = {"drift": lambda m, xp: weights["side"] * xp.fmax(0, m.y - 1000)}
     before = context_of(Own(terms))
-    assert before == context_of({"drift": lambda car, np: 1.0 * np.fmax(0, car.y - 1000)})
+    assert before == context_of(Own({"drift": lambda car, np: 1.0 * np.fmax(0, car.y - 1000)}))
     weights["side"] = 1.0 + 1e-12
     assert len({before, context_of(Own(terms)), context_of(Own())}) == 3
 
