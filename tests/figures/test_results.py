@@ -12,8 +12,10 @@ from tests.figures.inspection import faults, words
 from trajopt.errors import ProblemError
 from trajopt.figures import FIGURES, NothingToDraw, draw, save_scene, solve_figures
 
+STATIC_FIGURES = [name for name in FIGURES if name not in ("snapshots", "distance-time")]
 
-@pytest.mark.parametrize("name", FIGURES)
+
+@pytest.mark.parametrize("name", STATIC_FIGURES)
 @pytest.mark.parametrize(
     ("lang", "width", "millimetres"), [("en", "column", 85), ("zh", "page", 160)]
 )
@@ -25,7 +27,7 @@ def test_no_figure_needs_retouching(parked, name, lang, width, millimetres):
     assert tall < 240
 
 
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize("name", STATIC_FIGURES)
 def test_every_figure_keeps_to_the_place_of_a_given_axes(parked, name):
     figure = Figure(figsize=(9, 6))
     other, ours = figure.subplots(1, 2, width_ratios=[1, 4])

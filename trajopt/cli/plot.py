@@ -61,6 +61,10 @@ def plot(
         str | None,
         typer.Option(metavar="LEFT,BOTTOM,RIGHT,TOP", help="The close-up of a scene, in metres."),
     ] = None,
+    times: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B,...", help="The moments (s) that the figure `snapshots` shows."),
+    ] = None,
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.cli.common.saved import load_saved
@@ -74,7 +78,11 @@ def plot(
             raise ProblemError(
                 f"--format: {kind!r} is not pdf, svg or png. For a GIF or an MP4, use --animate."
             )
-    options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window))
+    try:
+        moments = tuple(map(float, _each(times)))
+    except ValueError:
+        raise ProblemError("--times: give numbers of seconds, such as 0,2.5,5.") from None
+    options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window), moments)
     files = save_figures(subject, folder, options)
     if not files:
         raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")

@@ -76,11 +76,11 @@ def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pos
     link = shapely.shortest_line(body, shapely.LineString(ends))
     on_body = shapely.get_coordinates(link)[:1]
     x, y = (place(on_body, pose)[0] + scenario.local.origin).tolist()
-    part = _part(scenario.car, *on_body[0].tolist())
+    part = part_of(scenario.car, *on_body[0].tolist())
     return Contact(time, x, y, part, owner_name(scenario, world, edge))
 
 
-def _part(car: Car, along: float, across: float) -> str:
+def part_of(car: Car, along: float, across: float) -> str:
     """Name the part of the car at a point (m) in its own axes."""
     from_middle = along + car.rear_overhang - car.length / 2
     end, side = "front" if from_middle > 0 else "rear", "left" if across > 0 else "right"

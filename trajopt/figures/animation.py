@@ -16,6 +16,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.figures.movies import ENCODERS, Frame
 from trajopt.figures.primitives.cars import CarDrawing, draw_outlines, poses_of
+from trajopt.figures.primitives.movers import MoversDrawing
 from trajopt.figures.primitives.routes import draw_track
 from trajopt.figures.primitives.scenery import scene_panels
 from trajopt.figures.primitives.style import BLUE, GREY, SILVER, SKY, styled
@@ -139,6 +140,8 @@ class _Stage:
                     ax.plot(plan.x, plan.y, ":", color=GREY, zorder=6, label=label)
                 draw_track(sheet, ax, car, trajectory)
             self._cars = [CarDrawing(ax, car, poses[0], colour=SKY) for ax in scenes]
+            name, showing = sheet.say("movers.mover"), scenes if scenario.movers else []
+            self._movers = [MoversDrawing(ax, scenario.movers, 0.0, name) for ax in showing]
             *plots, dial = sheet.split(strip, (1, 1, 0.3))
             self._wheel = _SteeringWheel(dial, car.max_steering)
             self._signals = [
@@ -153,6 +156,7 @@ class _Stage:
             self._heading = scenes[0].set_title(tallest, parse_math=False)
             self._clock = scenes[0].set_title("0", loc="right")
         self._moving: list[Artist] = [self._heading, self._clock, *self._wheel.artists]
+        self._moving += [movers.artist for movers in self._movers]
         self._moving += [artist for car in self._cars for artist in car.artists]
         self._moving += [artist for signal in self._signals for artist in signal.artists]
         sheet.figure.set_dpi(DPI)
@@ -167,6 +171,8 @@ class _Stage:
         *pose, steering = (float(np.interp(time, self._t, state)) for state in self._states)
         for car in self._cars:
             car.move(pose, steering)
+        for movers in self._movers:
+            movers.move(time)
         self._wheel.move(steering)
         for signal in self._signals:
             signal.move(time)

@@ -17,6 +17,7 @@ from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.sheet import Drawing
 from trajopt.figures.site import site
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.figures.timing import snapshots_at
 from trajopt.files.outputs import add_to_output, save_output
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, Site
@@ -33,7 +34,10 @@ NEED_NO_SOLVE = ("scene", "vehicle", "method")
 
 @dataclass(frozen=True)
 class PlotOptions:
-    """With no `names`, every figure that has data is drawn, or only the animation if asked for."""
+    """With no `names`, every figure that has data is drawn, or only the animation if asked for.
+
+    `times` (s) are those of a result's snapshots.
+    """
 
     names: tuple[str, ...] = ()
     lang: str = "en"
@@ -41,6 +45,7 @@ class PlotOptions:
     width: str = "page"
     animate: str | None = None
     window: Sequence[float] | None = None
+    times: tuple[float, ...] = ()
 
 
 def draw(
@@ -50,6 +55,7 @@ def draw(
     lang: str = "en",
     width: str = "page",
     window: Sequence[float] | None = None,
+    times: Sequence[float] = (),
 ) -> Figure:
     """Draw one figure of a problem, result, study, drive or lesson, and give it.
 
@@ -61,6 +67,7 @@ def draw(
         lang: "en" or "zh".
         width: Of a new figure: "column" (85 mm) or "page" (160 mm).
         window: Left, bottom, right and top (m) of a scene's close-up.
+        times: The moments (s) of a result's "snapshots"; by default six, evenly spaced.
 
     Raises:
         NothingToDraw: The subject lacks the data of this figure.
@@ -69,7 +76,7 @@ def draw(
     if isinstance(subject, Problem) and name in results.FIGURES and name not in NEED_NO_SOLVE:
         allowed = ", ".join(NEED_NO_SOLVE)
         raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
-    table, _ = _pictures_of(subject)
+    table, _ = _pictures_of(subject, times)
     figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width, window=window)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and ax is None and threading.current_thread() is threading.main_thread():
@@ -79,7 +86,7 @@ def draw(
 
 def save_figures(subject: Subject, folder: Path, options: PlotOptions) -> list[Path]:
     """Add figures or an animation to the output of `subject` in `folder`, and give the files."""
-    table, clip = _pictures_of(subject)
+    table, clip = _pictures_of(subject, options.times)
     if options.animate and clip is None:
         raise ProblemError(f"{folder}: a study has no animation. Give the folder of a solve.")
     contents = _render_all(table, subject, options)
@@ -128,12 +135,14 @@ def _render_all(
     return contents
 
 
-def _pictures_of(subject: object) -> tuple[Mapping[str, Drawing], Callable[..., Clip] | None]:
+def _pictures_of(
+    subject: object, times: Sequence[float] = ()
+) -> tuple[Mapping[str, Drawing], Callable[..., Clip] | None]:
     """Give the subject's table of figures, and the function that gives its animation."""
     if isinstance(subject, Problem):
         return {name: results.FIGURES[name] for name in NEED_NO_SOLVE}, None
     if isinstance(subject, Result):
-        return results.FIGURES, results.clip
+        return results.FIGURES | {"snapshots": snapshots_at(times)}, results.clip
     # Imported late, so that a solve's figures load neither the simulator nor the studies.
     from trajopt.driving.teaching.lessons import Lesson
     from trajopt.driving.tracking.drives import Drive

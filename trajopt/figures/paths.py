@@ -14,6 +14,7 @@ from trajopt.core.path import along
 from trajopt.figures.faults import failure_poses, mark_failure
 from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.cars import poses_of
+from trajopt.figures.primitives.movers import MoversDrawing
 from trajopt.figures.primitives.names import draw_names
 from trajopt.figures.primitives.scenery import draw_ends, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, ORANGE
@@ -47,6 +48,9 @@ def path(sheet: Sheet, result: Result) -> None:
         if closest is not None:
             label = sheet.say("route.closest", distance=closest.distance)
             ax.plot(*closest.on_solid, label=label, **CLOSEST)
+            nearest = [mover for mover in scenario.movers if mover.name == closest.name]
+            then = sheet.say("movers.at_time", time=closest.time)
+            MoversDrawing(ax, nearest, closest.time, then, faint=True)
     _title(sheet, panels[0], result)
 
 

@@ -9,6 +9,7 @@ from trajopt.figures import (
     scene,
     search_chart,
     signals,
+    timing,
     vehicle,
 )
 from trajopt.figures.animation import Clip
@@ -24,6 +25,8 @@ FIGURES = {
     "collision": collision.collision,
     "moves": moves.moves,
     "speed": moves.speed,
+    "snapshots": timing.snapshots_at(),
+    "distance-time": timing.distance_time,
     "search": paths.search,
     "warm-start": paths.warm_start,
     "signals": signals.signals,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trajopt.collision.movers import gaps_along
 from trajopt.core.formulas import Motion
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import Trajectory, held_rate
@@ -74,6 +75,10 @@ def measure(
     if trajectory.jerk is None:
         metrics["jerk"] = None
     near = Comfort.of(scenario).proximity_rate(rooms(scenario, trajectory.poses), abs(trajectory.v))
+    if scenario.movers:  # they count once more, beside the nearest thing that stands still
+        comfort = Comfort.of(scenario)
+        room = np.maximum(gaps_along(scenario, trajectory, trajectory.t, comfort.clearance), 0.0)
+        near = near + comfort.proximity_rate(room, abs(trajectory.v))
     metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
     metrics["offset"] = end_offset(scenario, Pose(*trajectory.poses[-1]))
     metrics["gear_changes"] = len(gear_change_rows(car, trajectory.v))

@@ -47,7 +47,7 @@ class OptimalControlProblem:
     def needs_clock(self) -> bool:
         """Whether anything depends on the time since the start."""
         own = [*self.cost.own_terms.values(), *self.scenario.own_constraints.values()]
-        return any(map(reads_time, own))
+        return bool(self.scenario.movers) or any(map(reads_time, own))
 
     @property
     def margin(self) -> float:

@@ -18,6 +18,7 @@ from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import Prover
 from trajopt.optimization import Optimized, optimize_manoeuvres
+from trajopt.pipeline.among_movers import AmongMovers, after_waiting
 from trajopt.planning import search
 from trajopt.problem.problem import Problem
 from trajopt.result import Result, Status
@@ -91,6 +92,9 @@ class Attempt:
     def optimize(self, starts: WarmStarts) -> Optimized:
         """Optimize from these warm starts. Only a trajectory that `passes` can win."""
         with self.timed("optimize"):
+            if self.scenario.movers:
+                work = self.scenario, self.cost, self.problem, self.passes, self.deadline
+                return AmongMovers(*work).optimize(starts)
             return optimize_manoeuvres(
                 self.scenario, self.cost, self.problem, starts, self.passes, self.deadline
             )
@@ -125,6 +129,8 @@ class Attempt:
                 return self.settle(result, "verified", optimized.trajectory)
         for path in found.paths:
             timed = self.timed_path(path)
+            if self.scenario.movers and not self.passes(timed):
+                timed = after_waiting(self.scenario, timed, self.passes) or timed
             if self.passes(timed):
                 message = f"{reason}; this is the search's path, with stops to steer"
                 return self.settle(

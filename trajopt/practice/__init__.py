@@ -149,6 +149,11 @@ def _check_teachable(problem: Problem) -> None:
                 f"vehicle.{field}: the textbook manoeuvre is for a rectangular car with fixed rear "
                 "wheels; leave this field out, or use `trajopt drive`"
             )
+    if scenario.movers:
+        raise ProblemError(
+            f"{scenario.movers[0].name}: has a motion, but a lesson's cues know nothing of time; "
+            "leave it out, or use `trajopt drive`"
+        )
     extras = {
         "waypoints": scenario.waypoints,
         "start.slot": scenario.start_slot,

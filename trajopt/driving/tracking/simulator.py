@@ -12,6 +12,7 @@ from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import Trajectory
 from trajopt.driving.contact import ContactMonitor, watch
+from trajopt.driving.mover_contact import meet_movers
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record
 from trajopt.driving.runs import Ending, Run, as_trajectory, judge, passes_waypoints
@@ -76,7 +77,8 @@ class Simulator:
         ending = judge(self._scenario, self._intended, rows[count - 1], monitor)
         if ending.outcome == "parked" and not passes_waypoints(self._scenario, rows[:count]):
             ending = replace(ending, outcome="missed")
-        return rows[:count], bias, ending
+        rows, ending = meet_movers(self._scenario, rows[:count], ending)
+        return rows, bias, ending
 
 
 @kernel

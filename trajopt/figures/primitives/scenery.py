@@ -14,6 +14,7 @@ from matplotlib.patches import Patch
 
 from trajopt.core.geometry import Array, place
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars, outlines
+from trajopt.figures.primitives.movers import MoversDrawing, draw_mover_routes
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
@@ -101,6 +102,7 @@ def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
     """Draw the scene without our own car, on axes of equal scale."""
     show(sheet, ax, view)
     draw_solids(sheet, ax, scenario.solids)
+    draw_mover_routes(sheet, ax, scenario.movers)
     _draw_slots(sheet, ax, scenario)
     _draw_lanes(sheet, ax, scenario)
     _draw_zones(sheet, ax, scenario)
@@ -122,7 +124,8 @@ def draw_boundary(sheet: Sheet, ax: Axes, boundary: Array | None, view: View) ->
 
 
 def draw_start(sheet: Sheet, ax: Axes, scenario: Scenario, label: str = "") -> None:
-    """Draw the car at the start."""
+    """Draw the car at the start, and any movers where they then are."""
+    MoversDrawing(ax, scenario.movers, 0.0, sheet.say("movers.at_start"))
     label = label or sheet.say("scenery.start")
     CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
 

@@ -76,6 +76,7 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     if poses is not None:
         needed += outlines(car, poses)
     rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]
+    rest += [mover.solid_at(0.0).points for mover in scenario.movers]
     is_one_slot = len(scenario.slots) == 1
     if poses is None and is_one_slot:  # only the road and its lines may be cropped
         needed += [solid.points for solid in scenario.solids if solid.looks_like != "line"]

@@ -1,0 +1,1 @@
+"""The searches that know of time, for scenes with obstacles that move."""
