@@ -30,6 +30,8 @@ class CostModel(NamedTuple):
     per_squared_steering: float
     per_steering_travel: float
     per_gear_change: float
+    per_proximity: float
+    per_offset: float
 
 
 def cost_model_for(car: Car, cost: Cost) -> CostModel:
@@ -60,6 +62,8 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         cost.weight("steering"),
         (cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate) * 0.6,
         cost.weight("gear_changes"),
+        cost.weight("proximity"),
+        cost.weight("offset"),
     )
     return CostModel(*map(float, figures))
 

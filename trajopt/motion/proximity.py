@@ -1,4 +1,4 @@
-"""How far inside the comfortable clearance the car comes, and how fast it should then drive."""
+"""How far inside the comfortable clearance the car comes."""
 
 import numpy as np
 
@@ -14,19 +14,6 @@ def rooms(scenario: Scenario, poses: Array) -> Array:
     """The body's distance from everything at each pose (n, 3), up to the comfortable clearance."""
     local = np.asarray(poses - (scenario.start.x, scenario.start.y, 0.0))
     return _distances(build_world(scenario), local, float(Comfort.of(scenario).clearance))
-
-
-def careful_speeds(scenario: Scenario, poses: Array, weight: float, per_second: float) -> Array:
-    """At each pose, the speed at which a metre costs least; infinite where there is room.
-
-    A metre costs per_second / v for its time, and weight · rate · v for its proximity, where rate
-    is `proximity_rate` at 1 m/s.
-    """
-    if not weight:
-        return np.full(len(poses), np.inf)
-    rate = Comfort.of(scenario).proximity_rate(rooms(scenario, poses), 1.0)
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.sqrt(per_second / (weight * rate)))
 
 
 @kernel

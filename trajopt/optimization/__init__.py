@@ -1,5 +1,6 @@
 """From rough paths to an optimal trajectory, by multiple shooting with CasADi and IPOPT."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,11 +12,12 @@ from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import estimate_cost
+from trajopt.motion.path_cost import estimate_path
 from trajopt.optimization import tuning
-from trajopt.optimization.multistart import CandidateState, Multistart
+from trajopt.optimization.multistart import CandidateState, Multistart, Promise
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.trust_region import TrustRegion
-from trajopt.optimization.warm_start import from_nothing, from_path, from_trajectory
+from trajopt.optimization.warm_start import from_nothing, from_trajectory
 from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario
 
@@ -46,8 +48,8 @@ def optimize_manoeuvres(
     ocp = OptimalControlProblem(
         scenario.local, cost, settings.optimizer.max_iterations, deadline or Deadline()
     )
-    given, found = _candidates(ocp, starts)
-    phases = len((found or given)[0].iterate.gears)
+    given, found = _given(ocp, starts), _by_promise(ocp, starts)
+    phases = 1 + (found[0].path if found else given[0].iterate).gear_changes
     endless = settings.effort == "normal" and phases > tuning.MANY_PHASES
     budget = tuning.BUDGETS["quick" if endless else settings.effort]
     multistart = Multistart(ocp, budget, accept, phases)
@@ -58,28 +60,32 @@ def optimize_manoeuvres(
     return Optimized(winner.trajectory, winner.path, candidates, _convergence(winner))
 
 
-def _candidates(
-    ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]
-) -> tuple[list[CandidateState], list[CandidateState]]:
-    """Those from given trajectories, and those from paths, which come best first."""
-    scenario, cost_model, found = ocp.scenario, ocp.cost_model, []
-    for path in (start for start in starts if isinstance(start, Path) and start.segments):
-        estimate, guess = (
-            estimate_cost(cost_model, np.array(path.segments)),
-            from_path(scenario, cost_model, path),
-        )
-        found.append(CandidateState("search", guess, TrustRegion(ocp, estimate), path, estimate))
+def _given(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]) -> list[CandidateState]:
+    """A candidate for each trajectory among `starts`; with no start that moves, a naive one."""
+    scenario, cost_model = ocp.scenario, ocp.cost_model
     moving = [start for start in starts if isinstance(start, Trajectory) and start.v.any()]
     guesses = [("given", from_trajectory(scenario, trajectory)) for trajectory in moving]
-    if not (found or guesses):
+    if not (guesses or any(isinstance(start, Path) and start.segments for start in starts)):
         guesses = [("no warm start", from_nothing(scenario, cost_model))]
-    given = [
-        CandidateState(
-            origin, guess, TrustRegion(ocp, estimate_cost(cost_model, guess.word(scenario.car)))
-        )
-        for origin, guess in guesses
+    estimates = [estimate_cost(cost_model, guess.word(scenario.car)) for _, guess in guesses]
+    return [
+        CandidateState(origin, guess, TrustRegion(ocp, estimate))
+        for (origin, guess), estimate in zip(guesses, estimates, strict=True)
     ]
-    return given, sorted(found, key=lambda candidate: candidate.optimizer.cost_scale)
+
+
+def _by_promise(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]) -> list[Promise]:
+    """The paths among `starts`, in the order in which to screen them."""
+    paths = [start for start in starts if isinstance(start, Path) and start.segments]
+    estimates = [estimate_path(ocp.scenario, ocp.cost_model, path) for path in paths]
+    repeats: Counter[tuple[bool, int]] = Counter()
+    ranked = []
+    for estimate, path in sorted(zip(estimates, paths, strict=True), key=lambda pair: pair[0]):
+        gears = path.segments[0].length > 0, path.gear_changes
+        ratio = estimate / min(estimates) + tuning.REPEATED_GEARS * repeats[gears]
+        ranked.append(Promise(ratio, estimate, path))
+        repeats[gears] += 1
+    return sorted(ranked, key=lambda promise: promise.ratio)
 
 
 def _convergence(winner: CandidateState) -> Convergence:

@@ -1,6 +1,7 @@
 """The variables of multiple shooting: a state at each knot, and controls in each interval."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -76,7 +77,8 @@ class Grid:
 
     `states` has a row for each of n + 1 knots. `controls`, `duration` and `share` have one for
     each interval. With a `penalty` on each wheelbase of overlap, obstacles may be entered.
-    `clock` is the time at each knot. It is `None` unless `ocp.needs_clock`.
+    `clock` is the time at each knot. It is `None` unless `ocp.needs_clock`. Where the NLP only
+    approximates a cost, one of `corrections` gives the rest, from a solution and its iterate.
     """
 
     ocp: OptimalControlProblem
@@ -88,6 +90,7 @@ class Grid:
     duration: Variables
     share: Array
     clock: Variables | None = None
+    corrections: list[Callable[[Array, Iterate], float]] = field(default_factory=list)
 
     def intervals(self, which: Any = slice(None)) -> Interval:
         first, last = self.states[:-1][which], self.states[1:][which]

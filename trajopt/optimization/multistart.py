@@ -1,22 +1,32 @@
 """The search over manoeuvres: screen many on a coarse grid, vary the best, refine the winner."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from trajopt.core.diagnostics import Candidate
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
+from trajopt.motion.metrics import end_offset
 from trajopt.motion.rollout import roll_out
 from trajopt.optimization import tuning
 from trajopt.optimization.gear_variants import gear_variants, without_idle_phases
 from trajopt.optimization.iterate import Iterate, regrid
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.trust_region import TrustRegion
+from trajopt.optimization.warm_start import from_path
+
+
+class Promise(NamedTuple):
+    """A path that waits to be screened. `ratio` is its estimated cost over the least, and more if
+    a better path has the same gears."""
+
+    ratio: float
+    estimate: float
+    path: Path
 
 
 @dataclass(eq=False)
@@ -78,25 +88,29 @@ class Multistart:
             )
             self.refining = self.refining._replace(stretch=tuning.REFINE_STRETCH)
 
-    def choose(
-        self, given: list[CandidateState], found: list[CandidateState]
-    ) -> CandidateState | None:
+    def choose(self, given: list[CandidateState], found: list[Promise]) -> CandidateState | None:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
         for candidate in given:
             self._screen(candidate)
-        promising = _by_promise(found)
-        for count, (ratio, candidate) in enumerate(promising):
-            spent = count >= self.budget.screened or ratio > self.budget.estimate_ratio
+        count = 0
+        for promise in found:
+            spent = count >= self.budget.screened or promise.ratio > self.budget.estimate_ratio
             if count and self._ranked() and (spent or self.exploring.is_over()):
                 break
-            self._screen(candidate)
+            self._screen(self._from_path(promise))
+            count += 1
         self._improve()
         if self._winner() is None:
-            self._rescue(candidate for _, candidate in promising if candidate not in self.tried)
+            self._rescue(map(self._from_path, found[count : count + tuning.MAX_RESCUES]))
             if rescued := self._winner():
                 rescued.screened = rescued.refined
                 self._improve()
         return self._winner()
+
+    def _from_path(self, promise: Promise) -> CandidateState:
+        guess = from_path(self.ocp.scenario, self.ocp.cost_model, promise.path)
+        optimizer = TrustRegion(self.ocp, promise.estimate)
+        return CandidateState("search", guess, optimizer, promise.path, promise.estimate)
 
     def _improve(self) -> None:
         for candidate in self._leaders(self.budget.varied, self.budget.vary_ratio):
@@ -111,7 +125,20 @@ class Multistart:
 
     def _ranked(self) -> list[CandidateState]:
         screened = [candidate for candidate in self.tried if candidate.screened is not None]
+        if screened and self._is_tight:  # no gear change is made only to end nearer the middle
+            most = min(screened, key=self._cost_without_offset).iterate.gear_changes
+            screened = [other for other in screened if other.iterate.gear_changes <= most]
         return sorted(screened, key=lambda candidate: _cost(candidate.screened))
+
+    @property
+    def _is_tight(self) -> bool:
+        scenario, weight = self.ocp.scenario, self.ocp.cost.weight("offset")
+        roomy = tuning.ROOMY_SLOT * scenario.car.length
+        return weight > 0 and any(slot.length < roomy for slot in scenario.goal.slots)
+
+    def _cost_without_offset(self, candidate: CandidateState) -> float:
+        offset = end_offset(self.ocp.scenario, candidate.iterate.states[-1]) or 0.0
+        return _cost(candidate.screened) - self.ocp.cost.weight("offset") * offset
 
     def _leaders(self, most: int, ratio: float) -> list[CandidateState]:
         """The best screened manoeuvres, without those that fell into the same optimum."""
@@ -201,14 +228,3 @@ def _cost(cost: float | None) -> float:
 def _worthwhile(cost: float | None, other: float | None) -> bool:
     """Whether `cost` is lower by enough to pay for a change in the gears."""
     return _cost(other) - _cost(cost) > tuning.WORTHWHILE * abs(_cost(other))
-
-
-def _by_promise(found: list[CandidateState]) -> list[tuple[float, CandidateState]]:
-    """Candidates in the order to screen them, with their estimates as multiples of the least."""
-    repeats: Counter[str] = Counter()
-    ranked = []
-    for candidate in found:
-        gears, ratio = candidate.iterate.gears, _cost(candidate.estimate) / _cost(found[0].estimate)
-        ranked.append((ratio + tuning.REPEATED_GEARS * repeats[gears], candidate))
-        repeats[gears] += 1
-    return sorted(ranked, key=lambda pair: pair[0])

@@ -151,6 +151,7 @@ class TrustRegion:
         refuse_unbounded_cost(ocp, iterate)
         moved = np.abs(solution.values - nlp.guess)[placing] / trust
         cost = float(solution.cost[-1]) + ocp.cost.weight("gear_changes") * iterate.gear_changes
+        cost += sum(correct(solution.values, iterate) for correct in grid.corrections)
         active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
         return Optimum(iterate, cost, active, solved, solution)
 

@@ -117,6 +117,7 @@ MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thoro
 REPEATED_GEARS = 0.04  # added to an estimate for each better path in the same gears: they merge
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
+ROOMY_SLOT = 1.5  # car lengths; only in a longer slot may centring be worth a change of gear
 VARIANT_ITERATIONS = 0.5  # share of the usual limit; unlike a path, a variant is often infeasible
 BRISK = 0.95  # of full speed; a car that gets away this fast gains nothing from another phase
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits

@@ -9,13 +9,15 @@ from trajopt.core.jit import kernel
 from trajopt.core.path import Path
 from trajopt.curves.arcs import LENGTH, first_gear, last_gear, pose_along
 from trajopt.motion.cost_heuristic import estimate_cost
+from trajopt.motion.path_cost import estimate_path
 from trajopt.planning.shortcut import DRAWS, shortcut
 from trajopt.planning.space import Query
-
-ATTEMPTS_PER_SEGMENT = 10
-LANDMARKS = 4  # poses compared in each phase
-SAME_PLACE = 0.45  # car lengths
-SAME_HEADING = 0.6  # rad
+from trajopt.planning.tuning import (
+    ATTEMPTS_PER_SEGMENT,
+    LANDMARKS,
+    SAME_HEADING,
+    SAME_PLACE,
+)
 
 
 def smooth(
@@ -62,7 +64,12 @@ def distinct(query: Query, words: Iterable[Array], most: int) -> list[Array]:
 def allowed_paths(query: Query, words: Iterable[Array], most: int) -> tuple[Path, ...]:
     """Up to `most` distinct paths within the limit on gear changes, cheapest first."""
     allowed = [word for word in words if query.allows(query.path(word))]
-    return tuple(query.path(word) for word in distinct(query, allowed, most))
+    paths = [query.path(word) for word in distinct(query, allowed, most)]
+    estimates = [estimate_path(query.scenario, query.cost_model, path) for path in paths]
+    order = np.argsort(
+        np.round(np.divide(estimates, query.cost_model.per_second), 4), kind="stable"
+    )
+    return tuple(paths[index] for index in order)
 
 
 @kernel

@@ -14,13 +14,14 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.path import Path
 from trajopt.planning.clustering import allowed_paths
-from trajopt.planning.planners.rrt_star import BATCH, DETOUR, Forest, RrtStarRun
+from trajopt.planning.planners.rrt_star import Forest, RrtStarRun
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import Query, Space, ahead
 from trajopt.planning.trees.connections import connection_costs, no_connections, try_connection
 from trajopt.planning.trees.escape import enlarged, escape_step, open_frontier
 from trajopt.planning.trees.extend_rewire import cheapest, extend, rewire_around
 from trajopt.planning.trees.tree import NONE, ROOT, nearest_nodes, new_tree, node_pose
+from trajopt.planning.tuning import BATCH, DETOUR
 from trajopt.problem.settings import Settings
 
 NODES_PER_ITERATION = 6  # room in a tree; an escape step adds several
@@ -121,7 +122,12 @@ class GoalTree:
         trees = own, self.forest.trees[1]
         frontiers = open_frontier(own), self.forest.frontiers[1]
         forest = Forest(
-            trees, frontiers, no_connections(), np.zeros(2, np.int64), self.forest.stride
+            trees,
+            frontiers,
+            no_connections(),
+            np.zeros(2, np.int64),
+            self.forest.stride,
+            self.forest.goal_bias,
         )
         sampler = Sampler(query, np.random.default_rng(self.seed))
         run = RrtStarRun(query, forest, sampler, time.perf_counter())

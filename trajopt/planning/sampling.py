@@ -9,10 +9,11 @@ from trajopt.collision.world import AX, AY, BX, BY, RADIUS
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.planning.space import Query, Space
-
-STALL = 400  # iterations without a path, after which the region first doubles its margin
-SQUARENESS = 0.9
-LANE_SCATTER = 0.3  # rad, about a lane's arrow
+from trajopt.planning.tuning import (
+    LANE_SCATTER,
+    SQUARENESS,
+    STALL,
+)
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,13 @@ from trajopt.motion.cost_heuristic import CostModel, estimate_cost
 from trajopt.planning.space import Space
 from trajopt.planning.trees.extend_rewire import first_clear
 from trajopt.planning.trees.tree import NONE
+from trajopt.planning.tuning import (
+    AT_A_JOINT,
+    AT_AN_END,
+)
 
 DRAWS = 4  # random numbers for each attempt
 SLIVER = 1e-7  # m; a shorter piece is rounding
-AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
 
 
 @kernel

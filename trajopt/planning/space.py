@@ -24,18 +24,21 @@ from trajopt.costs import Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
 from trajopt.curves.reeds_shepp_words import find_words, word_buffer
 from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for
+from trajopt.motion.path_cost import offset_cost
 from trajopt.motion.speed_profile import braking_distance, departure, run_up_distance
+from trajopt.planning.tuning import (
+    LIMITED_GEAR_WEIGHT,
+    SPARE_CLEARANCE,
+)
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import pivot
 
-SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep at least half of it beyond the clearance
 # Rounding must not decide between equal choices, or a turned scene would get another answer. So
 # costs lean slightly one way, nearly equal counts as equal, and free lengths come in whole ticks.
 TIE_BREAK, CHEAPER = 1e-4, 1 - 1e-7
 TICKS_PER_RADIUS = 1400 * math.sqrt(2)  # irrational, so that no move ends on the edge of a cell
 MOST_GOALS = 24  # poses that stand for a goal with tolerances
 RUN_UP_SHARES = (1.0, 0.5, 0.25, 0.1, 0.0)  # of the way to the goal's speed; the first that fits
-LIMITED_GEAR_WEIGHT = 4  # how much dearer a gear change is when their number is limited
 NO_SEGMENT = Segment(0.0, 0.0)
 
 
@@ -45,6 +48,8 @@ class PathWeights(NamedTuple):
     reverse_metre: float
     gear_change: float
     full_lock: float
+    turning_metre: float  # added for a metre at full lock
+    unit: float  # what a metre costs
 
 
 class Space(NamedTuple):
@@ -94,6 +99,12 @@ class Query:
         segments = [*self.driven, self.lead_in, *word.tolist(), self.lead_out]
         return self.scenario.car.path(self.scenario.start, segments)
 
+    def goal_costs(self) -> list[float]:
+        """What ending at each of `goals` adds to a path's cost, for its offset in the slot."""
+        ends = (ahead(goal, -self.scenario.car.pivot) for goal in self.goals)
+        unit = self.space.path_weights.unit
+        return [offset_cost(self.scenario.local, self.cost_model, end) / unit for end in ends]
+
     def allows(self, path: Path) -> bool:
         limit = self.scenario.max_gear_changes
         return limit is None or path.gear_changes <= limit
@@ -134,9 +145,7 @@ def build_query(
     lead_out, goals = _lead_out(scenario, space, clear_poses(space, aims))
     braked = ahead(car.path(scenario.local.start, [overrun, lead_in]).end, car.pivot)
     if len(goals) > MOST_GOALS:
-        goals = spread(
-            sorted(goals, key=lambda goal: _direct_cost(space, braked, goal)), car.length
-        )
+        goals = spread(sorted(goals, key=lambda goal: direct_cost(space, braked, goal)), car.length)
     return Query(
         scenario,
         space,
@@ -170,7 +179,8 @@ def spread(poses: list[Pose], size: float) -> list[Pose]:
     return [poses[index] for index in taken]
 
 
-def _direct_cost(space: Space, first: Pose, last: Pose) -> float:
+def direct_cost(space: Space, first: Pose, last: Pose) -> float:
+    """The cost of the cheapest curve between two poses, as if nothing were in the way."""
     return float(costed_curves(space, first, last)[1].min(initial=np.inf))
 
 
@@ -204,7 +214,9 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
         + cost_model.per_steering_travel
     )
     full_lock = min(per_radian * car.max_steering / metre, car.length)
-    return PathWeights(reverse_metre / metre, gear_change, full_lock)
+    reverse_metre += cost_model.per_reverse_metre
+    turning = cost_model.per_squared_steering * car.max_steering**2 / speed / 2
+    return PathWeights(reverse_metre / metre, gear_change, full_lock, turning / metre, metre)
 
 
 def _lead_in(
@@ -242,6 +254,7 @@ def word_cost(space: Space, word: Array) -> float:
             continue
         total += length if length > 0 else -length * path_weights.reverse_metre
         total += path_weights.full_lock * abs(lock - last_lock) * (1.0 if last_length else 0.5)
+        total += path_weights.turning_metre * abs(length) * lock * lock
         if length * last_length < 0:
             total += path_weights.gear_change
         total += (

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
-from trajopt.problem.schema import Schema
+from trajopt.problem.schema import Length, Schema
 
 Effort: TypeAlias = Literal["quick", "normal", "thorough"]
 PlannerName: TypeAlias = Literal[
@@ -26,13 +26,17 @@ class SearchSettings(Schema):
     """The search gives up after this many iterations without a path."""
     improving_iterations: int | None = Field(default=None, ge=0, le=100_000, strict=True)
     """RRT* goes on for this many after its first path; by default it follows `effort`."""
+    step: Length | None = None
+    """The longest extension of a tree (m). By default it follows the car's size and the scene's."""
+    goal_bias: float = Field(default=0.05, ge=0, le=1, strict=True)
+    """The share of samples that are the other tree's root, or the goal."""
 
 
 class OptimizerSettings(Schema):
     """The `[optimizer]` table."""
 
     max_iterations: int = Field(default=300, ge=1, le=10_000, strict=True)
-    """Of IPOPT, in each solve."""
+    """For each NLP."""
 
 
 class Settings(Schema):

@@ -4,16 +4,18 @@ In its own frame, a line is x + slope · y = offset. Slope and offset are variab
 optimizer chooses where to pass. `separation.py` chooses the lines and their points.
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
 
+from trajopt.core.geometry import Array
 from trajopt.costs import Comfort
+from trajopt.motion.proximity import rooms
 from trajopt.optimization.constraints.separation import FIXED, MAX_SLOPE, Separation, separate
 from trajopt.optimization.control_points import LEAD, control_frames, in_body, in_world
-from trajopt.optimization.grid import ControlPoint, Grid, Interval
+from trajopt.optimization.grid import ControlPoint, Grid, Interval, intervals_of
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.objective import weighted
@@ -64,7 +66,7 @@ def _separations(
 ) -> list[tuple[int, Separation]]:
     """The lines for each convex part of each body, with the body's number."""
     line, inner, play = (share * ocp.model.wheelbase for share in horizon)
-    seen = max(ocp.safety_distance + line, ocp.wanted_distance + inner)
+    seen = max(ocp.safety_distance + line, ocp.wanted_distance + line / 2)
     metres = Horizon(seen, ocp.safety_distance + inner, play)
     return [
         (body, separate(ocp.world, part, frames, metres))
@@ -93,7 +95,25 @@ def _add_room(nlp: Nlp, grid: Grid, lines: np.ndarray) -> Any:
             gear=grid.around.gear[near],
             interval=grid.intervals(near),
         )
+        grid.corrections.append(partial(_proximity_error, grid, room, near))
     return room
+
+
+def _proximity_error(grid: Grid, room: Any, near: Any, values: Array, iterate: Iterate) -> float:
+    """An iterate's true proximity cost, less the NLP's. That knows only the obstacles nearby."""
+    ocp, interval = grid.ocp, intervals_of(grid.ocp, iterate)
+    comfort, weight = Comfort.of(ocp.scenario), ocp.cost.weight("proximity")
+    assumed = np.where(near, values[room], comfort.clearance)
+    middles = iterate.at(iterate.t[:-1] + iterate.seconds / 2)
+    knots, inner = (
+        rooms(ocp.scenario, states.only("x", "y", "theta").table)
+        for states in (iterate.states, middles)
+    )
+    pairs = zip((knots[:-1], inner, knots[1:]), interval.samples()[1], strict=True)
+    true = simpson([comfort.proximity_rate(r, abs(v)) for r, v in pairs], interval.seconds)
+    return float(
+        weight * true.sum() - _proximity(comfort, weight, assumed, iterate.gear, interval).sum()
+    )
 
 
 def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation, room: Any) -> None:

@@ -21,7 +21,7 @@ from trajopt.planning.outcome import report
 from trajopt.planning.planners.distance_map import DistanceMap, distance_at, distance_map
 from trajopt.planning.space import Query, Space, costed_curves, free_length
 from trajopt.planning.trees.cells import cell_hash
-from trajopt.planning.trees.extend_rewire import BACK_OFF, cheapest
+from trajopt.planning.trees.extend_rewire import cheapest
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push
 from trajopt.planning.trees.meeting import (
     Meeting,
@@ -33,6 +33,7 @@ from trajopt.planning.trees.meeting import (
     only_improvement,
 )
 from trajopt.planning.trees.tree import NONE, ROOT, Tree, add_node, node_pose, tree_arcs
+from trajopt.planning.tuning import BACK_OFF
 from trajopt.problem.settings import Settings
 
 CELL = 0.25  # car widths, on the first grid

@@ -15,7 +15,6 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import word_length
 from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.outcome import report
-from trajopt.planning.planners.rrt_star import BATCH, GOAL_BIAS, MAX_NODES
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import Query, Space
 from trajopt.planning.trees.extend_rewire import extend
@@ -30,6 +29,7 @@ from trajopt.planning.trees.meeting import (
     only_improvement,
 )
 from trajopt.planning.trees.tree import NONE, START_TREE, nearest_nodes, node_pose, tree_arcs
+from trajopt.planning.tuning import BATCH, MAX_NODES
 from trajopt.problem.settings import Settings
 
 STRIDE = 0.5  # car lengths
@@ -97,7 +97,7 @@ def _search(query: Query, settings: Settings, name: str, grow: Growth, bias: flo
     random = np.random.default_rng(settings.seed)
     sampler, goals = Sampler(query, random), np.array(query.goals)
     apart = math.dist(query.start[:2], query.goals[0][:2])
-    stride = max(STRIDE * query.scenario.car.length, apart / STRIDES_APART)
+    stride = settings.search.step or max(STRIDE * query.scenario.car.length, apart / STRIDES_APART)
     iterations = 0
     while iterations < limit and not meeting.connections.size[0]:
         if any(tree.size[0] == len(tree.nodes) for tree in meeting.trees):
@@ -117,7 +117,7 @@ def _search(query: Query, settings: Settings, name: str, grow: Growth, bias: flo
 
 def rrt(query: Query, settings: Settings) -> Search:
     """One tree from the start; each new node tries a direct curve to the goal."""
-    return _search(query, settings, "rrt", _grow_one, GOAL_BIAS)
+    return _search(query, settings, "rrt", _grow_one, settings.search.goal_bias)
 
 
 def rrt_connect(query: Query, settings: Settings) -> Search:

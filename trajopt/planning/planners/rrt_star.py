@@ -15,7 +15,7 @@ from trajopt.curves.arcs import LENGTH
 from trajopt.planning.clustering import allowed_paths, distinct, smooth
 from trajopt.planning.outcome import report
 from trajopt.planning.sampling import Sampler
-from trajopt.planning.space import CHEAPER, Query, Space
+from trajopt.planning.space import CHEAPER, Query, Space, direct_cost
 from trajopt.planning.trees.connections import (
     Connections,
     connection_costs,
@@ -35,33 +35,24 @@ from trajopt.planning.trees.tree import (
     node_pose,
     tree_arcs,
 )
+from trajopt.planning.tuning import (
+    BATCH,
+    BUDGETS,
+    CONNECTION_TRIES,
+    DETOUR,
+    ESCAPE_SEEDS,
+    FAR_AHEAD,
+    HASTY,
+    IMPROVING_SHARE,
+    MAX_NODES,
+    PLAIN,
+    STEP_IN_CAR_LENGTHS,
+    STEPS_APART,
+    SearchBudget,
+)
 from trajopt.problem.settings import Settings
 
-GOAL_BIAS = 0.05
-ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go on
-FAR_AHEAD = 4  # times as many extensions
-CONNECTION_TRIES = 3  # nearest nodes of the other tree
-DETOUR = 1.6  # dearer paths are kept up to this factor: they may optimize to less
-MAX_NODES = 60_000  # in each tree
-HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
 FIRST_CAPACITY, NODES_PER_ITERATION = 500, 12  # trees are enlarged as they fill
-IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
-BATCH = 128  # iterations between returns to Python, where Ctrl-C is noticed
-
-
-class SearchBudget(NamedTuple):
-    improving_iterations: int
-    extra_iterations: int  # at most, where the first path was hard to find
-    paths_smoothed: int
-    manoeuvres: int
-    runs: int = 1
-
-
-BUDGETS = {
-    "quick": SearchBudget(60, 300, 8, 4),
-    "normal": SearchBudget(250, 2000, 24, 12),
-    "thorough": SearchBudget(600, 2000, 40, 60, runs=6),
-}
 
 
 class Forest(NamedTuple):
@@ -72,6 +63,7 @@ class Forest(NamedTuple):
     connections: Connections
     extensions: Indices
     stride: float
+    goal_bias: float
 
 
 @kernel
@@ -114,7 +106,7 @@ def grow(
         side, draw = _whose_turn(forest, done + index), draws[index]
         tree, node = forest.trees[side], NONE
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
-        if draw < GOAL_BIAS:
+        if draw < forest.goal_bias:
             target = node_pose(forest.trees[1 - side], ROOT)
         if done + index >= len(forest.trees):  # the first step from each root is an escape step
             node = extend(space, tree, target, forest.stride)
@@ -133,6 +125,13 @@ def grow(
         if cost < CHEAPER * best:
             return index + 1, cost
     return len(targets), best
+
+
+def step_length(query: Query, settings: Settings) -> float:
+    """The longest extension of a tree (m): `search.step`, or one that suits the car and scene."""
+    apart, car = math.dist(query.start[:2], query.goals[0][:2]), query.scenario.car
+    usual = max(STEP_IN_CAR_LENGTHS * car.length, query.space.radius, apart / STEPS_APART)
+    return settings.search.step or usual
 
 
 @dataclass
@@ -154,13 +153,13 @@ class RrtStarRun:
             new_tree([query.start], 1, FIRST_CAPACITY, gear),
             new_tree(query.goals, -1, FIRST_CAPACITY),
         )
+        trees[1].nodes["cost"][: len(query.goals)] = query.goal_costs()
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
-        apart = math.dist(query.start[:2], query.goals[0][:2])
-        stride = max(1.5 * query.scenario.car.length, query.space.radius, apart / 16)
+        stride, bias = float(step_length(query, settings)), settings.search.goal_bias
         sampler = Sampler(query, np.random.default_rng(settings.seed))
         return cls(
             query,
-            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), float(stride)),
+            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias),
             sampler,
             began,
         )
@@ -235,7 +234,7 @@ def _search_once(
 
 
 def rrt_star(query: Query, settings: Settings) -> Search:
-    """One pair of trees settles on one way through, so more effort also plants new ones.
+    """Search with one pair of trees, or with several in turn, and pool their paths.
 
     The recorded trees and progress are those of the first pair.
     """
@@ -243,7 +242,11 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     first, words = _search_once(query, settings, budget)
     iterations = first.iterations
     query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
-    for restart in range(1, budget.runs if first.progress else 0):
+    runs = 0
+    if first.progress:
+        direct = direct_cost(query.space, query.start, query.goals[0])
+        runs = budget.plain_runs if first.progress[-1][2] < PLAIN * direct else budget.runs
+    for restart in range(1, runs):
         if query.deadline.is_over():
             break
         reseeded = settings.model_copy(update={"seed": (settings.seed + 7919 * restart) % 2**32})

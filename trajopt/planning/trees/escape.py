@@ -19,16 +19,19 @@ from trajopt.planning.trees.cells import cell_hash
 from trajopt.planning.trees.extend_rewire import cheapest, least_length
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push
 from trajopt.planning.trees.tree import NONE, ROOT, Tree, add_node, cost_through, node_pose, resized
+from trajopt.planning.tuning import (
+    CELLS_PER_MOVE,
+    COARSEST,
+    FINER,
+    GRIDS,
+    MUCH_CHEAPER,
+    NEARLY,
+    SHORTEST_MOVE,
+)
 
-SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose
 MOVES = 6
 CELLS_PER_NODE = 6
-CELLS_PER_MOVE = 12  # a finer grid than this is not worth filling
-GRIDS, FINER = 5, 3.0  # nested grids, and the ratio of their cells
-NEARLY = 0.97  # a move stops just short of contact, from where no other move could start
-MUCH_CHEAPER = 0.85  # a cell is visited again at this share of its cost
 OLDEST_FIRST = 1e-11  # for each node, to break ties in the queue
-COARSEST = 0.6  # turning radii along the car, and radians
 
 
 class Frontier(NamedTuple):

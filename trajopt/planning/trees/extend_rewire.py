@@ -20,10 +20,12 @@ from trajopt.planning.trees.tree import (
     node_pose,
     outer_gear,
 )
+from trajopt.planning.tuning import (
+    BACK_OFF,
+    WORDS_TRIED,
+)
 
 NEIGHBOUR_FACTOR = math.e * (1 + 1 / 3)  # k = this · ln n keeps RRT* optimal in three dimensions
-WORDS_TRIED = 2  # of the words between two poses, cheapest first
-BACK_OFF = 0.9  # a blocked extension keeps this share of its free length
 
 
 @kernel

@@ -19,10 +19,12 @@ from trajopt.curves.arcs import (
 )
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.space import Space, word_cost
+from trajopt.planning.tuning import (
+    SCANNED,
+)
 
 NONE, ROOT = -1, ZERO
 START_TREE = ZERO  # its place in a pair of trees
-SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many older ones
 NODE = np.dtype(
     [
         *((name, np.float64) for name in ("x", "y", "theta", "cos", "sin")),

@@ -2,7 +2,7 @@
 
 from trajopt.figures import FIGURES
 from trajopt.optimization import tuning
-from trajopt.planning.planners.rrt_star import BUDGETS, CONNECTION_TRIES, GOAL_BIAS
+from trajopt.planning.tuning import BUDGETS, CONNECTION_TRIES
 from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
@@ -54,7 +54,7 @@ def _search(document: Document, result: Result) -> None:
         curves=curves,
         limit=problem.search.max_iterations,
         improving=budget.improving_iterations if improving is None else improving,
-        bias=given(GOAL_BIAS),
+        bias=given(problem.search.goal_bias),
         tries=CONNECTION_TRIES,
         manoeuvres=budget.manoeuvres,
     )

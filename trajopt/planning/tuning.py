@@ -1,0 +1,84 @@
+"""The search's tuned constants, each with its reason.
+
+These are RRT*'s and those that all planners share. A planner that is only there for comparison
+keeps its few in its own file. `benchmarks/ablation.py` measures what each heuristic gains.
+"""
+
+from typing import NamedTuple
+
+
+class SearchBudget(NamedTuple):
+    """How long RRT* goes on after its first path, and how many paths it hands on."""
+
+    improving_iterations: int
+    extra_iterations: int  # at most, where the first path was hard to find
+    paths_smoothed: int
+    manoeuvres: int
+    runs: int  # one pair of trees settles on one way through, so further pairs find others
+    plain_runs: int  # if the first path shows that the scene is plain
+
+
+BUDGETS = {
+    "quick": SearchBudget(
+        improving_iterations=60,
+        extra_iterations=300,
+        paths_smoothed=8,
+        manoeuvres=4,
+        runs=1,
+        plain_runs=1,
+    ),
+    "normal": SearchBudget(
+        improving_iterations=250,
+        extra_iterations=2000,
+        paths_smoothed=24,
+        manoeuvres=12,
+        runs=1,
+        plain_runs=1,
+    ),
+    "thorough": SearchBudget(
+        improving_iterations=600,
+        extra_iterations=2000,
+        paths_smoothed=40,
+        manoeuvres=60,
+        runs=6,
+        plain_runs=6,
+    ),
+}
+PLAIN = 1.3  # a scene is plain if obstacles make its best path at most this many times costlier
+IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
+BATCH = 128  # iterations between returns to Python, where Ctrl-C and the time limit are noticed
+MAX_NODES = 60_000  # in each tree; this bounds the memory
+
+# The cost of a path
+SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep half of it beyond the clearance, for rounding
+LIMITED_GEAR_WEIGHT = 4  # how much costlier a gear change is when their number is limited
+
+# Growing the trees
+STEP_IN_CAR_LENGTHS, STEPS_APART = 1.5, 16  # by default; a long way gets longer steps
+ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go on
+FAR_AHEAD = 4  # a tree with this many times the other's extensions leaves most turns to that one
+HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
+CONNECTION_TRIES = 3  # nearest nodes of the other tree; further ones seldom give a clear edge
+DETOUR = 1.6  # costlier paths are kept up to this factor, as they may optimize to less
+WORDS_TRIED = 2  # of the words between two poses, cheapest first; a third is seldom clear
+BACK_OFF = 0.9  # a blocked extension keeps this share of its length, to leave room to go on
+SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many older ones
+
+# Sampling
+STALL = 400  # iterations without a path, after which the region first doubles its margin
+SQUARENESS = 0.9  # how strongly headings favour the goal's axes, along which aisles run
+LANE_SCATTER = 0.3  # rad, about a lane's arrow
+
+# Escaping from a tight place
+SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose; less gains nothing
+CELLS_PER_MOVE = 12  # a finer grid than this is not worth filling
+GRIDS, FINER = 5, 3.0  # nested grids, and the ratio of their cells
+COARSEST = 0.6  # turning radii along the car, and radians
+NEARLY = 0.97  # a move stops just short of contact, from where no other move could start
+MUCH_CHEAPER = 0.85  # a cell is visited again at this share of its cost
+
+# Smoothing paths, and telling manoeuvres apart
+ATTEMPTS_PER_SEGMENT = 10  # shortcuts; the optimizer does the rest
+AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
+LANDMARKS = 4  # poses compared in each phase
+SAME_PLACE, SAME_HEADING = 0.45, 0.6  # car lengths and radians; nearer paths share an optimum
