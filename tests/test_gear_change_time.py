@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import trajopt
+from trajopt.costs import Cost
+from trajopt.motion.cost_heuristic import cost_model_for, estimate_cost
 
 BAY = Path(__file__).parents[1] / "problems" / "perpendicular.toml"
 PAUSE = 6.0
@@ -52,3 +54,10 @@ def test_the_simulated_driver_and_learner_pause():
 def test_milliseconds_are_refused():
     with pytest.raises(trajopt.ProblemError, match=r"gear_change_time: .* 60 seconds, not 500"):
         load(gear_change_time=500)
+
+
+def test_the_estimate_of_a_path_counts_each_pause():
+    word = np.array([(3.0, 0.0), (-2.0, 0.0), (1.0, 0.0)])
+    cars = (load(gear_change_time=seconds).scenario.car for seconds in (0, PAUSE))
+    hasty, pausing = (estimate_cost(cost_model_for(car, Cost({"time": 1})), word) for car in cars)
+    assert pausing - hasty == pytest.approx(2 * PAUSE)

@@ -61,7 +61,7 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         cost.weight("reverse"),
         cost.weight("steering"),
         (cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate) * 0.6,
-        cost.weight("gear_changes"),
+        cost.weight("gear_changes") + per_second * car.gear_change_time,
         cost.weight("proximity"),
         cost.weight("offset"),
     )
