@@ -119,6 +119,13 @@ def test_a_scale_model_does_not_stop_against_the_car_behind():
     assert solved(problem).trajectory.x[-1] == pytest.approx(problem.scenario.goal_pose.x, abs=0.02)
 
 
+@pytest.mark.parametrize("slot_length", [6.4, 6.8, 7.2])
+def test_a_tight_slot_gains_no_gear_change_for_centring(slot_length):
+    tight = shipped("parallel", {"layout.slot_length": slot_length})
+    centring, careless = solved(tight), solved(tight.with_fields({"cost.offset": 0}))
+    assert centring.metrics["gear_changes"] <= careless.metrics["gear_changes"]
+
+
 def test_the_driving_test_takes_one_reverse_move():
     assert parked("driving-test/parallel-parking").trajectory.v.max() <= 1e-6
     assert parked("driving-test/reverse-into-bay").trajectory.v.max() <= 1e-6

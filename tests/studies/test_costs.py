@@ -7,7 +7,9 @@ from tests.support.jobs import Tally, quick
 from trajopt import ProblemError, load, solve
 from trajopt.costs import PRESETS, TERMS, Cost
 from trajopt.studies import compare, pareto
+from trajopt.studies.study import Study
 from trajopt.studies.tasks import judge
+from trajopt.tables.studies import study_tables
 
 OWN_METRICS = {
     "min-time": "time",
@@ -76,3 +78,14 @@ def test_the_front_trades_one_term_for_the_other():
 def test_bad_arguments_are_explained(call, cause):
     with pytest.raises(ProblemError, match=cause):
         call()
+
+
+def test_the_second_table_has_the_terms_that_the_rows_have():
+    def widths(**row):
+        rows = [{"cost": "min-time", "status": "verified", "time": 7.0, **row}]
+        study = Study("costs", (example("parallel"),), ("cost",), rows)
+        return [len(table.columns) for table in study_tables(study, "en")]
+
+    assert widths(reverse=8.0, proximity=0.5, offset=0.1) == [8, 4]
+    assert widths(reverse=8.0, proximity=0.5, offset=None) == [8, 3]
+    assert widths() == [8]

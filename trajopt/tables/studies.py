@@ -46,12 +46,10 @@ def field_column(field: str, lang: str) -> Column:
 
 def _costs(study: Study, lang: str) -> Iterator[Table]:
     rows, titles = study.rows, cost_titles(study, lang)
-    # A pose goal has no offset, and a study of format 1 has none of the three.
-    manners = [term for term in _MANNERS if any(row.get(term) is not None for row in rows)]
     filled = [
         words("objective", lang, titles.values()),
         *_statuses(rows, lang),
-        *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS, *manners), lang)),
+        *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS), lang)),
     ]
     table = assemble("costs", lang, filled)
     meanings = (
@@ -60,6 +58,10 @@ def _costs(study: Study, lang: str) -> Iterator[Table]:
         if len(name) > LONGEST_NAME
     )
     yield replace(table, note=joined((table.note, *meanings)))
+    # A pose goal has no offset, and a study of format 1 has none of the three.
+    if known := [term for term in _MANNERS if any(row.get(term) is not None for row in rows)]:
+        manners = map(_with_least_bold, _metrics(rows, known, lang))
+        yield assemble("manners", lang, [filled[0], *manners])
 
 
 def _pareto(study: Study, lang: str) -> Iterator[Table]:
