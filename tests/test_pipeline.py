@@ -201,7 +201,10 @@ def test_a_term_of_ones_own_is_minimised_and_measured():
 
 @pytest.mark.parametrize(
     ("term", "remedy"),
-    [(lambda m, xp: math.sin(m.theta), "xp.sin"), (lambda m, xp: m.v if m.v > 0 else 0, "no `if`")],
+    [
+        (lambda m, xp: math.sin(m.theta), "xp.sin"),
+        (lambda m, xp: m.v if m.v > 0 else 0, "in place of `if`"),
+    ],
 )
 def test_a_term_that_cannot_be_traced_is_refused(term, remedy):
     with pytest.raises(trajopt.ProblemError, match=remedy):

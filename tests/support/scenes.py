@@ -2,6 +2,7 @@
 
 import trajopt
 from tests.support.problem_data import SHIPPED, VEHICLE
+from trajopt.costs import Cost
 
 
 def pose(x, y, heading_deg, **more):
@@ -29,4 +30,4 @@ def solved(problem, **options):
 
 
 def cost_of(result):
-    return sum(weight * result.metrics[term] for term, weight in result.problem.weights.items())
+    return Cost(result.problem.weights).total(result.metrics)

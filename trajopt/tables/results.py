@@ -102,7 +102,7 @@ def _cost(result: Result, lang: str) -> Table:
         words("definition", lang, (*definitions, *[MISSING] * len(result.own_terms), Math("J"))),
         numbers("weight", lang, (*map(given, weights.values()), "")),
         numbers("value", lang, (*map(rounded, values), "")),
-        numbers("weighted", lang, aligned((*parts, total), 5)),
+        numbers("weighted", lang, aligned((*parts, total), 6)),
         numbers("share", lang, shares, "%"),
     ]
     return assemble("cost", lang, filled)
