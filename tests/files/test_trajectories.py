@@ -60,7 +60,7 @@ def test_a_trajectory_reads_back_exactly(tmp_path, with_jerk):
 def test_files_as_people_save_them(tmp_path, text):
     columns = list(vars(read(tmp_path, text)).values())
     expected = [[0, 0.5], [1, 1.5], [2, 2], [3, 3], [0, 1], [0, 0.25], [2, 0], [0.5, 0], None]
-    np.testing.assert_equal(columns, expected)
+    np.testing.assert_equal(columns, [*expected, None, None, None])  # and no hitch angles
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ _HINTS = {
     "proof steps": "The clearance is not proved: too many rows run too close to too many edges.",
     "jerk": "Jerk comes from second differences of v. If the file is rounded, write every digit.",
     "omega column": "omega is the steering rate. If yours is the yaw rate: --column omega=none.",
+    "hitch step": "The hitch angles do not follow from v and delta. Each is the heading of the "
+    "unit ahead minus the trailer's, in radians.",
     "position step": "The poses do not follow from v and delta. Are x and y the midpoint of the "
     "rear axle, and is v negative in reverse?",
 }
@@ -57,15 +59,18 @@ def verify(
     It says first whether the car collides, then checks the limits, then the sampling.
     """
     with exit_on_interrupt():
-        from trajopt.files.trajectories import as_trajectory
+        from trajopt.files.columns import REQUIRED
+        from trajopt.files.trajectories import as_trajectory, joints_of
         from trajopt.files.trajectory_rows import read_columns
 
         scenario = Options(fields=fields).load(file)[0].scenario
         named = _named(column or [])
+        joints = joints_of(scenario.car)
         try:
-            header, columns = read_columns(trajectory_file, named)
+            header, columns = read_columns(trajectory_file, named, (*REQUIRED, *joints))
         except ProblemError:
-            _judge_poses(scenario, trajectory_file, named, as_json)
+            if not joints:  # poses alone do not place a trailer
+                _judge_poses(scenario, trajectory_file, named, as_json)
             raise
 
         from trajopt.motion.metrics import measure

@@ -41,11 +41,14 @@ class Path:
 
     Poses are those of the rear axle. With rear steering, `pivots` pairs each curvature with how far
     ahead of the rear axle (m) the centre of that turn is; `Car.path` fills it in.
+    With trailers, each row of `hitches` is a distance driven (m) and the hitch angles there, as the
+    search found them. They may jump a little in one place.
     """
 
     start: Pose
     segments: tuple[Segment, ...]
     pivots: tuple[tuple[float, float], ...] = ()
+    hitches: tuple[tuple[float, ...], ...] = ()
 
     @classmethod
     def joined(cls, start: Pose, segments: Iterable[Iterable[float]]) -> Self:

@@ -7,6 +7,7 @@ import numpy as np
 from trajopt.core.geometry import Array
 
 MAX_ROW_GAP = 0.05  # s
+HITCHES = ("hitch_1", "hitch_2", "hitch_3")
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Trajectory:
     a row. `omega` holds from its row to the next, and so does `a` when `jerk` is `None`, which
     means that acceleration may step. Otherwise `a` is its continuous value at the row, and
     `jerk` holds to the next row. A held control is zero in the last row. `theta` is not wrapped.
+    Each trailer has a hitch angle: the heading of the unit ahead of it, minus its own.
     """
 
     t: Array
@@ -28,6 +30,9 @@ class Trajectory:
     a: Array
     omega: Array
     jerk: Array | None = None
+    hitch_1: Array | None = None
+    hitch_2: Array | None = None
+    hitch_3: Array | None = None
 
     @property
     def duration(self) -> float:
@@ -37,6 +42,12 @@ class Trajectory:
     def poses(self) -> Array:
         """(n, 3): x, y, θ."""
         return np.column_stack([self.x, self.y, self.theta])
+
+    def configurations(self, trailers: int) -> Array:
+        """(n, 3 + trailers): the poses, and the hitch angles. One that is missing is NaN."""
+        hitches = (getattr(self, name) for name in HITCHES[:trailers])
+        missing = np.full(len(self.t), np.nan)
+        return np.column_stack([self.poses, *(missing if h is None else h for h in hitches)])
 
 
 def held_rate(t: Array, values: Array) -> Array:

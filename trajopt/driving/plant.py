@@ -36,7 +36,7 @@ class Plant(NamedTuple):
     @classmethod
     def of(cls, car: Car, lag: float, delay: float) -> Self:
         return cls(
-            model=car.model,
+            model=car.bicycle,
             lock=float(car.max_steering),
             steering_rate=float(car.max_steering_rate),
             creep_speed=0.0 if car.steer_at_standstill else float(car.creep_speed),

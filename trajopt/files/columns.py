@@ -4,9 +4,10 @@ import csv
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from trajopt.core.trajectory import HITCHES
 from trajopt.files.text import NOT_UTF_8, UNREADABLE
 
 POSE = ("x", "y", "theta")
@@ -25,6 +26,9 @@ SYNONYMS = {
     "a": "acc accel acceleration 加速度",
     "omega": "ω steer_rate steering_rate delta_dot",
     "jerk": "加加速度",
+    "hitch_1": "hitch1 hitch hitch_angle 铰接角 铰接角1",
+    "hitch_2": "hitch2 铰接角2",
+    "hitch_3": "hitch3 铰接角3",
 }
 _EITHER_ANGLE = ("phi", "φ")
 
@@ -42,6 +46,7 @@ UNITS: dict[str, Mapping[str, float]] = {  # each unit's size in SI, which comes
     "a": {"m/s2": 1, "mps2": 1},
     "omega": {"rad/s": 1, "radps": 1, "deg/s": _DEGREE, "°/s": _DEGREE},
     "jerk": {"m/s3": 1, "mps3": 1},
+    **dict.fromkeys(HITCHES, _ANGLES),
 }
 _SUFFIXES = {unit for units in UNITS.values() for unit in units}
 
@@ -69,15 +74,16 @@ class Header(NamedTuple):
     titles: list[str]
     columns: dict[str, Column]
 
-    def lack(self) -> str:
+    def lack(self, needed: Sequence[str] = REQUIRED) -> str:
         """Say which required columns are missing, and what to do."""
-        missing = [name for name in REQUIRED if name not in self.columns]
+        wanted = dict.fromkeys((*REQUIRED, *needed))
+        missing = [name for name in wanted if name not in self.columns]
         remedy = f"If a column has another name, give it as --column {missing[0]}=NAME"
         if UNREADABLE in "".join(self.titles):
             remedy = f"The header {NOT_UTF_8}"
         return (
             f"no header names the column{'s' * (len(missing) > 1)} {', '.join(missing)}. "
-            f"A trajectory needs the header {','.join(REQUIRED)}. {remedy}"
+            f"A trajectory needs the header {','.join(wanted)}. {remedy}"
         )
 
 

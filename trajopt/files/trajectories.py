@@ -44,7 +44,7 @@ def write_trajectory(file: str | os.PathLike[str], car: Car, trajectory: Traject
 def read_trajectory(
     file: str | os.PathLike[str], columns: Mapping[str, str] | None = None
 ) -> Trajectory:
-    """Read the columns t, x, y, theta, v and delta, and any of a, omega and jerk.
+    """Read the columns t, x, y, theta, v and delta, and any of a, omega, jerk and hitch_1 to 3.
 
     Order, letter case and other columns do not matter, and usual synonyms are understood.
     `columns` names others, as in `{"delta": "wheel (deg)"}`. Raises `ProblemError` if the file

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from trajopt.core.geometry import Array
+from trajopt.core.trajectory import HITCHES
 from trajopt.errors import ProblemError
 from trajopt.files.columns import IGNORE, POSE, REQUIRED, SYNONYMS, Header, find_header
 from trajopt.files.text import not_a_number, read_text, to_number
@@ -29,7 +30,7 @@ def read_columns(
     try:
         header = find_header(lines, named)
         if not header.columns.keys() >= set(needed):
-            raise ValueError(header.lack())
+            raise ValueError(header.lack(needed))
         columns = _without_repeats(_columns(lines, header))
         with np.errstate(all="ignore"):
             _refuse_unmarked_units(header, columns)
@@ -79,7 +80,7 @@ def _columns(lines: list[str], header: Header) -> dict[str, Array]:
 
 def _numbers(name: str, column: list[tuple[int, str]], header: Header) -> Array:
     numbers = np.zeros(len(column))
-    if name not in REQUIRED and column[-1][1].lower() in ("", "nan"):
+    if name not in (*REQUIRED, *HITCHES) and column[-1][1].lower() in ("", "nan"):
         column = column[:-1]  # n rows have only n - 1 held controls
     for row, (line, text) in enumerate(column):
         try:

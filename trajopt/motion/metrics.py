@@ -74,7 +74,8 @@ def measure(
     }
     if trajectory.jerk is None:
         metrics["jerk"] = None
-    near = Comfort.of(scenario).proximity_rate(rooms(scenario, trajectory.poses), abs(trajectory.v))
+    placed = trajectory.configurations(len(car.trailers))
+    near = Comfort.of(scenario).proximity_rate(rooms(scenario, placed), abs(trajectory.v))
     if scenario.movers:  # they count once more, beside the nearest thing that stands still
         comfort = Comfort.of(scenario)
         room = np.maximum(gaps_along(scenario, trajectory, trajectory.t, comfort.clearance), 0.0)
@@ -105,8 +106,8 @@ def end_offset(scenario: Scenario, end: Pose) -> float | None:
 
     That of a scale model is given at full size, so that it is worth as much effort as a car's.
     """
-    car = scenario.car
-    parts = (offset_parts(slot.centred(car), car.length, end, np) for slot in scenario.goal.slots)
+    car, goals = scenario.car, [goal for goal in scenario.goal.options if goal.slots]
+    parts = (offset_parts(goal.target(car), car.length, end, np) for goal in goals)
     return min((float(np.abs(each).sum()) / size_ratio(car) for each in parts), default=None)
 
 

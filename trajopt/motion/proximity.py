@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from trajopt.collision.bodies import body_worlds
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.world import World, build_world
 from trajopt.core.geometry import Array, Pose
@@ -11,9 +12,14 @@ from trajopt.scene.scenario import Scenario
 
 
 def rooms(scenario: Scenario, poses: Array) -> Array:
-    """The body's distance from everything at each pose (n, 3), up to the comfortable clearance."""
-    local = np.asarray(poses - (scenario.start.x, scenario.start.y, 0.0))
-    return _distances(build_world(scenario), local, float(Comfort.of(scenario).clearance))
+    """The least distance of any body from everything, up to the comfortable clearance.
+
+    Each of `poses` (n, 3 + k) may go on with the hitch angles, which are otherwise 0.
+    """
+    car, reach = scenario.car, float(Comfort.of(scenario).clearance)
+    origin = np.array([scenario.start.x, scenario.start.y, 0.0])
+    placed = zip(body_worlds(build_world(scenario), car), car.body_poses(poses), strict=True)
+    return np.asarray(np.min([_distances(own, at - origin, reach) for own, at in placed], axis=0))
 
 
 @kernel

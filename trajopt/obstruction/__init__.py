@@ -66,6 +66,9 @@ class Prover:
         return Site(self._scenario)
 
     def _prove(self, waited: float) -> Obstruction | None:
+        goals = self._scenario.goal.options
+        if any(isinstance(goal, SlotGoal) and goal.first_body for goal in goals):
+            return None  # the proofs are about the car, which need not end in the slot
         for proof, wait in list(PROOFS.items())[len(self._proofs) :]:
             if self._found is None and waited >= wait:
                 self._proofs.append(proof(self._site))

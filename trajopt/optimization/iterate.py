@@ -9,6 +9,7 @@ import numpy as np
 
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Indices
+from trajopt.core.trajectory import HITCHES
 from trajopt.optimization import tuning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import states_of
@@ -125,11 +126,13 @@ def regrid(iterate: Iterate, car: Car, coarseness: float) -> Iterate:
     """The same motion at new knots, which lie closer where more happens."""
     change = iterate.states.holding(np.abs(np.diff(iterate.states.table, axis=0)))
     phase_seconds = np.bincount(iterate.phase, iterate.seconds)[iterate.phase]
+    shortest = min([car.wheelbase, *(trailer.wheelbase for trailer in car.trailers)])
     need = np.max(
         [
             iterate.seconds / (tuning.SHARE_OF_TRIP * iterate.t[-1]),
             iterate.seconds / (tuning.SHARE_OF_PHASE * phase_seconds),
-            np.hypot(change.x, change.y) / (tuning.WHEELBASES * car.wheelbase),
+            np.hypot(change.x, change.y) / (tuning.WHEELBASES * shortest),
+            *(getattr(change, name) / tuning.TURN for name in HITCHES[: len(car.trailers)]),
             change.theta / tuning.TURN,
             change.v / (tuning.SHARE_OF_TOP_SPEED * car.max_speed),
             change.delta / tuning.STEERING,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from trajopt.collision.distance import clearance_at
+from trajopt.collision.bodies import least_room
 from trajopt.collision.world import World, padded_world
 from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
@@ -58,7 +58,8 @@ class OptimalControlProblem:
     def safety_distance(self) -> float:
         """The least clearance with its margin, or with as much of that as the two ends leave."""
         scenario = self.scenario
-        rooms = [clearance_at(self.world, end) for end in (scenario.start, scenario.goal_pose)]
+        ends = scenario.start_configuration, scenario.goal_configuration
+        rooms = [least_room(self.world, scenario.car, end) for end in ends]
         if isinstance(scenario.goal, SlotGoal) and rooms[1] < scenario.least_clearance - ROUNDING:
             rooms.pop()  # the car will end elsewhere in the slot
         least = min(rooms)

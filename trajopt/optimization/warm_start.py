@@ -12,7 +12,7 @@ import numpy as np
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Indices, Pose, wrap
 from trajopt.core.path import Path, Segment
-from trajopt.core.trajectory import Trajectory
+from trajopt.core.trajectory import HITCHES, Trajectory
 from trajopt.motion.cost_heuristic import CostModel, phase_seconds
 from trajopt.motion.speed_profile import braking_distance, departure
 from trajopt.optimization.iterate import Iterate, blank_states
@@ -52,6 +52,8 @@ def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
         gears += [gear] * len(seconds)
         pose = phase.end
     t, states = np.concatenate(times), start.holding(np.concatenate(rows))
+    if car.trailers:
+        _set_hitches(scenario, states, path)
     states.delta[:] = _eased(t, states.delta, car.max_steering / cost_model.steering_rate)
     return _slowed(staged(scenario, t, states, np.array(gears)))
 
@@ -60,7 +62,8 @@ def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
     """Bend the solution of a similar problem to meet this one's start and goal."""
     start, goal, t = scenario.start, scenario.goal_pose, trajectory.t - trajectory.t[0]
     states = blank_states(scenario.car, len(t))
-    states.table[:] = np.column_stack([getattr(trajectory, name) for name in states.names])
+    for name, column in zip(states.names, states.table.T, strict=True):
+        column[:] = 0.0 if getattr(trajectory, name) is None else getattr(trajectory, name)
     turns = math.tau * round((start.theta - trajectory.theta[0]) / math.tau)
     poses = trajectory.poses - (*scenario.origin, -turns)
     first, (x, y, theta) = start - poses[0], goal - poses[-1]
@@ -99,6 +102,18 @@ def gears_of(speeds: Array) -> Indices:
 
 def _set_poses(states: Columns, poses: Array) -> None:
     states.x[:], states.y[:], states.theta[:] = poses.T
+
+
+def _set_hitches(scenario: Scenario, states: Columns, path: Path) -> None:
+    """Take the search's angles, as integrating them anew would be unstable in reverse.
+
+    For a path that has none, they change evenly from the start to the goal.
+    """
+    ends = (0.0, *scenario.start_hitches), (path.length, *scenario.goal_configuration[3:])
+    distances, *angles = np.array(path.hitches or ends).T
+    driven = np.append(0.0, np.cumsum(np.hypot(np.diff(states.x), np.diff(states.y))))
+    for name, column in zip(HITCHES, angles, strict=False):
+        getattr(states, name)[:] = np.interp(driven * path.length / driven[-1], distances, column)
 
 
 def _drive_phase(

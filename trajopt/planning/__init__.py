@@ -13,6 +13,7 @@ from trajopt.planning.planners.rrt import rrt, rrt_connect
 from trajopt.planning.planners.rrt_star import rrt_star
 from trajopt.planning.planners.textbook import geometric
 from trajopt.planning.space import Query, build_query
+from trajopt.planning.towing import towing_search
 from trajopt.planning.waypoints import through_waypoints
 from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario
@@ -38,9 +39,12 @@ def search(
 ) -> Search:
     """Run the planner that `settings` names. A failure is a `Search` without paths.
 
+    A vehicle with trailers has only one planner, which is a form of Hybrid A*.
     Until it has a path, the planner asks `is_impossible` now and then, and stops at a yes.
     """
     query = replace(build_query(scenario, cost, deadline), is_impossible=is_impossible)
+    if scenario.car.trailers:
+        return towing_search(query, settings)
     planner = PLANNERS[settings.planner]
     if planner is geometric and (scenario.waypoints or scenario.single_goal.speed):
         reason = "the textbook manoeuvre has no waypoints and ends at rest: use another planner"

@@ -51,6 +51,8 @@ def drive(
         NoPathFound: There is no plan to drive.
         ProblemError: An option is invalid, or the drive cannot be saved.
     """
+    if problem.vehicle.trailers:
+        raise ProblemError("vehicle.trailers: the simulator cannot drive trailers")
     if problem.scenario.goal.options[0].speed:
         raise ProblemError("goal.speed: a simulated drive ends at rest; set it to 0")
     settings = DriveOptions.for_car(problem.scenario.car, **options)
@@ -143,6 +145,8 @@ def _check_teachable(problem: Problem) -> None:
     scenario = problem.scenario
     if isinstance(scenario.goal, SlotChoice):
         raise ProblemError("goal.slot: a lesson needs one slot; give its number")
+    if scenario.car.trailers:
+        raise ProblemError("vehicle.trailers: the textbook manoeuvre is for a car with no trailer")
     for field in ("outline", "rear_steering_ratio"):
         if getattr(scenario.car, field):
             raise ProblemError(

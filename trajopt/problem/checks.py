@@ -1,12 +1,13 @@
 """Reasons to refuse a scenario before any search: ends that no trajectory could have."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Array, Pose
+from trajopt.core.geometry import Array, Pose, place
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
 from trajopt.problem.schema import MAX_EXTENT
@@ -69,16 +70,30 @@ def check_movers(scenario: Scenario) -> None:
     if scenario.movers:
         solids = tuple(mover.solid_at(0.0) for mover in scenario.movers)
         at_start = replace(scenario, solids=solids, boundary=None, movers=())
-        if fault := pose_fault(at_start, Surroundings(at_start), scenario.start):
+        if fault := pose_fault(at_start, Surroundings(at_start), scenario.start_configuration):
             raise ProblemError(
                 f"start: at time 0 the car {fault}. A moving obstacle stands at the first row of "
                 "its motion until that row's time"
             )
 
 
-def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Pose) -> str | None:
-    """Why the car cannot stand at `pose`, as the rest of a sentence about it."""
-    body = surroundings.body(scenario.to_local(pose))
+def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Sequence[float]) -> str | None:
+    """Why the car cannot stand at `pose`, as the rest of a sentence about it.
+
+    If the pose goes on with hitch angles, the trailers must fit too.
+    """
+    car, own = scenario.car, Pose(*pose[:3])
+    poses = car.body_poses((*scenario.to_local(own), *pose[3:]))[: len(pose) - 2]
+    for number, (body, at) in enumerate(zip(car.bodies, poses, strict=False)):
+        shape = shapely.Polygon(place(body.outline, at))
+        if fault := _body_fault(scenario, surroundings, shape, own):
+            return f"fits, but its trailer {number} {fault}" if number else fault
+    return None
+
+
+def _body_fault(
+    scenario: Scenario, surroundings: Surroundings, body: shapely.Polygon, pose: Pose
+) -> str | None:
     if surroundings.ground is not None and not surroundings.ground.covers(body):
         where = "partly outside" if surroundings.ground.intersects(body) else "outside"
         return f"is {where} the boundary, by {surroundings.depth(body, -1):.3g} m; move it inside"
@@ -107,14 +122,16 @@ def slot_fault(scenario: Scenario, surroundings: Surroundings, goal: SlotGoal) -
     car, slot, title = scenario.car, goal.slot, slot_title(goal.slot.name)
     if slot.occupied:
         return f"{title} is occupied; choose another, or free it in [car_park]"
-    length, width = car.length + 2 * goal.margin, car.width + 2 * goal.margin
+    size = goal.size(car)
+    length, width = (metres + 2 * goal.margin for metres in size)
+    held = "last trailer" if goal.first_body else "combination" if car.trailers else "car"
     if min(slot.length - length, slot.width - width) <= ROUNDING:
         return (
-            f"{title} is {slot.length:g} by {slot.width:g} m, and the car, {car.length:g} by "
-            f"{car.width:g} m, needs more than {length:g} by {width:g} m with a margin of "
+            f"{title} is {slot.length:g} by {slot.width:g} m, and the {held}, {size[0]:g} by "
+            f"{size[1]:g} m, needs more than {length:g} by {width:g} m with a margin of "
             f"{goal.margin:g} m; enlarge the slot, or lower goal.margin"
         )
-    if fault := pose_fault(scenario, surroundings, slot.centred(car)):
+    if fault := pose_fault(scenario, surroundings, (*goal.target(car), *goal.end_hitches(car))):
         return f"in the middle of {title}, the car {fault}"
     return None
 

@@ -10,37 +10,21 @@ import shapely
 from pydantic import AfterValidator, Field, model_validator
 
 from trajopt.core.geometry import Array
+from trajopt.core.trajectory import HITCHES
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import FieldError, Flag, Number
+from trajopt.problem.sizes import MAX_SIZE, MIN_LOCK_DEG, Overhang, Size, degrees
 from trajopt.problem.speeds import WithSpeeds
+from trajopt.problem.trailers import TrailerSheet
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.turning import lock_for_radius
 
-MAX_SIZE = 30  # m
 MAX_SPEED = 50  # m/s
-MIN_LOCK_DEG, MAX_LOCK_DEG = 2, 80
+MAX_LOCK_DEG = 80
 MAX_OUTLINE_POINTS = 100
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.01, 60  # s
 _FRAME = "measure from the middle of the rear axle, with x forward and y to the left"
 AGREEMENT = 0.005  # two forms of one figure may differ by this share, as data sheets round
-
-
-def _metres(size: float) -> float:
-    if size > MAX_SIZE:
-        raise ValueError(
-            f"{size:g} m is over the limit of {MAX_SIZE} m; "
-            f"give metres ({size:g} mm is {size / 1000:g})"
-        )
-    return size
-
-
-def _degrees(angle: float) -> float:
-    if angle < MIN_LOCK_DEG:
-        raise ValueError(
-            f"{angle:g} is below {MIN_LOCK_DEG}; give degrees, not radians "
-            f"({angle:g} rad is {math.degrees(angle):.4g} degrees)"
-        )
-    return angle
 
 
 def _road_wheel(angle: float) -> float:
@@ -69,17 +53,18 @@ def _share(ratio: float) -> float:
     return ratio
 
 
-Overhang: TypeAlias = Annotated[Number, Field(ge=0), AfterValidator(_metres)]
-Size: TypeAlias = Annotated[Number, Field(ge=0.01), AfterValidator(_metres)]
 Limit: TypeAlias = Annotated[Number, Field(ge=0.001, le=10_000)]
-Turn: TypeAlias = Annotated[Number, Field(gt=0, le=100_000), AfterValidator(_degrees)]
+Turn: TypeAlias = Annotated[Number, Field(gt=0, le=100_000), AfterValidator(degrees)]
 Reference: TypeAlias = Literal["rear-axle", "front-axle", "outer-front-wheel", "outer-front-corner"]
 
 
 class Vehicle(WithSpeeds):
     """Lengths in m, speeds in m/s, and so on; fields that end in `_deg` are in degrees."""
 
-    synonyms: ClassVar[Mapping[str, str]] = {"max_braking": "max_deceleration"}
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "max_braking": "max_deceleration",
+        "trailer": "trailers",
+    }
 
     wheelbase: Size
     length: Size | None = None
@@ -107,6 +92,7 @@ class Vehicle(WithSpeeds):
     max_lateral_acceleration: Limit | None = None
     steer_at_standstill: Flag = True
     gear_change_time: Annotated[Number, Field(ge=0), AfterValidator(_pause)] = 0.0
+    trailers: Annotated[tuple[TrailerSheet, ...], Field(max_length=len(HITCHES))] = ()
 
     @model_validator(mode="after")
     def _resolves(self) -> Self:
@@ -140,6 +126,7 @@ class Vehicle(WithSpeeds):
             track=self.track,
             outline=None if outline is None else tuple(map(tuple, outline.tolist())),
             rear_steering_ratio=self.rear_steering_ratio,
+            trailers=tuple(sheet.trailer for sheet in self.trailers),
         )
         return replace(car, max_steering=math.radians(self._lock_deg(car)))
 

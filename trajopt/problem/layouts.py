@@ -76,6 +76,8 @@ class Layout(Schema):
             y = min(y, self._depth + (0.5 + PASSING_GAP) * car.width)
         elif self.nose_first:
             x -= self._run_out
+        if x > 0:  # the trailers too begin past the slot
+            x += car.overall_length - car.length
         return Pose(x, self._mirror * y, 0.0)
 
     def solids(self, car: Car, start: Pose) -> tuple[Solid, ...]:
@@ -122,8 +124,9 @@ class Layout(Schema):
         """By default there is room to swing in from either side, and to shunt at the start."""
         if self.aisle_length is not None:
             return self.aisle_length / 2
-        swing = 1.5 * car.length + max(car.turning_radius, car.length)
-        return max(max(self._pitch / 2, self._run_out) + swing, abs(start.x) + 1.5 * car.length)
+        length = car.overall_length
+        swing = 1.5 * length + max(car.turning_radius, length)
+        return max(max(self._pitch / 2, self._run_out) + swing, abs(start.x) + 1.5 * length)
 
     @property
     def _mirror(self) -> int:

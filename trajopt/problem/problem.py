@@ -19,9 +19,11 @@ from trajopt.problem.resolve import Description, resolve
 from trajopt.problem.schema import FieldError, Schema, suggest
 from trajopt.problem.settings import Settings
 from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
+from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
 
 MAX_WEIGHT = 1e9
+TOWING_PLANNER = "hybrid-astar"
 TIME_SHARE = 0.01  # of the largest weight: the price on time in a table that names none
 
 _TABLES: dict[str, type[Schema]] = {
@@ -80,8 +82,31 @@ class Problem(Settings, Description):
             homes = {field: name for name, table in _TABLES.items() for field in table.model_fields}
             homes |= dict.fromkeys(["include", "map", *cls.model_fields], "")
             raise ProblemError(explain(error, homes, (*OBSTACLE_KINDS, *GOAL_FORMS))) from None
+        if problem.vehicle.trailers:
+            if "planner" not in problem.model_fields_set:
+                problem = validate({**problem._values(), "planner": TOWING_PLANNER})
+            problem._check_towing()
         _ = problem.scenario
         return problem
+
+    def _check_towing(self) -> None:
+        """Refuse what cannot serve a vehicle with trailers."""
+        if self.planner != TOWING_PLANNER:
+            raise ProblemError(
+                f"planner: {self.planner} cannot steer trailers; "
+                f'leave it out, or write planner = "{TOWING_PLANNER}"'
+            )
+        if not self.optimize:
+            raise ProblemError(
+                "optimize: with trailers, the search's path is too rough to drive; leave this out"
+            )
+        if self.scenario.movers:
+            raise ProblemError(f"{self.scenario.movers[0].name}: a motion cannot go with trailers")
+        goal = self.scenario.goal
+        if isinstance(goal, SlotChoice) and any(option.first_body for option in goal.options):
+            raise ProblemError(
+                'goal.slot: with holds = "last-trailer", give the number of one slot'
+            )
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -109,6 +134,8 @@ class Problem(Settings, Description):
     def to_data(self) -> dict[str, Any]:
         """Plain data for TOML or JSON. Only defaults that follow other fields are left out."""
         data = self.model_dump(mode="json", exclude_none=True)
+        if not self.vehicle.trailers:
+            del data["vehicle"]["trailers"]
         return {field: value for field, value in data.items() if value != []}
 
     @classmethod

@@ -18,6 +18,7 @@ from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, movers_of, parked
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
 from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
+from trajopt.problem.trailers import hitches_of
 from trajopt.problem.units import UnitName
 from trajopt.problem.waypoints import MAX_WAYPOINTS, Via
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
@@ -81,7 +82,8 @@ def resolve(scene: Description) -> Scenario:
     hint = "Its x and y are those of the middle of the rear axle"
     if scene.layout:
         hint += ", and the aisle lies between y = {:.4g} and {:.4g}".format(*scene.layout.aisle)
-    ends = {"start": scenario.start} | ({} if scenario.goal.slots else {"goal": scenario.goal_pose})
+    ends = {"start": scenario.start_configuration}
+    ends |= {} if scenario.goal.slots else {"goal": scenario.goal_configuration}
     for field, end in ends.items():
         if fault := checks.pose_fault(scenario, surroundings, end):
             raise ProblemError(f"{field}: the car {fault}. {hint}")
@@ -142,6 +144,7 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         start_steering=math.radians(scene.start.steering_deg),
         start_acceleration=scene.start.acceleration,
         start_slot=own_slot,
+        start_hitches=hitches_of("start", scene.start.hitch_deg, car),
         waypoints=tuple(via.waypoint(f"waypoints.{n}") for n, via in enumerate(scene.waypoints)),
         max_gear_changes=scene.max_gear_changes,
         slots=slots,
@@ -173,8 +176,8 @@ def _start(scene: Description, park: CarPark, slots: tuple[Slot, ...]) -> tuple[
         slot = replace(found[0], occupied=False)
     else:
         raise ProblemError(f"start.slot: {park.lacks(start.slot)}")
-    facing = replace(slot, heading=start.pose(slot.centred(car)).theta)
-    pose = start.pose(facing.centred(car))
+    facing = replace(slot, heading=start.pose(slot.holding(car)).theta)
+    pose = start.pose(facing.holding(car))
     if not shapely.intersects_xy(shapely.Polygon(slot.corners), pose.x, pose.y):
         raise ProblemError(
             f"start.slot: start.x and start.y put the rear axle outside "
@@ -196,13 +199,13 @@ def _target_slot(scene: Description, park: CarPark) -> int | None:
 
 
 def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | SlotChoice:
-    goal = scene.goal
+    goal, car = scene.goal, scene.vehicle.car
     if isinstance(goal, GoalPose):
-        return goal.aimed()
+        return goal.aimed(car)
     if scene.layout:
         if goal.slot is not None:
             raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")
-        return goal.aimed_at(slots[0])
+        return goal.aimed_at(slots[0], car)
     if scene.car_park is None or not slots:
         raise ProblemError(
             "goal: needs x, y and heading_deg, or else a slot from a [layout] or [[car_park.rows]]"
@@ -211,13 +214,13 @@ def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | S
         raise ProblemError(f'goal.slot: missing; give a number, a list of them or "{ANY_SLOT}"')
     if isinstance(goal.slot, str):
         free = (slot for slot in slots if not slot.occupied and slot.name != str(scene.start.slot))
-        return SlotChoice(tuple(map(goal.aimed_at, free)))
+        return SlotChoice(tuple(goal.aimed_at(slot, car) for slot in free))
     numbered = {int(slot.name): slot for slot in slots}
     options = []
     for number in dict.fromkeys([goal.slot] if isinstance(goal.slot, int) else goal.slot):
         if number not in numbered:
             raise ProblemError(f"goal.slot: {scene.car_park.lacks(number)}")
-        options.append(goal.aimed_at(numbered[number]))
+        options.append(goal.aimed_at(numbered[number], car))
     return options[0] if isinstance(goal.slot, int) else SlotChoice(tuple(options))
 
 

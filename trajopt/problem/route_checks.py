@@ -17,7 +17,8 @@ ROUNDING = 1e-6  # of a limit; a state taken from a solution may pass it by this
 def with_clear_aim(scenario: Scenario, around: Surroundings, goal: PoseGoal) -> PoseGoal:
     """If the goal's own pose is blocked, aim at a clear one within its tolerances."""
     poses = goal.sample_poses(scenario.car, 1.0)
-    clear = next((pose for pose in poses if not pose_fault(scenario, around, pose)), goal.pose)
+    fitting = (pose for pose in poses if not pose_fault(scenario, around, (*pose, *goal.hitches)))
+    clear = next(fitting, goal.pose)
     return goal if clear == goal.pose else replace(goal, aim=clear)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Annotated, Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
@@ -12,7 +12,9 @@ from trajopt.errors import ProblemError
 from trajopt.problem.polygons import direction
 from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
 from trajopt.problem.speeds import WithSpeeds
+from trajopt.problem.trailers import HitchAngles, hitches_of
 from trajopt.scene.goals import PoseGoal, Slot, SlotGoal
+from trajopt.vehicles.car import Car
 
 ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")
@@ -53,6 +55,7 @@ class Start(WithSpeeds):
     speed: Number = 0.0
     steering_deg: Number = 0.0
     acceleration: Number | None = None
+    hitch_deg: HitchAngles | None = None
     slot: Annotated[bool | int | None, BeforeValidator(_start_slot)] = None
 
     def pose(self, default: Pose | None) -> Pose:
@@ -86,6 +89,7 @@ class GoalPose(WithSpeeds):
     speed: Number = 0.0
     position_tolerance: Distance = 0.0
     heading_tolerance_deg: Annotated[Number, Field(ge=0, le=180)] = 0.0
+    hitch_deg: HitchAngles | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -101,9 +105,10 @@ class GoalPose(WithSpeeds):
     def pose(self) -> Pose:
         return Pose(self.x, self.y, direction(self.heading_deg))
 
-    def aimed(self) -> PoseGoal:
+    def aimed(self, car: Car) -> PoseGoal:
         play = math.radians(self.heading_tolerance_deg)
-        return PoseGoal(self.pose, play, self.position_tolerance, self.speed)
+        hitches = hitches_of("goal", self.hitch_deg, car)
+        return PoseGoal(self.pose, play, self.position_tolerance, self.speed, hitches=hitches)
 
 
 def _slots(value: object) -> object:
@@ -131,19 +136,24 @@ class GoalSlot(Schema):
     margin: Distance = 0.1
     heading_tolerance_deg: Annotated[Number, Field(ge=0, le=45)] = 1.0
     centred: Flag = False
+    holds: Literal["all", "last-trailer"] | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _no_pose_fields(cls, data: Any) -> Any:
-        for field in ("speed", "position_tolerance"):
+        for field in ("speed", "position_tolerance", "hitch_deg"):
             if isinstance(data, Mapping) and field in data:
                 raise FieldError(
                     field, "is for a pose; give x, y and heading_deg in place of a slot"
                 )
         return data
 
-    def aimed_at(self, slot: Slot) -> SlotGoal:
-        return SlotGoal(slot, self.margin, math.radians(self.heading_tolerance_deg), self.centred)
+    def aimed_at(self, slot: Slot, car: Car) -> SlotGoal:
+        first = len(car.trailers) if self.holds == "last-trailer" else 0
+        if self.holds == "last-trailer" and not first:
+            raise ProblemError('goal.holds: "last-trailer" needs [[vehicle.trailers]]')
+        play = math.radians(self.heading_tolerance_deg)
+        return SlotGoal(slot, self.margin, play, self.centred, first)
 
 
 def _form(goal: object) -> str:

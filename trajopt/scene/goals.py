@@ -41,6 +41,12 @@ class Slot:
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         return Pose(self.x - back * cos, self.y - back * sin, self.heading)
 
+    def holding(self, car: Car, first: int = 0) -> Pose:
+        """The pose that centres the bodies from number `first` on, with the trailers straight."""
+        back, front, _ = car.extent(first)
+        x, y = place([(-(back + front) / 2, 0)], (self.x, self.y, self.heading))[0].tolist()
+        return Pose(x, y, self.heading) if car.trailers else self.centred(car)
+
     def shifted(self, x: float, y: float) -> "Slot":
         return replace(self, x=self.x + x, y=self.y + y)
 
@@ -50,7 +56,7 @@ class PoseGoal:
     """End with the rear axle at `pose`, within the tolerances, and at `speed`.
 
     A `heading_tolerance` of π frees the heading. If `pose` is blocked, `aim` is a clear pose
-    within the tolerances.
+    within the tolerances. `hitches` are the angles at the end; any that are left out are 0.
     """
 
     pose: Pose
@@ -58,6 +64,7 @@ class PoseGoal:
     position_tolerance: float = 0.0
     speed: float = 0.0
     aim: Pose | None = None
+    hitches: tuple[float, ...] = ()
 
     @property
     def options(self) -> tuple["PoseGoal"]:
@@ -75,6 +82,10 @@ class PoseGoal:
     def target(self, car: Car) -> Pose:
         """The pose in the middle of the goal, or else a clear one near it."""
         return self.aim or self.pose
+
+    def end_hitches(self, car: Car) -> tuple[float, ...]:
+        """The hitch angles at the `target`."""
+        return self.hitches or (0.0,) * len(car.trailers)
 
     def holds(self, x: Any, y: Any, theta: Any) -> Any:
         """Whether a pose, or each of many, is within the tolerances."""
@@ -114,12 +125,17 @@ class Waypoint:
 
 @dataclass(frozen=True)
 class SlotGoal:
-    """End with the whole body inside `slot` by `margin`, and on its centre if `centred`."""
+    """End with the whole body inside `slot` by `margin`, and on its centre if `centred`.
+
+    With trailers, that holds for each body from number `first_body` on, and so does the tolerance
+    on the heading. If `centred`, all the trailers also end straight.
+    """
 
     slot: Slot
     margin: float
     heading_tolerance: float
     centred: bool = False
+    first_body: int = 0
 
     @property
     def speed(self) -> float:
@@ -138,14 +154,22 @@ class SlotGoal:
         return self.slot.x, self.slot.y
 
     def target(self, car: Car) -> Pose:
-        return self.slot.centred(car)
+        return self.slot.holding(car, self.first_body)
+
+    def end_hitches(self, car: Car) -> tuple[float, ...]:
+        return (0.0,) * len(car.trailers)
+
+    def size(self, car: Car) -> tuple[float, float]:
+        """The length and the width of what must be in the slot."""
+        back, front, width = car.extent(self.first_body)
+        return (front - back, width) if car.trailers else (car.length, car.width)
 
     def sample_poses(self, car: Car, side: float) -> list[Pose]:
         """The middle of the slot, then poses at its ends and sides."""
         middle, slot = self.target(car), self.slot
         if self.centred:
             return [middle]
-        room = np.array([slot.length - car.length, slot.width - car.width]) / 2 - self.margin
+        room = np.subtract((slot.length, slot.width), self.size(car)) / 2 - self.margin
         ways = [(along, side * across) for along in (0, -1, 1) for across in (0, -1, 1)]
         return [Pose(x, y, middle.theta) for x, y in place(INSIDE * room * ways, middle).tolist()]
 

@@ -110,6 +110,7 @@ class Scenario:
     start_steering: float = 0.0
     start_acceleration: float | None = None
     start_slot: Slot | None = None
+    start_hitches: tuple[float, ...] = ()
     waypoints: tuple[Waypoint, ...] = ()
     max_gear_changes: int | None = None
     slots: tuple[Slot, ...] = ()
@@ -178,6 +179,16 @@ class Scenario:
     def goal_pose(self) -> Pose:
         """The goal's pose, or the centred pose in its slot."""
         return self.single_goal.target(self.car)
+
+    @property
+    def start_configuration(self) -> tuple[float, ...]:
+        """The start's pose, and then a hitch angle for each trailer."""
+        return *self.start, *self.start_hitches
+
+    @property
+    def goal_configuration(self) -> tuple[float, ...]:
+        """The `goal_pose`, and then a hitch angle for each trailer."""
+        return *self.goal_pose, *self.single_goal.end_hitches(self.car)
 
     @property
     def start_centres(self) -> list[tuple[float, float]]:

@@ -60,7 +60,9 @@ def region(
             "goal.slot: a region is of one slot. Name it, as with --set goal.slot=10."
         )
     if field := unmappable(problem):
-        raise ProblemError(f"{field}: a region shows where the car can park from; leave this out")
+        raise ProblemError(
+            f"{field}: a region shows where a plain car can park from; leave this out"
+        )
     if by not in MEASURES:
         raise ProblemError(f"by: must be {' or '.join(MEASURES)}, not {by!r}")
     check_count(cells, "cells", least=4)
@@ -146,6 +148,7 @@ def unmappable(problem: Problem) -> str | None:
     """Name the field, if any, that makes the trip more than going straight to the goal to stop."""
     scenario = problem.scenario
     fields = {
+        "vehicle.trailers": scenario.car.trailers,
         "waypoints": scenario.waypoints,
         "start.slot": scenario.start_slot,
         "goal.speed": scenario.goal.options[0].speed,

@@ -6,7 +6,7 @@ v tan δr, and the body turns at θ' = v (tan δ − tan δr) / L.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,6 +15,16 @@ from trajopt.vehicles.model import POSE, BodyMotion, Channel, Twist, simpson
 
 _NUDGE = 1e-6  # rad, for a central difference
 _NEWTON_STEPS = 8
+
+
+class Steered(Protocol):
+    """A bicycle, or a model that has one in front."""
+
+    @property
+    def wheelbase(self) -> float: ...
+
+    @property
+    def rear_steering_ratio(self) -> float: ...
 
 
 class Bicycle(NamedTuple):
@@ -59,26 +69,26 @@ class Bicycle(NamedTuple):
 
 
 @jitable
-def bicycle_twist(bicycle: Bicycle, v: Any, delta: Any, xp: Any) -> Twist:
+def bicycle_twist(bicycle: Steered, v: Any, delta: Any, xp: Any) -> Twist:
     """The model's equations. Everything else in the solver follows from this function."""
     rear = -xp.tan(bicycle.rear_steering_ratio * delta)
     return Twist(v, v * rear, v * (xp.tan(delta) - rear) / bicycle.wheelbase)
 
 
 @jitable
-def curvature(bicycle: Bicycle, delta: Any) -> Any:
+def curvature(bicycle: Steered, delta: Any) -> Any:
     """The change of heading (rad) for each metre driven forward, at this steering angle."""
     return bicycle_twist(bicycle, 1.0, delta, np).yaw
 
 
 @jitable
-def curvature_slope(bicycle: Bicycle, delta: Any) -> Any:
+def curvature_slope(bicycle: Steered, delta: Any) -> Any:
     """The derivative of `curvature` by the steering angle."""
     return (curvature(bicycle, delta + _NUDGE) - curvature(bicycle, delta - _NUDGE)) / (2 * _NUDGE)
 
 
 @jitable
-def steering_for(bicycle: Bicycle, wanted: Any) -> Any:
+def steering_for(bicycle: Steered, wanted: Any) -> Any:
     """The steering angle that gives the `wanted` curvature: the inverse of `curvature`."""
     delta = np.arctan(wanted * bicycle.wheelbase)  # exact without rear steering
     for _ in range(_NEWTON_STEPS if bicycle.rear_steering_ratio else 0):
@@ -87,7 +97,7 @@ def steering_for(bicycle: Bicycle, wanted: Any) -> Any:
 
 
 @jitable
-def pivot(bicycle: Bicycle, delta: float) -> float:
+def pivot(bicycle: Steered, delta: float) -> float:
     """How far ahead of the rear axle (m) the point is that does not move sideways.
 
     The centre of the turn is level with it. Without rear steering it is the rear axle itself.

@@ -10,10 +10,13 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.core.path import Path
 from trajopt.vehicles.bicycle import Bicycle, curvature, pivot, steering_for
 from trajopt.vehicles.body import Body
+from trajopt.vehicles.model import states_of
+from trajopt.vehicles.train import Trailer, Train
 
 CREEP_SHARE = 0.05
 
@@ -24,6 +27,7 @@ class Car:
 
     The body is the rectangle of the overhangs and the width, unless there is an `outline`: a simple
     polygon, anticlockwise, about the rear axle's midpoint. Then that rectangle just holds it.
+    Sizes, poses and limits are those of the car itself, without any `trailers`.
     """
 
     wheelbase: float
@@ -44,16 +48,49 @@ class Car:
     outline: tuple[tuple[float, float], ...] | None = None
     rear_steering_ratio: float = 0.0
     gear_change_time: float = 0.0
+    trailers: tuple[Trailer, ...] = ()
 
     @cached_property
-    def model(self) -> Bicycle:
-        """How the vehicle moves."""
+    def bicycle(self) -> Bicycle:
+        """How the car itself moves."""
         return Bicycle(float(self.wheelbase), float(self.rear_steering_ratio))
+
+    @cached_property
+    def model(self) -> Bicycle | Train:
+        """How the whole vehicle moves."""
+        return Train(self.bicycle, self.trailers) if self.trailers else self.bicycle
 
     @cached_property
     def bodies(self) -> tuple[Body, ...]:
         """The shapes that must keep clear, in the order of the model's `body_motions`."""
-        return (Body(self.corners if self.outline is None else np.array(self.outline, float)),)
+        own = self.corners if self.outline is None else np.array(self.outline, float)
+        return Body(own), *(Body(trailer.corners) for trailer in self.trailers)
+
+    def body_poses(self, configurations: ArrayLike) -> list[Array]:
+        """x, y and θ (..., 3) of each body, at one configuration (k,) or many (n, k).
+
+        A configuration is a pose and then the hitch angles. Those that are left out are 0.
+        """
+        names = tuple(state.name for state in states_of(self.model))
+        given = np.asarray(configurations, float)
+        states = np.zeros((*given.shape[:-1], len(names)))
+        states[..., : given.shape[-1]] = given
+        motions = self.model.body_motions(Columns(names, states), np)
+        return [np.stack([motion.x, motion.y, motion.theta], axis=-1) for motion in motions]
+
+    def extent(self, first: int = 0) -> tuple[float, float, float]:
+        """The back, front and width (m) of the bodies from number `first` on, in a straight line.
+
+        The back and the front are measured forward from the car's rear axle.
+        """
+        placed = zip(self.bodies, self.body_poses((0, 0, 0)), strict=True)
+        x, y = np.vstack([place(body.outline, pose) for body, pose in placed][first:]).T
+        return float(x.min()), float(x.max()), 2 * float(np.abs(y).max())
+
+    @cached_property
+    def overall_length(self) -> float:
+        """With the trailers in a straight line."""
+        return float(np.ptp(self.extent()[:2])) if self.trailers else self.length
 
     def curvature(self, delta: Any) -> Any:
         """The change of heading for each metre driven forward (1/m), at a steering angle (rad)."""

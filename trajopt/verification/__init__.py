@@ -13,10 +13,19 @@ import numpy as np
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check, Verdict
 from trajopt.scene.scenario import Scenario
-from trajopt.verification import collisions, ends, limits, own, sampling, traffic, waypoints
+from trajopt.verification import (
+    collisions,
+    ends,
+    hitches,
+    limits,
+    own,
+    sampling,
+    traffic,
+    waypoints,
+)
 from trajopt.verification.approach import Approach
 from trajopt.verification.clearance import clearance_over_time, find_approach, is_empty
-from trajopt.verification.collisions import Approaches, approach_of_poses
+from trajopt.verification.collisions import Approaches, approach_of_poses, approach_of_rows
 from trajopt.verification.ends import reached_goal
 from trajopt.verification.evidence import Evidence, Quality
 
@@ -51,6 +60,7 @@ CHECKS = (
     Rule(limits.pause_checks, Quality.SOME_ROWS),
     Rule(limits.cornering_checks, Quality.DRIVABLE),
     Rule(limits.standstill_checks, Quality.DRIVABLE),
+    Rule(hitches.limit_checks, Quality.DRIVABLE),
     Rule(traffic.zone_checks, Quality.DRIVABLE),
     Rule(traffic.lane_checks, Quality.DRIVABLE),
     Rule(own.own_checks, Quality.DRIVABLE),
@@ -61,6 +71,7 @@ CHECKS = (
     Rule(sampling.spacing_checks, Quality.SOME_ROWS),
     Rule(sampling.column_checks, Quality.ALL_ROWS),
     Rule(sampling.model_checks, Quality.DRIVABLE),
+    Rule(hitches.model_checks, Quality.DRIVABLE),
 )
 
 TOPICS = {  # the groups in which failures are shown, each with words from its checks' names
@@ -110,4 +121,4 @@ def find_approaches(scenario: Scenario, trajectory: Trajectory) -> Approaches:
     found = collisions.deciding_approaches(Evidence(scenario, trajectory))
     if found.driven is None:
         return found
-    return replace(found, listed=approach_of_poses(scenario, trajectory.t, trajectory.poses))
+    return replace(found, listed=approach_of_rows(scenario, trajectory))

@@ -16,6 +16,7 @@ from trajopt.verification.proof import MAX_EVALUATIONS, Least
 class Approach:
     """The least clearance, or the first contact, in the problem's coordinates.
 
+    `pose` is that of the nearest body, which may be a trailer.
     `name` is the solid's. Unless `proved`, the proof ran out of steps before it covered the motion.
     """
 

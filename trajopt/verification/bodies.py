@@ -8,8 +8,9 @@ import shapely
 from numpy.typing import NDArray
 
 from trajopt.vehicles.car import Car
-from trajopt.verification.model import Bounds, Model, Pieces, bounds
+from trajopt.verification.model import Bounds, Cubics, Model, Pieces, bounds
 from trajopt.verification.plane import Array, Points, pairs
+from trajopt.verification.trailers import cubic_bounds, trailer_motions
 
 SIDE = np.dtype([("corner", complex), ("direction", complex), ("length", float)])
 
@@ -28,12 +29,16 @@ class Part(NamedTuple):
 
 
 class Sweep(NamedTuple):
-    """The motion of one body. `travel` (n,) bounds how far any point has come at each piece."""
+    """The motion of one body. `travel` (n,) bounds how far any point has come at each piece.
+
+    A trailer moves along its `cubics`; the car, which has none, by the `model`.
+    """
 
     model: Model
     pieces: Pieces
     bounds: Bounds
     travel: Array
+    cubics: Cubics | None
 
 
 class MovingBody(NamedTuple):
@@ -47,19 +52,45 @@ def outline(car: Car) -> Points:
     """Give the vertices of the car's body (m), about the midpoint of its rear axle."""
     if car.outline is not None:
         return np.array([complex(x, y) for x, y in car.outline])
-    back, front, left = -car.rear_overhang, car.wheelbase + car.front_overhang, 0.5j * car.width
+    return _rectangle(-car.rear_overhang, car.wheelbase + car.front_overhang, car.width)
+
+
+def outlines(car: Car) -> list[Points]:
+    """Give the vertices of the car's body and of each trailer's, each about its own axle."""
+    towed = [
+        _rectangle(-one.rear_overhang, one.wheelbase + one.front_overhang, one.width)
+        for one in car.trailers
+    ]
+    return [outline(car), *towed]
+
+
+def _rectangle(back: float, front: float, width: float) -> Points:
+    left = 0.5j * width
     return np.array([back - left, front - left, front + left, back + left])
 
 
 def moving_bodies(car: Car, pieces: Pieces) -> list[MovingBody]:
     """List the bodies that must keep clear while the car drives `pieces`."""
-    model, parts = Model.of(car), _convex_parts(tuple(outline(car).tolist()))
-    most, reach = bounds(model, pieces), max(part.reach for part in parts)
+    model = Model.of(car)
+    motions: list[tuple[Pieces, Cubics | None]] = [(pieces, None)]
+    if car.trailers:
+        motions += [(own, cubics) for own, cubics, _ in trailer_motions(car, pieces)]
+    return [
+        _moving(_convex_parts(tuple(shape.tolist())), model, own._replace(hitches=None), cubics)
+        for shape, (own, cubics) in zip(outlines(car), motions, strict=True)
+    ]
+
+
+def _moving(
+    parts: tuple[Part, ...], model: Model, pieces: Pieces, cubics: Cubics | None
+) -> MovingBody:
+    most = bounds(model, pieces) if cubics is None else cubic_bounds(cubics)
+    reach = max(part.reach for part in parts)
     # A listed pose may lie a little off the end of the motion before it; that counts as travel.
     shift = abs(pieces.position0[1:] - pieces.position1[:-1])
     twist = abs(np.exp(1j * pieces.heading0[1:]) - np.exp(1j * pieces.heading1[:-1]))
     steps = most.length[:-1] + shift + reach * (most.turn[:-1] + twist)
-    return [MovingBody(parts, Sweep(model, pieces, most, np.cumsum(np.append(0, steps))))]
+    return MovingBody(parts, Sweep(model, pieces, most, np.cumsum(np.append(0, steps)), cubics))
 
 
 @lru_cache(maxsize=32)

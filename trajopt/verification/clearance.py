@@ -12,7 +12,7 @@ from trajopt.scene.scenario import Scenario, Solid
 from trajopt.verification.approach import Approach, approach_at, nearest
 from trajopt.verification.bodies import MovingBody, Part, Sweep, moving_bodies
 from trajopt.verification.distance import Edges, edge_at, lower_distances
-from trajopt.verification.model import Pieces, pose_within
+from trajopt.verification.model import Pieces, body_pose
 from trajopt.verification.movers import mover_approach, mover_distances
 from trajopt.verification.plane import Array, Indices, local, pairs
 from trajopt.verification.proof import MAX_EVALUATIONS, Demand, Least, least_distance
@@ -98,7 +98,8 @@ def _has_solids(scenario: Scenario) -> bool:
 
 def clearance_over_time(scenario: Scenario, trajectory: Trajectory) -> Array:
     """Give the clearance (m) at each row: 0 in contact, and infinite in an empty scene."""
-    rows = standing(trajectory.t, trajectory.poses, scenario.start)
+    placed = trajectory.configurations(len(scenario.car.trailers))
+    rows = standing(trajectory.t, placed, scenario.start)
     least = mover_distances(scenario, rows)
     if _has_solids(scenario):
         around = _solid_edges(scenario)
@@ -143,7 +144,7 @@ def _describe(
     """Work out the time, the pose and the nearest points of `least`."""
     pieces = sweep.pieces
     k = min(int(least.when), len(pieces.time) - 1)
-    position, heading = pose_within(sweep.model, pieces, k, least.when - k)
+    position, heading = body_pose(sweep.model, pieces, sweep.cubics, k, least.when - k)
     time = float(pieces.time[k] + (least.when - k) * pieces.duration[k])
     edge, name = edge_at(around.edges, least.edge), around.solids[around.owner[least.edge]].name
     return approach_at(scenario, part, position, heading, edge, least, time, name)

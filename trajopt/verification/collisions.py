@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.verification.approach import Approach
@@ -37,6 +38,7 @@ class Approaches:
 def approach_of_poses(scenario: Scenario, times: Array, poses: Array) -> Approach | None:
     """Find the least clearance of `poses` (n, 3), which the car has at `times` (s).
 
+    With trailers, each pose goes on with the hitch angles.
     Poses that are not numbers are left out. Gives `None` if none is left, or the scene is empty.
     """
     usable = (abs(poses) <= LARGEST_NUMBER).all(axis=1)
@@ -45,13 +47,18 @@ def approach_of_poses(scenario: Scenario, times: Array, poses: Array) -> Approac
     return find_approach(scenario, standing(times[usable], poses[usable], scenario.start))
 
 
+def approach_of_rows(scenario: Scenario, rows: Trajectory) -> Approach | None:
+    """Do as `approach_of_poses` does, for a trajectory's rows."""
+    return approach_of_poses(scenario, rows.t, rows.configurations(len(scenario.car.trailers)))
+
+
 def deciding_approaches(evidence: Evidence) -> Approaches:
     """Find the approaches that decide the verdict. The driven motion includes the listed poses."""
     scenario, listed = evidence.scenario, evidence.listed
     if is_empty(scenario) or not evidence.is_table:
         return Approaches()
     if evidence.quality < Quality.DRIVABLE:
-        return Approaches(listed=approach_of_poses(scenario, listed.t, listed.poses))
+        return Approaches(listed=approach_of_rows(scenario, listed))
     return Approaches(
         driven=find_approach(scenario, evidence.motion.pieces),
         open_loop=find_approach(scenario, _open_loop(evidence)),
@@ -96,7 +103,7 @@ def _nearest_to_its_limit(
     for part in parts if evidence.is_table else ():
         if evidence.quality >= Quality.DRIVABLE:
             found.append((find_approach(part, evidence.motion.pieces), part.clearance))
-        elif listed := approach_of_poses(part, evidence.listed.t, evidence.listed.poses):
+        elif listed := approach_of_rows(part, evidence.listed):
             found.append((listed, part.clearance))
     if not found:
         return None, 0.0

@@ -9,7 +9,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
 from trajopt.scene.goals import PoseGoal, SingleGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
-from trajopt.verification.bodies import outline
+from trajopt.verification.bodies import outlines
 from trajopt.verification.evidence import Evidence
 from trajopt.verification.plane import angle_between
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, at_most
@@ -25,6 +25,7 @@ def start_checks(evidence: Evidence) -> list[Check]:
     checks = [
         *clock,
         *_pose_checks("start", evidence, PoseGoal(scenario.start), row=0),
+        *_hitch_checks("start", evidence, scenario.start_hitches, row=0),
         at_most("start speed", abs(speed), time, evidence.tolerances.speed, "m/s"),
         at_most("start steering", abs(steering), time, ANGLE, "rad"),
     ]
@@ -78,26 +79,44 @@ def _pose_checks(end: str, evidence: Evidence, area: PoseGoal, row: int) -> list
 
 
 def _pose_goal_checks(evidence: Evidence, goal: PoseGoal) -> list[Check]:
-    return _pose_checks("goal", evidence, goal, row=-1)
+    hitches = _hitch_checks("goal", evidence, goal.hitches, row=-1)
+    return _pose_checks("goal", evidence, goal, row=-1) + hitches
+
+
+def _hitch_checks(end: str, evidence: Evidence, wanted: tuple[float, ...], row: int) -> list[Check]:
+    """Angles that `wanted` leaves out are 0."""
+    if not len(evidence.links):
+        return []
+    listed = evidence.ends.configurations(len(evidence.links))[row, 3:]
+    off = abs(listed - (wanted or 0.0)).max()
+    return [at_most(f"{end} hitch angle", off, evidence.ends.t[row], ANGLE, "rad")]
 
 
 def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:
-    """Check the last pose in the slot's axes. A slot is convex, so the body's vertices decide."""
+    """Check the last pose in the slot's axes. A slot is convex, so the bodies' vertices decide."""
     slot, rows, tolerances = goal.slot, evidence.ends, evidence.tolerances
-    axle = complex(rows.x[-1] - slot.x, rows.y[-1] - slot.y) * np.exp(-1j * slot.heading)
-    turned, time = float(angle_between(slot.heading, rows.theta[-1])), float(rows.t[-1])
-    body, facing = outline(evidence.car), np.exp(1j * turned)
-    placed = axle + body * facing
+    x, y, theta, *hitches = rows.configurations(len(evidence.links))[-1]
+    axles = [complex(x - slot.x, y - slot.y) * np.exp(-1j * slot.heading)]
+    turns, time = [float(angle_between(slot.heading, theta))], float(rows.t[-1])
+    for (offset, length), hitch in zip(evidence.links, hitches, strict=True):
+        turns.append(turns[-1] - hitch)
+        axles.append(axles[-1] - offset * np.exp(1j * turns[-2]) - length * np.exp(1j * turns[-1]))
+    bodies = list(zip(outlines(evidence.car), axles, turns, strict=True))[goal.first_body :]
+    placed = np.concatenate([axle + body * np.exp(1j * turn) for body, axle, turn in bodies])
+    turned = float(np.abs(turns[goal.first_body :]).max())
     margin = float(np.min([slot.length / 2 - abs(placed.real), slot.width / 2 - abs(placed.imag)]))
     inside = margin >= goal.margin - tolerances.slot_margin
-    aligned = abs(turned) <= goal.heading_tolerance + ANGLE
+    aligned = turned <= goal.heading_tolerance + ANGLE
     checks = [
         Check("slot margin", inside, margin, goal.margin, "m", time),
-        Check("slot heading", aligned, abs(turned), goal.heading_tolerance, "rad", time),
+        Check("slot heading", aligned, turned, goal.heading_tolerance, "rad", time),
     ]
     if goal.centred:
-        middle = axle + (body.real.min() + body.real.max()) / 2 * facing
+        axle, facing = bodies[0][1], np.exp(1j * bodies[0][2])
+        along = ((placed - axle) / facing).real
+        middle = axle + (along.min() + along.max()) / 2 * facing
         checks.append(at_most("slot centre", abs(middle), time, tolerances.position, "m"))
+        checks += _hitch_checks("goal", evidence, (), row=-1)
     return checks
 
 

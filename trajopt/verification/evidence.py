@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from trajopt.core.trajectory import Trajectory
+from trajopt.core.trajectory import HITCHES, Trajectory
 from trajopt.scene.scenario import Scenario
 from trajopt.verification.model import Model
 from trajopt.verification.plane import Array
 from trajopt.verification.replay import MAX_PIECES, Replay, piece_counts, replay
 from trajopt.verification.tolerances import LARGEST_NUMBER, Tolerances
+from trajopt.verification.trailers import links_of
 
 
 class Quality(IntEnum):
@@ -35,6 +36,8 @@ class Evidence:
         self.model, self.tolerances = Model.of(self.car), Tolerances.of(self.car)
         self._columns = {name: c for name, c in vars(listed).items() if c is not None}
         self.is_table = len(set(map(len, self._columns.values()))) == 1
+        self.links = links_of(self.car)
+        self.is_table &= self._columns.keys() >= set(HITCHES[: len(self.links)])
         self.sound: NDArray[np.bool_] = np.zeros(len(listed.t), dtype=bool)
         self._numbers = self.sound
         if self.is_table and len(listed.t) > 1:
@@ -53,7 +56,7 @@ class Evidence:
     @cached_property
     def steps(self) -> Array:
         """How many integration steps lead from each sound row to the next."""
-        return piece_counts(self.model, self.rows)
+        return piece_counts(self.model, self.rows, self.links)
 
     @cached_property
     def rows(self) -> Trajectory:
@@ -68,4 +71,4 @@ class Evidence:
     @cached_property
     def motion(self) -> Replay:
         """The motion at every instant, about the scenario's start."""
-        return replay(self.model, self.listed, self.steps, self.scenario.start)
+        return replay(self.model, self.listed, self.steps, self.scenario.start, self.links)

@@ -29,7 +29,8 @@ class Model(NamedTuple):
 class Pieces(NamedTuple):
     """Short stretches of motion (n,), each in one gear, from state 0 to state 1.
 
-    Speed and steering angle are linear in time within a piece.
+    Speed and steering angle are linear in time within a piece. With trailers, `hitches` (n, 2, k)
+    has their angles at both ends.
     """
 
     time: Array
@@ -42,9 +43,17 @@ class Pieces(NamedTuple):
     position1: Points
     heading0: Array
     heading1: Array
+    hitches: Array | None = None
 
     def where(self, keep: NDArray[np.bool_]) -> "Pieces":
-        return Pieces._make(field[keep] for field in self)
+        return Pieces._make(None if field is None else field[keep] for field in self)
+
+
+class Cubics(NamedTuple):
+    """A trailer's position and heading within each piece, as Bézier control points (n, 4)."""
+
+    position: Points
+    heading: Array
 
 
 class Bounds(NamedTuple):
@@ -101,6 +110,23 @@ def pose_within(model: Model, pieces: Pieces, k: Any, share: float) -> tuple[Any
     v, delta = v0 + share * (pieces.v1[k] - v0), delta0 + share * (pieces.delta1[k] - delta0)
     moved, turn = displacement(model, share * pieces.duration[k], v0, v, delta0, delta)
     return pieces.position0[k] + moved * np.exp(1j * heading), heading + turn
+
+
+@jitable
+def body_pose(
+    model: Model, pieces: Pieces, cubics: Cubics | None, k: Any, share: Any
+) -> tuple[Any, Any]:
+    """Do as `pose_within` does, for the car or for the trailer that follows `cubics`."""
+    if cubics is None:
+        return pose_within(model, pieces, k, share)
+    return _on_cubic(cubics.position, k, share), _on_cubic(cubics.heading, k, share)
+
+
+@jitable
+def _on_cubic(points: Any, k: Any, share: Any) -> Any:
+    rest = 1 - share
+    first = rest**2 * (rest * points[k, 0] + 3 * share * points[k, 1])
+    return first + share**2 * (3 * rest * points[k, 2] + share * points[k, 3])
 
 
 def bounds(model: Model, pieces: Pieces) -> Bounds:

@@ -20,7 +20,7 @@ from trajopt.verification.distance import (
     seen_from,
     separation,
 )
-from trajopt.verification.model import pose_within
+from trajopt.verification.model import body_pose
 from trajopt.verification.plane import Array, Indices, Points
 from trajopt.verification.proof import (
     Demand,
@@ -54,7 +54,7 @@ class Spans(NamedTuple):
 @kernel
 def car_pose(sweep: Sweep, spans: Spans, j: int, share: float) -> tuple[complex, float]:
     of_piece = spans.share0[j] + share * (spans.share1[j] - spans.share0[j])
-    return pose_within(sweep.model, sweep.pieces, spans.piece[j], of_piece)
+    return body_pose(sweep.model, sweep.pieces, sweep.cubics, spans.piece[j], of_piece)
 
 
 @kernel

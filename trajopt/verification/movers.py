@@ -15,7 +15,7 @@ from trajopt.verification.distance import (
     Edges,
     edge_at,
 )
-from trajopt.verification.model import Pieces, pose_within
+from trajopt.verification.model import Pieces, body_pose
 from trajopt.verification.mover_proof import Spans, car_pose, least_to_mover, lower_to_mover, placed
 from trajopt.verification.plane import Array, Pose, local
 from trajopt.verification.proof import (
@@ -114,7 +114,7 @@ def _holds(mover: "Mover", part: Part, sweep: Sweep, spans: Spans) -> NDArray[np
     if not mover.shape.closed:
         return np.zeros(len(spans.time), dtype=bool)
     shares: Any = spans.share0
-    position, heading = pose_within(sweep.model, sweep.pieces, spans.piece, shares)
+    position, heading = body_pose(sweep.model, sweep.pieces, sweep.cubics, spans.piece, shares)
     centre = position + part.centre * np.exp(1j * heading)
     seen = (centre - spans.position0) * np.exp(-1j * spans.heading0)
     area = shapely.Polygon(mover.shape.points, mover.shape.holes)

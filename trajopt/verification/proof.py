@@ -21,7 +21,7 @@ from trajopt.verification.distance import (
     seen_from,
     separation,
 )
-from trajopt.verification.model import pose_within
+from trajopt.verification.model import body_pose
 from trajopt.verification.plane import Array
 
 MAX_EVALUATIONS = 20_000_000  # about a second
@@ -81,7 +81,7 @@ def _follow_piece(
     share, step = 0.0, 1.0
     while share < 1 and not is_settled(least, k + share):
         end = min(share + step, 1.0)
-        position, heading = pose_within(sweep.model, pieces, k, end)
+        position, heading = body_pose(sweep.model, pieces, sweep.cubics, k, end)
         next_facing = np.exp(1j * heading)
         there = seen_from(edge, position, next_facing)
         found = gap(part, there)

@@ -13,12 +13,14 @@ from numpy.typing import ArrayLike
 from trajopt.core.trajectory import Trajectory
 from trajopt.verification.model import Model, Pieces, displacement, per_metre, pose_within
 from trajopt.verification.plane import Array, Indices, Pose, local
+from trajopt.verification.trailers import greatest_turns, integrate_hitches
 
 MAX_PIECES = 500_000
 MAX_HALVINGS = 30
 PIECE_LENGTH = 0.125  # wheelbases
 PIECE_TURN = 0.05  # rad
 PIECE_STEERING = 0.03  # change of curvature, times the wheelbase
+NO_LINKS = np.empty((0, 2))
 
 
 class Replay(NamedTuple):
@@ -41,12 +43,14 @@ class Estimate(NamedTuple):
 
 
 def standing(times: Array, poses: Array, origin: Pose) -> Pieces:
-    """Make pieces of no duration, one at each of `poses` (n, 3)."""
+    """Make pieces of no duration, one at each of `poses` (n, 3 + k), with their hitch angles."""
     position, heading, zero = local(poses[:, :2], origin), poses[:, 2].copy(), np.zeros(len(times))
-    return Pieces(times, zero, zero, zero, zero, zero, position, position, heading, heading)
+    hitches = np.stack([poses[:, 3:]] * 2, axis=1) if poses.shape[1] > 3 else None
+    places = position, position, heading, heading
+    return Pieces(times, zero, zero, zero, zero, zero, *places, hitches)
 
 
-def piece_counts(model: Model, trajectory: Trajectory) -> Array:
+def piece_counts(model: Model, trajectory: Trajectory, links: Array = NO_LINKS) -> Array:
     """Count the pieces that each row needs: infinitely many if a wheel stands across the car."""
     v, (sideways, curvature) = abs(trajectory.v), per_metre(model, trajectory.delta)
     driven = np.diff(trajectory.t) * np.maximum(v[:-1], v[1:])
@@ -55,12 +59,19 @@ def piece_counts(model: Model, trajectory: Trajectory) -> Array:
         driven * np.maximum(abs(curvature[:-1]), abs(curvature[1:])) / PIECE_TURN,
         (abs(np.diff(curvature)) * model.wheelbase + abs(np.diff(sideways))) / PIECE_STEERING,
     ]
+    if len(links):
+        needs.append(greatest_turns(model, links, trajectory) / PIECE_TURN)
     across = abs(trajectory.delta) >= np.pi / 2
     return np.where(across[:-1] | across[1:], np.inf, np.floor(np.max(needs, axis=0)) + 1)
 
 
-def replay(model: Model, trajectory: Trajectory, counts: Array, origin: Pose) -> Replay:
-    """Integrate a trajectory, cut into its `piece_counts`. Positions are about `origin`."""
+def replay(
+    model: Model, trajectory: Trajectory, counts: Array, origin: Pose, links: Array = NO_LINKS
+) -> Replay:
+    """Integrate a trajectory, cut into its `piece_counts`. Positions are about `origin`.
+
+    Trailers, which have `links`, begin each row at its listed angles, even in the open-loop run.
+    """
     rows, v = np.arange(len(trajectory.t)), trajectory.v
     starts = np.append(0, np.cumsum(counts))
     # A cut is a row number with a fraction. There is one wherever the speed changes sign.
@@ -78,6 +89,9 @@ def replay(model: Model, trajectory: Trajectory, counts: Array, origin: Pose) ->
     heading = trajectory.theta[0] + np.cumsum(np.append(0, turn))
     position = listed[0] + np.cumsum(np.append(0, moved * np.exp(1j * heading[:-1])))
     run = Pieces(t[:-1], *controls, position[:-1], position[1:], heading[:-1], heading[1:])
+    if len(links):
+        angles = np.ascontiguousarray(trajectory.configurations(len(links))[:, 3:])
+        run = run._replace(hitches=integrate_hitches(model, links, run, row, angles))
     twist = trajectory.theta - heading[first]
     return Replay(moved_rigidly(run, position[first][row], listed[row], twist[row]), first, run)
 
@@ -119,7 +133,7 @@ def peak(
 
 
 def _halves(model: Model, pieces: Pieces) -> Pieces:
-    """Give every piece's first half, then every second half."""
+    """Give every piece's first half, then every second half. They are of the car alone."""
     position, heading = pose_within(model, pieces, slice(None), 0.5)
     v, delta = (pieces.v0 + pieces.v1) / 2, (pieces.delta0 + pieces.delta1) / 2
     half = pieces._replace(duration=pieces.duration / 2)
@@ -127,4 +141,4 @@ def _halves(model: Model, pieces: Pieces) -> Pieces:
     second = half._replace(
         time=half.time + half.duration, v0=v, delta0=delta, position0=position, heading0=heading
     )
-    return Pieces._make(map(np.append, first, second))
+    return Pieces._make([*map(np.append, first[:-1], second[:-1]), None])

@@ -69,7 +69,7 @@ def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: 
 
 def _error_models(car: Car, v: Array, delta: Array, catch_up: Array) -> Array:
     """Linearize the vehicle model: each matrix (n, 4, 4) takes the error to the next tick."""
-    per_metre, slope = car.model.twist(1.0, delta, np), twist_slope(car.model, delta)
+    per_metre, slope = car.model.twist(1.0, delta, np), twist_slope(car.bicycle, delta)
     rates = np.zeros((len(v), 4, 4))
     for part, rate in zip((ALONG, ACROSS, HEADING), per_metre, strict=True):
         rates[:, part, ALONG] = -catch_up * rate  # a car that is ahead is slowed

@@ -7,8 +7,8 @@ from trajopt.collision.distance import clearance_at
 from trajopt.collision.world import padded_world
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tuning import CORRECTION, LEAD_SHARE, LEAST_CLEARANCE, MOST_ROOM, MOST_STEERING
-from trajopt.problem.datasheet import MIN_LOCK_DEG
 from trajopt.problem.problem import Problem
+from trajopt.problem.sizes import MIN_LOCK_DEG
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car

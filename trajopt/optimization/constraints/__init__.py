@@ -7,6 +7,7 @@ from trajopt.optimization.constraints import (
     cornering,
     dynamics,
     ends,
+    hitches,
     lanes,
     limits,
     movers,
@@ -37,6 +38,7 @@ class Constraint(NamedTuple):
 CONSTRAINTS = {
     "dynamics": Constraint(dynamics.add),
     "limits": Constraint(limits.add),
+    "hitches": Constraint(hitches.add),
     "ends": Constraint(ends.add),  # after the limits, whose bounds it replaces
     "waypoints": Constraint(waypoints.add),
     "pauses": Constraint(pauses.add),

@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
+import casadi
 import numpy as np
 
 from trajopt.core.geometry import wrap
+from trajopt.core.trajectory import HITCHES
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, point_inside
 from trajopt.optimization.constraints.lanes import inside_disc
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import ROUNDING
 from trajopt.scene.goals import PoseGoal, SlotGoal
+from trajopt.vehicles.model import VehicleModel
 
 TOLERANCE_SHARE = 0.99  # of a tolerance, so that rounding cannot break it
 
@@ -20,16 +23,14 @@ def add(nlp: Nlp, grid: Grid) -> None:
     scenario = grid.ocp.scenario
     moving = {"v": scenario.start_speed, "delta": scenario.start_steering}
     moving["a"] = scenario.start_acceleration or 0.0
+    moving |= dict(zip(HITCHES, scenario.start_hitches, strict=False))
     _fix(nlp, grid, 0, scenario.start._asdict() | moving)
     goal = scenario.goal.pose if isinstance(scenario.goal, PoseGoal) else scenario.goal_pose
     heading = grid.around.states.theta[-1]
     nearest_turn = heading + wrap(goal.theta - heading)
-    _fix(
-        nlp,
-        grid,
-        -1,
-        goal._replace(theta=nearest_turn)._asdict() | {"v": scenario.single_goal.speed},
-    )
+    ending = dict(zip(HITCHES, scenario.single_goal.end_hitches(scenario.car), strict=False))
+    ending["v"] = scenario.single_goal.speed
+    _fix(nlp, grid, -1, goal._replace(theta=nearest_turn)._asdict() | ending)
     GOALS[type(scenario.goal)](nlp, grid, scenario.goal)
 
 
@@ -63,16 +64,33 @@ def keep_in_disc(nlp: Nlp, grid: Grid, knot: int, area: PoseGoal) -> None:
 
 
 def _in_slot(nlp: Nlp, grid: Grid, goal: SlotGoal) -> None:
-    """Each side of the slot holds the corners of the body that can come nearest to it."""
+    """Each body that must be in the slot faces along it, and is within its sides."""
     if goal.centred:
         return
-    car, slot, last = grid.ocp.scenario.car, goal.slot, grid.states[-1]
+    car, last = grid.ocp.scenario.car, grid.states[-1]
+    heading, play = nlp.low[last.theta], TOLERANCE_SHARE * goal.heading_tolerance
     _widen(nlp, [last.x, last.y], np.inf)
-    _widen(nlp, last.theta, goal.heading_tolerance)
-    sides = inside_of(slot.corners)
-    room = np.tile([slot.width - car.width, slot.length - car.length], 2) / 2 - goal.margin
+    _widen(nlp, last.theta, np.inf if goal.first_body else goal.heading_tolerance)
+    for name, trailer in zip(HITCHES, car.trailers, strict=False):
+        _widen(nlp, getattr(last, name), trailer.max_hitch)
+    for body in range(goal.first_body, len(car.bodies)):
+        _within_sides(nlp, grid, goal, body)
+        if body:
+            ends: dict[str, Any] = {"low": heading - play, "high": heading + play}
+            nlp.require(_heading, grid.ocp.model, body, state=grid.states[-1:], **ends)
+
+
+def _heading(model: VehicleModel, body: int, state: Any) -> Any:
+    return model.body_motions(state, casadi)[body].theta
+
+
+def _within_sides(nlp: Nlp, grid: Grid, goal: SlotGoal, body: int) -> None:
+    """Each side of the slot holds the corners of the body that can come nearest to it."""
+    car, slot = grid.ocp.scenario.car, goal.slot
+    sides, (length, width) = inside_of(slot.corners), goal.size(car)
+    room = np.tile([slot.width - width, slot.length - length], 2) / 2 - goal.margin
     levels = sides.level + goal.margin + np.minimum(grid.ocp.margin / 10, room / 2 - ROUNDING)
-    corners = car.bodies[0].hull
+    corners = car.bodies[body].hull
     tilts = np.linspace(-1, 1, 9) * max(goal.heading_tolerance, 1e-6)
     normals = (sides.normal_x + 1j * sides.normal_y)[:, None] * np.exp(-1j * (slot.heading + tilts))
     depths = (normals[..., None].conj() * (corners @ [1, 1j])).real
@@ -80,6 +98,7 @@ def _in_slot(nlp: Nlp, grid: Grid, goal: SlotGoal) -> None:
     nlp.require(
         point_inside,
         grid.ocp.model,
+        body,
         at=ControlPoint(grid.states[np.full(len(side), -1)], None, None),
         point=tuple(corners[corner].T),
         plane=HalfPlanes(sides.normal_x, sides.normal_y, levels).at(side),

@@ -42,11 +42,11 @@ def keep_axle_inside(nlp: Nlp, grid: Grid, intervals: Indices, planes: HalfPlane
 
 
 def point_inside(
-    model: VehicleModel, at: ControlPoint, point: tuple[Any, Any], plane: HalfPlanes
+    model: VehicleModel, body: int, at: ControlPoint, point: tuple[Any, Any], plane: HalfPlanes
 ) -> Any:
-    """The formula for how far a point of the body is inside a half-plane."""
-    return plane.depth(*in_world(at.frame(model), *point))
+    """The formula for how far a point of a body is inside a half-plane."""
+    return plane.depth(*in_world(at.frame(model, body), *point))
 
 
 def _axle_inside(model: VehicleModel, at: ControlPoint, plane: HalfPlanes) -> Any:
-    return point_inside(model, at, (0, 0), plane)
+    return point_inside(model, 0, at, (0, 0), plane)

@@ -1,0 +1,75 @@
+"""The `[[vehicle.trailers]]` tables, and the hitch angles at the start and the goal."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Self, TypeAlias
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from trajopt.errors import ProblemError
+from trajopt.problem.schema import FieldError, Number, Schema
+from trajopt.problem.sizes import MAX_SIZE, Overhang, Size, degrees
+from trajopt.vehicles.car import Car
+from trajopt.vehicles.train import Trailer
+
+MAX_HITCH_DEG = 120
+
+
+def _offset(metres: float) -> float:
+    if abs(metres) > MAX_SIZE:
+        raise ValueError(f"{metres:g} m is beyond the limit of {MAX_SIZE} m; give metres")
+    return metres
+
+
+Offset: TypeAlias = Annotated[Number, AfterValidator(_offset)]
+HitchAngles: TypeAlias = Annotated[
+    tuple[Number, ...], BeforeValidator(lambda a: [a] if isinstance(a, int | float) else a)
+]
+
+
+class TrailerSheet(Schema):
+    """One trailer. Its `wheelbase` runs from the hitch to its axle."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {"length": "wheelbase", "drawbar": "front_overhang"}
+
+    hitch_offset: Offset
+    wheelbase: Size
+    front_overhang: Offset
+    rear_overhang: Overhang
+    width: Size
+    max_hitch_deg: Annotated[Number, Field(gt=0, le=MAX_HITCH_DEG), AfterValidator(degrees)]
+
+    @model_validator(mode="after")
+    def _body_holds_the_axle(self) -> Self:
+        front = self.wheelbase + self.front_overhang
+        if front < 0 or front + self.rear_overhang <= 0:
+            raise FieldError(
+                "front_overhang",
+                f"{self.front_overhang:g} m leaves no body over the axle; it is measured forward "
+                f"from the hitch, so it must be more than {-self.wheelbase:g} m",
+            )
+        return self
+
+    @property
+    def trailer(self) -> Trailer:
+        sizes = self.wheelbase, self.front_overhang, self.rear_overhang, self.width
+        return Trailer(self.hitch_offset, *sizes, math.radians(self.max_hitch_deg))
+
+
+def hitches_of(end: str, angles: tuple[float, ...] | None, car: Car) -> tuple[float, ...]:
+    """The `hitch_deg` of the start or the goal, in radians. Raises `ProblemError`."""
+    count = len(car.trailers)
+    if angles is None:
+        return (0.0,) * count
+    if len(angles) != count:
+        raise ProblemError(
+            f"{end}.hitch_deg: needs one angle for each of [[vehicle.trailers]], "
+            f"which is {count}, not {len(angles)}"
+        )
+    for number, (angle, trailer) in enumerate(zip(angles, car.trailers, strict=True)):
+        if math.radians(abs(angle)) > trailer.max_hitch:
+            raise ProblemError(
+                f"{end}.hitch_deg: {angle:g} is beyond vehicle.trailers.{number}.max_hitch_deg, "
+                f"{math.degrees(trailer.max_hitch):g}"
+            )
+    return tuple(map(math.radians, angles))
