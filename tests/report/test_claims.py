@@ -14,7 +14,7 @@ from trajopt.report.document import Document
 from trajopt.report.evidence import Evidence, gather
 from trajopt.report.sections.findings import present_findings
 from trajopt.report.sections.method import explain_method
-from trajopt.report.sections.solution import summarize
+from trajopt.report.sections.summary import summarize
 from trajopt.studies import compare_planners, sweep
 from trajopt.tables.table import plain
 

@@ -1,22 +1,23 @@
 """`trajopt report`."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 import typer
 
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import Options, ProblemFile, listed, takes_options
+from trajopt.cli.common.options import Options, ProblemFiles, listed, takes_options
 from trajopt.cli.common.studying import StudyOptions
 from trajopt.cli.common.terminal import console, exit_on_interrupt, messages
 from trajopt.cli.solve import exit_status
-from trajopt.files.folders import refuse_saved_input
+from trajopt.files.folders import refuse_saved_input, refuse_shared_folders
 
 
 @app.command()
 @takes_options
 def report(
-    file: ProblemFile,
+    files: ProblemFiles,
     options: StudyOptions,
     studies: Annotated[
         str,
@@ -25,38 +26,60 @@ def report(
             help="Some of costs, planners, sensitivity, region and robustness; `all` or `none`.",
         ),
     ] = "all",
+    studied: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,...",
+            help="Of several problems, the file stems of those to study, or `all`. "
+            "By default the first.",
+        ),
+    ] = "",
 ) -> None:
-    """Solve and study a problem, and write it up. Saved results and studies are reused.
+    """Solve and study problems, and write them up as one paper. Saved results are reused.
 
-    Writes `report.pdf`, `equations.tex`, `figures/` and `tables/` to `DIR/<file stem>/report/`.
+    Writes `report.pdf`, `report.docx`, `report.tex`, `figures/` and `tables/` to
+    `DIR/<file stem>/report/`, or for several problems to `DIR/report/`.
     """
-    problem, home = options.load(file)
+    refuse_shared_folders(options.output, files)
+    loaded = [options.load(file) for file in files]
 
     from trajopt.pipeline import compile_kernels
     from trajopt.report import TOPICS, write_report
     from trajopt.report.commands import Source
 
-    refuse_saved_input(file, home)
-    topics = {"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies))
+    for file, (_, home) in zip(files, loaded, strict=True):
+        refuse_saved_input(file, home)
+    named = {home.name: problem for problem, home in loaded}
+    problem, home = loaded[0]
     with exit_on_interrupt():  # the compiler would swallow a Ctrl-C
         compile_kernels(problem.planner)
     with options.running() as keywords:
         written = write_report(
-            problem,
-            home,
+            named if files[1:] else problem,
+            options.output if files[1:] else home,
             options.lang,
-            studies=topics,
+            studies={"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies)),
+            studied=list(named) if studied == "all" else _names(studied, named),
             draw=not options.no_figures,
-            source=Source(file, _arguments(options)),
+            source=[Source(file, _arguments(options)) for file in files],
             running=keywords,
+            on_step=lambda folder: messages.print(f"Working on {folder}", soft_wrap=True),
         )
-    result = written.result
-    summaries.show_status(result, problem.name)
     for topic, reason in written.skipped.items():
         messages.print(f"No study of {topic}: {reason}", soft_wrap=True)
-    lines = summaries.metric_lines(result.metrics) | {"Report": str(written.pdf)}
-    console.print(summaries.labelled(lines), soft_wrap=True)
-    raise typer.Exit(exit_status(result))
+    for result in written.results:
+        summaries.show_status(result, result.problem.name)
+        lines = summaries.metric_lines(result.metrics)
+        if result is written.results[-1]:
+            lines |= {"Report": str(written.pdf), "To edit": "report.docx, report.tex beside it"}
+        console.print(summaries.labelled(lines), soft_wrap=True)
+    raise typer.Exit(max(map(exit_status, written.results)))
+
+
+def _names(text: str, stems: Collection[str]) -> list[str]:
+    """The stems in a list. `listed` normalizes what is typed, so they are compared in that form."""
+    typed = {",".join(listed(stem)): stem for stem in stems}
+    return [typed.get(name, name) for name in listed(text)]
 
 
 def _arguments(options: Options) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,17 +20,14 @@ from trajopt.problem.schema import suggest
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
 from trajopt.report.equations import equations_document
-from trajopt.report.evidence import REPORT, TOPICS, Evidence, gather
+from trajopt.report.evidence import REPORT, TOPICS, gather
 from trajopt.report.latex import to_tex
-from trajopt.report.sections.findings import present_findings
-from trajopt.report.sections.method import explain_method
-from trajopt.report.sections.modelling import describe_problem, state_assumptions, state_model
-from trajopt.report.sections.solution import present_solution, summarize
+from trajopt.report.outline import compose
 from trajopt.report.typesetting import typeset
 from trajopt.report.word import to_word
 from trajopt.result import Result
 from trajopt.studies.engine.runner import RunOptions, start
-from trajopt.tables.saving import make_tables, table_contents
+from trajopt.tables.saving import table_contents
 from trajopt.wording import catalogue
 
 if TYPE_CHECKING:
@@ -39,86 +36,119 @@ if TYPE_CHECKING:
 PDF, WORD, LATEX = "report.pdf", "report.docx", "report.tex"
 EQUATIONS, COMMANDS = "equations.tex", "commands.txt"
 FORMATS = ("pdf", "png")
+MOST_PROBLEMS = 20
 
 
 @dataclass(frozen=True)
 class Report:
-    """A written report. `skipped` gives the reason for each study that refused the problem."""
+    """A written report. `skipped` gives the reason for each study that refused its problem."""
 
     pdf: Path
-    result: Result
+    results: tuple[Result, ...]
     skipped: dict[str, str]
+
+    @property
+    def result(self) -> Result:
+        """That of the first problem."""
+        return self.results[0]
 
 
 def write_report(
-    problem: Problem,
+    problem: Problem | Mapping[str, Problem],
     folder: str | os.PathLike[str],
     lang: str = "en",
     *,
     studies: Collection[str] = TOPICS,
+    studied: Collection[str] | None = None,
     draw: bool = True,
-    source: Source | None = None,
+    source: Source | Sequence[Source] | None = None,
     running: RunOptions | None = None,
+    on_step: Callable[[Path], object] = lambda folder: None,
 ) -> Report:
-    """Solve and study a problem, and write it up as `folder/report/report.pdf`.
+    """Solve and study problems, and write them up in `folder/report/` as PDF, Word and LaTeX.
 
     What is saved in `folder` is reused, if the problem and the code are the same.
 
     Args:
+        problem: One, or several by the names of their sub-folders in `folder`.
         lang: "en" or "zh".
         studies: Some of "costs", "planners", "sensitivity", "region" and "robustness".
+        studied: Of several problems, the names of those to study; by default the first.
         draw: Whether the report has figures.
-        source: The problem file that the last page's commands name; by default a saved copy.
+        source: For each problem, the file that the last page's commands name; by default a copy.
         running: Keywords of `RunOptions` for the studies, such as `workers`.
+        on_step: Called with the folder of each solve, study or drive, and last of the report.
 
     Returns:
-        The PDF's path and the result. A problem that is not solved still gets its report.
+        The PDF's path and the results. A problem that is not solved is reported too.
 
     Raises:
         ProblemError: An argument is invalid.
-        WriteError: A write fails, or a file of the user's is in the way.
+        WriteError: A write fails, or a file of the user's is in the way, such as an edited copy.
     """
     catalogue(lang)
     _check(studies, running or {})
-    home = Path(folder)
-    home = home if home.name.strip(".") else home.resolve()  # the commands need its name
-    target = home / REPORT
+    root = Path(folder)
+    root = root if root.name.strip(".") else root.resolve()  # the commands need its name
+    homes, target = _homes(problem, root), root / REPORT
+    names = _studied(studied, [home.name for home in homes])
     check_free(target, "report", (PDF, WORD, LATEX, EQUATIONS, COMMANDS))
     contents: dict[str, bytes] = {}
     if source is None:
-        source = Source(target / f"{home.name}.toml")
-        contents[source.file.name] = to_toml(problem).encode()
+        source = [Source(target / f"{home.name}.toml") for home in homes]
+        contents |= {f"{home.name}.toml": to_toml(each).encode() for home, each in homes.items()}
+    sources = [source] if isinstance(source, Source) else source
     topics = [topic for topic in TOPICS if topic in studies]
-    evidence = gather(problem, home, source, topics, running or {})
+    evidence = [
+        gather(homes[home], home, origin, topics * (home.name in names), running or {}, on_step)
+        for home, origin in zip(homes, sources, strict=True)
+    ]
+    first, *others = homes
     options = ["--studies", ",".join(topics) or "none"] * (len(topics) < len(TOPICS))
+    options += ["--studied", ",".join(names)] * (names != [first.name])
     options += ["--lang", lang] * (lang != "en") + ["--no-figures"] * (not draw)
-    evidence.commands.append(("report", source.command("report", options, home)))
+    last = sources[0].command("report", options, first, [each.file for each in sources[1:]])
 
+    on_step(target)
     document = Document(lang, partial(_keep_figure, contents) if draw else None)
-    compose(document, evidence)
+    compose(document, evidence, last)
+    commands = [*(command for each in evidence for _, command in each.commands), last]
+    contents[COMMANDS] = "".join(f"{command}\n" for command in commands).encode()
+    _add_forms(document, ", ".join(each.name for each in homes.values()), contents)
+    results = tuple(each.result for each in evidence)
+    digest = provenance(homes[first], options=options, others=[homes[h].to_data() for h in others])
+    save_output(target, "report", contents, digest, min(map(quality, results)))
+    skipped = {topic: why for each in evidence for topic, why in each.failures.items()}
+    return Report(target / PDF, results, skipped)
+
+
+def _homes(problem: Problem | Mapping[str, Problem], root: Path) -> dict[Path, Problem]:
+    """Each problem by the folder of its results."""
+    if isinstance(problem, Problem):
+        return {root: problem}
+    if not 2 <= len(problem) <= MOST_PROBLEMS:
+        raise ProblemError(f"a report takes one problem, or 2 to {MOST_PROBLEMS} by their names")
+    for name in problem:
+        if Path(name).name != name or name.strip(". ").casefold() in ("", REPORT):
+            raise ProblemError(f"{name!r} cannot name a folder beside {root / REPORT}. Rename it.")
+    return {root / name: each for name, each in problem.items()}
+
+
+def _studied(asked: Collection[str] | None, names: list[str]) -> list[str]:
+    if isinstance(asked, str):
+        raise ProblemError(f'studied: give a list, such as ["{names[0]}"]')
+    for name in asked or ():
+        if name not in names:
+            raise ProblemError(f"studied: no problem is named {name!r}; {suggest(name, names)}")
+    return [name for name in names if name in (asked or names[:1])]
+
+
+def _add_forms(document: Document, title: str, contents: dict[str, bytes]) -> None:
     contents |= table_contents(document.tables)
     contents[EQUATIONS] = equations_document(document.equations).encode()
-    contents[COMMANDS] = "".join(f"{command}\n" for _, command in evidence.commands).encode()
-    contents[PDF] = _typeset(document, problem.name, contents)
-    contents[WORD] = to_word(document.blocks, problem.name, lang, contents)
-    contents[LATEX] = to_tex(document.blocks, lang).encode()
-    digest = provenance(problem, options=options)
-    save_output(target, "report", contents, digest, quality(evidence.result))
-    return Report(target / PDF, evidence.result, evidence.failures)
-
-
-def compose(document: Document, evidence: Evidence) -> None:
-    """Add every section of the report to the document, in order."""
-    result = evidence.result
-    tables = make_tables(result, document.lang)
-    summarize(document, evidence)
-    describe_problem(document, result, tables)
-    state_assumptions(document, result)
-    state_model(document, result)
-    explain_method(document, result)
-    present_solution(document, result, tables)
-    present_findings(document, evidence)
-    _reproduction(document, evidence)
+    contents[PDF] = _typeset(document, title, contents)
+    contents[WORD] = to_word(document.blocks, title, document.lang, contents)
+    contents[LATEX] = to_tex(document.blocks, document.lang).encode()
 
 
 def _check(studies: Collection[str], running: RunOptions) -> None:
@@ -147,17 +177,3 @@ def _keep_figure(contents: dict[str, bytes], name: str, figure: "Figure") -> str
     for kind in FORMATS:
         contents[f"{SUBFOLDER}/{name}.{kind}"] = render(figure, kind)
     return f"{SUBFOLDER}/{name}.pdf"
-
-
-def _reproduction(document: Document, evidence: Evidence) -> None:
-    grouped: dict[str, list[str]] = {}
-    for topic, command in evidence.commands:
-        grouped.setdefault(topic, []).append(command)
-    entries = [
-        {"title": document.words(f"command.{topic}"), "commands": commands}
-        for topic, commands in grouped.items()
-    ]
-    versions = ", ".join(f"{name} {number}" for name, number in evidence.result.versions.items())
-    document.section("reproduction")
-    document.say("reproduction", seed=evidence.result.seed, versions=versions or "trajopt")
-    document.add("commands", entries=entries)

@@ -21,10 +21,19 @@ class Source(NamedTuple):
     file: Path
     options: tuple[str, ...] = ()
 
-    def command(self, verb: str, arguments: Sequence[str], home: Path) -> str:
-        """Give the command that writes under `home`, as it is typed."""
+    def command(
+        self, verb: str, arguments: Sequence[str], home: Path, others: Sequence[Path] = ()
+    ) -> str:
+        """Give the command that writes under `home`, as it is typed, with any `others` too."""
         output = () if home.parent == DEFAULT_OUTPUT else ("-o", typed_path(home.parent))
-        words = ["trajopt", verb, typed_path(self.file), *self.options, *arguments, *output]
+        words = [
+            "trajopt",
+            verb,
+            *map(typed_path, (self.file, *others)),
+            *self.options,
+            *arguments,
+            *output,
+        ]
         return command_line(words)
 
 
@@ -42,8 +51,10 @@ def study_command(study: Study) -> tuple[str, list[str]] | None:
         names = [name for name in dict.fromkeys(study.column("planner")) if name != NO_WARM_START]
         seeds = len(set(study.column("seed")))
         return "compare", ["--planners", ",".join(names), "--seeds", str(seeds)]
-    if study.kind == "sweep":
+    if study.kind in ("sweep", "errors"):
         words = [w for f, v in settings["vary"].items() for w in ("--vary", f"{f}={_listed(v)}")]
+        if study.kind == "errors":
+            return "sweep", [*words, "--runs", str(settings["runs"])]
         words += ["--alone"] * (not settings["share"])
         if settings["threshold"]:
             words += ["--threshold", "--most-gear-changes", str(settings["most_gear_changes"])]

@@ -16,7 +16,7 @@ from trajopt.studies.study import Study
 from trajopt.tables.motion import round_step
 
 COSTS = ("min-steering", "min-time", "min-length", "smooth")
-COMPARED_PLANNERS = ("rrt-star", "rrt", "rrt-connect", "hybrid-astar")
+COMPARED_PLANNERS = ("rrt-star", "rrt", "rrt-connect", "hybrid-astar", "curve-repair", "geometric")
 SWEPT = (
     "layout.slot_length",
     "layout.slot_width",
@@ -24,9 +24,13 @@ SWEPT = (
     "car_park.target_slot_width",
     "clearance",
     "vehicle.wheelbase",
+    "drive.steering_error_deg",
+    "drive.position_noise",
 )
+SETTINGS = ("search.step", "search.goal_bias")  # of RRT*; each is swept together with the seed
+ERROR_STEPS = 5
 RUNS = 200
-HARD = 2500  # IPOPT's iterations times the trajectory's seconds, roughly the work of one solve
+HARD = 2500  # the optimizer's iterations times the trajectory's seconds: about one solve's work
 
 
 class Size(NamedTuple):
@@ -66,6 +70,22 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
     if not unmappable(problem):
         run = partial(studies.region, problem, cells=size.cells)
         yield Recipe("region", folder_name("region"), run)
+
+
+def error_recipes(problem: Problem, runs: int) -> Iterator[Recipe]:
+    """Give the sweeps of the steering bias and the position noise, from none to far too much."""
+    car = problem.scenario.car
+    # For each, the value to aim at, and the most that the simulator takes.
+    lock = math.degrees(car.max_steering)
+    ends = {
+        "drive.steering_error_deg": (lock / 3, min(lock / 2, 30)),
+        "drive.position_noise": (car.width / 8, car.width / 2),
+    }
+    for field, (wanted, most) in ends.items():
+        step = round_step(wanted, ERROR_STEPS, 0)
+        values = [round(n * step, 9) for n in range(ERROR_STEPS + 1) if n * step < most]
+        run = partial(studies.sweep, problem, {field: values}, runs=runs)
+        yield Recipe("robustness", folder_name("sweep", [field]), run)
 
 
 def ranges(problem: Problem, steps: int) -> dict[str, str]:

@@ -2,22 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from trajopt.figures import NothingToDraw
 from trajopt.report.equations import Equation
 from trajopt.tables.table import LONG, Table
-from trajopt.tables.text import Label, Line, Piece, phrase, pieces
+from trajopt.tables.text import Label, Line, Piece, joined, phrase, pieces
 from trajopt.wording import catalogue, say
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Block: TypeAlias = dict[str, Any]
-"""Its `kind`, and what the template reads for that kind."""
+"""Its `kind`, and what the three writers read for that kind."""
 Value: TypeAlias = Line | float
+Draw: TypeAlias = Callable[..., "Figure"]
 KEYWORDS = r"\b(WHILE|FOR|DO|IF|THEN|ELSE|REPEAT|UNTIL|RETURN)\b"  # of pseudocode
 _UNIT = re.compile(r"^ (?=(?:m|s|rad²)(?![a-z]))")
 _TARGETS = {"figure": "fig", "table": "tab", "algorithm": "alg", "equation": "eq"}
@@ -32,20 +35,35 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     equations: list[Equation] = field(default_factory=list)
+    _case: int | None = None
+    _section: str = ""
     _counts: Counter[str] = field(default_factory=Counter)
     _sentences: list[Piece] = field(default_factory=list)
     _continues: bool = False  # the paragraph goes on from an equation
     _floats: list[Block] = field(default_factory=list)
+
+    @contextmanager
+    def about(self, case: int | None) -> Iterator[None]:
+        """Within the block, captions and files name this one of several problems."""
+        self._case = case
+        yield
+        self._case = None
 
     def words(self, key: str, /, **values: Value) -> tuple[Piece, ...]:
         """Give the report's wording at `key`. A unit stays on the line of its number."""
         line = phrase(f"report.{key}", self.lang, **values)
         return tuple(_UNIT.sub("\N{NO-BREAK SPACE}", p) if isinstance(p, str) else p for p in line)
 
-    def say(self, key: str, /, **values: Value) -> None:
-        """Add the wording at `key` to the paragraph."""
+    def listed(self, entries: Iterable[Line]) -> Line:
+        """Join the entries with the language's commas."""
+        return joined(entries, say("study.comma", self.lang))
+
+    def say(self, key: str, /, *shown: Label | None, **values: Value) -> None:
+        """Add the wording at `key` to the paragraph. Its `{refs}` cites what is `shown`."""
+        labels = [label for label in shown if label]
+        refs = self.words("refs", labels=self.listed(labels)) if labels else ()
         space = [say("report.space", self.lang)] if self._sentences else []
-        self._sentences += [*space, *self.words(key, **values)]
+        self._sentences += [*space, *self.words(key, refs=refs, **values)]
 
     def end_paragraph(self, *, leads: bool = False) -> None:
         """End the paragraph. Its figures and tables follow, unless it `leads` into a block."""
@@ -63,14 +81,17 @@ class Document:
         self.blocks.append({"kind": kind, **content})
         self.end_paragraph()
 
-    def section(self, name: str) -> None:
-        """Begin a numbered section."""
+    def section(self, name: str, /, *, appendix: bool = False, **values: Value) -> None:
+        """Begin a numbered section, or a lettered appendix."""
         self._counts["subsection"] = 0
-        self._heading(name, 1, self._next("section"))
+        count = self._next("appendix" if appendix else "section")
+        self._section = ascii_uppercase[count - 1] if appendix else str(count)
+        self._heading(1, self._section, self._titled(self.words(f"heading.{name}", **values)))
 
-    def subsection(self, name: str, **values: Value) -> None:
+    def subsection(self, name: str, /, **values: Value) -> None:
         """Begin a numbered subsection."""
-        self._heading(name, 2, f"{self._counts['section']}.{self._next('subsection')}", **values)
+        number = f"{self._section}.{self._next('subsection')}"
+        self._heading(2, number, self.words(f"heading.{name}", **values))
 
     def equation(self, equation: Equation, **values: Value) -> None:
         """Add a numbered equation, between the wording's `lead` and any `where`."""
@@ -84,35 +105,50 @@ class Document:
             self.say(f"{key}.where", **values)
             self._continues = True
 
-    def figure(
-        self, name: str, draw: Callable[..., "Figure"], data: object, **values: Value
-    ) -> None:
-        """Add a figure and the sentence that names it, if there is anything to draw.
+    def add_figure(
+        self, name: str, draw: Draw, data: object, close: bool = False, **values: Value
+    ) -> Label | None:
+        """Add a figure after this paragraph, if there is anything to draw, for a sentence to cite.
 
         `name` may end in `.variant`, which tells apart the files of figures with one wording.
+        With `close`, a large scene is drawn only as its close-up.
         """
         if self.keep_figure is None:
-            return
+            return None
         try:
-            figure = draw(data, lang=self.lang)
+            figure = draw(data, lang=self.lang, whole=not close)
         except NothingToDraw:
-            return
-        key, label = f"figure.{name.partition('.')[0]}", self._label("figure", name)
-        self.say(f"{key}.lead", ref=label, **values)
-        caption = self.words(f"{key}.caption", **values)
-        file = self.keep_figure(name.replace(".", "-"), figure)
+            return None
+        label = self._label("figure", self._stem(name))
+        caption = self._titled(self.words(f"figure.{name.partition('.')[0]}.caption", **values))
+        file = self.keep_figure(self._stem(name), figure)
         self._floats.append({"kind": "figure", "label": label, "caption": caption, "file": file})
+        return label
+
+    def figure(self, name: str, draw: Draw, data: object, **values: Line) -> None:
+        """Add a figure and the sentence that names it, if there is anything to draw."""
+        if label := self.add_figure(name, draw, data, False, **values):
+            self.say(f"figure.{name.partition('.')[0]}.lead", ref=label, **values)
+
+    def add_table(self, table: Table, shown: Table | None = None) -> Label:
+        """Save `table`, and print it or else `shown` after this paragraph. Gives its label."""
+        name, printed = self._stem(table.name), shown or table
+        self.tables.append(replace(table, name=name, caption=self._titled(table.caption)))
+        if len(printed.rows) > LONG:
+            rows = (*printed.rows[: LONG - 2], ("…",) * len(printed.columns), printed.rows[-1])
+            printed = replace(printed, rows=rows)
+        if len(printed.rows) * len(printed.columns) < len(table.rows) * len(table.columns):
+            more = self.words("abridged", rows=len(table.rows), name=name)
+            printed = replace(printed, note=(*pieces(printed.note), *more))
+        label, printed = self._label("table", name), replace(printed, name=name)
+        printed = replace(printed, caption=self._titled(printed.caption))
+        self._floats.append({"kind": "table", "label": label, "table": printed})
+        return label
 
     def table(self, table: Table, shown: Table | None = None, /, **values: Value) -> None:
-        """Save `table`, and print it with the sentence that names it; or print `shown` for it."""
-        self.tables.append(replace(table, name=table.name.replace(".", "-")))
-        label, printed = self._label("table", table.name), shown or table
+        """Add a table and the sentence that names it."""
+        label = self.add_table(table, shown)
         self.say(f"table.{table.name.partition('.')[0]}", ref=label, **values)
-        if len(printed.rows) > LONG:
-            more = self.words("abridged", rows=len(table.rows), name=self.tables[-1].name)
-            rows = (*printed.rows[: LONG - 2], ("…",) * len(printed.columns), printed.rows[-1])
-            printed = replace(printed, rows=rows, note=(*pieces(printed.note), *more))
-        self._floats.append({"kind": "table", "label": label, "table": printed})
 
     def algorithm(self, name: str, steps: Iterable[str], **values: Value) -> None:
         """Add pseudocode. A step is indented by the spaces that its wording begins with."""
@@ -124,21 +160,33 @@ class Document:
             {"kind": "algorithm", "label": label, "caption": caption, "lines": lines}
         )
 
-    def _heading(self, name: str, level: int, number: str, **values: Value) -> None:
+    def cases(self, numbers: Sequence[int]) -> Line:
+        """Name some of the problems, such as "cases 1, 3"."""
+        key = "cases" if len(numbers) > 1 else "case"
+        return self.words(key, numbers=self.listed(map(str, numbers)))
+
+    def _titled(self, text: Line) -> tuple[Piece, ...]:
+        if self._case is None:
+            return pieces(text)
+        return (*pieces(text), *self.words("refs", labels=self.cases([self._case])))
+
+    def _stem(self, name: str) -> str:
+        return ("" if self._case is None else f"case{self._case}-") + name.replace(".", "-")
+
+    def _heading(self, level: int, number: str, title: Line) -> None:
         self.end_paragraph()
-        title = self.words(f"heading.{name}", **values)
-        heading = {"level": level, "number": number, "text": title, "appendix": False}
-        self.blocks.append({"kind": "heading", **heading})
+        heading = {"level": level, "number": number, "text": title}
+        self.blocks.append({"kind": "heading", "appendix": self._section.isalpha(), **heading})
 
     def _label(self, kind: str, name: str) -> Label:
-        word, number = say(f"report.label.{kind}", self.lang), int(self._next(kind))
+        word, number = say(f"report.label.{kind}", self.lang), self._next(kind)
         target = f"{_TARGETS[kind]}:{name}"
-        target += "" if (uses := self._next(target)) == "1" else f"-{uses}"
+        target += "" if (uses := self._next(target)) == 1 else f"-{uses}"
         return Label(word, number, target, bracketed=kind == "equation")
 
-    def _next(self, kind: str) -> str:
+    def _next(self, kind: str) -> int:
         self._counts[kind] += 1
-        return str(self._counts[kind])
+        return self._counts[kind]
 
 
 def indented(line: tuple[Piece, ...]) -> tuple[int, Line]:

@@ -83,6 +83,17 @@ def weights_in_force(result: Result) -> dict[str, float]:
     return {term: weight for term, weight in weights.items() if slots or term != "offset"}
 
 
+def no_slip(car: Car) -> Equation:
+    """Give the two conditions from which the kinematics follow."""
+    rear = r"(\theta + \delta_\mathrm{r})" if car.rear_steering_ratio else r"\theta"
+    front = r"\dot{x} \sin(\theta + \delta) - \dot{y} \cos(\theta + \delta)"
+    lines = (
+        rf"\dot{{x}} \sin{rear} - \dot{{y}} \cos{rear} &= 0,",
+        front + r" - L \dot{\theta} \cos\delta &= 0",
+    )
+    return Equation("no_slip", lines)
+
+
 def kinematics(result: Result) -> Equation:
     """Give the derivative of each state, as the vehicle's model states it."""
     model, smooth = result.problem.scenario.car.model, has_jerk(result)

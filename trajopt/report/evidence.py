@@ -1,6 +1,6 @@
 """Solves, studies and drives the problem, or reads what is saved already."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from trajopt.practice import drive, saved_drive, saved_result
 from trajopt.practice.reserved_plan import plan_as_solved
 from trajopt.problem.problem import Problem
 from trajopt.report.commands import Source, drive_arguments, study_command
-from trajopt.report.default_studies import RUNS, SWEPT, Recipe, recipes
+from trajopt.report.default_studies import RUNS, SETTINGS, SWEPT, Recipe, error_recipes, recipes
 from trajopt.result import Result
 from trajopt.studies.engine.jobs import LOST
 from trajopt.studies.engine.processes import keep_workers
@@ -46,15 +46,28 @@ class Evidence:
     failures: dict[str, str] = field(default_factory=dict)
 
     @property
+    def is_studied(self) -> bool:
+        return bool(self.topics)
+
+    @property
     def moves(self) -> bool:
         """Whether there is a manoeuvre to study."""
         return bool(self.result.metrics.get("length"))
 
 
 def gather(
-    problem: Problem, home: Path, source: Source, topics: Collection[str], running: RunOptions
+    problem: Problem,
+    home: Path,
+    source: Source,
+    topics: Collection[str],
+    running: RunOptions,
+    on_step: Callable[[Path], object] = lambda folder: None,
 ) -> Evidence:
-    """Collect the evidence under `home`, where it replaces whatever is stale."""
+    """Collect the evidence under `home`, where it replaces whatever is stale.
+
+    `on_step` is called with the folder of each solve, study or drive, before its turn.
+    """
+    on_step(home)
     if (result := saved_result(problem, home)) is None:
         result = solve(problem)
         save(result, home)
@@ -63,28 +76,39 @@ def gather(
         problem = problem.with_slot(slot)
         source = source._replace(options=(*source.options, "--set", f"goal.slot={slot}"))
     if evidence.moves:
-        _investigate(evidence, problem, home, source, running)
+        _investigate(evidence, problem, home, source, running, on_step)
     _set_aside_stale(problem, home)
     return evidence
 
 
 def _investigate(
-    evidence: Evidence, problem: Problem, home: Path, source: Source, running: RunOptions
+    evidence: Evidence,
+    problem: Problem,
+    home: Path,
+    source: Source,
+    running: RunOptions,
+    on_step: Callable[[Path], object],
 ) -> None:
-    result, topics = evidence.result, evidence.topics
+    def make(recipe: Recipe) -> None:
+        on_step(home / recipe.folder)
+        study = _study(problem, recipe, home, running)
+        evidence.studies.setdefault(recipe.topic, []).append(study)
+        verb, arguments = study_command(study) or ("", [])
+        evidence.commands.append((recipe.topic, source.command(verb, arguments, home)))
+
     with keep_workers():
-        for recipe in recipes(problem, result):
-            if recipe.topic in topics:
-                study = _study(problem, recipe, home, running)
-                evidence.studies.setdefault(recipe.topic, []).append(study)
-                verb, arguments = study_command(study) or ("", [])
-                evidence.commands.append((recipe.topic, source.command(verb, arguments, home)))
-    if "robustness" in topics:
+        for recipe in recipes(problem, evidence.result) if evidence.topics else ():
+            if recipe.topic in evidence.topics:
+                make(recipe)
+    if "robustness" in evidence.topics:
+        on_step(home / "drive")
         try:
-            for driven, place in _drives(problem, result, home):
+            for driven, place in _drives(problem, evidence.result, home):
                 evidence.drives.append(driven)
                 command = source.command("drive", drive_arguments(driven), place)
                 evidence.commands.append(("robustness", command))
+            for recipe in error_recipes(problem, (RUNS + 1) // 2):  # these reuse the drive's plan
+                make(recipe)
         except WriteError:
             raise
         except TrajoptError as error:  # the simulator has limits that a valid problem may pass
@@ -95,6 +119,7 @@ def _set_aside_stale(problem: Problem, home: Path) -> None:
     """Clear the folders that a report may draw on, but this one did not, of what is stale."""
     names = [folder_name("costs"), folder_name("planners"), folder_name("region")]
     names += [folder_name("sweep", [field]) for field in SWEPT]
+    names += [folder_name("sweep", [field, "seed"]) for field in SETTINGS]
     homes = [home, *(home / REPORT / name / home.name for name in (OPEN_LOOP, NO_RESERVE))]
     files = [home / name / STUDY for name in names] + [place / "drive" / DRIVE for place in homes]
     for file in files:
@@ -109,7 +134,7 @@ def _study(problem: Problem, recipe: Recipe, home: Path, running: RunOptions) ->
         study = load_study(folder)
         rows = (*study.rows, *study.summary)
         whole = not any(row.get("status") in LOST or row.get("cut_short") for row in rows)
-        named = folder_name(study.kind, study.fields if study.kind == "sweep" else ())
+        named = folder_name(study.kind, study.fields if study.kind in ("sweep", "errors") else ())
         if whole and named == folder.name and study_command(study):
             return study
         set_aside(folder, "study")  # it may be the user's own, with other arguments

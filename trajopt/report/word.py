@@ -113,8 +113,12 @@ def _paragraph(document: Document, block: Block) -> None:
 
 
 def _list(document: Document, block: Block) -> None:
+    restarted = document.part.numbering_part.element.add_num(ITEMS)
+    restarted.add_lvlOverride(0).add_startOverride(1)
     for entry in block["entries"]:
-        write(document.add_paragraph(style="Numbered Item"), entry)
+        paragraph = document.add_paragraph(style="Numbered Item")
+        _number(paragraph._p, restarted.numId)
+        write(paragraph, entry)
 
 
 def _equation(document: Document, block: Block) -> None:

@@ -12,7 +12,17 @@ CHARACTERS = dict(
     for pair in (
         *("beta:β", "delta:δ", "theta:θ", "kappa:κ", "lambda:λ", "rho:ρ", "sigma:σ", "tau:τ"),
         *("xi:ξ", "eta:η", "omega:ω", "varepsilon:ε", "Delta:Δ"),
-        *("alpha:α", "gamma:γ", "mu:μ", "pi:π", "psi:ψ", "varphi:φ", "cdot:⋅", "approx:≈"),
+        *(
+            "alpha:α",
+            "gamma:γ",
+            "mu:μ",
+            "pi:π",
+            "psi:ψ",
+            "varphi:φ",
+            "cdot:⋅",
+            "approx:≈",
+            "circ:∘",
+        ),
         *("le:≤", "ge:≥", "in:∈", "subseteq:⊆", "Rightarrow:⇒", "exists:∃"),
         *("times:×", "int:∫", "sum:∑", "partial:∂", "dots:…", "top:⊤", "|:‖", "{:{", "}:}"),
     )

@@ -2,28 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from statistics import median
 
-from trajopt.driving.tracking.drives import Drive
-from trajopt.figures import drives as drive_figures
 from trajopt.figures.studies import FIGURES
+from trajopt.figures.studies.settings import search_effort
 from trajopt.report.document import Document, Value
-from trajopt.report.equations import ACTUATOR
 from trajopt.report.evidence import Evidence
 from trajopt.report.rivals import Rival, cheaper_rival
+from trajopt.report.sections.comparisons import present_costs, present_planners
+from trajopt.report.sections.robustness import present_drives, present_errors
 from trajopt.studies.engine.jobs import INVALID, LOST
 from trajopt.studies.labels import cost_titles, planner_label
-from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
-from trajopt.tables.drives import drive_tables
+from trajopt.tables.settings import settings_table
 from trajopt.tables.studies import field_column, study_tables
-from trajopt.tables.text import fixed, given, joined, rounded
-from trajopt.wording import say
+from trajopt.tables.text import Line, given, joined, rounded
 
 _SECTIONS = {
     "comparisons": ("costs", "planners"),
     "analysis": ("sensitivity", "region", "robustness"),
 }
+FLAT = 0.005  # a sweep whose cost varies by a smaller share gets no figure
 
 
 def present_findings(document: Document, evidence: Evidence) -> None:
@@ -43,20 +43,20 @@ def present_findings(document: Document, evidence: Evidence) -> None:
         for topic in wanted:
             document.subsection(topic)
             found = evidence.studies.get(topic, ())
+            if topic in evidence.failures:
+                document.say("skipped.failed", message=evidence.failures[topic])
+            elif topic == "robustness":
+                present_drives(document, evidence.drives)
+            elif not found:
+                document.say("skipped.unoptimized" if topic == "costs" else "skipped.no_range")
             if any(study.settings.get("share") and study.problem.optimize for study in found):
                 document.say("study.shared")
             for study in found:
-                _PRESENTERS[topic](document, study)
+                _PRESENTERS[study.kind](document, study)
                 _caveats(document, study)
                 if rival and rival.study is study:
                     _name_rival(document, rival)
                 document.end_paragraph()
-            if topic in evidence.failures:
-                document.say("skipped.failed", message=evidence.failures[topic])
-            elif topic == "robustness":
-                _robustness(document, evidence)
-            elif topic not in evidence.studies:
-                document.say("skipped.unoptimized" if topic == "costs" else "skipped.no_range")
 
 
 def _caveats(document: Document, study: Study) -> None:
@@ -81,103 +81,88 @@ def _name_rival(document: Document, rival: Rival) -> None:
         document.say("study.cheaper_row", name=name, **rival.values)
 
 
-def _show(document: Document, study: Study, variant: str = "", **values: Value) -> None:
-    """All its tables and figures."""
-    for table in study_tables(study, document.lang):
-        document.table(replace(table, name=table.name + variant), **values)
-    if study.kind == "costs":  # the figures use the table's short names
-        titles = cost_titles(study, document.lang)
-        study = replace(study, rows=[{**row, "cost": titles[row["cost"]]} for row in study.rows])
-    for name, draw in FIGURES[study.kind].items():
-        stem = name if study.kind in ("sweep", "region") else f"{study.kind}-{name}"
-        document.figure(stem + variant, draw, study, **values)
-
-
-def _costs(document: Document, study: Study) -> None:
-    solved = list(filter(is_solved, study.rows))
-    document.say("study.costs", count=len(study.rows), solved=len(solved))
-    if solved:
-        values: dict[str, Value] = {}
-        for term in ("time", "length", "steering"):
-            best = min(solved, key=lambda row: row[term])
-            values[term] = rounded(best[term])
-            values[f"{term}_by"] = cost_titles(study, document.lang)[best["cost"]]
-        document.say("study.costs_best", **values)
-    _show(document, study)
-
-
-def _planners(document: Document, study: Study) -> None:
-    rows = [row for row in study.summary if row["planner"] != NO_WARM_START]
-    always = sum(row["solved"] == row["runs"] for row in rows)
-    document.say("study.planners", count=len(rows), seeds=rows[0]["runs"], always=always)
-    if study.problem.optimize:
-        document.say("study.same_optimizer")
-    if solved := [row for row in rows if row["solved"]]:
-        quickest = min(solved, key=lambda row: row["search_seconds_median"])
-        name = say(f"planner.{quickest['planner']}", document.lang)
-        seconds = rounded(quickest["search_seconds_median"], 2)
-        document.say("study.planners_quickest", planner=name, seconds=seconds)
-    if len(rows) < len(study.summary):
-        document.say("study.no_warm_start")
-    _show(document, study)
-
-
 def _sensitivity(document: Document, study: Study) -> None:
     field = study.fields[0]
-    column = field_column(field, document.lang)
+    if study.fields[1:] == ("seed",):
+        _search_setting(document, study)
+        return
+    column, variant = field_column(field, document.lang), _variant(field)
     name, solved = str(column.heading).lower(), list(filter(is_solved, study.rows))
-    document.say("study.sweep", field=name, count=len(study.rows), solved=len(solved))
+    tables = [replace(t, name=t.name + variant) for t in study_tables(study, document.lang)]
+    costs, is_whole = [row["objective"] for row in solved], len(solved) == len(study.rows)
+    is_flat = is_whole and max(costs) <= (1 + FLAT) * min(costs)
+    table, draw = document.add_table(tables[0]), FIGURES["sweep"]["sensitivity"]
+    figure = (
+        None if is_flat else document.add_figure(f"sensitivity{variant}", draw, study, field=name)
+    )
+    key = "study.sweep_all" if is_whole else "study.sweep"
+    document.say(key, table, figure, field=name, count=len(study.rows), solved=len(solved))
     if len(solved) > 1 and all(isinstance(row[field], int | float) for row in solved):
         values: dict[str, Value] = {}
         for end, pick in (("low", min), ("high", max)):
             row = pick(solved, key=lambda row: row[field])
-            values[end] = (given(row[field]), f"\N{NO-BREAK SPACE}{column.unit}")
+            values[end] = _with_unit(row[field], column.unit)
             values |= {f"{term}_{end}": rounded(row[term]) for term in ("objective", "time")}
         document.say("study.sweep_ends", **values)
-    _show(document, study, "." + field.rpartition(".")[2].replace("_", "-"), field=name)
+    if limits := [row for row in study.summary if row[field] is not None]:
+        draw, figure = FIGURES["sweep"]["threshold"], None
+        if len({row[field] for row in limits}) > 1:
+            figure = document.add_figure(f"threshold{variant}", draw, study, field=name)
+        document.say(
+            "study.thresholds",
+            document.add_table(tables[1]),
+            figure,
+            first=_with_unit(limits[0][field], column.unit),
+            last=_with_unit(limits[-1][field], column.unit),
+            fewest=limits[0]["max_gear_changes"],
+            most=limits[-1]["max_gear_changes"],
+        )
+
+
+def _search_setting(document: Document, study: Study) -> None:
+    field, table = study.fields[0], settings_table(study, document.lang)
+    name, variant = str(field_column(field, document.lang).heading).lower(), _variant(field)
+    shown = (
+        document.add_table(replace(table, name=table.name + variant)),
+        document.add_figure(f"settings{variant}", search_effort, study, field=name),
+    )
+    solved, seeds = list(filter(is_solved, study.rows)), len(set(study.column("seed")))
+    counts = {"count": len(study.rows) // seeds, "runs": len(study.rows), "solved": len(solved)}
+    key = "study.setting_all" if len(solved) == len(study.rows) else "study.setting"
+    document.say(key, *shown, field=name, seeds=seeds, **counts)
+    if solved:
+        groups = [[r for r in solved if r[field] == v] for v in {row[field] for row in solved}]
+        iterations, costs = (
+            sorted(median(row[term] for row in rows) for rows in groups)
+            for term in ("search_iterations", "objective")
+        )
+        ends = {"fewest": round(iterations[0]), "most": round(iterations[-1])}
+        document.say("study.setting_ranges", low=costs[0], high=costs[-1], **ends)
 
 
 def _region(document: Document, study: Study) -> None:
     counts = ("cells", "parkable", "none_found", "no_fit", "off_lanes")
     totals = {name: sum(row[name] for row in study.summary) for name in counts}
-    headings = [given(row["start.heading_deg"]) for row in study.summary]
-    document.say("study.region", headings=joined(headings, "°, "), **totals)
+    headings = joined((given(row["start.heading_deg"]) for row in study.summary), "°, ")
+    [table] = map(document.add_table, study_tables(study, document.lang))
+    figure = document.add_figure("region", FIGURES["region"]["region"], study)
+    document.say("study.region", table, figure, headings=headings, **totals)
     for name in filter(totals.get, ("none_found", "no_fit", "off_lanes")):
         document.say(f"study.{name}", **totals)
-    _show(document, study)
 
 
-def _robustness(document: Document, evidence: Evidence) -> None:
-    closed, blind, *bare = evidence.drives
-    conditions, outcomes = drive_tables(evidence.drives, document.lang)
-    document.equation(ACTUATOR)
-    if closed.plan.has_reserve:
-        time, changes = closed.plan.trajectory.duration, closed.gear_changes
-        document.say("study.reserve", time=time, gear_changes=changes)
-    else:
-        document.say("study.no_reserve")
-    if closed.plan.cut_short:
-        document.say("study.plan_cut_short", limit=given(closed.problem.time_limit))
-    document.table(conditions)
-    document.end_paragraph()
-    plan = document.words("study.second_plan" if closed.plan.has_reserve else "study.the_solution")
-    document.say("study.drive", plan=plan, **_successes(closed))
-    document.say("study.blind", parked=blind.count("parked"))
-    for drive in bare:
-        document.say("study.drive", plan=document.words("study.the_solution"), **_successes(drive))
-    document.table(outcomes)
-    for name in ("errors", "endings", "runs"):  # the tallest last, as nothing can fill in after it
-        document.figure(f"drive-{name}", drive_figures.FIGURES[name], closed, plan=plan)
+def _variant(field: str) -> str:
+    return "." + field.rpartition(".")[2].replace("_", "-")
 
 
-def _successes(drive: Drive) -> dict[str, Value]:
-    low, high = (fixed(100 * end, 1) for end in drive.interval)
-    return {"parked": drive.count("parked"), "runs": len(drive.endings), "low": low, "high": high}
+def _with_unit(value: float, unit: str) -> Line:
+    return given(value), f"\N{NO-BREAK SPACE}{unit}"
 
 
 _PRESENTERS: dict[str, Callable[[Document, Study], None]] = {
-    "costs": _costs,
-    "planners": _planners,
-    "sensitivity": _sensitivity,
+    "costs": present_costs,
+    "planners": present_planners,
+    "sweep": _sensitivity,
+    "errors": present_errors,
     "region": _region,
 }

@@ -1,5 +1,9 @@
 """The report's sections on the problem, its assumptions, its symbols and its model."""
 
+import math
+from collections.abc import Iterable
+from typing import TypeVar
+
 from trajopt.costs import Comfort
 from trajopt.figures import FIGURES
 from trajopt.motion.metrics import size_ratio
@@ -9,15 +13,18 @@ from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.studies.labels import cost_label
 from trajopt.tables.table import Table, assemble, words
-from trajopt.tables.text import Math, given
+from trajopt.tables.text import Line, Math, Piece, given, rounded
 from trajopt.vehicles.model import controls_of, states_of
 from trajopt.wording import quantity, say
 
+Entry = TypeVar("Entry")
 
-def describe_problem(document: Document, result: Result, tables: dict[str, Table]) -> None:
-    """Write the section on the task, the scene and the vehicle."""
-    goal = result.problem.scenario.goal
-    document.section("problem")
+
+def describe_task(
+    document: Document, result: Result, tables: dict[str, Table], draw: bool = True
+) -> None:
+    """Write the paragraph on the task and the scene. Without `draw`, the scene has no figure."""
+    scenario, goal = result.problem.scenario, result.problem.scenario.goal
     if isinstance(goal, PoseGoal):
         document.say("task.passing" if goal.speed else "task.pose")
     elif isinstance(goal, SlotChoice):
@@ -28,20 +35,51 @@ def describe_problem(document: Document, result: Result, tables: dict[str, Table
         document.say("task.leaving")
     if "waypoints" in tables:
         document.say("task.waypoints")
-    document.figure("scene", FIGURES["scene"], result)
-    document.table(tables["scene"], _compact(tables["scene"]))
+    shown = (
+        document.add_figure("scene", FIGURES["scene"], result) if draw else None,
+        document.add_table(tables["scene"], _compact(tables["scene"])),
+    )
+    if isinstance(goal, PoseGoal | SlotChoice):
+        key, sizes = "found.scene", {"x": scenario.start.x, "y": scenario.start.y}
+    else:
+        key, sizes = "found.slot", {"length": goal.slot.length, "width": goal.slot.width}
+    document.say(key, *shown, **_as_given(clearance=scenario.clearance, **sizes))
     if "waypoints" in tables:
         document.table(tables["waypoints"])
     document.end_paragraph()
-    document.figure("vehicle", FIGURES["vehicle"], result)
-    document.table(tables["vehicle"], _compact(tables["vehicle"]))
+
+
+def describe_vehicle(document: Document, result: Result, tables: dict[str, Table]) -> None:
+    """Write the paragraph on the vehicle."""
+    car = result.problem.scenario.car
+    document.say(
+        "found.vehicle",
+        document.add_figure("vehicle", FIGURES["vehicle"], result),
+        document.add_table(tables["vehicle"], _compact(tables["vehicle"])),
+        **_as_given(length=car.length, width=car.width, wheelbase=car.wheelbase),
+        lock=given(math.degrees(car.max_steering)),
+    )
     if "outline" in tables:
         document.table(tables["outline"], tables["outline"].folded())
-    document.table(tables["handling"])
+    document.end_paragraph()
 
 
-def state_assumptions(document: Document, result: Result) -> None:
-    """Write the assumptions that apply to this problem, and the table of symbols."""
+def state_assumptions(document: Document, *results: Result) -> None:
+    """Write the assumptions that apply to these problems, and the table of symbols."""
+    document.section("assumptions")
+    document.subsection("assumed")
+    document.say("assume.lead")
+    entries = [
+        (*line, *document.words("refs", labels=document.cases(only))) if only else line
+        for line, only in _merged(_assumptions(document, result) for result in results)
+    ]
+    document.add("list", entries=entries)
+    document.subsection("symbols")
+    symbols = _symbols([key for key, _ in _merged(map(_symbol_keys, results))], document.lang)
+    document.table(symbols, symbols.folded())
+
+
+def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
     scenario, layout = result.problem.scenario, result.problem.layout
     car = scenario.car
     # A box that only looks like a car has a size of its own.
@@ -58,37 +96,72 @@ def state_assumptions(document: Document, result: Result) -> None:
         "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
         "axle_rules": bool(scenario.zones or scenario.lanes),
     }
-    document.section("assumptions")
-    document.subsection("assumed")
-    document.say("assume.lead")
-    entries = [
+    return [
         document.words(f"assume.{name}", speed=car.creep_speed, pause=car.gear_change_time)
         for name in applies
         if applies[name]
     ]
-    document.add("list", entries=entries)
-    document.subsection("symbols")
-    symbols = _symbols(result, document.lang)
-    document.table(symbols, symbols.folded())
 
 
-def state_model(document: Document, result: Result) -> None:
-    """Write the equations: kinematics, cost and constraints."""
-    cost, car = result.problem.cost, result.problem.scenario.car
+def state_model(document: Document, *results: Result) -> None:
+    """Write the equations: kinematics, cost and constraints. Each stands once."""
+    cars = [result.problem.scenario.car for result in results]
     document.section("model")
     document.subsection("kinematics")
-    document.equation(equations.kinematics(result))
-    if car.rear_steering_ratio:
+    _state(document, ([equations.no_slip(car)] for car in cars))
+    _state(document, ([equations.kinematics(result)] for result in results))
+    if any(car.rear_steering_ratio for car in cars):
         document.say("equation.rear_steering")
-    document.equation(equations.body(car))
+    _state(document, ([equations.body(car)] for car in cars))
     document.subsection("objective")
-    if isinstance(cost, str):
-        document.say("preset", preset=cost_label(cost, document.lang), name=cost)
-    document.equation(equations.objective(result))
-    _explain_terms(document, result)
-    document.subsection("constraints")
-    for equation in equations.constraints(result):
+    for equation, only in _merged([equations.objective(result)] for result in results):
+        result = results[only[0] - 1 if only else 0]
+        if only:
+            document.say("only", cases=document.cases(only))
+        if isinstance(cost := result.problem.cost, str):
+            document.say("preset", preset=cost_label(cost, document.lang))
         document.equation(equation)
+        _explain_terms(document, result)
+        document.end_paragraph()
+    document.subsection("constraints")
+    _state(document, map(equations.constraints, results))
+
+
+def state_limits(document: Document, *results: Result) -> None:
+    """Write the section on what the model and the method leave out."""
+    peaks = [peak for r in results if (peak := r.metrics.get("peak_lateral_acceleration"))]
+    first = "slip" if peaks else "kinematic"
+    document.section("limits")
+    document.say("limits.lead")
+    entries = [
+        document.words(f"limits.{name}", lateral=rounded(max(peaks, default=None), 3))
+        for name in (first, "plane", "errors", "local")
+    ]
+    document.add("list", entries=entries)
+
+
+def _state(document: Document, each: Iterable[Iterable[equations.Equation]]) -> None:
+    for equation, only in _merged(each):
+        if only:
+            document.say("only", cases=document.cases(only))
+        document.equation(equation)
+
+
+def _merged(each: Iterable[Iterable[Entry]]) -> list[tuple[Entry, list[int]]]:
+    """Join the problems' entries, in their order. One that some lack has the others' numbers."""
+    lists = list(map(list, each))
+    merged: list[Entry] = []
+    for entries in lists:
+        for index, entry in enumerate(entries):
+            if entry not in merged:
+                following = (merged.index(later) for later in entries[index:] if later in merged)
+                merged.insert(next(following, len(merged)), entry)
+    owners = ([n for n, entries in enumerate(lists, 1) if entry in entries] for entry in merged)
+    return [(e, only * (len(only) < len(lists))) for e, only in zip(merged, owners, strict=True)]
+
+
+def _as_given(**values: float) -> dict[str, Line]:
+    return {name: given(value) for name, value in values.items()}
 
 
 def _explain_terms(document: Document, result: Result) -> None:
@@ -108,7 +181,7 @@ def _compact(table: Table) -> Table:
     return folded if folded.text_size >= 8.5 else table
 
 
-def _symbols(result: Result, lang: str) -> Table:
+def _symbol_keys(result: Result) -> list[str]:
     scenario = result.problem.scenario
     car, smooth = scenario.car, equations.has_jerk(result)
     channels = (*states_of(car.model, smooth), *controls_of(smooth))
@@ -127,13 +200,16 @@ def _symbols(result: Result, lang: str) -> Table:
         **dict.fromkeys(("room", "pace"), "proximity" in weights),
         **dict.fromkeys(("along", "across", "askew"), "offset" in weights),
     }
-    keys = [
+    return [
         "report.symbol.position",
         *(f"signal.{name}" for name in (*signals, "yaw_rate", "yaw_acceleration")),
         *(f"signal.{name}" for name in ("s", "curvature", "clearance")),
         *(f"metric.{name}" for name in ("time", "length", "gear_changes", "cost")),
         *(f"report.symbol.{name}" for name in own if own[name]),
     ]
+
+
+def _symbols(keys: list[str], lang: str) -> Table:
     named = [quantity(key, lang) for key in keys]
     filled = [
         words("symbols", lang, (Math(entry.symbol) for entry in named)),

@@ -1,0 +1,132 @@
+"""The section on what the car can do: each formula, with the data sheet's numbers put in."""
+
+import math
+from collections.abc import Iterator
+
+from trajopt.problem.problem import Problem
+from trajopt.report.document import Document
+from trajopt.report.equations import Equation
+from trajopt.tables.table import Table, plain
+from trajopt.tables.text import given, rounded
+from trajopt.vehicles import turning
+from trajopt.vehicles.car import Car
+
+KMH = 3.6  # in 1 m/s
+LOCK, RATE, TOP = (rf"{symbol}_\mathrm{{max}}" for symbol in (r"\delta", r"\omega", "v"))
+METRES = r"\,\mathrm{m}"
+
+
+def derive_handling(document: Document, problem: Problem, table: Table) -> None:
+    """Write the section on the turning radius, the run-up and the limit on dκ/ds."""
+    car = problem.scenario.car
+    document.section("handling")
+    if not car.rear_steering_ratio:  # the formulas are those of fixed rear wheels
+        for equation in worked_equations(problem):
+            document.equation(equation)
+    document.say(
+        "found.handling",
+        document.add_table(table),
+        radius=turning.turning_radii(car)["rear axle"],
+        width=turning.swept_width(car),
+        distance=turning.distance_to_top_speed(car),
+    )
+
+
+def worked_equations(problem: Problem) -> Iterator[Equation]:
+    """Give lines that read `symbol = formula = the same in numbers = result`."""
+    car = problem.scenario.car
+    if conversions := tuple(_conversions(problem)):
+        yield Equation("conversions", conversions)
+    yield Equation("radii", tuple(_radii(car)))
+    yield _run_up(car)
+    rate, wheelbase, speed = _sharp(car.max_steering_rate), _typed(car.wheelbase), _speed(car)
+    lines = [
+        r"\kappa &= \frac{\tan\delta}{L}, \qquad |\frac{\mathrm{d}\kappa}{\mathrm{d}s}|"
+        r" = \frac{|\omega|}{L |v| \cos^2\delta}"
+    ]
+    for name, angle in (("0", 0.0), (r"\mathrm{m}", car.max_steering)):
+        below = rf"{wheelbase} \times {speed} \times \cos^2 {_degrees(angle)}"
+        limit = _result(turning.max_curvature_change(car, angle))
+        lines.append(rf"K_{{{name}}} &= \frac{{{rate}}}{{{below}}} = {limit}{METRES}^{{-2}}")
+    yield Equation("curvature_change", tuple(lines))
+
+
+def _conversions(problem: Problem) -> Iterator[str]:
+    """From the figures as they are given to those of the model."""
+    sheet, car = problem.vehicle, problem.scenario.car
+    if sheet.steering_ratio and sheet.max_steering_wheel_deg:
+        wheel = rf"{_typed(sheet.max_steering_wheel_deg)}^\circ"
+        ratio = _typed(sheet.steering_ratio)
+        yield rf"{LOCK} &= \frac{{{wheel}}}{{{ratio}}} = {_degrees(car.max_steering)}"
+    rate = _typed(math.degrees(car.max_steering_rate))
+    if sheet.steering_ratio and sheet.max_steering_wheel_rate_deg:
+        rate = rf"\frac{{{_typed(sheet.max_steering_wheel_rate_deg)}}}"
+        rate += rf"{{{_typed(sheet.steering_ratio)}}}"
+    radians = rf"{_sharp(car.max_steering_rate)}\,\mathrm{{rad/s}}"
+    yield rf"{RATE} &= {rate} \times \frac{{\pi}}{{180}} = {radians}"
+    if len(kmh := _typed(KMH * car.max_speed)) < len(_speed(car)) - 1:  # it was meant in km/h
+        yield rf"{TOP} &= \frac{{{kmh}}}{{{KMH}}} = {_speed(car)}\,\mathrm{{m/s}}"
+
+
+def _radii(car: Car) -> Iterator[str]:
+    radii, length, lock = turning.turning_radii(car), _typed(car.wheelbase), car.max_steering
+    for axle, function in (("rear", r"\tan"), ("front", r"\sin")):
+        yield (
+            rf"R_\mathrm{{{axle[0]}}} &= \frac{{L}}{{{function}{LOCK}}}"
+            rf" = \frac{{{length}}}{{{function} {_degrees(lock)}}}"
+            rf" = {_result(radii[f'{axle} axle'])}{METRES}"
+        )
+    if car.track is not None:
+        outer = rf"{_sharp(radii['rear axle'])} + {_typed(car.track)}/2"
+        yield (
+            r"R_\mathrm{w} &= \sqrt{(R_\mathrm{r} + B/2)^2 + L^2}"
+            rf" = \sqrt{{({outer})^2 + {length}^2}} = {_result(radii['outer front wheel'])}{METRES}"
+        )
+
+
+def _run_up(car: Car) -> Equation:
+    speed, most = _speed(car), _typed(car.max_acceleration)
+    distance = _sharp(turning.distance_to_top_speed(car)) + METRES
+    if car.max_jerk is None:
+        formula = rf"S_\mathrm{{a}} &= \frac{{{TOP}^2}}{{2 a_\mathrm{{max}}}}"
+        return Equation(
+            "run_up", (rf"{formula} = \frac{{{speed}^2}}{{2 \times {most}}} = {distance}",)
+        )
+    jerk, ramp = _typed(car.max_jerk), car.max_acceleration / car.max_jerk
+    first = rf"\frac{{a_\mathrm{{max}}}}{{j_\mathrm{{max}}}} = \frac{{{most}}}{{{jerk}}}"
+    if (to_top := math.sqrt(2 * car.max_speed / car.max_jerk)) < ramp:
+        ramp, first = to_top, rf"\sqrt{{2 {TOP} / j_\mathrm{{max}}}}"
+        first += rf" = \sqrt{{2 \times {speed} / {jerk}}}"
+    time, gained = _sharp(ramp), _sharp(car.max_jerk * ramp**2 / 2)
+    lines = (
+        rf"t_1 &= {first} = {time}\,\mathrm{{s}}",
+        rf"v_1 &= \frac{{j_\mathrm{{max}} t_1^2}}{{2}} = \frac{{{jerk} \times {time}^2}}{{2}}"
+        rf" = {gained}\,\mathrm{{m/s}}",
+        r"S_\mathrm{a} &= \frac{j_\mathrm{max} t_1^3}{6}"
+        rf" + \frac{{{TOP}^2 - v_1^2}}{{2 a_\mathrm{{max}}}}"
+        rf" = \frac{{{jerk} \times {time}^3}}{{6}}"
+        rf" + \frac{{{speed}^2 - {gained}^2}}{{2 \times {most}}} = {distance}",
+    )
+    return Equation("run_up_jerk", lines)
+
+
+def _typed(value: float) -> str:
+    return plain(given(value))
+
+
+def _sharp(value: float) -> str:
+    """With a digit more than a result, as further steps use it."""
+    return _typed(float(f"{value:.5g}"))
+
+
+def _result(value: float) -> str:
+    mantissa, _, exponent = plain(rounded(value)).partition("e")
+    return mantissa + (exponent and rf" \times 10^{{{int(exponent)}}}")
+
+
+def _speed(car: Car) -> str:
+    return _sharp(car.max_speed)
+
+
+def _degrees(angle: float) -> str:
+    return rf"{_typed(math.degrees(angle))}^\circ"
