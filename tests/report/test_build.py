@@ -24,6 +24,8 @@ def small_studies():
         patch.setattr(default_studies, "HARD", 0)
         patch.setattr(default_studies, "COSTS", ("min-time",))
         patch.setattr(default_studies, "COMPARED_PLANNERS", ())
+        patch.setattr(default_studies, "SEARCH_STEPS", (1.0,))
+        patch.setattr(default_studies, "GOAL_BIASES", (0.1,))
         patch.setattr(evidence, "RUNS", 5)
         yield
 

@@ -45,7 +45,11 @@ def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_pa
         assert f"takes {reserved.plan.trajectory.duration:.4g} s" in text
     assert "the plan with a reserve parks in 20 of 20" in section
     assert f"求解所得轨迹成功泊入 {bare.count('parked')} 次" in said(summarize, found, "zh")
-    assert "--reserve 0" in found.commands[-1][1]
+    assert any("--reserve 0" in command for _, command in found.commands)
+    for study in found.studies["robustness"]:
+        first, last = (f"{100 * row['success_rate']:.0f}%" for row in study.rows[:: len(study.rows) - 1])
+        always = all(row["parked"] == 10 for row in study.rows)
+        assert ("all 10 runs park" if always else f"goes from {first} to {last}") in section
 
 
 def test_a_run_that_beats_the_solution_is_named(result):

@@ -28,6 +28,8 @@ SWEPT = (
     "drive.position_noise",
 )
 SETTINGS = ("search.step", "search.goal_bias")  # of RRT*; each is swept together with the seed
+SEARCH_STEPS = (0.5, 1.5, 4.0)  # car lengths
+GOAL_BIASES = (0.0, 0.05, 0.3)
 ERROR_STEPS = 5
 RUNS = 200
 HARD = 2500  # the optimizer's iterations times the trajectory's seconds: about one solve's work
@@ -67,6 +69,12 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
         threshold = field.startswith("layout.") and size is FULL
         run = partial(studies.sweep, problem, {field: values}, threshold=threshold)
         yield Recipe("sensitivity", folder_name("sweep", [field]), run)
+    if problem.planner == "rrt-star":
+        seeds = list(range(problem.seed, problem.seed + (size.seeds + 3) // 2))
+        steps = [float(f"{lengths * problem.scenario.car.length:.2g}") for lengths in SEARCH_STEPS]
+        for field, tried in zip(SETTINGS, (steps, GOAL_BIASES), strict=True):
+            run = partial(studies.sweep, problem, {field: tried, "seed": seeds}, share=False)
+            yield Recipe("sensitivity", folder_name("sweep", [field, "seed"]), run)
     if not unmappable(problem):
         run = partial(studies.region, problem, cells=size.cells)
         yield Recipe("region", folder_name("region"), run)

@@ -168,7 +168,7 @@ class Document:
     def _titled(self, text: Line) -> tuple[Piece, ...]:
         if self._case is None:
             return pieces(text)
-        return (*pieces(text), *self.words("refs", labels=self.cases([self._case])))
+        return self.words("several.titled", title=text, number=self._case)
 
     def _stem(self, name: str) -> str:
         return ("" if self._case is None else f"case{self._case}-") + name.replace(".", "-")

@@ -54,7 +54,7 @@ def compose(document: Document, evidence: Sequence[Evidence], command: str) -> N
     for case in cars:
         with document.about(case.number if cars[1:] else None):
             derive_handling(document, case.result.problem, case.tables["handling"])
-    explain_method(document, results[0])
+    explain_method(document, *results)
     for case in cases:
         _chapter(document, case, shares_lot, in_detail=case is cases[0] or case.evidence.is_studied)
     if cases[1:]:

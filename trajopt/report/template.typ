@@ -126,7 +126,9 @@
     if open != none {
       (body, above) = (open.body + v(if open.kind == "heading" { open.below } else { above }) + body, open.above)
     }
-    let unit = (kind: item.kind, body: body, above: above, below: below)
+    let is-chapter = item.kind == "heading" and (item.level == 1 or item.at("appendix", default: false))
+    let opens = is-chapter or (open != none and open.opens)
+    let unit = (opens: opens, kind: item.kind, body: body, above: above, below: below)
     open = if item.kind == "heading" or item.at("leads", default: false) { unit }
     if open == none { found.push(unit + (height: measure(block(width: text-width, body)).height)) }
   }
@@ -146,7 +148,7 @@
 }
 
 // As in LaTeX, a float that does not fit waits for the next page while the text fills this one.
-// The text does not run far ahead of them, and the commands wait for them all. Typst's own floats
+// The text does not run far ahead of them, and a new chapter waits for them all. Typst's own floats
 // would go above the heading of their section.
 #let paginate(units) = {
   let pages = ()
@@ -155,7 +157,7 @@
     for unit in units {
       let backlog = waiting.map(other => other.height).sum(default: 0pt)
       let ahead = not floats(unit) and backlog > 0.5 * text-height and spare(page) < 0.22 * text-height
-      let held = ahead or waiting.any(other => other.kind == unit.kind or unit.kind == "commands")
+      let held = ahead or (unit.opens and waiting != ()) or waiting.any(other => other.kind == unit.kind or unit.kind == "commands")
       if not (full or held) and fits(page, fitted(page, unit)) {
         page.push(fitted(page, unit))
       } else {

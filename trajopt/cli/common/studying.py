@@ -119,6 +119,9 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
     if study.kind in _SUMMARIES:
         shown = [row for row in study.summary if len(study.problems) == 1 or not row["problem"]]
         _print_table(shown, _SUMMARIES[study.kind])
+    elif study.kind == "errors":
+        outcomes = {name: (name.title(), "d") for name in ("runs", "parked", "contact", "missed")}
+        _print_table(study.rows, {study.fields[0]: (study.fields[0], "g"), **outcomes})
     else:
         breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
         varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}

@@ -60,7 +60,7 @@ def result_lines(result: "Result") -> dict[str, str]:
         name = problem.cost if isinstance(problem.cost, str) else "own weights"
         lines["Cost"] = f"{Cost(problem.weights).total(result.metrics):.6g} ({name})"
     counts = result.iterations
-    lines["Iterations"] = f"search {counts.get('search', 0)}, IPOPT {counts.get('optimize', 0)}"
+    lines["Iterations"] = f"search {counts.get('search', 0)}, optimizer {counts.get('optimize', 0)}"
     lines["Computing time"] = f"{result.seconds['total']:.2f} s"
     return lines
 

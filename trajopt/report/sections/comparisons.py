@@ -18,9 +18,9 @@ SEEDS_FOR_A_SPREAD = 5  # with fewer, box plots show nothing that the table does
 def present_costs(document: Document, study: Study) -> None:
     """Write which cost function does best on which metric."""
     titles, solved = cost_titles(study, document.lang), list(filter(is_solved, study.rows))
-    [table] = map(document.add_table, study_tables(study, document.lang))
+    tables = map(document.add_table, study_tables(study, document.lang))
     key = "study.costs_all" if len(solved) == len(study.rows) else "study.costs"
-    document.say(key, table, count=len(study.rows), solved=len(solved))
+    document.say(key, *tables, count=len(study.rows), solved=len(solved))
     document.say("study.costs_shared")
     if not solved:
         return

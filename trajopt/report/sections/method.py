@@ -16,10 +16,13 @@ _SEARCH_STEPS = (
 )
 
 
-def explain_method(document: Document, result: Result) -> None:
-    """Write the section on the search, the optimizer and the verifier."""
-    problem = result.problem
+def explain_method(document: Document, *results: Result) -> None:
+    """Write the section on the search, the optimizer and the verifier, once for all problems."""
+    index = next((i for i, each in enumerate(results) if each.problem.optimize), 0)
+    result, problem = results[index], results[index].problem
     document.section("method")
+    if any(_settings(each) != _settings(result) for each in results):
+        document.say("several.settings", case=document.cases([index + 1]))
     if problem.optimize:
         document.say("method.stages")
         if result.status == "verified" and result.search is not None and not result.cut_short:
@@ -27,7 +30,7 @@ def explain_method(document: Document, result: Result) -> None:
         document.figure("method", FIGURES["method"], result)
     else:
         document.say("method.search_only")
-    if result.ranking:
+    if any(each.ranking for each in results):
         document.say("method.choice")
     _search(document, result)
     if problem.optimize:
@@ -38,6 +41,12 @@ def explain_method(document: Document, result: Result) -> None:
         document.equation(equations.proof(problem.scenario.car))
 
 
+def _settings(result: Result) -> object:
+    problem = result.problem
+    how = problem.planner, problem.effort, problem.optimize, problem.search
+    return how, problem.scenario.car.can_reverse, equations.has_jerk(result)
+
+
 def _search(document: Document, result: Result) -> None:
     problem = result.problem
     document.subsection("search")
@@ -46,6 +55,7 @@ def _search(document: Document, result: Result) -> None:
     if problem.planner != "rrt-star":
         return
     budget, improving = BUDGETS[problem.effort], problem.search.improving_iterations
+    document.figure("search-chart", FIGURES["search-chart"], result)
     document.equation(equations.PATH_PRICE)
     document.algorithm(
         "search",
@@ -70,6 +80,7 @@ def _optimization(document: Document, result: Result) -> None:
     if not is_empty(scenario):
         document.equation(equations.CONTROL_POINTS)
         document.equation(equations.SEPARATION)
+        document.figure("collision", FIGURES["collision"], result)
     if scenario.zones or scenario.lanes:
         document.say("method.places")
     document.subsection("screening")
