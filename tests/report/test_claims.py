@@ -47,7 +47,9 @@ def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_pa
     assert f"求解所得轨迹成功泊入 {bare.count('parked')} 次" in said(summarize, found, "zh")
     assert any("--reserve 0" in command for _, command in found.commands)
     for study in found.studies["robustness"]:
-        first, last = (f"{100 * row['success_rate']:.0f}%" for row in study.rows[:: len(study.rows) - 1])
+        first, last = (
+            f"{100 * row['success_rate']:.0f}%" for row in study.rows[:: len(study.rows) - 1]
+        )
         always = all(row["parked"] == 10 for row in study.rows)
         assert ("all 10 runs park" if always else f"goes from {first} to {last}") in section
 

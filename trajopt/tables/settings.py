@@ -3,9 +3,8 @@
 from trajopt.studies.rows import is_solved, quartiles
 from trajopt.studies.study import Study
 from trajopt.tables.studies import field_column
-from trajopt.tables.table import Column, Filled, Table, aligned, assemble, measured, numbers, rates
+from trajopt.tables.table import Table, aligned, assemble, measured, numbers
 from trajopt.tables.text import fixed, given
-from trajopt.wording import say
 
 
 def settings_table(study: Study, lang: str) -> Table:
@@ -27,20 +26,3 @@ def settings_table(study: Study, lang: str) -> Table:
         measured("metric.cost", lang, medians("objective")),
     ]
     return assemble("settings", lang, filled, field=str(column.heading).lower())
-
-
-def success_table(study: Study, lang: str) -> Table:
-    """Give a row for each value of a drive's error, with the outcomes of its runs."""
-    [field], rows = study.fields, study.rows
-    column = field_column(field, lang)
-    shares = [(row["success_rate"], row["success_low"], row["success_high"]) for row in rows]
-    filled: list[Filled] = [
-        (column, list(map(given, study.column(field)))),
-        *(
-            (Column(say(f"drive.outcome.{name}", lang), align="right"), aligned(study.column(name)))
-            for name in ("parked", "contact", "missed")
-        ),
-        *rates("success", lang, shares),
-        numbers("final_error", lang, aligned(study.column("final_error"), 3), "m"),
-    ]
-    return assemble("success", lang, filled, field=str(column.heading).lower())

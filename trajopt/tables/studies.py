@@ -128,6 +128,22 @@ def _sweep(study: Study, lang: str) -> Iterator[Table]:
         yield replace(table, note=both_ends_solved(study, lang))
 
 
+def _errors(study: Study, lang: str) -> Iterator[Table]:
+    [field], rows = study.fields, study.rows
+    column = field_column(field, lang)
+    shares = [(row["success_rate"], row["success_low"], row["success_high"]) for row in rows]
+    filled = [
+        (column, _values(study.column(field), lang)),
+        *(
+            (Column(say(f"drive.outcome.{name}", lang), align="right"), aligned(study.column(name)))
+            for name in ("parked", "contact", "missed")
+        ),
+        *rates("success", lang, shares),
+        numbers("final_error", lang, aligned(study.column("final_error"), 3), "m"),
+    ]
+    yield assemble("success", lang, filled, field=str(column.heading).lower())
+
+
 def _region(study: Study, lang: str) -> Iterator[Table]:
     rows = study.summary
     counts = ["cells", "parkable", "none_found", "no_fit"]
@@ -221,6 +237,7 @@ _BY_KIND: dict[str, Callable[[Study, str], Iterator[Table]]] = {
     "pareto": _pareto,
     "planners": _planners,
     "sweep": _sweep,
+    "errors": _errors,
     "region": _region,
     "occupancy": _occupancy,
 }

@@ -10,8 +10,7 @@ from trajopt.report.document import Document, Value
 from trajopt.report.equations import ACTUATOR
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
-from trajopt.tables.settings import success_table
-from trajopt.tables.studies import field_column
+from trajopt.tables.studies import field_column, study_tables
 from trajopt.tables.text import Line, fixed, given, rounded
 
 
@@ -49,7 +48,7 @@ def present_drives(document: Document, drives: Sequence[Drive]) -> None:
 
 def present_errors(document: Document, study: Study) -> None:
     """Write how the success rate falls as one error grows."""
-    [field], table = study.fields, success_table(study, document.lang)
+    [field], [table] = study.fields, study_tables(study, document.lang)
     column, rows = field_column(field, document.lang), sorted(study.rows, key=lambda r: r[field])
     name, variant = str(column.heading).lower(), field.removeprefix("drive").replace("_", "-")
     shown = (
