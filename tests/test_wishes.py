@@ -164,6 +164,11 @@ def test_a_loop_passes_one_place_twice(planner):
     assert rows.theta[-1] == pytest.approx(math.tau)
 
 
+def test_a_waypoint_behind_the_car_is_looped_round_to_if_no_gear_change_is_allowed():
+    result = both_ways(build(ROAD, {"waypoints": [via(-10, 2)], "max_gear_changes": 0}))
+    assert result.metrics["gear_changes"] == 0
+
+
 def test_waypoints_can_be_driven_but_not_taught_or_mapped():
     problem = build(ROAD, {"waypoints": [via(10, 2, stop=True)]})
     assert trajopt.drive(problem, runs=5).success_rate == 1

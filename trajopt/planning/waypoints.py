@@ -34,13 +34,17 @@ from trajopt.scene.goals import Waypoint
 FORWARD, REVERSE = range(2)
 BLOCKED = 2.0  # times the price of a direct curve that is not clear, for the way round
 MOST_FAILURES = 3  # of legs, each of which takes a whole search
+PROHIBITIVE = 1e6  # m; a price for a gear change, beside which all distance is as nothing
 SAME_POSE = 1e-4  # m
 
 
 def through_waypoints(query: Query, plan: Callable[[Query], Search]) -> Search:
     """Run `plan` for each leg. The paths differ in the last leg, and have a joint at each stop."""
-    legs = _Legs(query, plan)
-    paths = next(legs.onward(legs.passed_in_braking, query, ()), ())
+    forward = replace(query, space=query.space._replace(can_reverse=False))
+    for attempt in (forward, query) if _lacks_gear_changes(query, plan) else (query,):
+        legs = _Legs(attempt, plan)
+        if paths := next(legs.onward(legs.passed_in_braking, attempt, ()), ()):
+            break
     runs, last = legs.runs, legs.runs[-1]
     progress = last.progress.holding(
         last.progress.table.copy() if paths else last.progress.table[:0]
@@ -58,6 +62,17 @@ def through_waypoints(query: Query, plan: Callable[[Query], Search]) -> Search:
         failure="" if paths else legs.failures[0],
         nearest=None,
     )
+
+
+def _lacks_gear_changes(query: Query, plan: Callable[[Query], Search]) -> bool:
+    """Whether direct curves need more gear changes than are allowed, so that a loop is better."""
+    limit = query.scenario.max_gear_changes
+    if limit is None or not query.space.can_reverse:
+        return False
+    weights = query.space.path_weights._replace(gear_change=PROHIBITIVE)
+    legs = _Legs(replace(query, space=query.space._replace(path_weights=weights)), plan)
+    prices, _ = _hop_prices(legs.whole.space, np.array([query.start]), legs.poses[0])
+    return bool((prices[0] + legs.to_go[0]).min() >= (limit + 1) * PROHIBITIVE)
 
 
 class _Legs:
