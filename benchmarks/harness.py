@@ -65,7 +65,7 @@ class Run:
 
 
 def timed_solve(problem: trajopt.Problem) -> Run:
-    compile_kernels()
+    compile_kernels(movers=bool(problem.scenario.movers))
     began = time.process_time()
     result = trajopt.solve(problem)
     return Run(result, time.process_time() - began)

@@ -29,6 +29,7 @@ from trajopt.core.geometry import Pose
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.time_parameterization import time_path
 from trajopt.planning.timed.retiming import columns_of, delayed
+from trajopt.verification import closest_approach
 
 Table = dict[str, Any]
 VEHICLE = {
@@ -171,12 +172,14 @@ def _solve(data: Table) -> Run:
 
 
 def _waiting_time(problem: trajopt.Problem, static: Trajectory) -> float:
-    """Give the duration after the shortest wait, in steps of 0.1 s, that the verifier passes."""
+    """Give the duration after the shortest wait, in steps of 0.1 s, that clears the movers."""
+    scenario = replace(problem.scenario, solids=(), boundary=None)
     for wait in np.arange(0, 80, 0.1):
-        clearance = trajopt.verify(problem, delayed(static, wait))["clearance"]
-        if clearance.passed:
+        closest = closest_approach(scenario, delayed(static, wait))
+        assert closest is not None
+        if closest.distance >= scenario.clearance:
             return float(static.duration + wait)
-        if clearance.time < wait:  # the car is hit while it waits
+        if closest.time < wait:  # the car is hit while it waits
             break
     return math.inf
 

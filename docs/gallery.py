@@ -27,6 +27,8 @@ STEPS = {
     "compare problems/perpendicular.toml --costs min-steering,min-time,min-length,smooth": {
         "costs.png": "perpendicular/compare-costs/figures/paths.png"
     },
+    "solve problems/moving/oncoming.toml": {},
+    "plot {out}/oncoming --figure snapshots": {"oncoming.png": "oncoming/figures/snapshots.png"},
     "region problems/parallel.toml": {"region.png": "parallel/region/figures/region.png"},
     **{
         f"solve problems/contest/{name}.toml": {f"{name}.png": f"{name}/figures/path.png"}

@@ -14,6 +14,7 @@ from trajopt.errors import ProblemError
 from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.cars import CarDrawing, poses_of
 from trajopt.figures.primitives.movers import EDGE, MoversDrawing
+from trajopt.figures.primitives.notes import AROUND, ON_THE_POINT
 from trajopt.figures.primitives.scenery import draw_scene
 from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import FORWARD, PURPLE, REVERSE, SKY
@@ -86,7 +87,13 @@ def distance_time(sheet: Sheet, result: Result) -> None:
         if spare.min() < 0 and (named := named + 1) <= MOST_NAMES:
             depth = ndimage.distance_transform_edt(np.pad(spare < 0, 1))[1:-1, 1:-1]
             row, column = np.unravel_index(depth.argmax(), depth.shape)
-            sheet.note(ax, mover.name, (times[column], distances[row]), parse_math=False)
+            sheet.note(
+                ax,
+                mover.name,
+                (times[column], distances[row]),
+                [*ON_THE_POINT, *AROUND],
+                parse_math=False,
+            )
     fill = tint(PURPLE, 0.45)
     if least.min() < 0:
         ax.contourf(times, distances, least, [least.min() - 1, 0], colors=[fill])

@@ -14,6 +14,7 @@ from trajopt.core.geometry import Array
 from trajopt.optimization import tuning
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.constraints import CONSTRAINTS
+from trajopt.optimization.constraints.mover_lines import clock_trust
 from trajopt.optimization.grid import Grid, add_grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
@@ -69,7 +70,7 @@ class TrustRegion:
         """
         iterate = last_clear = guess
         best, last_cost, may_relax = None, np.inf, persist
-        for _ in range(settings.rounds):
+        for number in range(settings.rounds):
             found = self._round(iterate, settings, persist)
             if found is None:
                 if persist and iterate is not last_clear:
@@ -87,6 +88,9 @@ class TrustRegion:
                     best = found
                 if gain <= 2 * settings.gain * abs(found.cost):
                     break
+            elif persist and self.ocp.scenario.movers and number % 3 == 2:
+                # With time to spare, the car may wander from one unseen obstacle to another.
+                settings = settings.cautious()
             if found.cost - gain > incumbent:
                 return best or found
             last_cost = found.cost
@@ -161,7 +165,11 @@ def _trust_region(grid: Grid) -> tuple[Variables, Array]:
     model = grid.ocp.model
     units = [model.wheelbase if channel.scales_with_size else 1 for channel in model.configuration]
     placing = grid.states.only(*(channel.name for channel in model.configuration)).table
-    return placing, grid.settings.trust * np.array(units)
+    trust = grid.settings.trust * np.array(units)
+    if grid.ocp.scenario.movers:  # then the time says where the obstacles are
+        placing = np.column_stack([placing, np.asarray(grid.clock)])
+        trust = np.append(trust, clock_trust(grid.ocp, grid.settings))
+    return placing, trust
 
 
 def _expected_gain(found: Optimum, last_cost: float) -> float:

@@ -18,6 +18,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import cost_model_for
 from trajopt.motion.metrics import measure
+from trajopt.motion.time_parameterization import time_path
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.warm_start import from_path
 from trajopt.planning import search
@@ -37,7 +38,7 @@ HELD_UP = 1.15  # times the duration; other routes are tried only if the best on
 OTHER_ROUTES = {"quick": 0, "normal": 2, "thorough": 6}
 ESTIMATE_RATIO = 1.5  # a schedule that costs so many times the best is not optimized at first
 # Levels of speed and expansions of the forward search: to beat a schedule, and if there is none.
-TO_IMPROVE, TO_RESCUE = ((2, 2000),), ((2, 60_000), (4, 200_000))
+TO_IMPROVE, TO_RESCUE = ((2, 2000),), ((1, 20_000), (2, 60_000), (4, 200_000))
 
 Accept = Callable[[Trajectory], bool]
 
@@ -75,6 +76,8 @@ class AmongMovers:
         elif route is not None:
             safe = after_waiting(self.scenario, route, self.accept)
         routes = [*filter(None, [route]), *map(self._rough, paths)]
+        if not paths and any(isinstance(start, Path) for start in starts):  # it is parked already
+            routes = [delayed(time_path(self._still, Path(self.scenario.start, ())), 1.0)]
         if not routes and not given:
             return static
 

@@ -29,12 +29,27 @@ _REHEARSAL = {
     "effort": "quick",
     "search": {"improving_iterations": 100},
 }
+# Someone who crosses that scene, and so calls every kernel about movers.
+_WALKER = {"kind": "circle", "x": 0, "y": 0, "radius": 0.3, "motion": [[4, 5, 0, 0], [6, 5, -3, 0]]}
 
 
 @interruptible()
-def compile_kernels(planner: PlannerName = "rrt-star") -> None:
-    """Compile the kernels, or load them from the cache, so that no timing includes that."""
+def compile_kernels(planner: PlannerName = "rrt-star", *, movers: bool = False) -> None:
+    """Compile the kernels, or load them from the cache, so that no timing includes that.
+
+    Those for obstacles that move are compiled only with `movers`.
+    """
     _rehearse(planner)  # cached there, where the default planner has only one spelling
+    if movers:
+        _rehearse_movers()
+
+
+@cache
+def _rehearse_movers() -> None:
+    problem = Problem.from_data({**_REHEARSAL, "obstacles": [_WALKER], "effort": "normal"})
+    result = solve_one(problem, Cost(problem.weights), [], Deadline())
+    assert result.trajectory is not None
+    clearance_over_time(problem.scenario, result.trajectory)
 
 
 @cache

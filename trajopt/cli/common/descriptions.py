@@ -23,6 +23,7 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     yield "Goal", _goal(problem)
     counts = {
         "obstacles": len(scenario.solids),
+        "moving obstacles": len(scenario.movers),
         "slots": len(scenario.slots),
         "lanes": len(scenario.lanes),
         "speed zones": len(scenario.zones),

@@ -24,7 +24,7 @@ class MoversDrawing:
         self._movers, self._rings = movers, [_rings(mover) for mover in movers]
         fill = "none" if faint else tint(PURPLE, 0.7)
         look = {"facecolor": fill, "edgecolor": EDGE, "linestyle": "--" if faint else "-"}
-        self.artist = draw_polygons(ax, self._placed(time), zorder=5.2, label=label, **look)
+        self.artist = draw_polygons(ax, self._placed(time), zorder=4.8, label=label, **look)
 
     def move(self, time: float) -> None:
         """Put the movers where they are at another time (s)."""

@@ -13,10 +13,11 @@ import numpy as np
 from scipy import ndimage
 
 from trajopt.collision.movers import gap_table, padded_movers, vehicle_shapes
+from trajopt.core.formulas import Motion
 from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import Trajectory
-from trajopt.costs import RUNNING_COSTS, Cost, Motion
+from trajopt.costs import RUNNING_COSTS, Cost
 from trajopt.planning.timed.retiming import free_from, retimed, sampled
 from trajopt.scene.scenario import Scenario
 
