@@ -98,6 +98,15 @@ def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:
     return tuple(files)
 
 
+def read_unsaved(file: Path, content: bytes) -> tuple[dict[str, Any], list[Path]]:
+    """Give the data that `file` would have with this content, and the files that it includes.
+
+    The data is not validated, and its map is not yet read.
+    """
+    files: list[Path] = []
+    return {"name": file.stem, **_read(file, files, unsaved=content)}, files[1:]
+
+
 def parse_override(text: str) -> tuple[str, object]:
     """Split FIELD=VALUE. The value is as in a file, but text needs no quotes; `none` unsets."""
     field, equals, value = (
@@ -126,7 +135,9 @@ def to_toml(problem: Problem) -> str:
     return tomli_w.dumps(problem.to_data())
 
 
-def _read(file: Path, files: list[Path], chain: tuple[Path, ...] = ()) -> dict[str, Any]:
+def _read(
+    file: Path, files: list[Path], chain: tuple[Path, ...] = (), unsaved: bytes | None = None
+) -> dict[str, Any]:
     """The data of `file` on top of its includes. `files` collects every file that is read."""
     files.append(file)
     if file.suffix.lower() == ".csv":
@@ -137,7 +148,7 @@ def _read(file: Path, files: list[Path], chain: tuple[Path, ...] = ()) -> dict[s
             f"{file}: is {kind.title}, not a problem. To write a problem that has it as its map, "
             f"run: {command}"
         )
-    own = located(read_toml(file), file.parent)
+    own = located(read_toml(file, unsaved), file.parent)
     includes = own.pop("include", [])
     names = includes if isinstance(includes, list) else [includes]
     if not all(isinstance(name, str) and "\0" not in name for name in names):

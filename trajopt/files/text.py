@@ -56,6 +56,11 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
         raise ProblemError(f"{file}: is larger than the limit of {max_bytes / 1e6:g} MB; {remedy}")
     if b"\0" in content:
         raise ProblemError(f"{file}: is not a text file, or is UTF-16 text and needs to be UTF-8")
+    return decoded(content)
+
+
+def decoded(content: bytes) -> str:
+    """Give the text of a file's content, with plain line ends."""
     return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace").read()
 
 
@@ -72,9 +77,9 @@ def not_a_number(cell: str) -> str:
     return f"{found}; write one such as -1.25"
 
 
-def read_toml(file: Path) -> dict[str, Any]:
-    """Read a TOML file. Raises `ProblemError`."""
-    text = read_text(file)
+def read_toml(file: Path, unsaved: bytes | None = None) -> dict[str, Any]:
+    """Read a TOML file, or the `unsaved` content that stands for it. Raises `ProblemError`."""
+    text = read_text(file) if unsaved is None else decoded(unsaved)
     if text.count(",") > 10 * MAX_VERTICES:  # parsing that many would take seconds
         raise ProblemError(
             f"{file}: has more than the limit of {MAX_VERTICES:,} vertices; {SIMPLIFY}"
