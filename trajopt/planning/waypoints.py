@@ -69,10 +69,16 @@ def _lacks_gear_changes(query: Query, plan: Callable[[Query], Search]) -> bool:
     limit = query.scenario.max_gear_changes
     if limit is None or not query.space.can_reverse:
         return False
-    weights = query.space.path_weights._replace(gear_change=PROHIBITIVE)
-    legs = _Legs(replace(query, space=query.space._replace(path_weights=weights)), plan)
-    prices, _ = _hop_prices(legs.whole.space, np.array([query.start]), legs.poses[0])
-    return bool((prices[0] + legs.to_go[0]).min() >= (limit + 1) * PROHIBITIVE)
+
+    def least_price(gear_change: float) -> float:
+        weights = query.space.path_weights._replace(gear_change=gear_change)
+        legs = _Legs(replace(query, space=query.space._replace(path_weights=weights)), plan)
+        prices, _ = _hop_prices(legs.whole.space, np.array([query.start]), legs.poses[0])
+        return float((prices[0] + legs.to_go[0]).min())
+
+    if limit == 0:  # a loop in reverse would also do, but it is no way to drive, and hard to find
+        return least_price(PROHIBITIVE) > least_price(query.scenario.car.length) + SAME_POSE
+    return least_price(PROHIBITIVE) >= (limit + 1) * PROHIBITIVE
 
 
 class _Legs:
