@@ -80,9 +80,12 @@ def _rate(driven: "Drive") -> str:
 
 
 def _lines(driven: "Drive") -> dict[str, str]:
+    from trajopt.driving.runs import outcomes_of
+
     given, endings = driven.options, driven.endings
+    failures = [name for name in outcomes_of(driven.scenario.car) if name != "parked"]
     lines = {
-        "Failures": f"{driven.count('contact')} contact, {driven.count('missed')} missed",
+        "Failures": ", ".join(f"{driven.count(name)} {name}" for name in failures),
         "Control": "open loop" if given.open_loop else "time-varying LQR with a Kalman filter",
         "Steering": f"lag {given.lag:g} s, delay {given.delay:g} s, "
         f"bias within {given.steering_error_deg:g} deg",

@@ -80,6 +80,12 @@ def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pos
     return Contact(time, x, y, part, owner_name(scenario, world, edge))
 
 
+def trailer_name(car: Car, body: int) -> str:
+    """Name the trailer that is this one of the car's bodies, as the part that touches."""
+    order = ("first", "second", "third")[body - 1]
+    return f"{order} trailer" if len(car.trailers) > 1 else "trailer"
+
+
 def part_of(car: Car, along: float, across: float) -> str:
     """Name the part of the car at a point (m) in its own axes."""
     from_middle = along + car.rear_overhang - car.length / 2

@@ -8,13 +8,14 @@ import shapely
 from trajopt.collision.movers import gaps_along
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, place
-from trajopt.driving.contact import FAR, Contact, part_of
-from trajopt.driving.runs import Ending
+from trajopt.core.trajectory import HITCHES
+from trajopt.driving.contact import FAR, Contact, part_of, trailer_name
+from trajopt.driving.runs import Ending, configurations
 from trajopt.driving.tuning import COARSEST_TEST, FINEST_TEST, INSTANT
 from trajopt.scene.movers import Mover
 from trajopt.scene.scenario import Scenario
 
-_NAMES = ("t", "x", "y", "theta", "v", "delta")
+_NAMES = ("t", "x", "y", "theta", "v", "delta", *HITCHES)
 
 
 def meet_movers(scenario: Scenario, rows: Array, ending: Ending) -> tuple[Array, Ending]:
@@ -31,7 +32,7 @@ def meet_movers(scenario: Scenario, rows: Array, ending: Ending) -> tuple[Array,
         least = FAR if ending.clearance is None else ending.clearance
         return rows, replace(ending, clearance=min(gap, least))
     last = _at(rows, np.array([max(time, INSTANT)])).table
-    contact = _describe(scenario, mover, time, last[0, 1:4])
+    contact = _describe(scenario, mover, time, configurations(last[0]))
     ending = replace(ending, outcome="contact", clearance=0.0, duration=time, contact=contact)
     return np.vstack([rows[rows[:, 0] < last[0, 0]], last]), ending
 
@@ -44,7 +45,8 @@ def _least_gap(local: Scenario, mover: Mover, rows: Array, stays: bool) -> tuple
     """
     car, alone = local.car, replace(local, movers=(mover,))
     end = max(rows[-1, 0], mover.times[-1] if stays else 0.0)
-    steps = np.abs(np.diff(rows[:, 1:4], axis=0)) @ (1, 1, car.length + car.width)
+    arms = [car.overall_length + car.extent()[2]] * (1 + len(car.trailers))
+    steps = np.abs(np.diff(configurations(rows), axis=0)) @ (1, 1, *arms)
     driven = np.append(0.0, np.cumsum(steps))
     times, gaps, new = np.empty(0), np.empty(0), np.array([0.0, end])
     while len(new):
@@ -65,14 +67,24 @@ def _least_gap(local: Scenario, mover: Mover, rows: Array, stays: bool) -> tuple
 
 def _at(rows: Array, times: Array) -> Columns:
     states = (np.interp(times, rows[:, 0], column) for column in rows.T[1:])
-    return Columns(_NAMES, np.column_stack([times, *states]))
+    return Columns(_NAMES[: rows.shape[1]], np.column_stack([times, *states]))
 
 
-def _describe(scenario: Scenario, mover: Mover, time: float, pose: Array) -> Contact:
+def _describe(scenario: Scenario, mover: Mover, time: float, configuration: Array) -> Contact:
+    poses = scenario.car.body_poses(configuration)
+    found = [_touch(scenario, mover, time, body, pose) for body, pose in enumerate(poses)]
+    return min(found, key=lambda pair: pair[0])[1]
+
+
+def _touch(
+    scenario: Scenario, mover: Mover, time: float, body: int, pose: Array
+) -> tuple[float, Contact]:
+    """Give how far one body is from the mover, and the contact that it would make."""
     points = place(mover.solid_at(time).points - pose[:2], (0, 0, -pose[2]))
     ring = np.vstack([points, points[:1] if mover.shape.closed else points[-1:]])
     other = shapely.Point(points[0]) if len(points) == 1 else shapely.LineString(ring)
-    link = shapely.shortest_line(shapely.Polygon(scenario.car.bodies[0].outline), other)
+    link = shapely.shortest_line(shapely.Polygon(scenario.car.bodies[body].outline), other)
     on_body = shapely.get_coordinates(link)[:1]
     x, y = (place(on_body, pose)[0] + scenario.local.origin).tolist()
-    return Contact(time, x, y, part_of(scenario.car, *on_body[0].tolist()), mover.name)
+    part = trailer_name(scenario.car, body) if body else part_of(scenario.car, *on_body[0].tolist())
+    return link.length, Contact(time, x, y, part, mover.name)

@@ -2,22 +2,34 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from trajopt.collision.distance import NO_EDGE
 from trajopt.collision.world import build_world
-from trajopt.core.geometry import Array, Pose
+from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.curves.textbook import seen_from
 from trajopt.driving.contact import FAR, Contact, ContactMonitor, describe
+from trajopt.driving.plant import ROW_WIDTH
 from trajopt.driving.tuning import HEADING_TOLERANCE, POSITION_TOLERANCE
 from trajopt.motion.metrics import rest_speed
-from trajopt.scene.goals import PoseGoal
+from trajopt.scene.goals import PoseGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
 
-Outcome: TypeAlias = Literal["parked", "contact", "missed"]
+Outcome: TypeAlias = Literal["parked", "contact", "missed", "jackknifed"]
+
+
+def outcomes_of(car: Car) -> tuple[Outcome, ...]:
+    """Give the ways in which a run may end. It has jack-knifed once a hitch passes its limit."""
+    return tuple(name for name in get_args(Outcome) if car.trailers or name != "jackknifed")
+
+
+def configurations(rows: Array) -> Array:
+    """Give the pose and the hitch angles (..., 3 + k) of recorded rows."""
+    return np.concatenate([rows[..., 1:4], rows[..., ROW_WIDTH:]], axis=-1)
 
 
 @dataclass(frozen=True)
@@ -55,13 +67,15 @@ def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactM
 
     `intended` is where the plan ends. The scenario must have one goal, not a choice of slots.
     """
-    t, x, y, theta, v, _ = last_row.tolist()
+    t, x, y, theta, v, _, *hitches = last_row.tolist()
     pose, contact = Pose(x, y, theta), None
     outcome: Outcome = "missed"
     if monitor.edge != NO_EDGE:
         contact = describe(scenario, build_world(scenario), monitor.edge, t, pose)
         outcome = "contact"
-    elif abs(v) <= rest_speed(scenario.car) and _is_in_place(scenario, pose):
+    elif any(abs(h) > one.max_hitch for h, one in zip(hitches, scenario.car.trailers, strict=True)):
+        outcome = "jackknifed"
+    elif abs(v) <= rest_speed(scenario.car) and _is_in_place(scenario, pose, hitches):
         outcome = "parked"
     error = seen_from(scenario.to_local(intended), pose)
     return Ending(outcome, error, monitor.least if monitor.least < FAR else None, t, contact)
@@ -69,18 +83,24 @@ def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactM
 
 def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:
     """Turn recorded rows into a trajectory in the problem's coordinates."""
-    t, x, y, theta, v, delta = rows.T.copy()
+    t, x, y, theta, v, delta, *hitches = rows.T.copy()
     x, y = x + scenario.start.x, y + scenario.start.y
-    return Trajectory(t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta))
+    return Trajectory(
+        t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta), None, *hitches
+    )
 
 
-def _is_in_place(scenario: Scenario, pose: Pose) -> bool:
-    """Tell whether the whole body is inside the slot, or the car is near enough to a pose goal."""
-    for slot in scenario.local.goal.slots:
-        corners = scenario.car.outlines(seen_from(Pose(slot.x, slot.y, slot.heading), pose))
-        return bool((np.abs(corners) <= (slot.length / 2, slot.width / 2)).all())
-    goal = scenario.local.goal
-    return isinstance(goal, PoseGoal) and bool(_widened(goal).holds(*pose))
+def _is_in_place(scenario: Scenario, pose: Pose, hitches: list[float]) -> bool:
+    """Tell whether each body that must be is inside the slot, or all are near a pose goal."""
+    car, goal = scenario.car, scenario.local.single_goal
+    if isinstance(goal, SlotGoal):
+        slot = goal.slot
+        poses = car.body_poses((*seen_from(Pose(slot.x, slot.y, slot.heading), pose), *hitches))
+        corners = [place(body.outline, at) for body, at in zip(car.bodies, poses, strict=True)]
+        inside = np.abs(np.vstack(corners[goal.first_body :])) <= (slot.length / 2, slot.width / 2)
+        return bool(inside.all())
+    aligned = np.abs(np.subtract(hitches, goal.end_hitches(car))) <= HEADING_TOLERANCE
+    return bool(_widened(goal).holds(*pose) and aligned.all())
 
 
 def passes_waypoints(scenario: Scenario, rows: Array) -> bool:

@@ -28,6 +28,7 @@ MOST_CATCH_UP = 0.3  # of the plan's speed, so that the car keeps the plan's gea
 # The Kalman filter
 PROCESS_NOISE = 3e-3  # wheelbases or radians in one wheelbase; keeps the filter open to new fixes
 LEAST_NOISE = 1e-4  # wheelbases or radians; a perfect sensor would make the filter singular
+HITCH_TRUST = 0.15  # share of a hitch angle's error that one fix corrects; more lets in the noise
 
 # The reserve of a plan
 LEAD_SHARE = 0.1  # of the angle that the steering can turn during its lag and delay

@@ -8,20 +8,25 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array, wrap
-from trajopt.driving.runs import Outcome
+from trajopt.driving.runs import Outcome, configurations
 from trajopt.driving.teaching.instructions import outcome
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures.animation import Clip
-from trajopt.figures.primitives.cars import draw_outlines
+from trajopt.figures.primitives.cars import draw_outlines, poses_of
 from trajopt.figures.primitives.scenery import draw_start, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import time_panels
 from trajopt.wording import quantity, say
 
-COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED}
-DASHES: dict[Outcome, Any] = {"parked": "-", "missed": (0, (1.5, 1.5)), "contact": (0, (6, 2))}
-MARKERS: dict[Outcome, str] = {"parked": "o", "missed": "^", "contact": "x"}
+COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED, "jackknifed": INK}
+DASHES: dict[Outcome, Any] = {
+    "parked": "-",
+    "missed": (0, (1.5, 1.5)),
+    "contact": (0, (6, 2)),
+    "jackknifed": "-.",
+}
+MARKERS: dict[Outcome, str] = {"parked": "o", "missed": "^", "contact": "x", "jackknifed": "s"}
 CONTACT: dict[str, Any] = {"marker": "x", "color": INK, "linestyle": "none", "zorder": 11}
 PLAN: dict[str, Any] = {"color": INK, "linewidth": 0.8, "dashes": (4, 2.5), "zorder": 8}
 MOST_VECTOR_MARKS = 2000  # more are a picture inside the PDF
@@ -33,7 +38,7 @@ def runs(sheet: Sheet, drive: Drive) -> None:
     scenario, plan, traces = drive.scenario, drive.plan.trajectory, drive.traces
     outcomes = np.array([ending.outcome for ending in drive.endings[: len(traces)]])
     contacts = [(e.contact.x, e.contact.y) for e in drive.endings if e.contact is not None]
-    seen = np.vstack([traces[:, -1, 1:4], plan.poses])
+    seen = np.vstack([configurations(traces[:, -1]), poses_of(scenario.car, plan)])
     panels = scene_panels(sheet, scenario, seen)
     for ax in panels:
         draw_start(sheet, ax, scenario)
@@ -45,7 +50,7 @@ def runs(sheet: Sheet, drive: Drive) -> None:
             tracks = LineCollection(list(own[..., 1:3]), linewidth=0.6, **look, **faint)
             ax.add_collection(tracks, autolim=False)
             faint["alpha"] *= 0.5 if len(own) > 1 else 1
-            draw_outlines(ax, scenario.car, own[:, -1, 1:4], color=colour, **faint)
+            draw_outlines(ax, scenario.car, configurations(own[:, -1]), color=colour, **faint)
             label = f"{sheet.say(f'drive.outcome.{name}')} ({drive.count(name)})"
             sheet.key(Line2D([], [], linewidth=0.9, label=label, **look))
         ax.plot(plan.x, plan.y, label=sheet.say("drive.plan"), **PLAN)
@@ -65,7 +70,7 @@ def errors(sheet: Sheet, drive: Drive) -> None:
         shown = quantity(key, sheet.lang).shown(values)
         look: dict[str, Any] = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
         ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
-        if len(t) >= 20 and not drive.count("contact"):
+        if len(t) >= 20 and not drive.count("contact") + drive.count("jackknifed"):
             low, high = np.percentile(shown, (5, 95), axis=0)
             label = sheet.say("drive.band")
             ax.fill_between(times, low, high, color=(SKY, 0.4), linewidth=0, label=label)
@@ -103,7 +108,7 @@ def endings(sheet: Sheet, drive: Drive) -> None:
 
 def tracking_errors(drive: Drive) -> dict[str, Array]:
     """Give each traced run's errors and steering (runs, rows), by their keys in the wording."""
-    plan, (t, x, y, theta, _, delta) = drive.plan.trajectory, np.moveaxis(drive.traces, -1, 0)
+    plan, (t, x, y, theta, _, delta, *_) = drive.plan.trajectory, np.moveaxis(drive.traces, -1, 0)
     heading = np.interp(t, plan.t, plan.theta)
     offset = x - np.interp(t, plan.t, plan.x) + 1j * (y - np.interp(t, plan.t, plan.y))
     offset *= np.exp(-1j * heading)

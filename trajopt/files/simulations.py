@@ -5,7 +5,7 @@ import math
 import os
 from pathlib import Path
 
-from trajopt.driving.runs import Ending
+from trajopt.driving.runs import Ending, outcomes_of
 from trajopt.driving.teaching.lessons import Lesson
 from trajopt.driving.tracking.drives import Drive
 from trajopt.files.documents import encode, reading, validated
@@ -28,7 +28,9 @@ def save_drive(drive: Drive, folder: Folder, plan: Result | None = None) -> None
         for number, (ending, bias) in enumerate(zip(drive.endings, drive.biases, strict=True), 1)
     ]
     worst = trajectory_csv(drive.scenario.car, drive.worst.trajectory).encode()
-    counts = {outcome: drive.count(outcome) for outcome in ("parked", "contact", "missed")}
+    counts: dict[str, int] = {
+        outcome: drive.count(outcome) for outcome in outcomes_of(drive.scenario.car)
+    }
     summary = {**counts, "success_rate": drive.success_rate, "interval": drive.interval}
     planned = result_contents(plan) if plan else {}
     contents = {f"{PLAN}/{name}": content for name, content in planned.items()}

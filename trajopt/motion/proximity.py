@@ -19,13 +19,14 @@ def rooms(scenario: Scenario, poses: Array) -> Array:
     car, reach = scenario.car, float(Comfort.of(scenario).clearance)
     origin = np.array([scenario.start.x, scenario.start.y, 0.0])
     placed = zip(body_worlds(build_world(scenario), car), car.body_poses(poses), strict=True)
-    return np.asarray(np.min([_distances(own, at - origin, reach) for own, at in placed], axis=0))
+    return np.asarray(np.min([distances(own, at - origin, reach) for own, at in placed], axis=0))
 
 
 @kernel
-def _distances(world: World, poses: Array, reach: float) -> Array:
-    distances = np.empty(len(poses))
+def distances(world: World, poses: Array, reach: float) -> Array:
+    """The distance of the world's body from everything at each pose (n, 3), up to `reach`."""
+    found = np.empty(len(poses))
     for row in range(len(poses)):
         pose = Pose(poses[row, 0], poses[row, 1], poses[row, 2])
-        distances[row] = nearest_edge(world, pose, reach)[0]
-    return distances
+        found[row] = nearest_edge(world, pose, reach)[0]
+    return found

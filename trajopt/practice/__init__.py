@@ -51,8 +51,6 @@ def drive(
         NoPathFound: There is no plan to drive.
         ProblemError: An option is invalid, or the drive cannot be saved.
     """
-    if problem.vehicle.trailers:
-        raise ProblemError("vehicle.trailers: the simulator cannot drive trailers")
     if problem.scenario.goal.options[0].speed:
         raise ProblemError("goal.speed: a simulated drive ends at rest; set it to 0")
     settings = DriveOptions.for_car(problem.scenario.car, **options)

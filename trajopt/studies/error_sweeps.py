@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from statistics import median
-from typing import get_args
 
 from trajopt import practice
 from trajopt.driving.options import DriveOptions
-from trajopt.driving.runs import Outcome
+from trajopt.driving.runs import outcomes_of
 from trajopt.driving.tracking.drives import Drive, Plan, drive_plan
 from trajopt.driving.tracking.reserve import wanted_reserve
 from trajopt.errors import ProblemError
@@ -69,7 +68,7 @@ def _row(drive: Drive) -> Row:
     return {
         "status": "verified",  # the plan is
         "runs": len(drive.endings),
-        **{outcome: drive.count(outcome) for outcome in get_args(Outcome)},
+        **{outcome: drive.count(outcome) for outcome in outcomes_of(drive.scenario.car)},
         "success_rate": drive.success_rate,
         "success_low": low,
         "success_high": high,

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from statistics import median
-from typing import get_args
 
-from trajopt.driving.runs import Outcome
+from trajopt.driving.runs import outcomes_of
 from trajopt.driving.tracking.drives import Drive
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, numbers, rates, words
 from trajopt.tables.text import Line, given, rounded
@@ -36,7 +35,7 @@ def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
                 Column(say(f"drive.outcome.{outcome}", lang), align="right"),
                 aligned(drive.count(outcome) for drive in drives),
             )
-            for outcome in get_args(Outcome)
+            for outcome in outcomes_of(drives[0].scenario.car)
         ),
         *rates("success", lang, [(drive.success_rate, *drive.interval) for drive in drives]),
         numbers("final_error", lang, aligned(errors, 3), "m"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from trajopt.driving.runs import outcomes_of
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.labels import (
     LONGEST_NAME,
@@ -136,7 +137,7 @@ def _errors(study: Study, lang: str) -> Iterator[Table]:
         (column, _values(study.column(field), lang)),
         *(
             (Column(say(f"drive.outcome.{name}", lang), align="right"), aligned(study.column(name)))
-            for name in ("parked", "contact", "missed")
+            for name in outcomes_of(study.problem.scenario.car)
         ),
         *rates("success", lang, shares),
         numbers("final_error", lang, aligned(study.column("final_error"), 3), "m"),

@@ -120,7 +120,8 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         shown = [row for row in study.summary if len(study.problems) == 1 or not row["problem"]]
         _print_table(shown, _SUMMARIES[study.kind])
     elif study.kind == "errors":
-        outcomes = {name: (name.title(), "d") for name in ("runs", "parked", "contact", "missed")}
+        counted = ("runs", "parked", "contact", "missed", "jackknifed")
+        outcomes = {name: (name.title(), "d") for name in counted if name in study.rows[0]}
         _print_table(study.rows, {study.fields[0]: (study.fields[0], "g"), **outcomes})
     else:
         breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room

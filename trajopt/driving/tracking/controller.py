@@ -2,7 +2,8 @@
 
 The error is (along, across, heading, road-wheel angle), in the frame of the plan's pose at the
 same instant. Its linear model holds the plan's signed speed, so one Riccati recursion serves
-forward, reverse and standstill, and it prepares for each gear change before that comes.
+forward, reverse and standstill, and it prepares for each gear change before that comes. The error
+of each hitch angle comes after those four, so the same recursion keeps a reversing trailer stable.
 """
 
 import math
@@ -13,7 +14,7 @@ import numpy as np
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import Trajectory
-from trajopt.driving.plant import Plant, State, twist_slope, within
+from trajopt.driving.plant import NUDGE, Plant, State, twist_slope, within
 from trajopt.driving.tuning import (
     BODY_ERROR,
     CATCH_UP_DISTANCE,
@@ -27,14 +28,16 @@ from trajopt.driving.tuning import (
 )
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.train import Train
 
-ALONG, ACROSS, HEADING, STEERING = range(4)  # the parts of the error
+ALONG, ACROSS, HEADING, STEERING, HITCH = range(5)  # the parts of the error
 
 
 class Reference(NamedTuple):
     """The plan at each tick (n,), in `scenario.local`, and the controller's gains there.
 
-    `catch_up` (1/s) is the gain of the speed, and `gains` (n, 4) are those of the steering.
+    `catch_up` (1/s) is the gain of the speed, and `gains` (n, 4 + k) are those of the steering.
+    `hitches` (n, k) are the plan's hitch angles.
     """
 
     x: Array
@@ -44,6 +47,7 @@ class Reference(NamedTuple):
     delta: Array
     catch_up: Array
     gains: Array
+    hitches: Array
 
 
 def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: float) -> Reference:
@@ -63,32 +67,58 @@ def build_reference(scenario: Scenario, plant: Plant, plan: Trajectory, wander: 
     # At speed the gain falls again, so that a car which catches up can still brake in time.
     catch_up = abs(v) / (CATCH_UP_DISTANCE * car.wheelbase + 2 * v**2 / car.max_deceleration)
     body_error = max(BODY_ERROR * car.wheelbase, WANDER_SHARE * wander)
-    gains = _gains(car, _error_models(car, v, delta, catch_up), body_error)
-    return Reference(x, y, theta, v, delta, catch_up, gains)
+    hitches = np.empty((len(t), len(car.trailers)))
+    for column, angles in enumerate(plan.configurations(len(car.trailers)).T[3:]):
+        hitches[:, column] = np.interp(t, plan.t, angles)
+    gains = _gains(car, _error_models(car, v, delta, hitches, catch_up), body_error)
+    return Reference(x, y, theta, v, delta, catch_up, gains, hitches)
 
 
-def _error_models(car: Car, v: Array, delta: Array, catch_up: Array) -> Array:
-    """Linearize the vehicle model: each matrix (n, 4, 4) takes the error to the next tick."""
+def _error_models(car: Car, v: Array, delta: Array, hitches: Array, catch_up: Array) -> Array:
+    """Linearize the vehicle model: each of n matrices takes the error to the next tick."""
     per_metre, slope = car.model.twist(1.0, delta, np), twist_slope(car.bicycle, delta)
-    rates = np.zeros((len(v), 4, 4))
+    size = HITCH + len(car.trailers)
+    rates = np.zeros((len(v), size, size))
     for part, rate in zip((ALONG, ACROSS, HEADING), per_metre, strict=True):
         rates[:, part, ALONG] = -catch_up * rate  # a car that is ahead is slowed
     rates[:, ALONG, ACROSS] = v * per_metre.yaw
     rates[:, ACROSS, ALONG] -= v * per_metre.yaw
     rates[:, ALONG, HEADING], rates[:, ACROSS, HEADING] = -v * per_metre.sideways, v
     rates[:, ACROSS, STEERING], rates[:, HEADING, STEERING] = v * slope.sideways, v * slope.yaw
-    return np.eye(4) + TICK * rates
+    if isinstance(car.model, Train):
+        angles = np.column_stack([delta, hitches])
+        swing = _hitch_rates(car.model, angles)
+        rates[:, HITCH:, ALONG] = -catch_up[:, None] * swing
+        for part, nudge in enumerate(NUDGE * np.eye(angles.shape[1]), STEERING):
+            slopes = (_hitch_rates(car.model, angles + nudge) - swing) / NUDGE
+            rates[:, HITCH:, part] = v[:, None] * slopes
+    return np.eye(size) + TICK * rates
+
+
+def _hitch_rates(model: Train, angles: Array) -> Array:
+    """Give the rates (n, k) at 1 m/s, from rows of the steering angle and the hitch angles."""
+    return np.column_stack(model.hitch_rates(model.twist(1.0, angles[:, 0], np), angles.T[1:], np))
+
+
+def _bumper_errors(car: Car) -> Array:
+    """Give a row for each end of each body: how far each part of the error moves it sideways."""
+    size, rows = HITCH + len(car.trailers), []
+    turned = NUDGE * np.eye(3 + len(car.trailers))
+    for body, poses in zip(car.bodies, car.body_poses(turned), strict=True):
+        for end in (body.outline[:, 0].max(), body.outline[:, 0].min()):
+            rows.append(np.insert((poses[:, 1] + end * poses[:, 2]) / NUDGE, STEERING, 0))
+    return np.reshape(rows, (-1, size))
 
 
 def _gains(car: Car, models: Array, body_error: float) -> Array:
     """Run the Riccati recursion backward. The input is the change of steering in one tick."""
-    nose, tail = car.wheelbase + car.front_overhang, -car.rear_overhang
-    ends = np.array([[0, 1, nose, 0], [0, 1, tail, 0]]) / body_error
-    at_the_ends = ends.T @ ends / 2
-    running = TICK * (at_the_ends + np.diag([0, 0, 0, (STEERING_ERROR * car.max_steering) ** -2]))
+    ends = _bumper_errors(car) / body_error
+    at_the_ends = ends.T @ ends / len(ends)
+    running = TICK * at_the_ends
+    running[STEERING, STEERING] += TICK * (STEERING_ERROR * car.max_steering) ** -2
     effort = 1 / (TICK * (RATE_ERROR * car.max_steering_rate) ** 2)
 
-    to_go, gains = FINAL_WEIGHT * at_the_ends, np.empty((len(models), 4))
+    to_go, gains = FINAL_WEIGHT * at_the_ends, np.empty(models.shape[:2])
     for tick in reversed(range(len(models))):
         pulled = to_go @ models[tick]
         gains[tick] = pulled[STEERING] / (effort + to_go[STEERING, STEERING])
@@ -114,11 +144,16 @@ def speed_command(reference: Reference, tick: int, belief: State) -> float:
 
 
 @kernel
-def steering_command(plant: Plant, reference: Reference, tick: int, belief: State) -> float:
-    """Give the angle (rad) to command. `tick` and `belief` are of the moment it takes effect."""
+def steering_command(
+    plant: Plant, reference: Reference, tick: int, belief: State, towing: float
+) -> float:
+    """Give the angle (rad) to command. `tick` and `belief` are of the moment it takes effect.
+
+    `towing` is the change of steering that any hitch angles call for.
+    """
     gains = reference.gains
     error = pose_error(reference, tick, belief.pose)
-    change = reference.delta[tick + 1] - reference.delta[tick]
+    change = reference.delta[tick + 1] - reference.delta[tick] + towing
     change -= gains[tick, ALONG] * error.x + gains[tick, ACROSS] * error.y
     change -= gains[tick, HEADING] * error.theta
     change -= gains[tick, STEERING] * (belief.servo + belief.bias - reference.delta[tick])

@@ -52,8 +52,9 @@ class Plan:
 class Drive:
     """`endings` and `biases` (rad) have an entry for each run; runs are numbered from 1.
 
-    `traces` (runs, rows, 6) holds t, x, y, θ, v and δ of the first runs. All share their times
-    until a contact, whose row then repeats. `worst` is the run that came nearest to failing.
+    `traces` holds t, x, y, θ, v, δ and any hitch angles of the first runs, as (runs, rows, 6 + k).
+    All share their times until a contact or a jack-knife, whose row then repeats. `worst` is the
+    run that came nearest to failing.
     """
 
     problem: Problem
@@ -67,7 +68,8 @@ class Drive:
 
     def __post_init__(self) -> None:
         runs, traced = self.options.runs, self.traces.shape
-        if {len(self.endings), len(self.biases)} != {runs} or traced[2:] != (ROW_WIDTH,):
+        width = ROW_WIDTH + len(self.problem.vehicle.trailers)
+        if {len(self.endings), len(self.biases)} != {runs} or traced[2:] != (width,):
             raise ValueError("the runs do not match their number")
 
     @cached_property
@@ -121,7 +123,8 @@ def drive_plan(
             traces.append(rows.take(kept_rows, axis=0, mode="clip"))
         if on_run is not None:
             on_run()
-    placed = np.array(traces) + np.array([0, *scenario.local.origin, 0, 0, 0])
+    placed = np.array(traces)
+    placed[..., 1:3] += scenario.local.origin
     worst = min(range(options.runs), key=lambda run: _merit(endings[run]))
     return Drive(
         problem, options, plan, tuple(endings), tuple(biases), placed, simulator.run(worst + 1)
@@ -130,7 +133,7 @@ def drive_plan(
 
 def _merit(ending: Ending) -> tuple[int, float, float]:
     """Give a key that sorts endings from the worst to the best."""
-    rank = ("contact", "missed", "parked").index(ending.outcome)
+    rank = ("contact", "jackknifed", "missed", "parked").index(ending.outcome)
     return rank, ending.clearance or 0.0, -ending.position_error
 
 

@@ -3,7 +3,9 @@
 import math
 from dataclasses import astuple, dataclass
 
-from trajopt.collision.distance import clearance_at
+import numpy as np
+
+from trajopt.collision.bodies import least_room
 from trajopt.collision.world import padded_world
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tuning import CORRECTION, LEAD_SHARE, LEAST_CLEARANCE, MOST_ROOM, MOST_STEERING
@@ -56,10 +58,11 @@ def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
     """Give as much of `wanted` as the start, the goal and the slot leave room for."""
     car, goal, world = scenario.car, scenario.goal, padded_world(scenario)
     slots = [option for option in goal.options if isinstance(option, SlotGoal)]
-    ends = [option.target(car) for option in goal.options]
-    gap = min(clearance_at(world, scenario.to_local(end)) for end in (scenario.start, *ends))
+    ends = [(*end.target(car), *end.end_hitches(car)) for end in scenario.local.goal.options]
+    gap = min(least_room(world, car, end) for end in (scenario.local.start_configuration, *ends))
     margins = [
-        min(option.slot.length - car.length, option.slot.width - car.width) / 2 - option.margin
+        min(np.subtract((option.slot.length, option.slot.width), option.size(car))) / 2
+        - option.margin
         for option in slots
     ]
     available = (
@@ -68,7 +71,9 @@ def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
         MOST_ROOM * (gap - scenario.least_clearance),
         MOST_ROOM * min(margins, default=0.0),
     )
-    return Reserve(*(max(0.0, min(pair)) for pair in zip(astuple(wanted), available, strict=True)))
+    return Reserve(
+        *(float(max(0.0, min(pair))) for pair in zip(astuple(wanted), available, strict=True))
+    )
 
 
 def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
@@ -87,6 +92,11 @@ def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
             fields["layout.aisle_length"] = 2 * problem.layout.half_aisle(
                 car, problem.in_the_aisle(scenario.start)
             )
+    ends = scenario.start_hitches, scenario.goal.options[0].end_hitches(car)
+    for number, (trailer, *angles) in enumerate(zip(car.trailers, *ends, strict=True)):
+        limit = trailer.max_hitch * (1 - reserve.steering / car.max_steering)
+        if max(*map(abs, angles), FLOOR) < limit:  # it gives up the same share as the lock
+            fields[f"vehicle.trailers.{number}.max_hitch_deg"] = math.degrees(limit)
     if reserve.steering_rate:
         rate = car.max_steering_rate - reserve.steering_rate
         fields["vehicle.max_steering_rate_deg"] = math.degrees(rate)

@@ -23,7 +23,16 @@ from trajopt.driving.tracking.controller import (
     speed_command,
     steering_command,
 )
+from trajopt.driving.tracking.hitches import (
+    Hitches,
+    feedback,
+    look_ahead,
+    measure,
+    record_hitches,
+    swing,
+)
 from trajopt.driving.tracking.reserve import wander
+from trajopt.driving.trailer_contact import watch_trailers
 from trajopt.driving.tuning import TICK, TICKS_PER_FIX
 from trajopt.scene.scenario import Scenario
 
@@ -70,14 +79,19 @@ class Simulator:
         start = ideal._replace(pose=Pose(x, y, ideal.pose.theta + turned), bias=bias)
         scale = (*[options.position_noise] * 2, math.radians(options.heading_noise_deg))
         noise = random.standard_normal((ticks // TICKS_PER_FIX + 1, 3)) * scale
-        rows, world = np.empty((ticks, ROW_WIDTH)), build_world(self._scenario)
+        trailers, hitches = len(self._scenario.car.trailers), None
+        if trailers:  # their angles are measured as well as the heading is
+            errors = scale[2] * random.standard_normal((len(noise), trailers))
+            hitches = Hitches.at_start(self._scenario, errors)
+        rows, world = np.empty((ticks, ROW_WIDTH + trailers)), build_world(self._scenario)
         count, monitor = _follow(
-            world, self._plant, self._driver, start, ContactMonitor(), noise, rows
+            world, self._plant, self._driver, start, ContactMonitor(), noise, rows, hitches
         )
         ending = judge(self._scenario, self._intended, rows[count - 1], monitor)
         if ending.outcome == "parked" and not passes_waypoints(self._scenario, rows[:count]):
             ending = replace(ending, outcome="missed")
-        rows, ending = meet_movers(self._scenario, rows[:count], ending)
+        rows, ending = watch_trailers(self._scenario, rows[:count], ending)
+        rows, ending = meet_movers(self._scenario, rows, ending)
         return rows, bias, ending
 
 
@@ -90,14 +104,18 @@ def _follow(
     monitor: ContactMonitor,
     noise: Array,
     rows: Array,
+    hitches: Hitches | None,
 ) -> tuple[int, ContactMonitor]:
     """Drive the plan and fill `rows`. Gives the number of rows, and the monitor at the end.
 
-    The controller never sees the true `state`, only a noisy `fix` of it.
+    The controller never sees the true `state`, only a noisy `fix` of it. Without `hitches`, the
+    lines about them are not compiled.
     """
     plan, belief, covariance = driver.reference, driver.belief, driver.covariance.copy()
     commands = np.empty(len(plan.v))
     record(plant, state, rows, 0)
+    if hitches is not None:
+        record_hitches(hitches, rows[0])
     for tick in range(len(plan.v) - 1):
         if driver.open_loop:
             commands[tick], speed = plan.delta[tick + 1], plan.v[tick + 1]
@@ -106,28 +124,45 @@ def _follow(
                 (x, y, theta), row = state.pose, tick // TICKS_PER_FIX
                 fix = Pose(x + noise[row, 0], y + noise[row, 1], theta + noise[row, 2])
                 belief = estimator.correct(belief, covariance, fix, driver.noise_variances)
+                if hitches is not None:
+                    measure(hitches, row)
             speed = speed_command(plan, tick, belief)
-            commands[tick] = _steer(plant, driver, commands, tick, belief)
+            commands[tick] = _steer(plant, driver, commands, tick, belief, hitches)
         steering = _arriving(plant, commands, tick, driver.belief.servo)
+        before, believed = state, belief
         if not driver.open_loop:
             belief = estimator.predict(plant, belief, covariance, steering, speed, TICK)
         after = move(plant, state, steering, speed, TICK)
         monitor, state = watch(world, plant, monitor, state, after)
         record(plant, state, rows, tick + 1)
+        if hitches is not None:
+            swing(plant, hitches.trailers, hitches.true, before, state)
+            swing(plant, hitches.trailers, hitches.believed, believed, belief)
+            if record_hitches(hitches, rows[tick + 1]):
+                return tick + 2, monitor
         if monitor.edge != NO_EDGE:
             return tick + 2, monitor
     return len(plan.v), monitor
 
 
 @kernel
-def _steer(plant: Plant, driver: Driver, commands: Array, tick: int, belief: State) -> float:
+def _steer(
+    plant: Plant, driver: Driver, commands: Array, tick: int, belief: State, hitches: Hitches | None
+) -> float:
     """Look ahead through the commands that are still on their way, and steer for that moment."""
     plan = driver.reference
     then = min(tick + _whole_ticks(plant), len(plan.v) - 2)
+    if hitches is not None:
+        look_ahead(hitches)
     for ahead in range(tick, then):
         steering = _arriving(plant, commands, ahead, driver.belief.servo)
-        belief = move(plant, belief, steering, plan.v[ahead + 1], TICK)
-    return steering_command(plant, plan, then, belief)
+        before, belief = belief, move(plant, belief, steering, plan.v[ahead + 1], TICK)
+        if hitches is not None:
+            swing(plant, hitches.trailers, hitches.foreseen, before, belief)
+    towing = 0.0
+    if hitches is not None:
+        towing = feedback(plan, then, hitches)
+    return steering_command(plant, plan, then, belief, towing)
 
 
 @kernel
