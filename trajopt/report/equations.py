@@ -147,6 +147,10 @@ def constraints(result: Result) -> Iterator[Equation]:
         rule = rf"\operatorname{{dist}}({placed}, \mathcal{{O}}_i) \ge d_{'i' if own else '0'}"
         name = "own_clearances" if own else "obstacles"
         yield Equation(name, (rule + r", \qquad i = 1, \dots, N_\mathrm{o}",))
+    if scenario.movers:
+        pose = r"\boldsymbol{R}(\psi_j(t)) \mathcal{S}_j + \boldsymbol{c}_j(t)"
+        rule = rf"\operatorname{{dist}}({placed}, \mathcal{{M}}_j(t)) &\ge d_j, \qquad t \ge 0"
+        yield Equation("movers", (rf"\mathcal{{M}}_j(t) &= {pose},", rule))
     if scenario.boundary is not None:
         rule = rf"\operatorname{{dist}}({placed}, \partial\mathcal{{W}}) \ge d_0"
         yield Equation("boundary", (rf"{placed} \subseteq \mathcal{{W}}, \qquad {rule}",))

@@ -35,6 +35,8 @@ def explain_method(document: Document, *results: Result) -> None:
     _search(document, result)
     if problem.optimize:
         _optimization(document, result)
+    if problem.scenario.movers:
+        document.say("method.movers")
     document.subsection("verifier")
     document.say("method.verifier")
     if not is_empty(problem.scenario):

@@ -89,7 +89,7 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
         "plane": True,
         "rear_steering" if car.rear_steering_ratio else "bicycle": True,
         "body" if car.outline is None else "outline": True,
-        "known": True,
+        "timetables" if scenario.movers else "known": True,
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
         shifting if car.can_reverse else "forward": True,

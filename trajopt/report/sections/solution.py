@@ -76,6 +76,10 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
     else:
         document.say("solution.clearance", path, **clearances(result))
     document.end_paragraph()
+    if result.problem.scenario.movers:
+        for name in ("snapshots", "distance-time"):
+            document.figure(name, FIGURES[name], result)
+        document.end_paragraph()
     if not metrics["length"]:
         return
     phases = document.add_table(tables["phases"])
