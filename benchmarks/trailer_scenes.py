@@ -19,7 +19,14 @@ from trajopt.vehicles.train import steady_turn
 
 COUNT = 120  # six of each site with each vehicle
 _CAR = ("wheelbase", "front_overhang", "rear_overhang", "width", "max_steering_deg", "max_speed")
-_TRAILER = ("hitch_offset", "wheelbase", "front_overhang", "rear_overhang", "width", "max_hitch_deg")
+_TRAILER = (
+    "hitch_offset",
+    "wheelbase",
+    "front_overhang",
+    "rear_overhang",
+    "width",
+    "max_hitch_deg",
+)
 _TUG, _CART = (1.6, 0.5, 0.4, 1.2, 45, 2.0), (0.6, 2.0, -0.7, 0.5, 1.2, 65)
 VEHICLES = {
     "caravan": [(2.8, 0.9, 1.0, 1.85, 36, 2.0), (1.1, 3.6, -1.2, 1.6, 2.2, 70)],
@@ -119,7 +126,9 @@ def among_posts(build: Builder) -> Site:
     ground = swept.envelope.buffer(3 * build.gap, join_style="mitre")
     places = build.random.uniform(ground.bounds[:2], ground.bounds[2:], (200, 2))
     gaps = shapely.distance(swept, shapely.points(places)) - 0.1 * build.car.width
-    return Site(out[-1], out[0], ground, tuple(places[(build.gap < gaps) & (gaps < 8 * build.gap)][:20]))
+    return Site(
+        out[-1], out[0], ground, tuple(places[(build.gap < gaps) & (gaps < 8 * build.gap)][:20])
+    )
 
 
 SITES: dict[str, Callable[[Builder], Site]] = {
@@ -166,7 +175,12 @@ def _problem(site: str, units: list[Any], seed: list[int]) -> dict[str, Any]:
 
     def end(state: Array) -> dict[str, Any]:
         [(x, y)], angles = points(state[:2]), np.degrees(side * state[2:]).tolist()
-        return {"x": x, "y": y, "heading_deg": angles[0] + math.degrees(turn), "hitch_deg": angles[1:]}
+        return {
+            "x": x,
+            "y": y,
+            "heading_deg": angles[0] + math.degrees(turn),
+            "hitch_deg": angles[1:],
+        }
 
     posts = [{"x": x, "y": y, "radius": 0.1 * car.width} for x, y in points(built.posts)]
     return {
