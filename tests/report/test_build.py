@@ -1,8 +1,10 @@
+import re
 import shlex
 import shutil
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 import trajopt
 from tests.files.test_results import contents
@@ -14,6 +16,7 @@ from trajopt.tables.table import plain
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
+PROPER_NAMES = {"Reeds", "Shepp", "Hermite", "Simpson", "zier", "IPOPT"}
 TIMED = ("effort.csv", "planners.csv")
 
 
@@ -48,6 +51,10 @@ def prose(monkeypatch):
     return said
 
 
+def figure_pages(report):
+    return [PdfReader(file).pages[0] for file in report.glob("figures/*.pdf")]
+
+
 def numbers(report):
     files = (report / "tables").glob("*.csv")
     return {file.name: file.read_bytes() for file in files if file.name not in TIMED}
@@ -64,6 +71,10 @@ def test_a_whole_report_is_reproduced_by_its_own_commands(cli, tmp_path, monkeyp
     assert len([*report.glob("figures/*.pdf")]) >= 20
     assert len([*report.glob("tables/*.tex")]) >= 15
     assert AWKWARD in prose
+    written = " ".join(text for text in prose if "CasADi" not in text and "numpy" not in text)
+    written += " ".join(page.extract_text() for page in figure_pages(report))
+    english = set(re.findall(r"[A-Za-z_.]{4,}", written.replace(AWKWARD, "")))
+    assert english <= PROPER_NAMES
 
     expected = numbers(report)
     *commands, last = (report / "commands.txt").read_text(encoding="utf-8").splitlines()

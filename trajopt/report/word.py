@@ -24,6 +24,8 @@ STYLES = {  # the Chinese font, the size, and the space above and below; in poin
     "Abstract": (SONG, 10, (6, 6)),
     "Heading 1": (HEI, 14, (16, 8)),
     "Heading 2": (HEI, 12, (12, 6)),
+    "Appendix 1": (HEI, 14, (16, 8)),
+    "Appendix 2": (HEI, 12, (12, 6)),
     "Body Text": (SONG, TEXT, (6, 4)),
     "Numbered Item": (SONG, TEXT, (0, 2)),
     "Figure": (SONG, TEXT, (10, 0)),
@@ -51,8 +53,11 @@ def to_word(blocks: Sequence[Block], title: str, lang: str, files: Mapping[str, 
 
 def _set_styles(document: Document, lang: str) -> None:
     styles = {name: word.set_style(document, name, *look) for name, look in STYLES.items()}
-    for name in ("Title", "Heading 1", "Heading 2"):
+    for name in (name for name, (font, _, _) in STYLES.items() if font == HEI):
         styles[name].font.bold = lang != "zh"
+        styles[name].paragraph_format.keep_with_next = True
+    for depth, name in enumerate(("Appendix 1", "Appendix 2")):  # for the table of contents
+        styles[name].element.pPr.append(element("outlineLvl", val=depth))
     styles["Command"].font.name = "Consolas"
     for name in ("Body Text", "Abstract", "Numbered Item"):
         styles[name].paragraph_format.line_spacing = 1.2 if lang == "zh" else 1.05
@@ -96,9 +101,9 @@ def _summary(document: Document, block: Block) -> None:
 
 
 def _heading(document: Document, block: Block) -> None:
-    paragraph = document.add_paragraph(style=f"Heading {block['level']}")
+    kind = "Appendix" if block["appendix"] else "Heading"
+    paragraph = document.add_paragraph(style=f"{kind} {block['level']}")
     if block["appendix"]:
-        _number(paragraph._p, 0)
         paragraph.add_run(f"{block['number']}  ")
     write(paragraph, block["text"])
 

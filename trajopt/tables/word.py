@@ -48,6 +48,9 @@ def new_document() -> Document:
     settings.remove(settings.find(qn("w:zoom")))  # the template's is not valid
     [mode] = settings.xpath("//w:compatSetting[@w:name='compatibilityMode']")
     mode.set(qn("w:val"), str(WORD_2013))
+    for key, link in list(document.part.rels.items()):  # Word 2010's second copy of the styles
+        if link.reltype.endswith("stylesWithEffects"):
+            del document.part.rels[key]
     set_style(document, "Normal", SONG, TEXT, (1.5, 1.5))
     set_style(document, "Caption", HEI, 10, (14, 4))
     set_style(document, "Table Text", SONG, TEXT_SIZE, (1.5, 1.5))
