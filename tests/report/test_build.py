@@ -17,6 +17,7 @@ from trajopt.tables.table import plain
 PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
 PROPER_NAMES = {"Reeds", "Shepp", "Hermite", "Simpson", "zier", "IPOPT"}
+FORMULAS = {"Lcos", "Lsin", "vtan", "Rmin", "LfLLr"}  # symbols, as bare text runs them together
 TIMED = ("effort.csv", "planners.csv")
 
 
@@ -74,7 +75,7 @@ def test_a_whole_report_is_reproduced_by_its_own_commands(cli, tmp_path, monkeyp
     written = " ".join(text for text in prose if "CasADi" not in text and "numpy" not in text)
     written += " ".join(page.extract_text() for page in figure_pages(report))
     english = set(re.findall(r"[A-Za-z_.]{4,}", written.replace(AWKWARD, "")))
-    assert english <= PROPER_NAMES
+    assert english <= PROPER_NAMES | FORMULAS
 
     expected = numbers(report)
     *commands, last = (report / "commands.txt").read_text(encoding="utf-8").splitlines()

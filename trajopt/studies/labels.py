@@ -1,5 +1,6 @@
 """What a study's costs, planners, fields and metrics are called in figures and tables."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -14,8 +15,13 @@ LONGEST_NAME = 26  # letters
 
 
 def cost_label(name: str, lang: str) -> str:
-    """Give a preset's name in words; a user's own name as it is."""
-    return catalogue(lang).get(f"preset.{name}", name)
+    """Give a preset's name in words, and typed weights with the language's names for the terms."""
+    entries = catalogue(lang)
+    if lang != "en":
+        name = re.sub(
+            r"\w+(?==)", lambda term: entries.get(f"metric.{term[0]}.name", term[0]), name
+        )
+    return entries.get(f"preset.{name}", name)
 
 
 def cost_titles(study: Study, lang: str) -> dict[str, str]:
