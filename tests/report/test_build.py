@@ -18,7 +18,7 @@ PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
 PROPER_NAMES = {"Reeds", "Shepp", "Hermite", "Simpson", "zier", "IPOPT"}
 FORMULAS = {"Lcos", "Lsin", "vtan", "Rmin", "LfLLr"}  # symbols, as bare text runs them together
-TIMED = ("effort.csv", "planners.csv")
+TIMED = ("effort.csv", "planners.csv", "settings-step.csv", "settings-goal-bias.csv")
 
 
 @pytest.fixture(scope="module", autouse=True)
