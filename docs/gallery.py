@@ -29,6 +29,7 @@ STEPS = {
     },
     "solve problems/moving/oncoming.toml": {},
     "plot {out}/oncoming --figure snapshots": {"oncoming.png": "oncoming/figures/snapshots.png"},
+    "solve problems/caravan.toml": {"caravan.png": "caravan/figures/path.png"},
     "region problems/parallel.toml": {"region.png": "parallel/region/figures/region.png"},
     **{
         f"solve problems/contest/{name}.toml": {f"{name}.png": f"{name}/figures/path.png"}

@@ -10,7 +10,7 @@ from ezdxf.filemanagement import new
 
 from trajopt.core.geometry import Array, place
 from trajopt.core.trajectory import Trajectory
-from trajopt.figures.primitives.cars import body_poses, outlines, poses_of, wheels
+from trajopt.figures.primitives.cars import outlines, poses_of, trailer_wheels, wheels
 from trajopt.figures.primitives.routes import footprint_rows, swept_area
 from trajopt.figures.subjects import trajectory_of
 from trajopt.problem.units import UNITS
@@ -61,9 +61,10 @@ def _lines(car: Car, trajectory: Trajectory) -> Iterator[tuple[str, Array, bool]
         yield "swept_area", ring, True
     centres = wheels(car, 0.0).mean(axis=1)
     rear, front = centres[:2], centres[2:]
-    placed = body_poses(car, poses)
+    placed = car.body_poses(poses)
     points = [("front_wheels", front, placed[0]), ("axle", np.zeros((1, 2)), placed[0])]
-    points += [("rear_wheels", rear, at) for at in placed]
+    axles = [rear, *(tyres.mean(axis=1) for tyres in trailer_wheels(car))]
+    points += [("rear_wheels", hubs, at) for hubs, at in zip(axles, placed, strict=True)]
     for layer, on_body, at in points:
         for track in place(on_body, at).swapaxes(0, 1):
             line = shapely.remove_repeated_points(shapely.LineString(track), car.length / 1000)

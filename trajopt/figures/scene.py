@@ -39,7 +39,7 @@ def scene(sheet: Sheet, subject: Description | Result) -> None:
         draw_start(sheet, ax, scenario, _posed(sheet, "start", scenario.start))
         if not isinstance(scenario.goal, SlotChoice):
             label = _posed(sheet, "goal", scenario.goal_pose)
-            CarDrawing(ax, scenario.car, scenario.goal_pose, 0.0, GOAL, label)
+            CarDrawing(ax, scenario.car, scenario.goal_configuration, 0.0, GOAL, label)
     if isinstance(scenario.goal, PoseGoal):
         _measure_room(sheet, panels[-1], scenario, scenario.goal_pose)
     elif not isinstance(scenario.goal, SlotChoice):

@@ -35,7 +35,7 @@ CLOSEST: dict[str, Any] = {
 def signals(sheet: Sheet, result: Result) -> None:
     """Draw speed, steering angle, their rates, and every other signal that has a limit."""
     trajectory, scenario = trajectory_of(result), result.problem.scenario
-    names = list(dict.fromkeys([*limits(scenario, trajectory), *joints_of(scenario.car)]))
+    names = list(limits(scenario, trajectory))
     _draw_grid(sheet, result, names + ["curvature"] * (len(names) % 2))  # fills the last row
 
 
@@ -81,6 +81,7 @@ def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float 
         "jerk": None if trajectory.jerk is None else car.max_jerk,
         "yaw_rate": car.max_yaw_rate,
         "lateral_acceleration": car.max_lateral_acceleration,
+        **{name: one.max_hitch for name, one in zip(joints_of(car), car.trailers, strict=True)},
     }
     zoned = np.full(len(trajectory.t), np.inf)
     for zone in scenario.zones:

@@ -11,12 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from trajopt.collision.movers import gaps_along
+from trajopt.core.columns import Columns
 from trajopt.core.formulas import Motion
 from trajopt.core.geometry import Array, Indices, Pose
-from trajopt.core.trajectory import Trajectory, held_rate
+from trajopt.core.trajectory import HITCHES, Trajectory, held_rate
 from trajopt.core.verdict import Verdict
 from trajopt.costs import RUNNING_COSTS, Comfort, RunningCost, offset_parts
 from trajopt.motion.proximity import rooms
+from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import curvature_slope
 from trajopt.vehicles.car import Car
@@ -81,7 +83,8 @@ def measure(
         room = np.maximum(gaps_along(scenario, trajectory, trajectory.t, comfort.clearance), 0.0)
         near = near + comfort.proximity_rate(room, abs(trajectory.v))
     metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
-    metrics["offset"] = end_offset(scenario, Pose(*trajectory.poses[-1]))
+    names = tuple(state.name for state in car.model.configuration)
+    metrics["offset"] = end_offset(scenario, Columns(names, placed[-1]))
     metrics["gear_changes"] = len(gear_change_rows(car, trajectory.v))
     metrics["time"] = metrics["duration"] = trajectory.duration
     checks = verdict.checks if verdict else ()
@@ -101,14 +104,22 @@ def measure(
     return metrics
 
 
-def end_offset(scenario: Scenario, end: Pose) -> float | None:
+def end_offset(scenario: Scenario, end: Pose | Columns) -> float | None:
     """The `offset` of a pose from the middle of the nearest goal slot; `None` for a pose goal.
 
     That of a scale model is given at full size, so that it is worth as much effort as a car's.
+    With trailers it is the mean over the bodies in the slot. `end` may have the hitch angles.
     """
-    car, goals = scenario.car, [goal for goal in scenario.goal.options if goal.slots]
-    parts = (offset_parts(goal.target(car), car.length, end, np) for goal in goals)
-    return min((float(np.abs(each).sum()) / size_ratio(car) for each in parts), default=None)
+    car = scenario.car
+    hitches = (getattr(end, name, 0.0) for name in HITCHES[: len(car.trailers)])
+    poses = [Pose(*pose) for pose in car.body_poses((end.x, end.y, end.theta, *hitches))]
+
+    def offset(goal: SlotGoal) -> float:
+        parts = [offset_parts(at, length, poses[n], np) for n, at, length in goal.middles(car)]
+        return float(np.abs(parts).sum()) / len(parts) / size_ratio(car)
+
+    goals = (goal for goal in scenario.goal.options if isinstance(goal, SlotGoal))
+    return min(map(offset, goals), default=None)
 
 
 def size_ratio(car: Car) -> float:

@@ -13,7 +13,8 @@ from trajopt.optimization.blocks import Variables
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import length_unit
-from trajopt.vehicles.model import simpson
+from trajopt.scene.goals import SlotGoal
+from trajopt.vehicles.model import VehicleModel, simpson
 
 
 def add_objective(nlp: Nlp, grid: Grid) -> None:
@@ -42,19 +43,25 @@ def add_objective(nlp: Nlp, grid: Grid) -> None:
 def _add_offset(nlp: Nlp, grid: Grid) -> None:
     """Each part of the offset has a variable for its size, which the weight presses down."""
     scenario = grid.ocp.scenario
-    if not scenario.goal.slots:
+    if not isinstance(scenario.goal, SlotGoal):
         return
-    middle, length = scenario.goal_pose, scenario.car.length
-    guess = np.abs(offset_parts(middle, length, grid.around.states[-1], np))
-    sizes = nlp.variables(guess, unit=length_unit(grid.ocp.model))
-    named = Columns(("along", "across", "askew"), sizes[None])
-    nlp.require(_above_offset, sizes=named, end=grid.states[-1:], middle=middle, length=length)
-    weight = grid.ocp.cost.weight("offset") / size_ratio(scenario.car)
-    nlp.minimize(weighted, value=sizes, weight=weight)
+    model, middles = grid.ocp.model, scenario.goal.middles(scenario.car)
+    weight = grid.ocp.cost.weight("offset") / size_ratio(scenario.car) / len(middles)
+    for body, middle, length in middles:
+        ended = model.body_motions(grid.around.states[-1], np)[body]
+        guess = np.abs(offset_parts(middle, length, ended, np))
+        sizes = nlp.variables(guess, unit=length_unit(model))
+        named = Columns(("along", "across", "askew"), sizes[None])
+        inputs: dict[str, Any] = {"end": grid.states[-1:], "middle": middle, "length": length}
+        nlp.require(_above_offset, model, body, sizes=named, **inputs)
+        nlp.minimize(weighted, value=sizes, weight=weight)
 
 
-def _above_offset(sizes: Any, end: Any, middle: Any, length: Any) -> list[Any]:
-    parts = zip(sizes.table, offset_parts(middle, length, end, casadi), strict=True)
+def _above_offset(
+    model: VehicleModel, body: int, sizes: Any, end: Any, middle: Any, length: Any
+) -> list[Any]:
+    ended = model.body_motions(end, casadi)[body]
+    parts = zip(sizes.table, offset_parts(middle, length, ended, casadi), strict=True)
     return [row for size, part in parts for row in _above_both_signs(size, part)]
 
 

@@ -7,7 +7,7 @@ from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.errors import interruptible
 from trajopt.pipeline.attempt import solve_one
-from trajopt.problem.problem import Problem
+from trajopt.problem.problem import TOWING_PLANNER, Problem
 from trajopt.problem.settings import PlannerName
 from trajopt.verification import clearance_over_time
 
@@ -34,14 +34,33 @@ _WALKER = {"kind": "circle", "x": 0, "y": 0, "radius": 0.3, "motion": [[4, 5, 0,
 
 
 @interruptible()
-def compile_kernels(planner: PlannerName = "rrt-star", *, movers: bool = False) -> None:
+def compile_kernels(
+    planner: PlannerName = "rrt-star", *, movers: bool = False, trailers: bool = False
+) -> None:
     """Compile the kernels, or load them from the cache, so that no timing includes that.
 
-    Those for obstacles that move are compiled only with `movers`.
+    Those for obstacles that move are compiled only with `movers`. With `trailers`, their own
+    search takes the place of `planner`.
     """
+    if trailers:
+        _rehearse_trailers(movers)
+        return
     _rehearse(planner)  # cached there, where the default planner has only one spelling
     if movers:
         _rehearse_movers()
+
+
+@cache
+def _rehearse_trailers(movers: bool) -> None:
+    sizes = {"wheelbase": 3, "front_overhang": -1, "rear_overhang": 1, "width": 1.8}
+    fields: dict[str, object] = {
+        "vehicle.trailers": [{"hitch_offset": 1, **sizes, "max_hitch_deg": 60}]
+    }
+    fields |= {"obstacles": [_WALKER], "effort": "normal"} if movers else {}
+    problem = Problem.from_data(_REHEARSAL).with_fields({**fields, "planner": TOWING_PLANNER})
+    result = solve_one(problem, Cost(problem.weights), [], Deadline())
+    assert result.trajectory is not None
+    clearance_over_time(problem.scenario, result.trajectory)
 
 
 @cache

@@ -63,8 +63,9 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
         costs = [problem.cost, *(cost for cost in COSTS if cost != problem.cost)]
         yield Recipe("costs", folder_name("costs"), partial(studies.compare, problem, costs))
     planners = list(dict.fromkeys((problem.planner, *COMPARED_PLANNERS)))
-    run = partial(studies.compare_planners, problem, planners, size.seeds)
-    yield Recipe("planners", folder_name("planners"), run)
+    if not problem.vehicle.trailers:  # which have only one planner
+        run = partial(studies.compare_planners, problem, planners, size.seeds)
+        yield Recipe("planners", folder_name("planners"), run)
     for field, values in ranges(problem, size.steps).items():
         threshold = field.startswith("layout.") and size is FULL
         run = partial(studies.sweep, problem, {field: values}, threshold=threshold)
@@ -107,9 +108,11 @@ def ranges(problem: Problem, steps: int) -> dict[str, str]:
         step = round_step(0.005 * car.length, 1, 0)
         room = "clearance", _about(problem, "clearance", problem.clearance, step, steps, steps)
     elif goal.slot.kind == "parallel":
-        room = _down_to(problem, f"{prefix}slot_length", goal.slot.length, 1.1 * car.length, steps)
+        room = _down_to(
+            problem, f"{prefix}slot_length", goal.slot.length, 1.1 * goal.size(car)[0], steps
+        )
     else:
-        tightest = car.width + 2 * max(problem.clearance, 0.05 * car.width)
+        tightest = goal.size(car)[1] + 2 * max(problem.clearance, 0.05 * car.width)
         room = _down_to(problem, f"{prefix}slot_width", goal.slot.width, tightest, steps)
     field, step = "vehicle.wheelbase", round_step(0.06 * car.wheelbase, steps, 0)
     found = room, (field, _about(problem, field, car.wheelbase, step, steps, steps))

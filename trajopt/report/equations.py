@@ -96,7 +96,7 @@ def no_slip(car: Car) -> Equation:
 
 def kinematics(result: Result) -> Equation:
     """Give the derivative of each state, as the vehicle's model states it."""
-    model, smooth = result.problem.scenario.car.model, has_jerk(result)
+    model, smooth = result.problem.scenario.car.bicycle, has_jerk(result)
     rates = (*model.formulas, ACCELERATION.symbol, STEERING_RATE.symbol, JERK.symbol)
     pairs = zip(states_of(model, smooth), rates, strict=False)
     parts = [rf"\dot{{{state.symbol}}} = {rate}" for state, rate in pairs]
@@ -238,7 +238,7 @@ def _ends(scenario: Scenario, smooth: bool) -> Iterator[Equation]:
     goal = scenario.goal.options[0]
     last = r"v_\mathrm{g}" if goal.speed else "0"
     rest = rf"v(T) = {last}, \quad \delta(T) = 0" + r", \quad a(T) = 0" * smooth
-    if isinstance(goal, PoseGoal) and goal != PoseGoal(goal.pose):
+    if isinstance(goal, PoseGoal) and goal != PoseGoal(goal.pose, hitches=goal.hitches):
         near = r"\boldsymbol{p}(T) = \boldsymbol{p}_\mathrm{g}"
         if goal.position_tolerance:
             near = r"\|\boldsymbol{p}(T) - \boldsymbol{p}_\mathrm{g}\| \le \varepsilon_\mathrm{p}"
@@ -252,10 +252,12 @@ def _ends(scenario: Scenario, smooth: bool) -> Iterator[Equation]:
         name = "goal_pose" if isinstance(goal, PoseGoal) else "goal_centred"
         yield Equation(name, (rf"{pose}, \quad {rest}",))
     else:
-        placed = r"\mathcal{B}(\boldsymbol{q}(T))"
+        placed, heading = r"\mathcal{B}(\boldsymbol{q}(T))", r"\theta"
+        if number := goal.first_body:
+            placed, heading = rf"\mathcal{{B}}_{number}(T)", rf"\theta_{number}"
         inside = rf"{placed} \subseteq \mathcal{{P}}, \quad"
         inside += rf" \operatorname{{dist}}({placed}, \partial\mathcal{{P}}) \ge d_\mathrm{{s}},"
-        facing = r"|\theta(T) - \theta_\mathrm{g}| \le \varepsilon_\theta"
+        facing = rf"|{heading}(T) - \theta_\mathrm{{g}}| \le \varepsilon_\theta"
         yield Equation("goal_slot", (f"&{inside}", rf"&{facing}, \quad {rest}"))
     if choice:
         yield Equation("choice", (r"J^{*} = \min_{i \in \mathcal{F}} J_i",))

@@ -159,6 +159,12 @@ class SlotGoal:
     def end_hitches(self, car: Car) -> tuple[float, ...]:
         return (0.0,) * len(car.trailers)
 
+    def middles(self, car: Car) -> list[tuple[int, Pose, float]]:
+        """For each body that must be in the slot: its number, its pose at `target`, its length."""
+        poses = [Pose(*pose.tolist()) for pose in car.body_poses(self.target(car))]
+        lengths = [car.length, *(float(np.ptp(body.outline[:, 0])) for body in car.bodies[1:])]
+        return list(zip(range(len(poses)), poses, lengths, strict=True))[self.first_body :]
+
     def size(self, car: Car) -> tuple[float, float]:
         """The length and the width of what must be in the slot."""
         back, front, width = car.extent(self.first_body)

@@ -18,7 +18,7 @@ from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.planning import PLANNERS
 from trajopt.planning.space import build_query, word_cost
-from trajopt.problem.problem import Problem
+from trajopt.problem.problem import TOWING_PLANNER, Problem
 from trajopt.problem.schema import suggest
 from trajopt.scene.goals import SlotChoice
 from trajopt.studies.engine.jobs import Job, Outcome, Row, Variant, check_count, check_size
@@ -96,13 +96,17 @@ def check_comparison(
     problems: Sequence[Problem], planners: Sequence[str] | None, seeds: int
 ) -> list[str]:
     """Give the planners' names. Raises `ProblemError` if the comparison cannot be made."""
-    planners = list(PLANNERS) if planners is None else planners
+    towing = any(problem.vehicle.trailers for problem in problems)
+    if planners is None:
+        planners = [TOWING_PLANNER] if towing else list(PLANNERS)
     names = [name for name in dict.fromkeys(planners) if name != NO_WARM_START]
     if isinstance(planners, str) or not (names and problems):
         raise ProblemError('planners: give a problem and a list, such as ["rrt-star", "rrt"]')
     for name in names:
         if name not in PLANNERS:
             raise ProblemError(f"planners: unknown planner {name!r}; {suggest(name, PLANNERS)}")
+        if towing and name != TOWING_PLANNER:
+            raise ProblemError(f"planners: {name} cannot steer trailers; {TOWING_PLANNER} can")
     check_count(seeds, "seeds")
     check_size(len(problems) * (len(names) * seeds + 1), "seeds")
     for problem in problems:

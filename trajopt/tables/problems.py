@@ -10,6 +10,7 @@ from trajopt.scene.scenario import Scenario
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, words
 from trajopt.tables.text import Line, Math, Number, given, rounded
 from trajopt.vehicles import turning
+from trajopt.vehicles.off_tracking import tightest_circling
 from trajopt.wording import quantity, say
 
 VEHICLE = (
@@ -56,6 +57,11 @@ def handling_table(problem: Problem, lang: str) -> Table:
         "change_straight": turning.max_curvature_change(car, 0),
         "change_locked": turning.max_curvature_change(car, car.max_steering),
     }
+    if car.trailers:
+        turn = tightest_circling(car)
+        values |= {"one_move_gap": None, "overall_length": car.overall_length}
+        values |= {"steady_steering": math.degrees(turn.steering)}
+        values |= {"off_tracking": turn.off_tracking, "towing_width": turn.swept_width}
     entries = [(f"table.handling.{k}", rounded(v)) for k, v in values.items() if v is not None]
     return listing("handling", lang, entries)
 

@@ -16,6 +16,7 @@ from trajopt.tables.problems import (
 )
 from trajopt.tables.table import Table, aligned, assemble, listing, measured, numbers, words
 from trajopt.tables.text import MISSING, Line, Math, Number, fixed, given, rounded
+from trajopt.tables.trailers import trailer_table
 from trajopt.wording import catalogue, quantity, say
 
 DEFINITIONS = {
@@ -53,6 +54,8 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
     yield from (table(problem, lang) for table in (vehicle_table, handling_table, scene_table))
     if car.outline is not None:
         yield outline_table(problem, lang)
+    if car.trailers:
+        yield trailer_table(problem, lang)
     if problem.waypoints:
         yield waypoint_table(problem, lang)
     if result.ranking:

@@ -12,6 +12,8 @@ from trajopt.problem.speeds import KMH_PER_MPS
 from trajopt.problem.start_goal import GoalPose
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.vehicles import turning
+from trajopt.vehicles.car import Car
+from trajopt.vehicles.off_tracking import tightest_circling
 
 
 def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
@@ -39,7 +41,11 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
         yield "", f"{clearance:g} m from {', '.join(names[:3])}{more}"
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     yield "Cost", f"{problem.cost}: {weights}" if isinstance(problem.cost, str) else weights
-    if problem.layout and problem.layout.kind == "parallel" and not scenario.car.pivot:
+    if (
+        problem.layout
+        and problem.layout.kind == "parallel"
+        and not (scenario.car.pivot or scenario.car.trailers)
+    ):
         shift = abs(scenario.start.y - scenario.goal_pose.y)
         if (angle := turning.switching_angle(scenario.car, shift)) is not None:
             yield (
@@ -63,7 +69,11 @@ def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
         yield f"Turning radius, {point}", f"{radius:.3f} m"
     yield "Swept width", f"{turning.swept_width(car):.3f} m"
     yield "Tail swing", f"{turning.tail_swing(car):.4f} m"
-    yield "Shortest one-move parallel gap", f"{turning.one_move_gap(car):.3f} m, with no clearance"
+    if car.trailers:
+        yield from _trailer_rows(car)
+    else:
+        gap = turning.one_move_gap(car)
+        yield "Shortest one-move parallel gap", f"{gap:.3f} m, with no clearance"
     for label, field in (("Top speed", "max_speed"), ("Top reverse speed", "max_reverse_speed")):
         if (speed := getattr(vehicle, field)) is not None:
             is_si = vehicle.as_typed(field)[1] == "m/s"
@@ -77,6 +87,24 @@ def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
         yield f"Limit on dκ/ds, {wheels}", f"{limit:.4f} 1/m^2 at top speed"
 
 
+def _trailer_rows(car: Car) -> Iterator[tuple[str, str]]:
+    for number, trailer in enumerate(car.trailers, 1):
+        length = trailer.rear_overhang + trailer.wheelbase + trailer.front_overhang
+        size = f"{length:g} by {trailer.width:g} m, wheelbase {trailer.wheelbase:g} m"
+        yield f"Trailer {number}", f"{size}, hitch within {math.degrees(trailer.max_hitch):g}°"
+    yield "Length with the trailers", f"{car.overall_length:g} m"
+    turn = tightest_circling(car)
+    why = "full lock" if turn.steering == car.max_steering else "any more passes a hitch's limit"
+    yield "Tightest steady turn", f"with the wheels at {math.degrees(turn.steering):.2f}°: {why}"
+    yield "Steady hitch angle in that turn", _angles(turn.hitches)
+    yield "Off-tracking in that turn", f"{turn.off_tracking:.3f} m, from the front axle to the last"
+    yield "Swept width in that turn", f"{turn.swept_width:.3f} m"
+
+
+def _angles(hitches: tuple[float, ...]) -> str:
+    return ", ".join(f"{math.degrees(hitch):.4g}°" for hitch in hitches)
+
+
 def _pose(pose: Pose) -> str:
     return f"({pose.x:.13g}, {pose.y:.13g}), heading {math.degrees(pose.theta):g}°"
 
@@ -84,6 +112,8 @@ def _pose(pose: Pose) -> str:
 def _start(problem: Problem) -> str:
     scenario = problem.scenario
     parts = [_pose(scenario.start)]
+    if scenario.start_hitches:
+        parts.append(f"hitch {_angles(scenario.start_hitches)}")
     if scenario.start_slot:
         parts.append(f"in {slot_title(scenario.start_slot.name)}")
     if scenario.start_speed:
@@ -112,8 +142,10 @@ def _goal(problem: Problem) -> str:
         return f"the best of {len(goal.options)} free slots"
     if not isinstance(goal, SlotGoal):
         assert isinstance(problem.goal, GoalPose)
-        return _area(goal) + f", at {problem.goal.speed_text('speed')}" * bool(goal.speed)
+        hitches = f", hitch {_angles(goal.hitches)}" * bool(goal.hitches)
+        return _area(goal) + hitches + f", at {problem.goal.speed_text('speed')}" * bool(goal.speed)
     slot, where = goal.slot, "centred in" if goal.centred else "in"
+    where = f"the last trailer {where}" if goal.first_body else where
     number = f" {slot.name}" if slot.name.isdecimal() else ""
     size = f"{slot.length:g} by {slot.width:g} m"
     return f"{where} {slot.kind} slot{number}, {size}, margin {goal.margin:g} m"

@@ -14,13 +14,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, place, rectangle
 from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.shapes import draw_polygons, outline, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE
 from trajopt.vehicles.car import Car
-from trajopt.vehicles.model import states_of
 
 START, GOAL = ORANGE, GREEN
 
@@ -43,18 +41,9 @@ def poses_of(car: Car, trajectory: Trajectory) -> Array:
     return np.column_stack([getattr(trajectory, state.name) for state in car.model.configuration])
 
 
-def body_poses(car: Car, poses: ArrayLike) -> list[Array]:
-    """Give x, y and θ (..., 3) of each of the car's bodies, at one pose (k,) or many (n, k)."""
-    names, given = tuple(state.name for state in states_of(car.model)), np.asarray(poses, float)
-    states = np.zeros((*given.shape[:-1], len(names)))
-    states[..., : given.shape[-1]] = given
-    motions = car.model.body_motions(Columns(names, states), np)
-    return [np.stack([motion.x, motion.y, motion.theta], axis=-1) for motion in motions]
-
-
 def outlines(car: Car, poses: ArrayLike) -> list[Array]:
     """Give the outline (..., m, 2) of each of the car's bodies, at one pose or many."""
-    placed = zip(car.bodies, body_poses(car, poses), strict=True)
+    placed = zip(car.bodies, car.body_poses(poses), strict=True)
     return [place(body.outline, at) for body, at in placed]
 
 
@@ -75,6 +64,24 @@ def wheels(car: Car, steering: float) -> Array:
     half = min(car.track or np.inf, 0.84 * np.ptp(car.convex_part[:, 1])) / 2
     hubs = [(x, y) for x in (0.0, car.wheelbase) for y in (-half, half)]
     return place(wheel(car), [(*hub, rolling_angle(car, steering, *hub)) for hub in hubs])
+
+
+def trailer_wheels(car: Car) -> list[Array]:
+    """Give each trailer's two tyres (2, 4, 2), in its own frame."""
+    hubs = np.array([(0, -0.42, 0), (0, 0.42, 0)])
+    return [place(wheel(car), hubs * trailer.width) for trailer in car.trailers]
+
+
+def _couplings(car: Car, pose: ArrayLike) -> list[Array]:
+    """Give each trailer's tyres and drawbar, and the bar that carries its hitch."""
+    poses, bar, rings = car.body_poses(pose), 0.05 * car.width, []
+    for n, (trailer, tyres) in enumerate(zip(car.trailers, trailer_wheels(car), strict=True)):
+        hitch, tail = -trailer.hitch_offset, car.bodies[n].outline[:, 0].min()
+        front = trailer.wheelbase + min(trailer.front_overhang, -bar)
+        drawbar = rectangle(front, trailer.wheelbase + bar, 2 * bar)
+        rings += [place(ring, poses[n + 1]) for ring in (*tyres, drawbar)]
+        rings += [place(rectangle(hitch, tail, bar), poses[n])] if hitch < tail else []
+    return rings
 
 
 def _on_body(corners: Array, shares: Array) -> Array:
@@ -120,7 +127,8 @@ class CarDrawing:
 
     def _parts(self, pose: ArrayLike, steering: float) -> list[list[Array]]:
         at, parts = np.asarray(pose)[:3], (self._marks, wheels(self._car, steering))
-        return [outlines(self._car, pose), *([place(ring, at) for ring in part] for part in parts)]
+        marks, tyres = ([place(ring, at) for ring in part] for part in parts)
+        return [outlines(self._car, pose), marks, tyres + _couplings(self._car, pose)]
 
 
 def draw_parked_cars(ax: Axes, bodies: Sequence[Array], label: str = "") -> None:

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from trajopt.core.geometry import Array, place
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.figures.primitives.cars import body_poses, draw_outlines, outlines, poses_of
+from trajopt.figures.primitives.cars import draw_outlines, outlines, poses_of
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of
-from trajopt.figures.primitives.style import FORWARD, INK, REVERSE, SKY
+from trajopt.figures.primitives.style import FORWARD, INK, PURPLE, REVERSE, SKY
 from trajopt.figures.sheet import Sheet
 from trajopt.motion.metrics import gear_change_rows, rest_speed
 from trajopt.vehicles.body import Body
@@ -43,7 +43,10 @@ def legs(car: Car, trajectory: Trajectory) -> list[Leg]:
 
 
 def draw_track(sheet: Sheet, ax: Axes, car: Car, trajectory: Trajectory) -> None:
-    """Draw the rear axle's track by gear, and the gear changes."""
+    """Draw the rear axle's track by gear, the gear changes, and each trailer axle's track."""
+    for poses in car.body_poses(poses_of(car, trajectory))[1:]:
+        label = sheet.say("route.trailer_track")
+        ax.plot(*poses[:, :2].T, color=PURPLE, linewidth=0.8, zorder=6.5, label=label)
     driven = legs(car, trajectory)
     for gear, rows in driven:
         look, name = (FORWARD, "forward") if gear > 0 else (REVERSE, "reverse")
@@ -69,7 +72,7 @@ def footprint_rows(car: Car, trajectory: Trajectory) -> list[int]:
     """Give the rows at even steps along each leg, from the start and from each gear change."""
     poses = poses_of(car, trajectory)
     travel = _travel(car, poses)
-    step = max(0.6 * car.length, travel[-1] / MOST_OUTLINES)
+    step = max(0.6 * car.overall_length, travel[-1] / MOST_OUTLINES)
     rows: list[int] = []
     for leg in legs(car, trajectory):
         begin, end = travel[leg.rows][[0, -1]]
@@ -87,7 +90,7 @@ def swept_area(car: Car, poses: Array, error: float = 1e-3) -> list[Array]:
     _, rows = np.unique(_travel(car, poses) // (20 * error * car.length), return_index=True)
     poses = poses[[*rows, -1]] - origin
     hulls = []
-    for body, at in zip(car.bodies, body_poses(car, poses), strict=True):
+    for body, at in zip(car.bodies, car.body_poses(poses), strict=True):
         for piece in _halves(body, car.pivot if body is car.bodies[0] else 0.0):
             placed = place(piece, at)
             pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)

@@ -48,7 +48,7 @@ def scene_panels(
     whole = whole_view(scenario, np.vstack(seen) if seen else None)
     wide = whole.shaped(0.25, 1.0 if sheet.narrow else 0.62)
     has_end = poses is not None or not isinstance(scenario.goal, SlotChoice)
-    is_large = has_end and wide.size[0] > LARGE * scenario.car.length
+    is_large = has_end and wide.size[0] > LARGE * scenario.car.overall_length
     stacks = whole.aspect < 0.6 or sheet.narrow or not sheet.whole
     if not (close_up and (is_large or sheet.window) and (stacks or not below)):
         views = [wide]
@@ -127,7 +127,9 @@ def draw_start(sheet: Sheet, ax: Axes, scenario: Scenario, label: str = "") -> N
     """Draw the car at the start, and any movers where they then are."""
     MoversDrawing(ax, scenario.movers, 0.0, sheet.say("movers.at_start"))
     label = label or sheet.say("scenery.start")
-    CarDrawing(ax, scenario.car, scenario.start, scenario.start_steering, START, label)
+    CarDrawing(
+        ax, scenario.car, scenario.start_configuration, scenario.start_steering, START, label
+    )
 
 
 def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = None) -> None:
@@ -137,7 +139,9 @@ def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = No
     if end is not None:
         CarDrawing(ax, car, end, colour=GOAL, label=sheet.say("scenery.end"))
     elif not isinstance(scenario.goal, SlotChoice):
-        CarDrawing(ax, car, scenario.goal_pose, colour=GOAL, label=sheet.say("scenery.goal"))
+        CarDrawing(
+            ax, car, scenario.goal_configuration, colour=GOAL, label=sheet.say("scenery.goal")
+        )
 
 
 def draw_solids(sheet: Sheet, ax: Axes, solids: Sequence[Solid]) -> None:

@@ -64,9 +64,12 @@ class View(NamedTuple):
 def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     """Give a view of the scene, both ends and the car at `poses`. Far scenery may be cropped."""
     car = scenario.car
-    needed = [*outlines(car, scenario.start), *(slot.corners for slot in scenario.goal.slots)]
+    needed = [
+        *outlines(car, scenario.start_configuration),
+        *(slot.corners for slot in scenario.goal.slots),
+    ]
     if not isinstance(scenario.goal, SlotChoice):
-        needed += outlines(car, scenario.goal_pose)
+        needed += outlines(car, scenario.goal_configuration)
     areas = [waypoint.area for waypoint in scenario.waypoints]
     areas += [scenario.goal] if isinstance(scenario.goal, PoseGoal) else []
     for area in areas:
@@ -110,9 +113,9 @@ def close_view(scenario: Scenario, poses: Array | None = None) -> View:
     moving = np.flatnonzero((abs(ahead) > car.length / 1e4) & (motion[:-1] == motion[-1]))
     cusps = moving[1:][np.diff(np.sign(ahead[moving])) != 0]
     centre = poses[-1]
-    if len(cusps) and math.dist(poses[cusps[-1], :2], centre[:2]) > MANOEUVRE * car.length:
+    if len(cusps) and math.dist(poses[cusps[-1], :2], centre[:2]) > MANOEUVRE * car.overall_length:
         centre = poses[cusps[-1]]
-    away = np.hypot(*(poses - centre)[:, :2].T) / car.length
+    away = np.hypot(*(poses - centre)[:, :2].T) / car.overall_length
     visit = np.cumsum(away > MANOEUVRE) + motion  # the car may also pass by, in the next aisle
     shown = (away <= MANOEUVRE) & np.isin(visit, visit[away < 0.5])
     about = View.around(*outlines(car, centre), margin=0.4 * car.length)

@@ -105,9 +105,9 @@ def _proximity_error(grid: Grid, room: Any, near: Any, values: Array, iterate: I
     comfort, weight = Comfort.of(ocp.scenario), ocp.cost.weight("proximity")
     assumed = np.where(near, values[room], comfort.clearance)
     middles = iterate.at(iterate.t[:-1] + iterate.seconds / 2)
+    placing = [channel.name for channel in ocp.model.configuration]
     knots, inner = (
-        rooms(ocp.scenario, states.only("x", "y", "theta").table)
-        for states in (iterate.states, middles)
+        rooms(ocp.scenario, states.only(*placing).table) for states in (iterate.states, middles)
     )
     pairs = zip((knots[:-1], inner, knots[1:]), interval.samples()[1], strict=True)
     true = simpson([comfort.proximity_rate(r, abs(v)) for r, v in pairs], interval.seconds)

@@ -41,6 +41,8 @@ def explain_method(document: Document, *results: Result) -> None:
     document.say("method.verifier")
     if not is_empty(problem.scenario):
         document.equation(equations.proof(problem.scenario.car))
+    if any(each.problem.vehicle.trailers for each in results):
+        document.say("method.trailer_proof")
 
 
 def _settings(result: Result) -> object:
@@ -53,7 +55,9 @@ def _search(document: Document, result: Result) -> None:
     problem = result.problem
     document.subsection("search")
     curves = say(f"planner.{'reeds-shepp' if problem.scenario.car.can_reverse else 'dubins'}", "en")
-    document.say(f"planner.{problem.planner}", curves=curves)
+    document.say(
+        f"planner.{'towing' if problem.vehicle.trailers else problem.planner}", curves=curves
+    )
     if problem.planner != "rrt-star":
         return
     budget, improving = BUDGETS[problem.effort], problem.search.improving_iterations
@@ -78,6 +82,8 @@ def _optimization(document: Document, result: Result) -> None:
     document.equation(equations.STAGES)
     document.say("method.held_jerk" if equations.has_jerk(result) else "method.held")
     document.equation(equations.SHOOTING)
+    if scenario.car.trailers:
+        document.say("method.hitches")
     document.end_paragraph()
     if not is_empty(scenario):
         document.equation(equations.CONTROL_POINTS)

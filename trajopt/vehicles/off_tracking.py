@@ -1,0 +1,54 @@
+"""How trailers cut the corner in a long, steady turn."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from trajopt.core.geometry import place
+from trajopt.vehicles.bicycle import pivot
+from trajopt.vehicles.car import Car
+from trajopt.vehicles.train import steady_turn
+
+
+class Circling(NamedTuple):
+    """A steady turn to the left, in radians and metres.
+
+    `off_tracking` is how far the last axle runs inside the front axle's track. `swept_width` is
+    that of the ring that all the bodies cover.
+    """
+
+    steering: float
+    hitches: tuple[float, ...]
+    off_tracking: float
+    swept_width: float
+
+
+def circling(car: Car, steering: float) -> Circling | None:
+    """The turn that a steering angle above 0 settles to; `None` if a hitch would pass its limit."""
+    radius, ahead = 1 / float(car.curvature(steering)), pivot(car.bicycle, steering)
+    if (settled := steady_turn(car.trailers, radius, ahead)) is None:
+        return None
+    hitches = tuple(hitch for hitch, _ in settled)
+    if any(abs(h) > one.max_hitch for h, one in zip(hitches, car.trailers, strict=True)):
+        return None
+    placed = zip(car.bodies, car.body_poses((-ahead, -radius, 0, *hitches)), strict=True)
+    outlines = [place(body.outline, pose) for body, pose in placed]  # about the turn's centre
+    outer = float(np.hypot(*np.vstack(outlines).T).max())
+    inner = min(shapely.Polygon(outline).distance(shapely.Point(0, 0)) for outline in outlines)
+    front = math.hypot(radius, car.wheelbase - ahead)
+    return Circling(steering, hitches, front - settled[-1][1], outer - inner)
+
+
+def tightest_circling(car: Car) -> Circling:
+    """The turn at full lock, or else with as much steering as the hitch limits allow."""
+    low, high = 0.0, car.max_steering
+    found = circling(car, high)
+    while found is None or (low and high - low > 1e-12):
+        middle = (low + high) / 2
+        if tried := circling(car, middle):
+            low, found = middle, tried
+        else:
+            high = middle
+    return found
