@@ -5,7 +5,9 @@ import tomli_w
 import trajopt
 from tests.support.movers import CAR, person, road
 from trajopt import ProblemError
+from trajopt.files.examples import examples
 from trajopt.files.problems import to_toml
+from trajopt.problem.obstacles import shape_of
 
 
 def written(folder, **obstacle):
@@ -62,3 +64,8 @@ def test_a_csv_needs_only_times_and_poses_but_then_a_shape(tmp_path):
         trajopt.load(written(tmp_path, motion="walk.csv"))
     with pytest.raises(ProblemError, match=r"obstacles\.0\.motion: there is no file"):
         trajopt.load(written(tmp_path, motion="lost.csv"))
+
+
+def test_a_vehicle_with_a_trailer_does_not_become_a_mover_without_it():
+    with pytest.raises(ProblemError, match="not one rigid shape"):
+        shape_of(trajopt.load(examples()["caravan"]).scenario.car)

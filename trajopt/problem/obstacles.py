@@ -179,7 +179,16 @@ def _solid(obstacle: Obstacle, index: int) -> Solid:
 
 
 def shape_of(car: Car) -> dict[str, Any]:
-    """Give the fields of an obstacle that has the car's body, about its rear axle's midpoint."""
+    """Give the fields of an obstacle that has the car's body, about its rear axle's midpoint.
+
+    Raises:
+        ProblemError: The car has trailers, which one rigid shape would leave out.
+    """
+    if len(car.bodies) > 1:
+        raise ProblemError(
+            "a vehicle with trailers is not one rigid shape; "
+            "give each of its bodies as an obstacle with its own kind and motion"
+        )
     if car.outline is not None:
         return {"kind": "polygon", "points": [list(point) for point in car.outline]}
     middle = car.length / 2 - car.rear_overhang
