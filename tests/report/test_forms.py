@@ -15,7 +15,7 @@ from tests.support.examples import example
 from trajopt.report import write_report
 from trajopt.tables.word_math import inline_math
 
-AWKWARD = r"$a_b$ #panic() 50% & <b> \input{x} 车位"
+AWKWARD = r"$a_b$ #panic() 50% & <b> \input{x} 车位① α≥"
 NAMES = {
     "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
     "m": "http://schemas.openxmlformats.org/officeDocument/2006/math",

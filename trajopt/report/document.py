@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from trajopt.figures import NothingToDraw
 from trajopt.report.equations import Equation
 from trajopt.tables.table import LONG, Table
-from trajopt.tables.text import Label, Line, Piece, joined, phrase, pieces
+from trajopt.tables.text import Label, Line, Piece, joined, phrase, pieces, rounded
 from trajopt.wording import catalogue, say
 
 if TYPE_CHECKING:
@@ -164,6 +164,12 @@ class Document:
         """Name some of the problems, such as "cases 1, 3"."""
         key = "cases" if len(numbers) > 1 else "case"
         return self.words(key, numbers=self.listed(map(str, numbers)))
+
+    def span(self, values: Iterable[float | None], unit: str = "") -> Line:
+        """Give the range of the known values, or one value if its ends print alike."""
+        known, after = [value for value in values if value is not None], unit and f"\xa0{unit}"
+        low, high = ((rounded(pick(known, default=None)), after) for pick in (min, max))
+        return self.words("span.same" if low == high else "span.range", low=low, high=high)
 
     def _titled(self, text: Line) -> tuple[Piece, ...]:
         if self._case is None:

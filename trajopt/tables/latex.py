@@ -99,4 +99,5 @@ def _piece(piece: Piece) -> str:
         if piece.best:
             return rf"$\mathbf{{{number}}}$"
         return f"${number}$" if exponent or "-" in number else number
-    return re.sub("-(?=-)", "-{}", piece.translate(_ESCAPES))
+    parts = re.split(r"(?<=[a-z])'(?=s\b| )", piece)  # an apostrophe; other quotes stay straight
+    return re.sub("-(?=-)", "-{}", "'".join(part.translate(_ESCAPES) for part in parts))

@@ -12,6 +12,7 @@ from trajopt.studies.study import Study
 from trajopt.tables.studies import study_tables
 from trajopt.tables.text import Label, Line, rounded
 
+GEOMETRIC = ("geometric", "curve-repair", "reeds-shepp", "dubins")
 SEEDS_FOR_A_SPREAD = 5  # with fewer, box plots show nothing that the table does not
 
 
@@ -45,6 +46,8 @@ def present_planners(document: Document, study: Study) -> None:
     def names(rows: list[Row]) -> Line:
         return document.listed(planner_label(row["planner"], document.lang) for row in rows)
 
+    if baselines := [row for row in rows if row["planner"] in GEOMETRIC]:
+        document.say("study.baselines", planners=names(baselines))
     if always := [row for row in rows if row["solved"] == row["runs"]]:
         key = "study.planners_all" if always == rows else "study.planners_always"
         document.say(key, planners=names(always))
@@ -62,19 +65,16 @@ def present_planners(document: Document, study: Study) -> None:
     seconds = rounded(quickest["search_seconds_median"], 2)
     document.say("study.planners_quickest", *figures, planner=names([quickest]), seconds=seconds)
     document.end_paragraph()
-    document.say(
-        "study.lengths", _figure(document, study, "paths"), **_range(solved, "length_before")
-    )
+
+    def span(term: str, unit: str) -> Line:
+        return document.span((row[f"{term}_median"] for row in solved), unit)
+
+    paths = _figure(document, study, "paths")
+    document.say("study.lengths", paths, lengths=span("length_before", "m"))
     if study.problem.optimize:
-        before = {f"old_{end}": value for end, value in _range(solved, "time_before").items()}
-        labels = map(document.add_table, improvement)
-        document.say("study.improvement", *labels, **before, **_range(solved, "time"))
+        times = {"before": span("time_before", "s"), "after": span("time", "s")}
+        document.say("study.improvement", *map(document.add_table, improvement), **times)
 
 
 def _figure(document: Document, study: Study, name: str, close: bool = False) -> Label | None:
     return document.add_figure(f"{study.kind}-{name}", FIGURES[study.kind][name], study, close)
-
-
-def _range(rows: list[Row], term: str) -> dict[str, Value]:
-    values = [value for row in rows if (value := row[f"{term}_median"]) is not None]
-    return {"low": rounded(min(values, default=None)), "high": rounded(max(values, default=None))}

@@ -23,7 +23,7 @@ _SECTIONS = {
     "comparisons": ("costs", "planners"),
     "analysis": ("sensitivity", "region", "robustness"),
 }
-FLAT = 0.005  # a sweep whose cost varies by a smaller share gets no figure
+FLAT = 0.002  # a sweep whose cost varies by a smaller share gets no figure
 
 
 def present_findings(document: Document, evidence: Evidence) -> None:
@@ -133,11 +133,11 @@ def _search_setting(document: Document, study: Study) -> None:
     if solved:
         groups = [[r for r in solved if r[field] == v] for v in {row[field] for row in solved}]
         iterations, costs = (
-            sorted(median(row[term] for row in rows) for rows in groups)
+            [median(row[term] for row in rows) for rows in groups]
             for term in ("search_iterations", "objective")
         )
-        ends = {"fewest": round(iterations[0]), "most": round(iterations[-1])}
-        document.say("study.setting_ranges", low=costs[0], high=costs[-1], **ends)
+        spans = {"iterations": document.span(map(round, iterations)), "costs": document.span(costs)}
+        document.say("study.setting_ranges", **spans)
 
 
 def _region(document: Document, study: Study) -> None:
