@@ -5,6 +5,7 @@ from matplotlib.collections import QuadMesh
 
 from tests.figures.inspection import faults, words
 from tests.studies.test_occupancies import small_car_park
+from tests.studies.test_traffic import scripted
 from tests.support.examples import PROBLEMS
 from tests.support.jobs import quick
 from trajopt import draw, studies
@@ -27,6 +28,7 @@ STUDIES = {
     "errors": lambda p: studies.sweep(p, {"drive.steering_error_deg": "0,5"}, runs=3),
     "region": lambda p: studies.region(p, [-10, 0, 10], cells=30, workers=1),
     "occupancy": lambda p: studies.occupancy(small_car_park(), 4, 0.5, workers=1),
+    "traffic": lambda p: studies.traffic(scripted((0.5, "arrives", 5)), 1, workers=1),
 }
 
 

@@ -65,6 +65,10 @@ def plot(
         list[str] | None,
         typer.Option(metavar="A,B,...", help="The moments (s) that the figure `snapshots` shows."),
     ] = None,
+    run: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The run of `traffic` in the timeline and the animation."),
+    ] = None,
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.cli.common.saved import load_saved
@@ -82,7 +86,7 @@ def plot(
         moments = tuple(map(float, _each(times)))
     except ValueError:
         raise ProblemError("--times: give numbers of seconds, such as 0,2.5,5.") from None
-    options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window), moments)
+    options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window), moments, run)
     files = save_figures(subject, folder, options)
     if not files:
         raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +33,14 @@ PAUSE = 1000  # ms on the last frame
 WHEEL_AT_LOCK = 2.5 * math.pi  # rad: the steering wheel of a usual car
 
 
+class Passing(NamedTuple):
+    """Something in the scene that shows only from `begin` to `end` (s). `draw` adds it to axes."""
+
+    begin: float
+    end: float
+    draw: Callable[[Axes], object]
+
+
 class Clip(NamedTuple):
     """What an animation plays. The fields are the arguments of `animate`."""
 
@@ -41,6 +49,7 @@ class Clip(NamedTuple):
     title: str = ""
     plan: Trajectory | None = None
     captions: Sequence[tuple[float, str]] = ()
+    passing: Sequence[Passing] = ()
 
 
 def animate(
@@ -123,11 +132,17 @@ class _SteeringWheel:
             line.set_data((turn * points).real, (turn * points).imag)
 
 
+def _added(ax: Axes, item: Passing) -> list[Artist]:
+    before = set(ax.get_children())
+    item.draw(ax)
+    return [artist for artist in ax.get_children() if artist not in before]
+
+
 class _Stage:
     """The picture. What stands still is drawn once, and each frame adds what moves."""
 
     def __init__(self, clip: Clip, lang: str) -> None:
-        scenario, trajectory, title, plan, captions = clip
+        scenario, trajectory, title, plan, captions, passing = clip
         car, poses = scenario.car, poses_of(scenario.car, trajectory)
         self._t, self._states = trajectory.t, (*poses.T, trajectory.delta)
         with Sheet(lang=lang) as sheet:
@@ -139,6 +154,9 @@ class _Stage:
                     label = sheet.say("animation.plan")
                     ax.plot(plan.x, plan.y, ":", color=GREY, zorder=6, label=label)
                 draw_track(sheet, ax, car, trajectory)
+            self._passing = [
+                (item, artist) for item in passing for ax in scenes for artist in _added(ax, item)
+            ]
             self._cars = [CarDrawing(ax, car, poses[0], colour=SKY) for ax in scenes]
             name, showing = sheet.say("movers.mover"), scenes if scenario.movers else []
             self._movers = [MoversDrawing(ax, scenario.movers, 0.0, name) for ax in showing]
@@ -156,6 +174,7 @@ class _Stage:
             self._heading = scenes[0].set_title(tallest, parse_math=False)
             self._clock = scenes[0].set_title("0", loc="right")
         self._moving: list[Artist] = [self._heading, self._clock, *self._wheel.artists]
+        self._moving += [artist for _, artist in self._passing]
         self._moving += [movers.artist for movers in self._movers]
         self._moving += [artist for car in self._cars for artist in car.artists]
         self._moving += [artist for signal in self._signals for artist in signal.artists]
@@ -173,6 +192,8 @@ class _Stage:
             car.move(pose, steering)
         for movers in self._movers:
             movers.move(time)
+        for item, artist in self._passing:
+            artist.set_visible(item.begin <= time < item.end)
         self._wheel.move(steering)
         for signal in self._signals:
             signal.move(time)

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -36,7 +37,7 @@ NEED_NO_SOLVE = ("scene", "vehicle", "method")
 class PlotOptions:
     """With no `names`, every figure that has data is drawn, or only the animation if asked for.
 
-    `times` (s) are those of a result's snapshots.
+    `times` (s) are those of a result's snapshots, and `run` is the run of a study of traffic.
     """
 
     names: tuple[str, ...] = ()
@@ -46,6 +47,7 @@ class PlotOptions:
     animate: str | None = None
     window: Sequence[float] | None = None
     times: tuple[float, ...] = ()
+    run: int | None = None
 
 
 def draw(
@@ -56,6 +58,7 @@ def draw(
     width: str = "page",
     window: Sequence[float] | None = None,
     times: Sequence[float] = (),
+    run: int | None = None,
 ) -> Figure:
     """Draw one figure of a problem, result, study, drive or lesson, and give it.
 
@@ -68,6 +71,7 @@ def draw(
         width: Of a new figure: "column" (85 mm) or "page" (160 mm).
         window: Left, bottom, right and top (m) of a scene's close-up.
         times: The moments (s) of a result's "snapshots"; by default six, evenly spaced.
+        run: The run in the "timeline" of traffic; by default the one with the most replans.
 
     Raises:
         NothingToDraw: The subject lacks the data of this figure.
@@ -76,7 +80,7 @@ def draw(
     if isinstance(subject, Problem) and name in results.FIGURES and name not in NEED_NO_SOLVE:
         allowed = ", ".join(NEED_NO_SOLVE)
         raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
-    table, _ = _pictures_of(subject, times)
+    table, _ = _pictures_of(subject, times, run)
     figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width, window=window)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and ax is None and threading.current_thread() is threading.main_thread():
@@ -86,9 +90,9 @@ def draw(
 
 def save_figures(subject: Subject, folder: Path, options: PlotOptions) -> list[Path]:
     """Add figures or an animation to the output of `subject` in `folder`, and give the files."""
-    table, clip = _pictures_of(subject, options.times)
+    table, clip = _pictures_of(subject, options.times, options.run)
     if options.animate and clip is None:
-        raise ProblemError(f"{folder}: a study has no animation. Give the folder of a solve.")
+        raise ProblemError(f"{folder}: this study has no animation. Give the folder of a solve.")
     contents = _render_all(table, subject, options)
     if clip and (kind := options.animate):
         played = movie(clip(subject, options.lang), kind, options.lang)
@@ -136,7 +140,7 @@ def _render_all(
 
 
 def _pictures_of(
-    subject: object, times: Sequence[float] = ()
+    subject: object, times: Sequence[float] = (), run: int | None = None
 ) -> tuple[Mapping[str, Drawing], Callable[..., Clip] | None]:
     """Give the subject's table of figures, and the function that gives its animation."""
     if isinstance(subject, Problem):
@@ -149,6 +153,9 @@ def _pictures_of(
     from trajopt.figures import drives, lessons, studies
     from trajopt.studies.study import Study
 
+    if isinstance(subject, Study) and subject.kind == "traffic":
+        table = studies.FIGURES["traffic"] | {"timeline": studies.traffic.timeline_of(run)}
+        return table, partial(studies.traffic.clip, run=run)
     if isinstance(subject, Study):
         return studies.FIGURES[subject.kind], None
     if isinstance(subject, Drive | Lesson):

@@ -19,6 +19,7 @@ from trajopt.problem.resolve import Description, resolve
 from trajopt.problem.schema import FieldError, Schema, suggest
 from trajopt.problem.settings import Settings
 from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
+from trajopt.problem.traffic import Traffic
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
 
@@ -31,6 +32,7 @@ _TABLES: dict[str, type[Schema]] = {
     "layout": Layout,
     "car_park": CarPark,
     "goal": GoalSlot,
+    "traffic": Traffic,
 }
 
 
@@ -67,6 +69,7 @@ class Problem(Settings, Description):
     """Has the fields of a problem file. It is valid once it exists: faults raise `ProblemError`."""
 
     cost: Annotated[str | dict[str, float], BeforeValidator(_well_posed)] = DEFAULT_COST
+    traffic: Traffic | None = None
 
     @model_validator(mode="wrap")
     @classmethod
@@ -86,6 +89,8 @@ class Problem(Settings, Description):
             if "planner" not in problem.model_fields_set:
                 problem = validate({**problem._values(), "planner": TOWING_PLANNER})
             problem._check_towing()
+        if problem.traffic:
+            problem.traffic.check_against(problem.car_park)
         _ = problem.scenario
         return problem
 

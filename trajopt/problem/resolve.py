@@ -95,6 +95,20 @@ def resolve(scene: Description) -> Scenario:
     return scenario
 
 
+def without_blocked_goals(scene: Description) -> Scenario:
+    """The scenario for a car that has left its start. Of its goals, there may be none left."""
+    scenario = _assemble(scene)
+    checks.check_size(scenario)
+    around, goal = Surroundings(scenario), scenario.goal
+    if not isinstance(goal, PoseGoal):
+        usable = (one for one in goal.options if not checks.slot_fault(scenario, around, one))
+        return replace(scenario, goal=SlotChoice(tuple(usable)))
+    route_checks.check_goal_speed(scenario, goal)
+    scenario = replace(scenario, goal=route_checks.with_clear_aim(scenario, around, goal))
+    is_blocked = checks.pose_fault(scenario, around, scenario.goal_configuration)
+    return replace(scenario, goal=SlotChoice(())) if is_blocked else scenario
+
+
 def sketch(scene: Description) -> Scenario:
     """The scenario unchecked, for drawing. Parts that contradict the rest are left out."""
     if scene.layout:

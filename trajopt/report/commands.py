@@ -47,6 +47,8 @@ def study_command(study: Study) -> tuple[str, list[str]] | None:
         if sum("=" in name for name in weights) > 1:
             return "compare", [word for name in weights for word in ("--costs", name)]
         return "compare", ["--costs", ",".join(weights)]
+    if study.kind == "traffic":
+        return "traffic", ["--runs", str(settings["runs"])]
     if study.kind == "planners":
         names = [name for name in dict.fromkeys(study.column("planner")) if name != NO_WARM_START]
         seeds = len(set(study.column("seed")))

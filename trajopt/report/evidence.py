@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from numpy import array_equal
@@ -21,6 +22,7 @@ from trajopt.problem.problem import Problem
 from trajopt.report.commands import Source, drive_arguments, study_command
 from trajopt.report.default_studies import RUNS, SETTINGS, SWEPT, Recipe, error_recipes, recipes
 from trajopt.result import Result
+from trajopt.studies.busy_lot.study import traffic
 from trajopt.studies.engine.jobs import LOST
 from trajopt.studies.engine.processes import keep_workers
 from trajopt.studies.engine.runner import RunOptions
@@ -28,6 +30,7 @@ from trajopt.studies.files import STUDY, folder_name, load_study
 from trajopt.studies.study import Study
 
 REPORT, OPEN_LOOP, NO_RESERVE = "report", "open-loop", "no-reserve"  # folders
+TRAFFIC_RUNS = 100
 TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
 
 
@@ -41,6 +44,7 @@ class Evidence:
     result: Result
     topics: Collection[str]
     studies: dict[str, list[Study]] = field(default_factory=dict)
+    traffic: Study | None = None
     drives: list[Drive] = field(default_factory=list)
     commands: list[tuple[str, str]] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)
@@ -72,6 +76,12 @@ def gather(
         result = solve(problem)
         save(result, home)
     evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), home))])
+    if problem.traffic and problem.scenario.goal.slots:  # it is the problem's answer, and no extra
+        recipe = Recipe("traffic", folder_name("traffic"), partial(traffic, problem, TRAFFIC_RUNS))
+        on_step(home / recipe.folder)
+        evidence.traffic = _study(problem, recipe, home, running)
+        verb, arguments = study_command(evidence.traffic) or ("", [])
+        evidence.commands.append((recipe.topic, source.command(verb, arguments, home)))
     if (slot := evidence.result.chosen_slot) is not None:
         problem = problem.with_slot(slot)
         source = source._replace(options=(*source.options, "--set", f"goal.slot={slot}"))

@@ -20,6 +20,7 @@ from trajopt.report.sections.modelling import (
 )
 from trajopt.report.sections.solution import present_solution
 from trajopt.report.sections.summary import summarize
+from trajopt.report.sections.traffic import present_traffic
 from trajopt.result import Result
 from trajopt.tables.saving import make_tables
 from trajopt.tables.table import Table
@@ -56,7 +57,8 @@ def compose(document: Document, evidence: Sequence[Evidence], command: str) -> N
             derive_handling(document, case.result.problem, case.tables["handling"])
     explain_method(document, *results)
     for case in cases:
-        _chapter(document, case, shares_lot, in_detail=case is cases[0] or case.evidence.is_studied)
+        in_detail = case is cases[0] or case.evidence.is_studied
+        _chapter(document, case, shares_lot, in_detail, _without_traffic(case, cases))
     if cases[1:]:
         compare_cases(document, results)
     for case in cases:
@@ -91,15 +93,32 @@ def _describe_scenes(document: Document, cases: Sequence[Case]) -> bool:
     return True
 
 
-def _chapter(document: Document, case: Case, shares_lot: bool, in_detail: bool) -> None:
+def _without_traffic(case: Case, cases: Sequence[Case]) -> int | None:
+    """The number of an earlier case that is this one without its traffic."""
+
+    def still(one: Case) -> object:
+        return {**one.result.problem.to_data(), "name": None, "traffic": None}
+
+    earlier = cases[: (case.number or 1) - 1] if case.evidence.traffic else ()
+    return next((other.number for other in earlier if still(other) == still(case)), None)
+
+
+def _chapter(
+    document: Document, case: Case, shares_lot: bool, in_detail: bool, begins_as: int | None
+) -> None:
     if case.number is None:
         document.section("solution")
     else:
         document.section("case", number=case.number, title=case_title(document, case.result))
     with document.about(case.number):
-        if case.number:
-            describe_task(document, case.result, case.tables, draw=not shares_lot)
-        present_solution(document, case.result, case.tables, in_detail)
+        if begins_as:
+            document.say("traffic.same_start", case=document.cases([begins_as]))
+        else:
+            if case.number:
+                describe_task(document, case.result, case.tables, draw=not shares_lot)
+            present_solution(document, case.result, case.tables, in_detail)
+        if case.evidence.traffic:
+            present_traffic(document, case.evidence.traffic)
 
 
 def _first_with_each_car(cases: Sequence[Case]) -> list[Case]:

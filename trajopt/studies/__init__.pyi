@@ -1,5 +1,6 @@
 """The public names. `lazy_loader` reads this file, and imports each name on first use."""
 
+from .busy_lot.study import traffic as traffic
 from .costs import compare as compare
 from .engine.processes import keep_workers as keep_workers
 from .files import folder_name as folder_name

@@ -6,7 +6,9 @@ from typing import Any, Literal, TypeAlias
 from trajopt.problem.problem import Problem
 from trajopt.studies.engine.jobs import Row
 
-Kind: TypeAlias = Literal["costs", "pareto", "planners", "sweep", "errors", "region", "occupancy"]
+Kind: TypeAlias = Literal[
+    "costs", "pareto", "planners", "sweep", "errors", "region", "occupancy", "traffic"
+]
 
 
 @dataclass(frozen=True, eq=False)

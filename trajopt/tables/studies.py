@@ -26,6 +26,7 @@ from trajopt.tables.table import (
     words,
 )
 from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
+from trajopt.tables.traffic import traffic_tables
 from trajopt.wording import Quantity, quantity, say
 
 _HEADLINES = ("time", "length", "gear_changes", "steering")
@@ -241,4 +242,5 @@ _BY_KIND: dict[str, Callable[[Study, str], Iterator[Table]]] = {
     "errors": _errors,
     "region": _region,
     "occupancy": _occupancy,
+    "traffic": traffic_tables,
 }

@@ -64,6 +64,16 @@ _SUMMARIES = {
         "off_lanes": ("Off lanes", "d"),
         "parkable_area": ("Area m^2", ".1f"),
     },
+    "traffic": {
+        "policy": ("Choice", "s"),
+        "parked": ("Parked", "d"),
+        "runs": ("of", "d"),
+        "time_mean": ("Mean\ntime s", ".2f"),
+        "time_median": ("Median\ntime s", ".2f"),
+        "time_max": ("Longest\ntime s", ".2f"),
+        "replans_mean": ("Mean\nreplans", ".2f"),
+        "wins": ("Better\nin runs", "d"),
+    },
     "occupancy": {
         "slot": ("Slot", "d"),
         "chosen": ("Chosen", "d"),

@@ -1,6 +1,6 @@
 """The table of figures for each kind of study."""
 
-from trajopt.figures.studies import costs, errors, maps, planners, sweeps
+from trajopt.figures.studies import costs, errors, maps, planners, sweeps, traffic
 
 FIGURES = {
     "costs": {"paths": costs.paths, "steering": costs.steering, "metrics": costs.metrics},
@@ -16,4 +16,5 @@ FIGURES = {
     "errors": {"success": errors.success},
     "region": {"region": maps.region},
     "occupancy": {"slots": maps.slots, "times": maps.times},
+    "traffic": {"times": traffic.times, "timeline": traffic.timeline_of()},
 }

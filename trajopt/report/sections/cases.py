@@ -17,6 +17,8 @@ def case_title(document: Document, result: Result) -> tuple[Piece, ...]:
     goal, name = result.problem.scenario.goal, result.problem.name
     if isinstance(goal, PoseGoal):
         return document.words("several.pose", name=name)
+    if result.problem.traffic:
+        return document.words("traffic.title", name=name)
     if isinstance(goal, SlotChoice):
         return document.words("several.choice", name=name, count=len(goal.options))
     kind = say(f"slot_kind.{goal.slot.kind}", document.lang).lower()
@@ -33,6 +35,8 @@ def compare_cases(document: Document, results: Sequence[Result]) -> None:
     solved = {n: r.metrics for n, r in enumerate(results, start=1) if r.trajectory is not None}
     key = "several.all_solved" if len(solved) == len(results) else "several.some_solved"
     document.say(key, table, figure, count=len(results), solved=len(solved))
+    if busy := [n for n, result in enumerate(results, start=1) if result.problem.traffic]:
+        document.say("traffic.first_plan", cases=document.cases(busy))
     if len(solved) > 1:
         values: dict[str, Value] = {}
         for term in ("time", "length", "gear_changes"):

@@ -8,6 +8,7 @@ from trajopt.report.evidence import Evidence
 from trajopt.report.rivals import cheaper_rival
 from trajopt.report.sections.cases import case_title
 from trajopt.report.sections.solution import clearances, headline, how_solved
+from trajopt.report.sections.traffic import traffic_claims
 from trajopt.result import Result
 from trajopt.tables.results import total_cost
 from trajopt.tables.text import Line, given, joined
@@ -29,7 +30,9 @@ def summarize(document: Document, *evidence: Evidence) -> None:
         if results[1:]:
             title = case_title(document, each.result)
             claims.append(document.words("several.opening", number=number, title=title))
-        claims += [outcome] * (not is_common) + _claims(document, each)
+        claims += [outcome] * (not is_common)
+        claims += _claims(document, each) if not (each.traffic and results[1:]) else []
+        claims += traffic_claims(document, each.traffic) if each.traffic else []
     text = joined(claims, say("report.space", document.lang))
     document.add("summary", label=document.words("summary.label"), text=text)
 

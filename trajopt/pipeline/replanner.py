@@ -1,0 +1,237 @@
+"""A new plan for a car under way: keep its motion for a moment, and then join a new one."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from trajopt.core.deadline import Deadline
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
+from trajopt.core.verdict import Verdict
+from trajopt.costs import Cost
+from trajopt.motion.metrics import measure, rest_speed
+from trajopt.motion.speed_profile import braking_distance, departure
+from trajopt.motion.splicing import joined, row_after, row_before, rows_of, since, waiting
+from trajopt.motion.time_parameterization import time_path
+from trajopt.obstruction import Prover
+from trajopt.pipeline.attempt import Attempt
+from trajopt.pipeline.under_way import later, restarted, route_ahead
+from trajopt.planning import search
+from trajopt.problem.problem import Problem
+from trajopt.problem.route_checks import with_clear_aim
+from trajopt.scene.goals import PoseGoal, SingleGoal, SlotChoice
+from trajopt.scene.scenario import Scenario
+from trajopt.scene.surroundings import Surroundings
+from trajopt.slot_bounds import lower_bounds
+from trajopt.verification import reached_goal, verify_trajectory
+
+WORTH_A_CHANGE = 0.01  # of the cost that is left; a plan that is still valid is kept for less
+STOP_COST = {"time": 1.0, "length": 0.1, "steering_rate": 0.01}
+STOP_ROOM = 2.0  # car lengths, beyond the braking distance, within which a stop may end
+
+
+@dataclass(frozen=True, eq=False)
+class Replan:
+    """What the car does next.
+
+    `status` is `verified` if `trajectory` reaches the goal, `stopped` if it ends in a verified
+    stop instead, and `no_stop` if there is no trajectory. `message` says why it is not `verified`.
+    `trajectory` is the old one up to the time `joined_at` (s), and the new one from there. If the
+    old one is kept whole, `joined_at` is `None`. `verdict` covers all from the present time on.
+    `goal` is the one that is reached, or the area of the stop.
+    """
+
+    status: Literal["verified", "stopped", "no_stop"]
+    message: str = ""
+    trajectory: Trajectory | None = field(default=None, repr=False)
+    joined_at: float | None = None
+    verdict: Verdict | None = field(default=None, repr=False)
+    goal: SingleGoal | None = field(default=None, repr=False)
+
+
+class Offer(NamedTuple):
+    """A motion from the join on, which the verifier has passed."""
+
+    cost: float
+    goal: SingleGoal
+    motion: Trajectory
+
+
+@dataclass
+class Replanner:
+    """Replans `driven` at the time `now` (s), and keeps its next `reaction_time` seconds.
+
+    `scenario` is the world as it is now, on the clock of `driven`; its start is not used. Of
+    `problem`, only the settings are used.
+    """
+
+    problem: Problem
+    scenario: Scenario
+    cost: Cost
+    driven: Trajectory
+    now: float
+    reaction_time: float
+    deadline: Deadline = field(default_factory=Deadline)
+    solves: int = 0
+
+    def __post_init__(self) -> None:
+        car, joins_at = self.scenario.car, self.now + self.reaction_time
+        self.driven = waiting(self.driven, joins_at)
+        self.present, self.join = (
+            row_before(self.driven, self.now),
+            row_after(self.driven, joins_at),
+        )
+        self.kept = rows_of(self.driven, slice(self.join + 1))
+        moving = np.flatnonzero(abs(self.kept.v[:-1]) > rest_speed(car))
+        if len(moving):  # the new plan may begin in the other gear
+            self.kept = waiting(self.kept, self.kept.t[moving[-1] + 1] + car.gear_change_time)
+        self._verdicts: dict[tuple[SingleGoal, Trajectory | None], Verdict] = {}
+        self.rest = since(self.driven, self.join)
+        self.from_now = restarted(self.scenario, self.driven, self.present)
+        self.from_join = restarted(self.scenario, self.kept, len(self.kept.t) - 1)
+        self.cost = replace(self.cost, own_terms=later(self.cost.own_terms, self.kept.t[-1]))
+
+    def to_goal(self, improved: Collection[SingleGoal] | None = None) -> Replan | None:
+        """Give the best plan that reaches the goal, if one is found.
+
+        While the old plan is valid, only the goals that may have `improved` are solved again.
+        By default, that is all of them.
+        """
+        old = self._old_plan
+        goals: tuple[SingleGoal, ...] = self.scenario.goal.options
+        if old and improved is not None:
+            goals = tuple(goal for goal in goals if goal in improved)
+        best, to_beat = None, old.cost - WORTH_A_CHANGE * abs(old.cost) if old else math.inf
+        for bound, goal in self._by_bound(goals):
+            if bound >= to_beat or ((best or old) and self.deadline.is_over()):
+                break
+            offer = self.solve(goal, quick=bool(best or old))
+            if offer and offer.cost < to_beat:
+                best, to_beat = offer, offer.cost
+        if best:
+            return self._answer("verified", best.goal, best.motion)
+        return old and self._answer("verified", old.goal, None)
+
+    def to_rest(self, reason: str) -> Replan:
+        """Give a quick stop, or say that none was found. `reason` is why the car must stop."""
+        scenario, car = replace(self.from_join, waypoints=()), self.scenario.car
+        smooth = scenario.start_acceleration is not None
+        leaving = departure(scenario, smooth)
+        braking, bend = braking_distance(scenario, leaving), car.curvature(scenario.start_steering)
+        held = car.path(scenario.start, [(leaving.overrun, bend), (braking, bend)])
+        planned = route_ahead(scenario, self.rest, abs(leaving.overrun) + abs(braking))
+        area = PoseGoal(planned.end, math.pi, abs(braking) + STOP_ROOM * car.length)
+        area = with_clear_aim(scenario, Surroundings(scenario), area)
+        self.from_now, self.from_join = replace(self.from_now, waypoints=()), scenario
+        if struck := self._unavoidable_contact():
+            return Replan("no_stop", f"{reason}, and no stop exists: {struck}")
+        attempt = self._attempt(area, Cost(STOP_COST), quick=True)
+
+        def stops() -> Iterator[Trajectory | None]:
+            yield time_path(attempt.scenario, held, continuous=smooth)
+            yield attempt.optimize([planned, held]).trajectory
+            yield from self._searched(attempt, [])
+
+        for stop in filter(None, stops()):
+            if attempt.passes(stop):
+                return replace(self._answer("stopped", area, stop), message=reason)
+        return Replan("no_stop", f"{reason}, and no stop was found that keeps to the rules")
+
+    def verdict(self, goal: SingleGoal, motion: Trajectory | None) -> Verdict:
+        """Verify all from now on: what is kept and then `motion`, or else the old plan."""
+        if (goal, motion) not in self._verdicts:
+            whole = self.driven if motion is None else joined(self.kept, motion)
+            scenario, rows = replace(self.from_now, goal=goal), since(whole, self.present)
+            self._verdicts[goal, motion] = verify_trajectory(scenario, rows)
+        return self._verdicts[goal, motion]
+
+    @cached_property
+    def _old_plan(self) -> Offer | None:
+        if not self.scenario.goal.options:
+            return None
+        goal = reached_goal(self.scenario, self.driven)
+        if not self.verdict(goal, None).passed:
+            return None
+        is_over = len(self.rest.t) < 2
+        return Offer(0.0 if is_over else self._cost_of(goal, self.rest), goal, self.rest)
+
+    def _cost_of(self, goal: SingleGoal, motion: Trajectory) -> float:
+        scenario = replace(self.from_join, goal=goal)
+        return self.cost.total(measure(scenario, motion, None, self.cost.own_terms))
+
+    def _by_bound(self, goals: tuple[SingleGoal, ...]) -> list[tuple[float, SingleGoal]]:
+        """Give the goals within reach, each with a lower bound on its cost, the least first."""
+        least = -math.inf if self.cost.own_terms else 0.0  # a user's own term may be negative
+        slots = {goal.slot.name: goal for goal in goals if not isinstance(goal, PoseGoal)}
+        if not slots or not isinstance(self.scenario.goal, SlotChoice):
+            return [(least, goal) for goal in goals]
+        choice = replace(self.from_join, goal=SlotChoice(tuple(slots.values())))
+        bounds = lower_bounds(choice, self.cost).items()
+        ranked = sorted((bound, name) for name, bound in bounds if bound is not None)
+        return [(least + bound, slots[name]) for bound, name in ranked]
+
+    def solve(self, goal: SingleGoal, quick: bool) -> Offer | None:
+        """Solve for one goal. The old plan is a warm start if it leads there."""
+        self.solves += 1
+        attempt = self._attempt(goal, self.cost, quick)
+        leads_there = math.dist(self.rest.poses[-1, :2], attempt.scenario.goal_pose[:2])
+        warm = leads_there < self.scenario.car.width / 2 + getattr(goal, "position_tolerance", 0)
+        offers = self._searched(attempt, [self.rest] if warm and self.rest.v.any() else [])
+        motion = attempt.standing_still() or next(offers, None)
+        return None if motion is None else Offer(self._cost_of(goal, motion), goal, motion)
+
+    def _searched(self, attempt: Attempt, warm: list[Trajectory]) -> Iterator[Trajectory]:
+        """Give motions that pass: the optimizer's, and then the search's with stops to steer."""
+        scenario = attempt.scenario
+        gives_up = Prover(scenario).is_impossible
+        paths = search(scenario, attempt.cost, attempt.problem, self.deadline, gives_up).paths
+        starts: list[Path | Trajectory] = [*paths, *warm]
+        if starts and self.problem.optimize:
+            yield from filter(None, [attempt.optimize(starts).trajectory])
+        yield from filter(attempt.passes, map(attempt.timed_path, paths))
+
+    def _attempt(self, goal: SingleGoal, cost: Cost, quick: bool) -> Attempt:
+        attempt = _Joining(self._quick if quick else self.problem, cost, self.deadline)
+        attempt.scenario, attempt.replanner = replace(self.from_join, goal=goal), self
+        return attempt
+
+    @cached_property
+    def _quick(self) -> Problem:
+        """With a valid plan in hand, a quick answer is worth more than a thorough one."""
+        return self.problem.with_fields({"effort": "quick"})
+
+    def _unavoidable_contact(self) -> str:
+        """Say so if the motion that must be kept comes too near to something."""
+        kept = since(self.kept, self.present)
+        if len(kept.t) < 2:
+            return ""
+        stands = abs(kept.v[-1]) <= 10 * rest_speed(self.scenario.car)  # as if it stayed for ever
+        movers = () if stands else self.from_now.movers
+        scenario = replace(self.from_now, goal=PoseGoal(self.from_join.start), movers=movers)
+        for check in verify_trajectory(scenario, kept).failures:
+            if check.name in ("clearance", "larger clearance"):
+                time = check.time + self.driven.t[self.present]
+                return f"the car loses its clearance at {time:.2f} s, before it can react"
+        return ""
+
+    def _answer(
+        self, status: Literal["verified", "stopped"], goal: SingleGoal, motion: Trajectory | None
+    ) -> Replan:
+        now = float(self.driven.t[self.present])
+        checks = (replace(c, time=c.time + now) for c in self.verdict(goal, motion).checks)
+        whole = self.driven if motion is None else joined(self.kept, motion)
+        joined_at = None if motion is None else float(self.kept.t[-1])
+        return Replan(status, "", whole, joined_at, Verdict(tuple(checks)), goal)
+
+
+class _Joining(Attempt):
+    """An attempt whose trajectories are verified together with the motion that is kept."""
+
+    replanner: Replanner
+
+    def passes(self, trajectory: Trajectory) -> bool:
+        return self.replanner.verdict(self.scenario.single_goal, trajectory).passed

@@ -1,0 +1,95 @@
+"""`replan`: solve a changed problem for a car that is already driving."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from trajopt.core.deadline import Deadline
+from trajopt.core.trajectory import Trajectory
+from trajopt.errors import ProblemError, interruptible
+from trajopt.motion.rollout import MAX_ROWS
+from trajopt.motion.splicing import STILL
+from trajopt.pipeline import Formulas, _constraints, _cost, compile_kernels
+from trajopt.pipeline.replanner import Replan, Replanner
+from trajopt.problem.overrides import set_fields
+from trajopt.problem.problem import Problem
+from trajopt.problem.resolve import Description, without_blocked_goals
+from trajopt.problem.traffic import REACTION_TIME
+from trajopt.scene.scenario import Scenario
+
+LONGEST_WAIT = MAX_ROWS / 50  # s, after the end of the trajectory
+
+
+@interruptible()
+def replan(
+    problem: Problem,
+    trajectory: Trajectory,
+    now: float,
+    *,
+    changes: Mapping[str, object] | None = None,
+    reaction_time: float = REACTION_TIME,
+    terms: Formulas = None,
+    constraints: Formulas = None,
+) -> Replan:
+    """Give a car under way a new plan, with no jump in pose, speed, steering or acceleration.
+
+    The old plan stays if it is still valid, and nothing is found that costs 1% less.
+
+    Args:
+        problem: The world as it is now. Its `start` is not used, and its timetables have the
+            clock of `trajectory`.
+        trajectory: The plan that is being driven, from a solve or from an earlier replan.
+        now: The present time (s) on that clock.
+        changes: Dotted fields to change in `problem`, as for `with_fields`. Unlike there, they
+            may block the goal, or the start that the car has left.
+        reaction_time: How long (s) the car still follows the old plan. The new plan joins it
+            at the next row after that.
+        terms, constraints: Your own running costs and rules, as for `solve`.
+
+    Returns:
+        A plan to the goal, or else a verified stop, or else the reason why there is neither.
+
+    Raises:
+        ProblemError: A change is invalid, or a time is outside the trajectory.
+    """
+    if not (isinstance(problem, Problem) and isinstance(trajectory, Trajectory)):
+        raise TypeError("replan takes a Problem and a Trajectory, such as result.trajectory")
+    first, last = trajectory.t[[0, -1]]
+    latest = last + LONGEST_WAIT * (abs(trajectory.v[-1]) <= STILL)
+    if not first <= now <= latest:
+        raise ProblemError(f"now: must be from {first:g} to {latest:g} s, not {now}")
+    if not 0 <= reaction_time <= LONGEST_WAIT:
+        raise ProblemError(
+            f"reaction_time: must be from 0 to {LONGEST_WAIT:g} s, not {reaction_time}"
+        )
+    changed, scenario, blocked = _changed(problem, changes or {})
+    scenario = replace(scenario, own_constraints=_constraints(constraints))
+    compile_kernels(changed.planner)
+    cost, deadline = _cost(changed, terms), Deadline.after(changed.time_limit)
+    replanner = Replanner(changed, scenario, cost, trajectory, now, reaction_time, deadline)
+    if found := replanner.to_goal():
+        return found
+    replanner.deadline = Deadline.after(changed.time_limit)  # a stop is needed in any case
+    if scenario.goal.options:
+        return replanner.to_rest("no way to the goal was found")
+    return replanner.to_rest(f"the goal is blocked ({blocked})")
+
+
+def _changed(problem: Problem, changes: Mapping[str, object]) -> tuple[Problem, Scenario, str]:
+    """Give the settings and the scenario after `changes`, and any fault of the start or goal."""
+    try:
+        changed = problem.with_fields(changes) if changes else problem
+    except ProblemError as error:
+        if not str(error).startswith(("start:", "goal", "layout:")):
+            raise
+        scene = Description.model_fields
+        ours = {name: value for name, value in changes.items() if name.split(".")[0] in scene}
+        fields = set_fields({name: getattr(problem, name) for name in scene}, ours)
+        try:
+            scenario = without_blocked_goals(Description.model_validate(fields))
+        except ValidationError:
+            raise error from None
+        others = {name: value for name, value in changes.items() if name not in ours}
+        return problem.with_fields(others), scenario, str(error)
+    return changed, changed.scenario, ""
