@@ -109,7 +109,7 @@ class Replanner:
         for bound, goal in self._by_bound(goals):
             if bound >= to_beat or ((best or old) and self.deadline.is_over()):
                 break
-            offer = self.solve(goal, quick=bool(best or old))
+            offer = self.solve(goal, quick=old is not None)
             if offer and offer.cost < to_beat:
                 best, to_beat = offer, offer.cost
         if best:
