@@ -55,6 +55,11 @@ def test_a_slot_holds_the_whole_combination_or_the_last_trailer(caravan):
     ]
 
 
+def test_a_pitch_that_only_just_allows_the_manoeuvre():
+    fields = {"layout.aisle_width": 6.3, "layout.slot_width": 3.2, "cost": "min-time"}
+    assert trajopt.solve(example("caravan", fields)).status == "verified"
+
+
 def test_the_hitch_limit_binds():
     fields = {"vehicle.trailers.0.max_hitch_deg": 25, "cost": "min-time", "layout.aisle_width": 12}
     result = trajopt.solve(example("caravan", fields))

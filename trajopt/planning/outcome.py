@@ -30,13 +30,14 @@ def report(
     if not paths:
         limit = scenario.max_gear_changes
         within = "" if limit is None else f" with at most {limit} gear changes"
+        other = "" if scenario.car.trailers else "another planner or seed, "
         failure = (
             f"{planner} found no path{within} in {iterations:,} iterations. One may still exist: "
-            "try another planner or seed, a larger search.max_iterations, or a smaller clearance"
+            f"try {other}a larger search.max_iterations, or a smaller clearance"
         )
         if (
             planner in _TREE_PLANNERS
-            and not scenario.waypoints
+            and not (scenario.waypoints or scenario.car.trailers)
             and (nearest := _nearest_pose(scenario, placed))
         ):
             failure += (

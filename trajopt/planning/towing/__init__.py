@@ -20,16 +20,25 @@ from trajopt.planning.space import Query, ahead, clear_poses, spread
 from trajopt.planning.towing.forest import NO_NODE, NODES, PARENT, TREE, Forest, plant
 from trajopt.planning.towing.growth import grow
 from trajopt.planning.towing.joining import scratch_for
-from trajopt.planning.towing.rig import HITCH, LENGTH, STATE, Rig, build_rig, fits, move
+from trajopt.planning.towing.rig import HITCH, LENGTH, STATE, Rig, build_rig, eased, fits, move
 from trajopt.planning.towing.routes import as_path, best_routes
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import PoseGoal
 
 BATCH = 200  # expansions between two looks at the clock
 IMPROVING = {"quick": 1000, "normal": 4000, "thorough": 20_000}  # expansions after the first path
-# While there is no path, the search begins again with shorter steps: the share of the usual step,
-# and the share of all iterations that may have been used by the end of that try.
-TRIES = ((1.0, 0.5), (0.5, 0.85), (0.25, 1.0))
+# While there is no path, the search begins again: first with shorter steps, which suit a tight
+# slot, and then with slimmer bodies, whose small overlaps the optimizer can remove. Each try has
+# its share of the usual step, the share of the car's width that is taken off every side, and the
+# share of all iterations that may have been used by its end.
+TRIES = (
+    (1.0, 0.0, 0.3),
+    (0.5, 0.0, 0.33),
+    (0.25, 0.0, 0.35),
+    (1.0, 0.1, 0.6),
+    (0.5, 0.1, 0.8),
+    (0.5, 0.2, 1.0),
+)
 MOST_ARCS = 20_000  # kept for the figure of the search
 
 
@@ -96,8 +105,8 @@ class _Run:
         improving = self.settings.search.improving_iterations
         improving = IMPROVING[self.settings.effort] if improving is None else improving
         self.progress = []
-        for fineness, share in TRIES:
-            finer, forest = rig._replace(step=fineness * rig.step), plant(start, goals, gears)
+        for fineness, slimming, share in TRIES:
+            finer, forest = eased(rig, fineness, slimming), plant(start, goals, gears)
             limit = first + round(share * self.settings.search.max_iterations)
             scratch, done, batch = scratch_for(forest), 0, 0
             while self.iterations < limit and done == batch and not self._must_stop(query):

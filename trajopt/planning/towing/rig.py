@@ -87,6 +87,20 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
     return rig._replace(gains=np.array([_gains(rig, gear) for gear in (1, -1)]))
 
 
+def eased(rig: Rig, fineness: float, slimming: float) -> Rig:
+    """The rig with this share of its step, and a share of the car's width taken off every side."""
+    back, front, half_width = rig.world.body
+    cut, trailers = 2 * slimming * half_width, rig.trailers.copy()
+    cuts = np.minimum(
+        cut, np.minimum(trailers[:, HALF_WIDTH], trailers[:, FRONT] - trailers[:, BACK]) / 4
+    )
+    trailers[:, [BACK, FRONT, HALF_WIDTH]] += np.outer(cuts, (1, -1, -1))
+    body = Body(back + cut, front - cut, half_width - cut)
+    outline = rig.world.outline * ((body.front - body.back) / (front - back), 1 - 2 * slimming)
+    world = rig.world._replace(body=body, outline=outline)
+    return rig._replace(world=world, trailers=trailers, step=fineness * rig.step)
+
+
 def _steady(car: Car, curvature: float) -> list[float]:
     """The curvature, and the hitch angles that it settles to; infinite if it never does."""
     settled = steady_turn(car.trailers, 1 / max(abs(curvature), 1e-12), car.pivot)
