@@ -66,6 +66,15 @@ def test_the_hitch_limit_binds():
     assert math.degrees(result.verdict["hitch angle"].worst) == pytest.approx(25, abs=0.03)
 
 
+def test_a_walker_behind_the_caravan_is_waited_for(caravan):
+    rows = [[0, 0, -4, 0], [40, 0, -4, 0], [44, 0, -9, 0]]  # stands where only the caravan goes
+    walker = {"kind": "circle", "x": 0, "y": 0, "radius": 0.3, "motion": rows}
+    problem = example("caravan", {"obstacles": [walker]})
+    assert not trajopt.verify(problem, caravan.trajectory).passed
+    result = trajopt.solve(problem)
+    assert result.status == "verified" and result.trajectory.duration > 40
+
+
 def test_saved_files_keep_the_hitch_angles(caravan, cli, tmp_path):
     trajopt.save(caravan, "saved")
     for read in (trajopt.load_result("saved").trajectory, read_trajectory("saved/trajectory.csv")):

@@ -105,8 +105,6 @@ class Problem(Settings, Description):
             raise ProblemError(
                 "optimize: with trailers, the search's path is too rough to drive; leave this out"
             )
-        if self.scenario.movers:
-            raise ProblemError(f"{self.scenario.movers[0].name}: a motion cannot go with trailers")
         goal = self.scenario.goal
         if isinstance(goal, SlotChoice) and any(option.first_body for option in goal.options):
             raise ProblemError(
@@ -130,7 +128,10 @@ class Problem(Settings, Description):
         Lists count from 0, `None` removes a field, and a weight set on a preset expands it.
         One form of a figure, such as `vehicle.max_steering_deg`, replaces its other forms.
         """
-        return self.model_validate(set_fields(self._values(), fields))
+        values = self._values()
+        if "planner" not in self.model_fields_set:  # its default depends on the vehicle
+            del values["planner"]
+        return self.model_validate(set_fields(values, fields))
 
     def with_slot(self, name: str | int) -> Self:
         """The same problem, aimed at one slot of its car park."""
