@@ -13,6 +13,7 @@ from trajopt.costs import Cost
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tracking.simulator import Simulator
 from trajopt.files.trajectories import read_trajectory, write_trajectory
+from trajopt.report import write_report
 from trajopt.studies import compare_planners, region
 from trajopt.verification import clearance_over_time
 
@@ -110,6 +111,14 @@ def test_bad_input_is_named(fields, message):
 def test_what_cannot_serve_trailers_says_so(command):
     with pytest.raises(trajopt.ProblemError, match="trailers"):
         command(example("caravan"))
+
+
+def test_the_report_states_the_trailers(tmp_path):
+    problem = trajopt.Problem.from_data(list(scenes(3))[2].data)  # it has two
+    folder = write_report(problem, tmp_path, "zh", studies=[], draw=False).pdf.parent
+    tex = (folder / "report.tex").read_text(encoding="utf-8")
+    assert r"\dot{\varphi}_2 &= \dot{\theta}_1 - \frac{v_1 \sin\varphi_2" in tex
+    assert r"|\varphi_n| \le" in tex and "挂车参数" in tex
 
 
 def test_check_gives_the_steady_turn(cli):

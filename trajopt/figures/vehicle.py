@@ -1,6 +1,7 @@
 """The vehicle with its dimensions, and the bicycle model with its symbols."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -41,7 +42,7 @@ _RAY = {**THIN, "linestyle": (0, (8, 4))}
 @Drawing
 def vehicle(sheet: Sheet, subject: Problem | Result) -> None:
     """Draw the dimensioned vehicle, and the kinematic bicycle model."""
-    car = problem_of(subject).scenario.car
+    car = replace(problem_of(subject).scenario.car, trailers=())  # their table has their sizes
     panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
     for ax, draw, name in zip(panels, (_body, _bicycle), ("body", "bicycle"), strict=True):
         low, high = draw(sheet, ax, car).shaped(ASPECT, ASPECT)

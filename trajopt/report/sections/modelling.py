@@ -7,7 +7,7 @@ from typing import TypeVar
 from trajopt.costs import Comfort
 from trajopt.figures import FIGURES
 from trajopt.motion.metrics import size_ratio
-from trajopt.report import equations
+from trajopt.report import equations, trailer_equations
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
@@ -59,6 +59,8 @@ def describe_vehicle(document: Document, result: Result, tables: dict[str, Table
         **_as_given(length=car.length, width=car.width, wheelbase=car.wheelbase),
         lock=given(math.degrees(car.max_steering)),
     )
+    if "trailers" in tables:
+        document.table(tables["trailers"])
     if "outline" in tables:
         document.table(tables["outline"], tables["outline"].folded())
     document.end_paragraph()
@@ -89,6 +91,7 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
         "plane": True,
         "rear_steering" if car.rear_steering_ratio else "bicycle": True,
         "body" if car.outline is None else "outline": True,
+        "trailers": bool(car.trailers),
         "timetables" if scenario.movers else "known": True,
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
@@ -112,7 +115,7 @@ def state_model(document: Document, *results: Result) -> None:
     _state(document, ([equations.kinematics(result)] for result in results))
     if any(car.rear_steering_ratio for car in cars):
         document.say("equation.rear_steering")
-    _state(document, ([equations.body(car)] for car in cars))
+    _state(document, ([equations.body(car), *trailer_equations.model(car)] for car in cars))
     document.subsection("objective")
     for equation, only in _merged([equations.objective(result)] for result in results):
         result = results[only[0] - 1 if only else 0]
@@ -125,6 +128,7 @@ def state_model(document: Document, *results: Result) -> None:
         document.end_paragraph()
     document.subsection("constraints")
     _state(document, map(equations.constraints, results))
+    _state(document, (trailer_equations.constraints(r.problem.scenario) for r in results))
 
 
 def state_limits(document: Document, *results: Result) -> None:
@@ -171,6 +175,8 @@ def _explain_terms(document: Document, result: Result) -> None:
         document.say("equation.proximity", room=room, pace=pace)
     if "offset" in weights:
         document.say("equation.offset")
+        if scenario.car.trailers:
+            document.say("equation.mean_offset")
         if (ratio := size_ratio(scenario.car)) < 1:
             document.say("equation.enlarged", factor=given(round(1 / ratio, 3)))
 
