@@ -1,5 +1,6 @@
 """The public names. `lazy_loader` reads this file, and imports each name on first use."""
 
+from .core.deadline import Progress as Progress
 from .core.path import Path as Path
 from .core.trajectory import Trajectory as Trajectory
 from .core.verdict import Verdict as Verdict

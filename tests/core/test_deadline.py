@@ -60,6 +60,30 @@ def test_one_limit_covers_a_whole_choice_of_slots(ticking):
     assert result.cut_short and outcomes.count("out_of_time") >= 5
 
 
+def test_a_caller_follows_the_stages_and_the_best_cost():
+    seen = []
+    result = solved(
+        shipped("parallel"), progress=lambda now: seen.append((now.stage, now.best_cost))
+    )
+    stages, costs = zip(*seen, strict=True)
+    assert list(dict.fromkeys(stages)) == ["search", "screen", "refine"]
+    assert costs[0] is None and costs[-1] == pytest.approx(cost_of(result), rel=0.02)
+
+
+def test_a_caller_cancels():
+    result = trajopt.solve(
+        shipped("parallel"), progress=lambda now: now.stage == "screen" and now.cancel()
+    )
+    assert result.cut_short and result.message == "cancelled before it had finished"
+    assert result.status == "unoptimized"
+
+
+def test_a_long_solve_shows_its_progress(cli, ticking):
+    cli("new", "parallel")
+    notes = cli("solve", "parallel.toml", "--no-figures", "--time-limit", 1e5).err
+    assert "parallel.toml: comparing manoeuvres, best cost so far" in notes
+
+
 def test_the_option_sets_the_field(cli):
     cli("new", "parallel")
     assert "time_limit: must be more than 0" in cli("solve", "parallel.toml", "--time-limit", 0).err

@@ -12,6 +12,7 @@ from trajopt.cli.common.options import Options, ProblemFiles, takes_options
 from trajopt.cli.common.terminal import (
     console,
     exit_on_interrupt,
+    following,
     messages,
     progress_bar,
     show_error,
@@ -111,7 +112,7 @@ def _run_stages(file: Path, problem: "Problem") -> "Result":
     from trajopt.pipeline import solve
 
     try:
-        return solve(problem)
+        return solve(problem, progress=following(file.name))
     except ProblemError as error:
         raise ProblemError(f"{file}: {error}") from None
 

@@ -15,17 +15,25 @@ from trajopt.optimization.staging import staged
 KNOTS_OF_NEW_PHASE = 7
 
 
-def gear_variants(ocp: OptimalControlProblem, iterate: Iterate) -> Iterator[tuple[str, Iterate]]:
-    """Initial guesses with one phase removed or added, each with a few words on the change."""
+def gear_variants(
+    ocp: OptimalControlProblem, iterate: Iterate, origin: str
+) -> Iterator[tuple[str, Iterate]]:
+    """Initial guesses with phases removed or added, each with a few words on the change.
+
+    `origin` names the change that gave `iterate`. No variant undoes that.
+    """
     lengths, scenario = iterate.phase_lengths, ocp.scenario
     last = len(lengths) - 1
+    limit = math.inf if scenario.max_gear_changes is None else scenario.max_gear_changes
+    if last >= tuning.SHUFFLE and origin != "phase removed" and last + 2 <= limit:
+        for phase in dict.fromkeys([1 + int(lengths[1:-1].argmin()), last // 2]):
+            yield "two phases added", _with_retraced_pair(ocp, iterate, phase)
     outer = [last] if scenario.start_speed else [0, last]
-    for phases in (range(1, last), outer if last else []):
+    for phases in () if origin.endswith("added") else (range(1, last), outer if last else []):
         shortest = min(phases, key=lambda phase: lengths[phase], default=None)
         if shortest is not None and lengths[shortest] < scenario.car.length:
             yield "phase removed", _without(ocp, iterate, np.array([shortest]))
-    limit = scenario.max_gear_changes
-    if scenario.car.can_reverse and (limit is None or iterate.gear_changes < limit):
+    if scenario.car.can_reverse and last < limit:
         for end, name in ((0, "first"), (-1, "last")):
             if longer := _with_short_move(ocp, iterate, end):
                 yield f"{name} phase added", longer
@@ -80,6 +88,18 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
         t = np.append(iterate.t, iterate.t[-1] + seconds * share[1:])
         rows, gears = [iterate.states.table, move.table[1:]], [iterate.gear, gear]
     return staged(scenario, t, move.holding(np.vstack(rows)), np.concatenate(gears))
+
+
+def _with_retraced_pair(ocp: OptimalControlProblem, iterate: Iterate, phase: int) -> Iterate:
+    """Drive a phase back and then again, which is clear wherever that phase is."""
+    rows = np.flatnonzero(iterate.phase == phase)
+    before, after = np.arange(rows[-1] + 1), np.arange(rows[0], len(iterate.phase))
+    intervals = np.concatenate([before, rows[::-1], after])
+    backward = np.repeat([False, True, False], [len(before), len(rows), len(after)])
+    states = iterate.states[np.append(0, intervals + ~backward)]
+    states.v[1:][backward] *= -1
+    t = np.append(0.0, np.cumsum(iterate.seconds[intervals]))
+    return staged(ocp.scenario, t, states, iterate.gear[intervals] * np.where(backward, -1, 1))
 
 
 def _overshoot(ocp: OptimalControlProblem, iterate: Iterate) -> float:

@@ -81,6 +81,7 @@ class Multistart:
         self.tried: list[CandidateState] = []
         self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
+        self.most_screened = math.ceil(budget.screened * min(1, tuning.FEW_PHASES / phases))
         if phases >= budget.stretch_from:
             iterations = tuning.STRETCHED_ITERATIONS * self.screening.max_iter_per_phase
             self.screening = self.screening._replace(
@@ -94,7 +95,7 @@ class Multistart:
             self._screen(candidate)
         count = 0
         for promise in found:
-            spent = count >= self.budget.screened or promise.ratio > self.budget.estimate_ratio
+            spent = count >= self.most_screened or promise.ratio > self.budget.estimate_ratio
             if count and self._ranked() and (spent or self.exploring.is_over()):
                 break
             self._screen(self._from_path(promise))
@@ -169,16 +170,18 @@ class Multistart:
             dropped = optimum.iterate.gear_changes - candidate.iterate.gear_changes
             candidate.screened = optimum.cost - dropped * self.ocp.cost.weight("gear_changes")
             optimizer.cost_scale = max(abs(optimum.cost), 1e-3 * optimizer.cost_scale)
+        self.ocp.deadline.report("screen", candidate.screened)
 
     def _vary(self, candidate: CandidateState) -> None:
         """Remove and add phases for as long as that pays."""
-        for origin, guess in gear_variants(self.ocp, candidate.iterate):
+        for origin, guess in gear_variants(self.ocp, candidate.iterate, candidate.origin):
             if self.exploring.is_over():
                 return
             variant = candidate.variant(origin, guess)
             self._screen(variant, tuning.VARIANT_ITERATIONS)
-            kept_its_gears = guess.gears == variant.iterate.gears
-            if kept_its_gears and _worthwhile(variant.screened, candidate.screened):
+            # A variant that fell back into the old gears is the old optimum, unless in a shuffle.
+            is_new = guess.gears == variant.iterate.gears or guess.gear_changes >= tuning.SHUFFLE
+            if is_new and _worthwhile(variant.screened, candidate.screened):
                 self._vary(variant)
                 return
 
@@ -186,6 +189,7 @@ class Multistart:
         """Optimize on the fine grid and verify. If the verifier objects, try a finer grid."""
         if candidate not in self.tried:
             self.tried.append(candidate)
+        self.ocp.deadline.report("refine")
         for settings in (self.refining, tuning.REFINE._replace(coarseness=tuning.FINER_GRID)):
             guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
             optimum = candidate.optimizer.minimize(guess, settings, persist=True)
@@ -194,6 +198,7 @@ class Multistart:
                 return
             optimum = candidate.optimizer.polish(optimum)
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
+            self.ocp.deadline.report("refine", optimum.cost)
             trajectory = self._trajectory(optimum.iterate)
             candidate.rejected = not self.accept(trajectory)
             if not candidate.rejected:

@@ -38,10 +38,14 @@ class Round(NamedTuple):
 
 
 class Optimum(NamedTuple):
-    """One round's answer. While the `trust_region_active`, another round may lower the cost."""
+    """One round's answer. While the `trust_region_active`, another round may lower the cost.
+
+    `hidden_cost` is the part of the `cost` that the NLP did not see. The next round may remove it.
+    """
 
     iterate: Iterate
     cost: float
+    hidden_cost: float
     trust_region_active: bool
     round: Round
     solution: Solution
@@ -155,9 +159,9 @@ class TrustRegion:
         refuse_unbounded_cost(ocp, iterate)
         moved = np.abs(solution.values - nlp.guess)[placing] / trust
         cost = float(solution.cost[-1]) + ocp.cost.weight("gear_changes") * iterate.gear_changes
-        cost += sum(correct(solution.values, iterate) for correct in grid.corrections)
+        hidden = sum(correct(solution.values, iterate) for correct in grid.corrections)
         active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
-        return Optimum(iterate, cost, active, solved, solution)
+        return Optimum(iterate, cost + hidden, hidden, active, solved, solution)
 
 
 def _trust_region(grid: Grid) -> tuple[Variables, Array]:
@@ -174,5 +178,7 @@ def _trust_region(grid: Grid) -> tuple[Variables, Array]:
 
 def _expected_gain(found: Optimum, last_cost: float) -> float:
     """What further rounds may save. That is seldom more than twice what this round saved."""
+    if not found.solution.converged:
+        return abs(found.cost) / 4
     saved = min(max(last_cost - found.cost, 0), tuning.FIRST_GAIN * abs(found.cost))
-    return 2 * saved if found.trust_region_active else 0.0
+    return 2 * saved * found.trust_region_active + max(found.hidden_cost, 0.0)

@@ -1,12 +1,12 @@
 """Solving a problem: the whole of it, or one stage at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from platform import python_version
 
-from trajopt.core.deadline import Deadline
+from trajopt.core.deadline import Deadline, Progress
 from trajopt.core.diagnostics import Obstruction
 from trajopt.core.formulas import Formula, wrapped
 from trajopt.core.path import Path
@@ -37,6 +37,7 @@ def solve(
     terms: Formulas = None,
     constraints: Formulas = None,
     warm_starts: WarmStarts = (),
+    progress: Callable[[Progress], object] | None = None,
 ) -> Result:
     """Search for a path, optimize it, and verify the trajectory.
 
@@ -48,6 +49,8 @@ def solve(
             instant. `{"lane": lambda m, xp: 3 - m.y}` keeps y at or below 3.
         warm_starts: Paths or trajectories to try beside the planner's. A trajectory may be that
             of a similar problem.
+        progress: Is called with a `Progress` at each step, and at least ten times a second. Its
+            `cancel()` stops the solve as `time_limit` would.
 
     Returns:
         The result. A failure to park is its `status` and `message`, and not an exception.
@@ -59,8 +62,8 @@ def solve(
         raise TypeError(
             f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
         )
-    compile_kernels(problem.planner)
-    cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit)
+    compile_kernels(problem.planner, movers=bool(problem.scenario.movers))
+    cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit, progress)
     solve_slot = partial(
         solve_one,
         cost=cost,
@@ -79,13 +82,17 @@ def solve(
         warm_starts=len(warm_starts),
     )
     result = replace(result, provenance=digest, versions=dict(_versions()))
-    return _cut_short(result) if deadline.was_reached and not result.obstruction else result
+    if deadline.was_reached and not result.obstruction:
+        return _cut_short(result, deadline.progress.cancelled)
+    return result
 
 
-def _cut_short(result: Result) -> Result:
-    """Mark a result as stopped by `time_limit`, and say so in its message."""
+def _cut_short(result: Result, cancelled: bool = False) -> Result:
+    """Mark a result as stopped by `time_limit` or its caller, and say so in its message."""
     limit = f"time_limit, {result.problem.time_limit:g} s"
-    if result.status == "no_path":
+    if cancelled:
+        message = "cancelled before it had finished"
+    elif result.status == "no_path":
         message = f"no path was found within {limit}. One may still exist: allow more time"
     else:
         parts = (f"cut short at {limit}, so a better answer may exist", result.message)
@@ -133,7 +140,7 @@ def optimize(
         NotConverged: The optimizer found no trajectory that passes.
         ProblemError: The goal is a choice of slots, or one of your formulas cannot be used.
     """
-    compile_kernels()
+    compile_kernels(movers=bool(problem.scenario.movers))
     deadline = Deadline.after(problem.time_limit)
     attempt = Attempt(
         _one_goal(problem), _cost(problem, terms), deadline, _constraints(constraints)

@@ -113,6 +113,7 @@ class Attempt:
         if (resting := self.standing_still()) is not None:
             still = replace(result, path=Path(self.scenario.start, ()))
             return self.settle(still, "verified", resting)
+        self.deadline.report("search")
         with self.timed("search"):
             found = search_or_refute(self.problem, self.cost, self.deadline)
         if isinstance(found, Obstruction):
@@ -153,10 +154,24 @@ def solve_one(
     """Run every stage for a problem with one goal, and record the effort in the result."""
     began = time.perf_counter()
     attempt = Attempt(problem, cost, deadline, constraints or {})
-    result = attempt.run(warm_starts)
+    if problem.effort == "thorough" and problem.optimize:
+        result = _improve_on_normal(attempt, warm_starts)
+    else:
+        result = attempt.run(warm_starts)
     iterations = {
         "search": result.search.iterations if result.search else 0,
         "optimize": sum(candidate.iterations for candidate in result.candidates),
     }
     seconds = {**attempt.seconds, "total": time.perf_counter() - began}
     return replace(result, own_terms=tuple(cost.own_terms), iterations=iterations, seconds=seconds)
+
+
+def _improve_on_normal(attempt: Attempt, warm_starts: WarmStarts) -> Result:
+    """Solve at normal effort first, so that the thorough answer is never the worse of the two."""
+    first = replace(attempt, problem=attempt.problem.with_fields({"effort": "normal"}))
+    normal = replace(first.run(warm_starts), problem=attempt.problem)
+    if normal.status != "verified" or normal.trajectory is None:
+        return normal if normal.obstruction else attempt.run(warm_starts)
+    thorough, total = attempt.run([*warm_starts, normal.trajectory]), attempt.cost.total
+    is_better = thorough.status == "verified" and total(thorough.metrics) < total(normal.metrics)
+    return thorough if is_better else normal

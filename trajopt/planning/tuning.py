@@ -15,7 +15,7 @@ class SearchBudget(NamedTuple):
     paths_smoothed: int
     manoeuvres: int
     runs: int  # one pair of trees settles on one way through, so further pairs find others
-    plain_runs: int  # if the first path shows that the scene is plain
+    stops_early: bool  # once the scene proves plain, or two runs agree
 
 
 BUDGETS = {
@@ -25,26 +25,31 @@ BUDGETS = {
         paths_smoothed=8,
         manoeuvres=4,
         runs=1,
-        plain_runs=1,
+        stops_early=True,
     ),
     "normal": SearchBudget(
-        improving_iterations=250,
-        extra_iterations=2000,
-        paths_smoothed=24,
-        manoeuvres=12,
-        runs=1,
-        plain_runs=1,
+        improving_iterations=200,
+        extra_iterations=1000,
+        paths_smoothed=12,
+        manoeuvres=16,
+        runs=7,
+        stops_early=True,
     ),
     "thorough": SearchBudget(
         improving_iterations=600,
         extra_iterations=2000,
         paths_smoothed=40,
         manoeuvres=60,
-        runs=6,
-        plain_runs=6,
+        runs=12,
+        stops_early=False,
     ),
 }
-PLAIN = 1.3  # a scene is plain if obstacles make its best path at most this many times costlier
+# Obstacles make the best path so many times costlier than a direct curve. In a plain scene one run
+# is enough, and in a hard one even two that agree may both have missed the best.
+PLAIN, HARD = 1.3, 1.8
+AGREEMENT = 0.03  # two runs whose best paths differ by less have probably found the best
+ENOUGH = 5000  # iterations; a search this long has a shuffle, which the optimizer improves sooner
+LATTICE_ITERATIONS = 4000  # of Hybrid A*, whose path joins RRT*'s in a hard scene
 IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
 BATCH = 128  # iterations between returns to Python, where Ctrl-C and the time limit are noticed
 MAX_NODES = 60_000  # in each tree; this bounds the memory
@@ -55,6 +60,7 @@ LIMITED_GEAR_WEIGHT = 4  # how much costlier a gear change is when their number 
 
 # Growing the trees
 STEP_IN_CAR_LENGTHS, STEPS_APART = 1.5, 16  # by default; a long way gets longer steps
+ESCAPE_SHARE = 0.4  # of the iterations; random poses seldom fall in a narrow way to a cheap path
 ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go on
 FAR_AHEAD = 4  # a tree with this many times the other's extensions leaves most turns to that one
 HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones

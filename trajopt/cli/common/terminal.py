@@ -5,8 +5,9 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich import progress
 from rich.console import Console
@@ -15,23 +16,54 @@ from rich.text import Text
 from trajopt.cli import INTERRUPTED
 from trajopt.files.atomic import WRITING
 
+if TYPE_CHECKING:
+    from trajopt.core.deadline import Progress
+
 console = Console(markup=False, highlight=False, emoji=False)
 """For results: standard output."""
 messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
 """For errors, notes and progress: standard error."""
 
 
-class _Notes(logging.Handler):
-    """Prints each message of a log, or with `instead` only that text, once."""
+QUIET_SECONDS = 1.0  # a solve that is over sooner shows no progress
+_STAGES = {"search": "searching", "screen": "comparing manoeuvres", "refine": "refining"}
 
-    def __init__(self, instead: str = "") -> None:
-        super().__init__()
-        self._instead, self._has_printed = instead, False
+
+class _Notes(logging.Handler):
+    """Prints each message of a log."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not (self._instead and self._has_printed):
-            messages.print(self._instead or record.getMessage(), soft_wrap=True)
-        self._has_printed = True
+        messages.print(record.getMessage(), soft_wrap=True)
+
+
+class _Compiling(logging.Handler):
+    """Says that compiling has begun, and then every few seconds how far it has come."""
+
+    count, shown = 0, 0.0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self.count:
+            messages.print("Compiling for this computer. Later runs reuse this.")
+            self.shown = record.created
+        elif record.created > self.shown + 5:
+            messages.print(f"  {self.count} functions compiled so far", style="dim")
+            self.shown = record.created
+        self.count += 1
+
+
+def following(name: str) -> "Callable[[Progress], None]":
+    """Give a follower for a solve, which prints its stage and best cost at most once a second."""
+    last_line, next_time = "", QUIET_SECONDS
+
+    def follow(now: "Progress") -> None:
+        nonlocal last_line, next_time
+        best = "" if now.best_cost is None else f", best cost so far {now.best_cost:.4g}"
+        line = f"{name}: {_STAGES[now.stage]}{best}"
+        if now.seconds >= next_time and line != last_line:
+            messages.print(f"{line} ({now.seconds:.0f} s)", style="dim", soft_wrap=True)
+            last_line, next_time = line, now.seconds + QUIET_SECONDS
+
+    return follow
 
 
 logging.getLogger("trajopt.saving").addHandler(_Notes())
@@ -103,9 +135,9 @@ def _exit_interrupted() -> None:
 
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
-    """Within the block, say so once if this process or a worker has to compile."""
+    """Within the block, say so if this process or a worker has to compile."""
     log = logging.getLogger("trajopt.compiling")
-    level, announcer = log.level, _Notes("Compiling for this computer. Later runs reuse this.")
+    level, announcer = log.level, _Compiling()
     log.setLevel(logging.INFO)
     log.addHandler(announcer)
     try:

@@ -20,7 +20,7 @@ STIFFNESS = 1e7  # of an equation; more would cost the factorization too many di
 TO_THE_BOUNDARY = 0.99  # a step goes at most this share of the way to a bound
 SUFFICIENT = 1e-5  # the share by which a step must improve on the filter
 HALVINGS = 8  # of a step, after which it is taken anyway
-STALLED_STEP, MOST_STALLS = 0.01, 12  # so many steps in a row of a smaller share mean failure
+STALLED_STEP, MOST_STALLS = 0.02, 10  # so many steps in a row of a smaller share mean failure
 
 
 class Step(NamedTuple):
@@ -93,7 +93,7 @@ class _InteriorPoint:
             if iteration == accuracy.max_iterations or not accuracy.deadline.seconds_left:
                 break
             error = max(optimality, infeasibility, products.max() - self.mu)
-            if error <= 10 * self.mu and self.mu > least_mu:
+            if error <= 30 * self.mu and self.mu > least_mu:
                 self.mu, self.filter = max(least_mu, min(0.2 * self.mu, self.mu**1.5)), []
             step = self._newton_step(gradient)
             share = 0.0 if step is None else self._line_search(step)
@@ -136,7 +136,7 @@ class _InteriorPoint:
             return True
         self.shift = max(self.shift / 3, 1e-4)
         while not factorize(self.nlp.shape, matrix, self.shift, self.factor):
-            self.shift *= 8
+            self.shift *= 4
             if self.shift > STIFFNESS:
                 return False
         return True

@@ -181,8 +181,17 @@ def _expansions(tree: Tree, lattice: Lattice) -> Array:
 
 
 def hybrid_astar(query: Query, settings: Settings) -> Search:
-    """An iteration expands one node. Nothing is random, so the seed has no effect."""
-    began, limit, space = time.perf_counter(), settings.search.max_iterations, query.space
+    """Run Hybrid A*. An iteration expands one node. The seed has no effect."""
+    began = time.perf_counter()
+    word, iterations, arcs = lattice_search(query, settings.search.max_iterations)
+    paths = [] if word is None else [query.path(word)]
+    progress = only_improvement(query, word, iterations, began)
+    return report(query, "hybrid-astar", paths, iterations, arcs, progress)
+
+
+def lattice_search(query: Query, limit: int) -> tuple[Array | None, int, Array]:
+    """Search for up to `limit` iterations; gives any word found, the iterations and the arcs."""
+    space = query.space
     start, goal = arrange(query, (0, 0)).trees
     from_goal = _room(space, goal) < _room(space, start)
     guide = distance_map(query, *((query.start, -1.0) if from_goal else (query.goals[0], 1.0)))
@@ -197,9 +206,7 @@ def hybrid_astar(query: Query, settings: Settings) -> Search:
             word = best_word(space, meeting)
             if not lattice.waiting.size[0]:
                 break
-        progress = only_improvement(query, word, iterations, began)
         arcs.append(_expansions(tree, lattice))
         if word is not None or iterations == limit or query.should_give_up():
             break
-    paths = [] if word is None else [query.path(word)]
-    return report(query, "hybrid-astar", paths, iterations, np.vstack(arcs), progress)
+    return word, iterations, np.vstack(arcs)

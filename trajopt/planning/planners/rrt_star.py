@@ -12,8 +12,10 @@ from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import LENGTH
+from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.planning.clustering import allowed_paths, distinct, smooth
 from trajopt.planning.outcome import report
+from trajopt.planning.planners.hybrid_astar import lattice_search
 from trajopt.planning.sampling import Sampler
 from trajopt.planning.space import CHEAPER, Query, Space, direct_cost
 from trajopt.planning.trees.connections import (
@@ -36,14 +38,19 @@ from trajopt.planning.trees.tree import (
     tree_arcs,
 )
 from trajopt.planning.tuning import (
+    AGREEMENT,
     BATCH,
     BUDGETS,
     CONNECTION_TRIES,
     DETOUR,
+    ENOUGH,
     ESCAPE_SEEDS,
+    ESCAPE_SHARE,
     FAR_AHEAD,
+    HARD,
     HASTY,
     IMPROVING_SHARE,
+    LATTICE_ITERATIONS,
     MAX_NODES,
     PLAIN,
     STEP_IN_CAR_LENGTHS,
@@ -99,7 +106,8 @@ def grow(
 ) -> tuple[int, float]:
     """One iteration for each target, until the best path improves; gives their count and its cost.
 
-    An iteration extends a tree toward its target. If that is blocked, it takes an escape step.
+    An iteration extends a tree toward its target. If that is blocked, and also now and then by
+    choice, it takes an escape step.
     """
     best = _best_cost(space, forest)
     for index in range(len(targets)):
@@ -108,11 +116,13 @@ def grow(
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
         if draw < forest.goal_bias:
             target = node_pose(forest.trees[1 - side], ROOT)
-        if done + index >= len(forest.trees):  # the first step from each root is an escape step
+        improving = best < np.inf or done + index >= HASTY
+        first_steps = done + index < len(forest.trees)  # one from each root
+        if not (first_steps or (improving and 0.5 < draw < 0.5 + ESCAPE_SHARE)):
             node = extend(space, tree, target, forest.stride)
         if node != NONE:
             forest.extensions[side] += 1
-            if best < np.inf or done + index >= HASTY:
+            if improving:
                 rewire_around(space, tree, node)
             if draw > 1 - ESCAPE_SEEDS:
                 push(forest.frontiers[side].waiting, 1.0, node)
@@ -242,16 +252,42 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     first, words = _search_once(query, settings, budget)
     iterations = first.iterations
     query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
-    runs = 0
-    if first.progress:
-        direct = direct_cost(query.space, query.start, query.goals[0])
-        runs = budget.plain_runs if first.progress[-1][2] < PLAIN * direct else budget.runs
-    for restart in range(1, runs):
-        if query.deadline.is_over():
+    bests = [_best_estimate(query, words)]
+    while words and len(bests) < budget.runs and not _is_settled(query, first, bests, budget):
+        if (budget.stops_early and iterations > ENOUGH) or query.deadline.is_over():
             break
-        reseeded = settings.model_copy(update={"seed": (settings.seed + 7919 * restart) % 2**32})
-        run, more = _search_once(query, reseeded, budget)
+        seed = (settings.seed + 7919 * len(bests)) % 2**32
+        # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
+        turn = budget._replace(extra_iterations=0) if len(bests) % 2 else budget
+        run, more = _search_once(query, settings.model_copy(update={"seed": seed}), turn)
         iterations, words = iterations + run.iterations, words + more
+        bests.append(_best_estimate(query, more))
+    if words and budget.runs > 1 and _hardness(query, first) >= HARD:
+        words += _lattice_paths(query, first.sampler.random)
     paths = allowed_paths(query, words, budget.manoeuvres)
     arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
     return report(query, "rrt-star", paths, iterations, arcs, first.progress)
+
+
+def _lattice_paths(query: Query, random: np.random.Generator) -> list[Array]:
+    """Hybrid A*'s path, smoothed a few times. It has no luck, so it finds what every run missed."""
+    word = lattice_search(query, LATTICE_ITERATIONS)[0]
+    return [] if word is None else [word, *(smooth(query, word, random) for _ in range(3))]
+
+
+def _hardness(query: Query, run: RrtStarRun) -> float:
+    """How many times costlier the obstacles make a run's best path than a direct curve."""
+    return run.progress[-1][2] / max(direct_cost(query.space, query.start, query.goals[0]), 1e-9)
+
+
+def _best_estimate(query: Query, words: list[Array]) -> float:
+    return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
+
+
+def _is_settled(query: Query, first: RrtStarRun, bests: list[float], budget: SearchBudget) -> bool:
+    """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
+    if not budget.stops_early:
+        return False
+    hardness = _hardness(query, first)
+    agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
+    return hardness < PLAIN or (hardness < HARD and agreeing > 1)
