@@ -36,7 +36,15 @@ def test_one_problem_gets_its_files_and_a_summary(cli, lane):
     folder = Path("my out", lane.stem)
     assert outcome.status == 0
     assert outcome.out.startswith("车道 [b]: verified\n")
-    for part in ("7.0", "10.00 m", "Gear changes", "Steering", "clearance", "IPOPT", str(folder)):
+    for part in (
+        "7.0",
+        "10.00 m",
+        "Gear changes",
+        "Steering",
+        "clearance",
+        "optimizer",
+        str(folder),
+    ):
         assert part in outcome.out
     figures = {"figures/path.png", "figures/signals.png"}
     assert set(contents(folder)) == {"trajectory.csv", "result.json", "problem.toml", *figures}

@@ -46,6 +46,8 @@ def compile_kernels(
         _rehearse_trailers(movers)
         return
     _rehearse(planner)  # cached there, where the default planner has only one spelling
+    if planner == "rrt-star":
+        _rehearse("hybrid-astar")  # which RRT* asks for a path in a hard scene
     if movers:
         _rehearse_movers()
 
