@@ -9,6 +9,7 @@ from trajopt.studies.labels import (
     LONGEST_NAME,
     also_changed,
     both_ends_solved,
+    cost_label,
     cost_titles,
     field_key,
     planner_label,
@@ -55,7 +56,9 @@ def _costs(study: Study, lang: str) -> Iterator[Table]:
     ]
     table = assemble("costs", lang, filled)
     meanings = (
-        phrase("table.costs.means", lang, short=title, whole=name.replace("+", " + "))
+        phrase(
+            "table.costs.means", lang, short=title, whole=cost_label(name, lang).replace("+", " + ")
+        )
         for name, title in titles.items()
         if len(name) > LONGEST_NAME
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from trajopt.figures.studies import FIGURES
+from trajopt.planning.tuning import BUDGETS
 from trajopt.report.document import Document, Value
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.labels import cost_titles, planner_label
@@ -46,6 +47,8 @@ def present_planners(document: Document, study: Study) -> None:
     def names(rows: list[Row]) -> Line:
         return document.listed(planner_label(row["planner"], document.lang) for row in rows)
 
+    if "rrt-star" in study.column("planner") and BUDGETS[study.problem.effort].runs > 1:
+        document.say("study.pooled")
     if baselines := [row for row in rows if row["planner"] in GEOMETRIC]:
         document.say("study.baselines", planners=names(baselines))
     if always := [row for row in rows if row["solved"] == row["runs"]]:

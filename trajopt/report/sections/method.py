@@ -12,7 +12,7 @@ from trajopt.wording import say
 
 _SEARCH_STEPS = (
     *("plant", "loop", "turn", "draw", "extend", "extended", "rewire"),
-    *("otherwise", "escape", "join", "restart", "shorten", "finish"),
+    *("otherwise", "escape", "join", "restart", "lattice", "shorten", "finish"),
 )
 
 
@@ -65,7 +65,7 @@ def _search(document: Document, result: Result) -> None:
     document.equation(equations.PATH_PRICE)
     document.algorithm(
         "search",
-        [step for step in _SEARCH_STEPS if step != "restart" or budget.runs > 1],
+        [step for step in _SEARCH_STEPS if step not in ("restart", "lattice") or budget.runs > 1],
         runs=budget.runs,
         curves=curves,
         limit=problem.search.max_iterations,
