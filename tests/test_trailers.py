@@ -76,6 +76,21 @@ def test_a_walker_behind_the_caravan_is_waited_for(caravan):
     assert result.status == "verified" and result.trajectory.duration > 40
 
 
+def test_a_result_with_trailers_is_not_taken_for_one_moving_shape(caravan, tmp_path):
+    trajopt.save(caravan, tmp_path)
+    with pytest.raises(trajopt.ProblemError, match="is of a vehicle with trailers"):
+        example("parallel", {"obstacles": [{"motion": str(tmp_path)}]})
+
+
+def test_the_best_of_several_slots():
+    row = {"first": 1, "last": 3, "x": -20, "y": 14, "direction_deg": 0, "heading_deg": 0}
+    rows = [{**row, "slot_length": 18, "slot_width": 4}]
+    fields = {"car_park.rows": rows, "goal.slot": [2, 3], "goal.holds": None, "goal.centred": True}
+    result = trajopt.solve(example("lorry-dock", fields))
+    assert result.chosen_slot == "2"
+    assert all(entry.cost is None or entry.lower_bound < entry.cost for entry in result.ranking)
+
+
 def test_saved_files_keep_the_hitch_angles(caravan, cli, tmp_path):
     trajopt.save(caravan, "saved")
     for read in (trajopt.load_result("saved").trajectory, read_trajectory("saved/trajectory.csv")):

@@ -60,6 +60,12 @@ def _vehicle_beside(file: Path) -> dict[str, Any]:
     if not problem.is_file():
         raise ProblemError(lack)
     try:
-        return shape_of(Vehicle.model_validate(read_toml(problem).get("vehicle")).car)
+        car = Vehicle.model_validate(read_toml(problem).get("vehicle")).car
     except ValidationError:
         raise ProblemError(lack) from None
+    if car.trailers:
+        raise ProblemError(
+            f"{file} is of a vehicle with trailers, but a moving obstacle is one rigid shape; "
+            "write an obstacle for each unit, with its own kind and motion"
+        )
+    return shape_of(car)

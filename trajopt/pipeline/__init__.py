@@ -18,14 +18,14 @@ from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptibl
 from trajopt.optimization.user_terms import signature
 from trajopt.pipeline.attempt import Attempt, WarmStarts, constrained, search_or_refute, solve_one
 from trajopt.pipeline.slot_choice import choose_slot
-from trajopt.pipeline.warm_up import compile_kernels
+from trajopt.pipeline.warm_up import compile_for, compile_kernels
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.verification import verify_trajectory
 from trajopt.version import __version__
 
-__all__ = ["compile_kernels", "optimize", "plan", "solve", "verify"]
+__all__ = ["compile_for", "compile_kernels", "optimize", "plan", "solve", "verify"]
 
 Formulas = Mapping[str, Formula] | None
 
@@ -62,7 +62,7 @@ def solve(
         raise TypeError(
             f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
         )
-    compile_kernels(problem.planner, movers=bool(problem.scenario.movers))
+    compile_for(problem)
     cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit, progress)
     solve_slot = partial(
         solve_one,
@@ -110,7 +110,7 @@ def plan(problem: Problem) -> Path:
         NoPathFound: The search failed, or no path exists. The message says which.
         ProblemError: The goal is a choice of slots; use `problem.with_slot`.
     """
-    compile_kernels(problem.planner)
+    compile_kernels(problem.planner, trailers=bool(problem.vehicle.trailers))
     deadline = Deadline.after(problem.time_limit)
     found = search_or_refute(_one_goal(problem), _cost(problem, None), deadline)
     if isinstance(found, Obstruction):
@@ -140,7 +140,7 @@ def optimize(
         NotConverged: The optimizer found no trajectory that passes.
         ProblemError: The goal is a choice of slots, or one of your formulas cannot be used.
     """
-    compile_kernels(movers=bool(problem.scenario.movers))
+    compile_kernels(movers=bool(problem.scenario.movers), trailers=bool(problem.vehicle.trailers))
     deadline = Deadline.after(problem.time_limit)
     attempt = Attempt(
         _one_goal(problem), _cost(problem, terms), deadline, _constraints(constraints)

@@ -7,7 +7,7 @@ from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.errors import interruptible
 from trajopt.pipeline.attempt import solve_one
-from trajopt.problem.problem import TOWING_PLANNER, Problem
+from trajopt.problem.problem import Problem
 from trajopt.problem.settings import PlannerName
 from trajopt.verification import clearance_over_time
 
@@ -52,6 +52,12 @@ def compile_kernels(
         _rehearse_movers()
 
 
+def compile_for(problem: Problem) -> None:
+    """Compile the kernels that solving this problem needs."""
+    movers, trailers = bool(problem.scenario.movers), bool(problem.vehicle.trailers)
+    compile_kernels(problem.planner, movers=movers, trailers=trailers)
+
+
 @cache
 def _rehearse_trailers(movers: bool) -> None:
     sizes = {"wheelbase": 3, "front_overhang": -1, "rear_overhang": 1, "width": 1.8}
@@ -59,7 +65,7 @@ def _rehearse_trailers(movers: bool) -> None:
         "vehicle.trailers": [{"hitch_offset": 1, **sizes, "max_hitch_deg": 60}]
     }
     fields |= {"obstacles": [_WALKER], "effort": "normal"} if movers else {}
-    problem = Problem.from_data(_REHEARSAL).with_fields({**fields, "planner": TOWING_PLANNER})
+    problem = Problem.from_data(_REHEARSAL).with_fields(fields)
     result = solve_one(problem, Cost(problem.weights), [], Deadline())
     assert result.trajectory is not None
     clearance_over_time(problem.scenario, result.trajectory)

@@ -29,7 +29,7 @@ def plan_with_reserve(
     solution in duration and gear changes. All the solves share the problem's `time_limit`.
     `saved` gives an earlier result of a problem, if there is one. Raises `NoPathFound`.
     """
-    pipeline.compile_kernels(problem.planner)
+    pipeline.compile_for(problem)
     deadline = Deadline.after(problem.time_limit)
     solution = saved(problem) or pipeline.solve(problem)
     if solution.trajectory is None:

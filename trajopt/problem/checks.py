@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Array, Pose, place
+from trajopt.core.geometry import Array, Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
 from trajopt.problem.schema import MAX_EXTENT
@@ -82,10 +82,8 @@ def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Sequence[fl
 
     If the pose goes on with hitch angles, the trailers must fit too.
     """
-    car, own = scenario.car, Pose(*pose[:3])
-    poses = car.body_poses((*scenario.to_local(own), *pose[3:]))[: len(pose) - 2]
-    for number, (body, at) in enumerate(zip(car.bodies, poses, strict=False)):
-        shape = shapely.Polygon(place(body.outline, at))
+    own = Pose(*pose[:3])
+    for number, shape in enumerate(surroundings.bodies((*scenario.to_local(own), *pose[3:]))):
         if fault := _body_fault(scenario, surroundings, shape, own):
             return f"fits, but its trailer {number} {fault}" if number else fault
     return None

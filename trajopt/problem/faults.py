@@ -1,12 +1,11 @@
 """Where a scene that was refused is wrong, for drawing it. `scene.checks` says it in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.checks import ROUNDING, check_start_rules
 from trajopt.problem.route_checks import with_clear_aim
@@ -26,13 +25,13 @@ class Fault(NamedTuple):
 def find_faults(scenario: Scenario) -> list[Fault]:
     """The faults of the start and of the goal; of a choice of slots, those of every slot."""
     scenario, around = scenario.local, Surroundings(scenario)
-    faults = list(_pose_faults(scenario, around, scenario.start))
+    faults = list(_pose_faults(scenario, around, scenario.start_configuration))
     for end in scenario.goal.options:
         if isinstance(end, SlotGoal):
             faults += _slot_faults(scenario, around, end)
         else:
             aim = with_clear_aim(scenario, around, end).target(scenario.car)
-            faults += _pose_faults(scenario, around, aim)
+            faults += _pose_faults(scenario, around, (*aim, *end.hitches))
     for waypoint in scenario.waypoints:
         aim = with_clear_aim(scenario, around, waypoint.area).target(scenario.car)
         faults += _pose_faults(scenario, around, aim)
@@ -43,8 +42,16 @@ def find_faults(scenario: Scenario) -> list[Fault]:
     return faults
 
 
-def _pose_faults(scenario: Scenario, around: Surroundings, pose: Pose) -> Iterator[Fault]:
-    body = around.body(pose)
+def _pose_faults(
+    scenario: Scenario, around: Surroundings, pose: Sequence[float]
+) -> Iterator[Fault]:
+    for body in around.bodies(pose):
+        yield from _body_faults(scenario, around, body)
+
+
+def _body_faults(
+    scenario: Scenario, around: Surroundings, body: shapely.Polygon
+) -> Iterator[Fault]:
     beyond = shapely.Polygon() if around.ground is None else body - around.ground
     if beyond:
         yield Fault("outside", beyond, around.depth(body, -1))
@@ -63,10 +70,11 @@ def _pose_faults(scenario: Scenario, around: Surroundings, pose: Pose) -> Iterat
 
 def _slot_faults(scenario: Scenario, around: Surroundings, goal: SlotGoal) -> Iterator[Fault]:
     car, slot = scenario.car, goal.slot
-    pose = slot.centred(car)
-    lack = np.max(np.subtract((car.length, car.width), (slot.length, slot.width))) + 2 * goal.margin
+    pose = (*goal.target(car), *goal.end_hitches(car))
+    lack = np.max(np.subtract(goal.size(car), (slot.length, slot.width))) + 2 * goal.margin
     if lack >= -ROUNDING:
-        needed = around.body(pose).buffer(goal.margin + ROUNDING, join_style="mitre")
+        held = shapely.union_all(around.bodies(pose)[goal.first_body :])
+        needed = held.buffer(goal.margin + ROUNDING, join_style="mitre")
         beyond = needed - shapely.Polygon(slot.corners)
         yield Fault("too_large", beyond or needed.centroid, max(float(lack), 0.0))
     else:

@@ -34,7 +34,8 @@ def arrival_area(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
         extent = np.array([car.length, 2 * min(aside.max(), -aside.min())]) - np.hypot(*body) * tilt
     play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
     swing = abs(car.length / 2 - car.rear_overhang) * tilt
-    along, across = play * (not goal.centred) + swing + SLACK
+    is_fixed = goal.centred and not car.trailers  # trailers move the car off the slot's middle
+    along, across = play * (not is_fixed) + swing + SLACK
     return shapely.Polygon(place(rectangle(-along, along, 2 * across), slot.centred(car)))
 
 

@@ -1,12 +1,13 @@
 """The solids and the boundary as exact shapes, for questions about a car that stands still."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Array, Indices, Pose
+from trajopt.core.geometry import Array, Indices, place
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.vehicles.car import Car
 
@@ -30,8 +31,10 @@ class Surroundings:
         self.clearances: Array = scenario.clearances[: len(shapes)]
         self.tree = shapely.STRtree(shapes)
 
-    def body(self, pose: Pose) -> shapely.Polygon:
-        return shapely.Polygon(self.car.outlines(pose))
+    def bodies(self, pose: Sequence[float]) -> list[shapely.Polygon]:
+        """The car at `pose`, and its trailers too if the pose goes on with their hitch angles."""
+        placed = zip(self.car.bodies, self.car.body_poses(pose)[: len(pose) - 2], strict=False)
+        return [shapely.Polygon(place(body.outline, at)) for body, at in placed]
 
     def gaps(self, body: shapely.Polygon, within: float) -> dict[int, float]:
         """By index, the gap to each thing that may be `within` that distance of `body`."""
