@@ -1,0 +1,66 @@
+"""The page's forms, made from the models of a problem file's tables."""
+
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+
+from trajopt.costs import PRESETS, TERMS
+from trajopt.problem.car_park import CarPark
+from trajopt.problem.datasheet import Vehicle
+from trajopt.problem.layouts import Layout
+from trajopt.problem.obstacles import Box, Circle, Polygon, Polyline
+from trajopt.problem.overrides import DEFAULT_COST
+from trajopt.problem.problem import Problem
+from trajopt.problem.start_goal import GoalPose, GoalSlot, Start
+from trajopt.problem.waypoints import Via
+from trajopt.problem.zones import SpeedZone
+
+MODELS: dict[str, type[BaseModel]] = {
+    "vehicle": Vehicle,
+    "layout": Layout,
+    "car_park": CarPark,
+    "start": Start,
+    "goal_pose": GoalPose,
+    "goal_slot": GoalSlot,
+    "box": Box,
+    "circle": Circle,
+    "polygon": Polygon,
+    "polyline": Polyline,
+    "zones": SpeedZone,
+    "waypoints": Via,
+    "settings": Problem,
+}
+_ELSEWHERE = {  # fields that have a form or a tool of their own, or that only the file can change
+    "settings": {*MODELS, "goal", "obstacles", "boundary", "cost", "search", "optimizer"},
+    "car_park": {"rows", "lanes"},
+    **{shape: {"kind"} for shape in ("box", "circle", "polygon", "polyline")},
+}
+
+
+def forms() -> dict[str, list[dict[str, Any]]]:
+    """Give the fields of each form: a name, a default, and the choices if there are only a few."""
+    made = {
+        form: [
+            {
+                "name": name,
+                "default": None if info.is_required() or info.default == () else info.default,
+                "choices": _choices(info.annotation),
+            }
+            for name, info in model.model_fields.items()
+            if name not in _ELSEWHERE.get(form, ())
+        ]
+        for form, model in MODELS.items()
+    }
+    made["preset"] = [{"name": "cost", "default": DEFAULT_COST, "choices": list(PRESETS)}]
+    made["cost"] = [{"name": term, "default": 0, "choices": []} for term in TERMS]
+    made["boundary"] = [{"name": "boundary", "default": None, "choices": []}]
+    return made
+
+
+def _choices(kind: Any) -> list[Any]:
+    if kind is bool:
+        return [True, False]
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    members = [member for member in get_args(kind) if member is not type(None)]
+    return _choices(members[0]) if len(members) == 1 else []

@@ -1,0 +1,153 @@
+"""The web server: the page's files, and the requests that the page makes."""
+
+import secrets
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from pydantic import BaseModel, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+
+from trajopt.editor import messages
+from trajopt.editor.draft import Draft
+from trajopt.editor.forms import forms
+from trajopt.editor.guard import HOST, Guard
+from trajopt.editor.session import Session
+from trajopt.editor.starters import EMPTY
+from trajopt.errors import ProblemError, TrajoptError
+from trajopt.files.examples import examples
+from trajopt.files.text import MAX_BYTES
+from trajopt.wording import Language
+
+PAGE = Path(__file__).with_name("page")
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+
+class Command(BaseModel):
+    """A request of the page, which has `seen` this version of the state."""
+
+    seen: int = -1
+    revision: int = -1
+    fields: dict[str, Any] = {}
+    name: str = ""
+    flag: bool = False
+    lang: Language = "en"
+    chosen_lang: Language | None = None
+
+
+def _hello(session: Session, command: Command) -> messages.Message:
+    session.lang = command.chosen_lang or session.first_lang or command.lang
+    return {
+        "lang": session.lang,
+        "words": messages.words(session.lang),
+        "forms": forms(),
+        "examples": [EMPTY, *examples()],
+    }
+
+
+def _on_draft(action: Callable[[Draft, Command], None]) -> Callable[[Session, Command], None]:
+    def run(session: Session, command: Command) -> None:
+        with session.changing() as draft:
+            action(draft, command)
+
+    return run
+
+
+COMMANDS: dict[str, Callable[[Session, Command], object]] = {
+    "hello": _hello,
+    "wait": lambda session, command: None,
+    "open": lambda session, command: session.open(command.name),
+    "edit": lambda session, command: session.edit(command.fields, command.revision),
+    "undo": _on_draft(lambda draft, command: draft.undo()),
+    "redo": _on_draft(lambda draft, command: draft.redo()),
+    "settle": _on_draft(lambda draft, command: draft.settle(keep_edits=command.flag)),
+    "teach": lambda session, command: session.teach(command.flag),
+    "save": lambda session, command: session.save(),
+    "save-result": lambda session, command: session.save_result(all_figures=command.flag),
+}
+
+
+class Server:
+    """Serves a session at `url`, on this computer only. Port 0 takes any that is free."""
+
+    def __init__(self, port: int = 0) -> None:
+        try:
+            self._socket = socket.create_server((HOST, port))
+        except OSError as error:
+            raise ProblemError(
+                f"--port: {port} cannot be used ({error.strerror}). Choose another, or leave it out."
+            ) from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._port, self._token = self._socket.getsockname()[1], secrets.token_urlsafe(24)
+        self.url = f"http://{HOST}:{self._port}/{self._token}/"
+        self._running: uvicorn.Server | None = None
+
+    def run(self, session: Session) -> None:
+        """Answer requests until Ctrl-C or `stop`, and then close the session."""
+        routes = [
+            Route("/", _page_file),
+            Route("/{name}", _page_file),
+            Route("/do/{name}", _do, methods=["POST"]),
+        ]
+        app = Starlette(routes=[Mount(f"/{self._token}", routes=routes)])
+        app.state.session = session
+        config = uvicorn.Config(
+            Guard(app, self._token, self._port),
+            log_config=None,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+        )
+        self._running = uvicorn.Server(config)
+        try:
+            self._running.run([self._socket])
+        finally:
+            session.close()
+
+    def stop(self) -> None:
+        if self._running:
+            self._running.should_exit = True
+
+
+async def _page_file(request: Request) -> Response:
+    name = request.path_params.get("name", "index.html")
+    for file in PAGE.iterdir():
+        if file.name == name and file.suffix in _TYPES:
+            return Response(file.read_bytes(), media_type=_TYPES[file.suffix])
+    raise HTTPException(404)
+
+
+async def _do(request: Request) -> Response:
+    """Run a command, and answer with its `value` or `error`, and the new state."""
+    name, session = request.path_params["name"], request.app.state.session
+    if name not in COMMANDS:
+        raise HTTPException(404)
+    try:
+        command = Command.model_validate_json(await _body(request, MAX_BYTES))
+    except ValidationError:
+        raise HTTPException(400) from None
+
+    def answer() -> bytes:
+        reply: messages.Message
+        try:
+            reply = {"value": COMMANDS[name](session, command)}
+        except TrajoptError as error:
+            reply = {"error": str(error)}
+        return messages.encoded(reply | session.state(command.seen, wait=name == "wait"))
+
+    return Response(await run_in_threadpool(answer), media_type="application/json")
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    length = request.headers.get("content-length")
+    if length is None or "transfer-encoding" in request.headers or int(length) > limit:
+        raise HTTPException(413, f"The limit is {limit / 1e6:g} MB.")
+    return await request.body()
