@@ -37,8 +37,8 @@ def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
                 raise _included(field)
             changes[f"{name}.{index}{dot}{rest}"] = value
         else:
-            if name == "cost" and rest and "cost" in whole:
-                wanted.setdefault("cost", whole["cost"])
+            if name in ("cost", "boundary") and rest and name in whole:
+                wanted.setdefault(name, whole[name])  # these replace an include's as a whole
             if value is None and _has(whole, field) and not _has(own, field):
                 raise _included(field)
             changes[field] = value

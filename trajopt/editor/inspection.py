@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from trajopt.editor.edits import LISTS, owned
+from trajopt.editor.edits import LISTS, entries, owned
 from trajopt.editor.starters import BLANK
 from trajopt.errors import ProblemError
 from trajopt.files.maps.merging import explained, with_map
@@ -28,13 +28,13 @@ _TABLES = ("vehicle", "layout", "car_park", "start", "goal")
 class Inspection:
     """`data` has the includes and the map merged in. It is empty if the file cannot be read.
 
-    `own` gives the entries of each list that the file itself holds. The `backdrop` has the car,
+    `editable` names the listed things that come from no other file. The `backdrop` has the car,
     its ends, the slots and what a layout makes, but nothing that `data` lists point by point.
     `faults` are measured from the backdrop's start. `sources` are the other files that were read.
     """
 
     data: dict[str, Any] = field(default_factory=dict)
-    own: dict[str, range] = field(default_factory=dict)
+    editable: list[str] = field(default_factory=list)
     problem: Problem | None = None
     errors: list[str] = field(default_factory=list)
     backdrop: Scenario | None = None
@@ -47,8 +47,7 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
     found, map_content = Inspection(), None
     try:
         found.data, found.sources = read_unsaved(file, content)
-        own = read_toml(file, content)
-        found.own = {name: owned(own, found.data, name) for name in LISTS}
+        found.editable = _editable(read_toml(file, content), found.data)
         if isinstance(table := found.data.get("map"), dict) and "file" in table:
             found.sources.append(Path(str(table["file"])))
         found.data, map_content = with_map(found.data)
@@ -61,6 +60,15 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
     if found.data:
         found.backdrop = backdrop_of(found.data, before.backdrop if before else None)
     return found
+
+
+def _editable(own: Mapping[str, Any], whole: Mapping[str, Any]) -> list[str]:
+    return ["boundary"] * ("boundary" in whole) + [
+        f"{name}.{index}"
+        for name in LISTS
+        for index, entry in zip(owned(own, whole, name), entries(own, name), strict=True)
+        if isinstance(entry, dict) and not isinstance(entry.get("motion"), str)
+    ]
 
 
 def backdrop_of(data: Mapping[str, Any], before: Scenario | None = None) -> Scenario:

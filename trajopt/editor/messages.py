@@ -41,7 +41,7 @@ def scene_message(found: Inspection, lang: str) -> Message:
     backdrop = found.backdrop
     return {
         "data": found.data,
-        "own": {name: (span.start, span.stop) for name, span in found.own.items()},
+        "editable": found.editable,
         "weights": found.problem.weights if found.problem else {},
         "backdrop": backdrop and _backdrop(backdrop),
         "errors": [{"field": _field_of(line), "text": line} for line in found.errors],

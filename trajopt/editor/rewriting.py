@@ -15,7 +15,9 @@ from trajopt.errors import ProblemError
 
 SECTIONS = ("obstacles", "zones", "waypoints", "rows", "lanes", "trailers")  # as [[name]]
 ROWS_ON_A_LINE = 4  # a longer list of points gets a line for each
-_REMOVED = f"# {uuid.uuid4().hex}"  # marks the header of a table until its line is cut out
+
+# Comments that mark the header of a removed or an added table, and the end of an added one.
+_REMOVED, _ADDED, _END = (f"# {uuid.uuid4().hex}" for _ in range(3))
 
 
 def rewritten(content: bytes, wanted: Mapping[str, Any]) -> bytes:
@@ -31,13 +33,21 @@ def rewritten(content: bytes, wanted: Mapping[str, Any]) -> bytes:
     try:
         document = tomlkit.parse(text)
         _update_table(document, tomllib.loads(text), wanted)
-        text = re.sub(rf"(?m)^.*{_REMOVED}.*\n*", "", document.as_string())
+        text = _tidied(document.as_string())
         is_right = tomllib.loads(text) == wanted
     except (TOMLKitError, ValueError, TypeError):
         is_right = False
     if not is_right:
         raise ProblemError("This change cannot be written here. Make it in a text editor.")
     return mark + (text.replace("\n", "\r\n") if windows else text).encode(errors="surrogateescape")
+
+
+def _tidied(text: str) -> str:
+    """Cut out the marks, and leave one empty line on each side of an added table."""
+    text = re.sub(rf"(?m)^.*{_REMOVED}.*\n*", "", text)
+    text = re.sub(rf"(?m)^\n*(.*?) *{_ADDED}", r"\n\1", text)
+    text = re.sub(rf"(\n*{_END})+\n*\Z", "\n", text)
+    return re.sub(rf"({_END}\n*)+", "\n", text)
 
 
 def _update_table(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -95,9 +105,10 @@ def _item(key: str | int, value: Any) -> Item:
 
 
 def _section(values: Mapping[str, Any]) -> Any:
-    table = tomlkit.table()
+    table = tomlkit.table(is_super_table=False)
     _update_table(table, {}, values)
-    return table
+    table.trivia.comment = _ADDED
+    return table.add(tomlkit.comment(_END.removeprefix("# ")))
 
 
 def _inline(value: Any) -> Item:

@@ -48,7 +48,7 @@ def _hello(session: Session, command: Command) -> messages.Message:
         "lang": session.lang,
         "words": messages.words(session.lang),
         "forms": forms(),
-        "examples": [EMPTY, *examples()],
+        "examples": [] if session.draft else [EMPTY, *examples()],
     }
 
 

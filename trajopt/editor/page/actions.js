@@ -1,0 +1,114 @@
+// Turning what the user did to an item into fields of the problem.
+
+import { DEGREE } from "./geometry.js";
+import { anchorOf, shifted } from "./handles.js";
+import { isCar, isObstacle, timetable } from "./items.js";
+import { edit, send } from "./link.js";
+import { snapAngle, tidy } from "./snapping.js";
+import { selectedItem, state, update } from "./store.js";
+import { say } from "./words.js";
+
+/** Whether the goal is a pose, and not a slot. @param {Table} data */
+export function hasGoalPose(data) {
+  return data.goal ? ["x", "y", "heading_deg"].some((key) => key in Object(data.goal)) : false;
+}
+
+/** Only the fields that differ, so that the rest of the file is left alone. @param {Item} item @param {Table} value */
+function changes(item, value) {
+  if (item.form === "boundary") return { boundary: value.points };
+  const data = state.scene?.data ?? {};
+  const leavesSlot = item.form === "start" && Boolean(data.start?.slot);
+  const isNewPose =
+    leavesSlot ||
+    (item.form === "goal" && !hasGoalPose(data)) ||
+    (item.form === "start" && !data.layout && data.start?.x === undefined);
+  /** @type {Table} */
+  const fields = leavesSlot ? { "start.slot": null } : {};
+  for (const [key, entry] of Object.entries(value)) {
+    if (isNewPose || JSON.stringify(entry) !== JSON.stringify(item.value[key])) {
+      fields[`${item.field}.${key}`] = isCar(item) ? tidy(entry) : entry;
+    }
+  }
+  return fields;
+}
+
+/** Send fields. The held item stays on the screen until the new scene has come. @param {Table} fields */
+async function editHeld(fields) {
+  const held = state.held;
+  const reply = await edit(fields);
+  if (state.held === held) update({ held: null });
+  return reply;
+}
+
+/** @param {Item} item @param {Table} value */
+export function change(item, value) {
+  return editHeld(changes(item, value));
+}
+
+/** Add an item that was drawn, and select it. @param {Item} item */
+export async function add(item) {
+  const isBoundary = item.form === "boundary";
+  const reply = await editHeld({ [item.field]: isBoundary ? item.value.points : item.value });
+  const list = item.field.split(".")[0];
+  const added = state.items.findLast((other) => other.field.startsWith(list) && !other.locked);
+  if (!reply.error && added) update({ selected: added.field });
+}
+
+/** Move the selected item by a step in metres, and turn it by degrees. @param {Point} shift @param {number} turn */
+export function nudge(shift, turn) {
+  const field = state.selected;
+  send("edit", () => {
+    const item = state.items.find((other) => other.field === field);
+    if (!item || item.locked) return {};
+    const value = shifted(item, shift);
+    if (turn && !value.points && item.form !== "circle") {
+      value.heading_deg = snapAngle(((value.heading_deg ?? 0) + turn) * DEGREE, false);
+    }
+    return { fields: changes(item, value) };
+  });
+}
+
+export function removeSelected() {
+  const item = selectedItem();
+  if (!item || item.locked || isCar(item)) return;
+  update({ selected: "" });
+  edit({ [item.field]: null });
+}
+
+/** The buttons for an item: each one's id, text and action. @param {Item} item @returns {[string, string, () => unknown][]} */
+export function actionsFor(item) {
+  /** @type {Record<string, () => unknown>} */
+  const actions = item.form === "slot" ? slotActions(/** @type {Slot} */ (item.value)) : {};
+  if (!item.locked && isObstacle(item) && !timetable(item) && !item.value.repeat) {
+    actions.make_move = () => change(item, moving(item));
+  }
+  if (!item.locked && !isCar(item)) actions.delete = removeSelected;
+  return Object.entries(actions).map(([id, action]) => [id, say(`action.${id}`), action]);
+}
+
+/** The same obstacle in its own frame, on a way of 5 m in 5 s. @param {Item} item */
+function moving(item) {
+  const [[x, y], heading] = [anchorOf(item), item.value.heading_deg ?? 0];
+  const [dx, dy] = [Math.cos(heading * DEGREE), Math.sin(heading * DEGREE)];
+  const motion = [0, 5].map((t) => [t, tidy(x + t * dx), tidy(y + t * dy), heading]);
+  return { ...shifted(item, [-x, -y]), ...(heading && { heading_deg: 0 }), motion };
+}
+
+/** @param {Slot} slot @returns {Record<string, () => unknown>} */
+function slotActions(slot) {
+  const { data, backdrop } = /** @type {Scene} */ (state.scene);
+  if (data.layout) return slot.aimed ? {} : { aim: () => edit({ goal: null }) };
+  /** The list that the file already uses, with this slot filled or freed. @param {boolean} occupied */
+  const occupancy = (occupied) => {
+    const listsFree = "free" in data.car_park;
+    const listed = (backdrop?.slots ?? []).filter(
+      (other) => (other.name === slot.name ? occupied : other.occupied) !== listsFree,
+    );
+    return { [`car_park.${listsFree ? "free" : "occupied"}`]: listed.map((s) => Number(s.name)) };
+  };
+  return {
+    aim: () => edit({ "goal.slot": Number(slot.name), ...(slot.occupied && occupancy(false)) }),
+    [slot.occupied ? "free" : "fill"]: () => edit(occupancy(!slot.occupied)),
+    any: () => edit({ "goal.slot": "any" }),
+  };
+}

@@ -1,0 +1,67 @@
+// Talking to Python. Commands go one after the other, and every reply brings the new state.
+
+import { byId } from "./dom.js";
+import { itemsOf } from "./items.js";
+import { state, update } from "./store.js";
+import { say } from "./words.js";
+
+const [RETRY, TOAST] = [1000, 7000]; // ms
+let [seen, toastTimer] = [-1, 0];
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/** Show a message for a few seconds. @param {string} text */
+export function toast(text, isError = false) {
+  const note = Object.assign(byId("toast"), { textContent: text, hidden: false });
+  note.className = isError ? "bad" : "good";
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => Object.assign(note, { hidden: true }), TOAST);
+}
+
+/** @param {string} name @param {Table} values @returns {Promise<Table>} */
+async function request(name, values) {
+  const body = JSON.stringify({ seen, revision: state.status?.revision, ...values });
+  const response = await fetch(`do/${name}`, { method: "POST", body });
+  if (!response.ok) throw new Error(await response.text());
+  const { version, scene, answer, status, ...reply } = await response.json();
+  if (version > seen && name !== "hello") {
+    seen = version;
+    update({
+      ...(scene && { scene, items: itemsOf(scene) }),
+      ...(answer !== undefined && { answer }),
+      ...(status && { status }),
+    });
+  }
+  return reply;
+}
+
+/**
+ * Run a command, and give its reply: a `value`, or an `error` that has been shown.
+ * @param {string} name @param {Table | (() => Table)} values A function is called when it is its turn.
+ * @returns {Promise<Table>}
+ */
+export function send(name, values = {}) {
+  const replied = queue
+    .then(() => request(name, typeof values === "function" ? values() : values))
+    .catch((error) => ({ error: error instanceof TypeError ? say("offline") : error.message }))
+    .then((reply) => {
+      if (reply.error) toast(reply.error, true);
+      return reply;
+    });
+  queue = replied;
+  return replied;
+}
+
+/** Set dotted fields of the problem. `null` removes one. @param {Table} fields */
+export function edit(fields) {
+  return send("edit", { fields });
+}
+
+/** Keep asking for news: answers, and changes that other programs make to the file. */
+export async function listen() {
+  for (;;) {
+    const isOnline = await request("wait", {}).then(Boolean, (error) => console.warn(error));
+    byId("offline").hidden = Boolean(isOnline);
+    if (!isOnline) await new Promise((resume) => setTimeout(resume, RETRY));
+  }
+}
