@@ -60,7 +60,9 @@ export function showForm(box, form, prefix, table, hints = {}, locked = false) {
   const layout = JSON.stringify([form, [...cells.keys()], hints.cost]);
   if (box.dataset.layout !== layout) box.replaceChildren(...builders.map((build) => build()));
   box.dataset.layout = layout;
-  for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (box.querySelectorAll("[name]"))) {
+  for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (
+    box.querySelectorAll("[name]")
+  )) {
     const { text, hint } = cells.get(input.name) ?? { text: "", hint: "" };
     if (!input.dataset.typing) input.value = text;
     Object.assign(input, { placeholder: hint, disabled: locked });

@@ -1,6 +1,15 @@
 // How each kind of item is moved, turned and reshaped. Every function gives a new value.
 
-import { bearing, between, bounds, distance, edges, place, rectangle, seenFrom } from "./geometry.js";
+import {
+  bearing,
+  between,
+  bounds,
+  distance,
+  edges,
+  place,
+  rectangle,
+  seenFrom,
+} from "./geometry.js";
 import { isCar, poseOf, shapesOf, timetable } from "./items.js";
 import { snapAngle, snapLength, tidy } from "./snapping.js";
 import { view } from "./view.js";
@@ -11,7 +20,9 @@ const LEAST_SIZE = 0.01; // m
 
 /** The point that snaps when an item is moved. @param {Item} item @returns {Point} */
 export function anchorOf(item) {
-  return timetable(item)?.[0].slice(1, 3) ?? item.value.points?.[0] ?? poseOf(item.value).slice(0, 2);
+  return (
+    timetable(item)?.[0].slice(1, 3) ?? item.value.points?.[0] ?? poseOf(item.value).slice(0, 2)
+  );
 }
 
 /** @param {Item} item @param {Point} shift @returns {Table} */
@@ -100,7 +111,9 @@ function rowHandles(value, key, closed, fewest) {
     ...rows.map((row, index) => ({
       ...handle(row, index, 1),
       kind: /** @type {const} */ ("corner"),
-      ...(rows.length > fewest && { remove: () => ({ ...value, [key]: rows.toSpliced(index, 1) }) }),
+      ...(rows.length > fewest && {
+        remove: () => ({ ...value, [key]: rows.toSpliced(index, 1) }),
+      }),
     })),
     ...(rows.length > 1 ? edges(rows, closed) : []).map(([a, b], index) => ({
       ...handle(middle(a, b), index + 1, 0),

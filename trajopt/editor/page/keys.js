@@ -3,8 +3,8 @@
 import { nudge, removeSelected } from "./actions.js";
 import { byId } from "./dom.js";
 import { roundStep } from "./geometry.js";
-import { togglePlay } from "./player.js";
 import { send } from "./link.js";
+import { togglePlay } from "./player.js";
 import { fitScene } from "./stage.js";
 import { state, update } from "./store.js";
 import { choose, finishDrawing, TOOLS } from "./tools.js";

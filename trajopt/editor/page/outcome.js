@@ -32,8 +32,14 @@ function showOutcome() {
   byId("stale").hidden = !(stale && answer?.motion);
   byId("legend").hidden = stale || !answer?.motion;
   const fresh = stale ? null : answer;
-  byId("seconds").textContent = fresh?.seconds ? say("took", { time: fresh.seconds.toFixed(2) }) : "";
-  const notes = [status.failure, fresh?.message, fresh?.slot && say("chosen", { slot: fresh.slot })];
+  byId("seconds").textContent = fresh?.seconds
+    ? say("took", { time: fresh.seconds.toFixed(2) })
+    : "";
+  const notes = [
+    status.failure,
+    fresh?.message,
+    fresh?.slot && say("chosen", { slot: fresh.slot }),
+  ];
   byId("notes").replaceChildren(
     ...scene.errors.map((error) => button(error.text, () => reveal(error.field))),
     ...notes.flatMap((note) => (note ? [make("p", {}, note)] : [])),
@@ -58,7 +64,9 @@ function showMetrics(answers) {
       "tr",
       {},
       make("td", {}, name),
-      ...answers.map((answer, n) => make(tag, { className: colours[n] }, answer ? text(answer) : "")),
+      ...answers.map((answer, n) =>
+        make(tag, { className: colours[n] }, answer ? text(answer) : ""),
+      ),
     );
   byId("metrics").replaceChildren(
     row("th", "", (answer) => answer.name),
