@@ -24,10 +24,10 @@ def launched():
 
 
 class EditorPage:
-    def __init__(self, page, url, session):
+    def __init__(self, page, url, session=None):
         self.page, self.session = page, session
         page.goto(url)
-        self.see("#file:has-text('.toml')" if session.draft else "#examples[open]")
+        self.see("#file:has-text('.toml'), #examples[open]")
 
     def see(self, selector, timeout=30_000):
         self.page.locator(selector).first.wait_for(timeout=timeout)
@@ -38,7 +38,9 @@ class EditorPage:
 
     def idle(self):
         """Wait until every edit has been answered."""
-        self.page.evaluate("import('./link.js').then(link => link.send('hello', {lang: document.documentElement.lang}))")
+        self.page.evaluate(
+            "import('./link.js').then(link => link.send('hello', {lang: document.documentElement.lang}))"
+        )
 
     def state(self, expression):
         return self.page.evaluate(f"import('./store.js').then(({{state}}) => state.{expression})")

@@ -25,7 +25,9 @@ def test_a_recovered_edit_does_not_overwrite_a_newer_file(file):
     assert (again.content, file.read_bytes()) == (b"mine", b"theirs")
 
 
-@pytest.mark.parametrize(("keep", "kept", "other"), [(True, b"mine", b"theirs"), (False, b"theirs", b"mine")])
+@pytest.mark.parametrize(
+    ("keep", "kept", "other"), [(True, b"mine", b"theirs"), (False, b"theirs", b"mine")]
+)
 def test_a_conflict_ends_as_chosen_and_undo_gives_the_other(file, keep, kept, other):
     draft = Draft(file, b"")
     draft.change(b"mine")

@@ -35,6 +35,7 @@ _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only t
     "car_park": {"rows", "lanes"},
     **{shape: {"kind"} for shape in ("box", "circle", "polygon", "polyline")},
 }
+_LAST = ("name", "repeat", "motion", "outline", "holes")
 
 
 def forms() -> dict[str, list[dict[str, Any]]]:
@@ -46,7 +47,7 @@ def forms() -> dict[str, list[dict[str, Any]]]:
                 "default": None if info.is_required() or info.default == () else info.default,
                 "choices": _choices(info.annotation),
             }
-            for name, info in model.model_fields.items()
+            for name, info in sorted(model.model_fields.items(), key=lambda f: f[0] in _LAST)
             if name not in _ELSEWHERE.get(form, ())
         ]
         for form, model in MODELS.items()

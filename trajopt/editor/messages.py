@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from trajopt.driving.teaching.lessons import Lesson
 
 Message = dict[str, Any]
-METRICS = ("duration", "length", "gear_changes", "steering_travel", "clearance", "cost")
+METRICS = ("duration", "length", "gear_changes", "steering_travel", "clearance", "peak_speed")
 MOST_FAULTS = 6
 _WORDS = ("editor.", "preset.", "planner.", "gear.", "signal.", "metric.")
 
@@ -83,7 +83,9 @@ def lesson_message(lesson: "Lesson", lang: str) -> Message:
         "message": lesson.fault,
         "metrics": _metrics(measured, lang),
         "motion": motion(scenario.car, run.trajectory),
-        "cues": [{"time": time, "text": text} for time, text in [(0, opening(lesson, lang)), *cues]],
+        "cues": [
+            {"time": time, "text": text} for time, text in [(0, opening(lesson, lang)), *cues]
+        ],
     }
 
 

@@ -155,7 +155,10 @@ class Session:
     def _catch_up(self) -> None:
         self._announce()
         if self.draft and self._inputs() != self._inspected:
-            before, self.found = self.found, inspect(self.draft.file, self.draft.content, self.found)
+            before, self.found = (
+                self.found,
+                inspect(self.draft.file, self.draft.content, self.found),
+            )
             self.found.sources = self.found.sources or before.sources
             self._inspected, self._scene_version = self._inputs(), self.version
             if self.found.problem is None or self.found.problem != before.problem:

@@ -9,7 +9,7 @@ import { isStale, state } from "./store.js";
 import { say } from "./words.js";
 
 // Lengths are in car widths, so that a model car sees what a real one does.
-const [EYE, NEAR, BONNET] = [0.68, 0.03, 0.48];
+const [EYE, NEAR, BONNET] = [0.68, 0.03, 0.44];
 /** @type {Record<string, {height: number, colour: string}>} */
 const LOOKS = {
   car: { height: 0.72, colour: "#b9c2cb" },
@@ -25,8 +25,8 @@ const LOOKS = {
  */
 export const CAMERAS = {
   left_mirror: { ahead: 0.68, left: 0.62, turn: 168, angle: 50, horizon: 0.22, mirror: true },
-  windscreen: { ahead: 0.48, left: 0.2, turn: 0, angle: 110, horizon: 0.3, mirror: false },
-  rear_mirror: { ahead: 0.6, left: 0, turn: 180, angle: 60, horizon: 0.3, mirror: true },
+  windscreen: { ahead: 0.48, left: 0.2, turn: 0, angle: 100, horizon: 0.5, mirror: false },
+  rear_mirror: { ahead: 0.6, left: 0, turn: 180, angle: 50, horizon: 0.55, mirror: true },
   right_mirror: { ahead: 0.68, left: -0.62, turn: 192, angle: 50, horizon: 0.22, mirror: true },
 };
 
@@ -65,7 +65,7 @@ export function paintCockpit(canvas, name) {
   const bodies = own.map((ring) => ({ rings: [ring], closed: true, radius: 0, look: "own" }));
   const faces = [...solids(backdrop), ...bodies].flatMap((shape) => facesOf(shape, unit, seen));
   for (const { face, colour } of faces.sort((a, b) => b.far - a.far)) {
-    paint(face, { fill: colour, stroke: "#0003", width: 0.7 });
+    paint(face, { fill: colour, stroke: colour === LOOKS.own.colour ? colour : "#0003", width: 0.7 });
   }
   paintLabel(pen, say(`camera.${name}`), [width / 2, 11]);
 }
