@@ -56,7 +56,7 @@ def editing(browser: Any, file: Path) -> Iterator[EditorPage]:
 
 
 def measure(user: EditorPage) -> tuple[list[list[float]], list[float]]:
-    """Drag the start to and fro. Gives each wait beside its solve's time (s), and the frames (ms)."""
+    """Drag the start to and fro. Gives each wait and its solve's time (s), and frames (ms)."""
     step = 0.2 * user.state("scene.backdrop.car.width")
     for drag in range(DRAGS):
         x, y, _ = user.state("scene.backdrop.start[0]")

@@ -38,9 +38,7 @@ class EditorPage:
 
     def idle(self):
         """Wait until every edit has been answered."""
-        self.page.evaluate(
-            "import('./link.js').then(link => link.send('hello', {lang: document.documentElement.lang}))"
-        )
+        self.page.evaluate("import('./link.js').then(link => link.queue)")
 
     def state(self, expression):
         return self.page.evaluate(f"import('./store.js').then(({{state}}) => state.{expression})")

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.editor.browsing import EditorPage, find_browser, launched
 from trajopt.editor import session as session_module
 from trajopt.editor.server import Server
 from trajopt.editor.session import Session
 from trajopt.editor.worker import Worker
-
-from tests.editor.browsing import EditorPage, find_browser, launched
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 

@@ -82,7 +82,7 @@ class Server:
             self._socket = socket.create_server((HOST, port))
         except OSError as error:
             raise ProblemError(
-                f"--port: {port} cannot be used ({error.strerror}). Choose another, or leave it out."
+                f"--port: {port} cannot be used ({error.strerror}). Choose another."
             ) from None
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._port, self._token = self._socket.getsockname()[1], secrets.token_urlsafe(24)

@@ -29,7 +29,7 @@ class Report(NamedTuple):
 
 
 class Worker:
-    """Runs the latest job. Another thread calls `on_report` with the job and each of its reports."""
+    """Runs the latest job. Another thread calls `on_report` with it and each of its reports."""
 
     def __init__(self, on_report: Callable[[Job, Report], None]) -> None:
         self._on_report, self._changed = on_report, threading.Condition()

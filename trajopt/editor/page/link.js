@@ -7,8 +7,8 @@ import { say } from "./words.js";
 
 const [RETRY, TOAST] = [1000, 7000]; // ms
 let [seen, toastTimer] = [-1, 0];
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
+/** Settles when every command so far has its reply. @type {Promise<unknown>} */
+export let queue = Promise.resolve();
 
 /** Show a message for a few seconds. @param {string} text */
 export function toast(text, isError = false) {
