@@ -21,4 +21,6 @@ if __name__ == "__main__":
             user.page.click("#signal-v", position={"x": 118, "y": 40})
             user.page.mouse.move(0, 0)
             user.page.screenshot(path=picture)
-    Image.open(picture).convert("RGB").quantize(dither=Image.Dither.NONE).save(picture, optimize=True)
+    Image.open(picture).convert("RGB").quantize(dither=Image.Dither.NONE).save(
+        picture, optimize=True
+    )

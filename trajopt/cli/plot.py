@@ -1,5 +1,6 @@
 """`trajopt plot`: draw from saved files."""
 
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,7 +13,7 @@ from trajopt.cli.common.options import LangOption, listed
 from trajopt.cli.common.terminal import console
 from trajopt.errors import ProblemError
 
-MOVIES = ("gif", "mp4")
+MOVIES = ("gif", "mp4", "html")
 
 
 class _GifByDefault(TyperCommand):
@@ -51,10 +52,11 @@ def plot(
         Literal["column", "page"], typer.Option(help="85 mm or 160 mm, with the same text size.")
     ] = "page",
     animate: Annotated[
-        Literal["gif", "mp4"] | None,
+        Literal["gif", "mp4", "html"] | None,
         typer.Option(
             case_sensitive=False,
-            help="Play the motion in real time, by default as a GIF. Draws only named figures.",
+            help="Play the motion in real time, by default as a GIF; html is the editor's player. "
+            "Draws only named figures.",
         ),
     ] = None,
     window: Annotated[
@@ -87,7 +89,13 @@ def plot(
     except ValueError:
         raise ProblemError("--times: give numbers of seconds, such as 0,2.5,5.") from None
     options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window), moments, run)
-    files = save_figures(subject, folder, options)
+    if animate == "html":
+        from trajopt.editor.standalone import save_player
+
+        files = save_player(subject, folder, lang)
+        files += save_figures(subject, folder, replace(options, animate=None)) if names else []
+    else:
+        files = save_figures(subject, folder, options)
     if not files:
         raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")
     for file in files:

@@ -10,6 +10,7 @@ from trajopt.driving.teaching.lessons import Lesson
 from trajopt.editor import messages
 from trajopt.editor.inspection import Inspection, backdrop_of
 from trajopt.errors import ProblemError
+from trajopt.files.outputs import add_to_output
 from trajopt.result import Result
 
 PAGE = Path(__file__).with_name("page")
@@ -31,8 +32,8 @@ _TEMPLATE = """\
 """
 
 
-def player_page(subject: object, lang: str) -> bytes:
-    """Give the page that plays a result or a lesson. Raises `ProblemError` for anything else."""
+def save_player(subject: object, folder: Path, lang: str) -> list[Path]:
+    """Add the player to the output of a result or a lesson. Raises `ProblemError` for others."""
     if isinstance(subject, Lesson):
         answer = messages.lesson_message(subject, lang)
     elif isinstance(subject, Result) and subject.trajectory is not None:
@@ -42,13 +43,15 @@ def player_page(subject: object, lang: str) -> bytes:
     data = subject.problem.to_data()
     scene = messages.scene_message(Inspection(data, backdrop=backdrop_of(data)), lang)
     recording = messages.encoded({"words": messages.words(lang), "scene": scene, "answer": answer})
-    return _TEMPLATE.format(
+    page = _TEMPLATE.format(
         lang=lang,
         title=html.escape(subject.problem.name),
         style=(PAGE / "style.css").read_text(encoding="utf-8"),
         recording=recording.decode().replace("<", "\\u003c"),  # a name cannot end the script
         imports=json.dumps({"imports": _modules("replay.js", {})}),
-    ).encode()
+    )
+    contents = {"figures/animation.html": page.encode()}
+    return add_to_output(folder, type(subject).__name__.lower(), contents, subject.provenance)
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:

@@ -65,7 +65,11 @@ export function paintCockpit(canvas, name) {
   const bodies = own.map((ring) => ({ rings: [ring], closed: true, radius: 0, look: "own" }));
   const faces = [...solids(backdrop), ...bodies].flatMap((shape) => facesOf(shape, unit, seen));
   for (const { face, colour } of faces.sort((a, b) => b.far - a.far)) {
-    paint(face, { fill: colour, stroke: colour === LOOKS.own.colour ? colour : "#0003", width: 0.7 });
+    paint(face, {
+      fill: colour,
+      stroke: colour === LOOKS.own.colour ? colour : "#0003",
+      width: 0.7,
+    });
   }
   paintLabel(pen, say(`camera.${name}`), [width / 2, 11]);
 }
