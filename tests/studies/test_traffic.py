@@ -134,3 +134,12 @@ def test_traffic_needs_its_table_and_numbered_slots():
         studies.traffic(example("contest/best-slot"))
     with pytest.raises(ProblemError, match="numbered slots"):
         example("parallel", {"traffic.arrivals_per_hour": 30})
+
+
+@pytest.mark.parametrize("time", [0.59, 1.84])
+def test_a_replan_in_a_tight_bend_loses_no_time(time):
+    events = {"events": [{"time": time, "arrives": 82}]}
+    fields = {"traffic": events, "car_park.free": [45, 81, 82], "effort": "quick"}
+    problem = example("contest/best-slot", fields)
+    row, _, _ = drive(problem)
+    assert row["time"] < 1.02 * trajopt.solve(problem.with_slot(45)).trajectory.duration

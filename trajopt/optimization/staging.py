@@ -14,6 +14,8 @@ from trajopt.optimization import tuning
 from trajopt.optimization.iterate import OFF_LANE, Iterate, Stage
 from trajopt.scene.scenario import Scenario
 
+SOON = 0.5  # s; a speed limit that the start's acceleration reaches so soon is near
+
 
 def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iterate:
     """Make an iterate from closely spaced knots, and the gear of each interval."""
@@ -58,9 +60,10 @@ def _settling_time(scenario: Scenario) -> float:
     if not (a and car.max_jerk):
         return 0.0
     change = a * abs(a) / (2 * car.max_jerk)
-    limits = np.array([0, car.max_speed, -car.max_reverse_speed])
-    room = (limits - scenario.start_speed) / change
-    return abs(a) / car.max_jerk if ((room > 0.99) & (room < 2)).any() else 0.0
+    zones = [way * zone.max_speed for zone in scenario.zones for way in (1, -1)]
+    spare = np.array([0, car.max_speed, -car.max_reverse_speed, *zones]) - scenario.start_speed
+    is_near = (spare / change > 0.99) & ((spare / change < 2) | (spare / a < SOON))
+    return abs(a) / car.max_jerk if is_near.any() else 0.0
 
 
 def _passed(scenario: Scenario, states: Columns) -> Indices:

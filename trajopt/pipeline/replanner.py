@@ -18,8 +18,8 @@ from trajopt.motion.speed_profile import braking_distance, departure
 from trajopt.motion.splicing import joined, row_after, row_before, rows_of, since, waiting
 from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import Prover
-from trajopt.pipeline.attempt import Attempt
-from trajopt.pipeline.under_way import later, restarted, route_ahead
+from trajopt.pipeline.attempt import Attempt, WarmStarts
+from trajopt.pipeline.under_way import branching_off, later, restarted, route_ahead
 from trajopt.planning import search
 from trajopt.problem.problem import Problem
 from trajopt.problem.route_checks import with_clear_aim
@@ -99,19 +99,23 @@ class Replanner:
         """Give the best plan that reaches the goal, if one is found.
 
         While the old plan is valid, only the goals that may have `improved` are solved again.
-        By default, that is all of them.
+        By default, that is all of them. Slots are compared by quick solves.
         """
         old = self._old_plan
         goals: tuple[SingleGoal, ...] = self.scenario.goal.options
         if old and improved is not None:
             goals = tuple(goal for goal in goals if goal in improved)
         best, to_beat = None, old.cost - WORTH_A_CHANGE * abs(old.cost) if old else math.inf
-        for bound, goal in self._by_bound(goals):
+        ranked = self._by_bound(goals)
+        quick = old is not None or len(ranked) > 1
+        for bound, goal in ranked:
             if bound >= to_beat or ((best or old) and self.deadline.is_over()):
                 break
-            offer = self.solve(goal, quick=old is not None)
+            offer = self.solve(goal, quick)
             if offer and offer.cost < to_beat:
                 best, to_beat = offer, offer.cost
+        if best and quick and old is None and self.problem.effort != "quick":
+            best = min(best, self.solve(best.goal, quick=False) or best, key=lambda one: one.cost)
         if best:
             return self._answer("verified", best.goal, best.motion)
         return old and self._answer("verified", old.goal, None)
@@ -180,11 +184,18 @@ class Replanner:
         attempt = self._attempt(goal, self.cost, quick)
         leads_there = math.dist(self.rest.poses[-1, :2], attempt.scenario.goal_pose[:2])
         warm = leads_there < self.scenario.car.width / 2 + getattr(goal, "position_tolerance", 0)
-        offers = self._searched(attempt, [self.rest] if warm and self.rest.v.any() else [])
+        guesses: WarmStarts = [self.rest]
+        if not (warm and self.rest.v.any()):
+            guesses = branching_off(attempt.scenario, self.rest, self._quick_search)
+        offers = self._searched(attempt, guesses)
         motion = attempt.standing_still() or next(offers, None)
         return None if motion is None else Offer(self._cost_of(goal, motion), goal, motion)
 
-    def _searched(self, attempt: Attempt, warm: list[Trajectory]) -> Iterator[Trajectory]:
+    def _quick_search(self, scenario: Scenario) -> tuple[Path, ...]:
+        gives_up = Prover(scenario).is_impossible
+        return search(scenario, self.cost, self._quick, self.deadline, gives_up).paths
+
+    def _searched(self, attempt: Attempt, warm: WarmStarts) -> Iterator[Trajectory]:
         """Give motions that pass: the optimizer's, and then the search's with stops to steer."""
         scenario = attempt.scenario
         gives_up = Prover(scenario).is_impossible

@@ -1,6 +1,7 @@
 """What is left of a scenario for a car that is part of the way along a trajectory."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +12,14 @@ from trajopt.core.geometry import Pose, wrap
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.metrics import gear_change_rows, rest_speed, signals
+from trajopt.motion.splicing import row_before, rows_of
+from trajopt.problem.checks import pose_fault
 from trajopt.scene.goals import Waypoint
 from trajopt.scene.scenario import Scenario
+from trajopt.scene.surroundings import Surroundings
 
 PASSING = 1e-3  # m and rad; a row so near to a waypoint has passed it
+BRANCHES = 2
 
 
 def restarted(scenario: Scenario, motion: Trajectory, row: int) -> Scenario:
@@ -58,6 +63,23 @@ def route_ahead(scenario: Scenario, rest: Trajectory, metres: float) -> Path:
     curvatures = (derived.curvature[1:] + derived.curvature[:-1]) / 2
     segments = np.column_stack([lengths, curvatures])[(derived.s[:-1] < metres) & (lengths != 0)]
     return scenario.car.path(scenario.start, segments.tolist())
+
+
+def branching_off(
+    scenario: Scenario, rest: Trajectory, search: Callable[[Scenario], Sequence[Path]]
+) -> list[Path]:
+    """Give paths to a new goal that follow the `rest` of the old plan for half of the way to it.
+
+    That plan may be in a bend that is too tight for the search, which keeps some spare room.
+    """
+    nearest = np.hypot(*(rest.poses[:, :2] - scenario.destination).T).argmin()
+    row = row_before(rest, rest.t[nearest] / 2)
+    there = restarted(scenario, rest, row)
+    if not row or scenario.car.trailers or pose_fault(there, Surroundings(there), there.start):
+        return []
+    shared = route_ahead(scenario, rows_of(rest, slice(row + 1)), math.inf).segments
+    found = search(there)[:BRANCHES]
+    return [scenario.car.path(scenario.start, (*shared, *path.segments)) for path in found]
 
 
 def _tidy(value: float) -> float:

@@ -123,7 +123,9 @@ def timeline_of(run: int | None = None) -> Drawing:
             label = sheet.say("traffic.replan")
             scene.plot(*at, "D", color=INK, mfc="white", zorder=9, label=label)
             sheet.note(scene, str(count), at)
-            sheet.note(chart, f"{count}. {describe(entry, sheet.lang)}", (time, -1.1), [(4, 0), (-4, 0)])
+            sheet.note(
+                chart, f"{count}. {describe(entry, sheet.lang)}", (time, -1.1), [(4, 0), (-4, 0)]
+            )
             for ax in (chart, speed):
                 ax.axvline(time, **LIMIT)
 
