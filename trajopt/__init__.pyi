@@ -20,6 +20,8 @@ from .pipeline import optimize as optimize
 from .pipeline import plan as plan
 from .pipeline import solve as solve
 from .pipeline import verify as verify
+from .pipeline.replanner import Replan as Replan
+from .pipeline.replanning import replan as replan
 from .practice import drive as drive
 from .practice import lesson as lesson
 from .problem.problem import Problem as Problem
@@ -32,5 +34,6 @@ from .studies import occupancy as occupancy
 from .studies import pareto as pareto
 from .studies import region as region
 from .studies import sweep as sweep
+from .studies import traffic as traffic
 from .tables import save_tables as save_tables
 from .version import __version__ as __version__
