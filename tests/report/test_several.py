@@ -91,3 +91,20 @@ def test_what_cannot_be_one_report_is_refused_at_once(cli, tmp_path, second, opt
     outcome = cli("report", PROBLEMS / "parallel.toml", second, *options)
     assert outcome.status == 2 and message in outcome.err
     assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize(("lang", "same"), [("en", "are those of case 1"), ("zh", "初选车位均与")])
+def test_traffic_has_a_chapter_that_builds_on_the_still_lot(lang, same, tmp_path, monkeypatch):
+    monkeypatch.setattr("trajopt.report.evidence.TRAFFIC_RUNS", 1)
+    still = example("contest/lot", {"car_park.free": [5, 12], "effort": "quick"})
+    busy = still.with_fields(
+        {"traffic": {"departures_per_hour": 0.01, "events": [{"time": 0.5, "arrives": 5}]}}
+    )
+    problems, running = {"still": still, "busy": busy}, {"workers": 1}
+    trajopt.write_report(problems, tmp_path, lang, studies=(), draw=False, running=running)
+    tex = (tmp_path / "report/report.tex").read_text(encoding="utf-8")
+    [row] = trajopt.load_study(tmp_path / "busy/traffic").rows
+    assert row["slot"] == 12
+    assert same in tex
+    assert f"{row['time']:.2f}" in tex
+    assert "trajopt traffic" in (tmp_path / "report/commands.txt").read_text(encoding="utf-8")

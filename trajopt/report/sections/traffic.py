@@ -24,7 +24,7 @@ STEPS = (
 )
 POISSON = Equation(
     "poisson",
-    (r"P(N(t) = n) = \frac{(\lambda t)^n}{n!} e^{-\lambda t}, \qquad n = 0, 1, 2, \ldots",),
+    (r"P(N(t) = n) = \frac{(\lambda t)^n}{n!} e^{-\lambda t}, \qquad n = 0, 1, 2, \dots",),
 )
 JOIN = Equation(
     "join",
