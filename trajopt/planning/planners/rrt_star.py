@@ -156,7 +156,8 @@ class RrtStarRun:
     progress: list[tuple[int, float, float]] = field(default_factory=list)
 
     @classmethod
-    def begin(cls, query: Query, settings: Settings) -> "RrtStarRun":
+    def begin(cls, query: Query, settings: Settings, number: int = 0) -> "RrtStarRun":
+        """Plant the trees. Each `number` gives the run other random draws."""
         began = time.perf_counter()
         gear = float(np.sign(query.lead_in[LENGTH]))
         trees = (
@@ -166,7 +167,7 @@ class RrtStarRun:
         trees[1].nodes["cost"][: len(query.goals)] = query.goal_costs()
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         stride, bias = float(step_length(query, settings)), settings.search.goal_bias
-        sampler = Sampler(query, np.random.default_rng(settings.seed))
+        sampler = Sampler(query, np.random.default_rng((settings.seed + 7919 * number) % 2**32))
         return cls(
             query,
             Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias),
@@ -224,10 +225,10 @@ class RrtStarRun:
 
 
 def _search_once(
-    query: Query, settings: Settings, budget: SearchBudget
+    query: Query, settings: Settings, budget: SearchBudget, number: int = 0
 ) -> tuple[RrtStarRun, list[Array]]:
     limit, improving = settings.search.max_iterations, settings.search.improving_iterations
-    run = RrtStarRun.begin(query, settings)
+    run = RrtStarRun.begin(query, settings, number)
     run.find_first_path(limit)
     if run.progress:
         if improving is None:  # a first path that was hard to find is far from the best
@@ -256,10 +257,9 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     while words and len(bests) < budget.runs and not _is_settled(query, first, bests, budget):
         if (budget.stops_early and iterations > ENOUGH) or query.deadline.is_over():
             break
-        seed = (settings.seed + 7919 * len(bests)) % 2**32
         # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
         turn = budget._replace(extra_iterations=0) if len(bests) % 2 else budget
-        run, more = _search_once(query, settings.model_copy(update={"seed": seed}), turn)
+        run, more = _search_once(query, settings, turn, len(bests))
         iterations, words = iterations + run.iterations, words + more
         bests.append(_best_estimate(query, more))
     if words and budget.runs > 1 and _hardness(query, first) >= HARD:
