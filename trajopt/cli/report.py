@@ -43,7 +43,7 @@ def report(
     refuse_shared_folders(options.output, files)
     loaded = [options.load(file) for file in files]
 
-    from trajopt.pipeline import compile_kernels
+    from trajopt.pipeline import compile_for
     from trajopt.report import TOPICS, write_report
     from trajopt.report.commands import Source
 
@@ -52,7 +52,7 @@ def report(
     named = {home.name: problem for problem, home in loaded}
     problem, home = loaded[0]
     with exit_on_interrupt():  # the compiler would swallow a Ctrl-C
-        compile_kernels(problem.planner)
+        compile_for(problem)
     with options.running() as keywords:
         written = write_report(
             named if files[1:] else problem,

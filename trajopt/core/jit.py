@@ -25,7 +25,6 @@ from numba.extending import register_jitable
 
 from trajopt.core.fingerprint import describe_type, fingerprint
 from trajopt.core.jitable import Function, unregistered
-from trajopt.core.jitable import jitable as jitable
 
 ZERO = cast(int, np.int64(0))
 """For a counter that is passed to a kernel: numba would compile that again for a literal 0."""

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from trajopt.core.geometry import Array, Pose
-from trajopt.core.jit import jitable, kernel
+from trajopt.core.jit import kernel
+from trajopt.core.jitable import jitable
 from trajopt.curves.arcs import advance
 from trajopt.vehicles.bicycle import Bicycle, bicycle_twist
 from trajopt.vehicles.car import Car

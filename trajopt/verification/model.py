@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trajopt.core.jit import jitable
+from trajopt.core.jitable import jitable
 from trajopt.vehicles.car import Car
 from trajopt.verification.plane import Array, Points
 

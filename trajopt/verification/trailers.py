@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from trajopt.core.jit import jitable, kernel
+from trajopt.core.jit import kernel
+from trajopt.core.jitable import jitable
 from trajopt.core.trajectory import Trajectory
 from trajopt.vehicles.car import Car
 from trajopt.verification.model import Bounds, Cubics, Model, Pieces, per_metre

@@ -62,6 +62,7 @@ def test_a_drive_into_a_moving_obstacle_is_not_verified(tmp_path):
     rows = trajopt.solve(empty).trajectory
     assert trajopt.verify(empty, rows).passed
     assert not trajopt.verify(crossed, rows)["clearance"].passed
+    assert trajopt.solve(crossed).status == "verified"
 
 
 def test_all_of_an_occupancy_set_is_solid(tmp_path):
