@@ -35,6 +35,10 @@ STEPS = {
         f"solve problems/contest/{name}.toml": {f"{name}.png": f"{name}/figures/path.png"}
         for name in ("slot-10", "slot-82", "slot-31", "best-slot")
     },
+    "traffic problems/contest/traffic.toml --runs 8 --set traffic.arrivals_per_hour=300 "
+    "--set traffic.departures_per_hour=300": {
+        "traffic.png": "traffic/traffic/figures/timeline.png"
+    },
     "plot {out}/slot-10 --figure all-signals": {
         "slot-10-signals.png": "slot-10/figures/all-signals.png"
     },

@@ -53,7 +53,9 @@ def occupancy(
         chances = np.random.default_rng([problem.seed, draw]).random(len(slots))
         drawn = numbers[chances < free].tolist()
         labels.append({"draw": draw, "free_slots": " ".join(map(str, drawn))})
-        variant = Variant.of(problem, {"car_park.free": drawn, "goal.slot": ANY_SLOT})
+        variant = Variant.of(
+            problem, {"car_park.free": drawn, "goal.slot": ANY_SLOT, "traffic": None}
+        )
         jobs.append(Job(solve_alone, variant, {"keep": False}))
     with start(running) as engine:
         found = [{"slot": None, **done.row} for done in engine.run(jobs, "Parking")]

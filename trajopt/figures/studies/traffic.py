@@ -15,7 +15,7 @@ from trajopt.figures.primitives.cars import draw_parked_cars
 from trajopt.figures.primitives.routes import draw_track
 from trajopt.figures.primitives.scenery import draw_ends, draw_scene
 from trajopt.figures.primitives.shapes import draw_polygons, tint
-from trajopt.figures.primitives.style import BLUE, GREEN, GREY, INK, LIMIT, PALE, RED, series
+from trajopt.figures.primitives.style import BLUE, GREEN, GREY, INK, LIMIT, PALE, RED, SMALL, series
 from trajopt.figures.primitives.views import whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
@@ -161,7 +161,13 @@ def clip(study: Study, lang: str, run: int | None = None) -> Clip:
     scenario = replace(lot.scenario(lasting), goal=SlotChoice(()))
 
     def car_in(name: str) -> Callable[[Axes], object]:
-        return lambda ax: draw_parked_cars(ax, [lot.cars[name].points])
+        def draw(ax: Axes) -> None:  # it hides the slot's number, so that is written again
+            slot, backing = lot.slots[name], {"facecolor": PALE, "pad": 0.3, "linewidth": 0}
+            draw_parked_cars(ax, [lot.cars[name].points])
+            look: dict[str, Any] = {"ha": "center", "va": "center", "size": SMALL, "clip_on": True}
+            ax.text(slot.x, slot.y, name, bbox=backing, in_layout=False, **look)
+
+        return draw
 
     def aim_at(name: str) -> Callable[[Axes], object]:
         look = {"facecolor": (GREEN, 0.3), "edgecolor": GREEN, "linewidth": 1.2}
