@@ -38,6 +38,7 @@ class Outcome(NamedTuple):
 def cli(capsys, monkeypatch, tmp_path):
     """Run `cli("solve", file)` in this process, from `tmp_path`."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TRAJOPT_LANG", raising=False)
 
     def run(*arguments):
         with pytest.raises(SystemExit) as ended:

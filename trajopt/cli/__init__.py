@@ -22,7 +22,10 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
     try:
-        _run(arguments)
+        from trajopt.cli.common.language import in_chosen_language
+
+        with in_chosen_language(sys.argv[1:] if arguments is None else arguments):
+            _run(arguments)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 

@@ -1,23 +1,53 @@
 """The `trajopt` command. Each module of this package adds its commands with `@app.command()`."""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperGroup
 
+from trajopt.cli import BAD_INPUT
+from trajopt.cli.common.language import VARIABLE, translate_help, with_lang_after_command
+from trajopt.cli.common.terminal import messages, show_error
 from trajopt.version import __version__
+from trajopt.wording.messages import language
+
+LANG_HELP = "The language of messages, figures and tables."
+
+
+@contextmanager
+def _translating_usage_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # typer's releases keep their class of errors in different places
+        is_usage = hasattr(error, "format_message") and "Help" not in type(error).__name__
+        if language() == "en" or not is_usage:
+            raise
+        show_error(Exception(error.format_message()))  # type: ignore[attr-defined]
+        command = getattr(getattr(error, "ctx", None), "command_path", "trajopt")
+        messages.print(f"Run `{command} -h` for help.", style="dim")
+        raise typer.Exit(BAD_INPUT) from None
 
 
 class _Commands(TyperGroup):
-    """Typer's help would show `<bool>` beside each flag, as if it took a value."""
+    """Translates typer's texts, and hides the `<bool>` that its help shows beside each flag."""
 
     def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
         for command in (self, *self.commands.values()):
             context = command.context_class(command, **self.context_settings)
-            for parameter in command.get_params(context):
+            parameters = command.get_params(context)
+            for parameter in parameters:
                 if getattr(parameter, "is_flag", False):
                     parameter.metavar = ""
-        return super().make_context(info_name, args, parent, **extra)
+            if language() != "en":
+                translate_help(command, parameters)
+        with _translating_usage_errors():
+            return super().make_context(info_name, with_lang_after_command(args), parent, **extra)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _translating_usage_errors():
+            return super().invoke(ctx)
 
 
 app = typer.Typer(
@@ -44,6 +74,7 @@ def _root(
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
+    lang: Annotated[Literal["en", "zh"], typer.Option(help=LANG_HELP, envvar=VARIABLE)] = "en",
 ) -> None:
     """Find, optimize and verify parking trajectories.
 

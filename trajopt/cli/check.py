@@ -13,6 +13,7 @@ from trajopt.cli.common.options import LangOption, Options, OutputOption, Proble
 from trajopt.cli.common.terminal import console, show_error
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
+from trajopt.wording.messages import translate
 
 if TYPE_CHECKING:
     from trajopt.problem.resolve import Description, Site
@@ -55,7 +56,7 @@ def _print_rows(rows: list[tuple[str, str]]) -> None:
     table.add_column(style="dim", min_width=34)
     table.add_column(overflow="fold")
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(translate(cell)) for cell in row))
     if rows:
         console.print()
         console.print(table)

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from trajopt.cli.app import app
+from trajopt.cli.common.language import VARIABLE
 from trajopt.cli.common.terminal import console
 from trajopt.errors import ProblemError
 
@@ -29,7 +30,8 @@ def edit(
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
     lang: Annotated[
-        Literal["en", "zh"] | None, typer.Option(help="By default, the browser's language.")
+        Literal["en", "zh"] | None,
+        typer.Option(help="By default, the browser's language.", envvar=VARIABLE),
     ] = None,
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="Save results under this folder.")

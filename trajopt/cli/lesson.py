@@ -11,6 +11,7 @@ from trajopt.cli.common.options import Options, ProblemFile, takes_options
 from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
 from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar, show_title
+from trajopt.wording.messages import language
 
 if TYPE_CHECKING:
     from trajopt.core.trajectory import Trajectory
@@ -89,10 +90,10 @@ def _cues(taught: "Lesson") -> str:
     lines = [
         f"Cues at {given.speed:g} m/s, allowing for a steering lag of {given.lag:g} s"
         + (f" and a delay of {given.delay:g} s" if given.delay else ""),
-        f"  {opening(taught, 'en')}",
+        f"  {opening(taught, language())}",
     ]
     for index, cue in enumerate(taught.cues):
-        lines.append(f"  {instruction(taught, index, 'en').replace('°', ' deg')}")
+        lines.append(f"  {_degrees(instruction(taught, index, language()))}")
         if cue.early and cue.late:
             lines += [
                 f"       {_window(cue.early, 'early')}",
@@ -130,9 +131,13 @@ def _way_out(scenario: "Scenario", way_out: "WayOut") -> dict[str, str]:
     lines = {"Stop": f"after {way_out.time:.1f} s, at {place}"}
     if way_out.trajectory is None:
         return lines | {"Way out": f"none: {way_out.message}"}
-    moves = way_out_moves(scenario.car, way_out.trajectory, "en")
+    moves = way_out_moves(scenario.car, way_out.trajectory, language())
     summary = "; ".join(filter(None, [_effort(scenario, way_out.trajectory), way_out.message]))
-    return lines | {"Way out": "\n    ".join([summary, *moves]).replace("°", " deg")}
+    return lines | {"Way out": _degrees("\n    ".join([summary, *moves]))}
+
+
+def _degrees(text: str) -> str:
+    return text.replace("°", " deg") if language() == "en" else text
 
 
 def _effort(scenario: "Scenario", trajectory: "Trajectory") -> str:

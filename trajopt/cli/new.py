@@ -1,18 +1,24 @@
 """`trajopt new`: write an example problem to start from."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from trajopt.cli.app import app
+from trajopt.cli.common.options import LangOption
 from trajopt.cli.common.terminal import console
 from trajopt.errors import ProblemError
 from trajopt.files.atomic import write_bytes
 from trajopt.files.examples import examples
 from trajopt.files.shell import command_line, typed_path
 from trajopt.problem.schema import suggest
+from trajopt.wording.messages import Verbatim, translate
+
+# The words after a line's last `# `, if that is not in quotes.
+_COMMENT = re.compile(r'^((?:[^"#\n]|"[^"\n]*")*(?:# [\w\[].*  )?# )([^\r\n]+)', re.MULTILINE)
 
 
 @app.command()
@@ -37,6 +43,7 @@ def new(
             "NAME is then the problem's name.",
         ),
     ] = None,
+    lang: LangOption = "en",
 ) -> None:
     """Write a commented example problem. It never replaces a file."""
     if map_file is not None:
@@ -45,7 +52,7 @@ def new(
     if name is None:
         for example, file in examples().items():
             headline = file.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-            console.print(f"{example:<31}{headline}", soft_wrap=True)
+            console.print(Verbatim(f"{example:<31}{translate(headline)}"), soft_wrap=True)
         return
     from trajopt.files.problems import source_files
 
@@ -59,10 +66,14 @@ def new(
         if os.path.lexists(target):
             console.print(f"Kept your {target}, which {first.name} includes", soft_wrap=True)
         else:
-            write_bytes(target, source.read_bytes())
+            write_bytes(target, _with_comments_translated(source.read_bytes().decode()))
             console.print(f"Wrote {target}", soft_wrap=True)
     command = command_line(["trajopt", "solve", typed_path(first)])
     console.print(f"Next: {command}", style="dim", soft_wrap=True)
+
+
+def _with_comments_translated(text: str) -> bytes:
+    return _COMMENT.sub(lambda line: line[1] + translate(line[2]), text).encode()
 
 
 def _refuse_existing(target: Path) -> None:
@@ -77,7 +88,7 @@ def _write_for_map(map_file: Path, target: Path) -> None:
 
     text = problem_template(map_file, target.parent)
     _refuse_existing(target)
-    write_bytes(target, text.encode())
+    write_bytes(target, _with_comments_translated(text))
     console.print(f"Wrote {target}", soft_wrap=True)
     command = command_line(["trajopt", "check", typed_path(target), "--draw"])
     console.print(f"Next: {command}", style="dim", soft_wrap=True)

@@ -11,7 +11,7 @@ from rich.text import Text
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import Options, ProblemFile, SetOption
+from trajopt.cli.common.options import LangOption, Options, ProblemFile, SetOption
 from trajopt.cli.common.terminal import console, exit_on_interrupt
 from trajopt.core.verdict import Verdict
 from trajopt.errors import ProblemError
@@ -53,6 +53,7 @@ def verify(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print verdict and metrics as JSON.")
     ] = False,
+    lang: LangOption = "en",
 ) -> None:
     """Judge anyone's trajectory against a problem, at every instant. Writes no file.
 

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from trajopt.files.tpcap import read_case
 from trajopt.problem.overrides import merge, set_fields
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, Site, sketch
+from trajopt.wording.messages import keep
 
 MAX_FILES = 16
 
@@ -130,6 +131,16 @@ def parse_override(text: str) -> tuple[str, object]:
         return field, value
 
 
+def _names(table: Mapping[str, Any]) -> Iterator[str]:
+    """The names that a file gives to the problem and to the things in it."""
+    for field, value in table.items():
+        if field == "name" and isinstance(value, str):
+            yield value
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                yield from _names(item)
+
+
 def to_toml(problem: Problem) -> str:
     """Give the text of a file that includes no other, and loads as an equal problem."""
     return tomli_w.dumps(problem.to_data())
@@ -149,6 +160,7 @@ def _read(
             f"run: {command}"
         )
     own = located(read_toml(file, unsaved), file.parent)
+    keep(_names(own))
     includes = own.pop("include", [])
     names = includes if isinstance(includes, list) else [includes]
     if not all(isinstance(name, str) and "\0" not in name for name in names):

@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
+from trajopt.cli.app import LANG_HELP
+from trajopt.cli.common.language import VARIABLE
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
@@ -45,7 +47,9 @@ ProblemFile = Annotated[Path, typer.Argument(metavar="PROBLEM", help=PROBLEM_HEL
 ProblemFiles = Annotated[list[Path], typer.Argument(metavar="PROBLEM", help=PROBLEM_HELP)]
 SetOption = Annotated[list[str] | None, _solving(_FIELDS, "FIELD=VALUE", "--set")]
 OutputOption = Annotated[Path, _output("Write under `DIR/<file stem>/`.", "DIR", "-o", "--output")]
-LangOption = Annotated[Literal["en", "zh"], _output("The language of figures and tables.")]
+LangOption = Annotated[
+    Literal["en", "zh"], typer.Option(help=LANG_HELP, envvar=VARIABLE, rich_help_panel="Output")
+]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -14,6 +14,7 @@ from rich.text import Text
 from trajopt.cli.common import summaries
 from trajopt.cli.common.options import Options, option
 from trajopt.cli.common.terminal import console, messages, progress_bar, show_title
+from trajopt.wording.messages import keep
 
 if TYPE_CHECKING:
     from trajopt.studies.engine.runner import RunOptions
@@ -123,6 +124,7 @@ class StudyOptions(Options):
 
 def present(study: "Study", folder: Path, options: Options, title: str = "") -> None:
     """Print what the study found, and draw its figures."""
+    keep(study.fields)
     counts = Counter(study.column("status"))
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
     show_title(title or study.problem.name, tally)
@@ -147,7 +149,9 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
     if study.kind == "sweep":
         from trajopt.studies.labels import also_changed, both_ends_solved
 
-        for remark in filter(None, (both_ends_solved(study, "en"), also_changed(study, "en"))):
+        for remark in filter(
+            None, (both_ends_solved(study, options.lang), also_changed(study, options.lang))
+        ):
             console.print(remark, soft_wrap=True)
     if count := sum(bool(row.get("cut_short")) for row in study.rows):
         messages.print(f"Rows cut short by time_limit: {count:,}", soft_wrap=True)

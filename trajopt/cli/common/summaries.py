@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich import box
+from rich.cells import cell_len, set_cell_size
 from rich.table import Column, Table
 from rich.text import Text
 
-from trajopt.cli.common.terminal import console, show_title
+from trajopt.cli.common.terminal import console, show_title, translated
 from trajopt.core.verdict import Check
 from trajopt.costs import Cost
+from trajopt.wording.messages import Verbatim, translate
 
 if TYPE_CHECKING:
     from trajopt.core.diagnostics import RankedSlot
@@ -67,8 +69,9 @@ def result_lines(result: "Result") -> dict[str, str]:
 
 def labelled(lines: Mapping[str, str]) -> str:
     """Align labels and values as plain lines, which never cut or wrap a long path."""
-    width = max(map(len, lines), default=0)
-    return "\n".join(f"  {label:<{width}}  {value}" for label, value in lines.items())
+    rows = [(translate(label), translate(value)) for label, value in lines.items()]
+    width = max((cell_len(label) for label, _ in rows), default=0)
+    return Verbatim("\n".join(f"  {set_cell_size(label, width)}  {text}" for label, text in rows))
 
 
 def batch_row(name: str, result: "Result | None") -> list[str | Text]:
@@ -120,6 +123,7 @@ def plain_table(
     words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]
 ) -> Table:
     """Give a table of text columns, then number columns. Only the first wraps when narrow."""
+    words, numbers = [*map(translate, words)], [*map(translate, numbers)]
     table = Table(
         Column(words[0], overflow="fold"),
         *(Column(heading, no_wrap=True) for heading in words[1:]),
@@ -130,5 +134,5 @@ def plain_table(
         collapse_padding=True,
     )
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(translated, row))
     return table

@@ -7,7 +7,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich import progress
 from rich.console import Console
@@ -15,13 +15,40 @@ from rich.text import Text
 
 from trajopt.cli import INTERRUPTED
 from trajopt.files.atomic import WRITING
+from trajopt.wording.messages import translate
 
 if TYPE_CHECKING:
     from trajopt.core.deadline import Progress
 
-console = Console(markup=False, highlight=False, emoji=False)
+
+def translated(thing: Any) -> Any:
+    """Give a string or a `Text` in the terminal's language, and anything else as it is."""
+    if isinstance(thing, str):
+        return translate(thing)
+    if not isinstance(thing, Text) or (words := translate(thing.plain)) == thing.plain:
+        return thing
+    text = Text(words, thing.style)
+    for span in thing.spans:
+        part = translate(thing.plain[span.start : span.end])
+        text.highlight_words([part], span.style)
+    return text
+
+
+class _Console(Console):
+    """Prints in the terminal's language. A table must be translated as it is built."""
+
+    def print(self, *objects: Any, **options: Any) -> None:
+        super().print(*map(translated, objects), **options)
+
+
+class _Description(progress.ProgressColumn):
+    def render(self, task: progress.Task) -> Text:
+        return Text(translate(task.description), no_wrap=True)
+
+
+console = _Console(markup=False, highlight=False, emoji=False)
 """For results: standard output."""
-messages = Console(markup=False, highlight=False, emoji=False, stderr=True)
+messages = _Console(markup=False, highlight=False, emoji=False, stderr=True)
 """For errors, notes and progress: standard error."""
 
 
@@ -76,13 +103,13 @@ def show_title(name: str, outcome: str | Text) -> None:
 
 def show_error(error: Exception) -> None:
     """Print an error on standard error."""
-    messages.print(Text.assemble(("Error: ", "bold red"), str(error)), soft_wrap=True)
+    messages.print(Text("Error: ", "bold red"), str(error), sep="", soft_wrap=True)
 
 
 def progress_bar() -> progress.Progress:
     """Give a bar that shows only on a terminal, and leaves nothing behind."""
     return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
+        _Description(),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
@@ -126,7 +153,7 @@ def _exit_interrupted() -> None:
     with WRITING:
         try:
             # A console of its own, since the interrupted code may hold the lock of `messages`.
-            own = Console(stderr=True)
+            own = _Console(stderr=True)
             own.show_cursor()
             own.print("\nInterrupted.")
         finally:
