@@ -22,12 +22,9 @@ SWITCHES = {
     "Hybrid A*'s path": (f"{SEARCH}.LATTICE_ITERATIONS", 1),
     "Shortcuts": (f"{SMOOTHING}.ATTEMPTS_PER_SEGMENT", 0),
     "Fewer candidates for long manoeuvres": (f"{OPTIMIZER}.FEW_PHASES", math.inf),
-    "Other gears first": (f"{OPTIMIZER}.REPEATED_GEARS", 0.0),
     "Refining like manoeuvres once": (f"{OPTIMIZER}.SAME_LENGTH", 0.0),
     "Adding and removing phases": (f"{OPTIMIZER}.WORTHWHILE", 1.0),
-    "Fewer iterations for a variant": (f"{OPTIMIZER}.VARIANT_ITERATIONS", 1.0),
     "Two more phases in a shuffle": (f"{OPTIMIZER}.SHUFFLE", math.inf),
-    "No added phase for a brisk start": (f"{OPTIMIZER}.BRISK", math.inf),
     "Dropping idle phases": (f"{OPTIMIZER}.IDLE", 0.0),
     "Uneven intervals in a shuffle": (f"{OPTIMIZER}.SCREEN_STRETCH", 1.0),
 }

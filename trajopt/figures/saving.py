@@ -14,7 +14,6 @@ from matplotlib.text import Text
 
 from trajopt.errors import ProblemError
 from trajopt.figures.primitives.style import CHINESE, needs_chinese_font, styled
-from trajopt.figures.primitives.truetype import truetype_family
 from trajopt.files.atomic import write_bytes
 
 # With no date in it, the same figure always gives the same bytes.
@@ -57,6 +56,8 @@ def _truetype(figure: Figure) -> Iterator[None]:
         for text in figure.findobj(Text)
         if needs_chinese_font(text.get_text())
     }
+    from trajopt.figures.primitives.truetype import truetype_family  # slow, and only for PDF
+
     letters = frozenset(string.printable).union(*(text.get_text() for text in families))
     try:
         for text, names in families.items():

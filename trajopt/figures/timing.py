@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from matplotlib.patches import Patch
-from scipy import ndimage
 
 from trajopt.collision.movers import gap_table, padded_movers, vehicle_shapes
 from trajopt.core.geometry import Array
@@ -85,7 +85,7 @@ def distance_time(sheet: Sheet, result: Result) -> None:
         spare = gap_table([mover], shapes, times, reach).T - scenario.clearance
         least = np.minimum(least, spare)
         if spare.min() < 0 and (named := named + 1) <= MOST_NAMES:
-            depth = ndimage.distance_transform_edt(np.pad(spare < 0, 1))[1:-1, 1:-1]
+            depth = scipy.ndimage.distance_transform_edt(np.pad(spare < 0, 1))[1:-1, 1:-1]
             row, column = np.unravel_index(depth.argmax(), depth.shape)
             sheet.note(
                 ax,

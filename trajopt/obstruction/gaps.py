@@ -9,11 +9,9 @@ enough. That is sound for any triangulation; Delaunay's holds the shortest lines
 import math
 
 import numpy as np
+import scipy  # its parts load on first use, which most solves never come to
 import shapely
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
-from scipy.spatial import Delaunay
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.diagnostics import Obstruction
@@ -33,7 +31,7 @@ class Gaps:
         self._needed = 2 * (site.radius + site.scenario.least_clearance)
         self._passable = self._needed - 2 * site.slack(math.hypot(*site.centre))
         points, radii, extras, self._spacing = _outline_points(site)
-        mesh = Delaunay(points)
+        mesh = scipy.spatial.Delaunay(points)
         self._corners = points[mesh.simplices]
         self._low, self._high = self._corners.min(axis=1), self._corners.max(axis=1)
 
@@ -111,8 +109,11 @@ def _narrowest_sides(neighbours: Indices, widths: Array, start: int) -> Indices:
     own, across = np.arange(neighbours.size) // 3, neighbours.ravel()
     inner = across > own
     costs = 2 * widths[:-1].max() - widths[:-1][inner]
-    graph = coo_array((costs, (own[inner], across[inner])), shape=(len(neighbours),) * 2)
-    order, parents = breadth_first_order(minimum_spanning_tree(graph), start, directed=False)
+    graph = scipy.sparse.coo_array(
+        (costs, (own[inner], across[inner])), shape=(len(neighbours),) * 2
+    )
+    tree = scipy.sparse.csgraph.minimum_spanning_tree(graph)
+    order, parents = scipy.sparse.csgraph.breadth_first_order(tree, start, directed=False)
     entries = 3 * np.arange(len(parents)) + (neighbours == parents[:, None]).argmax(axis=1)
     narrowest = np.full(len(neighbours), -1)
     for triangle in order[1:].tolist():

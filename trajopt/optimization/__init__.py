@@ -1,6 +1,5 @@
 """From rough paths to an optimal trajectory, by multiple shooting with CasADi and IPOPT."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -78,14 +77,7 @@ def _by_promise(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory])
     """The paths among `starts`, in the order in which to screen them."""
     paths = [start for start in starts if isinstance(start, Path) and start.segments]
     estimates = [estimate_path(ocp.scenario, ocp.cost_model, path) for path in paths]
-    repeats: Counter[tuple[bool, int]] = Counter()
-    ranked = []
-    for estimate, path in sorted(zip(estimates, paths, strict=True), key=lambda pair: pair[0]):
-        gears = path.segments[0].length > 0, path.gear_changes
-        ratio = estimate / min(estimates) + tuning.REPEATED_GEARS * repeats[gears]
-        ranked.append(Promise(ratio, estimate, path))
-        repeats[gears] += 1
-    return sorted(ranked, key=lambda promise: promise.ratio)
+    return sorted(map(Promise, estimates, paths), key=lambda promise: promise.estimate)
 
 
 def _convergence(winner: CandidateState) -> Convergence:

@@ -69,9 +69,6 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
         return None
     nearby = iterate.at(np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
     overshoot = _overshoot(ocp, iterate) if end else 0.0
-    brisk = tuning.BRISK * min(acceleration * seconds, car.top_speed(iterate.gear[end]))
-    if abs(nearby.v) > brisk and overshoot < short:
-        return None
     seconds = max(seconds, math.sqrt(6 * overshoot / acceleration))
     share = np.linspace(0, 1, KNOTS_OF_NEW_PHASE)
     gear = np.full(len(share) - 1, -iterate.gear[end])

@@ -21,10 +21,8 @@ from trajopt.optimization.warm_start import from_path
 
 
 class Promise(NamedTuple):
-    """A path that waits to be screened. `ratio` is its estimated cost over the least, and more if
-    a better path has the same gears."""
+    """A path that waits to be screened, and its estimated cost."""
 
-    ratio: float
     estimate: float
     path: Path
 
@@ -95,7 +93,8 @@ class Multistart:
             self._screen(candidate)
         count = 0
         for promise in found:
-            spent = count >= self.most_screened or promise.ratio > self.budget.estimate_ratio
+            unlikely = promise.estimate > self.budget.estimate_ratio * found[0].estimate
+            spent = unlikely or count >= self.most_screened
             if count and self._ranked() and (spent or self.exploring.is_over()):
                 break
             self._screen(self._from_path(promise))
@@ -157,14 +156,12 @@ class Multistart:
         allowed = tuning.SAME_LENGTH * (one.phase_lengths + self.ocp.model.wheelbase)
         return bool((np.abs(one.phase_lengths - other.phase_lengths) < allowed).all())
 
-    def _screen(self, candidate: CandidateState, share_of_iterations: float = 1.0) -> None:
+    def _screen(self, candidate: CandidateState) -> None:
         """Optimize on the coarse grid, for as long as the candidate could still be a leader."""
         self.tried.append(candidate)
         optimizer, settings = candidate.optimizer, self.screening
-        iterations = share_of_iterations * settings.max_iter_per_phase
         guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
         incumbent = self.budget.vary_ratio * min(_cost(other.screened) for other in self.tried)
-        settings = settings._replace(max_iter_per_phase=iterations)
         if optimum := optimizer.minimize(guess, settings, persist=False, incumbent=incumbent):
             candidate.iterate = without_idle_phases(self.ocp, optimum.iterate)
             dropped = optimum.iterate.gear_changes - candidate.iterate.gear_changes
@@ -178,7 +175,7 @@ class Multistart:
             if self.exploring.is_over():
                 return
             variant = candidate.variant(origin, guess)
-            self._screen(variant, tuning.VARIANT_ITERATIONS)
+            self._screen(variant)
             # A variant that fell back into the old gears is the old optimum, unless in a shuffle.
             is_new = guess.gears == variant.iterate.gears or guess.gear_changes >= tuning.SHUFFLE
             if is_new and _worthwhile(variant.screened, candidate.screened):

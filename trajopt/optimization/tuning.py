@@ -115,13 +115,10 @@ BUDGETS = {
 # Choosing among manoeuvres
 MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thorough` does
 FEW_PHASES = 4  # of longer manoeuvres fewer are screened, as varying the best gains more
-REPEATED_GEARS = 0.04  # added to an estimate for each better path in the same gears: they merge
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
 ROOMY_SLOT = 1.5  # car lengths; only in a longer slot may centring be worth a change of gear
-VARIANT_ITERATIONS = 0.5  # share of the usual limit; unlike a path, a variant is often infeasible
 SHUFFLE = 4  # gear changes; from this many on, two more may pay by needing less steering
-BRISK = 0.95  # of full speed; a car that gets away this fast gains nothing from another phase
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
 EXPLORING_SHARE = 0.4  # of the time left; the rest is for refining the best manoeuvre
 MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all fail

@@ -7,8 +7,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 import shapely
-from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 from trajopt.core.geometry import Array, place, rectangle
 from trajopt.scene.goals import SlotGoal
@@ -92,8 +92,11 @@ def geodesics(space: shapely.Polygon, targets: Array) -> Array:
         return table
 
     grazes = grazing(nodes)
-    graph = csgraph_from_dense(lengths(np.triu(grazes * grazes.T, 1), nodes), null_value=np.inf)
-    to_nodes = dijkstra(graph, directed=False, indices=0)[:, None]
+    csgraph = scipy.sparse.csgraph
+    graph = csgraph.csgraph_from_dense(
+        lengths(np.triu(grazes * grazes.T, 1), nodes), null_value=np.inf
+    )
+    to_nodes = csgraph.dijkstra(graph, directed=False, indices=0)[:, None]
     last_legs = (lengths(grazing(target), target) for target in targets[:, None])
     return np.array([(to_nodes + legs).min() for legs in last_legs])
 

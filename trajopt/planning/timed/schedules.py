@@ -10,7 +10,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from trajopt.collision.movers import gap_table, padded_movers, vehicle_shapes
 from trajopt.core.formulas import Motion
@@ -72,8 +72,8 @@ class Scheduler:
         self.distance = max(scenario.clearance, 1e-9)
         shapes = vehicle_shapes(scenario, rows)
         self.gaps = gap_table(padded_movers(scenario), shapes, self.times, self.distance)
-        labels, regions = ndimage.label(self.gaps < self.distance, np.ones((3, 3)))
-        self.centres = ndimage.center_of_mass(labels > 0, labels, range(1, regions + 1))
+        labels, regions = scipy.ndimage.label(self.gaps < self.distance, np.ones((3, 3)))
+        self.centres = scipy.ndimage.center_of_mass(labels > 0, labels, range(1, regions + 1))
         effort = cost.weight("acceleration") + 0.05 * cost.weight("time") / acceleration**2
         self.lattice = Lattice(
             np.abs(rows.v) / LEVELS,
