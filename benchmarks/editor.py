@@ -19,7 +19,7 @@ from benchmarks.maps import write_tiled
 from tests.editor.browsing import EditorPage, launched
 
 LAYOUTS = ("parallel", "perpendicular", "angled")
-DRAGS, STEPS = 8, 60
+DRAGS, STEPS = 6, 24
 # Times are taken in the page. A new path counts as shown in the frame after it has come.
 _WATCH = """async () => {
     const { state, watch } = await import("./store.js");
@@ -57,7 +57,7 @@ def editing(browser: Any, file: Path) -> Iterator[EditorPage]:
 
 def measure(user: EditorPage) -> tuple[list[list[float]], list[float]]:
     """Drag the start to and fro. Gives each wait and its solve's time (s), and frames (ms)."""
-    step = 0.2 * user.state("scene.backdrop.car.width")
+    step = max(0.4, 6 / (user.pixel((1, 0))[0] - user.pixel((0, 0))[0]))  # m, and at least 6 pixels
     for drag in range(DRAGS):
         x, y, _ = user.state("scene.backdrop.start[0]")
         user.drag((x, y), (x + step * (-1) ** drag, y), release=False)

@@ -4,8 +4,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from PIL import Image
-
 from benchmarks.editor import editing
 from tests.editor.browsing import launched
 
@@ -18,9 +16,6 @@ if __name__ == "__main__":
         with editing(browser, file) as user:
             user.page.click("#seat")
             user.page.click("#table-layout summary")
-            user.page.click("#signal-v", position={"x": 118, "y": 40})
+            user.page.click("#signal-v", position={"x": 100, "y": 40})
             user.page.mouse.move(0, 0)
             user.page.screenshot(path=picture)
-    Image.open(picture).convert("RGB").quantize(dither=Image.Dither.NONE).save(
-        picture, optimize=True
-    )

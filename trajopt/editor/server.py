@@ -12,10 +12,10 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 
-from trajopt.editor import messages
+from trajopt.editor import ground, messages
 from trajopt.editor.draft import Draft
 from trajopt.editor.forms import forms
 from trajopt.editor.guard import HOST, Guard
@@ -24,10 +24,12 @@ from trajopt.editor.starters import EMPTY
 from trajopt.errors import ProblemError, TrajoptError
 from trajopt.files.examples import examples
 from trajopt.files.text import MAX_BYTES
+from trajopt.footage.marks import is_media
 from trajopt.wording import Language
 
 PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_MEDIA = {".jpg": "image/jpeg", ".mp4": "video/mp4", ".webm": "video/webm"}
 
 
 class Command(BaseModel):
@@ -70,6 +72,9 @@ COMMANDS: dict[str, Callable[[Session, Command], object]] = {
     "settle": _on_draft(lambda draft, command: draft.settle(keep_edits=command.flag)),
     "teach": lambda session, command: session.teach(command.flag),
     "save": lambda session, command: session.save(),
+    "ground": lambda session, command: ground.describe(session),
+    "mark": lambda session, command: ground.mark(session, command.fields),
+    "save-comparison": lambda session, command: ground.save(session),
     "save-result": lambda session, command: session.save_result(all_figures=command.flag),
 }
 
@@ -95,8 +100,10 @@ class Server:
             Route("/", _page_file),
             Route("/{name}", _page_file),
             Route("/do/{name}", _do, methods=["POST"]),
+            Route("/upload/{suffix}", _upload, methods=["POST"]),
+            Route("/ground/{name}", _ground_file),
         ]
-        app = Starlette(routes=[Mount(f"/{self._token}", routes=routes)])
+        app = Starlette(routes=[Mount(f"/{self._token}", routes=routes)], exception_handlers={TrajoptError: _refusal})
         app.state.session = session
         config = uvicorn.Config(
             Guard(app, self._token, self._port),
@@ -105,6 +112,7 @@ class Server:
             lifespan="off",
             ws="none",
             proxy_headers=False,
+            timeout_graceful_shutdown=2,  # a paused video keeps its request open
         )
         self._running = uvicorn.Server(config)
         try:
@@ -130,8 +138,9 @@ async def _do(request: Request) -> Response:
     name, session = request.path_params["name"], request.app.state.session
     if name not in COMMANDS:
         raise HTTPException(404)
+    _check_size(request, MAX_BYTES)
     try:
-        command = Command.model_validate_json(await _body(request, MAX_BYTES))
+        command = Command.model_validate_json(await request.body())
     except ValidationError:
         raise HTTPException(400) from None
 
@@ -146,8 +155,27 @@ async def _do(request: Request) -> Response:
     return Response(await run_in_threadpool(answer), media_type="application/json")
 
 
-async def _body(request: Request, limit: int) -> bytes:
+async def _upload(request: Request) -> Response:
+    if (suffix := request.path_params["suffix"]) not in ground.UPLOAD_LIMITS:
+        raise HTTPException(404)
+    _check_size(request, ground.UPLOAD_LIMITS[suffix])
+    return PlainTextResponse(await ground.store(request.app.state.session, request.stream(), suffix))
+
+
+def _ground_file(request: Request) -> Response:
+    name, session = request.path_params["name"], request.app.state.session
+    if name == "top":
+        return Response(ground.from_above(session), media_type="image/webp")
+    if not (is_media(name) and (file := ground.folder(session) / name).is_file()):
+        raise HTTPException(404)
+    return FileResponse(file, media_type=_MEDIA[file.suffix])
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    return PlainTextResponse(str(error), 409)
+
+
+def _check_size(request: Request, limit: int) -> None:
     length = request.headers.get("content-length")
     if length is None or "transfer-encoding" in request.headers or int(length) > limit:
         raise HTTPException(413, f"The limit is {limit / 1e6:g} MB.")
-    return await request.body()

@@ -2,12 +2,14 @@
 
 import { button, byId, icon } from "./dom.js";
 import { send, toast } from "./link.js";
+import { openGround } from "./marking.js";
 import { fitScene } from "./stage.js";
 import { state, update, watch } from "./store.js";
 import { choose, TOOLS } from "./tools.js";
 import { say } from "./words.js";
 
 const SNAP = "M6 3v10a6 6 0 0 0 12 0V3h-4v10a2 2 0 0 1-4 0V3z";
+const PICTURE = "M3 4h18v16H3zM3 17l6-6 5 5 3-3 4 4M16 8.500h.01";
 const FIT = "M4 9V4h5M20 15v5h-5M4 4l6 6M20 20l-6-6";
 
 /** @param {string} command @param {boolean} flag */
@@ -50,8 +52,8 @@ export function setUpToolbar() {
   /** @param {string} id @param {string} text @param {string} outline @param {string} key @param {() => void} action */
   const addButton = (id, text, outline, key, action) => {
     const act = () => {
-      action();
       byId("stage").focus();
+      action();
     };
     const made = Object.assign(button(text, act, id), { title: `${text} (${key.toUpperCase()})` });
     made.prepend(icon(outline));
@@ -60,6 +62,7 @@ export function setUpToolbar() {
   for (const [name, tool] of Object.entries(TOOLS)) {
     addButton(`tool-${name}`, say(`form.${name}`), tool.icon, tool.key, () => choose(name));
   }
+  addButton("picture", say("ground.button"), PICTURE, "i", openGround);
   addButton("snap", say("snap"), SNAP, "g", () => update({ snaps: !state.snaps }));
   addButton("fit", say("fit"), FIT, "f", fitScene);
   watch(["tool", "snaps", "selected"], () => {

@@ -54,6 +54,7 @@ const ALONE = {
   r: (event) => nudge([0, 0], event.shiftKey ? -5 : 5),
   n: selectNext,
   f: fitScene,
+  i: () => byId("picture").click(),
   g: () => byId("snap").click(),
   "+": () => zoom(1.25),
   "=": () => zoom(1.25),

@@ -6,6 +6,7 @@ import { forms } from "./forms.js";
 import { setUpInspector } from "./inspector.js";
 import { onKey } from "./keys.js";
 import { listen, send } from "./link.js";
+import { setUpMarking } from "./marking.js";
 import { setUpOutcome } from "./outcome.js";
 import { setUpPlayer } from "./player.js";
 import { paintHandles, setUpPointer } from "./pointer.js";
@@ -45,6 +46,7 @@ setUpPlayer();
 setUpPointer();
 setUpOutcome();
 setUpInspector();
+setUpMarking();
 document.onkeydown = onKey;
 
 let hasFitted = false;

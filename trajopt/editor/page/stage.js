@@ -2,11 +2,11 @@
 
 import { byId, cleared, make, onNextFrame } from "./dom.js";
 import { isCar, shapesOf, timetable } from "./items.js";
-import { BLUE, PURPLE, paintCar, paintRings, RED } from "./paint.js";
+import { BLUE, ORANGE, PURPLE, paintCar, paintRings, RED } from "./paint.js";
 import { momentOf, paintFaintRoute, paintMark, paintRoute } from "./routes.js";
 import { paintBackdrop, paintGrid, paintItem, paintName } from "./scenery.js";
 import { isStale, shownItems, state, watch } from "./store.js";
-import { fit, pin, setView, toScene, zoom } from "./view.js";
+import { fit, pin, setView, toScene, toScreen, zoom } from "./view.js";
 import { say } from "./words.js";
 
 const [below, above] = [make("canvas"), make("canvas")];
@@ -22,7 +22,7 @@ export function setUpStage(paintOnTop) {
     paintOnTop?.(pen);
   });
   let heldField = "";
-  watch(["items", "answer", "pinned", "status", "viewCount"], () => {
+  watch(["items", "answer", "pinned", "status", "viewCount", "ground", "underlay"], () => {
     redrawBelow();
     redrawAbove();
   });
@@ -79,6 +79,8 @@ export function fitScene() {
   const points = [
     ...shapes.flatMap((shape) => shape.rings[0]),
     ...(backdrop.boundary ?? []),
+    ...(state.ground?.marks?.method === "distance" ? (state.ground.extent ?? []) : []),
+    ...(state.ground?.marks?.landmarks ?? []).flatMap(({ ground }) => (ground ? [ground] : [])),
     ...(state.answer?.motion?.poses[0] ?? []),
   ];
   const room = backdrop.boundary || state.scene?.data.boundary ? 0 : 1.5 * backdrop.car.wheelbase;
@@ -93,12 +95,19 @@ function isAbove(item) {
 /** @param {Pen} pen */
 function paintBelow(pen) {
   const { scene, answer, pinned } = state;
+  if (state.underlay) {
+    const [[left, bottom], [right, top]] = state.underlay.extent.map(toScreen);
+    pen.globalAlpha = 0.7;
+    pen.drawImage(state.underlay.picture, left, top, right - left, bottom - top);
+    pen.globalAlpha = 1;
+  }
   paintGrid(pen);
   if (!scene?.backdrop) return;
   paintBackdrop(pen, scene.backdrop);
   for (const item of shownItems()) if (!isAbove(item)) paintItem(pen, item, scene, 0);
   if (answer?.motion) (isStale() ? paintFaintRoute : paintRoute)(pen, answer.motion);
   if (pinned?.motion) paintFaintRoute(pen, pinned.motion, PURPLE);
+  if (state.ground?.drive) paintFaintRoute(pen, state.ground.drive, ORANGE);
 }
 
 /** @param {Pen} pen */

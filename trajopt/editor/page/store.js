@@ -13,6 +13,9 @@ export const state = {
   tool: "select",
   snaps: true,
   ruler: /** @type {Point[]} */ ([]),
+  ground: /** @type {Ground | null} */ (null),
+  /** The picture under the plan, and its lower left and upper right corners. */
+  underlay: /** @type {{picture: HTMLImageElement, extent: Point[]} | null} */ (null),
   /** The player's time, in seconds. */
   time: 0,
   /** Changes whenever the plan is panned, zoomed or resized. */

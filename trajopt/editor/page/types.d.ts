@@ -109,3 +109,31 @@ interface Style {
   width?: number;
   dash?: number[];
 }
+
+interface Frame {
+  time: number;
+  picture: string;
+  wheels: Record<string, Point>;
+}
+
+interface Marks {
+  picture: string;
+  size: number[];
+  video: string | null;
+  method: string;
+  landmarks: { pixel: Point; ground: Point | null }[];
+  distance: number | null;
+  frames: Frame[];
+}
+
+/** From ../ground.py. It has a homography once it is calibrated, and a `drive` once that is fitted. */
+interface Ground {
+  marks: Marks | null;
+  note: string;
+  toPixels?: number[][];
+  origin?: Point;
+  extent?: Point[];
+  drive?: Motion;
+  start?: number;
+  rows?: string[][];
+}
