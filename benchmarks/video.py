@@ -1,44 +1,45 @@
 """How near the drive that is fitted to a video's marks comes to the true one."""
 
 import argparse
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 import trajopt
-from benchmarks.harness import Target, print_table, print_targets
+from benchmarks.harness import print_table
 from tests.footage.filming import Film
 from trajopt.footage.fitting import fit_drive
 
 PROBLEMS = Path(__file__).parents[1] / "problems"
 LAYOUTS = ("parallel", "perpendicular", "angled")
+RATES = (1, 2)  # marked frames a second
+LANDMARK_ERRORS = (0, 1.5)  # pixels
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10, help="sets of marks for each drive")
-    parser.add_argument("--frames", type=int, nargs="+", default=[8, 12, 24])
-    options = parser.parse_args()
-    films = {}
-    for name in LAYOUTS:
-        problem = trajopt.load(PROBLEMS / f"{name}.toml", {"vehicle.track": 1.55})
-        films[name] = Film(problem.scenario.car, trajopt.solve(problem).trajectory)
-    rows, targets = [], []
-    for frames in options.frames:
+    seeds = range(parser.parse_args().seeds)
+    problems = [
+        trajopt.load(PROBLEMS / f"{name}.toml", {"vehicle.track": 1.55}) for name in LAYOUTS
+    ]
+    films = [Film(problem.scenario.car, trajopt.solve(problem).trajectory) for problem in problems]
+    rows = []
+    for landmark_error, rate in product(LANDMARK_ERRORS, RATES):
         errors = np.array(
             [
-                film.errors(fit_drive(film.car, film.marks(seed, frames)).trajectory)
-                for film in films.values()
-                for seed in range(options.seeds)
+                film.errors(fit_drive(film.car, film.marks(seed, rate, landmark_error)).trajectory)
+                for film, seed in product(films, seeds)
             ]
-        ) * (100, 1)
-        (usual, usual_turn), (worst, worst_turn) = np.median(errors, axis=0), errors.max(axis=0)
-        rows.append((frames, f"{usual:.1f}", f"{worst:.1f}", f"{usual_turn:.2f}", f"{worst_turn:.2f}"))
-        within = (errors <= (5, 1)).all(axis=1)
-        measured = f"{within.sum()} of {len(within)}"
-        targets.append(Target(f"Within 5 cm and 1°, {frames} frames", "all", measured, bool(within.all())))
-    print_table(("Frames", "Median (cm)", "Worst (cm)", "Median (°)", "Worst (°)"), rows)
-    print_targets(targets)
+        )
+        usual, worst = (
+            f"{100 * m:.1f} cm, {turn:.2f}°" for m, turn in np.quantile(errors, (0.5, 1), axis=0)
+        )
+        within = (errors <= (0.05, 1)).all(axis=1)
+        rows.append((landmark_error, rate, usual, worst, f"{within.sum()} of {len(within)}"))
+    header = ("Calibration's error (px)", "Frames a second", "Median", "Worst")
+    print_table((*header, "Within 5 cm and 1°"), rows)
 
 
 if __name__ == "__main__":

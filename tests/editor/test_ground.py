@@ -46,7 +46,8 @@ def test_a_plan_is_calibrated_by_a_distance_and_lies_under_the_scene(editor, pag
     user.see("#ground-note:has-text('calibrated')")
     page.reload()
     colour = """([x, y]) => {
-        const canvas = document.querySelector('#stage canvas'), box = canvas.getBoundingClientRect();
+        const canvas = document.querySelector('#stage canvas');
+        const box = canvas.getBoundingClientRect();
         return [...canvas.getContext('2d').getImageData(x - box.left, y - box.top, 1, 1).data];
     }"""
     user.see("#file:has-text('new.toml')")
@@ -62,10 +63,12 @@ def test_a_plan_is_calibrated_by_a_distance_and_lies_under_the_scene(editor, pag
 def test_a_drive_is_marked_on_a_video_and_compared(editor, page, folder, cli):
     pytest.importorskip("imageio_ffmpeg")
     file = folder / "parallel.toml"
-    file.write_text(file.read_text("utf-8").replace("width = 1.8", "width = 1.8\ntrack = 1.55"), "utf-8")
+    file.write_text(
+        file.read_text("utf-8").replace("width = 1.8", "width = 1.8\ntrack = 1.55"), "utf-8"
+    )
     problem = trajopt.load(file, {"cost": "min-time"})
     film = Film(problem.scenario.car, trajopt.solve(problem).trajectory)
-    film.write(folder / "drive.mp4", rate=1)
+    film.write(folder / "drive.mp4", rate=2)
     user, random = editor("parallel.toml"), np.random.default_rng(0)
     user.solved()
     load(user, folder / "drive.mp4")
@@ -74,19 +77,19 @@ def test_a_drive_is_marked_on_a_video_and_compared(editor, page, folder, cli):
         enter(user, f"#place-{index}-x", place[0])
         enter(user, f"#place-{index}-y", place[1])
     page.click("#target-rear_right")
-    for second in range(int(film.trajectory.duration) + 2):
-        page.fill("#video-time", str(second + 0.5))  # within the frame, which has its own time
-        user.see(f"#video-clock:text-is('{second}.00 s')")
+    for second in np.arange(int(2 * film.trajectory.duration) + 2) / 2:
+        page.fill("#video-time", str(second + 0.25))  # within the frame, which has its own time
+        user.see(f"#video-clock:text-is('{second:.2f} s')")
         for pixel in film.wheels(second).values():
             click(user, pixel + random.normal(0, 1, 2))
-        user.see(f"#frames button:text-is('{second}.0 s · 2')")
+        user.see(f"#frames button:text-is('{second:.1f} s · 2')")
+    page.click("#copy-ends")
+    assert user.data["start"]["y"] == pytest.approx(problem.scenario.start.y, abs=0.05)
+    user.solved()
     page.click("#save-comparison")
-    user.see("#toast:has-text('Saved to')", 120_000)
-    page.screenshot(path="/work/tmp/editor/v.png")  # SHOT
-    page.click("#ground-done"); page.wait_for_timeout(300); page.screenshot(path="/work/tmp/editor/w.png")  # SHOT
+    user.see("#toast:has-text('Saved to')", 45_000)
 
     saved = folder / "results" / "parallel" / "video"
-    import shutil; shutil.copytree(saved, "/work/tmp/editor/saved", dirs_exist_ok=True)  # SHOT
     distance, turn = film.errors(trajopt.read_trajectory(saved / "fitted.csv"))
     assert distance < 0.05
     assert turn < 1

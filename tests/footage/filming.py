@@ -40,20 +40,20 @@ class Film:
         pixels = self.pixels(self.on_car(time, [(0, side), (self.car.wheelbase, side)]))
         return dict(zip(("rear_right", "front_right"), pixels, strict=True))
 
-    def marks(self, seed, frames=12):
-        """Marks at uneven times. Every click, also of a landmark, is 1.5 pixels off (RMS)."""
-        random = np.random.default_rng(seed)
+    def marks(self, seed, rate=1.0, landmark_error=1.5):
+        """Mark about `rate` frames a second. Each wheel's mark is 1.5 pixels off (RMS)."""
+        random, frames = np.random.default_rng(seed), round(rate * self.trajectory.duration) + 1
         times = np.linspace(0, self.trajectory.duration, frames)
-        times[1:-1] += random.uniform(-0.2, 0.2, frames - 2)
+        times[1:-1] += random.uniform(-0.2, 0.2, frames - 2) / rate
 
-        def clicked(pixel):
-            return (pixel + random.normal(0, 1.5 / np.sqrt(2), 2)).tolist()
+        def clicked(pixel, error=1.5):
+            return (pixel + random.normal(0, error / np.sqrt(2), 2)).tolist()
 
         return Marks(
             picture=PICTURE,
             size=SIZE,
             landmarks=[
-                {"pixel": clicked(pixel), "ground": place.tolist()}
+                {"pixel": clicked(pixel, landmark_error), "ground": place.tolist()}
                 for pixel, place in zip(self.pixels(self.landmarks), self.landmarks, strict=True)
             ],
             frames=[
@@ -68,7 +68,9 @@ class Film:
 
     def errors(self, fitted):
         """The greatest error of the rear axle (m) and of the heading (°), at the same times."""
-        true = np.column_stack([np.interp(fitted.t, self.trajectory.t, c) for c in self.trajectory.poses.T])
+        true = np.column_stack(
+            [np.interp(fitted.t, self.trajectory.t, c) for c in self.trajectory.poses.T]
+        )
         dx, dy, turn = (fitted.poses - true).T
         return np.hypot(dx, dy).max(), np.degrees(abs(np.angle(np.exp(1j * turn))).max())
 
@@ -85,7 +87,9 @@ class Film:
     def write(self, file, rate):
         import imageio_ffmpeg
 
-        writer = imageio_ffmpeg.write_frames(file, SIZE, fps=rate, output_params=["-preset", "ultrafast"])
+        writer = imageio_ffmpeg.write_frames(
+            file, SIZE, fps=rate, output_params=["-preset", "ultrafast"]
+        )
         writer.send(None)
         for number in range(int(self.trajectory.duration * rate) + 2):
             writer.send(self.frame(number / rate).tobytes())

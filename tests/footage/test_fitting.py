@@ -29,7 +29,9 @@ def calibrated(pixels, ground):
 def test_four_points_calibrate_the_whole_ground(film):
     marks = calibrated(film.pixels(film.landmarks).tolist(), film.landmarks.tolist())
     points = np.random.default_rng(0).uniform(-8, 8, (20, 2))
-    assert mapped(marks.homography("en"), film.pixels(points)) + marks.origin == pytest.approx(points)
+    assert mapped(marks.homography("en"), film.pixels(points)) + marks.origin == pytest.approx(
+        points
+    )
 
 
 def test_a_distance_calibrates_an_upright_plan():
@@ -67,4 +69,4 @@ def test_a_wrong_wheelbase_shows_in_the_error(film):
 
 def test_too_few_frames_are_refused(film):
     with pytest.raises(ProblemError, match="at least 3 frames"):
-        fit_drive(film.car, film.marks(0, frames=2))
+        fit_drive(film.car, film.marks(0, rate=0.1))

@@ -103,7 +103,10 @@ class Server:
             Route("/upload/{suffix}", _upload, methods=["POST"]),
             Route("/ground/{name}", _ground_file),
         ]
-        app = Starlette(routes=[Mount(f"/{self._token}", routes=routes)], exception_handlers={TrajoptError: _refusal})
+        app = Starlette(
+            routes=[Mount(f"/{self._token}", routes=routes)],
+            exception_handlers={TrajoptError: _refusal},
+        )
         app.state.session = session
         config = uvicorn.Config(
             Guard(app, self._token, self._port),
@@ -159,7 +162,9 @@ async def _upload(request: Request) -> Response:
     if (suffix := request.path_params["suffix"]) not in ground.UPLOAD_LIMITS:
         raise HTTPException(404)
     _check_size(request, ground.UPLOAD_LIMITS[suffix])
-    return PlainTextResponse(await ground.store(request.app.state.session, request.stream(), suffix))
+    return PlainTextResponse(
+        await ground.store(request.app.state.session, request.stream(), suffix)
+    )
 
 
 def _ground_file(request: Request) -> Response:

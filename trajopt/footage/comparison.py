@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from trajopt.core.geometry import Array, place
+from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.files.outputs import save_output
@@ -57,7 +58,6 @@ def save_comparison(
 
     `pictures` is the folder of the marks. Gives the folder that was written.
     """
-    from trajopt.core.fingerprint import digest_of
     from trajopt.figures.footage import draw_frames
     from trajopt.figures.saving import render
     from trajopt.tables.saving import table_contents
@@ -69,9 +69,11 @@ def save_comparison(
     rows, note = tuple(compared(scenario, fit, optimal, lang)), remarks(fit, optimal, lang)
     table = Table("comparison", lang, say("footage.caption", lang), columns, rows, note)
 
-    to_pixels = np.linalg.inv(marks.homography(lang))
+    to_pixels = np.linalg.inv(marks.homography(lang)).astype(float)
     frames = sorted((frame for frame in marks.frames if frame.wheels), key=lambda f: f.time)
-    shown = [frames[i] for i in np.unique(np.linspace(0, len(frames) - 1, PANELS).round()).astype(int)]
+    shown = [
+        frames[i] for i in np.unique(np.linspace(0, len(frames) - 1, PANELS).round()).astype(int)
+    ]
     panels = []
     for frame in shown:
         time, drives = frame.time - fit.start, {}
@@ -86,7 +88,7 @@ def save_comparison(
 
     contents = {f"figures/comparison.{kind}": render(figure, kind) for kind in ("png", "pdf")}
     contents["fitted.csv"] = trajectory_csv(scenario.car, fit.trajectory).encode()
-    digest = digest_of([result.provenance, marks.model_dump(mode="json")])
+    digest = provenance(result.problem, marks=marks.model_dump(mode="json"))
     save_output(folder / SUBFOLDER, "video", contents | table_contents([table]), digest)
     return folder / SUBFOLDER
 

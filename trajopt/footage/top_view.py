@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from trajopt.core.geometry import Array
@@ -24,7 +25,7 @@ def extent(marks: Marks) -> Array:
 
 
 def top_view(marks: Marks, folder: Path) -> bytes:
-    """Give the view of the `extent`, as a WebP file. It is clear where the picture shows nothing."""
+    """Give the view of the `extent` as a WebP file, clear where the picture shows nothing."""
     (left, bottom), (right, top) = extent(marks)
     pixels = min(max(*marks.size, LEAST_PIXELS), MOST_PIXELS)
     step = max(right - left, top - bottom) / pixels
@@ -36,13 +37,15 @@ def top_view(marks: Marks, folder: Path) -> bytes:
     grid = np.stack(np.meshgrid(*(np.linspace(0, size, 400) for size in marks.size)), axis=-1)
     source.putalpha(Image.fromarray(_is_near(marks, grid)).convert("L").resize(source.size))
     coefficients = (to_source / to_source[2, 2]).ravel()[:8].tolist()
-    view = source.transform(size, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR)
+    view = source.transform(
+        size, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR
+    )
     content = io.BytesIO()
     view.save(content, "WEBP", quality=85, method=0)
     return content.getvalue()
 
 
-def _is_near(marks: Marks, pixels: Array) -> Array:
+def _is_near(marks: Marks, pixels: Array) -> NDArray[np.bool_]:
     """The last row of a homography gives one over the distance along the camera's axis."""
     *slope, constant = marks.homography("en")[2]
     least = min(np.dot(landmark.pixel, slope) + constant for landmark in marks.landmarks)
