@@ -12,6 +12,7 @@ from trajopt.files.problems import load
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
+ORIGINALS = [page for page in PAGES if page.parent.name != "zh"]  # a translation has the same code
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -34,7 +35,7 @@ def is_complete_problem(text):
     return "vehicle" in tables and ("layout" in tables or {"start", "goal"} <= tables)
 
 
-@each_page
+@pytest.mark.parametrize("page", ORIGINALS, ids=lambda page: page.name)
 def test_what_a_page_shows_works(page, cli, tmp_path):
     shutil.copytree(ROOT / "problems", tmp_path / "problems")
     namespace = {"__name__": "__main__"}
