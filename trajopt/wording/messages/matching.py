@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 LONGEST = 1000  # characters; a longer text is a list of the user's, and is not cut at its commas
-FEW_LETTERS = 8  # an entry with fewer, such as "{} to {}", counts only if it explains everything
+FEW_LETTERS = 6  # an entry with fewer, such as "{} to {}", counts only if it explains everything
 JOINTS = {": ": "：", ". ": "。", "; ": "；", ", ": "，"}
 
 _HOLE = re.compile(r"(\{#?\})")
