@@ -7,17 +7,11 @@ import tomllib
 import pytest
 from PIL import Image
 
+from tests.support.messages import english
 from trajopt.cli.app import app
 from trajopt.files.examples import examples
 
-# Commands and lines of a problem file are quoted as they must be typed.
-TYPED = re.compile(r"trajopt( [\w./\[\]{}<>-]+)+|`.*?`|^    \S.* = .*", re.ASCII | re.MULTILINE)
-TWO_WORDS = re.compile(r"(?<![\w./=-])[A-Za-z][a-z]+ [A-Za-z][a-z]*(?![\w./=^(-])", re.ASCII)
 QUICK = ("--no-figures", "--effort", "quick")
-
-
-def english(text):
-    return TWO_WORDS.findall(TYPED.sub("", text))
 
 
 @pytest.fixture

@@ -15,6 +15,14 @@ FIELD_PREFIX = re.compile(r"^([a-z_.{}#-]+: )+")
 # LaTeX, styles, code, HTML and Chinese
 NOT_WORDS = re.compile(r"\\[A-Za-z(]|^bold |^xp\.|\* |^<[^{]|[一-鿿]")
 COMMENT = re.compile(r"(?:^|  )# (?!\[|\w+ = )(.+)", re.MULTILINE)
+# Commands and lines of a problem file are quoted as they must be typed.
+TYPED = re.compile(r"trajopt( [\w./\[\]{}<>-]+)+|`.*?`|^    \S.* = .*", re.ASCII | re.MULTILINE)
+TWO_WORDS = re.compile(r"(?<![\w./=-])[A-Za-z][a-z]+ [A-Za-z][a-z]*(?![\w./=^(-])", re.ASCII)
+
+
+def english(text):
+    """The pairs of English words in what a command printed."""
+    return TWO_WORDS.findall(TYPED.sub("", text))
 
 
 def template(node):

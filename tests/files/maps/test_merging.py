@@ -23,6 +23,7 @@ from tests.support.maps import (
     pose,
     write_problem,
 )
+from tests.support.messages import english
 from trajopt.costs import Cost
 from trajopt.errors import ProblemError
 from trajopt.files.maps.formats import FORMATS
@@ -101,8 +102,9 @@ def test_a_map_leads_to_a_problem_and_a_picture(form, cli, tmp_path):
     assert "already exists" in cli("new", "yard", "--map", name, "-o", "work").err
     scale = ["--set", "map.width=12"] * (form == "image")
     checked = cli("check", "work/yard.toml", "--draw", "--lang", "zh", *scale)
-    assert "start.x: missing" in checked.err
-    assert "x from 0 to 12 m" in checked.out
+    assert "start.x：缺少此项" in checked.err
+    assert "x 从 0 到 12 m" in checked.out
+    assert english(checked.out + checked.err) == []
     assert (tmp_path / "results/yard/check/scene.png").is_file()
 
 
