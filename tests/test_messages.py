@@ -43,6 +43,10 @@ def test_each_entry_is_found_again_from_its_message():
             "move one of them",
             "a.toml：goal：停在 7 号车位正中时，车辆与 wall 重叠 0.2 m；请移开其中之一",
         ),
+        (
+            "cut short at time_limit, 2 s, so a better answer may exist",
+            "到 time_limit（2 s）时提前结束，可能还有更优的解",
+        ),
         ("clearance: missing; add it", "clearance：缺少此项；请补上"),
         ("  Wrote a b.txt\nWrote c", "  已写入 a b.txt\n已写入 c"),
         ("unknown term; choose from jerk, cost", "未知的代价项；可选：jerk, cost"),
