@@ -1,6 +1,7 @@
 import pytest
 
 from trajopt.editor.draft import Draft
+from trajopt.errors import ProblemError
 
 
 @pytest.fixture
@@ -45,3 +46,15 @@ def test_a_new_file_is_written_only_by_saving(folder):
     assert not draft.file.exists()
     draft.save()
     assert draft.file.read_bytes() == b"blank"
+
+
+def test_saving_respects_the_files_permissions(file):
+    draft = Draft(file, b"")
+    draft.change(b"mine")
+    file.chmod(0o400)
+    with pytest.raises(ProblemError, match="read-only"):
+        draft.save()
+    file.chmod(0o600)
+    mode = file.stat().st_mode
+    draft.save()
+    assert (file.read_bytes(), file.stat().st_mode) == (b"mine", mode)

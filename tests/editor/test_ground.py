@@ -51,8 +51,10 @@ def test_a_plan_is_calibrated_by_a_distance_and_lies_under_the_scene(editor, pag
         return [...canvas.getContext('2d').getImageData(x - box.left, y - box.top, 1, 1).data];
     }"""
     user.see("#file:has-text('new.toml')")
-    while not user.state("underlay"):
-        page.wait_for_timeout(50)
+    for _ in range(300):
+        if user.state("underlay"):
+            break
+        page.wait_for_timeout(100)
     page.click("#fit")
     page.wait_for_timeout(100)
     assert np.ravel(user.state("ground.extent")) == pytest.approx([-5, -5, 15, 10], abs=0.1)

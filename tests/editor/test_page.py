@@ -177,6 +177,13 @@ def test_the_file_stays_the_users(editor, page, folder):
 
     page.click("#language")
     user.see("#save:has-text('保存')")
+    user.press("c")
+    user.drag((2, 1), (2, 2))
+    user.see("#notes button:has-text('重叠')")
+    user.press("Control+z")
+    file.write_bytes(b"[vehicle")
+    user.see("#notes button:has-text('mine.toml')")
+    assert user.state("scene.backdrop.start[0]") == [0, 1, 0]  # it is still drawn
 
 
 def test_the_player_as_one_file(cli, page, folder, tmp_path):

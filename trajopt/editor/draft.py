@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
@@ -98,7 +99,15 @@ class Draft:
         if self.conflict:
             return False
         if self.content != self._on_disk():
-            write_bytes(self.file.resolve(), self.content)
+            file = self.file.resolve()
+            mode = file.stat().st_mode if file.exists() else None
+            if mode is not None and not mode & stat.S_IWUSR:
+                raise ProblemError(
+                    f"{self.file}: is read-only. Allow writing to it, and save again."
+                )
+            write_bytes(file, self.content)
+            if mode is not None:
+                file.chmod(mode)
         self.saved, self.recovered = self.content, False
         self._back_up()
         return True

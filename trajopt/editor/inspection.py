@@ -26,7 +26,7 @@ _TABLES = ("vehicle", "layout", "car_park", "start", "goal")
 
 @dataclass
 class Inspection:
-    """`data` has the includes and the map merged in. It is empty if the file cannot be read.
+    """`data` has the includes and the map merged in. If the file cannot be read, it is the last.
 
     `editable` names the listed things that come from no other file. The `backdrop` has the car,
     its ends, the slots and what a layout makes, but nothing that `data` lists point by point.
@@ -43,7 +43,7 @@ class Inspection:
 
 
 def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Inspection:
-    """Validate the `content` of `file`. A table that is at fault is drawn as it was `before`."""
+    """Validate the `content` of `file`. What cannot be drawn stays as it was `before`."""
     found, map_content = Inspection(), None
     try:
         found.data, found.sources = read_unsaved(file, content)
@@ -59,6 +59,8 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
             found.faults = find_faults(sketch(Description.model_validate(known)))
     if found.data:
         found.backdrop = backdrop_of(found.data, before.backdrop if before else None)
+    elif before:
+        found.data, found.backdrop = before.data, before.backdrop
     return found
 
 

@@ -8,6 +8,7 @@ import shapely
 from pydantic_core import to_json
 
 from trajopt.core.trajectory import Trajectory
+from trajopt.editor.edits import entries
 from trajopt.editor.inspection import Inspection
 from trajopt.problem.faults import Fault
 from trajopt.result import Result
@@ -15,6 +16,7 @@ from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 from trajopt.wording import catalogue, quantity, say
+from trajopt.wording.messages import translate_to
 
 if TYPE_CHECKING:
     from trajopt.driving.teaching.lessons import Lesson
@@ -38,13 +40,17 @@ def words(lang: str) -> dict[str, str]:
 def scene_message(found: Inspection, lang: str) -> Message:
     """Describe a problem, valid or not. Each error names its field, if it begins with one."""
     deepest = sorted(found.faults, key=lambda fault: (fault.kind == "too_near", -fault.size))
-    backdrop = found.backdrop
+    backdrop, obstacles = found.backdrop, entries(found.data, "obstacles")
+    names = [str(item.get("name", "")) for item in obstacles if isinstance(item, dict)]
     return {
         "data": found.data,
         "editable": found.editable,
         "weights": found.problem.weights if found.problem else {},
         "backdrop": backdrop and _backdrop(backdrop),
-        "errors": [{"field": _field_of(line), "text": line} for line in found.errors],
+        "errors": [
+            {"field": _field_of(line), "text": translate_to(lang, line, filter(str.strip, names))}
+            for line in found.errors
+        ],
         "faults": [_fault(fault, backdrop, lang) for fault in deepest[:MOST_FAULTS] if backdrop],
     }
 
@@ -58,7 +64,7 @@ def result_message(result: Result, lang: str) -> Message:
         "status": result.status,
         "title": say(f"status.{result.status}", lang),
         "name": name,
-        "message": blocked.describe(lang) if blocked else result.message,
+        "message": blocked.describe(lang) if blocked else translate_to(lang, result.message),
         "slot": result.chosen_slot,
         "seconds": result.seconds.get("total"),
         "metrics": _metrics(result.metrics, lang),
@@ -80,7 +86,7 @@ def lesson_message(lesson: "Lesson", lang: str) -> Message:
         "status": "lesson",
         "title": say("editor.simulated", lang, outcome=outcome(run.ending, lang)),
         "name": say("editor.lesson", lang),
-        "message": lesson.fault,
+        "message": translate_to(lang, lesson.fault),
         "metrics": _metrics(measured, lang),
         "motion": motion(scenario.car, run.trajectory),
         "cues": [

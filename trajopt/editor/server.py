@@ -1,5 +1,6 @@
 """The web server: the page's files, and the requests that the page makes."""
 
+import logging
 import secrets
 import socket
 from collections.abc import Callable
@@ -26,6 +27,7 @@ from trajopt.files.examples import examples
 from trajopt.files.text import MAX_BYTES
 from trajopt.footage.marks import is_media
 from trajopt.wording import Language
+from trajopt.wording.messages import translate_to
 
 PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -117,10 +119,17 @@ class Server:
             proxy_headers=False,
             timeout_graceful_shutdown=2,  # a paused video keeps its request open
         )
-        self._running = uvicorn.Server(config)
+        self._running = running = uvicorn.Server(config)
+        log = logging.getLogger("uvicorn.error")
+
+        def is_news(record: logging.LogRecord) -> bool:
+            return not running.should_exit  # a request that is cut off by Ctrl-C is no fault
+
+        log.addFilter(is_news)
         try:
-            self._running.run([self._socket])
+            running.run([self._socket])
         finally:
+            log.removeFilter(is_news)
             session.close()
 
     def stop(self) -> None:
@@ -152,7 +161,7 @@ async def _do(request: Request) -> Response:
         try:
             reply = {"value": COMMANDS[name](session, command)}
         except TrajoptError as error:
-            reply = {"error": str(error)}
+            reply = {"error": translate_to(session.lang, str(error))}
         return messages.encoded(reply | session.state(command.seen, wait=name == "wait"))
 
     return Response(await run_in_threadpool(answer), media_type="application/json")
@@ -177,7 +186,7 @@ def _ground_file(request: Request) -> Response:
 
 
 def _refusal(request: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error), 409)
+    return PlainTextResponse(translate_to(request.app.state.session.lang, str(error)), 409)
 
 
 def _check_size(request: Request, limit: int) -> None:

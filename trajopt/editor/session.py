@@ -17,6 +17,7 @@ from trajopt.files.folders import output_folder, refuse_saved_input
 from trajopt.files.results import save
 from trajopt.result import Result
 from trajopt.wording import say
+from trajopt.wording.messages import translate_to
 
 PATIENCE = 0.5  # s that a request waits for news, and so between looks at the file
 
@@ -69,7 +70,7 @@ class Session:
                 "canRedo": bool(draft.future),
                 "teaching": self.teaching,
                 "stage": self.stage,
-                "failure": self.failure,
+                "failure": translate_to(self.lang, self.failure),
                 "stale": self._job is None or self._answered is not self._job,
             }
             return state

@@ -63,10 +63,14 @@ def keep(names: Iterable[str]) -> None:
 
 def translate(text: str) -> str:
     """Give an English message, label or heading in the language of the terminal."""
-    if _speaker.lang == "en" or isinstance(text, Verbatim):
+    return translate_to(_speaker.lang, text, _speaker.names)
+
+
+def translate_to(lang: str, text: str, kept: Iterable[str] = ()) -> str:
+    """Give an English message in `lang`. The user's own texts, `kept`, stay as they are."""
+    if lang == "en" or isinstance(text, Verbatim):
         return text
-    names = [name for name in _speaker.names if name in text]
-    return Verbatim(Translator(_patterns(_speaker.lang), names).text(text))
+    return Verbatim(Translator(_patterns(lang), [name for name in kept if name in text]).text(text))
 
 
 def entries(lang: str) -> dict[str, str]:
