@@ -14,6 +14,7 @@ from trajopt.files.outputs import add_to_output
 from trajopt.result import Result
 
 PAGE = Path(__file__).with_name("page")
+_STYLES = ("style.css", "plan.css")
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
 _TEMPLATE = """\
 <!doctype html>
@@ -46,7 +47,7 @@ def save_player(subject: object, folder: Path, lang: str) -> list[Path]:
     page = _TEMPLATE.format(
         lang=lang,
         title=html.escape(subject.problem.name),
-        style=(PAGE / "style.css").read_text(encoding="utf-8"),
+        style="".join((PAGE / name).read_text(encoding="utf-8") for name in _STYLES),
         recording=recording.decode().replace("<", "\\u003c"),  # a name cannot end the script
         imports=json.dumps({"imports": _modules("replay.js", {})}),
     )
