@@ -68,12 +68,15 @@ class TrustRegion:
     ) -> Optimum | None:
         """The best clear motion that was met, if any. It stops once it cannot beat `incumbent`.
 
+        A step that only looked cheaper, because of obstacles beyond the horizon, is taken back.
+
         With `persist`, a failed NLP gets two more chances. If it began from an iterate that was not
         clear, it begins again from the last clear one, with smaller steps. If the guess itself
         fails, the car may first overlap obstacles at a cost.
         """
         iterate = last_clear = guess
         best, last_cost, may_relax = None, np.inf, persist
+        setbacks, wider = 0, settings.cautious().horizon
         for number in range(settings.rounds):
             found = self._round(iterate, settings, persist)
             if found is None:
@@ -86,6 +89,13 @@ class TrustRegion:
                     break
                 continue
             iterate, gain = found.iterate, _expected_gain(found, last_cost)
+            if found.hidden_cost > 2 * settings.gain * abs(found.cost):  # obstacles were unseen
+                if best and found.cost > best.cost:
+                    if (setbacks := setbacks + 1) > tuning.SETBACKS:
+                        break
+                    iterate, settings = best.iterate, settings.cautious()
+                    continue
+                settings = settings._replace(horizon=max(settings.horizon, wider))
             if self._is_clear(iterate, settings):
                 last_clear = iterate
                 if best is None or found.cost < best.cost:

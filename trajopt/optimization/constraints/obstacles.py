@@ -67,7 +67,7 @@ def _separations(
     """The lines for each convex part of each body, with the body's number."""
     line, inner, play = (share * ocp.model.wheelbase for share in horizon)
     seen = max(ocp.safety_distance + line, ocp.wanted_distance + line / 2)
-    metres = Horizon(seen, ocp.safety_distance + inner, play)
+    metres = Horizon(seen, max(ocp.safety_distance + inner, ocp.wanted_distance), play)
     return [
         (body, separate(ocp.world, part, frames, metres))
         for body, frames in enumerate(control_frames(ocp.model, iterate))
