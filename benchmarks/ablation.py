@@ -26,7 +26,7 @@ SWITCHES = {
     "Adding and removing phases": (f"{OPTIMIZER}.WORTHWHILE", 1.0),
     "Two more phases in a shuffle": (f"{OPTIMIZER}.SHUFFLE", math.inf),
     "Dropping idle phases": (f"{OPTIMIZER}.IDLE", 0.0),
-    "Uneven intervals in a shuffle": (f"{OPTIMIZER}.SCREEN_STRETCH", 1.0),
+    "Uneven intervals in screening": (f"{OPTIMIZER}.SCREEN_STRETCH", 1.0),
 }
 SLOW_CASES = (7, 19)
 

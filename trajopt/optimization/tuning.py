@@ -65,7 +65,7 @@ REFINE = RoundSettings(
 FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-4  # of IPOPT, which goes on where refining stopped
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error
 SPARE_PHASES = 5  # added to the phases in the limit on iterations, as one phase needs many too
-# In a long shuffle, the instants at which the controls switch decide the cost.
+# With several phases, the instants at which the controls switch decide the cost.
 SCREEN_STRETCH, REFINE_STRETCH = 2.0, 1.5
 STRETCHED_ITERATIONS = 1.5  # times as many, when each interval has its own duration
 
@@ -79,7 +79,7 @@ class Budget(NamedTuple):
     vary_ratio: float
     refined: int
     refine_ratio: float
-    stretch_from: float  # this many phases or more make a long shuffle
+    stretch_from: float  # with this many phases or more, each interval has its own duration
 
 
 BUDGETS = {
@@ -99,7 +99,7 @@ BUDGETS = {
         vary_ratio=1.0,
         refined=2,
         refine_ratio=1.004,
-        stretch_from=6,
+        stretch_from=3,
     ),
     "thorough": Budget(
         screened=40,
