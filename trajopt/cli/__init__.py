@@ -1,5 +1,7 @@
 """The command line. Commands import heavy libraries only when they run."""
 
+import atexit
+import gc
 import io
 import os
 import pkgutil
@@ -18,6 +20,7 @@ def main(arguments: list[str] | None = None) -> None:
     # The matrices are small: more threads only cost time, and make sums depend on the machine.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # a last collection of numba's objects would take half a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
