@@ -136,7 +136,8 @@ def test_the_driving_test_takes_one_reverse_move():
 def test_centring_costs_a_single_purpose_preset_under_a_thousandth(preset, name):
     problem = shipped(name, {"cost": preset})
     own = Cost({term: 1 for term, weight in PRESETS[preset].items() if weight == 1})
-    centring, pure = solved(problem), solved(problem.with_fields({"cost.offset": 0}))
+    centring = solved(problem)
+    pure = trajopt.solve(problem.with_fields({"cost.offset": 0}), warm_starts=[centring.trajectory])
     assert own.total(centring.metrics) == pytest.approx(own.total(pure.metrics), rel=1e-3)
 
 

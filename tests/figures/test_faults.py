@@ -67,7 +67,7 @@ def test_the_figure_and_the_report_give_the_obstruction(
     lang, label, sentence, tmp_path, monkeypatch
 ):
     documents, compose = [], building.compose
-    monkeypatch.setattr(building, "compose", lambda d, e: (documents.append(d), compose(d, e)))
+    monkeypatch.setattr(building, "compose", lambda d, *e: (documents.append(d), compose(d, *e)))
     written = write_report(build(door(1.96, 0.1)), tmp_path, lang, studies=())
     figure = trajopt.draw(written.result, lang=lang)
     assert marks(figure) == {label: pytest.approx((10, 1), abs=1e-3)}

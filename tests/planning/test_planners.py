@@ -122,12 +122,13 @@ def test_a_budget_of_one_iteration_is_kept(planner):
 REHEARSED = """
 import gc, sys, numba
 from tests.support.searches import errand, run
+from trajopt.pipeline import compile_kernels
 
 def compiled():
     kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher]
     return {(k.__name__, signature) for k in kernels for signature in k.signatures}
 
-run(errand((3, 0, 0), [[(0, 1.1), (3, 1.1)]]), sys.argv[1])
+compile_kernels(sys.argv[1])
 before = compiled()
 run(errand((24, 0, 0), [[(12, -5), (12, 5)]], max_gear_changes=2), sys.argv[1])
 sys.exit(", ".join(name for name, _ in compiled() - before) or 0)

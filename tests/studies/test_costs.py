@@ -5,6 +5,7 @@ import pytest
 from tests.support.examples import PROBLEMS, example
 from tests.support.jobs import Tally, quick
 from trajopt import ProblemError, load, solve
+from trajopt.core.formulas import Own
 from trajopt.costs import PRESETS, TERMS, Cost
 from trajopt.studies import compare, pareto
 from trajopt.studies.study import Study
@@ -53,8 +54,8 @@ def test_costs_may_be_own_weights_and_a_second_run_solves_nothing(cli, tmp_path)
 
 def test_a_trajectory_with_steps_of_acceleration_is_no_answer_to_a_jerk_cost():
     stepping = solve(quick()).trajectory
-    assert judge(quick(), {}, stepping)["jerk"] is None
-    assert judge(quick(fields={"cost": "smooth"}), {}, stepping) is None
+    assert judge(quick(), Own(), stepping)["jerk"] is None
+    assert judge(quick(fields={"cost": "smooth"}), Own(), stepping) is None
 
 
 def test_the_front_trades_one_term_for_the_other():

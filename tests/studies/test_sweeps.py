@@ -6,6 +6,7 @@ import pytest
 from tests.support.examples import example
 from tests.support.jobs import Tally, quick
 from trajopt import NotConverged, Problem, ProblemError, optimize, solve
+from trajopt.core.formulas import Own
 from trajopt.studies import sweep
 from trajopt.studies.thresholds import loosen
 from trajopt.studies.values import read_values
@@ -112,7 +113,7 @@ def test_a_manoeuvre_at_its_threshold_finds_a_use_for_a_spare_gear_change():
         for length in (6.1, *np.arange(6.0, 5.9, -0.01)):
             shorter = problem.with_fields({"layout.slot_length": length})
             problem, donor = shorter, optimize(shorter, donor)
-    outcome = loosen(problem.with_fields({"max_gear_changes": 3}), {}, donor)
+    outcome = loosen(problem.with_fields({"max_gear_changes": 3}), Own(), donor)
     assert (outcome.row["status"], outcome.row["gear_changes"]) == ("verified", 3)
 
 

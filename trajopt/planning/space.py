@@ -214,7 +214,8 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
         + cost_model.per_steering_travel
     )
     full_lock = min(per_radian * car.max_steering / metre, car.length)
-    reverse_metre += cost_model.per_reverse_metre
+    if scenario.max_gear_changes != 0 or scenario.start_speed >= 0:  # else all must be reversed
+        reverse_metre += cost_model.per_reverse_metre
     turning = cost_model.per_squared_steering * car.max_steering**2 / speed / 2
     return PathWeights(reverse_metre / metre, gear_change, full_lock, turning / metre, metre)
 

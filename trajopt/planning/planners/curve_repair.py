@@ -31,6 +31,7 @@ from trajopt.problem.settings import Settings
 MAX_LEGS = 12
 PATIENCE = 250  # iterations in which a repair must clear GAIN of what is blocked
 GAIN = 0.1
+SMOOTHINGS = 4  # of the repaired path; one alone may leave a loop in it
 COST_SHARE = 0.02  # a metre of path weighs this much against a blocked metre
 SHIFTS = (0.02, 2.0)  # car lengths, or blocked lengths if those are longer
 
@@ -135,6 +136,9 @@ def curve_repair(query: Query, settings: Settings) -> Search:
         tried.append(chain.words.reshape(-1, 2))
     word = None if flaws else tried[-1]
     progress = only_improvement(query, word, iterations, began)
-    paths = allowed_paths(query, [] if word is None else [smooth(query, word, random), word], 1)
+    words = (
+        [] if word is None else [word, *(smooth(query, word, random) for _ in range(SMOOTHINGS))]
+    )
+    paths = allowed_paths(query, words, 1)
     arcs = np.unique(np.vstack([word_arcs(query.start, curve) for curve in tried]), axis=0)
     return report(query, "curve-repair", paths, iterations, arcs, progress)

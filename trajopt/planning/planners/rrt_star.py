@@ -262,7 +262,7 @@ def rrt_star(query: Query, settings: Settings) -> Search:
         run, more = _search_once(query, settings, turn, len(bests))
         iterations, words = iterations + run.iterations, words + more
         bests.append(_best_estimate(query, more))
-    if words and budget.runs > 1 and _hardness(query, first) >= HARD:
+    if words and _hardness(query, first) >= HARD and budget.runs > 1:
         words += _lattice_paths(query, first.sampler.random)
     paths = allowed_paths(query, words, budget.manoeuvres)
     arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
