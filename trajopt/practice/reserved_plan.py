@@ -1,5 +1,6 @@
 """Finds the plan that `drive` follows: the largest reserve that keeps the manoeuvre comparable."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from trajopt.result import Result
 RESERVE_SHARES = (1.0, 0.5, 0.25, 0.125)  # tried in turn, before none
 LONGEST_PLAN = 1.5  # times the duration without a reserve
 LEAST_TRIAL_ITERATIONS = 5000
+LEAST_TRIAL_SECONDS, TRIAL_SOLVES = 30, 4  # a slower trial seldom gives a comparable plan
 SEARCH_LUCK = 3  # gear changes of a search path that the optimizer may yet remove
 
 SavedResult = Callable[[Problem], Result | None]
@@ -83,14 +85,15 @@ def _solve_if_promising(stricter: Problem, solution: Result, deadline: Deadline)
         promising = False
     if deadline.is_over() or not promising:
         return None
-    result = pipeline.solve(_in_time(stricter, deadline))
+    patience = max(LEAST_TRIAL_SECONDS, TRIAL_SOLVES * solution.seconds["total"])
+    result = pipeline.solve(_in_time(stricter, deadline, patience))
     if result.cut_short:
         deadline.was_reached = True
     return replace(result, problem=stricter, provenance=provenance(stricter))
 
 
-def _in_time(problem: Problem, deadline: Deadline) -> Problem:
-    return problem.with_fields({"time_limit": max(deadline.seconds_left, 1e-3)})
+def _in_time(problem: Problem, deadline: Deadline, most: float = math.inf) -> Problem:
+    return problem.with_fields({"time_limit": max(min(deadline.seconds_left, most), 1e-3)})
 
 
 def _is_comparable(result: Result, solution: Result) -> bool:
