@@ -65,24 +65,21 @@ def _rehearse_trailers(movers: bool) -> None:
         "vehicle.trailers": [{"hitch_offset": 1, **sizes, "max_hitch_deg": 60}]
     }
     fields |= {"obstacles": [_WALKER], "effort": "normal"} if movers else {}
-    problem = Problem.from_data(_REHEARSAL).with_fields(fields)
-    result = solve_one(problem, Cost(problem.weights), [], Deadline())
-    assert result.trajectory is not None
-    clearance_over_time(problem.scenario, result.trajectory)
+    _solve(Problem.from_data(_REHEARSAL).with_fields(fields))
 
 
 @cache
 def _rehearse_movers() -> None:
-    problem = Problem.from_data({**_REHEARSAL, "obstacles": [_WALKER], "effort": "normal"})
-    result = solve_one(problem, Cost(problem.weights), [], Deadline())
-    assert result.trajectory is not None
-    clearance_over_time(problem.scenario, result.trajectory)
+    _solve(Problem.from_data({**_REHEARSAL, "obstacles": [_WALKER], "effort": "normal"}))
 
 
 @cache
 def _rehearse(planner: PlannerName) -> None:
     problem = Problem.from_data({**_REHEARSAL, "planner": planner})
-    straight = Path(problem.scenario.start, (Segment(3, 0),))
-    result = solve_one(problem, Cost(problem.weights), [straight], Deadline())
+    _solve(problem, Path(problem.scenario.start, (Segment(3, 0),)))
+
+
+def _solve(problem: Problem, *warm_starts: Path) -> None:
+    result = solve_one(problem, Cost(problem.weights), warm_starts, Deadline())
     assert result.trajectory is not None
     clearance_over_time(problem.scenario, result.trajectory)

@@ -253,8 +253,8 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     first, words = _search_once(query, settings, budget)
     iterations = first.iterations
     query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
-    bests = [_best_estimate(query, words)]
-    while words and len(bests) < budget.runs and not _is_settled(query, first, bests, budget):
+    bests, hardness = [_best_estimate(query, words)], _hardness(query, first) if words else 0.0
+    while words and len(bests) < budget.runs and not _is_settled(hardness, bests, budget):
         if (budget.stops_early and iterations > ENOUGH) or query.deadline.is_over():
             break
         # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
@@ -262,7 +262,7 @@ def rrt_star(query: Query, settings: Settings) -> Search:
         run, more = _search_once(query, settings, turn, len(bests))
         iterations, words = iterations + run.iterations, words + more
         bests.append(_best_estimate(query, more))
-    if words and _hardness(query, first) >= HARD and budget.runs > 1:
+    if budget.runs > 1 and hardness >= HARD:
         words += _lattice_paths(query, first.sampler.random)
     paths = allowed_paths(query, words, budget.manoeuvres)
     arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
@@ -284,10 +284,9 @@ def _best_estimate(query: Query, words: list[Array]) -> float:
     return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
 
 
-def _is_settled(query: Query, first: RrtStarRun, bests: list[float], budget: SearchBudget) -> bool:
+def _is_settled(hardness: float, bests: list[float], budget: SearchBudget) -> bool:
     """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
     if not budget.stops_early:
         return False
-    hardness = _hardness(query, first)
     agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
     return hardness < PLAIN or (hardness < HARD and agreeing > 1)
