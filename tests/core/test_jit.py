@@ -67,10 +67,10 @@ def test_processes_that_start_together_compile_once(start):
 
 def test_a_damaged_file_is_compiled_again(start, tmp_path):
     answer(start())
-    cut, empty = (file for file in sorted((tmp_path / "c").iterdir()) if not file.suffix)
-    cut.write_bytes(cut.read_bytes()[:-100])
-    empty.write_bytes(b"")
-    assert [answer(start()), answer(start())] == [(1106, True), (1106, False)]
+    (stored,) = (file for file in (tmp_path / "c").iterdir() if not file.suffix)
+    for kept in (-100, 0):
+        stored.write_bytes(stored.read_bytes()[:kept])
+        assert [answer(start()), answer(start())] == [(1106, True), (1106, False)]
 
 
 def test_only_an_edit_that_matters_compiles_again(start, tmp_path):

@@ -21,15 +21,13 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching, compiler, compiler_lock, serialize, sigutils
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from trajopt.core.compiler import OPTIONS, Kernel
 from trajopt.core.fingerprint import describe_type, fingerprint
 from trajopt.core.jitable import Function, unregistered
 
-ZERO = cast(int, np.int64(0))
-"""For a counter that is passed to a kernel: numba would compile that again for a literal 0."""
-
-_OPTIONS = {"error_model": "numpy"}
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _log = logging.getLogger("trajopt.compiling")
 
@@ -39,12 +37,13 @@ def kernel(function: Function) -> Function:
 
     Each compilation is announced to the logger `trajopt.compiling`, at the level INFO.
     """
+    if numba.config.DISABLE_JIT:
+        return function
     while unregistered:
-        register_jitable(**_OPTIONS)(unregistered.pop())
-    dispatcher = numba.njit(**_OPTIONS)(function)
-    if not numba.config.DISABLE_JIT:
-        dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
-        dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
+        register_jitable(**OPTIONS)(unregistered.pop())
+    dispatcher = Kernel(function)
+    dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
+    dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
     return cast(Function, dispatcher)
 
 
@@ -81,7 +80,7 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         if (content := _read(self._file(signature))) is None:
             return None
-        context.refresh()
+        rtsys.initialize(context)  # all that loading needs; numba's `refresh` imports much more
         return compiler.CompileResult._rebuild(context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -96,7 +95,7 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
         key = (
             fingerprint(self._function),
             [describe_type(argument) for argument in arguments],
-            (_OPTIONS, numba.config.BOUNDSCHECK, self._context.codegen().magic_tuple()),
+            (OPTIONS, numba.config.BOUNDSCHECK, self._context.codegen().magic_tuple()),
             (sys.version, numba.__version__, np.__version__),
         )
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:24]

@@ -52,7 +52,7 @@ class Block:
         self._outputs = [values, *(casadi.vec(matrix.nz[:]) for matrix in (jacobian, hessian))]
         ends = np.cumsum([0, *(part.numel() for part in (*self._inputs, *self._outputs))]).tolist()
         self.parts = Parts(*map(slice, ends[:-1], ends[1:]))
-        self.size, self.height = len(outputs), ends[-1]
+        self.size = len(outputs)
 
     @cached_property
     def functions(self) -> tuple[Any, Any, Any]:
@@ -64,12 +64,9 @@ class Block:
         return values, jacobian, hessian
 
     @cached_property
-    def tapes(self) -> tuple[Tape, Tape] | None:
-        """Tapes for the values alone and for all outputs; `None` if they cannot be recorded."""
-        inputs = casadi.vertcat(*self._inputs)
-        values = record(inputs, self._outputs[0])
-        everything = record(inputs, casadi.vertcat(*self._outputs))
-        return (values, everything) if values and everything else None
+    def tape(self) -> Tape | None:
+        """A tape for all outputs, with the values first; `None` if it cannot be recorded."""
+        return record(casadi.vertcat(*self._inputs), casadi.vertcat(*self._outputs), self.size)
 
 
 class Repeated(NamedTuple):

@@ -104,13 +104,17 @@ class Iterate:
         return np.column_stack([self.middles.v * self.seconds, car.curvature(self.middles.delta)])
 
     def at(self, times: Array) -> Columns:
-        """The states at any times. Positions bulge from the chord, so that arcs stay arcs."""
+        """The states at any times. Poses follow the distance driven, and bulge from the chord."""
         knot = np.clip(np.searchsorted(self.t, times, side="right") - 1, 0, len(self.stage) - 1)
         share = (times - self.t[knot]) / self.seconds[knot]
         first, last = self.states.table[knot], self.states.table[knot + 1]
         change = self.states.holding(last - first)
-        states = self.states.holding(first + change.table * share[:, None])
-        bulge = change.theta / 2 * share * (1 - share)
+        before, after = np.abs(self.states.v[knot]), np.abs(self.states.v[knot + 1])
+        driven = share + share * (1 - share) * (before - after) / (before + after + 1e-12)
+        is_placing = np.arange(len(change.names)) < change.names.index("v")
+        shares = np.where(is_placing, driven[:, None], share[:, None])
+        states = self.states.holding(first + change.table * shares)
+        bulge = change.theta / 2 * driven * (1 - driven)
         states.x[:] += bulge * change.y
         states.y[:] -= bulge * change.x
         return states

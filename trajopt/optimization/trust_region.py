@@ -6,7 +6,7 @@ longer holds it back.
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -144,6 +144,8 @@ class TrustRegion:
         for constraint in CONSTRAINTS.values():
             constraint.add(nlp, grid)
         add_objective(nlp, grid)
+        if settings.stretch > 1:
+            _hold_durations(nlp, grid, settings.stiffness * self.cost_scale)
 
         size = nlp.inequalities + tuning.BOUNDS_PER_INTERVAL * len(around.stage)
         scale = tuning.COST_PER_INEQUALITY * size / self.cost_scale
@@ -172,6 +174,20 @@ class TrustRegion:
         hidden = sum(correct(solution.values, iterate) for correct in grid.corrections)
         active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
         return Optimum(iterate, cost + hidden, hidden, active, solved, solution)
+
+
+def _hold_durations(nlp: Nlp, grid: Grid, cost: float) -> None:
+    """Charge `cost` for doubling every interval, and take that off the answer's cost again.
+
+    Knots can slide along a motion at almost no cost. Unless held, they do so for many iterations.
+    """
+    old, weight = grid.around.seconds, cost / len(grid.share)
+    nlp.minimize(_spring, seconds=grid.duration, old=old, weight=weight)
+    grid.corrections.append(lambda _, iterate: -_spring(iterate.seconds, old, weight).sum())
+
+
+def _spring(seconds: Any, old: Any, weight: Any) -> Any:
+    return weight * (seconds / old - 1) ** 2
 
 
 def _trust_region(grid: Grid) -> tuple[Variables, Array]:

@@ -28,6 +28,7 @@ class RoundSettings(NamedTuple):
     barrier: float  # the first barrier parameter; small, as a warm start is near the answer
     tolerance: float
     infeasibility: float
+    stiffness: float  # share of the cost that holds stretched intervals near their last duration
     stretch: float = 1.0  # above 1, each interval has a duration of its own
 
     def cautious(self) -> "RoundSettings":
@@ -47,8 +48,9 @@ SCREEN = RoundSettings(
     rounds=5,
     max_iter_per_phase=14,
     barrier=1e-2,
-    tolerance=1e-2,
-    infeasibility=1e-3,
+    tolerance=0.1,
+    infeasibility=3e-3,
+    stiffness=0.3,
 )
 REFINE = RoundSettings(
     coarseness=1.0,
@@ -61,6 +63,7 @@ REFINE = RoundSettings(
     barrier=1e-3,
     tolerance=1e-3,
     infeasibility=1e-7,
+    stiffness=0.05,
 )
 FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-4  # of IPOPT, which goes on where refining stopped
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error

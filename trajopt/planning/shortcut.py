@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from trajopt.core.geometry import Array, Pose
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, pose_along, word_length
 from trajopt.curves.reeds_shepp_words import WORD_ROWS, find_words, word_buffer
 from trajopt.motion.cost_heuristic import CostModel, estimate_cost
@@ -41,7 +41,7 @@ def _append(word: Array, size: int, source: Array, low: float, high: float) -> i
 
 @kernel
 def _splice(word: Array, stretch: tuple[float, float], insert: Array, spliced: Array) -> Array:
-    size = _append(spliced, ZERO, word, 0.0, stretch[0])
+    size = _append(spliced, 0, word, 0.0, stretch[0])
     size = _append(spliced, size, insert, 0.0, np.inf)
     return spliced[: _append(spliced, size, word, stretch[1], np.inf)]
 

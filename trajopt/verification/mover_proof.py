@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.verification.bodies import Part, Sweep
 from trajopt.verification.distance import (
     Edge,
@@ -109,7 +109,7 @@ def least_to_mover(
     least = known
     for between_starts in (False, True):
         for number in range(len(edges.start)):
-            edge, j = edge_at(edges, number), ZERO
+            edge, j = edge_at(edges, number), 0
             while j < len(spans.time) and not is_settled(least, float(j)):
                 seen = _seen(edge, sweep, spans, j, 0.0)[0]
                 distance = rough_distance(part, seen)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.verification.bodies import Part, Sweep
 from trajopt.verification.distance import (
     Edge,
@@ -125,7 +125,7 @@ def least_distance(part: Part, sweep: Sweep, edges: Edges, demand: Demand, known
     # A first pass over the pieces' starts alone finds a low value, so that the second skips more.
     for between_starts in (False, True):
         for number in range(len(edges.start)):
-            edge, k = edge_at(edges, number), ZERO
+            edge, k = edge_at(edges, number), 0
             while k < len(position) and not is_settled(least, float(k)):
                 seen = seen_from(edge, position[k], np.exp(1j * heading[k]))
                 distance = rough_distance(part, seen)

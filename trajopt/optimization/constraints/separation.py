@@ -20,7 +20,7 @@ from trajopt.collision.distance import edges_near
 from trajopt.collision.hulls import Gap, convex_hull, may_be_active, span, widest_gap
 from trajopt.collision.world import AX, AY, BX, BY, PADDING, RADIUS, World
 from trajopt.core.geometry import Array, Indices
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.optimization.control_points import CONTROL_POINTS, ControlFrame, in_body, in_world
 from trajopt.optimization.tuning import Horizon
 
@@ -73,7 +73,7 @@ def _separate(
     world: World, corners: Array, frames: Array, horizon: Horizon, found: Separation
 ) -> tuple[int, int]:
     """Fill `found`; gives the numbers of lines and rows, even if there is no room for the rows."""
-    lines = rows = ZERO
+    lines = rows = 0
     ends = np.empty((2, 2))
     for interval in range(len(frames)):
         motion = frames[interval]

@@ -15,93 +15,87 @@ from trajopt.optimization.solvers.skyline import Skyline
 from trajopt.optimization.solvers.tape import play
 
 FIXED = -1
+# Of a block: where its table begins, its repeats, and its tape's first instruction, pause and end.
+TABLE, REPEATS, FIRST, PAUSE, END = range(5)
+# Of a row: where in memory its value and its multiplier are, and where its slopes begin.
+VALUE, MULTIPLIER, SLOPES = range(3)
+# A place in a matrix or a vector, and where in memory the number is. `factor` changes the unit.
+ENTRY = np.dtype([("place", np.uint32), ("slot", np.uint32), ("factor", np.float64)], align=True)
 
 
-class Entries(NamedTuple):
-    """The nonzeros of a matrix: their rows and columns, and where in memory their values are."""
+class BandedNlp(NamedTuple):
+    """Each block has its tape's table in one array, `memory`, with a column for each repeat.
 
-    row: Indices
-    column: Indices
-    slot: Indices
-    factor: Array
-
-
-class BandedNlp:
-    """`free` lists the variables that are not fixed, in the order in which the solver has them.
-
-    Each block has a table in one array, `memory`, with a column for each repeat. Its rows are the
-    variables, constants and multipliers, then the values, Jacobian and Hessian that its tapes give.
+    The places of `inputs` and `jacobian` are variables, and those of `hessian` are in `shape`.
+    `rows` ends with an extra one, where the slopes end. `slopes` are the Jacobian's nonzeros.
     """
 
-    def __init__(self, nlp: Nlp) -> None:
-        uses, self._unit = [*nlp.costs, *nlp.rows], nlp.unit
-        order = np.argsort(_times(nlp, uses), kind="stable")
-        self.free = order[nlp.low[order] < nlp.high[order]]
-        self.cost_rows = sum(len(use.variables) * use.block.size for use in nlp.costs)
-        self.point = np.clip(nlp.guess, nlp.low, nlp.high)
-        self._memory = np.zeros(sum(len(use.variables) * use.block.height for use in uses))
-        self._tapes, slots, used, self.rows = [], [], 0, 0
-        for use in uses:
-            block, count = use.block, len(use.variables)
-            assert block.tapes is not None
-            table = self._memory[used : used + block.height * count].reshape(-1, count)
-            table[block.parts.constants] = use.constants.T
-            self._tapes.append((block.tapes, table, table[block.parts.values.start :]))
-            slots.append(self._slots(use, np.arange(used, used + table.size).reshape(-1, count).T))
-            used, self.rows = used + table.size, self.rows + block.size * count
-        parts = [np.concatenate(part, axis=None) for part in zip(*slots, strict=True)]
-        self._variables, self._inputs, self._multipliers, self._values = parts[:4]
+    blocks: Indices
+    instructions: Indices
+    memory: Array
+    rows: Indices
+    inputs: np.ndarray
+    jacobian: np.ndarray
+    hessian: np.ndarray
+    slopes: Array
+    shape: Skyline
 
-        place = np.full(len(order), FIXED)
-        place[self.free] = np.arange(len(self.free))
-        row, variable, slot = (part[place[parts[5]] != FIXED] for part in parts[4:7])
-        self._jacobian = Entries(row, place[variable], slot, nlp.unit[variable])
-        free = (place[parts[7]] != FIXED) & (place[parts[8]] != FIXED)
-        one, other, slot = (part[free] for part in parts[7:])
-        row, column = np.maximum(place[one], place[other]), np.minimum(place[one], place[other])
-        self._hessian = Entries(row, column, slot, nlp.unit[one] * nlp.unit[other])
-        self.shape = Skyline.of(_first_columns(len(self.free), self._jacobian, self._hessian))
-        self._slopes = np.empty(len(self._jacobian.row))
 
-    def _slots(self, use: Repeated, slots: Indices) -> tuple[Indices, ...]:
-        """Where a block's numbers are in memory, and in the Jacobian and Hessian."""
-        block, parts, variables = use.block, use.block.parts, use.variables
-        rows = self.rows + block.size * np.arange(len(variables))[:, None] + block.jacobian_at[0]
-        vectors = (slots[:, part] for part in (parts.variables, parts.multipliers, parts.values))
-        jacobian = rows, variables[:, block.jacobian_at[1]], slots[:, parts.jacobian]
-        pairs = variables[:, block.hessian_at[0]], variables[:, block.hessian_at[1]]
-        return variables, *vectors, *jacobian, *pairs, slots[:, parts.hessian]
+def banded(nlp: Nlp) -> tuple[BandedNlp, Indices]:
+    """Also gives the variables that are not fixed, in the order in which the solver has them."""
+    uses = [*nlp.costs, *nlp.rows]
+    order = np.argsort(_times(nlp, uses), kind="stable")
+    free = order[nlp.low[order] < nlp.high[order]]
+    place = np.full(len(order), FIXED)
+    place[free] = np.arange(len(free))
+    point, tapes = np.clip(nlp.guess, nlp.low, nlp.high), [use.block.tape for use in uses]
+    blocks, tables, slots, used, played, count = [], [], [], 0, 0, 0
+    for use, tape in zip(uses, tapes, strict=True):
+        assert tape is not None
+        repeats, parts = len(use.variables), use.block.parts
+        table = np.repeat(tape.blank[:, None], repeats, axis=1)
+        table[parts.variables], table[parts.constants] = point[use.variables.T], use.constants.T
+        blocks.append((used, repeats, played, played + tape.pause, played + len(tape.instructions)))
+        tables.append(table)
+        slots.append(_slots(use, used, count))
+        used, played, count = used + table.size, blocks[-1][END], count + use.block.size * repeats
+    columns = [np.concatenate(column, axis=None) for column in zip(*slots, strict=True)]
+    variables, inputs, values, multipliers, row, variable, slope, one, other, bend = columns
 
-    def move_to(self, x: Array) -> Array:
-        """Set the free variables, and give every row's value there."""
-        self.point[self.free] = x * self._unit[self.free]
-        self._memory[self._inputs] = self.point[self._variables]
-        for (values, _), inputs, outputs in self._tapes:
-            play(values.instructions, values.registers, inputs, outputs)
-        return np.asarray(self._memory[self._values])
+    kept = place[variables] != FIXED
+    inputs = _entries(place[variables[kept]], inputs[kept], nlp.unit[variables[kept]])
+    kept = place[variable] != FIXED
+    jacobian = _entries(place[variable[kept]], slope[kept], nlp.unit[variable[kept]])
+    rows = np.zeros((count + 1, 3), np.int64)
+    rows[:-1, VALUE], rows[:-1, MULTIPLIER] = values, multipliers
+    rows[1:, SLOPES] = np.cumsum(np.bincount(row[kept], minlength=count))
+    low, high = np.minimum(place[one], place[other]), np.maximum(place[one], place[other])
+    kept = low != FIXED
+    low, high, first = low[kept], high[kept], np.arange(len(free))
+    _lower_first_columns(first, rows, jacobian, high, low)
+    shape, factor = Skyline.of(first), (nlp.unit[one] * nlp.unit[other])[kept]
+    hessian = _entries(shape.base[high] + low, bend[kept], factor)
+    instructions = np.concatenate([tape.instructions for tape in tapes if tape])
+    layout = np.array(blocks), instructions, np.concatenate(tables, axis=None), rows
+    return BandedNlp(*layout, inputs, jacobian, hessian, np.empty(len(jacobian)), shape), free
 
-    def differentiate(self, multipliers: Array) -> None:
-        """Find the rows' Jacobian J at this point, and the Hessian H of multipliers · rows."""
-        self._memory[self._multipliers] = multipliers
-        for (_, derivatives), inputs, outputs in self._tapes:
-            play(derivatives.instructions, derivatives.registers, inputs, outputs)
-        self._slopes = self._memory[self._jacobian.slot] * self._jacobian.factor
 
-    def times(self, x: Array) -> Array:
-        """J x."""
-        return _product(self._slopes, self._jacobian.row, self._jacobian.column, x, self.rows)
+def _slots(use: Repeated, first_slot: int, first_row: int) -> tuple[Indices, ...]:
+    """Where a block's numbers are in memory, and in the Jacobian and Hessian."""
+    block, parts, variables = use.block, use.block.parts, use.variables
+    repeat = np.arange(len(variables))[:, None]
+    slots = first_slot + repeat + len(variables) * np.arange(parts.hessian.stop)
+    vectors = (slots[:, part] for part in (parts.variables, parts.values, parts.multipliers))
+    rows = first_row + block.size * repeat + block.jacobian_at[0]
+    jacobian = rows, variables[:, block.jacobian_at[1]], slots[:, parts.jacobian]
+    pairs = variables[:, block.hessian_at[0]], variables[:, block.hessian_at[1]]
+    return variables, *vectors, *jacobian, *pairs, slots[:, parts.hessian]
 
-    def transposed_times(self, y: Array) -> Array:
-        """Jᵀ y."""
-        return _product(self._slopes, self._jacobian.column, self._jacobian.row, y, len(self.free))
 
-    def newton_matrix(self, diagonal: Array, weights: Array) -> Array:
-        """H + diag(diagonal) + Jᵀ diag(weights) J, stored in `shape`."""
-        matrix = np.zeros(self.shape.size)
-        matrix[self.shape.base + np.arange(len(diagonal))] = diagonal
-        _add_hessian(matrix, self.shape.base, self._hessian, self._memory)
-        _add_squares(matrix, self.shape.base, self._jacobian, self._slopes, weights)
-        return matrix
+def _entries(places: Indices, slots: Indices, factors: Array) -> np.ndarray:
+    entries = np.empty(len(places), ENTRY)
+    entries["place"], entries["slot"], entries["factor"] = places, slots, factors
+    return entries
 
 
 def _times(nlp: Nlp, uses: list[Repeated]) -> Array:
@@ -124,44 +118,83 @@ def _raise_to_latest(variables: Indices, times: Array, latest: Array) -> None:
 
 
 @kernel
-def _first_columns(size: int, jacobian: Entries, hessian: Entries) -> Indices:
-    """The column of the first nonzero in each row of the Newton matrix."""
-    first, least = np.arange(size), np.full(jacobian.row[-1] + 1, size)
-    for k in range(len(jacobian.row)):
-        least[jacobian.row[k]] = min(least[jacobian.row[k]], jacobian.column[k])
-    for k in range(len(jacobian.row)):
-        first[jacobian.column[k]] = min(first[jacobian.column[k]], least[jacobian.row[k]])
-    for k in range(len(hessian.row)):
-        first[hessian.row[k]] = min(first[hessian.row[k]], hessian.column[k])
-    return first
+def _lower_first_columns(
+    first: Indices, rows: Indices, jacobian: np.ndarray, high: Indices, low: Indices
+) -> None:
+    """Find each first nonzero of the Newton matrix's rows. The Hessian's are at (high, low)."""
+    for row in range(len(rows) - 1):
+        least = len(first)
+        for k in range(rows[row, SLOPES], rows[row + 1, SLOPES]):
+            least = min(least, jacobian[k]["place"])
+        for k in range(rows[row, SLOPES], rows[row + 1, SLOPES]):
+            first[jacobian[k]["place"]] = min(first[jacobian[k]["place"]], least)
+    for k in range(len(high)):
+        first[high[k]] = min(first[high[k]], low[k])
 
 
 @kernel
-def _product(values: Array, rows: Indices, columns: Indices, vector: Array, size: int) -> Array:
-    product = np.zeros(size)
-    for k in range(len(values)):
-        product[np.uint64(rows[k])] += values[k] * vector[np.uint64(columns[k])]
-    return product
-
-
-@kernel
-def _add_hessian(matrix: Array, base: Indices, hessian: Entries, memory: Array) -> None:
-    for k in range(len(hessian.row)):
-        matrix[base[hessian.row[k]] + hessian.column[k]] += (
-            memory[hessian.slot[k]] * hessian.factor[k]
+def _play_all(nlp: BandedNlp, begin: int, end: int) -> None:
+    for block in nlp.blocks:
+        play(
+            nlp.instructions[block[begin] : block[end]], nlp.memory[block[TABLE] :], block[REPEATS]
         )
 
 
 @kernel
-def _add_squares(
-    matrix: Array, base: Indices, jacobian: Entries, slopes: Array, weights: Array
-) -> None:
-    """Add Jᵀ diag(weights) J. The entries of each row of J lie together."""
-    rows, columns, begin = jacobian.row, jacobian.column, 0
-    for k in range(len(rows)):
-        if rows[k] != rows[begin]:
-            begin = k
-        weighted = weights[rows[k]] * slopes[k]
-        for other in range(begin, k + 1 if weighted else begin):
-            i, j = max(columns[k], columns[other]), min(columns[k], columns[other])
-            matrix[np.uint64(base[np.uint64(i)] + j)] += weighted * slopes[np.uint64(other)]
+def move_to(nlp: BandedNlp, x: Array, values: Array) -> None:
+    """Set the free variables, and write every row's value there."""
+    for entry in nlp.inputs:
+        nlp.memory[entry["slot"]] = x[entry["place"]] * entry["factor"]
+    _play_all(nlp, FIRST, PAUSE)
+    for row in range(len(values)):
+        values[row] = nlp.memory[nlp.rows[row, VALUE]]
+
+
+@kernel
+def differentiate(nlp: BandedNlp, multipliers: Array) -> None:
+    """Once after `move_to`: find the rows' Jacobian J, and the Hessian H of multipliers · rows."""
+    for row in range(len(multipliers)):
+        nlp.memory[nlp.rows[row, MULTIPLIER]] = multipliers[row]
+    _play_all(nlp, PAUSE, END)
+    for k in range(len(nlp.slopes)):
+        nlp.slopes[k] = nlp.memory[nlp.jacobian[k]["slot"]] * nlp.jacobian[k]["factor"]
+
+
+@kernel
+def _slopes_of(nlp: BandedNlp, row: int) -> tuple[np.uint64, np.uint64]:
+    return np.uint64(nlp.rows[row, SLOPES]), np.uint64(nlp.rows[row + 1, SLOPES])
+
+
+@kernel
+def row_times(nlp: BandedNlp, row: int, x: Array) -> float:
+    """One row of J x."""
+    total = 0.0
+    for k in range(*_slopes_of(nlp, row)):
+        total += nlp.slopes[k] * x[nlp.jacobian[k]["place"]]
+    return total
+
+
+@kernel
+def add_row(nlp: BandedNlp, row: int, factor: float, x: Array) -> None:
+    """Add a multiple of one row of J to x."""
+    for k in range(*_slopes_of(nlp, row)):
+        x[nlp.jacobian[k]["place"]] += factor * nlp.slopes[k]
+
+
+@kernel
+def newton_matrix(nlp: BandedNlp, weights: Array, matrix: Array) -> None:
+    """Write H + D + Jᵀ W J, stored in `shape`. `weights` holds the diagonals D and then W."""
+    base, jacobian, slopes = nlp.shape.base, nlp.jacobian, nlp.slopes
+    for k in range(len(matrix)):
+        matrix[k] = 0.0
+    for i in range(len(base)):
+        matrix[base[i] + i] = weights[i]
+    for entry in nlp.hessian:
+        matrix[entry["place"]] += nlp.memory[entry["slot"]] * entry["factor"]
+    for row in range(len(nlp.rows) - 1):
+        begin, end = _slopes_of(nlp, row)
+        for k in range(begin, end if weights[len(base) + row] else begin):
+            weighted, one = weights[len(base) + row] * slopes[k], jacobian[k]["place"]
+            for j in range(k, end):
+                other = jacobian[j]["place"]
+                matrix[np.uint64(base[max(one, other)] + min(one, other))] += weighted * slopes[j]

@@ -1,175 +1,137 @@
 """A small primal-dual interior-point method, for comparing many manoeuvres quickly.
 
 It follows Wächter and Biegler (2006): a falling barrier parameter μ, Newton steps, and a filter
-line search. Each inequality row has a slack variable. Equations get a stiff penalty in the Newton
-step alone, so that step needs just one banded Cholesky factorization. There is no restoration
-phase: where IPOPT would restore feasibility, this method gives up.
+line search. There is no restoration phase: where IPOPT would restore feasibility, it gives up.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.core.geometry import Array
+from trajopt.core.geometry import Array, Indices
+from trajopt.core.jit import kernel
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.solvers.banded_nlp import BandedNlp
-from trajopt.optimization.solvers.skyline import factorize, substitute
+from trajopt.optimization.solvers.banded_nlp import banded, differentiate, move_to
+from trajopt.optimization.solvers.line_search import LineSearch, line_search
+from trajopt.optimization.solvers.newton import (
+    AT_LEAST,
+    BOUND,
+    BOUNDED,
+    COST,
+    EQUATION,
+    IGNORED,
+    Newton,
+    Point,
+    Step,
+    factorize_shifted,
+    linearize,
+)
 from trajopt.optimization.solvers.solution import Accuracy, Solution
 
-STIFFNESS = 1e7  # of an equation; more would cost the factorization too many digits
-TO_THE_BOUNDARY = 0.99  # a step goes at most this share of the way to a bound
-SUFFICIENT = 1e-5  # the share by which a step must improve on the filter
-HALVINGS = 8  # of a step, after which it is taken anyway
+NEAR_ENOUGH = 60  # times μ; with a smaller error, μ falls
 STALLED_STEP, MOST_STALLS = 0.02, 10  # so many steps in a row of a smaller share mean failure
-
-
-class Step(NamedTuple):
-    """Changes of the variables with the slacks, of the rows' multipliers and of the bounds'."""
-
-    w: Array
-    y: Array
-    z: Array
+BATCH = 20  # iterations between returns to Python, where Ctrl-C and the time limit are noticed
+RUNNING, CONVERGED, STALLED = range(3)
+STATUSES = ("Maximum_Iterations_Exceeded", "Solve_Succeeded", "Stalled")
+STATE = np.dtype(
+    [
+        *((name, np.float64) for name in ("mu", "tolerance", "infeasibility", "shift")),
+        *((name, np.int64) for name in ("status", "iterates", "stalls", "filled")),
+    ],
+    align=True,
+)
 
 
 def can_screen(nlp: Nlp) -> bool:
     """Whether this solver can evaluate every formula. A user's own may be beyond it."""
-    return all(use.block.tapes for use in (*nlp.costs, *nlp.rows))
+    return all(use.block.tape for use in (*nlp.costs, *nlp.rows))
 
 
 def solve_screening(nlp: Nlp, accuracy: Accuracy) -> Solution:
     """Solve the NLP from its guess."""
-    with np.errstate(all="ignore"):  # a wild step is refused by its NaN
-        return _InteriorPoint(nlp, accuracy).run()
+    newton, free = _begin(nlp, accuracy)
+    history = np.empty((accuracy.max_iterations + 1, 3))
+    steps = (Step(*map(np.empty_like, (newton.point.w, newton.y, newton.z))) for _ in range(2))
+    trial = Point(*map(np.empty_like, newton.point))
+    search = LineSearch(next(steps), next(steps), trial, np.empty((len(history), 2)))
+    errors = accuracy.barrier, accuracy.tolerance, accuracy.infeasibility
+    state = np.array([(*errors, 0, RUNNING, 0, 0, 0)], STATE)[0]
+    while state["status"] == RUNNING and state["iterates"] < len(history):
+        _iterate(newton, search, state, history)
+        if not accuracy.deadline.seconds_left:
+            break
+    values, bounds = np.clip(nlp.guess, nlp.low, nlp.high), np.zeros(len(nlp.guess))
+    values[free] = newton.point.w[: len(free)] * nlp.unit[free]
+    bounds[free] = _bounds_multipliers(newton.bounds, newton.z, len(trial.w))[: len(free)]
+    rows, status = newton.y[newton.kinds != COST], int(state["status"])
+    trace = history[: state["iterates"]].T
+    return Solution(values, rows, bounds, status == CONVERGED, STATUSES[status], *trace)
 
 
-class _InteriorPoint:
-    """`w` holds the variables and then a slack for each row; `y` and `z` are the multipliers."""
+def _begin(nlp: Nlp, accuracy: Accuracy) -> tuple[Newton, Indices]:
+    """Start from the guess, pushed just inside its bounds. Also gives the free variables."""
+    problem, free = banded(nlp)
+    n, unit = len(free), nlp.unit[free]
+    costs = np.full(len(problem.rows) - 1 - len(nlp.row_low), np.inf)
+    low = np.concatenate([nlp.low[free] / unit, -costs, nlp.row_low])
+    high = np.concatenate([nlp.high[free] / unit, costs, nlp.row_high])
+    has_low, has_high = np.isfinite(low), np.isfinite(high)
+    kinds = np.select([low == high, has_high, has_low], [EQUATION, BOUNDED, AT_LEAST], IGNORED)[n:]
+    kinds[: len(costs)] = COST
+    lower, upper = np.flatnonzero(has_low & (low < high)), np.flatnonzero(has_high & (low < high))
+    bounds = np.empty(len(lower) + len(upper), BOUND)
+    bounds["on"], bounds["limit"] = np.append(lower, upper), np.append(low[lower], high[upper])
+    bounds["sign"] = np.repeat([1.0, -1.0], [len(lower), len(upper)])
 
-    def __init__(self, nlp: Nlp, accuracy: Accuracy) -> None:
-        self.nlp, self.accuracy, self.mu = BandedNlp(nlp), accuracy, accuracy.barrier
-        free, costs = self.nlp.free, np.full(self.nlp.cost_rows, np.inf)
-        self.n, self.costs = len(free), slice(len(costs))
-        low = np.concatenate([nlp.low[free] / nlp.unit[free], -costs, nlp.row_low])
-        high = np.concatenate([nlp.high[free] / nlp.unit[free], costs, nlp.row_high])
-        self.equation = (low == high)[self.n :]
-        self.lower_only = np.flatnonzero((np.isfinite(low) & np.isinf(high))[self.n :])
-        # Each finite bound: the variable, 1 for a lower bound or -1, and the limit.
-        lower, upper = (np.flatnonzero(np.isfinite(end) & (low < high)) for end in (low, high))
-        self.bounded = np.concatenate([lower, upper])
-        self.sign = np.repeat([1.0, -1.0], [len(lower), len(upper)])
-        self.limit = np.concatenate([low[lower], high[upper]])
+    push = accuracy.barrier * np.minimum(1, high - low)
+    low, high, values = low + push, high - push, np.empty(len(kinds))
+    x = np.clip(nlp.guess[free] / unit, low[:n], high[:n])
+    move_to(problem, x, values)
+    w = np.clip(np.append(x, values), low, high)
+    gap = bounds["sign"] * (w[bounds["on"]] - bounds["limit"])
+    point, z = Point(w, values, values - w[n:], gap), accuracy.barrier / gap
+    y = _bounds_multipliers(bounds, z, len(w))[n:]
+    y[: len(costs)] = accuracy.cost_scale
+    system = *np.empty((2, len(w))), *np.empty((2, problem.shape.size))
+    return Newton(problem, kinds, bounds, point, y, z, *system), free
 
-        push = self.mu * np.minimum(1, high - low)
-        inside, n = (low + push, high - push), self.n
-        x = np.clip(nlp.guess[free] / nlp.unit[free], inside[0][:n], inside[1][:n])
-        self.values = self.nlp.move_to(x)
-        self.w = np.clip(np.concatenate([x, self.values]), *inside)
-        self.gap = self.sign * (self.w[self.bounded] - self.limit)
-        self.z = self.mu / self.gap
-        self.y = -self._sum_by_variable(self.sign * self.z)[n:]
-        self.has_slack = self._sum_by_variable(self.gap)[n:] > 0
-        self.y[self.costs] = accuracy.cost_scale
-        self.residual = self._residual(self.values, self.w)
-        self.filter: list[tuple[float, float]] = []
-        self.shift, self.cost_slope = 0.0, 0.0
-        self.factor = np.empty(self.nlp.shape.size)
 
-    def run(self) -> Solution:
-        accuracy, history, stalls = self.accuracy, [], 0
-        status, least_mu = "Maximum_Iterations_Exceeded", accuracy.tolerance / 110
-        for iteration in range(accuracy.max_iterations + 1):
-            self.nlp.differentiate(self.y)
-            gradient = np.concatenate([self.nlp.transposed_times(self.y), -self.y * self.has_slack])
-            optimality = np.abs(gradient - self._sum_by_variable(self.sign * self.z)).max()
-            infeasibility, products = np.abs(self.residual).max(), self.gap * self.z
-            history.append((self.values[self.costs].sum(), infeasibility, optimality))
-            if (
-                optimality <= accuracy.tolerance
-                and infeasibility <= accuracy.infeasibility
-                and products.max() <= accuracy.tolerance / 10
-            ):
-                status = "Solve_Succeeded"
-                break
-            if iteration == accuracy.max_iterations or not accuracy.deadline.seconds_left:
-                break
-            error = max(optimality, infeasibility, products.max() - self.mu)
-            if error <= 30 * self.mu and self.mu > least_mu:
-                self.mu, self.filter = max(least_mu, min(0.2 * self.mu, self.mu**1.5)), []
-            step = self._newton_step(gradient)
-            share = 0.0 if step is None else self._line_search(step)
-            stalls = stalls + 1 if share < STALLED_STEP else 0
-            if not share or stalls > MOST_STALLS:
-                status = "Stalled"
-                break
-        bounds = np.zeros(len(self.nlp.point))
-        bounds[self.nlp.free] = -self._sum_by_variable(self.sign * self.z)[: self.n]
-        rows, converged = self.y[self.nlp.cost_rows :], status == "Solve_Succeeded"
-        return Solution(self.nlp.point, rows, bounds, converged, status, *np.array(history).T)
+def _bounds_multipliers(bounds: np.ndarray, z: Array, size: int) -> Array:
+    """One for each variable and slack, with CasADi's sign."""
+    return -np.bincount(bounds["on"].astype(np.int64), bounds["sign"] * z, size).astype(float)
 
-    def _sum_by_variable(self, by_bound: Array) -> Array:
-        return np.asarray(np.bincount(self.bounded, by_bound, len(self.w)))
 
-    def _residual(self, values: Array, w: Array) -> Array:
-        residual: Array = values - w[self.n :]
-        residual[self.costs] = 0
-        return residual
-
-    def _newton_step(self, gradient: Array) -> Step | None:
-        """Eliminate the slacks and all multipliers, solve for the variables, and go back."""
-        n, nlp, curvature, pull = self.n, self.nlp, self.z / self.gap, self.mu / self.gap
-        diagonal = self._sum_by_variable(curvature)
-        gradient = gradient - self._sum_by_variable(self.sign * pull)
-        weights = diagonal[n:] + STIFFNESS * self.equation
-        if not self._factorize(nlp.newton_matrix(diagonal[:n], weights)):
-            return None
-        dx = -gradient[:n] - nlp.transposed_times(weights * self.residual + gradient[n:])
-        substitute(nlp.shape, self.factor, dx)
-        rows = nlp.times(dx) + self.residual
-        self.cost_slope = self.accuracy.cost_scale * rows[self.costs].sum()
-        dw = np.concatenate([dx, rows * self.has_slack])
-        dz = pull - self.z - curvature * self.sign * dw[self.bounded]
-        return Step(dw, weights * rows + gradient[n:], dz)
-
-    def _factorize(self, matrix: Array) -> bool:
-        """Shift the diagonal until the matrix is positive definite, so that the step descends."""
-        if factorize(self.nlp.shape, matrix, 0.0, self.factor):
-            return True
-        self.shift = max(self.shift / 3, 1e-4)
-        while not factorize(self.nlp.shape, matrix, self.shift, self.factor):
-            self.shift *= 4
-            if self.shift > STIFFNESS:
-                return False
-        return True
-
-    def _line_search(self, step: Step) -> float:
-        """Take as much of the step as the filter accepts, and give that share."""
-        closing = self.sign * step.w[self.bounded] / self.gap
-        share = TO_THE_BOUNDARY / max(-closing.min(), TO_THE_BOUNDARY)
-        violation, merit = np.abs(self.residual).sum(), self._merit(self.values, self.gap)
-        slope = self.cost_slope - self.mu * closing.sum()
-        here = (1 - SUFFICIENT) * violation, merit - SUFFICIENT * violation
-        for halvings in range(HALVINGS + 1):
-            w = self.w + share * step.w
-            values = self.nlp.move_to(w[: self.n])
-            slacks = w[self.n :]  # a row with more room than expected may keep it
-            slacks[self.lower_only] = np.maximum(slacks[self.lower_only], values[self.lower_only])
-            gap, residual = self.sign * (w[self.bounded] - self.limit), self._residual(values, w)
-            trial = np.abs(residual).sum(), self._merit(values, gap)
-            if all(trial[0] < old[0] or trial[1] < old[1] for old in (here, *self.filter)):
-                break
-            if halvings == HALVINGS:
-                if not np.isfinite(trial).all():
-                    return 0.0
-                self.filter = []
-                break
-            share /= 2
-        if not (slope < 0 and trial[1] <= merit + 1e-4 * share * slope):
-            self.filter.append(here)
-        self.w, self.values, self.gap, self.residual = w, values, gap, residual
-        self.y += share * step.y
-        self.z += step.z * TO_THE_BOUNDARY / max(-(step.z / self.z).min(), TO_THE_BOUNDARY)
-        return float(share)
-
-    def _merit(self, values: Array, gap: Array) -> float:
-        cost = self.accuracy.cost_scale * values[self.costs].sum()
-        return float(cost - self.mu * np.log(gap).sum())
+@kernel
+def _iterate(newton: Newton, search: LineSearch, state: np.void, history: Array) -> None:
+    """A batch of iterations. Each adds its cost, infeasibility and dual error to `history`."""
+    point, tolerance = newton.point, state["tolerance"]
+    for row in range(state["iterates"], min(state["iterates"] + BATCH, len(history))):
+        differentiate(newton.nlp, newton.y)
+        optimality, cost, infeasibility, slackness = (
+            linearize(newton, search.trial.w),
+            0.0,
+            0.0,
+            0.0,
+        )
+        for index, kind in enumerate(newton.kinds):
+            cost += point.values[index] if kind == COST else 0.0
+            infeasibility = max(infeasibility, abs(point.residual[index]))
+        for index, gap in enumerate(point.gap):
+            slackness = max(slackness, gap * newton.z[index])
+        history[row, 0], history[row, 1], history[row, 2] = cost, infeasibility, optimality
+        state["iterates"] = row + 1
+        if max(optimality, 10 * slackness) <= tolerance and infeasibility <= state["infeasibility"]:
+            state["status"] = CONVERGED
+        elif state["stalls"] > MOST_STALLS:
+            state["status"] = STALLED
+        if state["status"] != RUNNING or row == len(history) - 1:
+            return
+        mu, least = state["mu"], tolerance / 110
+        if max(optimality, infeasibility, slackness - mu) <= NEAR_ENOUGH * mu and mu > least:
+            state["mu"], state["filled"] = max(least, min(0.2 * mu, mu**1.5)), 0
+        shift, share = factorize_shifted(newton, state["shift"]), 0.0
+        if shift < np.inf:
+            share, state["filled"] = line_search(newton, search, state["mu"], state["filled"])
+        if not share:
+            state["status"] = STALLED
+            return
+        state["shift"] = shift or state["shift"]
+        state["stalls"] = state["stalls"] + 1 if share < STALLED_STEP else 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from trajopt.collision.distance import is_inside_solid, nearest_edge
 from trajopt.core.geometry import Array, Pose
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import (
     CURVATURE,
     LENGTH,
@@ -84,7 +84,7 @@ def _lay_leg(space: Space, chain: Chain, leg: int) -> None:
 @kernel
 def cut_curve(space: Space, start: Pose, word: Array) -> Chain:
     """A direct curve, cut at each of its joints where the car stands clear."""
-    chain, leg, pose = _new_chain(len(word)), ZERO, start
+    chain, leg, pose = _new_chain(len(word)), 0, start
     _put_join(chain, leg, start)
     for row in range(WORD_ROWS):
         length, curvature = word[row, LENGTH], word[row, CURVATURE]

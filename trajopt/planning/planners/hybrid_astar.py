@@ -193,7 +193,7 @@ def lattice_search(query: Query, limit: int) -> tuple[Array | None, int, Array]:
     """Search for up to `limit` iterations; gives any word found, the iterations and the arcs."""
     space = query.space
     start, goal = arrange(query, (0, 0)).trees
-    from_goal = _room(space, goal) < _room(space, start)
+    from_goal = bool(_room(space, goal) < _room(space, start))
     guide = distance_map(query, *((query.start, -1.0) if from_goal else (query.goals[0], 1.0)))
     capacity = min(MAX_NODES, 2 * len(LOCKS) * limit)
     iterations, word, arcs = 0, None, []

@@ -3,7 +3,7 @@
 import math
 
 from trajopt.core.geometry import Array
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.planning.planners.distance_map import DistanceMap, distance_at
 from trajopt.planning.towing.forest import (
     CELL,
@@ -126,7 +126,7 @@ def grow(
 ) -> int:
     """Expand nodes of each tree in turn. Gives their number, which is `most` unless a tree ends."""
     for count in range(most):
-        tree, needed = count % 2 + ZERO, 4 * STEPS_PER_MOVE * len(rig.turns)
+        tree, needed = count % 2, 4 * STEPS_PER_MOVE * len(rig.turns)
         if forest.counts[NODES] + needed > len(forest.steps):
             return count
         if forest.counts[OPENED + tree] == forest.opened.shape[1]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trajopt.core.geometry import Array
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import word_length
 from trajopt.curves.reeds_shepp_words import find_words, word_buffer
 from trajopt.planning.towing.forest import (
@@ -65,7 +65,7 @@ def scratch_for(forest: Forest) -> Scratch:
 def shortest_word(rig: Rig, forest: Forest, leader: int, follower: int, words: Array) -> Array:
     first, last = pose_of(forest.steps[leader, STATE:]), pose_of(forest.steps[follower, STATE:])
     best = 0
-    for index in range(find_words(first, last, rig.radius, bool(ZERO), words)):
+    for index in range(find_words(first, last, rig.radius, False, words)):
         if word_length(words[index]) < word_length(words[best]):
             best = index
     return words[best]  # type: ignore[no-any-return]
@@ -101,7 +101,7 @@ def follow(
     Row 0 of `steps` is the leader's, and the new steps come after it. If something is in the way
     of the word, the jump is infinite.
     """
-    count, gear = ZERO, -1.0 if forest.links[leader, TREE] else 1.0
+    count, gear = 0, -1.0 if forest.links[leader, TREE] else 1.0
     copy_into(steps[0], forest.steps[leader])
     for row in range(len(word)):
         parts = math.ceil(word[row, LENGTH] / rig.step - 1e-9)

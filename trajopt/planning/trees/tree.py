@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trajopt.core.geometry import Array, Indices, Pose
-from trajopt.core.jit import ZERO, kernel
+from trajopt.core.jit import kernel
 from trajopt.curves.arcs import (
     CURVATURE,
     LENGTH,
@@ -23,8 +23,8 @@ from trajopt.planning.tuning import (
     SCANNED,
 )
 
-NONE, ROOT = -1, ZERO
-START_TREE = ZERO  # its place in a pair of trees
+NONE, ROOT = -1, 0
+START_TREE = 0  # its place in a pair of trees
 NODE = np.dtype(
     [
         *((name, np.float64) for name in ("x", "y", "theta", "cos", "sin")),

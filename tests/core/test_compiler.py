@@ -1,0 +1,60 @@
+import sys
+
+import numpy as np
+
+from trajopt.core.compiler import Kernel
+
+
+@Kernel
+def first_column(table):
+    return table[:, 0]
+
+
+@Kernel
+def corner(table):
+    return table[:, 0][0]
+
+
+@Kernel
+def corner_through_a_call(table):
+    return first_column(table)[0]
+
+
+@Kernel
+def corner_of_a_copy(table):
+    return table[:, 0][np.zeros(1, np.int64)][0]
+
+
+@Kernel
+def picked(row, places):
+    return row[places][0]
+
+
+@Kernel
+def twice(number):
+    return 2 * number
+
+
+@Kernel
+def with_constants(number):
+    return twice(1) + twice(2) + twice(number)
+
+
+def counts_references(kernel):
+    return kernel.overloads[kernel.signatures[0]].target_context.enable_nrt
+
+
+def test_references_are_counted_just_where_an_array_is_made_or_returned():
+    table = np.array([[3.0, 4.0]])
+    held = sys.getrefcount(table)
+    for kernel in (corner, corner_through_a_call, corner_of_a_copy):
+        assert kernel(table) == 3
+        assert counts_references(kernel) == (kernel is not corner)
+    assert first_column(table).tolist() == [3] and counts_references(first_column)
+    assert picked(table[0], np.array([1])) == 4 and counts_references(picked)
+    assert sys.getrefcount(table) == held
+
+
+def test_a_called_kernel_is_compiled_once_for_all_constants_and_not_for_python():
+    assert with_constants(3) == 12
+    assert (len(twice._inner.signatures), twice.signatures) == (1, [])

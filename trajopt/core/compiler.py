@@ -1,0 +1,73 @@
+"""How numba compiles a kernel. Two changes make it compile sooner and run faster.
+
+A kernel that another one calls needs no glue for Python, which is most of the code of a small
+function with large arguments. And a kernel that makes no array needs no reference counts, which
+numba would keep for every array in every tuple at every call.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from numba.core import compiler, compiler_machinery, ir, registry, typed_passes, types
+
+OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_VIEWS = {"getattr", "static_getitem", "build_tuple", "cast", "phi"}
+_VIEWS |= {"getiter", "iternext", "pair_first", "exhaust_iter"}
+
+
+class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """What Python calls to run a function compiled. Other kernels get a form without the glue."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function, targetoptions=OPTIONS, pipeline_class=_Pipeline)
+
+    @cached_property
+    def _inner(self) -> "_Inner":
+        options = {**OPTIONS, "no_cpython_wrapper": True}
+        return _Inner(self.py_func, targetoptions=options, pipeline_class=_Pipeline)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return types.Dispatcher(self._inner)
+
+
+class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Compile once for all integers, and not again for each constant."""
+        return super().get_call_template([types.unliteral(arg) for arg in args], kws)
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
+class _SkipReferenceCounts(compiler_machinery.AnalysisPass):  # type: ignore[misc]
+    """If every array is a view of an argument and none is returned, the caller keeps them alive."""
+
+    _name = "skip_reference_counts"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        def is_counted(kind: Any) -> bool:
+            return bool(state.targetctx.data_model_manager[kind].contains_nrt_meminfo())
+
+        kinds = [state.return_type]
+        for block in state.func_ir.blocks.values():
+            for step in block.find_insts(ir.Assign):
+                operation = step.value.op if isinstance(step.value, ir.Expr) else None
+                if operation == "getitem":  # an array as the index makes a copy
+                    kinds.append(state.typemap[step.value.index.name])
+                elif operation and operation not in _VIEWS:
+                    kinds.append(state.typemap[step.target.name])
+        if not any(map(is_counted, kinds)):
+            state.targetctx = state.targetctx.subtarget(enable_nrt=False)
+            state.targetctx.__dict__.pop("nrt", None)  # numba's cached copy of that setting
+        return False
+
+
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_SkipReferenceCounts, typed_passes.AnnotateTypes)
+        passes.finalize()
+        return [passes]
