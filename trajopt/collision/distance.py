@@ -16,6 +16,7 @@ from trajopt.collision.world import (
     LOW_X,
     LOW_Y,
     RADIUS,
+    Body,
     World,
 )
 from trajopt.core.geometry import Array, Indices, Pose
@@ -35,18 +36,33 @@ class Extent(NamedTuple):
 
 
 @kernel
-def box_within(boxes: Array, box: int, extent: Extent, reach: float) -> bool:
+def _box_within(boxes: Array, box: int, extent: Extent, reach: float) -> bool:
     gap_x = max(boxes[box, LOW_X] - extent.x, extent.x - boxes[box, HIGH_X]) - extent.half_x
     gap_y = max(boxes[box, LOW_Y] - extent.y, extent.y - boxes[box, HIGH_Y]) - extent.half_y
     return max(gap_x, 0.0) ** 2 + max(gap_y, 0.0) ** 2 < reach * reach
 
 
 @kernel
-def box_after(box: int) -> int:
+def _box_after(box: int) -> int:
     """The next box of a depth-first walk that skips the inside of `box`; 0 at the end."""
     while box & 1:
         box >>= 1
     return box + 1 if box else 0
+
+
+@kernel
+def next_edge(boxes: Array, row: int, extent: Extent, reach: float) -> int:
+    """The first edge after `row` whose box is within `reach`. The walk begins and ends at NO_EDGE."""
+    leaves = len(boxes) // 2
+    box = TOP_BOX if row == NO_EDGE else _box_after(leaves + row)
+    while box:
+        if not _box_within(boxes, box, extent, reach):
+            box = _box_after(box)
+        elif box < leaves:
+            box *= 2
+        else:
+            return box - leaves
+    return NO_EDGE
 
 
 @kernel
@@ -59,14 +75,9 @@ def edges_near(world: World, points: Array, reach: float) -> Indices:
         bottom, top = min(bottom, point[1]), max(top, point[1])
     extent = Extent((left + right) / 2, (bottom + top) / 2, (right - left) / 2, (top - bottom) / 2)
     near, count = np.empty(len(world.edges), np.int64), 0
-    leaves, box = len(world.boxes) // 2, TOP_BOX
-    while box:
-        if box_within(world.boxes, box, extent, reach):
-            if box < leaves:
-                box *= 2
-                continue
-            near[count], count = box - leaves, count + 1
-        box = box_after(box)
+    row = next_edge(world.boxes, NO_EDGE, extent, reach)
+    while row != NO_EDGE:
+        near[count], count, row = row, count + 1, next_edge(world.boxes, row, extent, reach)
     return near[:count]
 
 
@@ -98,7 +109,7 @@ def _edge_to_rectangle(a: Point, b: Point, half_x: float, half_y: float) -> floa
 
 
 @kernel
-def _squared_to_segment(point: Point, a: Point, b: Point) -> float:
+def squared_to_segment(point: Point, a: Point, b: Point) -> float:
     run, rise, x, y = b[0] - a[0], b[1] - a[1], point[0] - a[0], point[1] - a[1]
     along, length_squared = x * run + y * rise, run * run + rise * rise
     share = min(along / length_squared, 1.0) if along > 0 else 0.0
@@ -124,9 +135,45 @@ def _edge_to_polygon(a: Point, b: Point, polygon: Array) -> float:
             return 0.0
         if (p[1] > a[1]) != (q[1] > a[1]) and a_is_left == (q[1] > p[1]):
             inside = not inside  # a ray from a crosses this side
-        to_side = min(_squared_to_segment(a, p, q), _squared_to_segment(b, p, q))
-        squared = min(squared, to_side, _squared_to_segment(q, a, b))
+        to_side = min(squared_to_segment(a, p, q), squared_to_segment(b, p, q))
+        squared = min(squared, to_side, squared_to_segment(q, a, b))
     return 0.0 if inside else math.sqrt(squared)
+
+
+@kernel
+def body_extent(body: Body, pose: Pose) -> Extent:
+    cos, sin = math.cos(pose.theta), math.sin(pose.theta)
+    middle, half_length = (body.front + body.back) / 2, (body.front - body.back) / 2
+    return Extent(
+        pose.x + middle * cos,
+        pose.y + middle * sin,
+        half_length * abs(cos) + body.half_width * abs(sin),
+        half_length * abs(sin) + body.half_width * abs(cos),
+    )
+
+
+@kernel
+def seen_from(point: Point, origin: Point, cos: float, sin: float) -> Point:
+    x, y = point[0] - origin[0], point[1] - origin[1]
+    return x * cos + y * sin, y * cos - x * sin
+
+
+@kernel
+def edge_seen_from(
+    edges: Array, row: int, origin: Point, cos: float, sin: float
+) -> tuple[Point, Point]:
+    a, b = (edges[row, AX], edges[row, AY]), (edges[row, BX], edges[row, BY])
+    return seen_from(a, origin, cos, sin), seen_from(b, origin, cos, sin)
+
+
+@kernel
+def edge_to_body(world: World, a: Point, b: Point, reach: float) -> float:
+    """Distance from the segment ab, seen from the body's centre; only a lower bound past `reach`."""
+    body = world.body
+    distance = _edge_to_rectangle(a, b, (body.front - body.back) / 2, body.half_width)
+    if distance < reach and len(world.outline):
+        return _edge_to_polygon(a, b, world.outline)
+    return distance
 
 
 @kernel
@@ -136,34 +183,18 @@ def nearest_edge(world: World, pose: Pose, reach: float) -> tuple[float, int]:
     The distance is 0 on contact. A body wholly inside a solid touches no edge, so that is left to
     `is_inside_solid`.
     """
-    body, edges, boxes = world.body, world.edges, world.boxes
+    extent, nearest = body_extent(world.body, pose), NO_EDGE
     cos, sin = math.cos(pose.theta), math.sin(pose.theta)
-    middle, half_length = (body.front + body.back) / 2, (body.front - body.back) / 2
-    extent = Extent(
-        pose.x + middle * cos,
-        pose.y + middle * sin,
-        half_length * abs(cos) + body.half_width * abs(sin),
-        half_length * abs(sin) + body.half_width * abs(cos),
-    )
-    leaves, nearest, box = len(boxes) // 2, NO_EDGE, TOP_BOX
-    while box:
-        if box_within(boxes, box, extent, reach):
-            if box < leaves:
-                box *= 2
-                continue
-            row = box - leaves
-            ax, ay = edges[row, AX] - extent.x, edges[row, AY] - extent.y
-            bx, by = edges[row, BX] - extent.x, edges[row, BY] - extent.y
-            a = (ax * cos + ay * sin, ay * cos - ax * sin)
-            b = (bx * cos + by * sin, by * cos - bx * sin)
-            distance = _edge_to_rectangle(a, b, half_length, body.half_width) - edges[row, RADIUS]
-            if distance < reach and len(world.outline):  # the rectangle gave only a lower bound
-                distance = _edge_to_polygon(a, b, world.outline) - edges[row, RADIUS]
-            if distance <= 0:
-                return 0.0, row
-            if distance < reach:
-                reach, nearest = distance, row
-        box = box_after(box)
+    row = next_edge(world.boxes, NO_EDGE, extent, reach)
+    while row != NO_EDGE:
+        a, b = edge_seen_from(world.edges, row, (extent.x, extent.y), cos, sin)
+        radius = world.edges[row, RADIUS]
+        distance = edge_to_body(world, a, b, reach + radius) - radius
+        if distance <= 0:
+            return 0.0, row
+        if distance < reach:
+            reach, nearest = distance, row
+        row = next_edge(world.boxes, row, extent, reach)
     return reach, nearest
 
 

@@ -14,7 +14,7 @@ LENGTH, CURVATURE = 0, 1
 @kernel
 def wrap_angle(angle: float) -> float:
     """Half a turn, give or take rounding, always comes out negative."""
-    return angle - math.tau * math.floor(angle / math.tau + 0.5 + 1e-8)
+    return angle - math.tau * math.floor(angle * (1 / math.tau) + 0.5 + 1e-8)
 
 
 @kernel

@@ -14,7 +14,7 @@ import numpy as np
 
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
-from trajopt.curves.arcs import CURVATURE, LENGTH, retrace, wrap_angle
+from trajopt.curves.arcs import CURVATURE, LENGTH, retrace, word_length, wrap_angle
 
 MAX_WORDS, WORD_ROWS = 40, 5
 LEFT, STRAIGHT, RIGHT = 1.0, 0.0, -1.0
@@ -68,10 +68,9 @@ def _middle(family: int, gap: float) -> Middle:
 
 
 @kernel
-def _centres(goal: Pose, last_turn: float) -> tuple[float, float]:
-    """Distance and bearing from the start's left circle to the goal's circle."""
-    x = goal.x - last_turn * math.sin(goal.theta)
-    y = goal.y + last_turn * math.cos(goal.theta) - 1
+def _centres(goal: Pose, facing: tuple[float, float], last_turn: float) -> tuple[float, float]:
+    """Distance and bearing from the start's left circle to that of a goal `facing` (cos, sin)."""
+    x, y = goal.x - last_turn * facing[1], goal.y + last_turn * facing[0] - 1
     gap = math.sqrt(x * x + y * y)
     touching = 2.0 * math.floor(gap / 2 + 0.5)  # here roots would magnify the rounding
     gap = touching if abs(gap - touching) < ROUNDING else gap
@@ -79,7 +78,8 @@ def _centres(goal: Pose, last_turn: float) -> tuple[float, float]:
 
 
 @kernel
-def _spell(middle: Middle, bearing: float, heading: float, last_turn: float, word: Array) -> None:
+def _spell(middle: Middle, bearing: float, heading: float, last_turn: float, word: Array) -> float:
+    """Write the word at unit radius, and give its length."""
     turned = wrap_angle(bearing + middle.lead)
     word[0, LENGTH], word[0, CURVATURE] = turned, LEFT
     for row in range(3):
@@ -87,10 +87,12 @@ def _spell(middle: Middle, bearing: float, heading: float, last_turn: float, wor
         word[row + 1, LENGTH], word[row + 1, CURVATURE] = length, turn
         turned += length * turn
     word[4, LENGTH], word[4, CURVATURE] = wrap_angle(heading - turned) * last_turn, last_turn
+    return word_length(word)
 
 
 @kernel
 def _scale(word: Array, gear: float, side: float, radius: float, can_reverse: bool) -> None:
+    curvature = side / radius
     for row in range(WORD_ROWS):
         length = word[row, LENGTH]
         if abs(length) < ROUNDING:
@@ -98,7 +100,7 @@ def _scale(word: Array, gear: float, side: float, radius: float, can_reverse: bo
         elif length < 0 and not can_reverse:
             length += math.tau
         word[row, LENGTH] = length * gear * radius
-        word[row, CURVATURE] *= side / radius
+        word[row, CURVATURE] *= curvature
 
 
 @kernel
@@ -109,28 +111,34 @@ def _seen_from(origin: Pose, pose: Pose, radius: float) -> Pose:
 
 
 @kernel
-def find_words(start: Pose, goal: Pose, radius: float, can_reverse: bool, words: Array) -> int:
-    """Fill `words`, a `word_buffer`, with the curves from `start` to `goal`; gives their count."""
+def find_words(
+    start: Pose, goal: Pose, radius: float, can_reverse: bool, longest: float, words: Array
+) -> int:
+    """Fill `words`, a `word_buffer`, with the curves from `start` to `goal`; gives their count.
+
+    Those that are longer than `longest` may be left out.
+    """
     ahead, behind = _seen_from(start, goal, radius), _seen_from(goal, start, radius)
-    count = 0
-    for symmetry in range(8 if can_reverse else 2):
-        side = -1.0 if symmetry & 1 else 1.0
-        gear = -1.0 if symmetry & 2 else 1.0
-        retraced = symmetry & 4 != 0
+    cos, sin, count = math.cos(ahead.theta), math.sin(ahead.theta), 0
+    for symmetry in range(4 if can_reverse else 2):
+        side, retraced = -1.0 if symmetry & 1 else 1.0, symmetry & 2 != 0
         seen = behind if retraced else ahead
-        target = Pose(gear * seen.x, side * seen.y, gear * side * seen.theta)
-        to_left, to_right = _centres(target, LEFT), _centres(target, RIGHT)
+        target = Pose(seen.x, side * seen.y, side * seen.theta)
+        facing = (cos, -side * sin if retraced else side * sin)
+        to_left, to_right = _centres(target, facing, LEFT), _centres(target, facing, RIGHT)
         # Only the last two families differ from their own retracing.
         for family in range(LRSL if retraced else LSL, (LRSR if can_reverse else LRL) + 1):
-            ends_left = family in (LSL, LRL, LRSL)
-            gap, bearing = to_left if ends_left else to_right
+            last_turn = LEFT if family in (LSL, LRL, LRSL) else RIGHT
+            gap, bearing = to_left if last_turn == LEFT else to_right
             middle = _middle(family, gap)
-            if math.isnan(middle.lead):
-                continue
-            word = words[count]
-            _spell(middle, bearing, target.theta, LEFT if ends_left else RIGHT, word)
-            _scale(word, gear, side, radius, can_reverse)
-            if retraced:
-                retrace(word)
-            count += 1
+            for gear in range(1, -2 if can_reverse else 0, -2):
+                if math.isnan(middle.lead):
+                    break
+                word, mirrored = words[count], bearing if gear > 0 or not gap else math.pi - bearing
+                if radius * _spell(middle, mirrored, gear * target.theta, last_turn, word) > longest:
+                    continue
+                _scale(word, gear, side, radius, can_reverse)
+                if retraced:
+                    retrace(word)
+                count += 1
     return count

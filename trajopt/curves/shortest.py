@@ -1,5 +1,6 @@
 """Reeds-Shepp and Dubins curves as paths."""
 
+import math
 from collections.abc import Sequence
 
 from trajopt.core.geometry import Pose
@@ -13,7 +14,7 @@ def every_curve(
     """All candidate curves between two (x, y, θ) poses, shortest first."""
     first, last = Pose(*map(float, start)), Pose(*map(float, goal))
     words = word_buffer()
-    count = find_words(first, last, float(radius), can_reverse, words)
+    count = find_words(first, last, float(radius), can_reverse, math.inf, words)
     paths = (Path.joined(first, word) for word in words[:count])
     return sorted(paths, key=lambda path: (round(path.length, 9), path.gear_changes))
 

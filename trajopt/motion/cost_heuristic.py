@@ -12,6 +12,8 @@ from trajopt.vehicles.car import Car
 # The optimizer rounds off corners and steers while it drives, so only this share of the time
 # that the wheels need adds to a phase, as long as the drive is the longer of the two.
 STEERING_SHARE = 0.3
+# It also turns most where it is fastest, so the time beyond that at top speed counts for less.
+SLOW_TURNING = 0.4
 LEAST_TIME_WEIGHT = 1e-3  # of the largest weight
 
 
@@ -32,6 +34,7 @@ class CostModel(NamedTuple):
     per_gear_change: float
     per_proximity: float
     per_offset: float
+    doubt: float  # the share of a usual cost that a rough path says little about
 
 
 def cost_model_for(car: Car, cost: Cost) -> CostModel:
@@ -49,6 +52,10 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
     jerk = eased(car.max_jerk or math.inf, "jerk")
     acceleration = min(eased(limit, "acceleration"), (jerk**2 * car.wheelbase / 4) ** (1 / 3))
     steering_rate = eased(car.max_steering_rate, "steering_rate")
+    on_steering = cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate
+    known = per_second + (cost.weight("length") + cost.weight("reverse") / 2) * car.max_speed / 2
+    vague = (cost.weight("steering") * car.max_steering**2 + on_steering * steering_rate) / 2
+    vague += cost.weight("proximity") / 4
     figures = (
         car.max_speed,
         car.max_reverse_speed or car.max_speed,
@@ -60,10 +67,11 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         cost.weight("length"),
         cost.weight("reverse"),
         cost.weight("steering"),
-        (cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate) * 0.6,
+        on_steering * 0.6,
         cost.weight("gear_changes") + per_second * car.gear_change_time,
         cost.weight("proximity"),
         cost.weight("offset"),
+        vague / (vague + known),
     )
     return CostModel(*map(float, figures))
 
@@ -93,10 +101,11 @@ def estimate_cost(cost_model: CostModel, word: Array) -> float:
             # At a cusp, the two phases share the turn of the wheels.
             before = turn if ended else turn / 2
             travel, turn = travel + before, turn - before
-            per_second = (
-                cost_model.per_second + cost_model.per_squared_steering * squared / abs(length) / 2
-            )
-            total += per_second * phase_seconds(cost_model, length, travel)
+            seconds = phase_seconds(cost_model, length, travel)
+            top = cost_model.forward_speed if length > 0 else cost_model.reverse_speed
+            turning = (1 - SLOW_TURNING) / top + SLOW_TURNING * seconds / abs(length)
+            total += cost_model.per_second * seconds
+            total += cost_model.per_squared_steering * squared * turning
             total += cost_model.per_metre * abs(length) + cost_model.per_steering_travel * travel
             total += cost_model.per_reverse_metre * max(-length, 0.0)
             total += 0.0 if ended else cost_model.per_gear_change

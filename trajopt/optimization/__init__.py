@@ -12,6 +12,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.motion.path_cost import estimate_path
+from trajopt.motion.variety import cheap_and_varied
 from trajopt.optimization import tuning
 from trajopt.optimization.multistart import CandidateState, Multistart, Promise
 from trajopt.optimization.ocp import OptimalControlProblem
@@ -77,7 +78,10 @@ def _by_promise(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory])
     """The paths among `starts`, in the order in which to screen them."""
     paths = [start for start in starts if isinstance(start, Path) and start.segments]
     estimates = [estimate_path(ocp.scenario, ocp.cost_model, path) for path in paths]
-    return sorted(map(Promise, estimates, paths), key=lambda promise: promise.estimate)
+    words, size = [np.array(path.segments) for path in paths], ocp.scenario.car.length
+    order = cheap_and_varied(words, estimates, size, tuning.X["bonus"] * (ocp.cost_model.doubt + .2), len(paths))
+    order += sorted(set(range(len(paths))) - set(order), key=estimates.__getitem__)
+    return [Promise(estimates[index], paths[index]) for index in order]
 
 
 def _convergence(winner: CandidateState) -> Convergence:

@@ -16,7 +16,7 @@ KNOTS_OF_NEW_PHASE = 7
 
 
 def gear_variants(
-    ocp: OptimalControlProblem, iterate: Iterate, origin: str
+    ocp: OptimalControlProblem, iterate: Iterate, origin: str, shrink
 ) -> Iterator[tuple[str, Iterate]]:
     """Initial guesses with phases removed or added, each with a few words on the change.
 
@@ -25,14 +25,15 @@ def gear_variants(
     lengths, scenario = iterate.phase_lengths, ocp.scenario
     last = len(lengths) - 1
     limit = math.inf if scenario.max_gear_changes is None else scenario.max_gear_changes
-    if last >= tuning.SHUFFLE and origin != "phase removed" and last + 2 <= limit:
+    if last >= (tuning.X['shuffle'] if ocp.cost_model.doubt > .3 else tuning.SHUFFLE) and origin != "phase removed" and last + 2 <= limit:
         for phase in dict.fromkeys([1 + int(lengths[1:-1].argmin()), last // 2]):
             yield "two phases added", _with_retraced_pair(ocp, iterate, phase)
     outer = [last] if scenario.start_speed else [0, last]
     for phases in () if origin.endswith("added") else (range(1, last), outer if last else []):
         shortest = min(phases, key=lambda phase: lengths[phase], default=None)
-        if shortest is not None and lengths[shortest] < scenario.car.length:
-            yield "phase removed", _without(ocp, iterate, np.array([shortest]))
+        if shortest is not None and lengths[shortest] < tuning.X["far"] * scenario.car.length:
+            if shrunk := shrink(shortest) if tuning.X["toll"] else iterate:
+                yield "phase removed", _without(ocp, shrunk, np.array([shortest]))
     if scenario.car.can_reverse and last < limit:
         for end, name in ((0, "first"), (-1, "last")):
             if longer := _with_short_move(ocp, iterate, end):
@@ -67,7 +68,7 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
     short = min(acceleration * seconds**2 / 4, car.wheelbase / 4)
     if (end == 0 and scenario.start_speed != 0) or iterate.phase_lengths[end] < short:
         return None
-    nearby = iterate.at(np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
+    nearby = iterate.at(ocp.model, np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
     overshoot = _overshoot(ocp, iterate) if end else 0.0
     seconds = max(seconds, math.sqrt(6 * overshoot / acceleration))
     share = np.linspace(0, 1, KNOTS_OF_NEW_PHASE)

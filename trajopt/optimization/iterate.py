@@ -12,7 +12,7 @@ from trajopt.core.geometry import Array, Indices
 from trajopt.core.trajectory import HITCHES
 from trajopt.optimization import tuning
 from trajopt.vehicles.car import Car
-from trajopt.vehicles.model import states_of
+from trajopt.vehicles.model import VehicleModel, states_of
 
 OFF_LANE = -1  # in the goal's manoeuvring disc; one less is the start's
 
@@ -103,21 +103,17 @@ class Iterate:
         """The motion as a path of arcs (n, 2): a length and a curvature for each interval."""
         return np.column_stack([self.middles.v * self.seconds, car.curvature(self.middles.delta)])
 
-    def at(self, times: Array) -> Columns:
-        """The states at any times. Poses follow the distance driven, and bulge from the chord."""
+    def at(self, model: VehicleModel, times: Array) -> Columns:
+        """The states at any times. The configuration follows a cubic, with the model's rates."""
         knot = np.clip(np.searchsorted(self.t, times, side="right") - 1, 0, len(self.stage) - 1)
-        share = (times - self.t[knot]) / self.seconds[knot]
-        first, last = self.states.table[knot], self.states.table[knot + 1]
-        change = self.states.holding(last - first)
-        before, after = np.abs(self.states.v[knot]), np.abs(self.states.v[knot + 1])
-        driven = share + share * (1 - share) * (before - after) / (before + after + 1e-12)
-        is_placing = np.arange(len(change.names)) < change.names.index("v")
-        shares = np.where(is_placing, driven[:, None], share[:, None])
-        states = self.states.holding(first + change.table * shares)
-        bulge = change.theta / 2 * driven * (1 - driven)
-        states.x[:] += bulge * change.y
-        states.y[:] -= bulge * change.x
-        return states
+        seconds = self.seconds[knot, None]
+        share = (times - self.t[knot])[:, None] / seconds
+        change = self.states.table[knot + 1] - self.states.table[knot]
+        table = self.states.table[knot] + change * share
+        rates, placing = np.column_stack(model.rates(self.states, np)), len(model.configuration)
+        tangents = seconds * (rates[knot] * (1 - share) - rates[knot + 1] * share)
+        table[:, :placing] += share * (1 - share) * (tangents - (1 - 2 * share) * change[:, :placing])
+        return self.states.holding(table)
 
 
 def blank_states(car: Car, count: int) -> Columns:
@@ -154,4 +150,4 @@ def regrid(iterate: Iterate, car: Car, coarseness: float) -> Iterate:
         marks.append(inner[1:])
         stage += [index] * (len(inner) - 1)
     t = np.interp(np.concatenate(marks), needed, iterate.t)
-    return replace(iterate, t=t, states=iterate.at(t), stage=np.array(stage))
+    return replace(iterate, t=t, states=iterate.at(car.model, t), stage=np.array(stage))

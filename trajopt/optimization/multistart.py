@@ -80,7 +80,7 @@ class Multistart:
         self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
         self.most_screened = math.ceil(budget.screened * min(1, tuning.FEW_PHASES / phases))
-        if phases >= budget.stretch_from:
+        if phases >= budget.stretch_from or ocp.cost.weight('proximity') and budget.varied:
             iterations = tuning.STRETCHED_ITERATIONS * self.screening.max_iter_per_phase
             self.screening = self.screening._replace(
                 stretch=tuning.SCREEN_STRETCH, max_iter_per_phase=iterations
@@ -93,10 +93,10 @@ class Multistart:
             self._screen(candidate)
         count = 0
         for promise in found:
-            unlikely = promise.estimate > self.budget.estimate_ratio * found[0].estimate
-            spent = unlikely or count >= self.most_screened
+            ratio = self.budget.estimate_ratio ** (1 + tuning.X["ratio"] * self.ocp.cost_model.doubt)
+            spent = promise.estimate > ratio * found[0].estimate or count >= self.most_screened
             if count and self._ranked() and (spent or self.exploring.is_over()):
-                break
+                continue
             self._screen(self._from_path(promise))
             count += 1
         self._improve()
@@ -169,9 +169,9 @@ class Multistart:
             optimizer.cost_scale = max(abs(optimum.cost), 1e-3 * optimizer.cost_scale)
         self.ocp.deadline.report("screen", candidate.screened)
 
-    def _vary(self, candidate: CandidateState) -> None:
+    def _vary(self, candidate: CandidateState, change: str = "") -> None:
         """Remove and add phases for as long as that pays."""
-        for origin, guess in gear_variants(self.ocp, candidate.iterate, candidate.origin):
+        for origin, guess in gear_variants(self.ocp, candidate.iterate, change, lambda phase: self._shrunk(candidate, phase)):
             if self.exploring.is_over():
                 return
             variant = candidate.variant(origin, guess)
@@ -179,8 +179,18 @@ class Multistart:
             # A variant that fell back into the old gears is the old optimum, unless in a shuffle.
             is_new = guess.gears == variant.iterate.gears or guess.gear_changes >= tuning.SHUFFLE
             if is_new and _worthwhile(variant.screened, candidate.screened):
-                self._vary(variant)
+                self._vary(variant, origin if guess.gears == variant.iterate.gears else "")
                 return
+
+    def _shrunk(self, candidate: CandidateState, phase: int) -> Iterate | None:
+        guess = regrid(candidate.iterate, self.ocp.scenario.car, self.screening.coarseness)
+        length, scale = guess.phase_lengths[phase], candidate.optimizer.cost_scale
+        toll = tuning.X["toll"] * scale / length / len(guess.gears) * (guess.phase == phase)
+        optimum = TrustRegion(self.ocp, scale, toll=toll).minimize(guess, self.screening, persist=False)
+        if tuning.X.get("say"): print(f" [{length:.2f}>{optimum and optimum.iterate.phase_lengths[phase]}]", end="")
+        if optimum and optimum.iterate.phase_lengths[phase] < tuning.X["gone"] * length:
+            return optimum.iterate
+        return None
 
     def _refine(self, candidate: CandidateState) -> None:
         """Optimize on the fine grid and verify. If the verifier objects, try a finer grid."""

@@ -58,6 +58,7 @@ class TrustRegion:
     ocp: OptimalControlProblem
     cost_scale: float
     solutions: list[Solution] = field(default_factory=list)
+    toll: Array | None = None  # for each interval, an extra cost on each metre
 
     @property
     def iterations(self) -> int:
@@ -144,6 +145,10 @@ class TrustRegion:
         for constraint in CONSTRAINTS.values():
             constraint.add(nlp, grid)
         add_objective(nlp, grid)
+        if self.toll is not None:
+            paying = np.flatnonzero(self.toll)
+            toll = (self.toll * around.gear)[paying]
+            nlp.minimize(_distance_cost, interval=grid.intervals(paying), toll=toll)
         if settings.stretch > 1:
             _hold_durations(nlp, grid, settings.stiffness * self.cost_scale)
 
@@ -184,6 +189,10 @@ def _hold_durations(nlp: Nlp, grid: Grid, cost: float) -> None:
     old, weight = grid.around.seconds, cost / len(grid.share)
     nlp.minimize(_spring, seconds=grid.duration, old=old, weight=weight)
     grid.corrections.append(lambda _, iterate: -_spring(iterate.seconds, old, weight).sum())
+
+
+def _distance_cost(interval, toll: Any) -> Any:
+    return toll * (interval.first.v + interval.last.v) / 2 * interval.seconds
 
 
 def _spring(seconds: Any, old: Any, weight: Any) -> Any:

@@ -41,8 +41,8 @@ class RoundSettings(NamedTuple):
 # Screening only has to rank manoeuvres, so it is coarse and may overlap obstacles a little.
 SCREEN = RoundSettings(
     coarseness=2.2,
-    horizon=Horizon(line=0.3, inner=0.1, play=0.05),
-    trust=0.6,
+    horizon=Horizon(line=0.6, inner=0.2, play=0.1),
+    trust=0.5,
     overlap=0.04,
     gain=0.02,
     rounds=5,
@@ -96,12 +96,12 @@ BUDGETS = {
         stretch_from=float("inf"),
     ),
     "normal": Budget(
-        screened=8,
+        screened=12,
         estimate_ratio=1.25,
         varied=1,
         vary_ratio=1.0,
         refined=2,
-        refine_ratio=1.004,
+        refine_ratio=1.01,
         stretch_from=3,
     ),
     "thorough": Budget(
@@ -141,3 +141,4 @@ SHARE_OF_TRIP, SHARE_OF_PHASE, SHARE_OF_TOP_SPEED = 1 / 40, 1 / 7, 1 / 7
 WHEELBASES, STEERING, TURN = 0.3, 0.17, 0.2  # the last two in radians
 MARGIN = 4e-4  # kept beyond every geometric limit, for the error of integration
 CUBIC_ERROR = 2e-3  # share of a cornering limit kept back, as the quantity is only nearly cubic
+X = dict(bonus=.2, ratio=1,shuffle=2,toll=10,far=2,gone=.2)

@@ -22,6 +22,7 @@ class Sampler:
 
     query: Query
     random: np.random.Generator
+    breadth: float = 1.0
 
     def poses(self, count: int, stalled: int) -> Array:
         """(count, 3) about the world's origin, after `stalled` iterations without a path."""
@@ -29,7 +30,7 @@ class Sampler:
         margin = max(
             car.turning_radius + car.length / 2, math.dist(query.start[:2], query.goals[0][:2]) / 10
         )
-        margin *= 1 + stalled / STALL
+        margin *= self.breadth + stalled / STALL
         # With no boundary, there is nothing to find far beyond the last obstacle.
         beyond = 0.0 if query.space.world.bounded else 2 * car.turning_radius + car.length
         poses = self.random.random((count, 3))

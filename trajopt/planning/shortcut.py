@@ -17,7 +17,7 @@ from trajopt.planning.tuning import (
     AT_AN_END,
 )
 
-DRAWS = 4  # random numbers for each attempt
+DRAWS = 5  # random numbers for each attempt
 SLIVER = 1e-7  # m; a shorter piece is rounding
 
 
@@ -69,13 +69,13 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
         if high - low < SLIVER:
             continue
         first, last = pose_along(start, word, low), pose_along(start, word, high)
-        costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
+        longest = 1.3 * (high - low) + space.radius / 2
+        radius = space.radius * draws[attempt, 4]
+        costs = np.empty(find_words(first, last, radius, space.can_reverse, longest, words))
         spliced = np.empty((len(word) + WORD_ROWS + 1, 2))
         for index in range(len(costs)):
-            costs[index] = np.inf
-            if word_length(words[index]) < 1.3 * (high - low) + space.radius / 2:
-                trial = _splice(word, (low, high), words[index], spliced)
-                costs[index] = estimate_cost(cost_model, trial)
+            trial = _splice(word, (low, high), words[index], spliced)
+            costs[index] = estimate_cost(cost_model, trial)
         chosen = first_clear(space, first, words, costs, cost * (1 - 1e-6))
         if chosen != NONE:
             word, cost = _splice(word, (low, high), words[chosen], spliced), costs[chosen]

@@ -271,7 +271,7 @@ def word_cost(space: Space, word: Array) -> float:
 def costed_curves(space: Space, first: Pose, last: Pose) -> tuple[Array, Array]:
     """Every word between two poses, and the cost of each."""
     words = word_buffer()
-    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
+    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, np.inf, words))
     for index in range(len(costs)):
         costs[index] = word_cost(space, words[index])
     return words[: len(costs)], costs

@@ -30,7 +30,7 @@ BUDGETS = {
     "normal": SearchBudget(
         improving_iterations=200,
         extra_iterations=1000,
-        paths_smoothed=12,
+        paths_smoothed=9,
         manoeuvres=16,
         runs=7,
         stops_early=True,
@@ -88,3 +88,4 @@ ATTEMPTS_PER_SEGMENT = 10  # shortcuts; the optimizer does the rest
 AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
 LANDMARKS = 4  # poses compared in each phase
 SAME_PLACE, SAME_HEADING = 0.45, 0.6  # car lengths and radians; nearer paths share an optimum
+X = dict(wide=6,tries=3,escape=[.4],seeds=0.,detour=1.5,bonus1=.4,bonus2=.3,bias=[(1.5,1,1),(.5,4,1),(3,.5,.5),(1,1,1)],tight=.4,att=10,region=[1,4,2,3],least=6)

@@ -13,14 +13,15 @@ import numpy as np
 from trajopt.core.geometry import Array, Indices
 from trajopt.costs import Comfort
 from trajopt.optimization.constraints.mover_lines import MAX_SLOPE, SHARES, MoverLines, find_lines
+from trajopt.optimization.constraints.room import proximity
 from trajopt.optimization.control_points import CONTROL_POINTS, in_world
-from trajopt.optimization.grid import ControlPoint, Grid, Interval
+from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.objective import weighted
 from trajopt.optimization.ocp import OptimalControlProblem, length_unit
 from trajopt.optimization.tuning import RoundSettings
-from trajopt.vehicles.model import VehicleModel, simpson
+from trajopt.vehicles.model import VehicleModel
 
 MARGINS = 2  # one is for the error of integration, and one for that in the movers' positions
 LAST = CONTROL_POINTS - 1
@@ -104,19 +105,15 @@ def _add_room(nlp: Nlp, grid: Grid, interval: Indices, least: Array, gap: Array)
     priced = (intervals >= 0) & (low < wanted)
     room = nlp.variables(guess, low, np.where(priced, wanted, low), length_unit(ocp.model))
     nlp.minimize(
-        _proximity,
+        proximity,
         comfort=Comfort.of(ocp.scenario),
         weight=weight,
-        room=room[priced],
+        first=room[priced],
+        last=None,
         gear=grid.around.gear[intervals[priced]],
         interval=grid.intervals(intervals[priced]),
     )
     return room[group]
-
-
-def _proximity(comfort: Comfort, weight: Any, room: Any, gear: Any, interval: Interval) -> Any:
-    rates = [comfort.proximity_rate(room, gear * v) for v in interval.samples()[1]]
-    return weight * simpson(rates, interval.seconds)
 
 
 def _rows(grid: Grid, lines: MoverLines, first: int) -> Rows:

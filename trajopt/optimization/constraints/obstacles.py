@@ -4,24 +4,22 @@ In its own frame, a line is x + slope · y = offset. Slope and offset are variab
 optimizer chooses where to pass. `separation.py` chooses the lines and their points.
 """
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
 
-from trajopt.core.geometry import Array
-from trajopt.costs import Comfort
-from trajopt.motion.proximity import rooms
+from trajopt.optimization.constraints.room import add_room
 from trajopt.optimization.constraints.separation import FIXED, MAX_SLOPE, Separation, separate
-from trajopt.optimization.control_points import LEAD, control_frames, in_body, in_world
-from trajopt.optimization.grid import ControlPoint, Grid, Interval, intervals_of
+from trajopt.optimization.control_points import KNOT, LEAD, control_frames, in_body, in_world
+from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.objective import weighted
 from trajopt.optimization.ocp import OptimalControlProblem, length_unit
 from trajopt.optimization.tuning import Horizon, RoundSettings
-from trajopt.vehicles.model import VehicleModel, simpson
+from trajopt.vehicles.model import VehicleModel
 
 
 class Line(NamedTuple):
@@ -43,9 +41,20 @@ class LineFrame(NamedTuple):
     normal_y: Any
 
 
+class Margin(NamedTuple):
+    """The room at a control point's `own` knot, and for an inner one also at the `other` knot.
+
+    Of that room, the line's distance from the fixed points has `counted` for so much.
+    """
+
+    own: Any
+    other: Any
+    counted: Any
+
+
 def add(nlp: Nlp, grid: Grid) -> None:
     separations = _separations(grid.ocp, grid.around, grid.settings.horizon)
-    room = _add_room(nlp, grid, np.concatenate([found.lines for _, found in separations]))
+    room = add_room(nlp, grid, np.concatenate([found.lines for _, found in separations]))
     for body, separation in separations:
         _add_lines(nlp, grid, body, separation, room)
 
@@ -75,110 +84,68 @@ def _separations(
     ]
 
 
-def _add_room(nlp: Nlp, grid: Grid, lines: np.ndarray) -> Any:
-    """A variable for each interval: the true distance that it keeps from everything.
-
-    That is the safety distance. If `proximity` has a weight, it may grow to the comfortable
-    clearance, and the cost falls as it does.
-    """
-    ocp, gaps = grid.ocp, np.full(len(grid.share), np.inf)
-    np.minimum.at(gaps, lines["interval"], lines["gap"] - lines["radius"] + lines["padding"])
-    near = np.isfinite(gaps)
-    most = np.where(near, ocp.wanted_distance, ocp.safety_distance)
-    room = nlp.variables(gaps, ocp.safety_distance, most, length_unit(ocp.model))
-    if ocp.wanted_distance > ocp.safety_distance:
-        nlp.minimize(
-            _proximity,
-            comfort=Comfort.of(ocp.scenario),
-            weight=ocp.cost.weight("proximity"),
-            room=room[near],
-            gear=grid.around.gear[near],
-            interval=grid.intervals(near),
-        )
-        grid.corrections.append(partial(_proximity_error, grid, room, near))
-    return room
-
-
-def _proximity_error(grid: Grid, room: Any, near: Any, values: Array, iterate: Iterate) -> float:
-    """An iterate's true proximity cost, less the NLP's. That knows only the obstacles nearby."""
-    ocp, interval = grid.ocp, intervals_of(grid.ocp, iterate)
-    comfort, weight = Comfort.of(ocp.scenario), ocp.cost.weight("proximity")
-    assumed = np.where(near, values[room], comfort.clearance)
-    middles = iterate.at(iterate.t[:-1] + iterate.seconds / 2)
-    placing = [channel.name for channel in ocp.model.configuration]
-    knots, inner = (
-        rooms(ocp.scenario, states.only(*placing).table) for states in (iterate.states, middles)
-    )
-    pairs = zip((knots[:-1], inner, knots[1:]), interval.samples()[1], strict=True)
-    true = simpson([comfort.proximity_rate(r, abs(v)) for r, v in pairs], interval.seconds)
-    return float(
-        weight * true.sum() - _proximity(comfort, weight, assumed, iterate.gear, interval).sum()
-    )
-
-
 def _add_lines(nlp: Nlp, grid: Grid, body: int, separation: Separation, room: Any) -> None:
-    """Keep the fixed points behind each line by the interval's room, and the moving ones ahead."""
+    """Keep the fixed points behind each line by the safety distance, and the moving ones ahead.
+
+    With a variable for the `room` at each knot, those stay ahead by the rest of it.
+    """
     (lines, rows), model, penalty = separation, grid.ocp.model, grid.penalty
-    room, unit = room[lines["interval"]], length_unit(model)
-    solid, safety = lines["radius"] - lines["padding"], grid.ocp.safety_distance
-    kept = np.clip(nlp.guess[room], nlp.low[room], nlp.high[room])
-    distance = np.maximum(solid + kept, lines["radius"] + safety)
-    # A line along a wall needs no variables of its own: it lies just the room away.
-    pinned = lines["wall"] & (lines["radius"] == 0) & (penalty is None)
-    tilt = np.where(lines["wall"], 0.0, MAX_SLOPE)
-    line = Line(nlp.variables(np.zeros(len(lines)), -tilt, tilt), room.copy())
-    line.offset[~pinned] = nlp.variables((distance + lines["gap"])[~pinned] / 2, unit=unit)
-
+    unit, safety = length_unit(model), grid.ocp.safety_distance
+    distance, counted = lines["radius"] + safety, lines["padding"] + safety
+    spare = lines["gap"] - distance
+    if room is not None:
+        kept = np.minimum(nlp.guess[room], nlp.high[room])
+        spare -= np.maximum(np.maximum(kept[:-1], kept[1:])[lines["interval"]] - counted, 0)
+    # A line along a wall need not move: it lies just the safety distance away.
+    pinned = lines["wall"] & (penalty is None)
+    tilt, play = np.where(lines["wall"], 0.0, MAX_SLOPE), np.where(pinned, 0.0, np.inf)
+    slope = nlp.variables(np.zeros(len(lines)), -tilt, tilt)
+    offset = nlp.variables(distance + spare / 2, distance - play, distance + play, unit)
+    line, overlap = Line(slope, offset), None
     fixed = rows[(rows["control"] == FIXED) & ~pinned[rows["line"]]]
-    overlap: Any = None
     if penalty is not None:
-        overlap = nlp.variables(np.maximum(distance - lines["gap"], 0), low=0.0, unit=unit)
-        nlp.minimize(weighted, value=overlap, weight=penalty / model.wheelbase)
-
-    def keep_behind(points: np.ndarray, radius: np.ndarray, room: Any) -> None:
-        owner = points["line"]
-        nlp.require(
-            _behind_line,
-            model,
-            line=line.at(owner),
-            point=(points["x"], points["y"]),
-            radius=radius[owner],
-            room=room[owner],
-            overlap=None if overlap is None else overlap[owner],
-        )
-
-    keep_behind(fixed, solid, room)
-    padded = fixed[lines["padding"][fixed["line"]] > 0]
-    keep_behind(padded, lines["radius"], np.full(len(lines), safety))
+        overlaps = nlp.variables(np.maximum(-spare, 0), low=0.0, unit=unit)
+        nlp.minimize(weighted, value=overlaps, weight=penalty / model.wheelbase)
+        overlap = overlaps[fixed["line"]]
+    behind = {"point": (fixed["x"], fixed["y"]), "distance": distance[fixed["line"]]}
+    nlp.require(_behind_line, model, line=line.at(fixed["line"]), overlap=overlap, **behind)
 
     moving = rows[rows["control"] != FIXED]
-    on_body, at_knot = lines["body_fixed"][moving["line"]], LEAD[moving["control"]] == 0
-    for body_fixed, knot in ((False, True), (False, False), (True, True), (True, False)):
-        chosen = moving[(on_body == body_fixed) & (at_knot == knot)]
-        owners = lines[chosen["line"]]
-        at = grid.control_points(owners["interval"], chosen["control"])
+    _keep_ahead(nlp, grid, body, Separation(lines, moving), line, room)
+    if room is not None:  # the room may be less than an obstacle's own clearance
+        padded = moving[lines["padding"][moving["line"]] > 0]
+        _keep_ahead(nlp, grid, body, Separation(lines, padded), line, None)
+
+
+def _keep_ahead(
+    nlp: Nlp, grid: Grid, body: int, separation: Separation, line: Line, room: Any
+) -> None:
+    lines, rows = separation
+    kinds = 2 * lines["body_fixed"][rows["line"]] + (LEAD[rows["control"]] != 0)
+    for kind in np.unique(kinds).tolist():
+        chosen, (body_fixed, inner) = rows[kinds == kind], divmod(kind, 2)
+        owners, control = lines[chosen["line"]], chosen["control"]
+        at, margin = grid.control_points(owners["interval"], control), None
+        if room is not None:
+            own, other = (owners["interval"] + knot for knot in (KNOT[control], 1 - KNOT[control]))
+            counted = owners["padding"] + grid.ocp.safety_distance
+            margin = Margin(room[own], room[other] if inner else None, counted)
         nlp.require(
             _ahead_of_line,
-            model,
+            grid.ocp.model,
             body,
-            body_fixed,
-            at=ControlPoint(at.state, None, None) if knot else at,
+            bool(body_fixed),
+            at=at if inner else ControlPoint(at.state, None, None),
             point=(chosen["x"], chosen["y"]),
             line=line.at(chosen["line"]),
             frame=LineFrame(*(owners[name] for name in LineFrame._fields)),
+            margin=margin,
         )
 
 
-def _proximity(comfort: Comfort, weight: Any, room: Any, gear: Any, interval: Interval) -> Any:
-    rates = [comfort.proximity_rate(room, gear * v) for v in interval.samples()[1]]
-    return weight * simpson(rates, interval.seconds)
-
-
-def _behind_line(
-    model: VehicleModel, line: Line, point: Any, radius: Any, room: Any, overlap: Any
-) -> Any:
+def _behind_line(model: VehicleModel, line: Line, point: Any, distance: Any, overlap: Any) -> Any:
     x, y = point
-    spare = line.offset - x - line.slope * y - (radius + room) * casadi.sqrt(1 + line.slope**2)
+    spare = line.offset - x - line.slope * y - distance * casadi.sqrt(1 + line.slope**2)
     return (spare if overlap is None else spare + overlap) / model.wheelbase
 
 
@@ -190,9 +157,14 @@ def _ahead_of_line(
     point: Any,
     line: Line,
     frame: LineFrame,
+    margin: Margin | None,
 ) -> Any:
     x, y = (in_body if body_fixed else in_world)(at.frame(model, body), *point)
     x, y = x - frame.x, y - frame.y
     ahead = x * frame.normal_x + y * frame.normal_y
     aside = y * frame.normal_x - x * frame.normal_y
-    return (ahead + line.slope * aside - line.offset) / model.wheelbase
+    spare = ahead + line.slope * aside - line.offset
+    if margin is not None:
+        room = margin.own if margin.other is None else (2 * margin.own + margin.other) / 3
+        spare -= (room - margin.counted) * casadi.sqrt(1 + line.slope**2)
+    return spare / model.wheelbase

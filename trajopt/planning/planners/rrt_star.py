@@ -13,7 +13,8 @@ from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import LENGTH
 from trajopt.motion.cost_heuristic import estimate_cost
-from trajopt.planning.clustering import allowed_paths, distinct, smooth
+from trajopt.motion.variety import cheap_and_varied
+from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.outcome import report
 from trajopt.planning.planners.hybrid_astar import lattice_search
 from trajopt.planning.sampling import Sampler
@@ -56,6 +57,7 @@ from trajopt.planning.tuning import (
     STEP_IN_CAR_LENGTHS,
     STEPS_APART,
     SearchBudget,
+    X,
 )
 from trajopt.problem.settings import Settings
 
@@ -71,6 +73,10 @@ class Forest(NamedTuple):
     extensions: Indices
     stride: float
     goal_bias: float
+    detour: float
+    tries: int
+    escape: float
+    seeds: float
 
 
 @kernel
@@ -92,7 +98,7 @@ def _best_cost(space: Space, forest: Forest) -> float:
 def _join(space: Space, forest: Forest, side: int, node: int, below: float) -> None:
     """Try to bridge from a node to the other tree's root, and to its nearest nodes."""
     pose = node_pose(forest.trees[side], node)
-    near = nearest_nodes(space, forest.trees[1 - side], pose, CONNECTION_TRIES)
+    near = nearest_nodes(space, forest.trees[1 - side], pose, forest.tries)
     for attempt in range(len(near) + 1):
         other = near[attempt - 1] if attempt else 0
         ends = (other, node) if side else (node, other)
@@ -118,19 +124,19 @@ def grow(
             target = node_pose(forest.trees[1 - side], ROOT)
         improving = best < np.inf or done + index >= HASTY
         first_steps = done + index < len(forest.trees)  # one from each root
-        if not (first_steps or (improving and 0.5 < draw < 0.5 + ESCAPE_SHARE)):
+        if not (first_steps or (improving and 0.9 - forest.escape < draw < 0.9)):
             node = extend(space, tree, target, forest.stride)
         if node != NONE:
             forest.extensions[side] += 1
             if improving:
                 rewire_around(space, tree, node)
-            if draw > 1 - ESCAPE_SEEDS:
+            if draw > 0.9 or draw < forest.seeds:
                 push(forest.frontiers[side].waiting, 1.0, node)
         else:
             node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
             if node == NONE:
                 continue
-        _join(space, forest, side, node, DETOUR * best)
+        _join(space, forest, side, node, forest.detour * best)
         cost = _best_cost(space, forest)
         if cost < CHEAPER * best:
             return index + 1, cost
@@ -167,10 +173,10 @@ class RrtStarRun:
         trees[1].nodes["cost"][: len(query.goals)] = query.goal_costs()
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         stride, bias = float(step_length(query, settings)), settings.search.goal_bias
-        sampler = Sampler(query, np.random.default_rng((settings.seed + 7919 * number) % 2**32))
+        sampler = Sampler(query, np.random.default_rng((settings.seed + 7919 * number) % 2**32), X['region'][number % len(X['region'])])
         return cls(
             query,
-            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias),
+            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias, 1.6 + X['detour'] * query.cost_model.doubt, X['tries'], X['escape'][number % len(X['escape'])], X['seeds']),
             sampler,
             began,
         )
@@ -211,10 +217,10 @@ class RrtStarRun:
     def smoothed(self, most: int) -> list[Array]:
         """Up to `most` of the paths found, unlike each other, each with random shortcuts."""
         trees, connections = self.forest.trees, self.forest.connections
-        costs = connection_costs(self.query.space, trees, connections) / self.query.space.radius
-        order = np.argsort(costs.round(5), kind="stable")
-        words = [whole_word(trees, connections, index) for index in order[: 5 * most].tolist()]
-        rough = distinct(self.query, words, most)
+        costs = connection_costs(self.query.space, trees, connections)
+        words = [whole_word(trees, connections, index) for index in range(len(costs))]
+        size = self.query.scenario.car.length
+        rough = [words[index] for index in cheap_and_varied(words, costs, size, X["bonus1"], most)]
         cost_model, random = self.query.cost_model, self.sampler.random
         # Shortcuts that shun gear changes to different degrees end in different manoeuvres.
         stop = math.sqrt(cost_model.wheelbase / cost_model.acceleration)
@@ -228,6 +234,10 @@ def _search_once(
     query: Query, settings: Settings, budget: SearchBudget, number: int = 0
 ) -> tuple[RrtStarRun, list[Array]]:
     limit, improving = settings.search.max_iterations, settings.search.improving_iterations
+    tw, rw, gw = X['bias'][number % len(X['bias'])]
+    w = query.space.path_weights
+    w = w._replace(turning_metre=w.turning_metre * tw, reverse_metre=1 + (w.reverse_metre - 1) * rw, gear_change=w.gear_change * (1 if query.saves_gear_changes else gw))
+    query = replace(query, space=query.space._replace(path_weights=w))
     run = RrtStarRun.begin(query, settings, number)
     run.find_first_path(limit)
     if run.progress:
@@ -254,7 +264,7 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     iterations = first.iterations
     query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
     bests, hardness = [_best_estimate(query, words)], _hardness(query, first) if words else 0.0
-    while words and len(bests) < budget.runs and not _is_settled(hardness, bests, budget):
+    while words and len(bests) < budget.runs and not _is_settled(hardness, bests, budget, query.cost_model.doubt):
         if (budget.stops_early and iterations > ENOUGH) or query.deadline.is_over():
             break
         # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
@@ -284,9 +294,9 @@ def _best_estimate(query: Query, words: list[Array]) -> float:
     return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
 
 
-def _is_settled(hardness: float, bests: list[float], budget: SearchBudget) -> bool:
+def _is_settled(hardness: float, bests: list[float], budget: SearchBudget, doubt) -> bool:
     """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
-    if not budget.stops_early:
+    if not budget.stops_early or len(bests) < X['least'] * doubt:
         return False
     agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
     return hardness < PLAIN or (hardness < HARD and agreeing > 1)

@@ -190,7 +190,8 @@ def joining_curve(space: Space, pose: Pose, v: float, route: Route, cell: int) -
     """Give the shortest word to a cell that stays in the gear of both ends; empty if none."""
     there = Pose(route.poses[cell, 0], route.poses[cell, 1], route.poses[cell, 2])
     words, best = word_buffer(), np.zeros((WORD_ROWS, 2))
-    for k in range(find_words(pose, there, WIDE_TURN * space.radius, space.can_reverse, words)):
+    radius = WIDE_TURN * space.radius
+    for k in range(find_words(pose, there, radius, space.can_reverse, np.inf, words)):
         gear, length = first_gear(words[k]), word_length(words[k])
         fits = gear * v >= 0 and gear * route.speeds[cell] >= 0
         for row in range(WORD_ROWS):

@@ -65,7 +65,7 @@ def scratch_for(forest: Forest) -> Scratch:
 def shortest_word(rig: Rig, forest: Forest, leader: int, follower: int, words: Array) -> Array:
     first, last = pose_of(forest.steps[leader, STATE:]), pose_of(forest.steps[follower, STATE:])
     best = 0
-    for index in range(find_words(first, last, rig.radius, False, words)):
+    for index in range(find_words(first, last, rig.radius, False, np.inf, words)):
         if word_length(words[index]) < word_length(words[best]):
             best = index
     return words[best]  # type: ignore[no-any-return]

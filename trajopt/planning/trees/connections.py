@@ -9,8 +9,8 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import copy_word, last_gear
 from trajopt.curves.reeds_shepp_words import WORD_ROWS, word_buffer
 from trajopt.planning.space import Space
-from trajopt.planning.trees.extend_rewire import cost_edges, first_clear, least_length
-from trajopt.planning.trees.tree import NONE, Tree, branch, cost_through, node_pose
+from trajopt.planning.trees.extend_rewire import cost_edges, first_clear
+from trajopt.planning.trees.tree import NONE, Tree, cost_through, node_pose
 
 CAPACITY = 400
 
@@ -28,10 +28,29 @@ def no_connections() -> Connections:
     return Connections(ends, np.empty((CAPACITY, WORD_ROWS, 2)), size)
 
 
+@kernel
 def whole_word(trees: tuple[Tree, Tree], connections: Connections, index: int) -> Array:
     """From the start to a goal, over one bridge."""
-    before, after = connections.ends[index]
-    return np.vstack([branch(trees[0], before), connections.words[index], branch(trees[1], after)])
+    before, after = connections.ends[index, 0], connections.ends[index, 1]
+    bridge = _depth(trees[0], before)
+    words = np.empty((bridge + 1 + _depth(trees[1], after), WORD_ROWS, 2))
+    copy_word(connections.words[index], words[bridge])
+    for place in range(bridge - 1, -1, -1):
+        copy_word(trees[0].words[before], words[place])
+        before = trees[0].nodes[before]["parent"]
+    for place in range(bridge + 1, len(words)):
+        copy_word(trees[1].words[after], words[place])
+        after = trees[1].nodes[after]["parent"]
+    return words.reshape(-1, 2)
+
+
+@kernel
+def _depth(tree: Tree, node: int) -> int:
+    """The number of edges between a node and its root."""
+    edges = 0
+    while tree.nodes[node]["parent"] != NONE:
+        edges, node = edges + 1, tree.nodes[node]["parent"]
+    return edges
 
 
 @kernel
@@ -66,12 +85,8 @@ def try_connection(
 ) -> bool:
     """Join two nodes, if a clear edge gives a path that costs less than `below`."""
     before, after = ends
-    target = node_pose(trees[1], after)
-    known = trees[0].nodes[before]["cost"] + trees[1].nodes[after]["cost"]
-    if known + least_length(space, node_pose(trees[0], before), target) >= below:
-        return False
-    words = word_buffer()
-    first, costs = cost_edges(space, trees[0], before, target, words)
+    target, rest, words = node_pose(trees[1], after), trees[1].nodes[after]["cost"], word_buffer()
+    first, costs = cost_edges(space, trees[0], before, target, below - rest, words)
     for index in range(len(costs)):
         costs[index] += _cost_after(space, trees[1], after, words[index])
     chosen = first_clear(space, first, words, costs, below)

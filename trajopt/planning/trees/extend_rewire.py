@@ -35,6 +35,13 @@ def least_length(space: Space, a: Pose, b: Pose) -> float:
 
 
 @kernel
+def least_turning_cost(space: Space, a: Pose, b: Pose) -> float:
+    """What every word between two poses costs beyond its length, at least."""
+    turn, weights = abs(wrap_angle(a.theta - b.theta)), space.path_weights
+    return weights.turning_metre * space.radius * turn + (weights.full_lock if turn > 1e-6 else 0.0)
+
+
+@kernel
 def cheapest(costs: Array) -> int:
     best = 0
     for index in range(len(costs)):
@@ -45,11 +52,17 @@ def cheapest(costs: Array) -> int:
 
 @kernel
 def cost_edges(
-    space: Space, tree: Tree, parent: int, pose: Pose, words: Array
+    space: Space, tree: Tree, parent: int, pose: Pose, below: float, words: Array
 ) -> tuple[Pose, Array]:
-    """Fill `words` with the edges from `parent` to `pose`; gives their first pose and costs."""
-    first, last = edge_ends(tree, parent, pose)
-    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, words))
+    """Fill `words` with the edges from `parent` to `pose`; gives their first pose and costs.
+
+    Edges that cannot bring the cost from the root `below` this may be left out.
+    """
+    (first, last), count = edge_ends(tree, parent, pose), 0
+    longest = below - tree.nodes[parent]["cost"] - least_turning_cost(space, first, last)
+    if least_length(space, first, last) < longest:
+        count = find_words(first, last, space.radius, space.can_reverse, longest, words)
+    costs = np.empty(count)
     for index in range(len(costs)):
         costs[index] = cost_through(space, tree, parent, words[index])
     return first, costs
@@ -58,7 +71,7 @@ def cost_edges(
 @kernel
 def first_clear(space: Space, start: Pose, words: Array, costs: Array, below: float) -> int:
     """The cheapest word that costs less than `below` and is clear, or NONE."""
-    for _ in range(WORDS_TRIED):
+    for _ in range(min(WORDS_TRIED, len(costs))):
         index = cheapest(costs)
         if costs[index] >= below:
             break
@@ -96,7 +109,7 @@ def extend(space: Space, tree: Tree, target: Pose, stride: float) -> int:
     """
     target = _drawn_in(space, tree, target, stride)
     parent, words = nearest_nodes(space, tree, target, 1)[0], word_buffer()
-    word = words[cheapest(cost_edges(space, tree, parent, target, words)[1])]
+    word = words[cheapest(cost_edges(space, tree, parent, target, np.inf, words)[1])]
     if tree.direction < 0:
         retrace(word)
     _cut(word, stride)
@@ -123,9 +136,9 @@ def offer_parent(space: Space, tree: Tree, node: int, parent: int, words: Array)
     """Make `parent` the node's parent, if a clear edge makes the node cheaper."""
     entry, pose = tree.nodes[node], node_pose(tree, node)
     below = entry["cost"] * CHEAPER
-    if tree.nodes[parent]["cost"] + least_length(space, node_pose(tree, parent), pose) >= below:
+    if tree.nodes[parent]["cost"] >= below:
         return
-    first, costs = cost_edges(space, tree, parent, pose, words)
+    first, costs = cost_edges(space, tree, parent, pose, below, words)
     if entry["first_child"] != NONE:
         # The children's costs rest on the gear in which the car passes this node.
         for index in range(len(costs)):
