@@ -3,7 +3,16 @@
 import math
 from typing import NamedTuple
 
-from trajopt.collision.distance import NO_EDGE, Point, body_extent, edge_seen_from, edge_to_body, next_edge, seen_from, squared_to_segment
+from trajopt.collision.distance import (
+    NO_EDGE,
+    Point,
+    body_extent,
+    edge_seen_from,
+    edge_to_body,
+    next_edge,
+    seen_from,
+    squared_to_segment,
+)
 from trajopt.collision.world import RADIUS, Body, World
 from trajopt.core.geometry import Pose
 from trajopt.core.jit import kernel
@@ -43,7 +52,9 @@ def free_distance(
         row = next_edge(world.boxes, NO_EDGE, extent, reach)
         while row != NO_EDGE:
             a, b = edge_seen_from(world.edges, row, (start.x, start.y), cos, sin)
-            wanted = SafetyMargin(safety_margin.distance + world.edges[row, RADIUS], safety_margin.slack)
+            wanted = SafetyMargin(
+                safety_margin.distance + world.edges[row, RADIUS], safety_margin.slack
+            )
             if not _passes_by(body, a, b, curvature, wanted.distance):
                 free = min(free, _free_of_edge(world, wanted, (a, b), (piece, curvature), free))
             row = next_edge(world.boxes, row, extent, reach)

@@ -52,7 +52,7 @@ def _box_after(box: int) -> int:
 
 @kernel
 def next_edge(boxes: Array, row: int, extent: Extent, reach: float) -> int:
-    """The first edge after `row` whose box is within `reach`. The walk begins and ends at NO_EDGE."""
+    """The next edge after `row` whose box is within `reach`. A walk begins and ends at NO_EDGE."""
     leaves = len(boxes) // 2
     box = TOP_BOX if row == NO_EDGE else _box_after(leaves + row)
     while box:
@@ -168,7 +168,7 @@ def edge_seen_from(
 
 @kernel
 def edge_to_body(world: World, a: Point, b: Point, reach: float) -> float:
-    """Distance from the segment ab, seen from the body's centre; only a lower bound past `reach`."""
+    """Distance from the segment ab, seen from the body's centre; past `reach`, a lower bound."""
     body = world.body
     distance = _edge_to_rectangle(a, b, (body.front - body.back) / 2, body.half_width)
     if distance < reach and len(world.outline):

@@ -135,7 +135,10 @@ def find_words(
                 if math.isnan(middle.lead):
                     break
                 word, mirrored = words[count], bearing if gear > 0 or not gap else math.pi - bearing
-                if radius * _spell(middle, mirrored, gear * target.theta, last_turn, word) > longest:
+                if (
+                    radius * _spell(middle, mirrored, gear * target.theta, last_turn, word)
+                    > longest
+                ):
                     continue
                 _scale(word, gear, side, radius, can_reverse)
                 if retraced:

@@ -14,30 +14,38 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance, word_length
 
 LANDMARKS = 10  # poses that are compared, evenly along each path
-X = dict(place=.5, share=.1, head=.5, phase=.7, same=.15, cap=100)
+# Two paths are one unit apart if their landmarks differ by so much, or their phases in number.
+CAR_LENGTHS, SHARE_OF_PATH = 0.5, 0.1  # whichever is longer
+RADIANS, PHASES = 0.5, 1.4
+SAME, UNLIKE = 0.15, 10.0  # units; the one is a copy, and beyond the other all are equally new
 
 
 def cheap_and_varied(
-    words: Sequence[Array], costs: Sequence[float] | Array, size: float, bonus: float, most: int
+    words: Sequence[Array], costs: Sequence[float] | Array, size: float, novelty: float, most: int
 ) -> list[int]:
+    """The places of up to `most` words, beginning with the cheapest. Copies are left out.
+
+    Each next word has the least cost / d ** `novelty`, where d grows from 1 with its distance from
+    the nearest word chosen so far. `size` is the car's length.
+    """
     if not len(words):
         return []
-    prices = np.round(np.divide(costs, min(costs) or 1), 5)
-    unit = max(X["place"] * size, X["share"] * word_length(words[int(prices.argmin())]))
-    units = np.append(np.tile([unit, unit, X["head"]], LANDMARKS) * math.sqrt(LANDMARKS), [1 / X["phase"], 1 / X["phase"]])
-    marks = np.array([_landmarks(word) for word in words]) / units
+    prices = np.round(np.divide(costs, min(costs) or 1), 5)  # so rounding does not reorder equals
+    metres = max(CAR_LENGTHS * size, SHARE_OF_PATH * word_length(words[int(prices.argmin())]))
+    units = np.tile([metres, metres, RADIANS], LANDMARKS) * math.sqrt(LANDMARKS)
+    marks = np.array([_landmarks(word) for word in words]) / np.append(units, [PHASES, PHASES])
     chosen: list[int] = []
-    unlike = np.full(len(words), np.inf)
-    while len(chosen) < most and unlike.max() > X["same"] ** 2:
-        scores = np.where(unlike > X["same"] ** 2, prices * (1 + np.minimum(unlike, X['cap'])) ** (-bonus / 2), np.inf)
+    squared = np.full(len(words), UNLIKE**2)
+    while len(chosen) < most and squared.max() > SAME**2:
+        scores = np.where(squared > SAME**2, prices / (1 + squared) ** (novelty / 2), np.inf)
         chosen.append(int(scores.round(5).argmin()))
-        unlike = np.minimum(unlike, ((marks - marks[chosen[-1]]) ** 2).sum(axis=1))
+        squared = np.minimum(squared, ((marks - marks[chosen[-1]]) ** 2).sum(axis=1))
     return chosen
 
 
 @kernel
 def _landmarks(word: Array) -> Array:
-    """Poses evenly along a word, then its number of phases and its last gear."""
+    """Poses evenly along a word, then its number of phases and half its last gear."""
     marks, spacing = np.zeros(3 * LANDMARKS + 2), word_length(word) / (LANDMARKS + 1)
     pose, driven, count = Pose(0.0, 0.0, 0.0), 0.0, 0
     for row in range(len(word)):

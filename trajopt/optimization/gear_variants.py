@@ -2,38 +2,47 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from trajopt.core.geometry import Indices
 from trajopt.costs import offset_parts
 from trajopt.optimization import tuning
-from trajopt.optimization.iterate import Iterate
+from trajopt.optimization.grid import Grid, Interval
+from trajopt.optimization.iterate import Iterate, regrid
+from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.staging import staged
+from trajopt.optimization.trust_region import TrustRegion
 
 KNOTS_OF_NEW_PHASE = 7
 
 
 def gear_variants(
-    ocp: OptimalControlProblem, iterate: Iterate, origin: str, shrink
+    optimizer: TrustRegion, settings: tuning.RoundSettings, iterate: Iterate, change: str
 ) -> Iterator[tuple[str, Iterate]]:
     """Initial guesses with phases removed or added, each with a few words on the change.
 
-    `origin` names the change that gave `iterate`. No variant undoes that.
+    `change` names the one that gave `iterate`. No variant simply undoes that.
     """
-    lengths, scenario = iterate.phase_lengths, ocp.scenario
+    ocp, lengths, scenario = optimizer.ocp, iterate.phase_lengths, optimizer.ocp.scenario
     last = len(lengths) - 1
     limit = math.inf if scenario.max_gear_changes is None else scenario.max_gear_changes
-    if last >= (tuning.X['shuffle'] if ocp.cost_model.doubt > .3 else tuning.SHUFFLE) and origin != "phase removed" and last + 2 <= limit:
+    if last >= tuning.SHUFFLE:
+        yield "two phases removed", _without_weakest_pair(ocp, iterate)
+    # Two more phases pay by needing less steering, so sooner if that is much of the cost.
+    enough = max(2, tuning.SHUFFLE * (1 - ocp.cost_model.doubt) - 0.5)
+    if enough <= last <= limit - 2 and change != "phase removed":
         for phase in dict.fromkeys([1 + int(lengths[1:-1].argmin()), last // 2]):
             yield "two phases added", _with_retraced_pair(ocp, iterate, phase)
     outer = [last] if scenario.start_speed else [0, last]
-    for phases in () if origin.endswith("added") else (range(1, last), outer if last else []):
+    for phases in () if change.endswith("added") else (range(1, last), outer if last else []):
         shortest = min(phases, key=lambda phase: lengths[phase], default=None)
-        if shortest is not None and lengths[shortest] < tuning.X["far"] * scenario.car.length:
-            if shrunk := shrink(shortest) if tuning.X["toll"] else iterate:
-                yield "phase removed", _without(ocp, shrunk, np.array([shortest]))
+        if shortest is None or lengths[shortest] > tuning.LONGEST_REMOVED * scenario.car.length:
+            continue
+        if shrunk := _shrunk(optimizer, settings, iterate, shortest):
+            yield "phase removed", _without(ocp, shrunk, np.array([shortest]))
     if scenario.car.can_reverse and last < limit:
         for end, name in ((0, "first"), (-1, "last")):
             if longer := _with_short_move(ocp, iterate, end):
@@ -55,6 +64,48 @@ def _without(ocp: OptimalControlProblem, iterate: Iterate, phases: Indices) -> I
     states = iterate.states.holding(iterate.states.table.copy())
     states.v[1:][dropped] = 0
     return staged(ocp.scenario, iterate.t, states, iterate.gear[source])
+
+
+def _shrunk(
+    optimizer: TrustRegion, settings: tuning.RoundSettings, iterate: Iterate, phase: int
+) -> Iterate | None:
+    """Optimize with a toll on each metre of a phase; `None` unless that nearly removes it.
+
+    The motion stays clear while the other phases take over. Just cut out, it would collide.
+    """
+    guess = regrid(iterate, optimizer.ocp.scenario.car, settings.coarseness)
+    length, paying = guess.phase_lengths[phase], np.flatnonzero(guess.phase == phase)
+    toll = tuning.TOLL * optimizer.cost_scale / len(guess.gears) / max(length, optimizer.ocp.margin)
+
+    def add_toll(nlp: Nlp, grid: Grid) -> None:
+        nlp.minimize(_by_metre, interval=grid.intervals(paying), toll=toll * guess.gear[paying])
+
+    tolled = TrustRegion(optimizer.ocp, optimizer.cost_scale, add_cost=add_toll)
+    optimum = tolled.minimize(guess, settings, persist=False)
+    is_gone = optimum and optimum.iterate.phase_lengths[phase] < tuning.NEARLY_GONE * length
+    return optimum.iterate if optimum and is_gone else None
+
+
+def _by_metre(interval: Interval, toll: Any) -> Any:
+    return toll * (interval.first.v + interval.last.v) / 2 * interval.seconds
+
+
+def _without_weakest_pair(ocp: OptimalControlProblem, iterate: Iterate) -> Iterate:
+    """Cut out the two inner phases in a row that together turn and shift the car least.
+
+    Turning by φ takes at least Rφ of road, and moving sideways by y about √(4Ry) in a shuffle.
+    """
+    cusps = np.flatnonzero(np.diff(iterate.phase)) + 1
+    before, after = iterate.states[cusps[:-2]], iterate.states[cusps[2:]]
+    radius, turn = ocp.scenario.car.turning_radius, after.theta - before.theta
+    moved = (after.x - before.x + 1j * (after.y - before.y)) / np.exp(
+        1j * (before.theta + turn / 2)
+    )
+    gained = (radius * turn) ** 2 + 4 * radius * np.abs(moved.imag) + (moved.real / 2) ** 2
+    pair = 1 + int((gained / radius**2).round(7).argmin())
+    kept = np.flatnonzero((iterate.phase < pair) | (iterate.phase > pair + 1))
+    t = np.append(0.0, np.cumsum(iterate.seconds[kept]))
+    return staged(ocp.scenario, t, iterate.states[np.append(0, kept + 1)], iterate.gear[kept])
 
 
 def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> Iterate | None:

@@ -112,7 +112,9 @@ class Iterate:
         table = self.states.table[knot] + change * share
         rates, placing = np.column_stack(model.rates(self.states, np)), len(model.configuration)
         tangents = seconds * (rates[knot] * (1 - share) - rates[knot + 1] * share)
-        table[:, :placing] += share * (1 - share) * (tangents - (1 - 2 * share) * change[:, :placing])
+        table[:, :placing] += (
+            share * (1 - share) * (tangents - (1 - 2 * share) * change[:, :placing])
+        )
         return self.states.holding(table)
 
 

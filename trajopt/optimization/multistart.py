@@ -79,8 +79,15 @@ class Multistart:
         self.tried: list[CandidateState] = []
         self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
-        self.most_screened = math.ceil(budget.screened * min(1, tuning.FEW_PHASES / phases))
-        if phases >= budget.stretch_from or ocp.cost.weight('proximity') and budget.varied:
+        # The less an estimate says, the more paths are screened, and the costlier they may look.
+        doubt = ocp.cost_model.doubt
+        share = min(1, tuning.FEW_PHASES / phases) * max(doubt, tuning.LEAST_SCREENED)
+        self.most_screened = math.ceil(budget.screened * share)
+        self.estimate_ratio = budget.estimate_ratio ** (1 + doubt)
+        has_room = ocp.wanted_distance > ocp.safety_distance
+        if has_room:
+            self.screening = self.screening._replace(horizon=tuning.ROOMY_HORIZON)
+        if phases >= budget.stretch_from or (has_room and math.isfinite(budget.stretch_from)):
             iterations = tuning.STRETCHED_ITERATIONS * self.screening.max_iter_per_phase
             self.screening = self.screening._replace(
                 stretch=tuning.SCREEN_STRETCH, max_iter_per_phase=iterations
@@ -91,17 +98,18 @@ class Multistart:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
         for candidate in given:
             self._screen(candidate)
-        count = 0
+        skipped = []
         for promise in found:
-            ratio = self.budget.estimate_ratio ** (1 + tuning.X["ratio"] * self.ocp.cost_model.doubt)
-            spent = promise.estimate > ratio * found[0].estimate or count >= self.most_screened
+            count = len(self.tried) - len(given)
+            unlikely = promise.estimate > self.estimate_ratio * found[0].estimate
+            spent = unlikely or count >= self.most_screened
             if count and self._ranked() and (spent or self.exploring.is_over()):
-                continue
-            self._screen(self._from_path(promise))
-            count += 1
+                skipped.append(promise)
+            else:
+                self._screen(self._from_path(promise))
         self._improve()
         if self._winner() is None:
-            self._rescue(map(self._from_path, found[count : count + tuning.MAX_RESCUES]))
+            self._rescue(map(self._from_path, skipped[: tuning.MAX_RESCUES]))
             if rescued := self._winner():
                 rescued.screened = rescued.refined
                 self._improve()
@@ -170,27 +178,19 @@ class Multistart:
         self.ocp.deadline.report("screen", candidate.screened)
 
     def _vary(self, candidate: CandidateState, change: str = "") -> None:
-        """Remove and add phases for as long as that pays."""
-        for origin, guess in gear_variants(self.ocp, candidate.iterate, change, lambda phase: self._shrunk(candidate, phase)):
+        """Remove and add phases for as long as that pays. `change` was the last to pay."""
+        variants = gear_variants(candidate.optimizer, self.screening, candidate.iterate, change)
+        for origin, guess in variants:
             if self.exploring.is_over():
                 return
             variant = candidate.variant(origin, guess)
             self._screen(variant)
             # A variant that fell back into the old gears is the old optimum, unless in a shuffle.
-            is_new = guess.gears == variant.iterate.gears or guess.gear_changes >= tuning.SHUFFLE
+            is_kept = guess.gears == variant.iterate.gears
+            is_new = is_kept or guess.gear_changes >= tuning.SHUFFLE
             if is_new and _worthwhile(variant.screened, candidate.screened):
-                self._vary(variant, origin if guess.gears == variant.iterate.gears else "")
+                self._vary(variant, origin if is_kept else "")
                 return
-
-    def _shrunk(self, candidate: CandidateState, phase: int) -> Iterate | None:
-        guess = regrid(candidate.iterate, self.ocp.scenario.car, self.screening.coarseness)
-        length, scale = guess.phase_lengths[phase], candidate.optimizer.cost_scale
-        toll = tuning.X["toll"] * scale / length / len(guess.gears) * (guess.phase == phase)
-        optimum = TrustRegion(self.ocp, scale, toll=toll).minimize(guess, self.screening, persist=False)
-        if tuning.X.get("say"): print(f" [{length:.2f}>{optimum and optimum.iterate.phase_lengths[phase]}]", end="")
-        if optimum and optimum.iterate.phase_lengths[phase] < tuning.X["gone"] * length:
-            return optimum.iterate
-        return None
 
     def _refine(self, candidate: CandidateState) -> None:
         """Optimize on the fine grid and verify. If the verifier objects, try a finer grid."""

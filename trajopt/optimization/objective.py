@@ -17,8 +17,8 @@ from trajopt.scene.goals import SlotGoal
 from trajopt.vehicles.model import VehicleModel, simpson
 
 
-def add_objective(nlp: Nlp, grid: Grid) -> None:
-    """Add the running costs and the offset.
+def add_objective(nlp: Nlp, grid: Grid, cost_scale: float) -> None:
+    """Add the running costs and the offset. `cost_scale` is about the whole cost.
 
     `proximity` comes with the obstacles, and `gear_changes` is the same throughout one NLP.
     """
@@ -38,6 +38,22 @@ def add_objective(nlp: Nlp, grid: Grid) -> None:
     )
     if cost.weight("offset"):
         _add_offset(nlp, grid)
+    if grid.settings.stretch > 1:
+        _hold_durations(nlp, grid, grid.settings.stiffness * cost_scale)
+
+
+def _hold_durations(nlp: Nlp, grid: Grid, cost: float) -> None:
+    """Charge `cost` for doubling every interval, and take that off the answer's cost again.
+
+    Knots can slide along a motion at almost no cost. Unless held, they do so for many iterations.
+    """
+    old, weight = grid.around.seconds, cost / len(grid.share)
+    nlp.minimize(_spring, seconds=grid.duration, old=old, weight=weight)
+    grid.corrections.append(lambda _, iterate: -_spring(iterate.seconds, old, weight).sum())
+
+
+def _spring(seconds: Any, old: Any, weight: Any) -> Any:
+    return weight * (seconds / old - 1) ** 2
 
 
 def _add_offset(nlp: Nlp, grid: Grid) -> None:

@@ -5,8 +5,9 @@ move far from it. The rounds end when the answer is clear of everything and the 
 longer holds it back.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class TrustRegion:
     ocp: OptimalControlProblem
     cost_scale: float
     solutions: list[Solution] = field(default_factory=list)
-    toll: Array | None = None  # for each interval, an extra cost on each metre
+    add_cost: Callable[[Nlp, Grid], None] | None = None  # one beside the problem's own
 
     @property
     def iterations(self) -> int:
@@ -144,13 +145,9 @@ class TrustRegion:
         nlp.bound(placing, nlp.guess[placing] - trust, nlp.guess[placing] + trust)
         for constraint in CONSTRAINTS.values():
             constraint.add(nlp, grid)
-        add_objective(nlp, grid)
-        if self.toll is not None:
-            paying = np.flatnonzero(self.toll)
-            toll = (self.toll * around.gear)[paying]
-            nlp.minimize(_distance_cost, interval=grid.intervals(paying), toll=toll)
-        if settings.stretch > 1:
-            _hold_durations(nlp, grid, settings.stiffness * self.cost_scale)
+        add_objective(nlp, grid, self.cost_scale)
+        if self.add_cost:
+            self.add_cost(nlp, grid)
 
         size = nlp.inequalities + tuning.BOUNDS_PER_INTERVAL * len(around.stage)
         scale = tuning.COST_PER_INEQUALITY * size / self.cost_scale
@@ -179,24 +176,6 @@ class TrustRegion:
         hidden = sum(correct(solution.values, iterate) for correct in grid.corrections)
         active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
         return Optimum(iterate, cost + hidden, hidden, active, solved, solution)
-
-
-def _hold_durations(nlp: Nlp, grid: Grid, cost: float) -> None:
-    """Charge `cost` for doubling every interval, and take that off the answer's cost again.
-
-    Knots can slide along a motion at almost no cost. Unless held, they do so for many iterations.
-    """
-    old, weight = grid.around.seconds, cost / len(grid.share)
-    nlp.minimize(_spring, seconds=grid.duration, old=old, weight=weight)
-    grid.corrections.append(lambda _, iterate: -_spring(iterate.seconds, old, weight).sum())
-
-
-def _distance_cost(interval, toll: Any) -> Any:
-    return toll * (interval.first.v + interval.last.v) / 2 * interval.seconds
-
-
-def _spring(seconds: Any, old: Any, weight: Any) -> Any:
-    return weight * (seconds / old - 1) ** 2
 
 
 def _trust_region(grid: Grid) -> tuple[Variables, Array]:

@@ -41,7 +41,7 @@ class RoundSettings(NamedTuple):
 # Screening only has to rank manoeuvres, so it is coarse and may overlap obstacles a little.
 SCREEN = RoundSettings(
     coarseness=2.2,
-    horizon=Horizon(line=0.6, inner=0.2, play=0.1),
+    horizon=Horizon(line=0.3, inner=0.1, play=0.05),
     trust=0.5,
     overlap=0.04,
     gain=0.02,
@@ -65,10 +65,13 @@ REFINE = RoundSettings(
     infeasibility=1e-7,
     stiffness=0.05,
 )
+# Where room has a price, the car goes fast wherever it sees nothing. So screening must see further.
+ROOMY_HORIZON = Horizon(line=0.6, inner=0.2, play=0.1)
 FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-4  # of IPOPT, which goes on where refining stopped
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error
 SPARE_PHASES = 5  # added to the phases in the limit on iterations, as one phase needs many too
-# With several phases, the instants at which the controls switch decide the cost.
+# With several phases, the instants at which the controls switch decide the cost. Where room has a
+# price, the knots are tied to the obstacles, and even intervals would tie the speed down too.
 SCREEN_STRETCH, REFINE_STRETCH = 2.0, 1.5
 STRETCHED_ITERATIONS = 1.5  # times as many, when each interval has its own duration
 
@@ -96,7 +99,7 @@ BUDGETS = {
         stretch_from=float("inf"),
     ),
     "normal": Budget(
-        screened=12,
+        screened=14,
         estimate_ratio=1.25,
         varied=1,
         vary_ratio=1.0,
@@ -118,10 +121,14 @@ BUDGETS = {
 # Choosing among manoeuvres
 MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thorough` does
 FEW_PHASES = 4  # of longer manoeuvres fewer are screened, as varying the best gains more
+LEAST_SCREENED = 0.4  # share of the budget, for a cost that rough paths tell well
+NOVELTY = 0.25  # how much a path's promise grows with its unlikeness to those screened before
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
 ROOMY_SLOT = 1.5  # car lengths; only in a longer slot may centring be worth a change of gear
-SHUFFLE = 4  # gear changes; from this many on, two more may pay by needing less steering
+SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
+LONGEST_REMOVED = 2.0  # car lengths; a longer phase is a way to somewhere, not a correction
+TOLL, NEARLY_GONE = 10.0, 0.2  # times a mean phase's cost, and the share that may remain after it
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
 EXPLORING_SHARE = 0.4  # of the time left; the rest is for refining the best manoeuvre
 MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all fail
@@ -141,4 +148,3 @@ SHARE_OF_TRIP, SHARE_OF_PHASE, SHARE_OF_TOP_SPEED = 1 / 40, 1 / 7, 1 / 7
 WHEELBASES, STEERING, TURN = 0.3, 0.17, 0.2  # the last two in radians
 MARGIN = 4e-4  # kept beyond every geometric limit, for the error of integration
 CUBIC_ERROR = 2e-3  # share of a cornering limit kept back, as the quantity is only nearly cubic
-X = dict(bonus=.2, ratio=1,shuffle=2,toll=10,far=2,gone=.2)

@@ -4,22 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from trajopt.core.geometry import Array, Pose
-from trajopt.core.jit import kernel
+from trajopt.core.geometry import Array
 from trajopt.core.path import Path
-from trajopt.curves.arcs import LENGTH, first_gear, last_gear, pose_along
+from trajopt.curves.arcs import LENGTH
 from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.motion.path_cost import estimate_path
 from trajopt.motion.variety import cheap_and_varied
-from trajopt.planning.shortcut import DRAWS, shortcut
+from trajopt.planning.shortcut import DRAWS, WIDTH, shortcut
 from trajopt.planning.space import Query
-from trajopt.planning.tuning import (
-    ATTEMPTS_PER_SEGMENT,
-    LANDMARKS,
-    X,
-    SAME_HEADING,
-    SAME_PLACE,
-)
+from trajopt.planning.tuning import AT_FULL_LOCK, ATTEMPTS_PER_SEGMENT, SMOOTH_NOVELTY, WIDEST
 
 
 def smooth(
@@ -31,8 +24,10 @@ def smooth(
     if query.saves_gear_changes:
         extra += estimate_cost(cost_model, word)
     word = np.ascontiguousarray(word[word[:, LENGTH] != 0])
-    draws = random.random((X['att'] * (len(word) + 2), DRAWS))
-    draws[:, 4] = (1 + (X['wide'] - 1) * cost_model.doubt) ** np.maximum(0, (draws[:, 4] - X['tight']) / (1 - X['tight']))
+    draws = random.random((ATTEMPTS_PER_SEGMENT * (len(word) + 2), DRAWS))
+    # With rear steering, only arcs at full lock turn about the search's pivot.
+    widest = 1.0 if query.scenario.car.pivot else 1 + (WIDEST - 1) * cost_model.doubt
+    draws[:, WIDTH] = widest ** np.maximum(0, (draws[:, WIDTH] - AT_FULL_LOCK) / (1 - AT_FULL_LOCK))
     cost_model = cost_model._replace(per_gear_change=cost_model.per_gear_change + extra)
     return shortcut(query.space, cost_model, query.start, word, draws)
 
@@ -42,7 +37,7 @@ def allowed_paths(query: Query, words: Iterable[Array], most: int) -> tuple[Path
     unlimited = query.scenario.max_gear_changes is None
     allowed = [word for word in words if unlimited or query.allows(query.path(word))]
     costs = [estimate_cost(query.cost_model, word) for word in allowed]
-    chosen = cheap_and_varied(allowed, costs, query.scenario.car.length, X["bonus2"], most)
+    chosen = cheap_and_varied(allowed, costs, query.scenario.car.length, SMOOTH_NOVELTY, most)
     paths = [query.path(allowed[index]) for index in chosen]
     estimates = [estimate_path(query.scenario, query.cost_model, path) for path in paths]
     order = np.argsort(

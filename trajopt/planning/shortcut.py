@@ -17,7 +17,7 @@ from trajopt.planning.tuning import (
     AT_AN_END,
 )
 
-DRAWS = 5  # random numbers for each attempt
+DRAWS, WIDTH = 5, 4  # random numbers for each attempt, and the one that widens its arcs
 SLIVER = 1e-7  # m; a shorter piece is rounding
 
 
@@ -58,7 +58,10 @@ def _pick(word: Array, where: float, kind: float, end: float) -> float:
 
 @kernel
 def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draws: Array) -> Array:
-    """The word after one attempt for each row of `draws`, which are uniform in [0, 1)."""
+    """The word after one attempt for each row of `draws`, which are uniform in [0, 1).
+
+    Only the column WIDTH is not: it holds the radius of the attempt's arcs, in turning radii.
+    """
     words, cost = word_buffer(), estimate_cost(cost_model, word)
     for attempt in range(len(draws) if len(word) else 0):
         one, other = draws[attempt, 0], draws[attempt, 1]
@@ -70,7 +73,7 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
             continue
         first, last = pose_along(start, word, low), pose_along(start, word, high)
         longest = 1.3 * (high - low) + space.radius / 2
-        radius = space.radius * draws[attempt, 4]
+        radius = space.radius * draws[attempt, WIDTH]
         costs = np.empty(find_words(first, last, radius, space.can_reverse, longest, words))
         spliced = np.empty((len(word) + WORD_ROWS + 1, 2))
         for index in range(len(costs)):

@@ -29,6 +29,7 @@ from trajopt.motion.speed_profile import braking_distance, departure, run_up_dis
 from trajopt.planning.tuning import (
     LIMITED_GEAR_WEIGHT,
     SPARE_CLEARANCE,
+    TURNING_SHARE,
 )
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import pivot
@@ -216,7 +217,7 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
     full_lock = min(per_radian * car.max_steering / metre, car.length)
     if scenario.max_gear_changes != 0 or scenario.start_speed >= 0:  # else all must be reversed
         reverse_metre += cost_model.per_reverse_metre
-    turning = cost_model.per_squared_steering * car.max_steering**2 / speed / 2
+    turning = cost_model.per_squared_steering * car.max_steering**2 / speed * TURNING_SHARE
     return PathWeights(reverse_metre / metre, gear_change, full_lock, turning / metre, metre)
 
 

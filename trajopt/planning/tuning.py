@@ -44,6 +44,26 @@ BUDGETS = {
         stops_early=False,
     ),
 }
+
+
+class Style(NamedTuple):
+    """Factors on what one run of RRT* charges for, and on the margin of the region it samples."""
+
+    turning: float = 1.0
+    reverse: float = 1.0
+    gear_change: float = 1.0
+    breadth: float = 1.0
+
+
+# Runs take these in turn. The optimizer may make any of them the cheapest, as a rough path cannot
+# tell how gently its corners can be taken.
+STYLES = (
+    Style(),
+    Style(turning=1 / 3, reverse=4.0, breadth=4.0),  # the long way round, forward
+    Style(turning=2.0, reverse=0.5, gear_change=0.5, breadth=2.0),  # back and forth, turning little
+    Style(turning=2 / 3, breadth=3.0),
+)
+DOUBTFUL_RUNS = 6  # at least, times the share of the cost that a rough path says little about
 # Obstacles make the best path so many times costlier than a direct curve. In a plain scene one run
 # is enough, and in a hard one even two that agree may both have missed the best.
 PLAIN, HARD = 1.3, 1.8
@@ -56,6 +76,7 @@ MAX_NODES = 60_000  # in each tree; this bounds the memory
 
 # The cost of a path
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep half of it beyond the clearance, for rounding
+TURNING_SHARE = 0.75  # of the steering cost of an arc at full lock; the optimizer widens it
 LIMITED_GEAR_WEIGHT = 4  # how much costlier a gear change is when their number is limited
 
 # Growing the trees
@@ -65,7 +86,7 @@ ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go o
 FAR_AHEAD = 4  # a tree with this many times the other's extensions leaves most turns to that one
 HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
 CONNECTION_TRIES = 3  # nearest nodes of the other tree; further ones seldom give a clear edge
-DETOUR = 1.6  # costlier paths are kept up to this factor, as they may optimize to less
+DETOUR = 1.6  # costlier paths are kept up to this factor, or its square if the cost is all in doubt
 WORDS_TRIED = 2  # of the words between two poses, cheapest first; a third is seldom clear
 BACK_OFF = 0.9  # a blocked extension keeps this share of its length, to leave room to go on
 SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many older ones
@@ -83,9 +104,9 @@ COARSEST = 0.6  # turning radii along the car, and radians
 NEARLY = 0.97  # a move stops just short of contact, from where no other move could start
 MUCH_CHEAPER = 0.85  # a cell is visited again at this share of its cost
 
-# Smoothing paths, and telling manoeuvres apart
+# Smoothing paths, and choosing among them
 ATTEMPTS_PER_SEGMENT = 10  # shortcuts; the optimizer does the rest
 AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
-LANDMARKS = 4  # poses compared in each phase
-SAME_PLACE, SAME_HEADING = 0.45, 0.6  # car lengths and radians; nearer paths share an optimum
-X = dict(wide=6,tries=3,escape=[.4],seeds=0.,detour=1.5,bonus1=.4,bonus2=.3,bias=[(1.5,1,1),(.5,4,1),(3,.5,.5),(1,1,1)],tight=.4,att=10,region=[1,4,2,3],least=6)
+# A shortcut's arcs may be so many times wider than at full lock, if steering is all of the cost.
+WIDEST, AT_FULL_LOCK = 6.0, 0.4  # and the share of shortcuts that are not widened
+ROUGH_NOVELTY, SMOOTH_NOVELTY = 0.4, 0.3  # see `cheap_and_varied`; a rough cost says less

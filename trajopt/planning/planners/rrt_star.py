@@ -44,6 +44,7 @@ from trajopt.planning.tuning import (
     BUDGETS,
     CONNECTION_TRIES,
     DETOUR,
+    DOUBTFUL_RUNS,
     ENOUGH,
     ESCAPE_SEEDS,
     ESCAPE_SHARE,
@@ -54,10 +55,12 @@ from trajopt.planning.tuning import (
     LATTICE_ITERATIONS,
     MAX_NODES,
     PLAIN,
+    ROUGH_NOVELTY,
     STEP_IN_CAR_LENGTHS,
     STEPS_APART,
+    STYLES,
     SearchBudget,
-    X,
+    Style,
 )
 from trajopt.problem.settings import Settings
 
@@ -74,9 +77,6 @@ class Forest(NamedTuple):
     stride: float
     goal_bias: float
     detour: float
-    tries: int
-    escape: float
-    seeds: float
 
 
 @kernel
@@ -98,7 +98,7 @@ def _best_cost(space: Space, forest: Forest) -> float:
 def _join(space: Space, forest: Forest, side: int, node: int, below: float) -> None:
     """Try to bridge from a node to the other tree's root, and to its nearest nodes."""
     pose = node_pose(forest.trees[side], node)
-    near = nearest_nodes(space, forest.trees[1 - side], pose, forest.tries)
+    near = nearest_nodes(space, forest.trees[1 - side], pose, CONNECTION_TRIES)
     for attempt in range(len(near) + 1):
         other = near[attempt - 1] if attempt else 0
         ends = (other, node) if side else (node, other)
@@ -124,13 +124,13 @@ def grow(
             target = node_pose(forest.trees[1 - side], ROOT)
         improving = best < np.inf or done + index >= HASTY
         first_steps = done + index < len(forest.trees)  # one from each root
-        if not (first_steps or (improving and 0.9 - forest.escape < draw < 0.9)):
+        if not (first_steps or (improving and 0.5 < draw < 0.5 + ESCAPE_SHARE)):
             node = extend(space, tree, target, forest.stride)
         if node != NONE:
             forest.extensions[side] += 1
             if improving:
                 rewire_around(space, tree, node)
-            if draw > 0.9 or draw < forest.seeds:
+            if draw > 1 - ESCAPE_SEEDS:
                 push(forest.frontiers[side].waiting, 1.0, node)
         else:
             node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
@@ -150,6 +150,16 @@ def step_length(query: Query, settings: Settings) -> float:
     return settings.search.step or usual
 
 
+def _styled(query: Query, style: Style) -> Query:
+    weights = query.space.path_weights
+    weights = weights._replace(
+        turning_metre=weights.turning_metre * style.turning,
+        reverse_metre=1 + (weights.reverse_metre - 1) * style.reverse,
+        gear_change=weights.gear_change * (1.0 if query.saves_gear_changes else style.gear_change),
+    )
+    return replace(query, space=query.space._replace(path_weights=weights))
+
+
 @dataclass
 class RrtStarRun:
     """A search in progress."""
@@ -163,8 +173,9 @@ class RrtStarRun:
 
     @classmethod
     def begin(cls, query: Query, settings: Settings, number: int = 0) -> "RrtStarRun":
-        """Plant the trees. Each `number` gives the run other random draws."""
-        began = time.perf_counter()
+        """Plant the trees. Each `number` gives the run other random draws, and another style."""
+        began, style = time.perf_counter(), STYLES[number % len(STYLES)]
+        query = _styled(query, style)
         gear = float(np.sign(query.lead_in[LENGTH]))
         trees = (
             new_tree([query.start], 1, FIRST_CAPACITY, gear),
@@ -173,10 +184,14 @@ class RrtStarRun:
         trees[1].nodes["cost"][: len(query.goals)] = query.goal_costs()
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         stride, bias = float(step_length(query, settings)), settings.search.goal_bias
-        sampler = Sampler(query, np.random.default_rng((settings.seed + 7919 * number) % 2**32), X['region'][number % len(X['region'])])
+        random = np.random.default_rng((settings.seed + 7919 * number) % 2**32)
+        sampler, detour = (
+            Sampler(query, random, style.breadth),
+            DETOUR ** (1 + query.cost_model.doubt),
+        )
         return cls(
             query,
-            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias, 1.6 + X['detour'] * query.cost_model.doubt, X['tries'], X['escape'][number % len(X['escape'])], X['seeds']),
+            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias, detour),
             sampler,
             began,
         )
@@ -220,7 +235,9 @@ class RrtStarRun:
         costs = connection_costs(self.query.space, trees, connections)
         words = [whole_word(trees, connections, index) for index in range(len(costs))]
         size = self.query.scenario.car.length
-        rough = [words[index] for index in cheap_and_varied(words, costs, size, X["bonus1"], most)]
+        rough = [
+            words[index] for index in cheap_and_varied(words, costs, size, ROUGH_NOVELTY, most)
+        ]
         cost_model, random = self.query.cost_model, self.sampler.random
         # Shortcuts that shun gear changes to different degrees end in different manoeuvres.
         stop = math.sqrt(cost_model.wheelbase / cost_model.acceleration)
@@ -234,10 +251,6 @@ def _search_once(
     query: Query, settings: Settings, budget: SearchBudget, number: int = 0
 ) -> tuple[RrtStarRun, list[Array]]:
     limit, improving = settings.search.max_iterations, settings.search.improving_iterations
-    tw, rw, gw = X['bias'][number % len(X['bias'])]
-    w = query.space.path_weights
-    w = w._replace(turning_metre=w.turning_metre * tw, reverse_metre=1 + (w.reverse_metre - 1) * rw, gear_change=w.gear_change * (1 if query.saves_gear_changes else gw))
-    query = replace(query, space=query.space._replace(path_weights=w))
     run = RrtStarRun.begin(query, settings, number)
     run.find_first_path(limit)
     if run.progress:
@@ -262,9 +275,15 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     budget = BUDGETS[settings.effort]
     first, words = _search_once(query, settings, budget)
     iterations = first.iterations
-    query = replace(query, deadline=query.deadline.share(IMPROVING_SHARE))
+    query = replace(
+        query, deadline=query.deadline.share(IMPROVING_SHARE), is_impossible=lambda: False
+    )
     bests, hardness = [_best_estimate(query, words)], _hardness(query, first) if words else 0.0
-    while words and len(bests) < budget.runs and not _is_settled(hardness, bests, budget, query.cost_model.doubt):
+    while (
+        words
+        and len(bests) < budget.runs
+        and not _is_settled(hardness, bests, budget, query.cost_model.doubt)
+    ):
         if (budget.stops_early and iterations > ENOUGH) or query.deadline.is_over():
             break
         # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
@@ -294,9 +313,9 @@ def _best_estimate(query: Query, words: list[Array]) -> float:
     return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
 
 
-def _is_settled(hardness: float, bests: list[float], budget: SearchBudget, doubt) -> bool:
+def _is_settled(hardness: float, bests: list[float], budget: SearchBudget, doubt: float) -> bool:
     """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
-    if not budget.stops_early or len(bests) < X['least'] * doubt:
+    if not budget.stops_early or len(bests) < DOUBTFUL_RUNS * doubt:
         return False
     agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
     return hardness < PLAIN or (hardness < HARD and agreeing > 1)
