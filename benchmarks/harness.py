@@ -19,7 +19,7 @@ from rich.progress import track
 import trajopt
 from trajopt.costs import Cost
 from trajopt.files.trajectories import write_trajectory
-from trajopt.pipeline import compile_kernels
+from trajopt.pipeline import compile_for
 
 CASES = range(1, 21)
 CASES_SOURCE = "https://github.com/libai1943/TPCAP_demo_Python"
@@ -65,7 +65,7 @@ class Run:
 
 
 def timed_solve(problem: trajopt.Problem) -> Run:
-    compile_kernels(movers=bool(problem.scenario.movers))
+    compile_for(problem)
     began = time.process_time()
     result = trajopt.solve(problem)
     return Run(result, time.process_time() - began)

@@ -17,12 +17,12 @@ from trajopt.figures.primitives.style import CHINESE, needs_chinese_font, styled
 from trajopt.files.atomic import write_bytes
 
 # With no date in it, the same figure always gives the same bytes.
-_METADATA: dict[str, dict[str, Any]] = {
-    "pdf": {"CreationDate": None},
-    "svg": {"Date": None},
-    "png": {},
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},  # the default takes twice as long
 }
-FORMATS = tuple(_METADATA)
+FORMATS = tuple(_OPTIONS)
 SUBFOLDER = "figures"  # of an output
 
 
@@ -43,7 +43,7 @@ def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
     """Give the content of the file, for one of `FORMATS`."""
     content = io.BytesIO()
     with styled(), _truetype(figure) if kind == "pdf" else nullcontext():
-        figure.savefig(content, format=kind, dpi=dpi, metadata=_METADATA[kind])
+        figure.savefig(content, format=kind, dpi=dpi, **_OPTIONS[kind])
     return content.getvalue()
 
 

@@ -24,7 +24,7 @@ def estimate_path(scenario: Scenario, cost_model: CostModel, path: Path) -> floa
 
     The path is in the problem's coordinates; `scenario` may be the local one.
     """
-    word, local = np.array(path.segments).reshape(-1, 2), scenario.local
+    word, local = np.array(path.segments, float).reshape(-1, 2), scenario.local
     total = estimate_cost(cost_model, word)
     x, y = local.origin
     if cost_model.per_offset and local.goal.slots:

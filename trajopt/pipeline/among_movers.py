@@ -22,7 +22,7 @@ from trajopt.motion.time_parameterization import time_path
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.warm_start import from_path
 from trajopt.planning import search
-from trajopt.planning.space import build_query
+from trajopt.planning.query import build_query
 from trajopt.planning.timed.detours import find_detour
 from trajopt.planning.timed.retiming import clear_delays, delayed, sampled
 from trajopt.planning.timed.schedules import Schedule, Scheduler

@@ -10,7 +10,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError, interruptible
 from trajopt.motion.rollout import MAX_ROWS
 from trajopt.motion.splicing import STILL
-from trajopt.pipeline import Formulas, _constraints, _cost, compile_kernels
+from trajopt.pipeline import Formulas, _constraints, _cost
 from trajopt.pipeline.replanner import Replan, Replanner
 from trajopt.problem.overrides import set_fields
 from trajopt.problem.problem import Problem
@@ -65,7 +65,7 @@ def replan(
         )
     changed, scenario, blocked = _changed(problem, changes or {})
     scenario = replace(scenario, own_constraints=_constraints(constraints))
-    compile_kernels(changed.planner)
+    compile_for(changed)
     cost, deadline = _cost(changed, terms), Deadline.after(changed.time_limit)
     replanner = Replanner(changed, scenario, cost, trajectory, now, reaction_time, deadline)
     if found := replanner.to_goal():

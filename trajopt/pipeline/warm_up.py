@@ -7,6 +7,8 @@ from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.errors import interruptible
 from trajopt.pipeline.attempt import solve_one
+from trajopt.planning.planners.hybrid_astar import lattice_search
+from trajopt.planning.query import build_query
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import PlannerName
 from trajopt.verification import clearance_over_time
@@ -46,8 +48,6 @@ def compile_kernels(
         _rehearse_trailers(movers)
         return
     _rehearse(planner)  # cached there, where the default planner has only one spelling
-    if planner == "rrt-star":
-        _rehearse("hybrid-astar")  # which RRT* asks for a path in a hard scene
     if movers:
         _rehearse_movers()
 
@@ -76,7 +76,9 @@ def _rehearse_movers() -> None:
 @cache
 def _rehearse(planner: PlannerName) -> None:
     problem = Problem.from_data({**_REHEARSAL, "planner": planner})
-    _solve(problem, Path(problem.scenario.start, (Segment(3, 0),)))
+    _solve(problem, Path(problem.scenario.start, (Segment(3.0, 0.0),)))
+    if planner == "rrt-star":  # which asks Hybrid A* for a path in a hard scene
+        lattice_search(build_query(problem.scenario, Cost(problem.weights)), 1)
 
 
 def _solve(problem: Problem, *warm_starts: Path) -> None:

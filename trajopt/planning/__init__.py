@@ -12,7 +12,7 @@ from trajopt.planning.planners.hybrid_astar import hybrid_astar
 from trajopt.planning.planners.rrt import rrt, rrt_connect
 from trajopt.planning.planners.rrt_star import rrt_star
 from trajopt.planning.planners.textbook import geometric
-from trajopt.planning.space import Query, build_query
+from trajopt.planning.query import Query, build_query
 from trajopt.planning.towing import towing_search
 from trajopt.planning.waypoints import through_waypoints
 from trajopt.problem.settings import Settings

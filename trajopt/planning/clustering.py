@@ -10,8 +10,8 @@ from trajopt.curves.arcs import LENGTH
 from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.motion.path_cost import estimate_path
 from trajopt.motion.variety import cheap_and_varied
+from trajopt.planning.query import Query
 from trajopt.planning.shortcut import DRAWS, WIDTH, shortcut
-from trajopt.planning.space import Query
 from trajopt.planning.tuning import AT_FULL_LOCK, ATTEMPTS_PER_SEGMENT, SMOOTH_NOVELTY, WIDEST
 
 

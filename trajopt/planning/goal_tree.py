@@ -14,9 +14,10 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.path import Path
 from trajopt.planning.clustering import allowed_paths
-from trajopt.planning.planners.rrt_star import Forest, RrtStarRun
+from trajopt.planning.planners.rrt_star_run import Forest, RrtStarRun
+from trajopt.planning.query import Query, ahead
 from trajopt.planning.sampling import Sampler
-from trajopt.planning.space import Query, Space, ahead
+from trajopt.planning.space import Space
 from trajopt.planning.trees.connections import connection_costs, no_connections, try_connection
 from trajopt.planning.trees.escape import enlarged, escape_step, open_frontier
 from trajopt.planning.trees.extend_rewire import cheapest, extend, rewire_around

@@ -9,7 +9,7 @@ from trajopt.core.columns import Columns
 from trajopt.core.diagnostics import NO_ARCS, NO_PROGRESS, NearestPose, Search
 from trajopt.core.geometry import Array, wrap
 from trajopt.core.path import Path, along
-from trajopt.planning.space import Query
+from trajopt.planning.query import Query
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
 

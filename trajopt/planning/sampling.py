@@ -8,7 +8,8 @@ import numpy as np
 from trajopt.collision.world import AX, AY, BX, BY, RADIUS
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
-from trajopt.planning.space import Query, Space
+from trajopt.planning.query import Query
+from trajopt.planning.space import Space
 from trajopt.planning.tuning import (
     LANE_SCATTER,
     SQUARENESS,

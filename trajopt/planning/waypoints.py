@@ -18,17 +18,8 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.path import Path, Segment
 from trajopt.curves.arcs import LENGTH
-from trajopt.planning.space import (
-    NO_SEGMENT,
-    Query,
-    Space,
-    ahead,
-    clear_poses,
-    costed_curves,
-    is_clear,
-    spread,
-    word_cost,
-)
+from trajopt.planning.query import NO_SEGMENT, Query, ahead, clear_poses, spread
+from trajopt.planning.space import Space, costed_curves, is_clear, word_cost
 from trajopt.scene.goals import Waypoint
 
 FORWARD, REVERSE = range(2)

@@ -20,7 +20,7 @@ from trajopt.files.outputs import PLAN, set_aside
 from trajopt.files.results import RESULT, load_result
 from trajopt.pipeline import solve, verify
 from trajopt.planning.planners.textbook import choose_manoeuvre, neighbour_reach
-from trajopt.planning.space import build_query
+from trajopt.planning.query import build_query
 from trajopt.practice.reserved_plan import plan_with_reserve
 from trajopt.practice.way_out import find_way_out
 from trajopt.problem.problem import Problem

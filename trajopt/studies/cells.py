@@ -18,7 +18,7 @@ from trajopt.errors import NotConverged
 from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.planning.goal_tree import GoalTree
-from trajopt.planning.space import build_query
+from trajopt.planning.query import build_query
 from trajopt.problem.checks import pose_fault
 from trajopt.problem.polygons import direction
 from trajopt.problem.problem import Problem

@@ -17,7 +17,8 @@ from trajopt.errors import NotConverged, ProblemError
 from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.planning import PLANNERS
-from trajopt.planning.space import build_query, word_cost
+from trajopt.planning.query import build_query
+from trajopt.planning.space import word_cost
 from trajopt.problem.problem import TOWING_PLANNER, Problem
 from trajopt.problem.schema import suggest
 from trajopt.scene.goals import SlotChoice

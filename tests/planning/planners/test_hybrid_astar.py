@@ -10,7 +10,7 @@ from tests.support.searches import errand, faults, run
 from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
 from trajopt.planning.planners.distance_map import distance_at, distance_map
-from trajopt.planning.space import build_query
+from trajopt.planning.query import build_query
 from trajopt.planning.trees.heap import empty_heap, pop, push
 
 SLOT = [(-12, -1.2), (-9.4, -1.2), (-9.4, -3.6), (-3.9, -3.6), (-3.9, -1.2), (5, -1.2)]

@@ -8,9 +8,10 @@ from tests.support.motions import CAR, ORIGIN, box, corners, line
 from trajopt.core.geometry import Pose, wrap
 from trajopt.costs import PRESETS, Cost
 from trajopt.motion.time_parameterization import time_path
-from trajopt.planning.planners.rrt_star import RrtStarRun, rrt_star
-from trajopt.planning.space import build_query
-from trajopt.planning.trees.tree import NONE, branch, cost_through
+from trajopt.planning.planners.rrt_star import rrt_star
+from trajopt.planning.planners.rrt_star_run import RrtStarRun
+from trajopt.planning.query import build_query
+from trajopt.planning.trees.tree import NONE, cost_through
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import PoseGoal
@@ -19,6 +20,14 @@ from trajopt.verification import verify_trajectory
 
 COST = Cost(PRESETS["min-time"])
 AROUND_A_BLOCK = Scenario(CAR, ORIGIN, PoseGoal(Pose(22, 2, 2.0)), 0.1, (box(8, 12, -4, 5),))
+
+
+def branch(tree, node):
+    """The word between a node and its root, as the car drives it."""
+    chain = [node]
+    while tree.nodes["parent"][chain[-1]] != NONE:
+        chain.append(tree.nodes["parent"][chain[-1]])
+    return tree.words[chain[:: -int(tree.direction)]].reshape(-1, 2)
 
 
 def paths_of(scenario, **settings):

@@ -4,7 +4,7 @@ from tests.support.examples import LAYOUTS, example
 from trajopt.costs import Cost
 from trajopt.motion.time_parameterization import time_path
 from trajopt.planning.planners.textbook import geometric
-from trajopt.planning.space import build_query
+from trajopt.planning.query import build_query
 from trajopt.verification import verify_trajectory
 
 

@@ -86,7 +86,9 @@ def _separate(
             distance = gap.width - world.edges[near[index], RADIUS]
             waiting[index] = distance if distance < horizon.line else np.inf
         for _ in range(min(LINES_PER_INTERVAL, len(near))):
-            nearest = int(waiting.argmin())
+            nearest = 0  # numba's `argmin` would import scipy at every start
+            for index in range(len(near)):
+                nearest = index if waiting[index] < waiting[nearest] else nearest
             if waiting[nearest] == np.inf:
                 break
             line = found.lines[lines]

@@ -24,7 +24,8 @@ from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.outcome import report
 from trajopt.planning.planners.chain import Chain, cut_curve, join_pose, rejoined, stands_clear
 from trajopt.planning.planners.direct import direct_curves, word_arcs
-from trajopt.planning.space import Query, Space, word_cost
+from trajopt.planning.query import Query
+from trajopt.planning.space import Space, word_cost
 from trajopt.planning.trees.meeting import count_cusps, cusp_limit, only_improvement
 from trajopt.problem.settings import Settings
 

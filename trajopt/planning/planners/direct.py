@@ -10,7 +10,8 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
 from trajopt.planning.outcome import report
-from trajopt.planning.space import Query, Space, costed_curves, is_clear
+from trajopt.planning.query import Query
+from trajopt.planning.space import Space, costed_curves, is_clear
 from trajopt.planning.trees.meeting import count_cusps, cusp_limit, only_improvement
 from trajopt.problem.settings import Settings
 

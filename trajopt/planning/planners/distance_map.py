@@ -10,7 +10,8 @@ from trajopt.collision.lane_rules import may_drive
 from trajopt.collision.world import Body
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
-from trajopt.planning.space import Query, Space
+from trajopt.planning.query import Query
+from trajopt.planning.space import Space
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push
 
 MOST_CELLS = 300  # along a side

@@ -19,7 +19,8 @@ from trajopt.curves.arcs import CURVATURE, LENGTH, advance, wrap_angle
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.outcome import report
 from trajopt.planning.planners.distance_map import DistanceMap, distance_at, distance_map
-from trajopt.planning.space import Query, Space, costed_curves, free_length
+from trajopt.planning.query import Query
+from trajopt.planning.space import Space, costed_curves, free_length
 from trajopt.planning.trees.cells import cell_hash
 from trajopt.planning.trees.extend_rewire import cheapest
 from trajopt.planning.trees.heap import Heap, empty_heap, pop, push

@@ -15,8 +15,9 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import word_length
 from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.outcome import report
+from trajopt.planning.query import Query
 from trajopt.planning.sampling import Sampler
-from trajopt.planning.space import Query, Space
+from trajopt.planning.space import Space
 from trajopt.planning.trees.extend_rewire import extend
 from trajopt.planning.trees.meeting import (
     Meeting,

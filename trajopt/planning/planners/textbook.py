@@ -17,7 +17,8 @@ from trajopt.core.jit import kernel
 from trajopt.curves import textbook
 from trajopt.curves.textbook import Manoeuvre, seen_from
 from trajopt.errors import NoPathFound
-from trajopt.planning.space import Query, is_clear
+from trajopt.planning.query import Query
+from trajopt.planning.space import is_clear
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario

@@ -15,7 +15,7 @@ from trajopt.collision.movers import (
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.planning.space import Query, ahead
+from trajopt.planning.query import Query, ahead
 from trajopt.planning.timed.forward_search import (
     NO_NODE,
     SUBSTEPS,

@@ -16,7 +16,7 @@ from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array, Pose
 from trajopt.planning.outcome import report
 from trajopt.planning.planners.distance_map import distance_map
-from trajopt.planning.space import Query, ahead, clear_poses, spread
+from trajopt.planning.query import Query, ahead, clear_poses, spread
 from trajopt.planning.towing.forest import NO_NODE, NODES, PARENT, TREE, Forest, plant
 from trajopt.planning.towing.growth import grow
 from trajopt.planning.towing.joining import scratch_for

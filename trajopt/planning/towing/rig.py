@@ -17,7 +17,8 @@ from trajopt.collision.world import Body, World, padded_world
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import advance
-from trajopt.planning.space import PathWeights, Query, ahead
+from trajopt.planning.query import Query, ahead
+from trajopt.planning.space import PathWeights
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import Twist
 from trajopt.vehicles.train import steady_turn, towed_twist

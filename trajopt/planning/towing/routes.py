@@ -6,7 +6,7 @@ import numpy as np
 
 from trajopt.core.geometry import Array
 from trajopt.core.path import Path
-from trajopt.planning.space import Query
+from trajopt.planning.query import Query
 from trajopt.planning.towing.forest import (
     FOLLOWER,
     GEARS,

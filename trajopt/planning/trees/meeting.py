@@ -9,7 +9,8 @@ from trajopt.core.geometry import Array
 from trajopt.core.jit import kernel
 from trajopt.core.path import Path
 from trajopt.curves.arcs import LENGTH
-from trajopt.planning.space import Query, Space, word_cost
+from trajopt.planning.query import Query
+from trajopt.planning.space import Space, word_cost
 from trajopt.planning.trees.connections import (
     Connections,
     connection_costs,

@@ -58,16 +58,6 @@ def new_tree(roots: Sequence[Pose], direction: float, capacity: int, gear: float
     return Tree(nodes, words, np.array([len(roots)], dtype=np.int64), float(direction))
 
 
-def branch(tree: Tree, node: int) -> Array:
-    """The word between a node and its root, as the car drives it."""
-    chain = [node]
-    parents = tree.nodes["parent"]
-    while parents[chain[-1]] != NONE:
-        chain.append(parents[chain[-1]])
-    word = tree.words[chain[::-1] if tree.direction > 0 else chain].reshape(-1, 2)
-    return np.asarray(word[word[:, LENGTH] != 0])
-
-
 @kernel
 def node_pose(tree: Tree, node: int) -> Pose:
     entry = tree.nodes[node]

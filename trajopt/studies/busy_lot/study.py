@@ -13,7 +13,7 @@ from trajopt.costs import Cost
 from trajopt.errors import ProblemError
 from trajopt.motion.metrics import measure
 from trajopt.motion.splicing import rows_of
-from trajopt.pipeline import compile_kernels
+from trajopt.pipeline import compile_for
 from trajopt.problem.problem import Problem
 from trajopt.studies.busy_lot.log import POLICIES
 from trajopt.studies.busy_lot.lot import Lot
@@ -72,7 +72,7 @@ def traffic(problem: Problem, runs: int = 30, **running: Unpack[RunOptions]) -> 
 
 def drive_once(problem: Problem, own: Own, first: Trajectory | None = None, *, run: int) -> Outcome:
     """Drive one run in both ways, from the plan that is best for the lot at the start."""
-    compile_kernels(problem.planner)
+    compile_for(problem)
     began, cost, lot = time.perf_counter(), Cost(problem.weights, own.terms), Lot(problem, own)
     again = Run(problem, cost, lot, run)
     again.drive(first)
