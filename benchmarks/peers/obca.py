@@ -130,7 +130,7 @@ def solve_obca(
     """
     duration, ends = float(warm_start.t[-1]), time.process_time() + cap
     count = max(LEAST_INTERVALS, math.ceil(duration / INTERVAL))
-    guess = warm_start.at(np.linspace(0, duration, count + 1)).table[:, :5]
+    guess = warm_start.at(scenario.car.model, np.linspace(0, duration, count + 1)).table[:, :5]
     outlines = (solid.points for solid in scenario.local.solids)
     pieces = [piece for outline in outlines for piece in convex_pieces(outline)]
     tree = shapely.STRtree(pieces)

@@ -1,7 +1,7 @@
 """Neighbouring manoeuvres: the same motion with a phase more or fewer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,11 +38,8 @@ def gear_variants(
             yield "two phases added", _with_retraced_pair(ocp, iterate, phase)
     outer = [last] if scenario.start_speed else [0, last]
     for phases in () if change.endswith("added") else (range(1, last), outer if last else []):
-        shortest = min(phases, key=lambda phase: lengths[phase], default=None)
-        if shortest is None or lengths[shortest] > tuning.LONGEST_REMOVED * scenario.car.length:
-            continue
-        if shrunk := _shrunk(optimizer, settings, iterate, shortest):
-            yield "phase removed", _without(ocp, shrunk, np.array([shortest]))
+        if shorter := without_shortest(optimizer, settings, iterate, phases):
+            yield "phase removed", shorter
     if scenario.car.can_reverse and last < limit:
         for end, name in ((0, "first"), (-1, "last")):
             if longer := _with_short_move(ocp, iterate, end):
@@ -66,24 +63,29 @@ def _without(ocp: OptimalControlProblem, iterate: Iterate, phases: Indices) -> I
     return staged(ocp.scenario, iterate.t, states, iterate.gear[source])
 
 
-def _shrunk(
-    optimizer: TrustRegion, settings: tuning.RoundSettings, iterate: Iterate, phase: int
+def without_shortest(
+    optimizer: TrustRegion, settings: tuning.RoundSettings, iterate: Iterate, phases: Sequence[int]
 ) -> Iterate | None:
-    """Optimize with a toll on each metre of a phase; `None` unless that nearly removes it.
+    """Remove the shortest of `phases`, by optimizing with a toll on it; `None` if it stays.
 
     The motion stays clear while the other phases take over. Just cut out, it would collide.
     """
-    guess = regrid(iterate, optimizer.ocp.scenario.car, settings.coarseness)
+    ocp, lengths = optimizer.ocp, iterate.phase_lengths
+    phase = min(phases, key=lambda phase: lengths[phase], default=None)
+    if phase is None or lengths[phase] > tuning.LONGEST_REMOVED * ocp.scenario.car.length:
+        return None
+    guess = regrid(iterate, ocp.scenario.car, settings.coarseness)
     length, paying = guess.phase_lengths[phase], np.flatnonzero(guess.phase == phase)
-    toll = tuning.TOLL * optimizer.cost_scale / len(guess.gears) / max(length, optimizer.ocp.margin)
+    toll = tuning.TOLL * optimizer.cost_scale / len(guess.gears) / max(length, ocp.margin)
 
     def add_toll(nlp: Nlp, grid: Grid) -> None:
         nlp.minimize(_by_metre, interval=grid.intervals(paying), toll=toll * guess.gear[paying])
 
-    tolled = TrustRegion(optimizer.ocp, optimizer.cost_scale, add_cost=add_toll)
+    tolled = TrustRegion(ocp, optimizer.cost_scale, add_cost=add_toll)
     optimum = tolled.minimize(guess, settings, persist=False)
-    is_gone = optimum and optimum.iterate.phase_lengths[phase] < tuning.NEARLY_GONE * length
-    return optimum.iterate if optimum and is_gone else None
+    if optimum is None or optimum.iterate.phase_lengths[phase] > tuning.NEARLY_GONE * length:
+        return None
+    return _without(ocp, optimum.iterate, np.array([phase]))
 
 
 def _by_metre(interval: Interval, toll: Any) -> Any:

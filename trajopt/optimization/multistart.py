@@ -13,7 +13,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.motion.metrics import end_offset
 from trajopt.motion.rollout import roll_out
 from trajopt.optimization import tuning
-from trajopt.optimization.gear_variants import gear_variants, without_idle_phases
+from trajopt.optimization.gear_variants import gear_variants, without_idle_phases, without_shortest
 from trajopt.optimization.iterate import Iterate, regrid
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.trust_region import TrustRegion
@@ -84,10 +84,9 @@ class Multistart:
         share = min(1, tuning.FEW_PHASES / phases) * max(doubt, tuning.LEAST_SCREENED)
         self.most_screened = math.ceil(budget.screened * share)
         self.estimate_ratio = budget.estimate_ratio ** (1 + doubt)
-        has_room = ocp.wanted_distance > ocp.safety_distance
-        if has_room:
+        if ocp.wanted_distance > ocp.safety_distance:
             self.screening = self.screening._replace(horizon=tuning.ROOMY_HORIZON)
-        if phases >= budget.stretch_from or (has_room and math.isfinite(budget.stretch_from)):
+        if budget.stretches:
             iterations = tuning.STRETCHED_ITERATIONS * self.screening.max_iter_per_phase
             self.screening = self.screening._replace(
                 stretch=tuning.SCREEN_STRETCH, max_iter_per_phase=iterations
@@ -121,6 +120,8 @@ class Multistart:
         return CandidateState("search", guess, optimizer, promise.path, promise.estimate)
 
     def _improve(self) -> None:
+        for candidate in self._leaders(1 + self.budget.simplified, math.inf)[1:]:
+            self._simplify(candidate)
         for candidate in self._leaders(self.budget.varied, self.budget.vary_ratio):
             self._vary(candidate)
         for candidate in self._leaders(self.budget.refined, self.budget.refine_ratio):
@@ -176,6 +177,20 @@ class Multistart:
             candidate.screened = optimum.cost - dropped * self.ocp.cost.weight("gear_changes")
             optimizer.cost_scale = max(abs(optimum.cost), 1e-3 * optimizer.cost_scale)
         self.ocp.deadline.report("screen", candidate.screened)
+
+    def _simplify(self, candidate: CandidateState) -> None:
+        """Remove inner phases from a runner-up, for as long as that could make it the best."""
+        best, phases = _cost(self._ranked()[0].screened), len(candidate.iterate.gears)
+        if _cost(candidate.screened) > best * (1 + tuning.SAVED_PHASES / phases):
+            return
+        inner = range(1, phases - 1)
+        if not self.exploring.is_over() and (
+            guess := without_shortest(candidate.optimizer, self.screening, candidate.iterate, inner)
+        ):
+            variant = candidate.variant("phase removed", guess)
+            self._screen(variant)
+            if _worthwhile(variant.screened, candidate.screened):
+                self._simplify(variant)
 
     def _vary(self, candidate: CandidateState, change: str = "") -> None:
         """Remove and add phases for as long as that pays. `change` was the last to pay."""

@@ -70,8 +70,8 @@ ROOMY_HORIZON = Horizon(line=0.6, inner=0.2, play=0.1)
 FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-4  # of IPOPT, which goes on where refining stopped
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error
 SPARE_PHASES = 5  # added to the phases in the limit on iterations, as one phase needs many too
-# With several phases, the instants at which the controls switch decide the cost. Where room has a
-# price, the knots are tied to the obstacles, and even intervals would tie the speed down too.
+# The instants at which the controls switch decide the cost. And where room has a price, the knots
+# are tied to the obstacles, so that even intervals would tie the speed down too.
 SCREEN_STRETCH, REFINE_STRETCH = 2.0, 1.5
 STRETCHED_ITERATIONS = 1.5  # times as many, when each interval has its own duration
 
@@ -81,40 +81,44 @@ class Budget(NamedTuple):
 
     screened: int
     estimate_ratio: float
+    simplified: int
     varied: int
     vary_ratio: float
     refined: int
     refine_ratio: float
-    stretch_from: float  # with this many phases or more, each interval has its own duration
+    stretches: bool  # whether each interval has its own duration
 
 
 BUDGETS = {
     "quick": Budget(
         screened=1,
         estimate_ratio=1.0,
+        simplified=0,
         varied=0,
         vary_ratio=1.0,
         refined=1,
         refine_ratio=1.0,
-        stretch_from=float("inf"),
+        stretches=False,
     ),
     "normal": Budget(
         screened=14,
         estimate_ratio=1.25,
+        simplified=3,
         varied=1,
         vary_ratio=1.0,
         refined=2,
         refine_ratio=1.01,
-        stretch_from=3,
+        stretches=True,
     ),
     "thorough": Budget(
         screened=40,
         estimate_ratio=1.8,
+        simplified=10,
         varied=5,
         vary_ratio=1.1,
         refined=4,
         refine_ratio=1.03,
-        stretch_from=1,
+        stretches=True,
     ),
 }
 
@@ -127,6 +131,7 @@ SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one 
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
 ROOMY_SLOT = 1.5  # car lengths; only in a longer slot may centring be worth a change of gear
 SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
+SAVED_PHASES = 1.0  # removing an inner phase saves at most so many times a mean phase's cost
 LONGEST_REMOVED = 2.0  # car lengths; a longer phase is a way to somewhere, not a correction
 TOLL, NEARLY_GONE = 10.0, 0.2  # times a mean phase's cost, and the share that may remain after it
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits

@@ -19,6 +19,7 @@ from trajopt.optimization.iterate import Iterate, blank_states
 from trajopt.optimization.staging import staged
 from trajopt.scene.goals import PoseGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
 
 SAMPLES_PER_WHEELBASE, LEAST_SAMPLES = 12, 12
 BRIEF = 0.01  # s; a first phase that is over sooner than this gets no stage
@@ -55,7 +56,7 @@ def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
     if car.trailers:
         _set_hitches(scenario, states, path)
     states.delta[:] = _eased(t, states.delta, car.max_steering / cost_model.steering_rate)
-    return _slowed(staged(scenario, t, states, np.array(gears)))
+    return _slowed(scenario.car, staged(scenario, t, states, np.array(gears)))
 
 
 def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
@@ -74,7 +75,9 @@ def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
         last[:] = 0
     _set_poses(states, poses + first + (last - first) * (t / t[-1])[:, None])
     gear = gears_of(trajectory.v[1:] + trajectory.v[:-1])
-    return _slowed(staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear)))
+    return _slowed(
+        scenario.car, staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear))
+    )
 
 
 def from_nothing(scenario: Scenario, cost_model: CostModel) -> Iterate:
@@ -152,11 +155,19 @@ def _eased(t: Array, steering: Array, window: float) -> Array:
     return eased
 
 
-def _slowed(iterate: Iterate) -> Iterate:
-    """The same path, driven within the speed limit of every stage."""
-    states = iterate.states.holding(iterate.states.table.copy())
-    excess = np.maximum(1, np.abs(states.v[1:]) / np.where(iterate.paused, 1, iterate.top_speed))
-    states.v[1:] /= excess
-    t = np.append(0.0, np.cumsum(iterate.seconds * excess))
+def _slowed(car: Car, iterate: Iterate) -> Iterate:
+    """The same path, driven within the speed limit of every stage, braking for it in time."""
+    states, seconds = iterate.states.holding(iterate.states.table.copy()), iterate.seconds
+    speed, top = np.abs(states.v), np.where(iterate.paused, np.inf, iterate.top_speed)
+    mean = (speed[1:] + speed[:-1]) / 2
+    squared = np.minimum(np.append(top, np.inf), np.append(np.inf, top)) ** 2
+    gained = np.append(0.0, np.cumsum(mean * seconds))
+    gained *= 2 * min(car.max_acceleration, car.max_deceleration)
+    after = np.minimum.accumulate(squared - gained) + gained
+    before = np.minimum.accumulate((squared + gained)[::-1])[::-1] - gained
+    speed[1:] = np.minimum(speed, np.sqrt(np.minimum(before, after)))[1:]
+    states.v[:] = np.copysign(speed, states.v)
+    slower = np.maximum(1, 2 * mean / np.maximum(speed[1:] + speed[:-1], 1e-12))
+    t = np.append(0.0, np.cumsum(seconds * slower))
     states.a[:] = np.gradient(states.v, t)
     return replace(iterate, t=t, states=states)

@@ -12,6 +12,7 @@ from trajopt.motion.rollout import MAX_ROWS
 from trajopt.motion.splicing import STILL
 from trajopt.pipeline import Formulas, _constraints, _cost
 from trajopt.pipeline.replanner import Replan, Replanner
+from trajopt.pipeline.warm_up import compile_for
 from trajopt.problem.overrides import set_fields
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, without_blocked_goals

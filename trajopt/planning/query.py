@@ -27,7 +27,6 @@ from trajopt.planning.space import PathWeights, Space, direct_cost, is_clear
 from trajopt.planning.tuning import (
     LIMITED_GEAR_WEIGHT,
     SPARE_CLEARANCE,
-    TURNING_SHARE,
 )
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import pivot
@@ -179,7 +178,7 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
     full_lock = min(per_radian * car.max_steering / metre, car.length)
     if scenario.max_gear_changes != 0 or scenario.start_speed >= 0:  # else all must be reversed
         reverse_metre += cost_model.per_reverse_metre
-    turning = cost_model.per_squared_steering * car.max_steering**2 / speed * TURNING_SHARE
+    turning = cost_model.per_squared_steering * car.max_steering**2 / speed / 2
     return PathWeights(reverse_metre / metre, gear_change, full_lock, turning / metre, metre)
 
 

@@ -59,9 +59,9 @@ class Style(NamedTuple):
 # tell how gently its corners can be taken.
 STYLES = (
     Style(),
-    Style(turning=1 / 3, reverse=4.0, breadth=4.0),  # the long way round, forward
-    Style(turning=2.0, reverse=0.5, gear_change=0.5, breadth=2.0),  # back and forth, turning little
-    Style(turning=2 / 3, breadth=3.0),
+    Style(turning=0.5, reverse=4.0, breadth=4.0),  # the long way round, forward
+    Style(turning=3.0, reverse=0.5, gear_change=0.5, breadth=2.0),  # back and forth, turning little
+    Style(turning=1.5, breadth=3.0),
 )
 DOUBTFUL_RUNS = 6  # at least, times the share of the cost that a rough path says little about
 # Obstacles make the best path so many times costlier than a direct curve. In a plain scene one run
@@ -76,7 +76,6 @@ MAX_NODES = 60_000  # in each tree; this bounds the memory
 
 # The cost of a path
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep half of it beyond the clearance, for rounding
-TURNING_SHARE = 0.75  # of the steering cost of an arc at full lock; the optimizer widens it
 LIMITED_GEAR_WEIGHT = 4  # how much costlier a gear change is when their number is limited
 
 # Growing the trees
