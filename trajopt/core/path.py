@@ -22,7 +22,7 @@ class Segment(NamedTuple):
 
 
 def along(
-    pose: Pose | Columns, curvature: float | Array, distances: Array, pivot: float = 0.0
+    pose: Pose | Columns, curvature: float | Array, distances: Array, pivot: float | Array = 0.0
 ) -> Array:
     """Give the poses (..., 3) at signed `distances` (m) along an arc from `pose`.
 
@@ -73,10 +73,12 @@ class Path:
     @property
     def joints(self) -> list[Pose]:
         """The start, and the end of each segment."""
-        poses = [Pose(0.0, 0.0, self.start.theta)]  # summed near zero: coordinates may be 1e10
-        for segment in self.segments:
-            poses.append(Pose(*self.poses_on(segment, poses[-1], 1)[-1].tolist()))
-        return [Pose(self.start.x + x, self.start.y + y, theta) for x, y, theta in poses]
+        lengths, curvatures, pivots = self._arcs()
+        headings = np.cumsum(np.append(self.start.theta, lengths * curvatures))
+        firsts = Columns(Pose._fields, np.outer(headings[:-1], [0, 0, 1]))
+        moves = along(firsts, curvatures, lengths, pivots)[:, :2]
+        moved = np.cumsum(np.vstack([(0, 0), moves]), axis=0)  # near zero: coordinates may be 1e10
+        return [Pose(*row) for row in np.column_stack([moved + self.start[:2], headings]).tolist()]
 
     @property
     def end(self) -> Pose:
@@ -97,12 +99,22 @@ class Path:
 
     def sample(self, step: float) -> Array:
         """Poses (n, 3) at most `step` metres apart, with every joint and both ends."""
-        runs = [np.array([self.start], dtype=float)]
-        for pose, segment in zip(self.joints, self.segments, strict=False):
-            runs.append(self.poses_on(segment, pose, math.ceil(abs(segment.length) / step))[1:])
-        return np.concatenate(runs)
+        (lengths, curvatures, pivots), joints = self._arcs(), np.array(self.joints)
+        counts = np.ceil(np.abs(lengths) / step).astype(int)
+        arc = np.repeat(np.arange(len(counts)), counts)
+        shares = (np.arange(len(arc)) + 1 - (np.cumsum(counts) - counts)[arc]) / counts[arc]
+        firsts = Columns(Pose._fields, joints[arc])
+        return np.vstack(
+            [joints[0], along(firsts, curvatures[arc], shares * lengths[arc], pivots[arc])]
+        )
 
     def poses_on(self, segment: Segment, first: Pose, steps: int) -> Array:
         """Evenly spaced poses (steps + 1, 3) along a segment that begins at `first`."""
         pivot = dict(self.pivots).get(segment.curvature, 0.0)
         return along(first, segment.curvature, np.linspace(0, segment.length, steps + 1), pivot)
+
+    def _arcs(self) -> Array:
+        """Three rows: each segment's length, curvature and pivot."""
+        pivots = dict(self.pivots)
+        arcs = [(length, bend, pivots.get(bend, 0.0)) for length, bend in self.segments]
+        return np.array(arcs, float).reshape(-1, 3).T

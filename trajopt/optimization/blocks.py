@@ -86,11 +86,21 @@ def repeated(
     layout = tuple((name, _flatten(value, variables, constants)) for name, value in inputs.items())
     if not (count := len(variables[0])):
         return None
-    constants = [np.full(count, value) if np.ndim(value) == 0 else value for value in constants]
-    places = np.ascontiguousarray(np.column_stack(variables))
-    table = np.column_stack([np.empty((count, 0)), *constants])
+    places, table = (
+        _side_by_side(variables, count, np.int64),
+        _side_by_side(constants, count, float),
+    )
     block = _block(formula, settings, layout, places.shape[1], table.shape[1])
     return Repeated(block, places, table)
+
+
+def _side_by_side(parts: list[Any], rows: int, kind: type) -> np.ndarray:
+    """One table from numbers, columns and tables."""
+    widths = [part.shape[1] if getattr(part, "ndim", 0) == 2 else 1 for part in parts]
+    table, column = np.empty((sum(widths), rows), kind), 0
+    for part, width in zip(parts, widths, strict=True):
+        table[column : column + width], column = getattr(part, "T", part), column + width
+    return np.ascontiguousarray(table.T)
 
 
 def _flatten(value: Any, variables: list[Any], constants: list[Any]) -> Hashable:

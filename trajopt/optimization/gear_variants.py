@@ -34,7 +34,7 @@ def gear_variants(
     # Two more phases pay by needing less steering, so sooner if that is much of the cost.
     enough = max(2, tuning.SHUFFLE * (1 - ocp.cost_model.doubt) - 0.5)
     if enough <= last <= limit - 2 and change != "phase removed":
-        for phase in dict.fromkeys([1 + int(lengths[1:-1].argmin()), last // 2]):
+        for phase in dict.fromkeys([_most_sideways(iterate), last // 2]):
             yield "two phases added", _with_retraced_pair(ocp, iterate, phase)
     outer = [last] if scenario.start_speed else [0, last]
     for phases in () if change.endswith("added") else (range(1, last), outer if last else []):
@@ -139,6 +139,13 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
         t = np.append(iterate.t, iterate.t[-1] + seconds * share[1:])
         rows, gears = [iterate.states.table, move.table[1:]], [iterate.gear, gear]
     return staged(scenario, t, move.holding(np.vstack(rows)), np.concatenate(gears))
+
+
+def _most_sideways(iterate: Iterate) -> int:
+    """The inner phase that undoes most of its own turning. Such a move gains least by itself."""
+    turns = np.diff(iterate.states.theta)
+    net, total = (np.bincount(iterate.phase, part)[1:-1] for part in (turns, np.abs(turns)))
+    return 1 + int((np.abs(net) / (total + 1e-9)).round(3).argmin())
 
 
 def _with_retraced_pair(ocp: OptimalControlProblem, iterate: Iterate, phase: int) -> Iterate:

@@ -123,7 +123,8 @@ class Grid:
         t = np.append(0.0, np.cumsum(values[self.duration] * self.share))
         table = values[self.states.table]
         if not self.ocp.continuous:
-            table = np.column_stack([table, np.gradient(values[self.states.v], t)])
+            a = values[self.controls.a]
+            table = np.column_stack([table, (np.append(a[0], a) + np.append(a, a[-1])) / 2])
         return replace(self.around, t=t, states=self.around.states.holding(table))
 
 

@@ -88,7 +88,7 @@ class Iterate:
     def gear_changes(self) -> int:
         return int(self.phase[-1])
 
-    @property
+    @cached_property
     def gears(self) -> str:
         """The gear of each phase, such as "FRF"."""
         first = "FR" if self.gear[0] > 0 else "RF"

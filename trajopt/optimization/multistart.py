@@ -80,7 +80,7 @@ class Multistart:
         self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
         # The less an estimate says, the more paths are screened, and the costlier they may look.
-        doubt = ocp.cost_model.doubt
+        doubt = 1.0 if phases > tuning.DOUBTFUL_CHANGES else ocp.cost_model.doubt
         share = min(1, tuning.FEW_PHASES / phases) * max(doubt, tuning.LEAST_SCREENED)
         self.most_screened = math.ceil(budget.screened * share)
         self.estimate_ratio = budget.estimate_ratio ** (1 + doubt)
@@ -181,7 +181,8 @@ class Multistart:
     def _simplify(self, candidate: CandidateState) -> None:
         """Remove inner phases from a runner-up, for as long as that could make it the best."""
         best, phases = _cost(self._ranked()[0].screened), len(candidate.iterate.gears)
-        if _cost(candidate.screened) > best * (1 + tuning.SAVED_PHASES / phases):
+        is_far = _cost(candidate.screened) > best * (1 + tuning.SAVED_PHASES / phases)
+        if is_far or phases > tuning.MOST_SIMPLIFIED:
             return
         inner = range(1, phases - 1)
         if not self.exploring.is_over() and (

@@ -63,10 +63,11 @@ class Nlp:
         The formula gives one value or a list. No variable may appear twice in one row of inputs.
         """
         if added := repeated(formula, settings, inputs):
-            shape = len(added.variables), added.block.size
+            limits = np.empty((2, len(added.variables), added.block.size))
+            limits[0], limits[1] = low, high
             self.rows.append(added)
-            self.row_low = np.append(self.row_low, np.broadcast_to(low, shape))
-            self.row_high = np.append(self.row_high, np.broadcast_to(high, shape))
+            self.row_low = np.concatenate([self.row_low, limits[0].ravel()])
+            self.row_high = np.concatenate([self.row_high, limits[1].ravel()])
 
     @property
     def inequalities(self) -> int:

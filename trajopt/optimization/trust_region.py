@@ -107,7 +107,7 @@ class TrustRegion:
             elif persist and self.ocp.scenario.movers and number % 3 == 2:
                 # With time to spare, the car may wander from one unseen obstacle to another.
                 settings = settings.cautious()
-            if found.cost - gain > incumbent:
+            if found.cost - gain * found.solution.converged > incumbent:
                 return best or found
             last_cost = found.cost
         return best

@@ -15,6 +15,7 @@ from trajopt.planning.trees.tree import NONE
 from trajopt.planning.tuning import (
     AT_A_JOINT,
     AT_AN_END,
+    LONGER,
 )
 
 DRAWS, WIDTH = 5, 4  # random numbers for each attempt, and the one that widens its arcs
@@ -72,7 +73,7 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
         if high - low < SLIVER:
             continue
         first, last = pose_along(start, word, low), pose_along(start, word, high)
-        longest = 1.3 * (high - low) + space.radius / 2
+        longest = (1 + LONGER * cost_model.doubt) * (high - low) + space.radius / 2
         radius = space.radius * draws[attempt, WIDTH]
         costs = np.empty(find_words(first, last, radius, space.can_reverse, longest, words))
         spliced = np.empty((len(word) + WORD_ROWS + 1, 2))

@@ -105,6 +105,7 @@ MUCH_CHEAPER = 0.85  # a cell is visited again at this share of its cost
 
 # Smoothing paths, and choosing among them
 ATTEMPTS_PER_SEGMENT = 10  # shortcuts; the optimizer does the rest
+LONGER = 0.4  # share by which a shortcut may be longer, to steer less, if that is all of the cost
 AT_AN_END, AT_A_JOINT = 0.2, 0.45  # how often a shortcut ends there, cumulatively
 # A shortcut's arcs may be so many times wider than at full lock, if steering is all of the cost.
 WIDEST, AT_FULL_LOCK = 6.0, 0.4  # and the share of shortcuts that are not widened

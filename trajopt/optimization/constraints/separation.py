@@ -82,7 +82,7 @@ def _separate(
         near = edges_near(world, swept, horizon.line)
         waiting = np.empty(len(near))  # each edge's distance, or infinity once it needs no line
         for index in range(len(near)):
-            gap = _best_gap(corners, swept, _ends(world, near[index], ends), motion)[0]
+            gap = widest_gap(swept, _ends(world, near[index], ends))
             distance = gap.width - world.edges[near[index], RADIUS]
             waiting[index] = distance if distance < horizon.line else np.inf
         for _ in range(min(LINES_PER_INTERVAL, len(near))):

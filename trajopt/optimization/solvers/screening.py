@@ -74,7 +74,8 @@ def _begin(nlp: Nlp, accuracy: Accuracy) -> tuple[Newton, Indices]:
     low = np.concatenate([nlp.low[free] / unit, -costs, nlp.row_low])
     high = np.concatenate([nlp.high[free] / unit, costs, nlp.row_high])
     has_low, has_high = np.isfinite(low), np.isfinite(high)
-    kinds = np.select([low == high, has_high, has_low], [EQUATION, BOUNDED, AT_LEAST], IGNORED)[n:]
+    kinds = np.where(has_high, BOUNDED, np.where(has_low, AT_LEAST, IGNORED))[n:]
+    kinds[(low == high)[n:]] = EQUATION
     kinds[: len(costs)] = COST
     lower, upper = np.flatnonzero(has_low & (low < high)), np.flatnonzero(has_high & (low < high))
     bounds = np.empty(len(lower) + len(upper), BOUND)
