@@ -20,7 +20,7 @@ def main(arguments: list[str] | None = None) -> None:
     # The matrices are small: more threads only cost time, and make sums depend on the machine.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    gc.set_threshold(200_000)  # imports make many objects and no garbage, so look for it seldom
+    gc.set_threshold(50_000)  # imports make many objects and no garbage, so look for it seldom
     atexit.register(gc.freeze)  # a last collection of numba's objects would take half a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

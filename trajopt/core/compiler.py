@@ -1,7 +1,6 @@
 """How numba compiles a kernel. Two changes make it compile sooner and run faster.
 
-A kernel that another one calls needs no glue for Python, which is most of the code of a small
-function with large arguments. And a kernel that makes no array needs no reference counts, which
+A kernel that another one calls needs no glue for Python, and no machine code of its own. And a kernel that makes no array needs no reference counts, which
 numba would keep for every array in every tuple at every call.
 """
 
@@ -9,7 +8,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from numba.core import compiler, compiler_machinery, ir, registry, typed_passes, types
+import llvmlite.binding
+from numba.core import codegen, compiler, compiler_machinery, ir, registry, typed_passes, types
 
 OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _VIEWS = {"getattr", "static_getitem", "build_tuple", "cast", "phi"}
@@ -36,6 +36,35 @@ class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """Compile once for all integers, and not again for each constant."""
         return super().get_call_template([types.unliteral(arg) for arg in args], kws)
+
+    def add_overload(self, compiled: Any) -> None:
+        """Keep the code, but not the compiler's notes on it, which take much memory."""
+        compiled.fndesc.typemap = compiled.fndesc.calltypes = None
+        super().add_overload(compiled._replace(type_annotation=None, metadata={}))
+
+
+class _ForLinking(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that only its callers turn into machine code, as each of them takes a copy anyway."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """As numba does, but not for mere declarations: each pass manager takes memory for good."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                manager, builder = self._codegen._function_pass_manager()
+                manager.run(function, builder)
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        """Keep the code for the callers. The engine gets only the variables, which numba sets."""
+        self._finalized = True
+        self._get_module_for_linking()
+        variables = [str(v) for v in self._final_module.global_variables if "NumbaEnv" in v.name]
+        empty = self._codegen._create_empty_module(self.name)
+        self._final_module = llvmlite.binding.parse_assembly("\n".join([str(empty), *variables]))
+        super()._finalize_final_module()
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
@@ -67,6 +96,9 @@ class _SkipReferenceCounts(compiler_machinery.AnalysisPass):  # type: ignore[mis
 
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
+        if self.state.flags.no_cpython_wrapper:
+            name = self.state.func_id.func_qualname
+            self.state.library = _ForLinking(self.state.targetctx.codegen(), name)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_SkipReferenceCounts, typed_passes.AnnotateTypes)
         passes.finalize()

@@ -79,8 +79,7 @@ def _by_promise(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory])
     paths = [start for start in starts if isinstance(start, Path) and start.segments]
     estimates = [estimate_path(ocp.scenario, ocp.cost_model, path) for path in paths]
     words, size = [np.array(path.segments, float) for path in paths], ocp.scenario.car.length
-    novelty = tuning.NOVELTY * max(ocp.cost_model.doubt, tuning.LEAST_SCREENED)
-    order = cheap_and_varied(words, estimates, size, novelty, len(paths))
+    order = cheap_and_varied(words, estimates, size, tuning.NOVELTY, len(paths))
     order += sorted(set(range(len(paths))) - set(order), key=estimates.__getitem__)
     return [Promise(estimates[index], paths[index]) for index in order]
 

@@ -81,8 +81,8 @@ class Multistart:
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
         # The less an estimate says, the more paths are screened, and the costlier they may look.
         doubt = 1.0 if phases > tuning.DOUBTFUL_CHANGES else ocp.cost_model.doubt
-        share = min(1, tuning.FEW_PHASES / phases) * max(doubt, tuning.LEAST_SCREENED)
-        self.most_screened = math.ceil(budget.screened * share)
+        screened = (1 - doubt) * budget.screened + doubt * budget.screened_in_doubt
+        self.most_screened = math.ceil(screened * min(1, tuning.FEW_PHASES / phases))
         self.estimate_ratio = budget.estimate_ratio ** (1 + doubt)
         if ocp.wanted_distance > ocp.safety_distance:
             self.screening = self.screening._replace(horizon=tuning.ROOMY_HORIZON)

@@ -80,6 +80,7 @@ class Budget(NamedTuple):
     """How many manoeuvres get each step, and how many times the best one's cost they may have."""
 
     screened: int
+    screened_in_doubt: int  # if the estimates say little: see `CostModel.doubt`
     estimate_ratio: float
     simplified: int
     varied: int
@@ -92,6 +93,7 @@ class Budget(NamedTuple):
 BUDGETS = {
     "quick": Budget(
         screened=1,
+        screened_in_doubt=1,
         estimate_ratio=1.0,
         simplified=0,
         varied=0,
@@ -101,7 +103,8 @@ BUDGETS = {
         stretches=False,
     ),
     "normal": Budget(
-        screened=14,
+        screened=3,
+        screened_in_doubt=14,
         estimate_ratio=1.25,
         simplified=3,
         varied=1,
@@ -112,6 +115,7 @@ BUDGETS = {
     ),
     "thorough": Budget(
         screened=40,
+        screened_in_doubt=48,
         estimate_ratio=1.8,
         simplified=10,
         varied=5,
@@ -125,9 +129,8 @@ BUDGETS = {
 # Choosing among manoeuvres
 MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thorough` does
 FEW_PHASES = 4  # of longer manoeuvres fewer are screened, as varying the best gains more
-LEAST_SCREENED = 0.25  # share of the budget, for a cost that rough paths tell well
 DOUBTFUL_CHANGES = 3  # with so many, a rough path says little under any cost, as some may vanish
-NOVELTY = 0.25  # how much a path's promise grows with its unlikeness to those screened before
+NOVELTY = 0.2  # see `cheap_and_varied`; it orders the paths for screening
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
 ROOMY_SLOT = 1.5  # car lengths; only in a longer slot may centring be worth a change of gear
