@@ -11,20 +11,27 @@ from unittest import mock
 import trajopt
 from benchmarks.harness import CASES, Run, case_file, print_table, timed_solve, with_progress
 from benchmarks.scenes import scenes
+from trajopt.planning.tuning import Style
 
 SEARCH, OPTIMIZER = "trajopt.planning.planners.rrt_star", "trajopt.optimization.tuning"
 SMOOTHING = "trajopt.planning.clustering"
 # The constant behind each heuristic, and the value that switches it off.
 SWITCHES = {
-    "Further runs of RRT*": (f"{SEARCH}.PLAIN", math.inf),
+    "Further runs of RRT*": (f"{SEARCH}.ENOUGH", 0),
+    "Further runs for a doubtful cost": (f"{SEARCH}.DOUBTFUL_RUNS", 0),
+    "Styles of run": (f"{SEARCH}_run.STYLES", (Style(),)),
     "One run in a plain scene": (f"{SEARCH}.PLAIN", 0.0),
     "Stopping when two runs agree": (f"{SEARCH}.AGREEMENT", -1.0),
     "Hybrid A*'s path": (f"{SEARCH}.LATTICE_ITERATIONS", 1),
     "Shortcuts": (f"{SMOOTHING}.ATTEMPTS_PER_SEGMENT", 0),
+    "Wider arcs in shortcuts": (f"{SMOOTHING}.WIDEST", 1.0),
+    "Screening unlike paths first": (f"{OPTIMIZER}.NOVELTY", 0.0),
+    "Simplifying runners-up": (f"{OPTIMIZER}.MOST_SIMPLIFIED", 0),
+    "Removing a phase by a toll": (f"{OPTIMIZER}.LONGEST_REMOVED", 0.0),
     "Fewer candidates for long manoeuvres": (f"{OPTIMIZER}.FEW_PHASES", math.inf),
     "Refining like manoeuvres once": (f"{OPTIMIZER}.SAME_LENGTH", 0.0),
     "Adding and removing phases": (f"{OPTIMIZER}.WORTHWHILE", 1.0),
-    "Two more phases in a shuffle": (f"{OPTIMIZER}.SHUFFLE", math.inf),
+    "Two more or fewer phases in a shuffle": (f"{OPTIMIZER}.SHUFFLE", math.inf),
     "Dropping idle phases": (f"{OPTIMIZER}.IDLE", 0.0),
     "Uneven intervals in screening": (f"{OPTIMIZER}.SCREEN_STRETCH", 1.0),
 }

@@ -73,6 +73,24 @@ def test_tail_swing_counts(room, passes):
     assert (free_distance(world, SafetyMargin(0.002, 0.001), ORIGIN, 4.0, FULL_LOCK) == 4) == passes
 
 
+@pytest.mark.parametrize("car", [CAR, replace(CAR, outline=NOTCHED)], ids=["rectangle", "notched"])
+@pytest.mark.parametrize("curvature", [0.0, 1e-17, -1e-7, 1e-3, FULL_LOCK, -3.0])
+def test_no_edge_is_skipped_on_any_arc(curvature, car):
+    random, safety_margin, blocked = np.random.default_rng(2), SafetyMargin(0.05, 0.002), 0
+    for first, run, length in zip(*random.uniform(-1, 1, (3, 120, 2)), strict=True):
+        world = world_of(line((8 * first).tolist(), (8 * first + 3 * run).tolist()), car=car)
+        if clearance_at(world, ORIGIN) < safety_margin.distance:
+            continue
+        free = free_distance(world, safety_margin, ORIGIN, 14 * length[0], curvature)
+        steps = np.linspace(0, math.copysign(free, length[0]), 100).tolist()
+        room = [clearance_at(world, advance(ORIGIN, step, curvature)) for step in steps]
+        assert min(room) >= safety_margin.distance - safety_margin.slack
+        if free < abs(14 * length[0]):
+            assert room[-1] <= safety_margin.distance + safety_margin.slack
+            blocked += 1
+    assert blocked > 2
+
+
 def test_the_free_distance_keeps_its_berth_and_ends_at_an_obstacle():
     random, safety_margin = np.random.default_rng(1), SafetyMargin(0.05, 0.002)
     posts = [circle(x, y, 0.01) for x, y in random.uniform(-12, 12, (30, 2)) if abs(y) > 1]

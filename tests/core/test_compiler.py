@@ -40,6 +40,16 @@ def with_constants(number):
     return twice(1) + twice(2) + twice(number)
 
 
+@Kernel
+def say(number):
+    print("number", number)
+
+
+@Kernel
+def say_twice(number):
+    say(twice(number))
+
+
 def counts_references(kernel):
     return kernel.overloads[kernel.signatures[0]].target_context.enable_nrt
 
@@ -58,3 +68,8 @@ def test_references_are_counted_just_where_an_array_is_made_or_returned():
 def test_a_called_kernel_is_compiled_once_for_all_constants_and_not_for_python():
     assert with_constants(3) == 12
     assert (len(twice._inner.signatures), twice.signatures) == (1, [])
+
+
+def test_a_called_kernel_can_print(capsys):
+    say_twice(4)
+    assert capsys.readouterr().out == "number 8\n"

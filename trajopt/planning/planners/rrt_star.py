@@ -60,16 +60,12 @@ def rrt_star(query: Query, settings: Settings) -> Search:
     budget = BUDGETS[settings.effort]
     first, words = _search_once(query, settings, budget)
     iterations = first.iterations
-    query = replace(
-        query, deadline=query.deadline.share(IMPROVING_SHARE), is_impossible=lambda: False
-    )
+    deadline = query.deadline.share(IMPROVING_SHARE)
+    query = replace(query, deadline=deadline, is_impossible=lambda: False)  # it has a path, or ends
     bests, hardness = [_best_estimate(query, words)], _hardness(query, first) if words else 0.0
-    while (
-        words
-        and len(bests) < budget.runs
-        and not _is_settled(hardness, bests, budget, query.cost_model.doubt)
-    ):
-        if (budget.stops_early and iterations > ENOUGH) or query.deadline.is_over():
+    while words and len(bests) < budget.runs:
+        is_settled = iterations > ENOUGH or _is_settled(query, hardness, bests)
+        if (budget.stops_early and is_settled) or query.deadline.is_over():
             break
         # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
         turn = budget._replace(extra_iterations=0) if len(bests) % 2 else budget
@@ -98,9 +94,9 @@ def _best_estimate(query: Query, words: list[Array]) -> float:
     return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
 
 
-def _is_settled(hardness: float, bests: list[float], budget: SearchBudget, doubt: float) -> bool:
+def _is_settled(query: Query, hardness: float, bests: list[float]) -> bool:
     """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
-    if not budget.stops_early or len(bests) < DOUBTFUL_RUNS * doubt:
+    if len(bests) < DOUBTFUL_RUNS * query.cost_model.doubt:
         return False
     agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
     return hardness < PLAIN or (hardness < HARD and agreeing > 1)

@@ -94,7 +94,8 @@ def _optimization(document: Document, result: Result) -> None:
     document.subsection("screening")
     document.say("method.screening")
     steps = ["sort", "screen", "rounds", "lines", "solve", "until"]
-    steps += ["vary", "variants"] * bool(budget.varied)
+    steps += ["simplify"] * bool(budget.simplified) + ["vary", "variants"] * bool(budget.varied)
     steps += ["refine", "verify", "rescue", "finish"]
-    values = {name: getattr(budget, name) for name in ("screened", "varied", "refined")}
+    values = {name: getattr(budget, name) for name in ("simplified", "varied", "refined")}
+    values["screened"] = budget.screened_in_doubt
     document.algorithm("screening", steps, **values)
