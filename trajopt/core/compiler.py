@@ -1,7 +1,8 @@
 """How numba compiles a kernel. Two changes make it compile sooner and run faster.
 
-A kernel that another one calls needs no glue for Python, and no machine code of its own. And a kernel that makes no array needs no reference counts, which
-numba would keep for every array in every tuple at every call.
+A kernel that another one calls needs no glue for Python, and no machine code of its own. And a
+kernel that makes no array needs no reference counts, which numba would keep for every array in
+every tuple at every call.
 """
 
 from collections.abc import Callable

@@ -65,7 +65,7 @@ class CandidateState:
 class Multistart:
     """Chooses among manoeuvres. `accept` is the verifier's word on a trajectory.
 
-    `phases` is their number in the most promising manoeuvre, which decides the grids for all.
+    `phases` is their number in the most promising manoeuvre, which decides how many are screened.
     """
 
     def __init__(
@@ -182,12 +182,10 @@ class Multistart:
         """Remove inner phases from a runner-up, for as long as that could make it the best."""
         best, phases = _cost(self._ranked()[0].screened), len(candidate.iterate.gears)
         is_far = _cost(candidate.screened) > best * (1 + tuning.SAVED_PHASES / phases)
-        if is_far or phases > tuning.MOST_SIMPLIFIED:
+        if is_far or not 2 < phases <= tuning.MOST_SIMPLIFIED or self.exploring.is_over():
             return
         inner = range(1, phases - 1)
-        if not self.exploring.is_over() and (
-            guess := without_shortest(candidate.optimizer, self.screening, candidate.iterate, inner)
-        ):
+        if guess := without_shortest(candidate.optimizer, self.screening, candidate.iterate, inner):
             variant = candidate.variant("phase removed", guess)
             self._screen(variant)
             if _worthwhile(variant.screened, candidate.screened):
