@@ -114,12 +114,11 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
     """Add a short move the other way at the start (0) or the goal (-1), if it might pay.
 
     It pays where the car would otherwise wait for its wheels to turn, or has overshot the middle
-    of its slot.
+    of its slot, and where a shuffle ends better in the other gear.
     """
     scenario, car, acceleration = ocp.scenario, ocp.scenario.car, ocp.cost_model.acceleration
     seconds = car.max_steering / ocp.cost_model.steering_rate
-    short = min(acceleration * seconds**2 / 4, car.wheelbase / 4)
-    if (end == 0 and scenario.start_speed != 0) or iterate.phase_lengths[end] < short:
+    if end == 0 and scenario.start_speed != 0:
         return None
     nearby = iterate.at(ocp.model, np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
     overshoot = _overshoot(ocp, iterate) if end else 0.0

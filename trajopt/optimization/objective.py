@@ -11,6 +11,7 @@ from trajopt.costs import RUNNING_COSTS, RunningCost, offset_parts
 from trajopt.motion.metrics import size_ratio
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.grid import Grid, Interval
+from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import length_unit
 from trajopt.scene.goals import SlotGoal
@@ -39,17 +40,21 @@ def add_objective(nlp: Nlp, grid: Grid, cost_scale: float) -> None:
     if cost.weight("offset"):
         _add_offset(nlp, grid)
     if grid.settings.stretch > 1:
-        _hold_durations(nlp, grid, grid.settings.stiffness * cost_scale)
+        weight = _stiffness(grid, cost_scale)
+        nlp.minimize(_spring, seconds=grid.duration, old=grid.around.seconds, weight=weight)
 
 
-def _hold_durations(nlp: Nlp, grid: Grid, cost: float) -> None:
-    """Charge `cost` for doubling every interval, and take that off the answer's cost again.
+def holding_cost(grid: Grid, cost_scale: float, iterate: Iterate) -> float:
+    """What the NLP charged an answer for changing the intervals' durations. It is no true cost.
 
-    Knots can slide along a motion at almost no cost. Unless held, they do so for many iterations.
+    Knots can slide along a motion almost for free. Unless held, they do so for many iterations.
     """
-    old, weight = grid.around.seconds, cost / len(grid.share)
-    nlp.minimize(_spring, seconds=grid.duration, old=old, weight=weight)
-    grid.corrections.append(lambda _, iterate: -_spring(iterate.seconds, old, weight).sum())
+    return float(_spring(iterate.seconds, grid.around.seconds, _stiffness(grid, cost_scale)).sum())
+
+
+def _stiffness(grid: Grid, cost_scale: float) -> float:
+    settings = grid.settings
+    return settings.stiffness * cost_scale / len(grid.share) if settings.stretch > 1 else 0.0
 
 
 def _spring(seconds: Any, old: Any, weight: Any) -> Any:

@@ -19,7 +19,7 @@ from trajopt.optimization.constraints.mover_lines import clock_trust
 from trajopt.optimization.grid import Grid, add_grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.objective import add_objective
+from trajopt.optimization.objective import add_objective, holding_cost
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.solvers.ipopt import solve_ipopt
 from trajopt.optimization.solvers.screening import can_screen, solve_screening
@@ -42,11 +42,13 @@ class Optimum(NamedTuple):
     """One round's answer. While the `trust_region_active`, another round may lower the cost.
 
     `hidden_cost` is the part of the `cost` that the NLP did not see. The next round may remove it.
+    If the NLP's `holding_cost` was high, that too kept the answer from the optimum.
     """
 
     iterate: Iterate
     cost: float
     hidden_cost: float
+    holding_cost: float
     trust_region_active: bool
     round: Round
     solution: Solution
@@ -172,10 +174,11 @@ class TrustRegion:
         iterate, (placing, trust) = grid.read(solution.values), _trust_region(grid)
         refuse_unbounded_cost(ocp, iterate)
         moved = np.abs(solution.values - nlp.guess)[placing] / trust
+        held = holding_cost(grid, self.cost_scale, iterate)
         cost = float(solution.cost[-1]) + ocp.cost.weight("gear_changes") * iterate.gear_changes
         hidden = sum(correct(solution.values, iterate) for correct in grid.corrections)
         active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
-        return Optimum(iterate, cost + hidden, hidden, active, solved, solution)
+        return Optimum(iterate, cost - held + hidden, hidden, held, active, solved, solution)
 
 
 def _trust_region(grid: Grid) -> tuple[Variables, Array]:
@@ -195,4 +198,5 @@ def _expected_gain(found: Optimum, last_cost: float) -> float:
     if not found.solution.converged:
         return abs(found.cost) / 4
     saved = min(max(last_cost - found.cost, 0), tuning.FIRST_GAIN * abs(found.cost))
-    return 2 * saved * found.trust_region_active + max(found.hidden_cost, 0.0)
+    held = found.holding_cost if found.holding_cost > tuning.HELD_BACK * abs(found.cost) else 0.0
+    return 2 * (saved * found.trust_region_active + held) + max(found.hidden_cost, 0.0)
