@@ -82,10 +82,16 @@ def without_shortest(
         nlp.minimize(_by_metre, interval=grid.intervals(paying), toll=toll * guess.gear[paying])
 
     tolled = TrustRegion(ocp, optimizer.cost_scale, add_cost=add_toll)
-    optimum = tolled.minimize(guess, settings, persist=False)
-    if optimum is None or optimum.iterate.phase_lengths[phase] > tuning.NEARLY_GONE * length:
-        return None
-    return _without(ocp, optimum.iterate, np.array([phase]))
+    for _ in range(settings.rounds):
+        optimum = tolled.solve_round(guess, settings, persist=False)
+        if optimum is None:
+            break
+        before, guess = guess.phase_lengths[phase], optimum.iterate
+        if guess.phase_lengths[phase] < tuning.NEARLY_GONE * length:
+            return _without(ocp, guess, np.array([phase]))
+        if guess.phase_lengths[phase] > tuning.SHRINKING * before:
+            break
+    return None
 
 
 def _by_metre(interval: Interval, toll: Any) -> Any:
@@ -118,7 +124,9 @@ def _with_short_move(ocp: OptimalControlProblem, iterate: Iterate, end: int) -> 
     """
     scenario, car, acceleration = ocp.scenario, ocp.scenario.car, ocp.cost_model.acceleration
     seconds = car.max_steering / ocp.cost_model.steering_rate
-    if end == 0 and scenario.start_speed != 0:
+    is_shuffle = iterate.gear_changes + 1 >= tuning.SHUFFLE
+    is_short = iterate.phase_lengths[end] < min(acceleration * seconds**2, car.wheelbase) / 4
+    if (end == 0 and scenario.start_speed != 0) or (is_short and not is_shuffle):
         return None
     nearby = iterate.at(ocp.model, np.array([seconds if end == 0 else iterate.t[-1] - seconds]))[0]
     overshoot = _overshoot(ocp, iterate) if end else 0.0

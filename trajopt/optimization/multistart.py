@@ -84,6 +84,7 @@ class Multistart:
         screened = (1 - doubt) * budget.screened + doubt * budget.screened_in_doubt
         self.most_screened = math.ceil(screened * min(1, tuning.FEW_PHASES / phases))
         self.estimate_ratio = budget.estimate_ratio ** (1 + doubt)
+        self.refine_ratio = budget.refine_ratio ** (1 + doubt)
         if ocp.wanted_distance > ocp.safety_distance:
             self.screening = self.screening._replace(horizon=tuning.ROOMY_HORIZON)
         if budget.stretches:
@@ -124,7 +125,7 @@ class Multistart:
             self._simplify(candidate)
         for candidate in self._leaders(self.budget.varied, self.budget.vary_ratio):
             self._vary(candidate)
-        for candidate in self._leaders(self.budget.refined, self.budget.refine_ratio):
+        for candidate in self._leaders(self.budget.refined, self.refine_ratio):
             if candidate.refined is None:
                 self._refine(candidate)
 

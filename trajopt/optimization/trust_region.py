@@ -82,7 +82,7 @@ class TrustRegion:
         best, last_cost, may_relax = None, np.inf, persist
         setbacks, wider = 0, settings.cautious().horizon
         for number in range(settings.rounds):
-            found = self._round(iterate, settings, persist)
+            found = self.solve_round(iterate, settings, persist)
             if found is None:
                 if persist and iterate is not last_clear:
                     iterate, settings = last_clear, settings.cautious()
@@ -128,11 +128,11 @@ class TrustRegion:
     def _elastic_solve(self, iterate: Iterate, settings: RoundSettings) -> Iterate:
         """Let the car overlap obstacles at a cost, and raise that cost."""
         for penalty in tuning.PENALTIES:
-            if found := self._round(iterate, settings, True, penalty * self.cost_scale):
+            if found := self.solve_round(iterate, settings, True, penalty * self.cost_scale):
                 iterate = found.iterate
         return iterate
 
-    def _round(
+    def solve_round(
         self, around: Iterate, settings: RoundSettings, persist: bool, penalty: float | None = None
     ) -> Optimum | None:
         """Build and solve one NLP; `None` if no feasible point is found.

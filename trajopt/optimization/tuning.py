@@ -110,7 +110,7 @@ BUDGETS = {
         varied=1,
         vary_ratio=1.0,
         refined=2,
-        refine_ratio=1.01,
+        refine_ratio=1.005,
         stretches=True,
     ),
     "thorough": Budget(
@@ -121,7 +121,7 @@ BUDGETS = {
         varied=5,
         vary_ratio=1.1,
         refined=4,
-        refine_ratio=1.03,
+        refine_ratio=1.02,
         stretches=True,
     ),
 }
@@ -139,6 +139,7 @@ MOST_SIMPLIFIED = 10  # phases; in a longer shuffle, varying the best one alone 
 SAVED_PHASES = 1.0  # removing an inner phase saves at most so many times a mean phase's cost
 LONGEST_REMOVED = 2.0  # car lengths; a longer phase is a way to somewhere, not a correction
 TOLL, NEARLY_GONE = 10.0, 0.2  # times a mean phase's cost, and the share that may remain after it
+SHRINKING = 0.85  # a phase that keeps more of its length in one round of the toll will stay
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
 EXPLORING_SHARE = 0.4  # of the time left; the rest is for refining the best manoeuvre
 MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all fail
