@@ -40,8 +40,10 @@ def swapped_ratio(made: Scene) -> float | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=50, help="50 hold every site and vehicle")
-    parser.add_argument("--seed", type=int, default=1, help="of the generator; 0 was for tuning")
+    parser.add_argument("--count", type=int, default=100, help="50 hold every site and vehicle")
+    parser.add_argument(
+        "--seed", type=int, default=100, help="of the generator; tuning used 0 to 31"
+    )
     options = parser.parse_args()
     excesses, seconds, ratios, faults, unsolved = {}, {}, {}, {}, []
     for made in with_progress(scenes(options.count, options.seed)):

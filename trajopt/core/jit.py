@@ -17,6 +17,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
+import llvmlite.binding
 import numba
 import numpy as np
 import platformdirs
@@ -86,6 +87,9 @@ class _KernelCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # it holds addresses of this process
             return
+        # numba would also store the code for linking, which is slow to read. It needs just a name.
+        entry = f'define void @"{compiled.fndesc.llvm_cpython_wrapper_name}"() {{ ret void }}'
+        compiled.library._shared_module = llvmlite.binding.parse_assembly(entry)
         content = serialize.dumps(compiled._reduce())
         with suppress(OSError):  # a full disk only costs the next run its time
             self._file(signature).write_bytes(hashlib.sha256(content).digest() + content)
