@@ -53,8 +53,10 @@ def holding_cost(grid: Grid, cost_scale: float, iterate: Iterate) -> float:
 
 
 def _stiffness(grid: Grid, cost_scale: float) -> float:
-    settings = grid.settings
-    return settings.stiffness * cost_scale / len(grid.share) if settings.stretch > 1 else 0.0
+    if grid.settings.stretch == 1:
+        return 0.0
+    phases = min(len(grid.around.gears), grid.settings.stiffest)
+    return grid.settings.stiffness * phases * cost_scale / len(grid.share)
 
 
 def _spring(seconds: Any, old: Any, weight: Any) -> Any:

@@ -28,7 +28,8 @@ class RoundSettings(NamedTuple):
     barrier: float  # the first barrier parameter; small, as a warm start is near the answer
     tolerance: float
     infeasibility: float
-    stiffness: float  # share of the cost that holds stretched intervals near their last duration
+    stiffness: float  # share of the cost, for each phase, that holds intervals near their duration
+    stiffest: int  # phases, beyond which that share grows no more
     stretch: float = 1.0  # above 1, each interval has a duration of its own
 
     def cautious(self) -> "RoundSettings":
@@ -50,7 +51,8 @@ SCREEN = RoundSettings(
     barrier=1e-2,
     tolerance=0.1,
     infeasibility=3e-3,
-    stiffness=0.3,
+    stiffness=0.04,
+    stiffest=8,
 )
 REFINE = RoundSettings(
     coarseness=1.0,
@@ -63,7 +65,8 @@ REFINE = RoundSettings(
     barrier=1e-3,
     tolerance=1e-3,
     infeasibility=1e-7,
-    stiffness=0.05,
+    stiffness=0.002,
+    stiffest=25,
 )
 # Where room has a price, the car goes fast wherever it sees nothing. So screening must see further.
 ROOMY_HORIZON = Horizon(line=0.6, inner=0.2, play=0.1)
