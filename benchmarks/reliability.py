@@ -42,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="50 hold every site and vehicle")
     parser.add_argument(
-        "--seed", type=int, default=100, help="of the generator; tuning used 0 to 31"
+        "--seed", type=int, default=101, help="of the generator; lower ones served for tuning"
     )
     options = parser.parse_args()
     excesses, seconds, ratios, faults, unsolved = {}, {}, {}, {}, []

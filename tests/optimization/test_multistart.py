@@ -4,7 +4,8 @@ import trajopt
 from tests.support.scenes import cost_of, open_ground, shipped, solved
 from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
-from trajopt.optimization import optimize_manoeuvres
+from trajopt.optimization import optimize_manoeuvres, tuning
+from trajopt.optimization.trust_region import TrustRegion
 
 
 def optimized(problem, path, accept=lambda trajectory: True):
@@ -51,3 +52,17 @@ def test_more_effort_tries_more_and_costs_no_more():
     quick, normal, thorough = (solved(problem.with_fields({"effort": e})) for e in efforts)
     assert len(quick.candidates) < len(normal.candidates) < len(thorough.candidates)
     assert cost_of(thorough) <= cost_of(normal) == pytest.approx(cost_of(thorough), rel=0.02)
+
+
+def test_a_promising_path_gets_a_second_try_if_its_screening_fails(monkeypatch):
+    problem, minimize = open_ground((10, 0, 0), cost="min-time"), TrustRegion.minimize
+
+    def only_with_care(self, guess, settings, **options):
+        is_hasty = not options["persist"] and settings.trust == tuning.SCREEN.trust
+        return None if is_hasty else minimize(self, guess, settings, **options)
+
+    monkeypatch.setattr(TrustRegion, "minimize", only_with_care)
+    outcome = optimized(problem, Path(problem.scenario.start, (Segment(10, 0),)))
+    screened = {c.origin for c in outcome.candidates if c.screened_cost is not None}
+    assert screened == {"search"} and len(outcome.candidates) > 1
+    assert chosen(outcome).screened_cost != chosen(outcome).refined_cost  # so it was no rescue

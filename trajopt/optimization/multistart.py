@@ -166,13 +166,20 @@ class Multistart:
         allowed = tuning.SAME_LENGTH * (one.phase_lengths + self.ocp.model.wheelbase)
         return bool((np.abs(one.phase_lengths - other.phase_lengths) < allowed).all())
 
-    def _screen(self, candidate: CandidateState) -> None:
-        """Optimize on the coarse grid, for as long as the candidate could still be a leader."""
+    def _screen(self, candidate: CandidateState, *, is_variant: bool = False) -> None:
+        """Optimize on the coarse grid, for as long as the candidate could still be a leader.
+
+        A variant may be impossible. Any other that promises to lead gets a second, careful try.
+        """
         self.tried.append(candidate)
         optimizer, settings = candidate.optimizer, self.screening
         guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
         incumbent = self.budget.vary_ratio * min(_cost(other.screened) for other in self.tried)
-        if optimum := optimizer.minimize(guess, settings, persist=False, incumbent=incumbent):
+        optimum = optimizer.minimize(guess, settings, persist=False, incumbent=incumbent)
+        if optimum is None and not is_variant and optimizer.cost_scale < incumbent:
+            careful = settings.cautious()._replace(rounds=2 * settings.rounds)
+            optimum = optimizer.minimize(guess, careful, persist=False, incumbent=incumbent)
+        if optimum:
             candidate.iterate = without_idle_phases(self.ocp, optimum.iterate)
             dropped = optimum.iterate.gear_changes - candidate.iterate.gear_changes
             candidate.screened = optimum.cost - dropped * self.ocp.cost.weight("gear_changes")
@@ -188,7 +195,7 @@ class Multistart:
         inner = range(1, phases - 1)
         if guess := without_shortest(candidate.optimizer, self.screening, candidate.iterate, inner):
             variant = candidate.variant("phase removed", guess)
-            self._screen(variant)
+            self._screen(variant, is_variant=True)
             if _worthwhile(variant.screened, candidate.screened):
                 self._simplify(variant)
 
@@ -199,7 +206,7 @@ class Multistart:
             if self.exploring.is_over():
                 return
             variant = candidate.variant(origin, guess)
-            self._screen(variant)
+            self._screen(variant, is_variant=True)
             # A variant that fell back into the old gears is the old optimum, unless in a shuffle.
             is_kept = guess.gears == variant.iterate.gears
             is_new = is_kept or guess.gear_changes >= tuning.SHUFFLE
