@@ -126,7 +126,7 @@ class TrustRegion:
         return all(is_met(self.ocp, iterate, settings) for is_met in checks if is_met)
 
     def _elastic_solve(self, iterate: Iterate, settings: RoundSettings) -> Iterate:
-        """Let the car overlap obstacles at a cost, and raise that cost. It may also move further."""
+        """Let the car move further, and overlap obstacles at a cost; then raise that cost."""
         settings = settings._replace(trust=tuning.ELASTIC_TRUST)
         for penalty in tuning.PENALTIES:
             if found := self.solve_round(iterate, settings, True, penalty * self.cost_scale):
