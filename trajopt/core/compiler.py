@@ -47,6 +47,8 @@ class _Inner(registry.CPUDispatcher):  # type: ignore[misc]
 class _ForLinking(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that only its callers turn into machine code, as each of them takes a copy anyway."""
 
+    _final_module: Any
+
     def _optimize_functions(self, module: Any) -> None:
         """As numba does, but not for mere declarations: each pass manager takes memory for good."""
         module.data_layout = self._codegen._data_layout
