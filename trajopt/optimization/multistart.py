@@ -109,7 +109,8 @@ class Multistart:
                 self._screen(self._from_path(promise))
         self._improve()
         if self._winner() is None:
-            self._rescue(map(self._from_path, skipped[: tuning.MAX_RESCUES]))
+            # Screening forgives small errors, so it can spoil a tiny move: begin that afresh too.
+            self._rescue(map(self._from_path, [*skipped, *found][: tuning.MAX_RESCUES]))
             if rescued := self._winner():
                 rescued.screened = rescued.refined
                 self._improve()
