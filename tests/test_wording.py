@@ -8,8 +8,9 @@ import pytest
 from trajopt.costs import PRESETS, TERMS
 from trajopt.errors import ProblemError
 from trajopt.problem.settings import PlannerName
+from trajopt.quantities import quantity
 from trajopt.vehicles.car import Car
-from trajopt.wording import LANGUAGES, catalogue, quantity, say
+from trajopt.wording import LANGUAGES, catalogue, say
 
 
 def placeholders(text):

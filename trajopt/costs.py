@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from trajopt.core.formulas import Motion
 
@@ -14,18 +14,94 @@ if TYPE_CHECKING:
 RunningCost: TypeAlias = Callable[[Motion, Any], Any]
 """The integrand of a cost, from the motion and `xp`, which is numpy or casadi, for `xp.sin`."""
 
-RUNNING_COSTS: dict[str, RunningCost] = {
-    "time": lambda motion, xp: 1.0,
-    "length": lambda motion, xp: motion.speed,
-    "reverse": lambda motion, xp: (motion.speed - motion.v) / 2,
-    "steering": lambda motion, xp: motion.delta**2,
-    "steering_rate": lambda motion, xp: motion.omega**2,
-    "steering_travel": lambda motion, xp: motion.steering_speed,
-    "acceleration": lambda motion, xp: motion.a**2,
-    "jerk": lambda motion, xp: motion.jerk**2,
-    "comfort": lambda motion, xp: (motion.v * motion.omega) ** 2,
+PLAIN_CHANGES = 2  # of gear, as in a three-point turn; each further one is a shuffle
+
+
+class Term(NamedTuple):
+    """One term of a cost, which is also a metric of every result.
+
+    `symbol` and `definition` are LaTeX. `unit` is the one that it is shown in, to so many
+    `decimals`. Summaries list the terms of a `group` together. The wording has the term's name.
+    A term that is no integral of the motion has no `integrand`.
+    """
+
+    symbol: str
+    definition: str
+    unit: str
+    decimals: int
+    group: Literal["headline", "effort", "manner", "other"]
+    integrand: RunningCost | None = None
+
+
+def over_time(integrand: str) -> str:
+    """Give the integral over the whole motion, in LaTeX."""
+    return rf"\int_0^T {integrand} \,\mathrm{{d}}t"
+
+
+TERMS: dict[str, Term] = {
+    "time": Term("T", "T", "s", 2, "headline", lambda m, xp: 1.0),
+    "length": Term("S", over_time("|v|"), "m", 2, "headline", lambda m, xp: m.speed),
+    "bending": Term(
+        r"J_\mathrm{b}",
+        over_time(r"\delta^2 |v|"),
+        "rad²·m",
+        3,
+        "headline",
+        lambda m, xp: m.delta**2 * m.speed,
+    ),
+    "reverse": Term(
+        r"S_\mathrm{r}",
+        over_time(r"\max(-v, 0)"),
+        "m",
+        2,
+        "manner",
+        lambda m, xp: (m.speed - m.v) / 2,
+    ),
+    "steering": Term(
+        r"J_\delta", over_time(r"\delta^2"), "rad²·s", 3, "other", lambda m, xp: m.delta**2
+    ),
+    "steering_rate": Term(
+        r"J_\omega", over_time(r"\omega^2"), "rad²/s", 3, "effort", lambda m, xp: m.omega**2
+    ),
+    "steering_travel": Term(
+        r"\Delta", over_time(r"|\omega|"), "°", 0, "effort", lambda m, xp: m.steering_speed
+    ),
+    "acceleration": Term("J_a", over_time("a^2"), "m²/s³", 3, "effort", lambda m, xp: m.a**2),
+    "jerk": Term("J_j", over_time("j^2"), "m²/s⁵", 3, "other", lambda m, xp: m.jerk**2),
+    "comfort": Term(
+        r"J_\mathrm{c}",
+        over_time(r"v^2 \omega^2"),
+        "m²·rad²/s³",
+        3,
+        "other",
+        lambda m, xp: (m.v * m.omega) ** 2,
+    ),
+    "proximity": Term(  # its code is `Comfort.proximity_rate`
+        r"J_\mathrm{p}",
+        over_time(r"\max(1 - d / d_\mathrm{c}, 0)^2 (|v| / v_\mathrm{w} + v^4 / v_\mathrm{w}^4)"),
+        "s",
+        3,
+        "manner",
+    ),
+    "offset": Term(  # its code is `offset_parts`
+        r"J_\mathrm{o}",
+        r"|e_x| + 3 |e_y| + (L_\mathrm{r} + L + L_\mathrm{f}) |\sin e_\theta|",
+        "m",
+        3,
+        "manner",
+    ),
+    "gear_changes": Term(r"N_\mathrm{g}", r"N_\mathrm{g}", "", 0, "headline"),
+    "shuffles": Term(
+        r"N_\mathrm{s}", rf"\max(N_\mathrm{{g}} - {PLAIN_CHANGES}, 0)", "", 0, "other"
+    ),
 }
-TERMS = (*RUNNING_COSTS, "proximity", "offset", "gear_changes")
+RUNNING_COSTS = {name: term.integrand for name, term in TERMS.items() if term.integrand}
+
+
+def terms_in(*groups: str) -> list[str]:
+    """Give the names of the terms in these groups, one group after another."""
+    return [name for group in groups for name, term in TERMS.items() if term.group == group]
+
 
 WALKING_PACE = 0.7  # widths of the vehicle each second: about 1.3 m/s for a car
 OFFSET_FACTORS = (1, 3, 2)  # a car that stands aside or askew looks worse than one that is short
@@ -67,7 +143,7 @@ def offset_parts(middle: Any, length: Any, pose: Any, xp: Any) -> list[Any]:
 # The small weights on time and steering rate make each problem well posed and its answer smooth.
 # That on offset picks the middle of the slot from among equally good ends.
 PRESETS: dict[str, dict[str, float]] = {
-    "min-steering": {
+    "careful": {
         "steering": 5,
         "steering_rate": 0.2,
         "time": 0.15,
@@ -77,6 +153,16 @@ PRESETS: dict[str, dict[str, float]] = {
         "offset": 3,
         "gear_changes": 1,
     },
+    "min-steering": {
+        "bending": 1,
+        "steering_rate": 0.02,
+        "acceleration": 0.02,
+        "time": 0.005,
+        "length": 0.005,
+        "offset": 0.001,
+        "gear_changes": 0.15,
+        "shuffles": 2,
+    },
     "min-time": {"time": 1, "steering_rate": 0.01, "offset": 0.001},
     "min-length": {"length": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.001},
     "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01, "offset": 0.01},
@@ -84,6 +170,14 @@ PRESETS: dict[str, dict[str, float]] = {
     "smooth": {"steering_rate": 1, "jerk": 1, "time": 0.1, "offset": 0.0002},
     "tpcap": {"time": 100, "acceleration": 5, "comfort": 5, "steering": 10},
 }
+MEASURES = {
+    "min-steering": "bending",
+    "min-time": "time",
+    "min-length": "length",
+    "min-travel": "steering_travel",
+    "min-energy": "acceleration",
+}
+"""The term that each preset is named after. The other presets are blends."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +189,11 @@ class Cost:
 
     def weight(self, term: str) -> float:
         return float(self.weights.get(term, 0.0))
+
+    def of_gears(self, changes: int) -> float:
+        """What so many changes of gear cost."""
+        shuffles = max(changes - PLAIN_CHANGES, 0)
+        return self.weight("gear_changes") * changes + self.weight("shuffles") * shuffles
 
     def needs_continuous_acceleration(self, car: "Car") -> bool:
         """Whether acceleration may not step, because jerk has a limit or a weight."""

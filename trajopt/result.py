@@ -3,14 +3,22 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from trajopt.core.diagnostics import Candidate, Convergence, Obstruction, RankedSlot, Search
+from trajopt.core.diagnostics import (
+    Candidate,
+    Convergence,
+    Obstruction,
+    OptimizerRun,
+    RankedSlot,
+    Search,
+)
 from trajopt.core.display import Displayable
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.core.verdict import Verdict
+from trajopt.core.verdict import OWN, Verdict
 from trajopt.errors import ProblemError
 from trajopt.problem.obstacles import shape_of
 from trajopt.problem.problem import Problem
+from trajopt.problem.settings import Effort
 from trajopt.problem.timetables import timetable
 
 Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
@@ -21,9 +29,12 @@ class Result(Displayable):
     """The problem, its status, and whatever the stages finished.
 
     There is a `trajectory`, with `metrics`, only if the verifier passed it. `path` is its warm
-    start. `message` says why a status is not `verified`. `iterations` has the keys `search` and
-    `optimize`; `seconds` has those, `verify` and `total`. `own_terms` names the cost terms that
-    were passed in from Python. `ranking` is filled when the goal is a choice of slots.
+    start. `message` says why a status is not `verified`, or gives a caveat. `iterations` has the
+    keys `search` and `optimize`, which is the sum of each solver's: `banded` and `ipopt`.
+    `seconds` has `search`, `optimize`, `verify` and `total`. `effort` is that of the pass that
+    gave this result, and `optimizer` what that pass worked with. `own_terms` names the cost terms
+    that were passed in from Python, and `formulas` has them and the constraints in LaTeX.
+    `ranking` is filled when the goal is a choice of slots.
     `cut_short` means that `time_limit` stopped the work, so a better answer may exist.
     `obstruction` is set only if it is proved that no trajectory exists.
     `provenance` is the digest of the problem, own terms and code that made this result.
@@ -48,6 +59,9 @@ class Result(Displayable):
     seconds: dict[str, float] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
     provenance: str = ""
+    effort: Effort | None = None
+    optimizer: OptimizerRun | None = None
+    formulas: dict[str, str] = field(default_factory=dict)
 
     @property
     def seed(self) -> int:
@@ -57,6 +71,13 @@ class Result(Displayable):
     def chosen_slot(self) -> str | None:
         """The winner of a choice of slots, if there was one."""
         return next((entry.slot for entry in self.ranking if entry.outcome == "chosen"), None)
+
+    @property
+    def own_constraints(self) -> tuple[str, ...]:
+        """The names of the constraints that were passed in from Python."""
+        checks = (check.name for check in self.verdict.checks) if self.verdict else ()
+        names = (name for name in (*self.formulas, *checks) if name not in self.own_terms)
+        return tuple(dict.fromkeys(n.removeprefix(OWN) for n in names if n.startswith(OWN)))
 
     def as_obstacle(self, delay: float = 0.0) -> dict[str, Any]:
         """Give this car, with its shape and motion, as an entry of another problem's `obstacles`.

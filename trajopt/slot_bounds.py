@@ -80,14 +80,16 @@ def _least_cost(
 
     From rest to rest, ∫a² ≥ 12 length² / T³ and ∫j² ≥ 720 length² / T⁵. By Cauchy and Schwarz,
     ∫δ² ∫v² ≥ (turn · radius · full lock)². Here ∫v² ≤ top speed² · T and, from rest to rest,
-    ∫v² ≤ (T / π)² ∫a² by Wirtinger's inequality. `reverse`, `proximity` and `offset` may all be 0.
+    ∫v² ≤ (T / π)² ∫a² by Wirtinger's inequality. Likewise, `bending` times the distance driven is
+    at least that square. `reverse`, `proximity` and `offset` may all be 0.
     """
     car = scenario.car
     quickest = _least_time(car, length, abs(scenario.start_speed), top_speed)
     if quickest == 0:
         return 0.0
     durations = quickest * np.geomspace(1, 1e3, 4000)
-    steered = cost.weight("steering") * (turn * car.turning_radius * car.max_steering) ** 2
+    turned = (turn * car.turning_radius * car.max_steering) ** 2
+    steered = cost.weight("steering") * turned
     effort = steered / top_speed**2 / durations
     if not (scenario.start_speed or scenario.start_acceleration):
         if weight := cost.weight("acceleration"):
@@ -99,7 +101,9 @@ def _least_cost(
         effort += cost.weight("jerk") * 720 * length**2 / durations**5
     # Effort falls as T grows, so pair each duration with the effort of the next.
     totals = cost.weight("time") * durations + np.append(effort[1:], 0)
-    return float(cost.weight("length") * length + totals.min())
+    per_metre, bent = cost.weight("length"), cost.weight("bending") * turned
+    best = max(length, math.sqrt(bent / per_metre)) if per_metre else math.inf
+    return float((per_metre * best + bent / best if per_metre else 0.0) + totals.min())
 
 
 def _least_time(car: Car, length: float, start_speed: float, top_speed: float) -> float:

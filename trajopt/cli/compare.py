@@ -24,7 +24,7 @@ def compare(
         typer.Option(
             metavar="A,B,...",
             help="Presets, or weights joined by `+`: `min-time,time=1+steering=2`. "
-            "By default, all presets.",
+            "By default, all presets but `tpcap`.",
         ),
     ] = None,
     pareto: Annotated[

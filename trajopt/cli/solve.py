@@ -130,6 +130,8 @@ def _show(file: Path, result: "Result", options: Options) -> None:
     lines = summaries.result_lines(result) | {"Files": str(output_folder(options.output, file))}
     console.print(summaries.labelled(lines), soft_wrap=True)
     if result.verdict is not None and not result.verdict.passed:
-        console.print("", summaries.check_table(result.verdict.failures))
+        console.print(
+            "", summaries.check_table(result.problem.scenario.car, result.verdict.failures)
+        )
     if result.ranking:
         console.print("", summaries.ranking_table(result.ranking))

@@ -86,7 +86,7 @@ def verify(
             _print_json(verdict.passed, found, checks=verdict.checks, metrics=metrics)
         else:
             console.print(_collision_line(scenario, found), end="\n\n", soft_wrap=True)
-            console.print(summaries.check_table(verdict.checks), "")
+            console.print(summaries.check_table(scenario.car, verdict.checks), "")
             lines = summaries.metric_lines(metrics) | _notes(scenario, trajectory, header)
             if lines:
                 console.print(summaries.labelled(lines), soft_wrap=True)

@@ -75,7 +75,7 @@ class Search:
     start, its signed `length` (m), its `curvature` (1/m), and its `tree` (0 from the start, 1 from
     the goal). Each row of `progress` is an improvement: its `iteration`, the `seconds` until then,
     and the best path's `cost` in metres. With rear steering, `x` and `y` are `Car.pivot` ahead of
-    the rear axle.
+    the rear axle. Unless the planner `applies` to this kind of problem, it did not search.
     """
 
     planner: str
@@ -85,6 +85,7 @@ class Search:
     progress: Columns = NO_PROGRESS
     failure: str = ""
     nearest: NearestPose | None = None
+    applies: bool = True
 
 
 @dataclass(frozen=True)
@@ -102,12 +103,48 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class Convergence:
-    """IPOPT's iterates (n,) for the chosen manoeuvre; `solve` numbers the programs in turn."""
+    """The solvers' iterates (n,) for the chosen manoeuvre; `solve` numbers the NLPs in turn.
+
+    `cost` is each NLP's own objective, which leaves out the price of the gear changes.
+    """
 
     solve: Array
     cost: Array
     infeasibility: Array
     optimality: Array
+
+
+@dataclass(frozen=True)
+class FinalNlp:
+    """The last NLP of the chosen manoeuvre, and what IPOPT made of it.
+
+    `status` is IPOPT's own. Unless `solved`, the trajectory is the answer from before this step.
+    """
+
+    intervals: int
+    variables: int
+    constraints: int
+    tolerance: float
+    iterations: int
+    status: str
+    solved: bool
+
+
+@dataclass(frozen=True)
+class OptimizerRun:
+    """What the optimizer really worked with: the most manoeuvres for each step, and its last NLP.
+
+    With `room`, the distance that the vehicle keeps is a variable at each knot. With
+    `own_durations`, each interval's duration is a variable; otherwise each stage's is.
+    """
+
+    screened: int
+    simplified: int
+    varied: int
+    refined: int
+    room: bool
+    own_durations: bool
+    final: FinalNlp | None = None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,10 @@ OWN = "constraint "  # begins the name of the check of a user's own constraint
 
 @dataclass(frozen=True)
 class Check:
-    """One rule: its worst value, its limit, and the time (s) of the worst value."""
+    """One rule: its worst value, its limit, and the time (s) of the worst value.
+
+    The value may be at most the limit, or with `at_least` it may be no less.
+    """
 
     name: str
     passed: bool
@@ -15,6 +18,7 @@ class Check:
     limit: float
     unit: str
     time: float
+    at_least: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,23 @@ import shapely
 from pydantic_core import to_json
 
 from trajopt.core.trajectory import Trajectory
+from trajopt.costs import terms_in
 from trajopt.editor.edits import entries
 from trajopt.editor.inspection import Inspection
 from trajopt.problem.faults import Fault
+from trajopt.quantities import decimals_of, quantity
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
-from trajopt.wording import catalogue, quantity, say
+from trajopt.wording import catalogue, say
 from trajopt.wording.messages import translate_to
 
 if TYPE_CHECKING:
     from trajopt.driving.teaching.lessons import Lesson
 
 Message = dict[str, Any]
-METRICS = ("duration", "length", "gear_changes", "steering_travel", "clearance", "peak_speed")
+METRICS = (*terms_in("headline"), "clearance", "peak_speed")
 MOST_FAULTS = 6
 _WORDS = ("editor.", "preset.", "planner.", "gear.", "signal.", "metric.")
 
@@ -67,7 +69,7 @@ def result_message(result: Result, lang: str) -> Message:
         "message": blocked.describe(lang) if blocked else translate_to(lang, result.message),
         "slot": result.chosen_slot,
         "seconds": result.seconds.get("total"),
-        "metrics": _metrics(result.metrics, lang),
+        "metrics": _metrics(result.problem.scenario.car, result.metrics, lang),
         "motion": result.trajectory and motion(result.problem.scenario.car, result.trajectory),
         "mark": spot and {"at": (spot.x, spot.y), "proved": blocked is not None},
         "cues": [],
@@ -87,7 +89,7 @@ def lesson_message(lesson: "Lesson", lang: str) -> Message:
         "title": say("editor.simulated", lang, outcome=outcome(run.ending, lang)),
         "name": say("editor.lesson", lang),
         "message": translate_to(lang, lesson.fault),
-        "metrics": _metrics(measured, lang),
+        "metrics": _metrics(scenario.car, measured, lang),
         "motion": motion(scenario.car, run.trajectory),
         "cues": [
             {"time": time, "text": text} for time, text in [(0, opening(lesson, lang)), *cues]
@@ -102,13 +104,12 @@ def motion(car: Car, trajectory: Trajectory) -> Message:
     return {**signals, "poses": [body.round(4) for body in poses], "car": _car(car)}
 
 
-def _metrics(metrics: dict[str, float | None], lang: str) -> list[Message]:
+def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Message]:
     rows = []
     for key in METRICS:
-        about, value = quantity(f"metric.{key}", lang), metrics.get(key)
-        digits = 0 if key in ("gear_changes", "steering_travel") else 2
-        text = "–" if value is None else f"{about.shown(value):.{digits}f} {about.unit}"
-        rows.append({"name": about.name, "text": text.replace(" °", "°").strip()})
+        about, value = quantity(f"metric.{key}", lang, car), metrics.get(key)
+        text = "–" if value is None else about.text(value, f".{decimals_of(key)}f")
+        rows.append({"name": about.name, "text": text})
     return rows if metrics else []
 
 
@@ -118,6 +119,7 @@ def _car(car: Car) -> Message:
         "wheelbase": car.wheelbase,
         "width": car.width,
         "rear_steering_ratio": car.rear_steering_ratio,
+        "speed_unit": car.speed_unit,
     }
 
 

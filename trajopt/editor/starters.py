@@ -13,7 +13,7 @@ EMPTY = "my-problem"
 BLANK = b"""\
 # Metres and seconds; fields that end in _deg are in degrees.
 clearance = 0.1              # kept from everything solid, at every instant
-cost = "min-steering"
+cost = "careful"
 
 [vehicle]
 wheelbase = 2.7

@@ -23,8 +23,8 @@ from trajopt.figures.primitives.style import BLUE, GREY, SILVER, SKY, styled
 from trajopt.figures.sheet import Sheet
 from trajopt.figures.signals import draw_signal, signal_values, time_axis
 from trajopt.files.atomic import write_bytes
+from trajopt.quantities import quantity
 from trajopt.scene.scenario import Scenario
-from trajopt.wording import quantity
 
 DPI = 130
 SHORTEST_FRAME = 50  # ms
@@ -99,7 +99,7 @@ class _LiveSignal:
         self._digits = 1 if "°" in quantity(f"signal.{name}", sheet.lang).unit else 2
         time_axis(sheet, ax, scenario, trajectory)
         draw_signal(sheet, ax, scenario, trajectory, name, color=SILVER, linewidth=0.8)
-        ax.set_title(sheet.label(f"signal.{name}"), loc="left")
+        ax.set_title(sheet.label(f"signal.{name}", car=scenario.car), loc="left")
         ax.set_xlabel(sheet.label("signal.t"))
         [self._curve] = ax.plot([], [], "-o", color=BLUE, markevery=[-1], clip_on=False)
         self._curve.set_in_layout(False)

@@ -9,6 +9,7 @@ from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, SMALL, plain, series
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.quantities import quantity
 from trajopt.result import Result
 
 METRICS = ("time", "length", "gear_changes")
@@ -21,10 +22,13 @@ def cases(sheet: Sheet, results: Mapping[str, Result]) -> None:
     if len(solved) < 2:
         raise NothingToDraw("fewer than two problems were solved.")
     speeds, below = sheet.panels(2, aspect=(0.28, 0.12 + 0.03 * len(solved)))
+    car = next(iter(solved.values())).problem.scenario.car
     for index, (name, result) in enumerate(solved.items()):
         assert result.trajectory is not None
-        speeds.plot(result.trajectory.t, result.trajectory.v, label=name, **series(index))
-    speeds.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v"), xlim=(0, None))
+        shown = quantity("signal.v", sheet.lang, car).shown(result.trajectory.v)
+        speeds.plot(result.trajectory.t, shown, label=name, **series(index))
+    speeds.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v", car=car))
+    speeds.set_xlim(left=0)
     speeds.grid(True)
     for ax, metric in zip(sheet.split(below, [1] * len(METRICS)), METRICS, strict=True):
         values = np.array([result.metrics[metric] for result in solved.values()], float)

@@ -17,7 +17,8 @@ from trajopt.figures.primitives.scenery import draw_start, scene_panels
 from trajopt.figures.primitives.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import time_panels
-from trajopt.wording import quantity, say
+from trajopt.quantities import quantity
+from trajopt.wording import say
 
 COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED, "jackknifed": INK}
 DASHES: dict[Outcome, Any] = {
@@ -67,7 +68,7 @@ def errors(sheet: Sheet, drive: Drive) -> None:
     times, found = t.max(axis=0), tracking_errors(drive)
     panels = time_panels(sheet, drive.scenario, plan, list(found), aspect=0.45)
     for ax, (key, values) in zip(panels, found.items(), strict=True):
-        shown = quantity(key, sheet.lang).shown(values)
+        shown = quantity(key, sheet.lang, drive.scenario.car).shown(values)
         look: dict[str, Any] = {"color": BLUE, "linewidth": 0.4, "alpha": _faintness(len(t))}
         ax.add_collection(LineCollection(list(np.stack([t, shown], axis=-1)), **look))
         if len(t) >= 20 and not drive.count("contact") + drive.count("jackknifed"):

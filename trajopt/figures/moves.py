@@ -14,6 +14,7 @@ from trajopt.figures.primitives.style import FORWARD, REVERSE
 from trajopt.figures.primitives.views import MARGIN, View
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
+from trajopt.quantities import quantity
 from trajopt.result import Result
 
 MOST_MOVES = 12  # of more, the first and the last are drawn
@@ -52,7 +53,8 @@ def moves(sheet: Sheet, result: Result) -> None:
 def speed(sheet: Sheet, result: Result) -> None:
     """Draw the rear axle's track, coloured by its speed."""
     trajectory, scenario = trajectory_of(result), settled_scenario(result)
-    poses, pace = poses_of(scenario.car, trajectory), abs(trajectory.v)
+    poses = poses_of(scenario.car, trajectory)
+    pace = quantity("moves.speed", sheet.lang, scenario.car).shown(np.abs(trajectory.v))
     if not pace.any():
         raise NothingToDraw("the car does not move.")
     steps = list(np.stack([poses[:-1, :2], poses[1:, :2]], axis=1))
@@ -61,4 +63,4 @@ def speed(sheet: Sheet, result: Result) -> None:
     lines = LineCollection(steps, cmap="plasma", norm=Normalize(0, pace.max()), capstyle="round")
     lines.set(array=(pace[:-1] + pace[1:]) / 2, linewidth=2.2, zorder=7)
     ax.add_collection(lines, autolim=False)
-    draw_colour_bar(ax, lines, label=sheet.label("moves.speed"))
+    draw_colour_bar(ax, lines, label=sheet.label("moves.speed", car=scenario.car))

@@ -3,12 +3,14 @@
 import base64
 from html import escape
 
+from trajopt.costs import terms_in
 from trajopt.figures.paths import path
 from trajopt.figures.saving import render
+from trajopt.quantities import quantity
 from trajopt.result import Result
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
-SUMMARY = ("time", "length", "gear_changes", "steering", "clearance", "cost")
+SUMMARY = (*terms_in("headline"), "clearance")
 
 
 def to_html(result: Result, lang: str = "en") -> str:
@@ -17,7 +19,7 @@ def to_html(result: Result, lang: str = "en") -> str:
     for name in SUMMARY:
         if (value := result.metrics.get(name)) is not None:
             measure = quantity(f"metric.{name}", lang)
-            rows.append((measure.name, f"{value:.4g} {measure.unit}".strip()))
+            rows.append((measure.name, measure.text(value, ".4g")))
     if "total" in result.seconds:
         rows.append((quantity("run.seconds", lang).name, f"{result.seconds['total']:.2f} s"))
     cells = "".join(f"<tr><th>{escape(key)}</th><td>{escape(text)}</td></tr>" for key, text in rows)

@@ -60,7 +60,7 @@ def _draw_search(sheet: Sheet, ax: Axes, search: Search) -> None:
 
 def _draw_iterates(sheet: Sheet, costs: Axes, residuals: Axes, iterates: Convergence) -> None:
     costs.plot(iterates.cost, color=BLUE)
-    costs.set_ylabel(sheet.label("metric.cost"))
+    costs.set_ylabel(sheet.say("progress.objective"))
     for index, name in enumerate(("infeasibility", "optimality"), start=1):
         values = np.maximum(getattr(iterates, name), SMALLEST_RESIDUAL)
         label = sheet.say(f"progress.{name}")

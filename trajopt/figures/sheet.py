@@ -1,10 +1,10 @@
 """The frame that every figure is drawn in.
 
 @Drawing
-def speed(sheet, result):
+def acceleration(sheet, result):
     [ax] = sheet.panels(aspect=0.5)
-    ax.plot(result.trajectory.t, result.trajectory.v, label=sheet.say("gear.forward"))
-    ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.v"))
+    ax.plot(result.trajectory.t, result.trajectory.a, label=sheet.say("gear.forward"))
+    ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("signal.a"))
 """
 
 import io
@@ -24,7 +24,9 @@ from numpy.typing import ArrayLike
 from trajopt.errors import ProblemError
 from trajopt.figures.primitives import legends, style
 from trajopt.figures.primitives.notes import AROUND, Note, place_notes
-from trajopt.wording import quantity, say
+from trajopt.quantities import quantity
+from trajopt.vehicles.car import Car
+from trajopt.wording import say
 
 
 class PaperFigure(Figure):
@@ -89,9 +91,12 @@ class Sheet:
         """Give the wording at `key` in the sheet's language."""
         return say(key, self.lang, **values)
 
-    def label(self, key: str, named: bool = True) -> str:
-        """Give an axis label with name, symbol and unit, for a quantity such as `signal.delta`."""
-        measure = quantity(key, self.lang)
+    def label(self, key: str, named: bool = True, car: Car | None = None) -> str:
+        """Give an axis label with name, symbol and unit, for a quantity such as `signal.delta`.
+
+        With a `car`, a speed is in that car's unit.
+        """
+        measure = quantity(key, self.lang, car)
         unit = f"({measure.unit})" if measure.unit else ""
         if measure.symbol:  # inside the mathematics, the unit keeps its font beside Chinese
             unit = rf"${measure.symbol}\text{{ {unit}}}$" if unit else f"${measure.symbol}$"

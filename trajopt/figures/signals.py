@@ -15,10 +15,10 @@ from trajopt.figures.primitives.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, trajectory_of
 from trajopt.files.trajectories import columns_of, joints_of
+from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time, closest_approach
-from trajopt.wording import quantity
 
 CLOSEST: dict[str, Any] = {
     "marker": "*",
@@ -70,7 +70,7 @@ def clearance(sheet: Sheet, result: Result) -> None:
 def signal_values(scenario: Scenario, trajectory: Trajectory, name: str) -> Array:
     """Give the signal with this name in `trajectory.csv`, in the unit of its label."""
     values = columns_of(scenario.car, trajectory)[name]
-    return np.asarray(quantity(f"signal.{name}", "en").shown(values))
+    return np.asarray(quantity(f"signal.{name}", "en", scenario.car).shown(values))
 
 
 def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float | Array, ...]]:
@@ -110,7 +110,7 @@ def draw_signal(
     values = signal_values(scenario, trajectory, name)
     ax.plot(trajectory.t, np.append(values[:-1], values[-2]) if held else values, **look)
     for bound in limits(scenario, trajectory).get(name, ()):
-        shown = quantity(f"signal.{name}", sheet.lang).shown(bound + 0 * trajectory.t)
+        shown = quantity(f"signal.{name}", sheet.lang, scenario.car).shown(bound + 0 * trajectory.t)
         label = sheet.say("signals.limit")
         ax.plot(trajectory.t, shown, drawstyle="steps-post", label=label, **LIMIT)
     ax.margins(y=0.08)
@@ -136,7 +136,7 @@ def time_panels(
     panels = sheet.panels(len(keys) // columns, columns, min(aspect, 1.75 * columns / len(keys)))
     for ax, key in zip(panels, keys, strict=True):
         time_axis(sheet, ax, scenario, trajectory)
-        ax.set_title(sheet.label(key), loc="left", y=1.0, pad=3)
+        ax.set_title(sheet.label(key, car=scenario.car), loc="left", y=1.0, pad=3)
         if ax in panels[-columns:]:
             ax.set_xlabel(sheet.label("signal.t"))
         else:

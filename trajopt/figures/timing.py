@@ -22,6 +22,7 @@ from trajopt.figures.primitives.views import whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
 from trajopt.planning.timed.retiming import sampled
+from trajopt.quantities import speed_text
 from trajopt.result import Result
 
 SNAPSHOTS, MOST_SNAPSHOTS = 6, 24
@@ -56,7 +57,8 @@ def snapshots_at(times: Sequence[float] = ()) -> Drawing:
             routes.draw_track(sheet, ax, car, trajectory)
             CarDrawing(ax, car, pose, rows.delta[row], SKY, sheet.say("movers.car"), zorder=7.5)
             MoversDrawing(ax, scenario.movers, time, sheet.say("movers.mover"))
-            ax.set_title(sheet.say("movers.moment", time=time, speed=abs(rows.v[row])))
+            speed = speed_text(car, abs(rows.v[row]), ".1f")
+            ax.set_title(sheet.say("movers.moment", time=time, speed=speed))
         for ax in panels[len(shown) :]:
             ax.set_axis_off()
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.core.geometry import place
-from trajopt.figures.primitives.cars import CarDrawing, rolling_angle, wheel
+from trajopt.figures.primitives.cars import CarDrawing, outlines, rolling_angle, wheel
 from trajopt.figures.primitives.dimensions import (
     THIN,
     direction,
@@ -21,11 +21,12 @@ from trajopt.figures.primitives.views import View
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import problem_of
 from trajopt.problem.problem import Problem
+from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.vehicles.car import Car
-from trajopt.wording import quantity
 
-ASPECT = 0.95
+ASPECT, TRAIN_ASPECT = 0.95, 0.34
+BEND = math.radians(20)  # of the whole train, in its sketch
 LISTED = (
     "length",
     "width",
@@ -41,14 +42,49 @@ _RAY = {**THIN, "linestyle": (0, (8, 4))}
 
 @Drawing
 def vehicle(sheet: Sheet, subject: Problem | Result) -> None:
-    """Draw the dimensioned vehicle, and the kinematic bicycle model."""
-    car = replace(problem_of(subject).scenario.car, trailers=())  # their table has their sizes
-    panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
-    for ax, draw, name in zip(panels, (_body, _bicycle), ("body", "bicycle"), strict=True):
-        low, high = draw(sheet, ax, car).shaped(ASPECT, ASPECT)
-        ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
-        ax.set_title(sheet.say(f"drawing.{name}"))
-        ax.set_axis_off()
+    """Draw the dimensioned vehicle and the kinematic bicycle model; below them, any trailers."""
+    whole = problem_of(subject).scenario.car
+    car, drawings = replace(whole, trailers=()), {"body": _body, "bicycle": _bicycle}
+    if not whole.trailers:
+        panels = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=ASPECT)
+    elif sheet.narrow:
+        panels = sheet.panels(3, aspect=(ASPECT, ASPECT, TRAIN_ASPECT))
+    else:
+        above, below = sheet.panels(2, aspect=(0.54 * ASPECT, TRAIN_ASPECT))
+        panels = [*sheet.split(above, [1, 1]), below]
+    for ax, (name, draw) in zip(panels, drawings.items(), strict=False):
+        _frame(ax, draw(sheet, ax, car).shaped(ASPECT, ASPECT), sheet.say(f"drawing.{name}"))
+    if whole.trailers:
+        view = _train(sheet, panels[2], whole).shaped(TRAIN_ASPECT, TRAIN_ASPECT)
+        _frame(panels[2], view, sheet.say("drawing.train"))
+
+
+def _frame(ax: Axes, view: View, title: str) -> None:
+    low, high = view
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", title=title)
+    ax.set_axis_off()
+
+
+def _train(sheet: Sheet, ax: Axes, car: Car) -> View:
+    """Draw the whole vehicle, bent at each hitch, with the symbols of the trailers' table."""
+    bend = min(BEND / len(car.trailers), *(0.8 * trailer.max_hitch for trailer in car.trailers))
+    pose = (0, 0, bend * len(car.trailers) / 2, *[bend] * len(car.trailers))
+    CarDrawing(ax, car, pose, 0.0, SKY)
+    units, gap = car.body_poses(pose), 0.15 * car.width
+    for n, (trailer, ahead, own) in enumerate(zip(car.trailers, units, units[1:], strict=False), 1):
+        hitch, reach = own[:2] + trailer.wheelbase * direction(own[2]), 0.6 * trailer.wheelbase
+        ax.plot(
+            *np.transpose([own[:2], hitch, hitch - reach * direction(ahead[2])]), **_RAY, zorder=11
+        )
+        ax.plot(*hitch, "o", color=RED, zorder=11)
+        draw_angle(ax, hitch, 0.8 * reach, own[2] + math.pi, ahead[2] + math.pi, rf"$\varphi_{n}$")
+        draw_dimension(
+            sheet, ax, own[:2], hitch, f"$L_{n}$", trailer.width / 2 + gap, fontsize=TEXT
+        )
+        if trailer.hitch_offset:
+            one, other = (ahead[:2], hitch)[:: 1 if trailer.hitch_offset > 0 else -1]
+            draw_dimension(sheet, ax, one, other, f"$M_{n}$", car.width / 2 + gap, fontsize=TEXT)
+    return View.around(*outlines(car, pose), margin=4 * gap)
 
 
 def _body(sheet: Sheet, ax: Axes, car: Car) -> View:

@@ -15,19 +15,12 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from trajopt.errors import ProblemError, WriteError
+from trajopt.files.migrations import upgrade
 from trajopt.files.swap import read_whole
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_ARRAY_SIZE = 50_000_000  # numbers
 _PACKED = "float64_zlib_base64"
-_FORMAT_1_PRESETS = {  # those whose weights have changed since
-    "min-steering": {"steering": 1, "steering_rate": 0.5, "time": 0.2, "acceleration": 0.02},
-    "min-time": {"time": 1, "steering_rate": 0.01},
-    "min-length": {"length": 1, "time": 0.01, "steering_rate": 0.01},
-    "min-travel": {"steering_travel": 1, "time": 0.01, "steering_rate": 0.01},
-    "min-energy": {"acceleration": 1, "time": 0.01, "steering_rate": 0.01},
-    "smooth": {"steering_rate": 1, "jerk": 1, "time": 0.1},
-}
 
 Record = TypeVar("Record")
 
@@ -59,8 +52,7 @@ def reading(source: str | os.PathLike[str], name: str, maker: str) -> Iterator[d
                 f"Upgrade trajopt, or run {maker} again."
             )
         data = json.loads(content, object_hook=unpack_array)
-        if version == 1:
-            _restore_weights(data)
+        upgrade(data)
         yield data
     except OSError as error:
         fault = f"cannot be read ({error.strerror}). Give a folder that {maker} wrote."
@@ -109,13 +101,6 @@ def unpack_array(table: dict[str, Any]) -> object:
     if not stream.eof:
         raise ValueError("an array is cut short, or too large")
     return np.frombuffer(content, "<f8").reshape(table["shape"]).astype(float)
-
-
-def _restore_weights(data: dict[str, Any]) -> None:
-    """Replace the name of a preset by the weights that it had in format 1."""
-    for problem in data["problems"] if "problems" in data else [data["problem"]]:
-        if isinstance(cost := problem["cost"], str):
-            problem["cost"] = _FORMAT_1_PRESETS.get(cost, cost)
 
 
 @functools.cache

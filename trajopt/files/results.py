@@ -1,22 +1,27 @@
 """A result's folder: `result.json`, `trajectory.csv`, `problem.toml` and what is drawn of them."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from trajopt.core.diagnostics import NO_ARCS, NO_PROGRESS
+from trajopt.costs import PLAIN_CHANGES, RUNNING_COSTS
 from trajopt.files.documents import encode, reading, validated
 from trajopt.files.outputs import save_output
 from trajopt.files.problems import to_toml
 from trajopt.files.trajectories import trajectory_csv
+from trajopt.motion.metrics import integrals
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 
 TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
+_MATHEMATICS = re.compile(r"[A-Za-z0-9\\{}()^_|+\-/.,; ]*")  # formulas are typeset as markup
 _FIRST = (  # what people read comes before the packed arrays
     *("status", "message", "obstruction", "metrics", "verdict", "seconds", "iterations", "seed"),
     *("versions", "problem", "candidates", "ranking", "cut_short", "own_terms", "provenance"),
+    *("formulas", "effort", "optimizer"),
 )
 
 
@@ -69,7 +74,11 @@ def load_result(source: str | os.PathLike[str]) -> Result:
         result = validated(Result, {**data, "problem": Problem.from_data(data["problem"])})
         _check_rows(result)
     counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}
-    return replace(result, metrics=result.metrics | counts)
+    metrics = result.metrics | counts
+    if result.trajectory is not None and "bending" not in metrics:  # older formats lack these
+        metrics |= integrals(result.trajectory, {"bending": RUNNING_COSTS["bending"]})
+        metrics["shuffles"] = max((metrics.get("gear_changes") or 0) - PLAIN_CHANGES, 0)
+    return replace(result, metrics=metrics)
 
 
 def _encode(result: Result) -> bytes:
@@ -85,3 +94,5 @@ def _check_rows(result: Result) -> None:
     for record in filter(None, (result.trajectory, result.convergence)):
         if len({column.shape for column in vars(record).values() if column is not None}) > 1:
             raise ValueError("columns differ in length")
+    if not all(map(_MATHEMATICS.fullmatch, result.formulas.values())):
+        raise ValueError("a formula is not mathematics")

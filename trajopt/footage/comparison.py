@@ -16,13 +16,14 @@ from trajopt.footage.camera import mapped
 from trajopt.footage.fitting import Fit
 from trajopt.footage.marks import Marks
 from trajopt.motion.metrics import measure
+from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
 SUBFOLDER = "video"
-METRICS = ("length", "duration", "steering_travel", "peak_steering", "clearance")
+METRICS = ("length", "duration", "bending", "steering_travel", "peak_steering", "clearance")
 PANELS = 4
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trajopt.core.geometry import Array
 from trajopt.core.jit import kernel
-from trajopt.costs import Cost
+from trajopt.costs import PLAIN_CHANGES, Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH
 from trajopt.vehicles.car import Car
 
@@ -30,8 +30,10 @@ class CostModel(NamedTuple):
     per_metre: float
     per_reverse_metre: float
     per_squared_steering: float
+    per_bending: float
     per_steering_travel: float
     per_gear_change: float
+    per_shuffle: float
     per_proximity: float
     per_offset: float
     doubt: float  # the share of a usual cost that a rough path says little about
@@ -55,6 +57,7 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
     on_steering = cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate
     known = per_second + (cost.weight("length") + cost.weight("reverse") / 2) * car.max_speed / 2
     vague = (cost.weight("steering") * car.max_steering**2 + on_steering * steering_rate) / 2
+    vague += cost.weight("bending") * car.max_steering**2 * car.max_speed / 4
     vague += cost.weight("proximity") / 4
     figures = (
         car.max_speed,
@@ -67,8 +70,10 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         cost.weight("length"),
         cost.weight("reverse"),
         cost.weight("steering"),
+        cost.weight("bending"),
         on_steering * 0.6,
         cost.weight("gear_changes") + per_second * car.gear_change_time,
+        cost.weight("shuffles"),
         cost.weight("proximity"),
         cost.weight("offset"),
         vague / (vague + known),
@@ -90,6 +95,7 @@ def phase_seconds(cost_model: CostModel, length: float, steering_travel: float) 
 def estimate_cost(cost_model: CostModel, word: Array) -> float:
     """For a path, as a word, that starts and ends at rest with straight wheels."""
     total = length = travel = squared = steering = 0.0
+    changes = 0
     for row in range(len(word) + 1):
         ended = row == len(word)
         step = 0.0 if ended else word[row, LENGTH]
@@ -105,12 +111,13 @@ def estimate_cost(cost_model: CostModel, word: Array) -> float:
             top = cost_model.forward_speed if length > 0 else cost_model.reverse_speed
             turning = (1 - SLOW_TURNING) / top + SLOW_TURNING * seconds / abs(length)
             total += cost_model.per_second * seconds
-            total += cost_model.per_squared_steering * squared * turning
+            total += (cost_model.per_squared_steering * turning + cost_model.per_bending) * squared
             total += cost_model.per_metre * abs(length) + cost_model.per_steering_travel * travel
             total += cost_model.per_reverse_metre * max(-length, 0.0)
-            total += 0.0 if ended else cost_model.per_gear_change
+            changes += 0 if ended else 1
             length = travel = squared = 0.0
         length += step
         travel += turn
         squared += steering * steering * abs(step)
-    return total
+    shuffles = max(changes - PLAIN_CHANGES, 0)
+    return total + cost_model.per_gear_change * changes + cost_model.per_shuffle * shuffles

@@ -16,7 +16,7 @@ from trajopt.core.formulas import Motion
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import HITCHES, Trajectory, held_rate
 from trajopt.core.verdict import Verdict
-from trajopt.costs import RUNNING_COSTS, Comfort, RunningCost, offset_parts
+from trajopt.costs import PLAIN_CHANGES, RUNNING_COSTS, Comfort, RunningCost, offset_parts
 from trajopt.motion.proximity import rooms
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
@@ -69,11 +69,8 @@ def measure(
     `jerk` and `peak_jerk` are `None` if acceleration may step. `clearance` is the verdict's, so
     it is `None` without one, and in an empty scene. `offset` is `None` for a pose goal.
     """
-    car, (motion, weights) = scenario.car, _quadrature(trajectory)
-    metrics: dict[str, float | None] = {
-        name: float(np.sum(weights * running_cost(motion, np)))
-        for name, running_cost in {**RUNNING_COSTS, **(own_terms or {})}.items()
-    }
+    car, terms = scenario.car, {**RUNNING_COSTS, **(own_terms or {})}
+    metrics: dict[str, float | None] = dict(integrals(trajectory, terms))
     if trajectory.jerk is None:
         metrics["jerk"] = None
     placed = trajectory.configurations(len(car.trailers))
@@ -85,7 +82,8 @@ def measure(
     metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
     names = tuple(state.name for state in car.model.configuration)
     metrics["offset"] = end_offset(scenario, Columns(names, placed[-1]))
-    metrics["gear_changes"] = len(gear_change_rows(car, trajectory.v))
+    metrics["gear_changes"] = changes = len(gear_change_rows(car, trajectory.v))
+    metrics["shuffles"] = max(changes - PLAIN_CHANGES, 0)
     metrics["time"] = metrics["duration"] = trajectory.duration
     checks = verdict.checks if verdict else ()
     metrics["clearance"] = next((c.worst for c in checks if c.name == "clearance"), None)
@@ -102,6 +100,12 @@ def measure(
     for name, values in peaks.items():
         metrics[f"peak_{name}"] = None if values is None else float(abs(values).max())
     return metrics
+
+
+def integrals(trajectory: Trajectory, terms: Mapping[str, RunningCost]) -> dict[str, float]:
+    """Integrate each running cost over the trajectory."""
+    motion, weights = _quadrature(trajectory)
+    return {name: float(np.sum(weights * term(motion, np))) for name, term in terms.items()}
 
 
 def end_offset(scenario: Scenario, end: Pose | Columns) -> float | None:

@@ -1,12 +1,16 @@
-"""From rough paths to an optimal trajectory, by multiple shooting with CasADi and IPOPT."""
+"""From rough paths to an optimal trajectory, by multiple shooting.
 
+`transcription.py` builds the NLP, `solvers/` solve it, and the rest chooses which NLPs to solve.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from trajopt.core.deadline import Deadline
-from trajopt.core.diagnostics import Candidate, Convergence
+from trajopt.core.diagnostics import Candidate, Convergence, OptimizerRun
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
@@ -16,6 +20,7 @@ from trajopt.motion.variety import cheap_and_varied
 from trajopt.optimization import tuning
 from trajopt.optimization.multistart import CandidateState, Multistart, Promise
 from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.solvers.solution import SUCCEEDED
 from trajopt.optimization.trust_region import TrustRegion
 from trajopt.optimization.warm_start import from_nothing, from_trajectory
 from trajopt.problem.settings import Settings
@@ -31,6 +36,19 @@ class Optimized:
     candidates: tuple[Candidate, ...]
     convergence: Convergence | None
     failure: str = ""
+    run: OptimizerRun | None = None
+
+    @property
+    def caveat(self) -> str:
+        """Say so if the trajectory is not IPOPT's solution of the final NLP."""
+        final = self.run and self.run.final
+        if not final or final.solved:
+            return ""
+        cause = "its answer broke a rule" if final.status == SUCCEEDED else final.status
+        return (
+            f"IPOPT did not solve the final NLP to full accuracy ({cause}). "
+            "The trajectory is valid, but may not be a local optimum"
+        )
 
 
 def optimize_manoeuvres(
@@ -40,13 +58,16 @@ def optimize_manoeuvres(
     starts: Sequence[Path | Trajectory],
     accept: Callable[[Trajectory], bool],
     deadline: Deadline | None = None,
+    iterations: Counter[str] | None = None,
 ) -> Optimized:
     """Optimize the most promising of the warm starts, and give the best that `accept` passes.
 
     `starts` are paths, or solutions of similar problems. With neither, a naive guess is used.
+    Each solver's iterations are added to `iterations`.
     """
+    options, counts = settings.optimizer, Counter() if iterations is None else iterations
     ocp = OptimalControlProblem(
-        scenario.local, cost, settings.optimizer.max_iterations, deadline or Deadline()
+        scenario.local, cost, options.max_iterations, deadline or Deadline(), options.solver, counts
     )
     given, found = _given(ocp, starts), _by_promise(ocp, starts)
     phases = 1 + (found[0].path if found else given[0].iterate).gear_changes
@@ -55,9 +76,18 @@ def optimize_manoeuvres(
     multistart = Multistart(ocp, budget, accept, phases)
     winner = multistart.choose(given, found)
     candidates = tuple(candidate.record(candidate is winner) for candidate in multistart.tried)
+    run = OptimizerRun(
+        screened=multistart.most_screened,
+        simplified=budget.simplified,
+        varied=budget.varied,
+        refined=budget.refined,
+        room=ocp.wanted_distance > ocp.safety_distance,
+        own_durations=((winner and winner.refining) or multistart.refining).stretch > 1,
+        final=winner.final if winner else None,
+    )
     if winner is None:
-        return Optimized(None, None, candidates, None, _failure(multistart))
-    return Optimized(winner.trajectory, winner.path, candidates, _convergence(winner))
+        return Optimized(None, None, candidates, None, _failure(multistart), run)
+    return Optimized(winner.trajectory, winner.path, candidates, _convergence(winner), run=run)
 
 
 def _given(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]) -> list[CandidateState]:
@@ -69,7 +99,7 @@ def _given(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]) -> l
         guesses = [("no warm start", from_nothing(scenario, cost_model))]
     estimates = [estimate_cost(cost_model, guess.word(scenario.car)) for _, guess in guesses]
     return [
-        CandidateState(origin, guess, TrustRegion(ocp, estimate))
+        CandidateState(origin, guess, TrustRegion.expecting(ocp, estimate, guess))
         for (origin, guess), estimate in zip(guesses, estimates, strict=True)
     ]
 
@@ -100,5 +130,11 @@ def _failure(multistart: Multistart) -> str:
     tried = f"warm starts tried: {len(multistart.tried)}"
     if any(candidate.rejected for candidate in multistart.tried):
         return f"the verifier rejected the optimizer's answers ({tried})"
-    status = multistart.tried[0].optimizer.solutions[-1].status
-    return f"the optimizer did not converge ({tried}; IPOPT: {status})"
+    optimizers = [candidate.optimizer for candidate in multistart.tried]
+    if breaches := Counter(optimizer.breach for optimizer in optimizers if optimizer.breach):
+        return (
+            f"the optimizer found no motion that keeps to {breaches.most_common()[0][0]} ({tried})"
+        )
+    last = optimizers[0].solutions[-1]
+    solver = "IPOPT" if last.solver == "ipopt" else "banded solver"
+    return f"the optimizer did not converge ({tried}; {solver}: {last.status})"

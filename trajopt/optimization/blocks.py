@@ -14,7 +14,7 @@ import numpy as np
 
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Indices
-from trajopt.optimization.solvers.tape import Tape, record
+from trajopt.optimization.tape import Tape, record
 
 Formula = Callable[..., Any]
 

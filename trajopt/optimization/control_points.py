@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array
 from trajopt.core.jitable import jitable
 from trajopt.optimization.iterate import Iterate
@@ -23,6 +24,15 @@ from trajopt.vehicles.model import BodyMotion, VehicleModel
 CONTROL_POINTS = 4
 # For each control point: its knot, counted from the interval's first, and its lead in intervals.
 KNOT, LEAD = np.array([0, 0, 1, 1]), np.array([0, 1 / 3, -1 / 3, 0])
+EQUATION = Equation(
+    "control_points",
+    (
+        r"\boldsymbol{b}_0 = \boldsymbol{r}_k, \quad"
+        r" \boldsymbol{b}_1 = \boldsymbol{r}_k + \frac{h_k}{3} \dot{\boldsymbol{r}}_k, \quad"
+        r" \boldsymbol{b}_2 = \boldsymbol{r}_{k+1} - \frac{h_k}{3} \dot{\boldsymbol{r}}_{k+1},"
+        r" \quad \boldsymbol{b}_3 = \boldsymbol{r}_{k+1}",
+    ),
+)
 
 
 class ControlFrame(NamedTuple):

@@ -81,9 +81,9 @@ def without_shortest(
     def add_toll(nlp: Nlp, grid: Grid) -> None:
         nlp.minimize(_by_metre, interval=grid.intervals(paying), toll=toll * guess.gear[paying])
 
-    tolled = TrustRegion(ocp, optimizer.cost_scale, add_cost=add_toll)
+    tolled = TrustRegion(ocp, optimizer.cost_scale)  # apart, as its costs are not the problem's
     for _ in range(settings.rounds):
-        optimum = tolled.solve_round(guess, settings, persist=False)
+        optimum = tolled.solve_round(guess, settings, persist=False, add_cost=add_toll)
         if optimum is None:
             break
         before, guess = guess.phase_lengths[phase], optimum.iterate

@@ -9,6 +9,7 @@ import casadi
 import numpy as np
 
 from trajopt.core.columns import Columns
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array, Indices
 from trajopt.optimization import tuning
 from trajopt.optimization.blocks import Variables
@@ -169,6 +170,14 @@ def _add_clock(nlp: Nlp, around: Iterate, duration: Variables, share: Array) -> 
 
 def _tick(began: Any, ended: Any, duration: Any, share: Any) -> Any:
     return ended - began - share * duration
+
+
+def durations_equation(own_durations: bool) -> Equation:
+    """State `_durations`, with the gear that each interval keeps."""
+    gear = r"\sigma_k v_k \ge 0, \quad \sigma_k v_{k+1} \ge 0"
+    if own_durations:
+        return Equation("intervals", (rf"T = \sum_k h_k, \qquad {gear}",))
+    return Equation("stages", (rf"T = \sum_m T_m, \qquad h_k = \lambda_k T_m, \qquad {gear}",))
 
 
 def _durations(nlp: Nlp, around: Iterate, stretch: float) -> tuple[Variables, Array]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from trajopt.core.diagnostics import Candidate
+from trajopt.core.diagnostics import Candidate, FinalNlp
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.metrics import end_offset
@@ -44,6 +44,8 @@ class CandidateState:
     refined: float | None = None
     trajectory: Trajectory | None = None
     rejected: bool = False
+    final: FinalNlp | None = None
+    refining: tuning.RoundSettings | None = None
 
     def variant(self, origin: str, iterate: Iterate) -> "CandidateState":
         """A new candidate, from a changed form of this one."""
@@ -110,7 +112,8 @@ class Multistart:
         self._improve()
         if self._winner() is None:
             # Screening forgives small errors, so it can spoil a tiny move: begin that afresh too.
-            self._rescue(map(self._from_path, [*skipped, *found][: tuning.MAX_RESCUES]))
+            screened = [promise for promise in found if promise not in skipped]
+            self._rescue(map(self._from_path, [*skipped, *screened][: tuning.MAX_RESCUES]))
             if rescued := self._winner():
                 rescued.screened = rescued.refined
                 self._improve()
@@ -118,7 +121,7 @@ class Multistart:
 
     def _from_path(self, promise: Promise) -> CandidateState:
         guess = from_path(self.ocp.scenario, self.ocp.cost_model, promise.path)
-        optimizer = TrustRegion(self.ocp, promise.estimate)
+        optimizer = TrustRegion.expecting(self.ocp, promise.estimate, guess)
         return CandidateState("search", guess, optimizer, promise.path, promise.estimate)
 
     def _improve(self) -> None:
@@ -173,18 +176,19 @@ class Multistart:
         A variant may be impossible. Any other that promises to lead gets a second, careful try.
         """
         self.tried.append(candidate)
-        optimizer, settings = candidate.optimizer, self.screening
+        optimizer, settings, of_gears = candidate.optimizer, self.screening, self.ocp.cost.of_gears
         guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
         incumbent = self.budget.vary_ratio * min(_cost(other.screened) for other in self.tried)
         optimum = optimizer.minimize(guess, settings, persist=False, incumbent=incumbent)
-        if optimum is None and not is_variant and optimizer.cost_scale < incumbent:
+        expected = optimizer.cost_scale + of_gears(guess.gear_changes)
+        if optimum is None and not is_variant and expected < incumbent:
             careful = settings.cautious()._replace(rounds=2 * settings.rounds)
             optimum = optimizer.minimize(guess, careful, persist=False, incumbent=incumbent)
         if optimum:
             candidate.iterate = without_idle_phases(self.ocp, optimum.iterate)
-            dropped = optimum.iterate.gear_changes - candidate.iterate.gear_changes
-            candidate.screened = optimum.cost - dropped * self.ocp.cost.weight("gear_changes")
-            optimizer.cost_scale = max(abs(optimum.cost), 1e-3 * optimizer.cost_scale)
+            before, after = optimum.iterate.gear_changes, candidate.iterate.gear_changes
+            candidate.screened = optimum.cost - of_gears(before) + of_gears(after)
+            optimizer.cost_scale = max(optimum.size, 1e-3 * optimizer.cost_scale)
         self.ocp.deadline.report("screen", candidate.screened)
 
     def _simplify(self, candidate: CandidateState) -> None:
@@ -215,18 +219,28 @@ class Multistart:
                 self._vary(variant, origin if is_kept else "")
                 return
 
-    def _refine(self, candidate: CandidateState) -> None:
-        """Optimize on the fine grid and verify. If the verifier objects, try a finer grid."""
+    def _refine(self, candidate: CandidateState, *, needed: bool = False) -> None:
+        """Optimize on the fine grid. If that wins or is `needed`, finish with IPOPT and verify.
+
+        If the verifier objects, try a finer grid.
+        """
         if candidate not in self.tried:
             self.tried.append(candidate)
         self.ocp.deadline.report("refine")
+        # A long shuffle that lost phases may be just impossible, which takes minutes to find out.
+        is_long = len(candidate.iterate.gears) > tuning.MOST_SIMPLIFIED
+        persist = not (is_long and candidate.origin.endswith("removed"))
         for settings in (self.refining, tuning.REFINE._replace(coarseness=tuning.FINER_GRID)):
             guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
-            optimum = candidate.optimizer.minimize(guess, settings, persist=True)
+            optimum = candidate.optimizer.minimize(guess, settings, persist=persist)
             if optimum is None:
                 candidate.screened = None
                 return
-            optimum = candidate.optimizer.polish(optimum)
+            candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
+            if not needed and (winner := self._winner()) and optimum.cost > _cost(winner.refined):
+                break
+            candidate.refining = settings
+            optimum, candidate.final = candidate.optimizer.finish(optimum)
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
             self.ocp.deadline.report("refine", optimum.cost)
             trajectory = self._trajectory(optimum.iterate)
@@ -237,7 +251,7 @@ class Multistart:
         tidier = without_idle_phases(self.ocp, candidate.iterate)
         if tidier is not candidate.iterate:
             simpler = candidate.variant("phase removed", tidier)
-            self._refine(simpler)
+            self._refine(simpler, needed=candidate.trajectory is not None)
             if simpler.trajectory and not _worthwhile(candidate.refined, simpler.refined):
                 candidate.trajectory = None
 

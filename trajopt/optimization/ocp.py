@@ -1,5 +1,6 @@
 """The optimal control problem: what stays the same in every NLP of one solve."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import CostModel, cost_model_for
 from trajopt.optimization import tuning
 from trajopt.optimization.user_terms import reads_time
+from trajopt.problem.settings import SolverName
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.model import Channel, VehicleModel
@@ -19,12 +21,17 @@ ROUNDING = 1e-5  # m; leaves the NLP an interior when a limit can only just be m
 
 @dataclass(frozen=True, eq=False)
 class OptimalControlProblem:
-    """`scenario` is the local one, with its start at the origin. `max_iterations` is per NLP."""
+    """`scenario` is the local one, with its start at the origin. `max_iterations` is per NLP.
+
+    `iterations` counts those of each solver, as they are spent.
+    """
 
     scenario: Scenario
     cost: Cost
     max_iterations: int
     deadline: Deadline = field(default_factory=Deadline)
+    solver: SolverName = "auto"
+    iterations: Counter[str] = field(default_factory=Counter)
 
     @cached_property
     def model(self) -> VehicleModel:

@@ -7,23 +7,23 @@ longer holds it back.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from trajopt.core.geometry import Array
+from trajopt.core.diagnostics import FinalNlp
 from trajopt.optimization import tuning
-from trajopt.optimization.blocks import Variables
 from trajopt.optimization.constraints import CONSTRAINTS
-from trajopt.optimization.constraints.mover_lines import clock_trust
-from trajopt.optimization.grid import Grid, add_grid
+from trajopt.optimization.grid import Grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.objective import add_objective, holding_cost
+from trajopt.optimization.objective import holding_cost
 from trajopt.optimization.ocp import OptimalControlProblem
+from trajopt.optimization.solvers import SOLVERS
+from trajopt.optimization.solvers.banded import can_evaluate
 from trajopt.optimization.solvers.ipopt import solve_ipopt
-from trajopt.optimization.solvers.screening import can_screen, solve_screening
 from trajopt.optimization.solvers.solution import Accuracy, Solution
+from trajopt.optimization.transcription import build_nlp, trust_region
 from trajopt.optimization.tuning import RoundSettings
 from trajopt.optimization.user_terms import refuse_unbounded_cost
 
@@ -53,15 +53,29 @@ class Optimum(NamedTuple):
     round: Round
     solution: Solution
 
+    @property
+    def size(self) -> float:
+        """The size of the cost without the gear changes. Gains are measured against it."""
+        return abs(self.cost - self.round.grid.ocp.cost.of_gears(self.iterate.gear_changes))
+
 
 @dataclass
 class TrustRegion:
-    """Optimizes one manoeuvre, and keeps every NLP's solution. `cost_scale` is about its cost."""
+    """Optimizes one manoeuvre, and keeps every NLP's solution.
+
+    `cost_scale` is about its cost without the gear changes, which no NLP can alter. `breach` names
+    the rule that the last answer broke outside its NLP, if it broke one.
+    """
 
     ocp: OptimalControlProblem
     cost_scale: float
     solutions: list[Solution] = field(default_factory=list)
-    add_cost: Callable[[Nlp, Grid], None] | None = None  # one beside the problem's own
+    breach: str = ""
+
+    @classmethod
+    def expecting(cls, ocp: OptimalControlProblem, estimate: float, guess: Iterate) -> Self:
+        """Make one for a guess whose whole cost is about `estimate`."""
+        return cls(ocp, max(estimate - ocp.cost.of_gears(guess.gear_changes), 1e-3 * estimate))
 
     @property
     def iterations(self) -> int:
@@ -93,7 +107,7 @@ class TrustRegion:
                     break
                 continue
             iterate, gain = found.iterate, _expected_gain(found, last_cost)
-            if found.hidden_cost > 2 * settings.gain * abs(found.cost):  # obstacles were unseen
+            if found.hidden_cost > 2 * settings.gain * found.size:  # obstacles were unseen
                 if best and found.cost > best.cost:
                     if (setbacks := setbacks + 1) > tuning.SETBACKS:
                         break
@@ -104,7 +118,7 @@ class TrustRegion:
                 last_clear = iterate
                 if best is None or found.cost < best.cost:
                     best = found
-                if gain <= 2 * settings.gain * abs(found.cost):
+                if gain <= 2 * settings.gain * found.size:
                     break
             elif persist and self.ocp.scenario.movers and number % 3 == 2:
                 # With time to spare, the car may wander from one unseen obstacle to another.
@@ -114,16 +128,38 @@ class TrustRegion:
             last_cost = found.cost
         return best
 
-    def polish(self, optimum: Optimum) -> Optimum:
-        """Have IPOPT solve the last NLP to full accuracy, from that optimum and its multipliers."""
+    def finish(self, optimum: Optimum) -> tuple[Optimum, FinalNlp]:
+        """Have IPOPT solve the last NLP to full accuracy. If it cannot, `optimum` stands.
+
+        IPOPT goes on from that optimum and its multipliers. Its second try is from the NLP's guess.
+        """
         nlp, grid, rough = optimum.round
-        accuracy = rough._replace(barrier=tuning.FINAL_BARRIER, tolerance=tuning.FINAL_TOLERANCE)
-        final = self._read(Round(nlp, grid, accuracy), solve_ipopt(nlp, accuracy, optimum.solution))
-        return final if final and self._is_clear(final.iterate, grid.settings) else optimum
+        full = rough._replace(tolerance=tuning.FINAL_TOLERANCE)
+        warm = full._replace(barrier=tuning.FINAL_BARRIER)
+        before, final = self.iterations, None
+        for accuracy, start in ((warm, optimum.solution), (full, None)):
+            solution = solve_ipopt(nlp, accuracy, start)
+            found = self._read(Round(nlp, grid, accuracy), solution)
+            if found and solution.converged and self._is_clear(found.iterate, grid.settings):
+                final = found
+            if final or self.ocp.deadline.is_over():
+                break
+        record = FinalNlp(
+            intervals=len(grid.share),
+            variables=int(np.count_nonzero(nlp.low < nlp.high)),
+            constraints=len(nlp.row_low),
+            tolerance=full.tolerance,
+            iterations=self.iterations - before,
+            status=solution.status,
+            solved=final is not None,
+        )
+        return final or optimum, record
 
     def _is_clear(self, iterate: Iterate, settings: RoundSettings) -> bool:
-        checks = (constraint.is_met for constraint in CONSTRAINTS.values())
-        return all(is_met(self.ocp, iterate, settings) for is_met in checks if is_met)
+        checks = (constraint.breach for constraint in CONSTRAINTS.values())
+        breaches = (breach(self.ocp, iterate, settings) for breach in checks if breach)
+        self.breach = next(filter(None, breaches), "")
+        return not self.breach
 
     def _elastic_solve(self, iterate: Iterate, settings: RoundSettings) -> Iterate:
         """Let the car move further, and overlap obstacles at a cost; then raise that cost."""
@@ -134,23 +170,24 @@ class TrustRegion:
         return iterate
 
     def solve_round(
-        self, around: Iterate, settings: RoundSettings, persist: bool, penalty: float | None = None
+        self,
+        around: Iterate,
+        settings: RoundSettings,
+        persist: bool,
+        penalty: float | None = None,
+        add_cost: Callable[[Nlp, Grid], None] | None = None,
     ) -> Optimum | None:
         """Build and solve one NLP; `None` if no feasible point is found.
 
-        With `persist`, IPOPT takes over if the small solver fails.
+        With `persist`, IPOPT takes over if the banded solver fails. `add_cost` adds a cost beside
+        the problem's own.
         """
-        ocp, nlp = self.ocp, Nlp()
+        ocp = self.ocp
         if ocp.deadline.is_over():
             return None
-        grid = add_grid(nlp, ocp, around, settings, penalty)
-        placing, trust = _trust_region(grid)
-        nlp.bound(placing, nlp.guess[placing] - trust, nlp.guess[placing] + trust)
-        for constraint in CONSTRAINTS.values():
-            constraint.add(nlp, grid)
-        add_objective(nlp, grid, self.cost_scale)
-        if self.add_cost:
-            self.add_cost(nlp, grid)
+        nlp, grid = build_nlp(ocp, around, settings, self.cost_scale, penalty)
+        if add_cost:
+            add_cost(nlp, grid)
 
         size = nlp.inequalities + tuning.BOUNDS_PER_INTERVAL * len(around.stage)
         scale = tuning.COST_PER_INEQUALITY * size / self.cost_scale
@@ -158,9 +195,11 @@ class TrustRegion:
         iterations = min(ocp.max_iterations, int(settings.max_iter_per_phase * phases))
         errors = settings.tolerance, settings.infeasibility
         accuracy = Accuracy(scale, settings.barrier, *errors, iterations, ocp.deadline)
-        solvers = [solve_screening] * can_screen(nlp)
-        for solver in [*solvers, solve_ipopt] if persist or not solvers else solvers:
-            if found := self._read(Round(nlp, grid, accuracy), solver(nlp, accuracy)):
+        names = ["ipopt"]
+        if ocp.solver == "auto" and can_evaluate(nlp):
+            names = ["banded", "ipopt"] if persist else ["banded"]
+        for name in names:
+            if found := self._read(Round(nlp, grid, accuracy), SOLVERS[name](nlp, accuracy)):
                 return found
         return None
 
@@ -168,36 +207,26 @@ class TrustRegion:
         """The optimum that a solution describes; `None` if it is not feasible."""
         (nlp, grid, accuracy), ocp = solved, self.ocp
         self.solutions.append(solution)
+        ocp.iterations[solution.solver] += solution.iterations
         # A point that ran out of iterations may still be feasible, and the next round goes on.
         feasible = solution.iterations > 1 and solution.infeasibility[-1] < accuracy.infeasibility
+        feasible = feasible and solution.optimality[-1] < tuning.DIVERGED
         if not solution.converged and (ocp.deadline.is_over() or not feasible):
             return None
-        iterate, (placing, trust) = grid.read(solution.values), _trust_region(grid)
+        iterate, (placing, trust) = grid.read(solution.values), trust_region(grid)
         refuse_unbounded_cost(ocp, iterate)
         moved = np.abs(solution.values - nlp.guess)[placing] / trust
         held = holding_cost(grid, self.cost_scale, iterate)
-        cost = float(solution.cost[-1]) + ocp.cost.weight("gear_changes") * iterate.gear_changes
+        cost = float(solution.cost[-1]) + ocp.cost.of_gears(iterate.gear_changes)
         hidden = sum(correct(solution.values, iterate) for correct in grid.corrections)
         active = bool(moved.max() > AT_THE_EDGE or not solution.converged)
         return Optimum(iterate, cost - held + hidden, hidden, held, active, solved, solution)
 
 
-def _trust_region(grid: Grid) -> tuple[Variables, Array]:
-    """The variables that place the vehicle at each knot, and how far each may move."""
-    model = grid.ocp.model
-    units = [model.wheelbase if channel.scales_with_size else 1 for channel in model.configuration]
-    placing = grid.states.only(*(channel.name for channel in model.configuration)).table
-    trust = grid.settings.trust * np.array(units)
-    if grid.ocp.scenario.movers:  # then the time says where the obstacles are
-        placing = np.column_stack([placing, np.asarray(grid.clock)])
-        trust = np.append(trust, clock_trust(grid.ocp, grid.settings))
-    return placing, trust
-
-
 def _expected_gain(found: Optimum, last_cost: float) -> float:
     """What further rounds may save. That is seldom more than twice what this round saved."""
     if not found.solution.converged:
-        return abs(found.cost) / 4
-    saved = min(max(last_cost - found.cost, 0), tuning.FIRST_GAIN * abs(found.cost))
-    held = found.holding_cost if found.holding_cost > tuning.HELD_BACK * abs(found.cost) else 0.0
+        return found.size / 4
+    saved = min(max(last_cost - found.cost, 0), tuning.FIRST_GAIN * found.size)
+    held = found.holding_cost if found.holding_cost > tuning.HELD_BACK * found.size else 0.0
     return 2 * (saved * found.trust_region_active + held) + max(found.hidden_cost, 0.0)

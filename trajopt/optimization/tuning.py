@@ -1,5 +1,6 @@
-"""The optimizer's tuned constants, each with its reason.
+"""The tuned constants of the optimizer's strategy, each with its reason.
 
+Those of one solver or one constraint are in its own file.
 Lengths are in wheelbases, so that a scale model is solved in the same steps as a bus.
 `benchmarks/ablation.py` measures what each heuristic gains.
 """
@@ -70,7 +71,8 @@ REFINE = RoundSettings(
 )
 # Where room has a price, the car goes fast wherever it sees nothing. So screening must see further.
 ROOMY_HORIZON = Horizon(line=0.6, inner=0.2, play=0.1)
-FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-4  # of IPOPT, which goes on where refining stopped
+# IPOPT goes on where refining stopped, to the tolerance that is its own default.
+FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-8
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error
 SPARE_PHASES = 5  # added to the phases in the limit on iterations, as one phase needs many too
 # The instants at which the controls switch decide the cost. And where room has a price, the knots
@@ -150,6 +152,7 @@ MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all
 # The trust-region method
 PENALTIES = (5.0, 100.0)  # on a wheelbase of overlap, times the cost, to escape a bad start
 ELASTIC_TRUST = 0.8  # a bad start may be further from any feasible motion than a usual step
+DIVERGED = 1e3  # dual error; multipliers grow so large where an NLP is only nearly feasible
 SETBACKS = 1  # steps taken back; after more, the best motion so far is near the optimum
 HELD_BACK = 0.03  # of the cost; with a lower charge for changed durations, they are near their best
 FIRST_GAIN = 0.06  # of the cost; about what a first round saves

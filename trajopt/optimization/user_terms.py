@@ -36,13 +36,13 @@ def signature(formulas: Mapping[str, Formula] | None, argument: str = "terms") -
     for name, formula in sorted(wrapped(formulas).items()):
         label, advice = f"{argument}: {name}", _advice(formulas[name])
         try:
-            symbols, value = _traced(formula)
-            traced = casadi.Function("term", symbols, [value])
-            if any(math.isnan(constant) for constant in _constants(traced)):
+            symbols, value = traced(formula)
+            function = casadi.Function("term", symbols, [value])
+            if any(math.isnan(constant) for constant in _constants(function)):
                 raise ProblemError(f"{label} gives NaN on symbols. {advice}")
             if not value.is_scalar():
                 raise ProblemError(f"{label} gives {value.numel()} values; give each its own name")
-            if not _agrees_with_arrays(formula, traced):
+            if not _agrees_with_arrays(formula, function):
                 raise ProblemError(
                     f"{label} gives one value on symbols, another on arrays. {advice}"
                 )
@@ -62,13 +62,13 @@ def signature(formulas: Mapping[str, Formula] | None, argument: str = "terms") -
                 f"{label} is a comparison. Give a number that must stay at or above 0: "
                 "for m.y <= 3, write 3 - m.y"
             )
-        digest.update(f"{name}\0{traced.serialize()}\0".encode())
+        digest.update(f"{name}\0{function.serialize()}\0".encode())
     return digest.hexdigest()
 
 
 def reads_time(formula: Formula) -> bool:
     """Tell whether a formula's value depends on `m.t`."""
-    symbols, value = _traced(formula)
+    symbols, value = traced(formula)
     return bool(casadi.depends_on(value, symbols[FIELDS.index("t")]))
 
 
@@ -96,17 +96,18 @@ def refuse_unbounded_cost(ocp: "OptimalControlProblem", iterate: Iterate) -> Non
         )
 
 
-def _traced(formula: Formula) -> tuple[list[Any], Any]:
+def traced(formula: Formula) -> tuple[list[Any], Any]:
+    """Give a symbol for each field of `Motion`, and the formula of those symbols."""
     symbols = [casadi.SX.sym(name) for name in FIELDS]
     return symbols, casadi.SX(formula(Motion(*symbols), casadi))
 
 
-def _agrees_with_arrays(formula: Formula, traced: Any) -> bool:
+def _agrees_with_arrays(formula: Formula, function: Any) -> bool:
     """Whether the optimizer's formula is the one that the verifier and the metrics evaluate."""
     trials = np.random.default_rng(0).uniform(-2, 2, (len(FIELDS), 8))
     with np.errstate(all="ignore"):
         values = np.zeros(8) + formula(Motion(*trials), np)
-    return np.allclose(values, [float(traced(*trial)) for trial in trials.T], equal_nan=True)
+    return np.allclose(values, [float(function(*trial)) for trial in trials.T], equal_nan=True)
 
 
 def _advice(function: Formula) -> str:

@@ -13,8 +13,9 @@ from trajopt.core.path import Path
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
-from trajopt.costs import TERMS, Cost
+from trajopt.costs import Cost
 from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
+from trajopt.optimization.own_latex import own_formulas
 from trajopt.optimization.user_terms import signature
 from trajopt.pipeline.attempt import Attempt, WarmStarts, constrained, search_or_refute, solve_one
 from trajopt.pipeline.slot_choice import choose_slot
@@ -24,6 +25,7 @@ from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.verification import verify_trajectory
 from trajopt.version import __version__
+from trajopt.wording import catalogue
 
 __all__ = ["compile_for", "compile_kernels", "optimize", "plan", "solve", "verify"]
 
@@ -81,7 +83,8 @@ def solve(
         constraints=signature(constraints, "constraints"),
         warm_starts=len(warm_starts),
     )
-    result = replace(result, provenance=digest, versions=dict(_versions()))
+    formulas = own_formulas(terms, constraints)
+    result = replace(result, provenance=digest, versions=dict(_versions()), formulas=formulas)
     if deadline.was_reached and not result.obstruction:
         return _cut_short(result, deadline.progress.cancelled)
     return result
@@ -174,7 +177,7 @@ def verify(problem: Problem, trajectory: Trajectory, *, constraints: Formulas = 
 def _cost(problem: Problem, terms: Formulas) -> Cost:
     signature(terms)  # refuses a term that the optimizer could not use
     for name in terms or {}:
-        if name in (*TERMS, "duration", "clearance"):
+        if name != "cost" and f"metric.{name}.name" in catalogue("en"):
             raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
     return Cost(problem.weights, wrapped(terms))
 

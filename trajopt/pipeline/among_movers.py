@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -58,6 +59,7 @@ class AmongMovers:
     settings: Settings
     accept: Accept
     deadline: Deadline
+    iterations: Counter[str]
 
     def optimize(self, starts: Sequence[Path | Trajectory]) -> Optimized:
         """Give the cheapest manoeuvre that passes.
@@ -99,7 +101,9 @@ class AmongMovers:
             return verify_trajectory(still, trajectory).passed
 
         deadline = self.deadline.share(STATIC_SHARE)
-        return optimize_manoeuvres(still, self.cost, self.settings, starts, passes, deadline)
+        return optimize_manoeuvres(
+            still, self.cost, self.settings, starts, passes, deadline, self.iterations
+        )
 
     def _passes_near(self, route: Trajectory) -> bool:
         """Whether the movers add to the cost of a motion that keeps clear of them."""
@@ -195,7 +199,13 @@ class AmongMovers:
         moving = [(origin, guess) for origin, guess in guesses if guess.v.any()]
         starts, origins = [guess for _, guess in moving], (origin for origin, _ in moving)
         found = optimize_manoeuvres(
-            self.scenario, self.cost, self.settings, starts, self.accept, self.deadline
+            self.scenario,
+            self.cost,
+            self.settings,
+            starts,
+            self.accept,
+            self.deadline,
+            self.iterations,
         )
         named = (
             replace(c, origin=next(origins)) if c.origin == "given" else c for c in found.candidates

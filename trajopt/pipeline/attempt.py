@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import Prover
 from trajopt.optimization import Optimized, optimize_manoeuvres
+from trajopt.optimization.solvers import SOLVERS
 from trajopt.pipeline.among_movers import AmongMovers, after_waiting
 from trajopt.planning import search
 from trajopt.problem.problem import Problem
@@ -55,6 +57,7 @@ class Attempt:
     seconds: dict[str, float] = field(
         default_factory=lambda: dict.fromkeys(("search", "optimize", "verify"), 0.0)
     )
+    iterations: Counter[str] = field(default_factory=Counter)  # of each solver
     verdicts: dict[Trajectory, Verdict] = field(default_factory=dict)
 
     @cached_property
@@ -92,12 +95,11 @@ class Attempt:
     def optimize(self, starts: WarmStarts) -> Optimized:
         """Optimize from these warm starts. Only a trajectory that `passes` can win."""
         with self.timed("optimize"):
+            posed = self.scenario, self.cost, self.problem
             if self.scenario.movers:
-                work = self.scenario, self.cost, self.problem, self.passes, self.deadline
-                return AmongMovers(*work).optimize(starts)
-            return optimize_manoeuvres(
-                self.scenario, self.cost, self.problem, starts, self.passes, self.deadline
-            )
+                among = AmongMovers(*posed, self.passes, self.deadline, self.iterations)
+                return among.optimize(starts)
+            return optimize_manoeuvres(*posed, starts, self.passes, self.deadline, self.iterations)
 
     def settle(self, result: Result, status: Status, trajectory: Trajectory) -> Result:
         """Put a trajectory that has passed into the result, with its verdict and metrics."""
@@ -109,7 +111,7 @@ class Attempt:
 
     def run(self, warm_starts: WarmStarts) -> Result:
         """Search and optimize. If the optimizer fails, fall back on the search's own path."""
-        result = Result(self.problem, "no_path")
+        result = Result(self.problem, "no_path", effort=self.problem.effort)
         if (resting := self.standing_still()) is not None:
             still = replace(result, path=Path(self.scenario.start, ()))
             return self.settle(still, "verified", resting)
@@ -122,11 +124,11 @@ class Attempt:
         reason = "the optimizer was switched off"
         if self.problem.optimize and (found.paths or warm_starts):
             optimized = self.optimize([*found.paths, *warm_starts])
-            result, reason = replace(result, candidates=optimized.candidates), optimized.failure
+            result = replace(result, candidates=optimized.candidates, optimizer=optimized.run)
+            reason = optimized.failure
             if optimized.trajectory is not None:
-                result = replace(
-                    result, message="", path=optimized.path, convergence=optimized.convergence
-                )
+                result = replace(result, path=optimized.path, convergence=optimized.convergence)
+                result = replace(result, message=optimized.caveat)
                 return self.settle(result, "verified", optimized.trajectory)
         for path in found.paths:
             timed = self.timed_path(path)
@@ -160,7 +162,8 @@ def solve_one(
         result = attempt.run(warm_starts)
     iterations = {
         "search": result.search.iterations if result.search else 0,
-        "optimize": sum(candidate.iterations for candidate in result.candidates),
+        "optimize": attempt.iterations.total(),
+        **{solver: attempt.iterations[solver] for solver in SOLVERS},
     }
     seconds = {**attempt.seconds, "total": time.perf_counter() - began}
     return replace(result, own_terms=tuple(cost.own_terms), iterations=iterations, seconds=seconds)

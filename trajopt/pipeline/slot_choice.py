@@ -11,6 +11,7 @@ from trajopt.core.deadline import Deadline
 from trajopt.core.diagnostics import Obstruction, RankedSlot, SlotOutcome
 from trajopt.costs import Cost
 from trajopt.obstruction import find_obstruction
+from trajopt.optimization.solvers import SOLVERS
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.slot_bounds import lower_bounds
@@ -80,7 +81,7 @@ def choose_slot(
     if doubtful:
         doubt = f"slot {', '.join(doubtful)} could not be optimized, and may be better"
         shown = replace(shown, message="; ".join(filter(None, (shown.message, doubt))))
-    iterations = Counter({"search": 0, "optimize": 0})
+    iterations = Counter(dict.fromkeys(("search", "optimize", *SOLVERS), 0))
     seconds = dict.fromkeys(("search", "optimize", "verify"), 0.0)
     for result in results.values():
         iterations.update(result.iterations)

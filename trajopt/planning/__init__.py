@@ -48,7 +48,7 @@ def search(
     planner = PLANNERS[settings.planner]
     if planner is geometric and (scenario.waypoints or scenario.single_goal.speed):
         reason = "the textbook manoeuvre has no waypoints and ends at rest: use another planner"
-        return Search(settings.planner, (), 0, failure=reason)
+        return Search(settings.planner, (), 0, failure=reason, applies=False)
     if scenario.waypoints:
         return through_waypoints(query, lambda leg: planner(leg, settings))
     return planner(query, settings)

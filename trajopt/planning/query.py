@@ -26,6 +26,7 @@ from trajopt.motion.speed_profile import braking_distance, departure, run_up_dis
 from trajopt.planning.space import PathWeights, Space, direct_cost, is_clear
 from trajopt.planning.tuning import (
     LIMITED_GEAR_WEIGHT,
+    SHUFFLE_SHARE,
     SPARE_CLEARANCE,
 )
 from trajopt.scene.scenario import Scenario
@@ -166,9 +167,9 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
     reverse_metre = cost_model.per_metre + cost_model.per_second / min(
         speed, cost_model.reverse_speed
     )
-    gear_change = (
-        cost_model.per_gear_change + cost_model.per_second * speed / cost_model.acceleration / 2
-    ) / metre
+    # A tree cannot know which of its gear changes will be shuffles, so each pays a share.
+    priced = cost_model.per_gear_change + SHUFFLE_SHARE * cost_model.per_shuffle
+    gear_change = (priced + cost_model.per_second * speed / cost_model.acceleration / 2) / metre
     if saving:
         gear_change = LIMITED_GEAR_WEIGHT * max(gear_change, car.length)
     per_radian = (
@@ -178,7 +179,8 @@ def _path_weights(scenario: Scenario, cost_model: CostModel, saving: bool) -> Pa
     full_lock = min(per_radian * car.max_steering / metre, car.length)
     if scenario.max_gear_changes != 0 or scenario.start_speed >= 0:  # else all must be reversed
         reverse_metre += cost_model.per_reverse_metre
-    turning = cost_model.per_squared_steering * car.max_steering**2 / speed / 2
+    per_squared_radian = cost_model.per_squared_steering / speed + cost_model.per_bending
+    turning = per_squared_radian * car.max_steering**2 / 2
     return PathWeights(reverse_metre / metre, gear_change, full_lock, turning / metre, metre)
 
 

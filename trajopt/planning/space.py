@@ -9,6 +9,7 @@ from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.lane_rules import LaneRules, lane_feasible_length
 from trajopt.collision.world import World
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
@@ -50,6 +51,17 @@ class Space(NamedTuple):
 def direct_cost(space: Space, first: Pose, last: Pose) -> float:
     """The cost of the cheapest curve between two poses, as if nothing were in the way."""
     return float(costed_curves(space, first, last)[1].min(initial=np.inf))
+
+
+PATH_PRICE = Equation(  # of `word_cost`
+    "path_price",
+    (
+        r"C &= S_\mathrm{f} + \rho_\mathrm{r} S_\mathrm{r} + \rho_\mathrm{g} N_\mathrm{g}"
+        r" + \rho_\mathrm{b} R_\mathrm{min}^2 \sum_{i=1}^{n} \kappa_i^2 s_i",
+        r"&\quad + \rho_\kappa R_\mathrm{min} (\frac{|\kappa_1| + |\kappa_n|}{2}"
+        r" + \sum_{i=1}^{n-1} |\kappa_{i+1} - \kappa_i|)",
+    ),
+)
 
 
 @kernel

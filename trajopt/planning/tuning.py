@@ -77,6 +77,7 @@ MAX_NODES = 60_000  # in each tree; this bounds the memory
 # The cost of a path
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep half of it beyond the clearance, for rounding
 LIMITED_GEAR_WEIGHT = 4  # how much costlier a gear change is when their number is limited
+SHUFFLE_SHARE = 0.2  # of the weight on `shuffles`, which a tree adds to every gear change
 
 # Growing the trees
 STEP_IN_CAR_LENGTHS, STEPS_APART = 1.5, 16  # by default; a long way gets longer steps

@@ -127,6 +127,7 @@ class Vehicle(WithSpeeds):
             outline=None if outline is None else tuple(map(tuple, outline.tolist())),
             rear_steering_ratio=self.rear_steering_ratio,
             trailers=tuple(sheet.trailer for sheet in self.trailers),
+            speed_unit=self.as_typed("max_speed")[1],
         )
         return replace(car, max_steering=math.radians(self._lock_deg(car)))
 

@@ -10,7 +10,7 @@ from trajopt.errors import ProblemError
 from trajopt.problem.speeds import other_form
 from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalSlot
 
-DEFAULT_COST = "min-steering"
+DEFAULT_COST = "careful"
 
 
 def _own(form: type[BaseModel], other: type[BaseModel]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from pydantic import Field
 from trajopt.problem.schema import Length, Schema
 
 Effort: TypeAlias = Literal["quick", "normal", "thorough"]
+SolverName: TypeAlias = Literal["auto", "ipopt"]
 PlannerName: TypeAlias = Literal[
     "rrt-star",
     "rrt",
@@ -37,6 +38,8 @@ class OptimizerSettings(Schema):
 
     max_iterations: int = Field(default=300, ge=1, le=10_000, strict=True)
     """For each NLP."""
+    solver: SolverName = "auto"
+    """With "auto", IPOPT solves the final NLP, and trajopt's banded solver those before it."""
 
 
 class Settings(Schema):

@@ -15,8 +15,7 @@ from pydantic import (
 )
 
 from trajopt.problem.schema import KMH, FieldError, Schema
-
-KMH_PER_MPS = 3.6
+from trajopt.quantities import KMH_PER_MPS
 
 
 def other_form(field: str) -> str | None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from trajopt.core.provenance import provenance
 from trajopt.errors import ProblemError
 from trajopt.figures.saving import SUBFOLDER, render
+from trajopt.figures.subjects import problem_of
 from trajopt.files.atomic import explained
 from trajopt.files.outputs import check_free, save_output
 from trajopt.files.problems import to_toml
@@ -27,6 +28,7 @@ from trajopt.report.typesetting import typeset
 from trajopt.report.word import to_word
 from trajopt.result import Result
 from trajopt.studies.engine.runner import RunOptions, start
+from trajopt.tables.characters import with_characters
 from trajopt.tables.saving import table_contents
 from trajopt.wording import catalogue
 
@@ -54,7 +56,7 @@ class Report:
 
 
 def write_report(
-    problem: Problem | Mapping[str, Problem],
+    problem: Problem | Result | Mapping[str, Problem | Result],
     folder: str | os.PathLike[str],
     lang: str = "en",
     *,
@@ -70,7 +72,8 @@ def write_report(
     What is saved in `folder` is reused, if the problem and the code are the same.
 
     Args:
-        problem: One, or several by the names of their sub-folders in `folder`.
+        problem: One, or several by the names of their sub-folders in `folder`. A result may stand
+            for its problem: it is saved and reported as it is, with any terms of your own.
         lang: "en" or "zh".
         studies: Some of "costs", "planners", "sensitivity", "region" and "robustness".
         studied: Of several problems, the names of those to study; by default the first.
@@ -90,7 +93,8 @@ def write_report(
     _check(studies, running or {})
     root = Path(folder)
     root = root if root.name.strip(".") else root.resolve()  # the commands need its name
-    homes, target = _homes(problem, root), root / REPORT
+    subjects, target = _homes(problem, root), root / REPORT
+    homes = {home: problem_of(subject) for home, subject in subjects.items()}
     names = _studied(studied, [home.name for home in homes])
     check_free(target, "report", (PDF, WORD, LATEX, EQUATIONS, COMMANDS))
     contents: dict[str, bytes] = {}
@@ -100,7 +104,7 @@ def write_report(
     sources = [source] if isinstance(source, Source) else source
     topics = [topic for topic in TOPICS if topic in studies]
     evidence = [
-        gather(homes[home], home, origin, topics * (home.name in names), running or {}, on_step)
+        gather(subjects[home], home, origin, topics * (home.name in names), running or {}, on_step)
         for home, origin in zip(homes, sources, strict=True)
     ]
     first, *others = homes
@@ -111,20 +115,28 @@ def write_report(
 
     on_step(target)
     document = Document(lang, partial(_keep_figure, contents) if draw else None)
-    compose(document, evidence, last)
-    commands = [*(command for each in evidence for _, command in each.commands), last]
+    own = [last] * all(each.is_repeatable for each in evidence)  # else it would solve afresh
+    compose(document, evidence, own)
+    commands = [*(command for each in evidence for _, command in each.commands), *own]
     contents[COMMANDS] = "".join(f"{command}\n" for command in commands).encode()
     _add_forms(document, ", ".join(each.name for each in homes.values()), contents)
     results = tuple(each.result for each in evidence)
-    digest = provenance(homes[first], options=options, others=[homes[h].to_data() for h in others])
+    digest = provenance(
+        homes[first],
+        options=options,
+        others=[homes[h].to_data() for h in others],
+        given=[each.result.provenance for each in evidence if not each.is_repeatable],
+    )
     save_output(target, "report", contents, digest, min(map(quality, results)))
     skipped = {topic: why for each in evidence for topic, why in each.failures.items()}
     return Report(target / PDF, results, skipped)
 
 
-def _homes(problem: Problem | Mapping[str, Problem], root: Path) -> dict[Path, Problem]:
-    """Each problem by the folder of its results."""
-    if isinstance(problem, Problem):
+def _homes(
+    problem: Problem | Result | Mapping[str, Problem | Result], root: Path
+) -> dict[Path, Problem | Result]:
+    """Each problem or result by the folder of its results."""
+    if isinstance(problem, Problem | Result):
         return {root: problem}
     if not 2 <= len(problem) <= MOST_PROBLEMS:
         raise ProblemError(f"a report takes one problem, or 2 to {MOST_PROBLEMS} by their names")
@@ -148,7 +160,7 @@ def _add_forms(document: Document, title: str, contents: dict[str, bytes]) -> No
     contents[EQUATIONS] = equations_document(document.equations).encode()
     contents[PDF] = _typeset(document, title, contents)
     contents[WORD] = to_word(document.blocks, title, document.lang, contents)
-    contents[LATEX] = to_tex(document.blocks, document.lang).encode()
+    contents |= with_characters(LATEX, to_tex(document.blocks, document.lang))
 
 
 def _check(studies: Collection[str], running: RunOptions) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from trajopt.core.equation import Equation
 from trajopt.figures import NothingToDraw
-from trajopt.report.equations import Equation
 from trajopt.tables.table import LONG, Table
 from trajopt.tables.text import Label, Line, Piece, joined, phrase, pieces, rounded
 from trajopt.wording import catalogue, say

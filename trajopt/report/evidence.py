@@ -1,6 +1,7 @@
 """Solves, studies and drives the problem, or reads what is saved already."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,10 @@ from numpy import array_equal
 from trajopt.core.provenance import provenance
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tracking.drives import Drive, Plan, drive_plan
-from trajopt.errors import TrajoptError, WriteError
+from trajopt.errors import ProblemError, TrajoptError, WriteError
 from trajopt.files.documents import saved_provenance
 from trajopt.files.outputs import set_aside
-from trajopt.files.results import save
+from trajopt.files.results import load_result, result_contents, save
 from trajopt.files.simulations import DRIVE, save_drive
 from trajopt.pipeline import solve
 from trajopt.practice import drive, saved_drive, saved_result
@@ -54,13 +55,23 @@ class Evidence:
         return bool(self.topics)
 
     @property
+    def has_own_formulas(self) -> bool:
+        """Whether the result has terms or constraints from Python, which no study could repeat."""
+        return bool(self.result.own_terms or self.result.own_constraints)
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether solving the problem's file gives this result."""
+        return self.result.provenance == provenance(self.result.problem)
+
+    @property
     def moves(self) -> bool:
         """Whether there is a manoeuvre to study."""
         return bool(self.result.metrics.get("length"))
 
 
 def gather(
-    problem: Problem,
+    subject: Problem | Result,
     home: Path,
     source: Source,
     topics: Collection[str],
@@ -69,13 +80,18 @@ def gather(
 ) -> Evidence:
     """Collect the evidence under `home`, where it replaces whatever is stale.
 
+    A result is saved there as it is, and not solved again.
     `on_step` is called with the folder of each solve, study or drive, before its turn.
     """
     on_step(home)
-    if (result := saved_result(problem, home)) is None:
-        result = solve(problem)
-        save(result, home)
-    evidence = Evidence(result, topics, commands=[("solve", source.command("solve", (), home))])
+    result = _result(subject, home)
+    problem, evidence = result.problem, Evidence(result, topics)
+    if evidence.is_repeatable:
+        evidence.commands.append(("solve", source.command("solve", (), home)))
+    if evidence.has_own_formulas:
+        reason = "a study would solve the problem without the result's own terms and constraints"
+        evidence.failures = dict.fromkeys(topics, reason)
+        return evidence
     if problem.traffic and problem.scenario.goal.slots:  # it is the problem's answer, and no extra
         recipe = Recipe("traffic", folder_name("traffic"), partial(traffic, problem, TRAFFIC_RUNS))
         on_step(home / recipe.folder)
@@ -89,6 +105,18 @@ def gather(
         _investigate(evidence, problem, home, source, running, on_step)
     _set_aside_stale(problem, home)
     return evidence
+
+
+def _result(subject: Problem | Result, home: Path) -> Result:
+    """Give the result, once it is saved in `home`."""
+    if isinstance(subject, Problem) and (saved := saved_result(subject, home)):
+        return saved
+    result = solve(subject) if isinstance(subject, Problem) else subject
+    with suppress(ProblemError):  # then nothing readable is there
+        if result_contents(load_result(home)) == result_contents(result):
+            return result
+    save(result, home)
+    return result
 
 
 def _investigate(

@@ -1,4 +1,4 @@
-"""From blocks to one LaTeX file, for XeLaTeX. It reads only the PDF figures beside it."""
+"""From blocks to one LaTeX file, for XeLaTeX. It reads only figures and a font beside it."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,8 +8,6 @@ from trajopt.tables.latex import latex_line, to_latex
 from trajopt.tables.table import is_wide
 from trajopt.wording import say
 
-# Greek and Cyrillic letters, arrows, circled numbers and such: only the Chinese font has them.
-_SYMBOLS = re.compile("[\\u0370-\\u04ff\\u2100-\\u27bf]")
 _PREAMBLE = r"""\usepackage[margin=25mm]{geometry}
 \usepackage{amsmath,amssymb,booktabs,longtable,graphicx,float}
 \usepackage[font=small,labelfont=bf,labelsep=quad]{caption}
@@ -39,16 +37,12 @@ def to_tex(blocks: Sequence[Block], lang: str) -> str:
         joint = "\n" if block["kind"] in ("equation", "sequel") else "\n\n"
         parts.append(joint + _WRITERS[block["kind"]](block))
     body = "".join(parts)
-    symbols = sorted(set(_SYMBOLS.findall(body)))
     lines = ["% !TeX program = xelatex", "% Run `xelatex report` twice, for the cross-references."]
     if lang == "zh":
         lines.append(r"\documentclass[a4paper,zihao=5]{ctexart}")
     else:
         lines.append(r"\documentclass[a4paper]{article}")
-        lines += [r"\usepackage[scheme=plain]{ctex}"] * bool(symbols or any(map(is_wide, body)))
-    if symbols:
-        codes = ", ".join(f'"{ord(symbol):04X}' for symbol in symbols)
-        lines.append(rf"\xeCJKDeclareCharClass{{CJK}}{{{codes}}}")
+        lines += [r"\usepackage[scheme=plain]{ctex}"] * any(map(is_wide, body))
     lines += [_PREAMBLE, rf"\floatname{{algorithm}}{{{say('report.label.algorithm', lang)}}}"]
     return "\n".join([*lines, r"\begin{document}" + body, "", r"\end{document}", ""])
 

@@ -35,8 +35,8 @@ class Case(NamedTuple):
     tables: dict[str, Table]
 
 
-def compose(document: Document, evidence: Sequence[Evidence], command: str) -> None:
-    """Add every section to the document, in order. `command` makes the report itself."""
+def compose(document: Document, evidence: Sequence[Evidence], commands: Sequence[str]) -> None:
+    """Add every section to the document, in order. `commands` make the report itself."""
     results = [each.result for each in evidence]
     numbers = range(1, len(evidence) + 1) if evidence[1:] else [None]
     cases = [
@@ -71,7 +71,7 @@ def compose(document: Document, evidence: Sequence[Evidence], command: str) -> N
             document.subsection("case", number=case.number, title=case_title(document, case.result))
         with document.about(case.number):
             present_details(document, case.result, case.tables)
-    list_commands(document, evidence, command)
+    list_commands(document, evidence, commands)
 
 
 def _describe_scenes(document: Document, cases: Sequence[Case]) -> bool:

@@ -9,8 +9,8 @@ from typing import Any, cast
 import pylopdf_fonts_zh_cn
 import typst
 
+from trajopt.core.equation import Equation
 from trajopt.report.document import Block
-from trajopt.report.equations import Equation
 from trajopt.tables.notation import FUNCTIONS, SPACES, Node, parse
 from trajopt.tables.table import Table
 from trajopt.tables.text import Label, Line, Math, Number, Piece, pieces
@@ -27,6 +27,7 @@ _CALLS = {
     "ddot": "dot.double({})",
     "hat": "hat({})",
     "bar": "macron({})",
+    "tilde": "tilde({})",
     **SPACES,
     **{name: name for name in FUNCTIONS},
 }

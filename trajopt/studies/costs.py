@@ -28,7 +28,7 @@ def compare(
 
     Args:
         costs: Names of presets or tables of weights; a mapping gives them names of your own.
-            By default all the presets, and the problem's own weights.
+            By default the problem's own cost, and all the presets but `tpcap`.
         running: The keywords of `RunOptions`, such as `folder` and `workers`.
 
     Raises:
@@ -46,7 +46,8 @@ def compare(
         labels = [{"cost": name} for name in named]
         rows = tabulate(labels, [done.row for done in best], without=["objective"])
         weights = {name: v.problem.weights for name, v in zip(named, variants, strict=True)}
-        details, settings = curves_of(engine, best), {"weights": weights}
+        details = curves_of(engine, best)
+        settings = {"weights": weights, "own_terms": list(engine.own.terms)}
         study = Study("costs", (problem,), ("cost",), rows, [], details, settings)
         return engine.finish(study, exported=best)
 
@@ -68,7 +69,7 @@ def _named(
     problem: Problem, costs: Sequence[Weights] | Mapping[str, Weights] | None
 ) -> Mapping[str, Weights]:
     if costs is None:
-        costs = [*PRESETS, problem.cost]
+        costs = [*(name for name in PRESETS if name != "tpcap"), problem.cost]
     if isinstance(costs, str) or not costs:
         raise ProblemError('costs: give a list of them, such as ["min-time", "min-steering"]')
     if isinstance(costs, Mapping):

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from trajopt.core.geometry import Array
+from trajopt.quantities import quantity
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.side_effects import side_effects
 from trajopt.studies.study import Study
-from trajopt.wording import catalogue, quantity, say
+from trajopt.wording import catalogue, say
 
 LONGEST_NAME = 26  # letters
 

@@ -12,7 +12,7 @@ from trajopt import pipeline
 from trajopt.core.formulas import Own
 from trajopt.core.provenance import digest_of
 from trajopt.core.statistics import wilson_interval
-from trajopt.costs import Cost
+from trajopt.costs import Cost, terms_in
 from trajopt.errors import NotConverged, ProblemError
 from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
@@ -31,7 +31,8 @@ from trajopt.studies.tasks import judge, result_row
 NO_WARM_START = "no-warm-start"
 FIELDS = ("problem", "planner", "seed")
 DETAILS = ("progress", "path")  # of the search: its best cost over time, and its best path's poses
-BEFORE_AND_AFTER = ("time", "length", "steering", "gear_changes")
+RANDOM = ("rrt-star", "rrt", "rrt-connect", "curve-repair")
+BEFORE_AND_AFTER = (*terms_in("headline"), "steering")
 SUMMARIZED = (
     *("search_seconds", "seconds", "search_iterations", "optimize_iterations"),
     *(name for term in BEFORE_AND_AFTER for name in (f"{term}_before", term)),
@@ -46,8 +47,9 @@ def compare_planners(
 ) -> Study:
     """Solve problems with several planners and seeds, and give a row for each run.
 
-    The summary has each planner's success rate and quartiles. The optimizer with no warm start
-    is compared too; it draws no random numbers, so it runs once for each problem.
+    The summary has each planner's success rate and quartiles. It leaves out runs to which a
+    planner does not apply, and gives no interval to one that draws no random numbers. The
+    optimizer with no warm start is compared too, and runs once for each problem.
 
     Args:
         planners: Their names; by default all.
@@ -119,10 +121,23 @@ def check_comparison(
     return names
 
 
+def is_random(planner: str) -> bool:
+    """Tell whether a planner's runs with different seeds may differ."""
+    return planner in RANDOM
+
+
+def interval_of(entry: Row) -> tuple[float | None, float | None]:
+    """Give the 95% interval of a summary's success rate. Identical runs are no sample."""
+    if entry["runs"] and is_random(entry["planner"]):
+        return wilson_interval(entry["solved"], entry["runs"])
+    return None, None
+
+
 def run_planner(problem: Problem, own: Own) -> Outcome:
     """Solve once. The columns `TERM_before` are of the search's path, timed with stops to steer."""
     result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints)
     row, search = result_row(result, own), result.search
+    row["applies"] = search is None or search.applies
     if search is not None and search.paths:
         before = measure(problem.scenario, time_path(problem.scenario, search.paths[0]))
         row |= {f"{term}_before": before[term] for term in BEFORE_AND_AFTER}
@@ -168,12 +183,13 @@ def _summary(rows: Sequence[Row]) -> list[Row]:
         for row in rows:
             groups[None, row["planner"]].append(row)
     summary = []
-    for (problem, planner), runs in groups.items():
+    for (problem, planner), tried in groups.items():
+        runs = [run for run in tried if run.get("applies") is not False]
         solved = list(filter(is_solved, runs))
-        low, high = wilson_interval(len(solved), len(runs))
         entry: Row = {"problem": problem, "planner": planner, "runs": len(runs)}
         entry |= {"solved": len(solved), "optimized": sum(r["status"] == "verified" for r in runs)}
-        entry |= {"success_rate": len(solved) / len(runs), "success_low": low, "success_high": high}
+        entry["success_rate"] = len(solved) / len(runs) if runs else None
+        entry["success_low"], entry["success_high"] = interval_of(entry)
         for name in SUMMARIZED:
             entry |= quartiles(solved, name)
         summary.append(entry)

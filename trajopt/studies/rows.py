@@ -5,10 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from trajopt.core.geometry import Array
-from trajopt.costs import TERMS
+from trajopt.costs import TERMS, terms_in
 from trajopt.studies.engine.jobs import Row
 
-EFFORT = ("search_iterations", "optimize_iterations", "seconds")
+EFFORT = (
+    *(f"{stage}_iterations" for stage in ("search", "optimize", "banded", "ipopt")),
+    "seconds",
+)
 
 
 def metric_columns(metrics: Mapping[str, float | None]) -> Row:
@@ -18,6 +21,12 @@ def metric_columns(metrics: Mapping[str, float | None]) -> Row:
         for name, value in metrics.items()
         if name != "duration"
     }
+
+
+def headlines(rows: Sequence[Row]) -> list[str]:
+    """Give the terms that sum up these rows. Those of older formats have no `bending`."""
+    steering = "bending" if "bending" in rows[0] else "steering"
+    return [steering if term == "bending" else term for term in terms_in("headline")]
 
 
 def is_solved(row: Row) -> bool:

@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 
 from trajopt.problem.problem import Problem
+from trajopt.quantities import quantity
 from trajopt.scene.scenario import Scenario
 from trajopt.studies.engine.jobs import INVALID, Variant
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
-from trajopt.wording import quantity
 
 _SIZES = ("wheelbase", "front_overhang", "rear_overhang", "length", "width")
 _LOCK = ("max_steering", "turning_radius")

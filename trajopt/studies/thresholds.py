@@ -28,7 +28,7 @@ from trajopt.studies.engine.jobs import (
     check_size,
 )
 from trajopt.studies.engine.runner import Done, Engine
-from trajopt.studies.rows import is_solved, tabulate
+from trajopt.studies.rows import EFFORT, is_solved, tabulate
 from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.tasks import aimed_like, judge, solve_alone, solve_from
 from trajopt.studies.values import is_number
@@ -173,7 +173,7 @@ def find_thresholds(
             }
         )
         rows.append(search.lost or (best.done.row if best else {"status": "no_path"}))
-    effort = ("donor", "started_from", "search_iterations", "optimize_iterations", "seconds")
+    effort = ("donor", "started_from", *EFFORT)
     return tabulate(labels, rows, without=effort)
 
 

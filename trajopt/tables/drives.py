@@ -6,9 +6,10 @@ from statistics import median
 
 from trajopt.driving.runs import outcomes_of
 from trajopt.driving.tracking.drives import Drive
+from trajopt.quantities import quantity
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, numbers, rates, words
 from trajopt.tables.text import Line, given, rounded
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
 _ERRORS = (
     *("lag", "delay", "steering_error_deg", "position_noise", "heading_noise_deg"),

@@ -11,11 +11,12 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.files.trajectories import columns_of, joints_of
 from trajopt.motion.metrics import gear_change_rows, rest_speed, size_ratio
+from trajopt.quantities import quantity
 from trajopt.tables.table import Column, Filled, Table, assemble, measured, numbers, words
 from trajopt.tables.text import Math, Number, given
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import controls_of
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
 MAX_ROWS = 5000
 SHORTEST_STEP = 0.001  # s
@@ -65,7 +66,7 @@ def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
         numbers("begins", lang, measured("signal.t", lang, trajectory.t[begins], 2)[1], "s"),
         numbers("ends", lang, measured("signal.t", lang, trajectory.t[ends], 2)[1], "s"),
         measured("metric.length", lang, driven[ends] - driven[begins], lengths),
-        measured("metric.peak_speed", lang, np.abs(fastest), lengths),
+        measured("metric.peak_speed", lang, np.abs(fastest), lengths, car),
         *(_signal(car, name, found[name][ends], lang) for name, _, _ in car.model.configuration),
     ]
     return assemble("phases", lang, filled)
@@ -86,8 +87,8 @@ def sample(car: Car, trajectory: Trajectory, times: Array) -> dict[str, Array]:
 
 
 def _signal(car: Car, name: str, values: Array, lang: str) -> Filled:
-    named = quantity(f"signal.{name}", lang)
-    cells = measured(f"signal.{name}", lang, values.tolist(), _decimals(car, named.unit))[1]
+    named = quantity(f"signal.{name}", lang, car)
+    cells = measured(f"signal.{name}", lang, values.tolist(), _decimals(car, named.unit), car)[1]
     return Column(Math(named.symbol), named.unit, "right"), cells
 
 

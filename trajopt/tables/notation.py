@@ -24,12 +24,12 @@ CHARACTERS = dict(
             "circ:∘",
         ),
         *("le:≤", "ge:≥", "in:∈", "subseteq:⊆", "Rightarrow:⇒", "exists:∃"),
-        *("times:×", "int:∫", "sum:∑", "partial:∂", "dots:…", "top:⊤", "|:‖", "{:{", "}:}"),
+        *("times:×", "pm:±", "int:∫", "sum:∑", "partial:∂", "dots:…", "top:⊤", "|:‖", "{:{", "}:}"),
     )
 )
 FUNCTIONS = ("sin", "cos", "tan", "min", "max")
 SPACES = {",": "thin", ";": "thick", "quad": "quad", "qquad": "wide"}
-ACCENTS = {"dot": "\u0307", "ddot": "\u0308", "hat": "\u0302", "bar": "\u0304"}
+ACCENTS = {"dot": "\u0307", "ddot": "\u0308", "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _ARGUMENTS = {"frac": 2} | dict.fromkeys(
     ("_", "^", "sqrt", "mathrm", "mathcal", "boldsymbol", "operatorname", *ACCENTS), 1
 )

@@ -1,17 +1,19 @@
 """The tables of a problem's own data."""
 
 import math
+from dataclasses import replace
 
 from trajopt.costs import Cost
 from trajopt.problem.problem import Problem
-from trajopt.problem.start_goal import GoalPose
+from trajopt.quantities import quantity
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, words
 from trajopt.tables.text import Line, Math, Number, given, rounded
 from trajopt.vehicles import turning
+from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
 VEHICLE = (
     *("length", "width", "wheelbase", "front_overhang", "rear_overhang", "track"),
@@ -27,13 +29,7 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
     values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
     values["vehicle.rear_steering_ratio"] = car.rear_steering_ratio or None
     values["vehicle.gear_change_time"] = car.gear_change_time or None
-    reverse = "max_speed" if problem.vehicle.max_reverse_speed is None else "max_reverse_speed"
-    speeds = {
-        "vehicle.max_speed": problem.vehicle.as_typed("max_speed"),
-        "vehicle.max_reverse_speed": problem.vehicle.as_typed(reverse),
-    }
-    units = _show_as_typed(values, speeds)
-    return listing("vehicle", lang, _given(values, lang), units)
+    return listing("vehicle", lang, _given(values, lang, car), car)
 
 
 def outline_table(problem: Problem, lang: str) -> Table:
@@ -59,11 +55,12 @@ def handling_table(problem: Problem, lang: str) -> Table:
     }
     if car.trailers:
         turn = tightest_circling(car)
-        values |= {"one_move_gap": None, "overall_length": car.overall_length}
+        values |= {"one_move_gap": None, "swept_width": None, "overall_length": car.overall_length}
         values |= {"steady_steering": math.degrees(turn.steering)}
         values |= {"off_tracking": turn.off_tracking, "towing_width": turn.swept_width}
     entries = [(f"table.handling.{k}", rounded(v)) for k, v in values.items() if v is not None]
-    return listing("handling", lang, entries)
+    table = listing("handling", lang, entries)
+    return replace(table, note=say("table.handling.towing", lang)) if car.trailers else table
 
 
 def scene_table(problem: Problem, lang: str) -> Table:
@@ -90,14 +87,8 @@ def scene_table(problem: Problem, lang: str) -> Table:
     values |= {f"table.scene.{name}": value for name, value in _conditions(scenario).items()}
     if not Cost(problem.weights).needs_continuous_acceleration(scenario.car):
         del values["table.scene.start_acceleration"]
-    speeds = {"table.scene.start_speed": problem.start.as_typed("speed")}
-    if isinstance(problem.goal, GoalPose):
-        speeds["table.scene.goal_speed"] = problem.goal.as_typed("speed")
-    if problem.zones:
-        slowest = min(problem.zones, key=lambda zone: zone.max_speed)
-        speeds["table.scene.zone_speed"] = slowest.as_typed("max_speed")
-    units = _show_as_typed(values, speeds)
-    return listing("scene", lang, entries + _given(values, lang), units, scenario=problem.name)
+    entries += _given(values, lang, scenario.car)
+    return listing("scene", lang, entries, scenario.car, scenario=problem.name)
 
 
 def waypoint_table(problem: Problem, lang: str) -> Table:
@@ -145,14 +136,6 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
     }
 
 
-def _show_as_typed(
-    values: dict[str, float | None], speeds: dict[str, tuple[float, str]]
-) -> dict[str, str]:
-    """Put the speeds into `values` as they were typed, where it lists them. Gives their units."""
-    values |= {key: speed for key, (speed, _) in speeds.items() if values.get(key)}
-    return {key: unit for key, (_, unit) in speeds.items()}
-
-
-def _given(values: dict[str, float | None], lang: str) -> list[tuple[str, Line]]:
+def _given(values: dict[str, float | None], lang: str, car: Car) -> list[tuple[str, Line]]:
     known = ((key, value) for key, value in values.items() if value is not None)
-    return [(key, given(quantity(key, lang).shown(value))) for key, value in known]
+    return [(key, given(quantity(key, lang, car).shown(value))) for key, value in known]

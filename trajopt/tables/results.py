@@ -1,10 +1,10 @@
 """The tables of a solve."""
 
-import math
 from collections.abc import Iterator
 
 from trajopt.core.verdict import OWN, Check, Verdict
-from trajopt.costs import TERMS, Cost
+from trajopt.costs import TERMS, terms_in
+from trajopt.quantities import Quantity, checked_quantity, quantity
 from trajopt.result import Result
 from trajopt.tables.motion import phases_table, trajectory_table
 from trajopt.tables.problems import (
@@ -15,35 +15,12 @@ from trajopt.tables.problems import (
     waypoint_table,
 )
 from trajopt.tables.table import Table, aligned, assemble, listing, measured, numbers, words
-from trajopt.tables.text import MISSING, Line, Math, Number, fixed, given, rounded
+from trajopt.tables.text import MISSING, Line, Math, fixed, given, rounded
 from trajopt.tables.trailers import trailer_table
-from trajopt.wording import catalogue, quantity, say
+from trajopt.vehicles.car import Car
+from trajopt.wording import catalogue, say
 
-DEFINITIONS = {
-    "time": "T",
-    "length": r"\int_0^T |v| \,\mathrm{d}t",
-    "reverse": r"\int_0^T \max(-v, 0) \,\mathrm{d}t",
-    "steering": r"\int_0^T \delta^2 \,\mathrm{d}t",
-    "steering_rate": r"\int_0^T \omega^2 \,\mathrm{d}t",
-    "steering_travel": r"\int_0^T |\omega| \,\mathrm{d}t",
-    "acceleration": r"\int_0^T a^2 \,\mathrm{d}t",
-    "jerk": r"\int_0^T j^2 \,\mathrm{d}t",
-    "comfort": r"\int_0^T v^2 \omega^2 \,\mathrm{d}t",
-    "proximity": (
-        r"\int_0^T \max(1 - d / d_\mathrm{c}, 0)^2"
-        r" (|v| / v_\mathrm{w} + v^4 / v_\mathrm{w}^4) \,\mathrm{d}t"
-    ),
-    "offset": r"|e_x| + 3 |e_y| + (L_\mathrm{r} + L + L_\mathrm{f}) |\sin e_\theta|",
-    "gear_changes": r"N_\mathrm{g}",
-}
-"""Each cost term, in LaTeX."""
-_LEADING_METRICS = ("time", "length", "gear_changes", "clearance")
-_FLOORS = (
-    "larger clearance",
-    "clearance",
-    "slot margin",
-    "gear change time",
-)  # the checks whose limit is a least value
+_STAGES = ("search", "optimize", "banded", "ipopt", "verify", "total")
 _UNITS = str.maketrans({"^": "", "2": "²", "3": "³"})
 _NOISE = 1e-10  # below this, a check's value is the rounding of doubles
 
@@ -65,7 +42,7 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
         yield _cost(result, lang)
         yield phases_table(car, result.trajectory, lang)
     if result.verdict is not None:
-        yield _checks(result.verdict, lang)
+        yield _checks(car, result.verdict, lang)
     yield _effort(result, lang)
     if result.candidates:
         yield _candidates(result, lang)
@@ -75,51 +52,66 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
 
 def total_cost(result: Result) -> float:
     """Give the weighted sum of the result's cost terms, with the user's own."""
-    own = sum(result.metrics[term] or 0.0 for term in result.own_terms)
-    return Cost(result.problem.weights).total(result.metrics) + own
+    return sum(cost_parts(result).values())
 
 
 def _metrics(result: Result, lang: str) -> Table:
-    names = dict.fromkeys((*_LEADING_METRICS, *TERMS, *result.metrics))
-    values = {
-        f"metric.{name}": value
-        for name in names
-        if name not in ("duration", *result.own_terms)
-        and (value := result.metrics.get(name)) is not None
-    }
-    entries = [(key, rounded(quantity(key, lang).shown(value))) for key, value in values.items()]
-    return listing("metrics", lang, [("metric.cost", rounded(total_cost(result))), *entries])
+    names = dict.fromkeys((*terms_in("headline"), "clearance", *TERMS, *result.metrics))
+    car, entries = result.problem.scenario.car, [("metric.cost", rounded(total_cost(result)))]
+    for name in names:
+        value, key = result.metrics.get(name), f"metric.{name}"
+        if value is not None and name not in ("duration", *result.own_terms):
+            entries.append((key, rounded(quantity(key, lang, car).shown(value))))
+    return listing("metrics", lang, entries, car)
+
+
+def cost_parts(result: Result) -> dict[str, float]:
+    """Give what each term adds to the result's cost, the user's own too."""
+    weights = result.problem.weights | dict.fromkeys(result.own_terms, 1.0)
+    values = {term: result.metrics[term] for term in weights}
+    return {term: weights[term] * value for term, value in values.items() if value is not None}
+
+
+def term_name(term: str, lang: str) -> str:
+    """Give a built-in term's name in words, or that of a user's own as it was typed."""
+    return quantity(f"metric.{term}", lang).name if term in TERMS else term
 
 
 def _cost(result: Result, lang: str) -> Table:
-    """In radians, as the weights apply to those."""
-    built_in, total = result.problem.weights, total_cost(result)
-    weights = built_in | dict.fromkeys(result.own_terms, 1.0)
-    values = [result.metrics[term] or 0 for term in weights]
-    parts = [weight * value for weight, value in zip(weights.values(), values, strict=True)]
-    names = [quantity(f"metric.{term}", lang).name for term in built_in]
-    definitions = [Math(DEFINITIONS[term]) for term in built_in]
-    shares = [fixed(100 * part / total if total else None, 1) for part in (*parts, total)]
+    """A weight applies to radians, so that of an angle in degrees is converted."""
+    parts, total, rows = cost_parts(result), total_cost(result), []
+    for term in parts:
+        value, weight = result.metrics[term] or 0, result.problem.weights.get(term, 1.0)
+        named = quantity(f"metric.{term}", lang) if term in TERMS else Quantity(term)
+        formula = TERMS[term].definition if term in TERMS else result.formulas.get(term)
+        priced = (given(weight), " /rad") if "°" in named.unit else given(weight)
+        defined = Math(formula) if formula else MISSING
+        rows.append((named.name, defined, priced, rounded(named.shown(value)), named.unit))
+    rows.append((say("stage.total", lang), Math("J"), "", "", ""))
+    names, definitions, weights, values, units = zip(*rows, strict=True)
+    weighted = (*parts.values(), total)
+    shares = [fixed(100 * part / total if total else None, 1) for part in weighted]
     filled = [
-        words("term", lang, (*names, *result.own_terms, say("stage.total", lang))),
-        words("definition", lang, (*definitions, *[MISSING] * len(result.own_terms), Math("J"))),
-        numbers("weight", lang, (*map(given, weights.values()), "")),
-        numbers("value", lang, (*map(rounded, values), "")),
-        numbers("weighted", lang, aligned((*parts, total), 6)),
+        words("term", lang, names),
+        words("definition", lang, definitions),
+        numbers("weight", lang, weights),
+        numbers("value", lang, values),
+        words("units", lang, units),
+        numbers("weighted", lang, aligned(weighted, 6)),
         numbers("share", lang, shares, "%"),
     ]
     return assemble("cost", lang, filled)
 
 
-def _checks(verdict: Verdict, lang: str) -> Table:
+def _checks(car: Car, verdict: Verdict, lang: str) -> Table:
     checks = verdict.checks
+    named = [checked_quantity(car, check) for check in checks]
     outcomes = (say(f"table.checks.{'passed' if c.passed else 'failed'}", lang) for c in checks)
-    limits = [(Math(r"\ge" if _is_floor(c) else r"\le"), " ", _limit(c)) for c in checks]
     filled = [
         words("check", lang, (_check_name(check, lang) for check in checks)),
-        numbers("worst", lang, (_worst(check) for check in checks)),
-        numbers("limit", lang, limits),
-        words("units", lang, (c.unit.replace("rad", "°").translate(_UNITS) for c in checks)),
+        numbers("worst", lang, map(_worst, checks, named)),
+        numbers("limit", lang, map(_limit, checks, named)),
+        words("units", lang, (each.unit.translate(_UNITS) for each in named)),
         measured("signal.t", lang, (check.time for check in checks), 2),
         words("outcome", lang, outcomes),
     ]
@@ -132,34 +124,24 @@ def _check_name(check: Check, lang: str) -> str:
     return say(f"check.{check.name}", lang)
 
 
-def _is_floor(check: Check) -> bool:
-    return check.name in _FLOORS or check.name.startswith(OWN)
+def _worst(check: Check, named: Quantity) -> Line:
+    value = 0 if abs(check.worst) < _NOISE else named.shown(check.worst)
+    is_count = not (check.unit or check.at_least)
+    return given(value) if is_count else rounded(value, 4 if abs(value) >= 0.01 else 2)
 
 
-def _shown(check: Check, value: float) -> float:
-    return math.degrees(value) if "rad" in check.unit else value
-
-
-def _worst(check: Check) -> Line:
-    value = 0 if abs(check.worst) < _NOISE else _shown(check, check.worst)
-    return (
-        rounded(value, 4 if abs(value) >= 0.01 else 2)
-        if check.unit or _is_floor(check)
-        else given(value)
-    )
-
-
-def _limit(check: Check) -> str | Number:
-    return given(float(f"{_shown(check, check.limit):.4g}"))
+def _limit(check: Check, named: Quantity) -> Line:
+    limit = given(float(f"{named.shown(check.limit):.4g}"))
+    return Math(r"\ge" if check.at_least else r"\le"), " ", limit
 
 
 def _effort(result: Result, lang: str) -> Table:
-    stages = list(result.seconds)
     counts = result.iterations
+    stages = [stage for stage in _STAGES if stage in result.seconds or stage in counts]
     filled = [
         words("stage", lang, (say(f"stage.{stage}", lang) for stage in stages)),
-        measured("run.iterations", lang, (counts.get(stage) for stage in stages)),
-        measured("run.seconds", lang, result.seconds.values(), 3),
+        measured("run.iterations", lang, map(counts.get, stages)),
+        measured("run.seconds", lang, map(result.seconds.get, stages), 3),
     ]
     return assemble("effort", lang, filled)
 

@@ -10,6 +10,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.outputs import add_to_output
 from trajopt.result import Result
 from trajopt.studies.study import Study
+from trajopt.tables.characters import with_characters
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.latex import latex_document, to_latex
 from trajopt.tables.plain_formats import to_csv, to_markdown
@@ -62,9 +63,11 @@ def save_tables(
 
 def table_contents(tables: Sequence[Table]) -> dict[str, bytes]:
     """Give the files of these tables in every format, by their names in an output's folder."""
-    contents = {"tables.docx": to_docx(tables), "tables.tex": latex_document(tables).encode()}
+    sources = {f"{table.name}.tex": to_latex(table) for table in tables}
+    contents = with_characters("tables.tex", latex_document(tables), *sources.values())
+    contents |= {name: source.encode() for name, source in sources.items()}
+    contents["tables.docx"] = to_docx(tables)
     for table in tables:
         contents[f"{table.name}.csv"] = to_csv(table).encode("utf-8-sig")  # the mark is for Excel
         contents[f"{table.name}.md"] = to_markdown(table).encode()
-        contents[f"{table.name}.tex"] = to_latex(table).encode()
     return {TABLES + name: content for name, content in contents.items()}

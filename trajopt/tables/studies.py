@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from trajopt.driving.runs import outcomes_of
+from trajopt.quantities import Quantity, quantity
+from trajopt.studies.comparison import Measure, aims, other_measures, remarks
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.labels import (
     LONGEST_NAME,
@@ -14,6 +16,8 @@ from trajopt.studies.labels import (
     field_key,
     planner_label,
 )
+from trajopt.studies.planners import interval_of, is_random
+from trajopt.studies.rows import headlines
 from trajopt.studies.study import Study
 from trajopt.tables.table import (
     Column,
@@ -28,11 +32,9 @@ from trajopt.tables.table import (
 )
 from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
 from trajopt.tables.traffic import traffic_tables
-from trajopt.wording import Quantity, quantity, say
+from trajopt.wording import say
 
-_HEADLINES = ("time", "length", "gear_changes", "steering")
-_EFFORTS = ("steering_rate", "steering_travel", "acceleration")
-_MANNERS = ("reverse", "proximity", "offset")
+MOST_AIMS = 10  # columns; more would not fit on a page
 
 
 def study_tables(study: Study, lang: str) -> Iterator[Table]:
@@ -48,13 +50,8 @@ def field_column(field: str, lang: str) -> Column:
 
 
 def _costs(study: Study, lang: str) -> Iterator[Table]:
-    rows, titles = study.rows, cost_titles(study, lang)
-    filled = [
-        words("objective", lang, titles.values()),
-        *_statuses(rows, lang),
-        *map(_with_least_bold, _metrics(rows, (*_HEADLINES, *_EFFORTS), lang)),
-    ]
-    table = assemble("costs", lang, filled)
+    titles = cost_titles(study, lang)
+    names, aimed = words("objective", lang, titles.values()), aims(study, lang)
     meanings = (
         phrase(
             "table.costs.means", lang, short=title, whole=cost_label(name, lang).replace("+", " + ")
@@ -62,11 +59,15 @@ def _costs(study: Study, lang: str) -> Iterator[Table]:
         for name, title in titles.items()
         if len(name) > LONGEST_NAME
     )
-    yield replace(table, note=joined((table.note, *meanings)))
-    # A pose goal has no offset, and a study of format 1 has none of the three.
-    if known := [term for term in _MANNERS if any(row.get(term) is not None for row in rows)]:
-        manners = map(_with_least_bold, _metrics(rows, known, lang))
-        yield assemble("manners", lang, [filled[0], *manners])
+    others = other_measures(study, lang)
+    leading = [measure for measure in others if measure.term in headlines(study.rows)]
+    columns = map(_with_winners_bold, (*aimed[:MOST_AIMS], *leading))
+    table = assemble("costs", lang, [names, *_statuses(study.rows, lang), *columns])
+    notes = [table.note, *[phrase("table.costs.blends", lang)] * any(not m.term for m in aimed)]
+    notes += [*remarks(study, lang), *meanings]
+    yield replace(table, note=joined(notes, say("report.space", lang)))
+    if rest := others[len(leading) :]:
+        yield assemble("manners", lang, [names, *map(_with_winners_bold, rest)])
 
 
 def _pareto(study: Study, lang: str) -> Iterator[Table]:
@@ -74,7 +75,7 @@ def _pareto(study: Study, lang: str) -> Iterator[Table]:
     filled = [
         numbers("weight", lang, (fixed(row["share"], 4) for row in rows)),
         *_statuses(rows, lang),
-        *_metrics(rows, tuple(dict.fromkeys((*terms, *_HEADLINES))), lang),
+        *_metrics(rows, tuple(dict.fromkeys((*terms, *headlines(rows)))), lang),
         words("on_front", lang, (_flag(row["on_front"], lang) for row in rows)),
     ]
     first, second = (quantity(f"metric.{term}", lang).name for term in terms)
@@ -91,7 +92,7 @@ def _planners(study: Study, lang: str) -> Iterator[Table]:
     def medians(name: str) -> list[float | None]:
         return [row[f"{name}_median"] for row in rows]
 
-    shares = [(row["success_rate"], row["success_low"], row["success_high"]) for row in rows]
+    shares = [(row["success_rate"], *interval_of(row)) for row in rows]
     filled = [
         names(rows),
         *(numbers(name, lang, aligned(row[name] for row in rows)) for name in ("runs", "solved")),
@@ -100,9 +101,17 @@ def _planners(study: Study, lang: str) -> Iterator[Table]:
         numbers("search_seconds", lang, (fixed(s, 3) for s in medians("search_seconds")), "s"),
         numbers("total_seconds", lang, _with_quartiles(rows, "seconds"), "s"),
     ]
-    yield assemble("planners", lang, filled)
+    table = assemble("planners", lang, filled)
+    notes = [table.note]
+    for key, which in (
+        ("not_random", [row for row in rows if row["runs"] and not is_random(row["planner"])]),
+        ("inapplicable", [row for row in rows if not row["runs"]]),
+    ):
+        listed = joined(names(which)[1], say("study.comma", lang))
+        notes += [phrase(f"table.planners.{key}", lang, planners=listed)] * bool(which)
+    yield replace(table, note=joined(notes, say("report.space", lang)))
     if solved := [row for row in rows if row["solved"]]:
-        changes = (_before_and_after(solved, term, lang) for term in _HEADLINES)
+        changes = (_before_and_after(solved, term, lang) for term in headlines(study.rows))
         yield assemble("improvement", lang, [names(solved), *changes])
 
 
@@ -115,7 +124,7 @@ def _sweep(study: Study, lang: str) -> Iterator[Table]:
         ),
         *_statuses(rows, lang),
         measured("metric.cost", lang, (row.get("objective") for row in rows)),
-        *_metrics(rows, (*_HEADLINES, "steering_travel"), lang),
+        *_metrics(rows, (*headlines(rows), "steering_travel"), lang),
     ]
     varied = say("table.and", lang).join(str(column.heading).lower() for column in columns)
     yield replace(assemble("sweep", lang, filled, fields=varied), note=also_changed(study, lang))
@@ -126,7 +135,7 @@ def _sweep(study: Study, lang: str) -> Iterator[Table]:
             numbers("most_gear_changes", lang, aligned(row["max_gear_changes"] for row in limits)),
             (column, _values([row[field] for row in limits], lang)),
             numbers("unsolved_at", lang, unsolved, column.unit),
-            *_metrics(limits, _HEADLINES[:2], lang),
+            *_metrics(limits, ("time", "length"), lang),
         ]
         bound = say(f"table.thresholds.{limits[0]['bound']}", lang)
         table = assemble("thresholds", lang, filled, bound=bound, field=varied)
@@ -172,7 +181,7 @@ def _occupancy(study: Study, lang: str) -> Iterator[Table]:
         *rates("share", lang, shares),
         *(
             (measured(f"metric.{term}", lang, ())[0], list(_with_quartiles(rows, term)))
-            for term in _HEADLINES[:2]
+            for term in ("time", "length")
         ),
     ]
     free = given(round(100 * study.settings["free"], 1))
@@ -191,12 +200,14 @@ def _statuses(rows: Sequence[Row], lang: str) -> list[Filled]:
     return [words("outcome", lang, (say(f"table.status.{status}", lang) for status in statuses))]
 
 
-def _with_least_bold(filled: Filled) -> Filled:
-    column, cells = filled
-    values = {cell: float(cell.digits) for cell in cells if isinstance(cell, Number)}
-    least = [cell for cell, value in values.items() if value == min(values.values())]
-    bold = {cell: replace(cell, best=True) for cell in least if len(values) > 1}
-    return column, [bold.get(cell, cell) if isinstance(cell, Number) else cell for cell in cells]
+def _with_winners_bold(measure: Measure) -> Filled:
+    values = measure.values.tolist()
+    decimals = 0 if measure.term == "gear_changes" else decimals_for(values)
+    cells = [
+        replace(cell, best=bool(wins)) if isinstance(cell, Number) and len(values) > 1 else cell
+        for cell, wins in zip((fixed(v, decimals) for v in values), measure.winners, strict=True)
+    ]
+    return Column(measure.named.name, measure.named.unit, "right"), cells
 
 
 def _with_quartiles(rows: Sequence[Row], name: str) -> Iterator[Line]:

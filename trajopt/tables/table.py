@@ -3,14 +3,26 @@
 import itertools
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from trajopt.quantities import quantity
 from trajopt.tables.notation import parse, spans
-from trajopt.tables.text import Line, Math, Number, Piece, decimals_for, fixed, phrase, pieces
-from trajopt.wording import catalogue, quantity, say
+from trajopt.tables.text import (
+    MISSING,
+    Line,
+    Math,
+    Number,
+    Piece,
+    decimals_for,
+    fixed,
+    phrase,
+    pieces,
+)
+from trajopt.vehicles.car import Car
+from trajopt.wording import catalogue, say
 
 LONG = 36  # rows; a table with more may break across pages
 PAGE_WIDTH = 455.0  # points, of A4 with 25 mm margins
@@ -108,21 +120,28 @@ def aligned(values: Iterable[float | None], digits: int = 4) -> list[Line]:
 
 
 def measured(
-    key: str, lang: str, values: Iterable[float | None], decimals: int | None = None
+    key: str,
+    lang: str,
+    values: Iterable[float | None],
+    decimals: int | None = None,
+    car: Car | None = None,
 ) -> Filled:
     """Give a column of the quantity at `key`, from values in SI units and radians."""
-    named = quantity(key, lang)
+    named = quantity(key, lang, car)
     shown = [None if value is None else named.shown(value) for value in values]
     cells = aligned(shown) if decimals is None else [fixed(value, decimals) for value in shown]
     return Column(named.name, named.unit, "right"), cells
 
 
-def rates(heading: str, lang: str, shares: Sequence[tuple[float, float, float]]) -> list[Filled]:
-    """Give two columns in percent: each rate, and its confidence interval."""
-    cells = [[fixed(100 * share, 1) for share in row] for row in shares]
+def rates(heading: str, lang: str, shares: Sequence[Sequence[float | None]]) -> list[Filled]:
+    """Give two columns in percent: each rate, and its confidence interval if it has one."""
+    cells = [[fixed(share and 100 * share, 1) for share in row] for row in shares]
+    intervals = (
+        MISSING if low == MISSING else ("[", low, ", ", high, "]") for _, low, high in cells
+    )
     return [
         numbers(heading, lang, (rate for rate, _, _ in cells), "%"),
-        numbers("interval", lang, (("[", low, ", ", high, "]") for _, low, high in cells), "%"),
+        numbers("interval", lang, intervals, "%"),
     ]
 
 
@@ -130,21 +149,17 @@ def listing(
     name: str,
     lang: str,
     entries: Iterable[tuple[str, Line]],
-    units: Mapping[str, str] | None = None,
+    car: Car | None = None,
     **more: Line,
 ) -> Table:
-    """Give a row for each quantity, from its key and its value. `units` replace the usual ones."""
+    """Give a row for each quantity, from its key and its value. Speeds are in the `car`'s unit."""
     keys, values = zip(*entries, strict=True)
-    named = [quantity(key, lang) for key in keys]
+    named = [quantity(key, lang, car) for key in keys]
     filled = [
         words("quantity", lang, (entry.name for entry in named)),
         words("symbols", lang, (Math(entry.symbol) if entry.symbol else "" for entry in named)),
         numbers("value", lang, values),
-        words(
-            "units",
-            lang,
-            ((units or {}).get(key, entry.unit) for key, entry in zip(keys, named, strict=True)),
-        ),
+        words("units", lang, (entry.unit for entry in named)),
     ]
     return assemble(name, lang, filled, **more)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,6 +49,7 @@ class Car:
     rear_steering_ratio: float = 0.0
     gear_change_time: float = 0.0
     trailers: tuple[Trailer, ...] = ()
+    speed_unit: str = field(default="m/s", compare=False)  # in which people are shown its speeds
 
     @cached_property
     def bicycle(self) -> Bicycle:

@@ -130,7 +130,7 @@ def collision_checks(evidence: Evidence) -> list[Check]:
     ):
         if least is not None:
             kept = least.proved and least.distance > 0 and least.distance >= limit - slack
-            checks.append(Check(name, kept, least.distance, limit, "m", least.time))
+            checks.append(Check(name, kept, least.distance, limit, "m", least.time, at_least=True))
             if not least.proved:
                 unproved = [Check("proof steps", False, np.inf, MAX_EVALUATIONS, "", least.time)]
     return checks + unproved

@@ -108,7 +108,7 @@ def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:
     inside = margin >= goal.margin - tolerances.slot_margin
     aligned = turned <= goal.heading_tolerance + ANGLE
     checks = [
-        Check("slot margin", inside, margin, goal.margin, "m", time),
+        Check("slot margin", inside, margin, goal.margin, "m", time, at_least=True),
         Check("slot heading", aligned, turned, goal.heading_tolerance, "rad", time),
     ]
     if goal.centred:

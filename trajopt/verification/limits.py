@@ -63,9 +63,8 @@ def pause_checks(evidence: Evidence) -> list[Check]:
     stopped = crossing(before, before + 1)
     pauses = crossing(after, after - 1) - stopped
     least, time = float(pauses.min()), float(stopped[pauses.argmin()])
-    return [
-        Check("gear change time", least >= needed * (1 - LIMIT_SLACK), least, needed, "s", time)
-    ]
+    kept = least >= needed * (1 - LIMIT_SLACK)
+    return [Check("gear change time", kept, least, needed, "s", time, at_least=True)]
 
 
 def cornering_checks(evidence: Evidence) -> list[Check]:

@@ -26,7 +26,8 @@ def own_checks(evidence: Evidence) -> list[Check]:
             values = np.concatenate([formula(m, np) + np.zeros(len(m.t)) for m in motions])
         worst, slack = int(values.argmin()), LIMIT_SLACK * min(1.0, float(abs(values).max()))
         kept = bool(values[worst] >= -slack - ROUNDING)
-        checks.append(Check(OWN + name, kept, float(values[worst]), 0.0, "", float(times[worst])))
+        least, time = float(values[worst]), float(times[worst])
+        checks.append(Check(OWN + name, kept, least, 0.0, "", time, at_least=True))
     return checks
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.core.jit import kernel
 from trajopt.verification.bodies import Part, Sweep
 from trajopt.verification.distance import (
@@ -26,6 +27,13 @@ from trajopt.verification.plane import Array
 
 MAX_EVALUATIONS = 20_000_000  # about a second
 RELATIVE_ACCURACY = 1e-4  # of whatever distance there is to spare
+
+
+def proof_equation(rear_steering: bool) -> Equation:
+    """State the bound on the clearance between two samples, for the report."""
+    axle = r"\|\ddot{\boldsymbol{p}}\|" if rear_steering else r"|a| + |v \dot{\theta}|"
+    bound = rf"A = {axle} + R_\mathrm{{c}} (|\ddot{{\theta}}| + \dot{{\theta}}^2)"
+    return Equation("proof", (r"d(t) \ge g - \frac{A h^2}{8}, \qquad " + bound,))
 
 
 class Demand(NamedTuple):

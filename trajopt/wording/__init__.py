@@ -5,46 +5,20 @@ whichever file holds it.
 """
 
 import functools
-import math
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from importlib import resources
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 from trajopt.errors import ProblemError
 
-if TYPE_CHECKING:
-    from trajopt.core.geometry import Array
-
 Language: TypeAlias = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-Values = TypeVar("Values", float, "Array")
-
-
-@dataclass(frozen=True)
-class Quantity:
-    """`symbol` is LaTeX, without dollar signs. `unit` is plain text, and gives angles in °."""
-
-    name: str
-    symbol: str = ""
-    unit: str = ""
-
-    def shown(self, values: Values) -> Values:
-        """A number or an array in SI units and radians, converted to `unit`."""
-        return values * math.degrees(1) if "°" in self.unit else values
 
 
 def say(key: str, lang: str, /, **values: object) -> str:
     """The text at `key`, with its `{placeholders}` filled in."""
     return catalogue(lang)[key].format(**values)
-
-
-def quantity(key: str, lang: str) -> Quantity:
-    """The name, symbol and unit at `key`, such as `signal.delta` or `metric.steering`."""
-    entries = catalogue(lang)
-    symbol, unit = (entries.get(f"{key}.{part}", "") for part in ("symbol", "unit"))
-    return Quantity(entries[f"{key}.name"], symbol, unit)
 
 
 @functools.cache

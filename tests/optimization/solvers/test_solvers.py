@@ -11,8 +11,8 @@ from trajopt.core.deadline import Deadline
 from trajopt.errors import interruptible
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.solvers import ipopt
+from trajopt.optimization.solvers.banded import can_evaluate, solve_banded
 from trajopt.optimization.solvers.ipopt import load_ipopt, solve_ipopt
-from trajopt.optimization.solvers.screening import can_screen, solve_screening
 from trajopt.optimization.solvers.solution import Accuracy
 
 
@@ -51,7 +51,7 @@ def winding_chain(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_small_solver_agrees_with_ipopt_and_hands_over_to_it(seed):
     nlp = winding_chain(seed)
-    small, exact = solve(nlp, solver=solve_screening), solve(nlp)
+    small, exact = solve(nlp, solver=solve_banded), solve(nlp)
     assert small.converged and small.values == pytest.approx(exact.values, abs=1e-3)
     assert small.row_multipliers == pytest.approx(exact.row_multipliers, abs=1e-2)
     assert solve(nlp, start=small).iterations < exact.iterations
@@ -60,17 +60,17 @@ def test_the_small_solver_agrees_with_ipopt_and_hands_over_to_it(seed):
 def test_the_small_solver_gives_up_on_an_impossible_nlp():
     nlp = hanging_chain()
     nlp.require(lambda height: -1 - height**2, height=nlp.variables([0.5]))
-    assert not solve(nlp, solver=solve_screening).converged
+    assert not solve(nlp, solver=solve_banded).converged
 
 
 def test_an_unknown_operation_is_left_to_ipopt():
     nlp = hanging_chain()
-    assert can_screen(nlp)
+    assert can_evaluate(nlp)
     nlp.minimize(lambda x: casadi.cosh(x), x=nlp.variables([1.0]))
-    assert not can_screen(nlp)
+    assert not can_evaluate(nlp)
 
 
-@pytest.mark.parametrize("solver", [solve_ipopt, solve_screening])
+@pytest.mark.parametrize("solver", [solve_ipopt, solve_banded])
 def test_blocks_that_share_variables_add_up(solver):
     solution = solve(hanging_chain(), solver=solver)
     assert solution.converged

@@ -8,8 +8,8 @@ from trajopt.costs import Cost
 from trajopt.problem.checks import slot_title
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
-from trajopt.problem.speeds import KMH_PER_MPS
 from trajopt.problem.start_goal import GoalPose
+from trajopt.quantities import KMH_PER_MPS
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car

@@ -1,5 +1,6 @@
 """What the commands that run studies share: their options, the progress bar and the summary."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,13 +15,16 @@ from rich.text import Text
 from trajopt.cli.common import summaries
 from trajopt.cli.common.options import Options, option
 from trajopt.cli.common.terminal import console, messages, progress_bar, show_title
-from trajopt.wording.messages import keep
+from trajopt.costs import terms_in
+from trajopt.quantities import decimals_of
+from trajopt.wording.messages import Verbatim, keep
 
 if TYPE_CHECKING:
     from trajopt.studies.engine.runner import RunOptions
     from trajopt.studies.study import Study
 
-MOST_ROWS = 40
+MOST_ROWS, MOST_COLUMNS = 40, 7
+METRIC = "metric"  # stands for the format of a column that is one
 
 _running = partial(option, "Running")
 _TIMEOUT = (
@@ -28,21 +32,6 @@ _TIMEOUT = (
     "By default twice the time limit, and at least 600."
 )
 
-_HEADLINES = {  # column: heading, format
-    "time": ("Time\ns", ".2f"),
-    "length": ("Length\nm", ".2f"),
-    "gear_changes": ("Gear\nchg.", "d"),
-    "steering": ("Steer.\neffort", ".3f"),
-    "steering_travel": ("Travel\nrad", ".2f"),
-    "acceleration": ("Accel.\neffort", ".3f"),
-}
-_MANNERS = {  # the second table of a comparison of costs
-    "cost": ("cost", "s"),
-    "reverse": ("Reversed\nm", ".2f"),
-    "least_clearance": ("Least\nclearance m", ".3f"),
-    "proximity": ("Proximity\ns", ".3f"),
-    "offset": ("Offset in\nthe slot m", ".3f"),
-}
 _SUMMARIES = {
     "planners": {
         "planner": ("Planner", "s"),
@@ -135,12 +124,14 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
         counted = ("runs", "parked", "contact", "missed", "jackknifed")
         outcomes = {name: (name.title(), "d") for name in counted if name in study.rows[0]}
         _print_table(study.rows, {study.fields[0]: (study.fields[0], "g"), **outcomes})
+    elif study.kind == "costs":
+        _print_comparison(study, options.lang)
     else:
         breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
         varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}
-        _print_table(study.rows, {**varied, "status": ("Status", "s"), **_HEADLINES})
-    if study.kind == "costs":
-        _print_table(study.rows, _MANNERS)
+        terms = dict.fromkeys((*study.settings.get("terms", ()), *terms_in("headline")))
+        metrics = {term: (summaries.metric_heading(term), METRIC) for term in terms}
+        _print_table(study.rows, {**varied, "status": ("Status", "s"), **metrics})
     if study.kind == "sweep" and study.summary:
         [field], bound = study.fields, study.summary[0]["bound"].capitalize()
         columns = {"max_gear_changes": ("Gear changes\nat most", "d")}
@@ -165,10 +156,35 @@ def present(study: "Study", folder: Path, options: Options, title: str = "") -> 
     console.print(f"Files are in {folder}", soft_wrap=True)
 
 
+def _print_comparison(study: "Study", lang: str) -> None:
+    """Print each cost's own measure, and then the others. A star marks the winners."""
+    from trajopt.studies.comparison import aims, other_measures, remarks
+
+    labels = {"cost": ("cost", "s")}
+    if set(study.column("status")) != {"verified"}:
+        _print_table(study.rows, {**labels, "status": ("Status", "s")})
+    for measures in (aims(study, lang), other_measures(study, lang)):
+        for first in range(0, len(measures), MOST_COLUMNS):
+            rows, columns = [{"cost": name} for name in study.column("cost")], dict(labels)
+            for number, measure in enumerate(measures[first : first + MOST_COLUMNS]):
+                form = f".{decimals_of(measure.term)}f" if measure.term else ".4g"
+                columns[str(number)] = summaries.heading(measure.named), "s"
+                for row, value, wins in zip(rows, measure.values, measure.winners, strict=True):
+                    row[str(number)] = (
+                        None if math.isnan(value) else f"{'*' * int(wins)}{value:{form}}"
+                    )
+            _print_table(rows, columns)
+    console.print("A star marks the least of a column, and any value within 0.5% of it.")
+    for remark in remarks(study, lang):
+        console.print(Verbatim(remark), soft_wrap=True)
+
+
 def _print_table(rows: Sequence[dict[str, Any]], columns: dict[str, tuple[str, str]]) -> None:
     def cell(row: dict[str, Any], name: str) -> str | Text:
         if row.get(name) is None:
             return "any" if name == "slot" else "-"
+        if columns[name][1] == METRIC:
+            return Text(summaries.metric_text(name, row[name]))
         text = format(row[name], columns[name][1])
         return summaries.status_text(text) if name == "status" else Text(text)
 

@@ -1,6 +1,6 @@
 """Results and verdicts as tables for the terminal."""
 
-import math
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -11,27 +11,19 @@ from rich.text import Text
 
 from trajopt.cli.common.terminal import console, show_title, translated
 from trajopt.core.verdict import Check
-from trajopt.costs import Cost
-from trajopt.wording.messages import Verbatim, translate
+from trajopt.costs import Cost, terms_in
+from trajopt.quantities import Quantity, checked_quantity, decimals_of, quantity
+from trajopt.wording.messages import Verbatim, language, translate
 
 if TYPE_CHECKING:
     from trajopt.core.diagnostics import RankedSlot
     from trajopt.result import Result
+    from trajopt.vehicles.car import Car
 
 INVALID = "bad input"
 _STATUS_STYLES = {"verified": "bold green", "unoptimized": "bold yellow"}
-_METRICS = {  # label, heading in a table of many, format, unit
-    "duration": ("Duration", "Dur.\ns", ".2f", "s"),
-    "length": ("Length", "Length\nm", ".2f", "m"),
-    "gear_changes": ("Gear changes", "Gear\nchg.", ".0f", ""),
-    "steering": ("Steering effort", "Steer.\neffort", ".3f", "rad^2 s"),
-    "clearance": ("Least clearance", "Clear.\nm", ".4f", "m"),
-}
-_DETAILS = {  # as above; a table of many solves has no room for these
-    "reverse": ("Distance reversed", "", ".2f", "m"),
-    "proximity": ("Proximity", "", ".3f", "s"),
-    "offset": ("Offset in the slot", "", ".3f", "m"),
-}
+_HEADLINES = (*terms_in("headline"), "clearance")
+_ASCII = str.maketrans({"²": "^2", "³": "^3", "⁵": "^5", "·": " ", "°": "deg"})  # for any code page
 
 
 def status_text(status: str) -> Text:
@@ -48,11 +40,31 @@ def show_status(result: "Result", name: str) -> None:
 
 def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
     """Give a label and a value for each headline metric that there is."""
-    return {
-        label: f"{value:{form}} {unit}".strip()
-        for name, (label, _, form, unit) in (_METRICS | _DETAILS).items()
-        if (value := metrics.get(name)) is not None
-    }
+    lines: dict[str, str] = {}
+    for name in (*_HEADLINES, *terms_in("manner")):
+        if (value := metrics.get(name)) is not None:
+            named = quantity(f"metric.{name}", language())
+            text = f"{metric_text(name, value)} {named.unit.translate(_ASCII)}"
+            lines[Verbatim(named.name)] = Verbatim(text.strip())
+    return lines
+
+
+def metric_text(name: str, value: float | None) -> str:
+    """Give a metric's value in the unit of its heading."""
+    shown = None if value is None else quantity(f"metric.{name}", "en").shown(value)
+    return _number(shown, f".{decimals_of(name)}f")
+
+
+def metric_heading(name: str) -> str:
+    """Give the heading of a metric's column."""
+    return heading(quantity(f"metric.{name}", language()))
+
+
+def heading(named: Quantity) -> str:
+    """Give a narrow heading of several lines, with the unit last."""
+    name = named.name.replace("“", "").replace("”", "")
+    lines = name.split() if name.isascii() else textwrap.wrap(name, 4, break_on_hyphens=False)
+    return Verbatim("\n".join([*lines, named.unit.translate(_ASCII)]).strip())
 
 
 def result_lines(result: "Result") -> dict[str, str]:
@@ -62,7 +74,8 @@ def result_lines(result: "Result") -> dict[str, str]:
         name = problem.cost if isinstance(problem.cost, str) else "own weights"
         lines["Cost"] = f"{Cost(problem.weights).total(result.metrics):.6g} ({name})"
     counts = result.iterations
-    lines["Iterations"] = f"search {counts.get('search', 0)}, optimizer {counts.get('optimize', 0)}"
+    search, banded, ipopt = (counts.get(stage, 0) for stage in ("search", "banded", "ipopt"))
+    lines["Iterations"] = f"search {search}, banded solver {banded}, IPOPT {ipopt}"
     lines["Computing time"] = f"{result.seconds['total']:.2f} s"
     return lines
 
@@ -78,15 +91,14 @@ def batch_row(name: str, result: "Result | None") -> list[str | Text]:
     """Give one row of `batch_table`; `None` stands for a file that was refused."""
     if result is None:
         return [Text(name), status_text(INVALID)]
-    values = [_number(result.metrics.get(key), form) for key, (_, _, form, _) in _METRICS.items()]
-    effort = [str(sum(result.iterations.values())), f"{result.seconds['total']:.2f}"]
-    return [Text(name), status_text(result.status), *values, *effort]
+    values = [metric_text(key, result.metrics.get(key)) for key in _HEADLINES]
+    return [Text(name), status_text(result.status), *values, f"{result.seconds['total']:.2f}"]
 
 
 def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
     """Give the table of several solves."""
-    headings = [heading for _, heading, _, _ in _METRICS.values()]
-    return plain_table(["Problem", "Status"], [*headings, "Iter.", "Solve\ns"], rows)
+    headings = map(metric_heading, _HEADLINES)
+    return plain_table(["Problem", "Status"], [*headings, "Solve\ns"], rows)
 
 
 def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
@@ -103,15 +115,15 @@ def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
     return plain_table(["Slot", "Outcome"], ["Lower bound", "Cost"], rows)
 
 
-def check_table(checks: Iterable[Check]) -> Table:
-    """Give the table of the verifier's checks, with angles in degrees."""
+def check_table(car: "Car", checks: Iterable[Check]) -> Table:
+    """Give the table of the verifier's checks, with angles in degrees and speeds as typed."""
     rows: list[list[str | Text]] = []
     for check in checks:
-        scale = math.degrees(1) if "rad" in check.unit else 1.0
+        named = checked_quantity(car, check)
         outcome = Text("ok", "green") if check.passed else Text("FAILED", "bold red")
-        figures = [f"{round(value * scale, 6):.6g}" for value in (check.worst, check.limit)]
-        figures.append(f"{check.time:.3f}")
-        rows.append([Text(check.name), outcome, check.unit.replace("rad", "deg"), *figures])
+        worst, limit = (f"{round(named.shown(x), 6):.6g}" for x in (check.worst, check.limit))
+        figures = [worst, f"{'>=' if check.at_least else '<='} {limit}", f"{check.time:.3f}"]
+        rows.append([Text(check.name), outcome, named.unit.translate(_ASCII), *figures])
     return plain_table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
 
 

@@ -34,7 +34,9 @@ export function paintSignal(canvas, name, duration) {
   const cursor = [pixel(state.time, peak), pixel(state.time, -peak)];
   paintPixels(pen, [cursor], { stroke: GREY, width: 1 }, false);
   paintDot(pen, pixel(state.time, now), 3, { fill: INK });
-  const reading = name === "delta" ? (now / DEGREE).toFixed(1) : `${now.toFixed(2)} `;
+  const unit = name === "v" ? motion.car.speed_unit : words[`signal.${name}.unit`];
+  const shown = unit === "km/h" ? 3.6 * now : now;
+  const reading = name === "delta" ? (now / DEGREE).toFixed(1) : `${shown.toFixed(2)} `;
   pen.textAlign = "right";
-  pen.fillText(reading + words[`signal.${name}.unit`], width - RIM, 14);
+  pen.fillText(reading + unit, width - RIM, 14);
 }

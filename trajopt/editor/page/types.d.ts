@@ -17,6 +17,7 @@ interface Car {
   wheelbase: number;
   width: number;
   rear_steering_ratio: number;
+  speed_unit: string;
 }
 
 interface Slot {

@@ -21,6 +21,7 @@ from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SIL
 from trajopt.figures.primitives.targets import draw_targets
 from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
+from trajopt.quantities import speed_text
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario, Solid
 
@@ -231,7 +232,7 @@ def _draw_zones(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
             edgecolor=ORANGE,
             linestyle=(0, (3 + 4 * index, 2)),
             zorder=1.2,
-            label=sheet.say("scenery.zone", speed=speed),
+            label=sheet.say("scenery.zone", speed=speed_text(scenario.car, speed, ".3g")),
         )
         bumps = (zone.points for zone in zones if zone.radius > 0)
         draw_polygons(

@@ -9,6 +9,7 @@ from trajopt.core.geometry import place
 from trajopt.figures.primitives.shapes import draw_polygons
 from trajopt.figures.primitives.style import GREEN, PURPLE
 from trajopt.figures.sheet import Sheet
+from trajopt.quantities import speed_text
 from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 
@@ -34,7 +35,9 @@ def draw_targets(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
     if isinstance(goal, PoseGoal) and (goal.position_tolerance or goal.heading_tolerance):
         _draw_area(ax, goal, size, GREEN, sheet.say("scenery.tolerance"))
     if isinstance(goal, PoseGoal) and goal.speed:
-        sheet.note(ax, f"{goal.speed:.3g} m/s".replace("-", "−"), goal.destination)
+        sheet.note(
+            ax, speed_text(scenario.car, goal.speed, ".3g").replace("-", "−"), goal.destination
+        )
 
 
 def _draw_area(ax: Axes, area: PoseGoal, size: float, colour: str, label: str) -> None:

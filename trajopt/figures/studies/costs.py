@@ -13,18 +13,13 @@ from trajopt.figures.primitives.shapes import tint
 from trajopt.figures.primitives.style import BLUE, GREY, LIMIT, SMALL, plain, series, text_width
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.quantities import quantity
+from trajopt.studies.comparison import aims, other_measures
 from trajopt.studies.labels import cost_titles, metric_key, metric_values
 from trajopt.studies.study import Study
-from trajopt.wording import quantity
 
-METRICS = (  # in rows of three; the last stands in for `offset` if the goal is a pose
-    *("time", "length", "steering"),
-    *("steering_rate", "steering_travel", "acceleration"),
-    *("reverse", "proximity", "offset"),
-    "gear_changes",
-)
+LEAST_PANELS = 9
 MOST_FRONT_CURVES = 5
-TIE = 1.005  # a value this near to the best counts as best too
 
 
 @Drawing
@@ -46,47 +41,49 @@ def paths(sheet: Sheet, study: Study) -> None:
 @Drawing
 def steering(sheet: Sheet, study: Study) -> None:
     """Draw the steering angle and the speed of each solution over time."""
-    shown, lock = (
-        list(_curves(study, sheet.lang)),
-        math.degrees(study.problem.scenario.car.max_steering),
-    )
+    shown, car = list(_curves(study, sheet.lang)), study.problem.scenario.car
+    lock = math.degrees(car.max_steering)
     angle, speed = sheet.panels(2, aspect=0.5 if sheet.narrow else 0.27)
     for curve, look in shown:
         angle.plot(curve["t"], np.degrees(curve["delta"]), **look)
-        speed.plot(curve["t"], curve["v"], **look)
+        speed.plot(curve["t"], quantity("signal.v", sheet.lang, car).shown(curve["v"]), **look)
     for limit in (-lock, lock):
         angle.axhline(limit, zorder=1, **LIMIT)
     for ax, signal in ((angle, "delta"), (speed, "v")):
-        ax.set(ylabel=sheet.label(f"signal.{signal}"), xlim=(0, None))
+        ax.set(ylabel=sheet.label(f"signal.{signal}", car=car), xlim=(0, None))
         ax.grid(True)
     speed.set_xlabel(sheet.label("signal.t"))
 
 
 @Drawing
 def metrics(sheet: Sheet, study: Study) -> None:
-    """Draw every cost on each metric, with the best of each marked."""
-    rows = [row for row, curve in zip(study.rows, study.details, strict=True) if curve]
-    if not rows:
+    """Draw every cost on each cost's own measure, and then on others. The winners are marked."""
+    if not (solved := [index for index, curve in enumerate(study.details) if curve]):
         raise NothingToDraw("no cost was solved.")
-    columns = 1 if sheet.narrow else 3
-    names = [plain(cost_titles(study, sheet.lang)[row["cost"]]) for row in rows]
+    columns, titles = 1 if sheet.narrow else 3, list(cost_titles(study, sheet.lang).values())
+    names = [plain(titles[index]) for index in solved]
     inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
-    known = [metric for metric in METRICS if rows[0].get(metric) is not None]
-    shown = known[: len(known) // 3 * 3]
-    panels = sheet.panels(len(shown) // columns, columns, (0.14 * len(rows) + 0.1) / inches)
-    for index, (ax, metric) in enumerate(zip(panels, shown, strict=True)):
-        values = metric_values(rows, metric)
-        best = values <= TIE * values.min()
-        for chosen, colour, key in ((best, BLUE, "best"), (~best, tint(BLUE, 0.25), "others")):
+    aimed = [measure for measure in aims(study, sheet.lang) if measure.owner in solved][:12]
+    known = aimed + other_measures(study, sheet.lang)
+    shown = known[: min(max(LEAST_PANELS, len(aimed) + 2), len(known)) // 3 * 3]
+    panels = sheet.panels(len(shown) // columns, columns, (0.14 * len(names) + 0.1) / inches)
+    for index, (ax, measure) in enumerate(zip(panels, shown, strict=True)):
+        values, best = measure.values[solved], measure.winners[solved]
+        others = ~best & np.isfinite(values)
+        for chosen, colour, key in ((best, BLUE, "best"), (others, tint(BLUE, 0.25), "others")):
             if len(places := np.flatnonzero(chosen)):
                 label = sheet.say(f"study.{key}")
                 bars = ax.barh(places, values[places], 0.7, color=colour, ec=GREY, label=label)
-                ax.bar_label(bars, fmt=_three_digits, padding=2, fontsize=SMALL)
-        ax.set_yticks(range(len(rows)), names if index % columns == 0 else [""] * len(rows))
-        ax.set(xlim=(0, 1.3 * values.max() or 1), ylim=(len(rows) - 0.4, -0.6))
+                # A winner's bar may be too short to show its colour.
+                look = {"weight": "bold", "color": BLUE} if key == "best" else {}
+                ax.bar_label(bars, fmt=_three_digits, padding=2, fontsize=SMALL, **look)
+        for place in np.flatnonzero(np.isnan(values)).tolist():
+            ax.text(0, place, " —", va="center", fontsize=SMALL)
+        ax.set_yticks(range(len(names)), names if index % columns == 0 else [""] * len(names))
+        ax.set(xlim=(0, 1.3 * np.nanmax(values, initial=0) or 1), ylim=(len(names) - 0.4, -0.6))
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="upper"))
-        measure = quantity(metric_key(metric), sheet.lang)
-        ax.set_xlabel(f"{measure.name} ({measure.unit})".removesuffix(" ()"), fontsize=SMALL)
+        label = f"{plain(measure.named.name)} ({measure.named.unit})".removesuffix(" ()")
+        ax.set_xlabel(label, fontsize=SMALL)
 
 
 @Drawing

@@ -22,7 +22,8 @@ from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.labels import metric_key, metric_values, planner_label
-from trajopt.studies.rows import is_solved
+from trajopt.studies.planners import interval_of
+from trajopt.studies.rows import headlines, is_solved
 from trajopt.studies.study import Study
 
 SPREADS = {
@@ -31,21 +32,22 @@ SPREADS = {
     "search_iterations": "study.search_iterations",
     "objective": "metric.cost",
 }
-IMPROVED = ("length", "time", "steering", "gear_changes")
 
 
 @Drawing
 def success(sheet: Sheet, study: Study) -> None:
     """Draw the share of runs that gave a verified trajectory, with its 95% interval."""
     rows = [row for row in study.summary if len(study.problems) == 1 or row["problem"] is None]
-    rate, low, high = (
-        100 * np.array([row[f"success_{part}"] for row in rows]) for part in ("rate", "low", "high")
-    )
+    if not (rows := [row for row in rows if row["runs"]]):
+        raise NothingToDraw("no run was solved.")
+    shares = [(row["success_rate"], *interval_of(row)) for row in rows]
+    rate, low, high = 100 * np.array(shares, float).T
     [ax] = _by_planner(sheet, [row["planner"] for row in rows], 1)
     ax.barh(range(len(rows)), rate, 0.66, color=tint(BLUE, 0.35), ec=GREY)
     whiskers: dict[str, Any] = {"fmt": "none", "color": INK, "capsize": 2, "linewidth": 0.8}
     label = sheet.say("study.interval")
-    ax.errorbar(rate, range(len(rows)), xerr=[rate - low, high - rate], label=label, **whiskers)
+    if np.isfinite(low).any():
+        ax.errorbar(rate, range(len(rows)), xerr=[rate - low, high - rate], label=label, **whiskers)
     for place, row in enumerate(rows):
         ax.text(103, place, f"{row['solved']}/{row['runs']}", va="center", fontsize=SMALL)
     ax.set(xlim=(0, 130 if sheet.narrow else 113), xlabel=sheet.label("study.success"))
@@ -77,7 +79,7 @@ def convergence(sheet: Sheet, study: Study) -> None:
     found, costs = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=0.7)
     for index, planner in enumerate(dict.fromkeys(study.column("planner"))):
         own = [run for run in runs if run[0]["planner"] == planner]
-        if all(row.get("search_seconds") is None for row, _ in own):
+        if all(row.get("search_seconds") is None or row.get("applies") is False for row, _ in own):
             continue
         best = np.array([_best_by(times, p, least[row["problem"]]) for row, p in own])
         look = {**series(index), "where": "post", "label": planner_label(planner, sheet.lang)}
@@ -111,10 +113,10 @@ def distributions(sheet: Sheet, study: Study) -> None:
 @Drawing
 def improvement(sheet: Sheet, study: Study) -> None:
     """Draw the search's path, timed with stops to steer, against the optimized trajectory."""
-    groups = _solved_by_planner(study)
+    groups, terms = _solved_by_planner(study), headlines(study.rows)
     stages = (("before", "_before", -0.2, tint(ORANGE, 0.25)), ("after", "", 0.2, tint(BLUE, 0.7)))
-    panels = _by_planner(sheet, list(groups), len(IMPROVED), 0.18 if sheet.narrow else 0.22)
-    for ax, metric in zip(panels, IMPROVED, strict=True):
+    panels = _by_planner(sheet, list(groups), len(terms), 0.18 if sheet.narrow else 0.22)
+    for ax, metric in zip(panels, terms, strict=True):
         for _, suffix, shift, colour in stages:
             samples = [metric_values(rows, metric + suffix) for rows in groups.values()]
             _boxes(ax, samples, shift, 0.34, colour)

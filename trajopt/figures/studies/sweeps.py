@@ -16,6 +16,7 @@ from trajopt.figures.primitives.scales import draw_colour_bar, logarithmic, wide
 from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, plain, series
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.quantities import quantity
 from trajopt.studies.engine.jobs import INVALID, LOST, Row
 from trajopt.studies.labels import (
     also_changed,
@@ -24,12 +25,11 @@ from trajopt.studies.labels import (
     metric_key,
     metric_values,
 )
-from trajopt.studies.rows import cell_edges, is_solved
+from trajopt.studies.rows import cell_edges, headlines, is_solved
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
-from trajopt.wording import catalogue, quantity, say
+from trajopt.wording import catalogue, say
 
-METRICS = ("time", "length", "steering", "gear_changes")
 MOST_CURVES = 4  # a second field with more values makes maps
 MOST_MARKERS = 40
 FAILURES: dict[str, dict[str, Any]] = {
@@ -48,7 +48,7 @@ def sensitivity(sheet: Sheet, study: Study) -> None:
     is_map = len(sizes) == 2 and min(sizes.values()) > MOST_CURVES
     shape = (4, 1) if sheet.narrow else (2, 2)
     panels = sheet.panels(*shape, aspect=0.7 if is_map else 0.55)
-    for ax, metric in zip(panels, METRICS, strict=True):
+    for ax, metric in zip(panels, headlines(study.rows), strict=True):
         if is_map:
             _draw_map(sheet, ax, study, metric)
         else:

@@ -18,6 +18,7 @@ from trajopt.figures.primitives.shapes import draw_polygons, tint
 from trajopt.figures.primitives.style import BLUE, GREEN, GREY, INK, LIMIT, PALE, RED, SMALL, series
 from trajopt.figures.primitives.views import whole_view
 from trajopt.figures.sheet import Drawing, Sheet
+from trajopt.figures.signals import signal_values
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.scene.goals import SlotChoice
 from trajopt.studies.busy_lot.log import POLICIES, choices, describe, liveliest_run
@@ -114,9 +115,9 @@ def timeline_of(run: int | None = None) -> Drawing:
         sheet.title(scene, sheet.say("traffic.run", number=story.number))
         end = max(motion.t[-1], story.log[-1]["time"], 1.0)
         _draw_slots_in_time(sheet, chart, story, names, end)
-        speed.plot(motion.t, motion.v, color=BLUE)
+        speed.plot(motion.t, signal_values(scenario, motion, "v"), color=BLUE)
         speed.set(xlim=chart.get_xlim(), xlabel=sheet.label("signal.t"))
-        speed.set_ylabel(sheet.label("signal.v", named=False))
+        speed.set_ylabel(sheet.label("signal.v", named=False, car=scenario.car))
         for count, entry in enumerate(made[1:], start=1):
             time = entry["time"]
             at = [float(np.interp(time, motion.t, column)) for column in (motion.x, motion.y)]

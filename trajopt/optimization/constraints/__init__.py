@@ -1,8 +1,9 @@
 """The constraints of the NLP. A new one is a module here, and an entry in `CONSTRAINTS`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from trajopt.core.equation import Equation
 from trajopt.optimization.constraints import (
     cornering,
     dynamics,
@@ -25,27 +26,28 @@ from trajopt.optimization.tuning import RoundSettings
 
 
 class Constraint(NamedTuple):
-    """`add` puts the constraint into one round's NLP, or does nothing if the problem lacks it.
+    """`add` puts the constraint into one round's NLP, and `equations` state it for the report.
 
-    An NLP may see only the part of a constraint that is near the last iterate. Then `is_met` tells
-    whether a new iterate obeys all of it.
+    Both do nothing if the problem lacks the constraint. An NLP may see only the part of one that
+    is near the last iterate. Then `breach` names the rule if a new iterate breaks the rest of it.
     """
 
     add: Callable[[Nlp, Grid], None]
-    is_met: Callable[[OptimalControlProblem, Iterate, RoundSettings], bool] | None = None
+    equations: Callable[[OptimalControlProblem], Iterable[Equation]]
+    breach: Callable[[OptimalControlProblem, Iterate, RoundSettings], str] | None = None
 
 
 CONSTRAINTS = {
-    "dynamics": Constraint(dynamics.add),
-    "limits": Constraint(limits.add),
-    "hitches": Constraint(hitches.add),
-    "ends": Constraint(ends.add),  # after the limits, whose bounds it replaces
-    "waypoints": Constraint(waypoints.add),
-    "pauses": Constraint(pauses.add),
-    "cornering": Constraint(cornering.add),
-    "obstacles": Constraint(obstacles.add, obstacles.is_met),
-    "movers": Constraint(movers.add, movers.is_met),
-    "lanes": Constraint(lanes.add),
-    "zones": Constraint(zones.add),
-    "own": Constraint(own.add, own.is_met),
+    "dynamics": Constraint(dynamics.add, dynamics.equations),
+    "limits": Constraint(limits.add, limits.equations),
+    "hitches": Constraint(hitches.add, hitches.equations),
+    "ends": Constraint(ends.add, ends.equations),  # after the limits, whose bounds it replaces
+    "waypoints": Constraint(waypoints.add, waypoints.equations),
+    "pauses": Constraint(pauses.add, pauses.equations),
+    "cornering": Constraint(cornering.add, cornering.equations),
+    "obstacles": Constraint(obstacles.add, obstacles.equations, obstacles.breach),
+    "movers": Constraint(movers.add, movers.equations, movers.breach),
+    "lanes": Constraint(lanes.add, lanes.equations),
+    "zones": Constraint(zones.add, zones.equations),
+    "own": Constraint(own.add, lambda ocp: (), own.breach),  # a result keeps these as `formulas`
 }

@@ -1,15 +1,29 @@
 """Limits that tie speed to steering. They hold between the knots as well as at them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import casadi
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.optimization import tuning
 from trajopt.optimization.constraints.limits import middle_speed
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.vehicles.model import VehicleModel
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    car = ocp.scenario.car
+    rules = {
+        r"|\dot{\theta}| \le \dot{\theta}_\mathrm{max}": car.max_yaw_rate,
+        r"|v \dot{\theta}| \le a_\mathrm{n,max}": car.max_lateral_acceleration,
+        r"|\omega| \le \omega_\mathrm{max} |v| / v_\mathrm{c}": not car.steer_at_standstill,
+    }
+    if line := r", \qquad ".join(filter(rules.get, rules)):
+        yield Equation("cornering", (line,))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

@@ -1,22 +1,75 @@
 """The boundary conditions: the start, and each kind of goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import casadi
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import wrap
 from trajopt.core.trajectory import HITCHES
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, point_inside
 from trajopt.optimization.constraints.lanes import inside_disc
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.ocp import ROUNDING
-from trajopt.scene.goals import PoseGoal, SlotGoal
+from trajopt.optimization.ocp import ROUNDING, OptimalControlProblem
+from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.vehicles.model import VehicleModel
 
 TOLERANCE_SHARE = 0.99  # of a tolerance, so that rounding cannot break it
+_AT_GOAL = r"\boldsymbol{q}(T) = (x_\mathrm{g}, y_\mathrm{g}, \theta_\mathrm{g})"
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    scenario, goal = ocp.scenario, ocp.scenario.goal.options[0]
+    given = {
+        "v": scenario.start_speed,
+        r"\delta": scenario.start_steering,
+        **({"a": scenario.start_acceleration} if ocp.continuous else {}),
+    }
+    start = [r"\boldsymbol{q}(0) = (x_0, y_0, \theta_0)"]
+    start += [f"{name}(0) = {f'{name}_0' if value else 0}" for name, value in given.items()]
+    start += [r"\varphi_n(0) = \varphi_{0,n}"] * bool(scenario.car.trailers)
+    yield Equation("start", (r", \quad ".join(start),))
+    rest = [r"v(T) = v_\mathrm{g}" if goal.speed else "v(T) = 0", r"\delta(T) = 0"]
+    rest += ["a(T) = 0"] * ocp.continuous
+    tows = bool(scenario.car.trailers)
+    name, *lines = (
+        _pose_rules(goal, tows) if isinstance(goal, PoseGoal) else _slot_rules(goal, tows)
+    )
+    yield Equation(name, (*(f"&{line}," for line in lines), "&" + r", \quad ".join(rest)))
+    if isinstance(scenario.goal, SlotChoice):
+        yield Equation("choice", (r"J^{*} = \min_{i \in \mathcal{F}} J_i",))
+
+
+def _pose_rules(goal: PoseGoal, tows: bool) -> list[str]:
+    """The equation's name, and then its lines."""
+    rules = [r"\boldsymbol{p}(T) = \boldsymbol{p}_\mathrm{g}"]
+    if goal.position_tolerance:
+        rules = [r"\|\boldsymbol{p}(T) - \boldsymbol{p}_\mathrm{g}\| \le \varepsilon_\mathrm{p}"]
+    if not goal.heading_tolerance:
+        rules.append(r"\theta(T) = \theta_\mathrm{g}")
+    elif goal.heading_tolerance < np.pi:
+        rules.append(r"|\theta(T) - \theta_\mathrm{g}| \le \varepsilon_\theta")
+    name = "goal_region"
+    if goal == PoseGoal(goal.pose, hitches=goal.hitches):
+        name, rules = "goal_pose", [_AT_GOAL]
+    rules += [r"\varphi_n(T) = \varphi_{\mathrm{g},n}"] * tows
+    return [name, r", \quad ".join(rules)]
+
+
+def _slot_rules(goal: SlotGoal, tows: bool) -> list[str]:
+    """The equation's name, and then its lines."""
+    if goal.centred:
+        return ["goal_centred", _AT_GOAL + r", \quad \varphi_n(T) = 0" * tows]
+    placed, headings = r"\mathcal{B}(\boldsymbol{q}(T))", [r"\theta", *[r"\theta_n"] * tows]
+    if number := goal.first_body:
+        placed, headings = rf"\mathcal{{B}}_{number}(T)", [rf"\theta_{number}"]
+    inside = rf"{placed} \subseteq \mathcal{{P}}, \quad"
+    inside += rf" \operatorname{{dist}}({placed}, \partial\mathcal{{P}}) \ge d_\mathrm{{s}}"
+    facing = (rf"|{one}(T) - \theta_\mathrm{{g}}| \le \varepsilon_\theta" for one in headings)
+    return ["goal_trailer" if number else "goal_slot", inside, r", \quad ".join(facing)]
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

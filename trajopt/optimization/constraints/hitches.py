@@ -1,16 +1,24 @@
 """The limits on the hitch angles. They hold between the knots as well as at them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import casadi
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.core.trajectory import HITCHES
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.vehicles.model import POSE, VehicleModel
 
 NEAR = 1.5  # times the trust region; an angle further from its limit cannot reach it in this round
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    if ocp.scenario.car.trailers:
+        yield Equation("hitch_limits", (r"|\varphi_n| \le \varphi_{\mathrm{max},n}",))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

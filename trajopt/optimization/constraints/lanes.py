@@ -4,20 +4,34 @@ Lanes may only touch, and an end may lie on a lane's edge. So lanes get a little
 obstacles get a margin.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import casadi
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import Indices, wrap
 from trajopt.optimization.constraints.half_planes import inside_of, keep_axle_inside
 from trajopt.optimization.control_points import in_world
 from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.iterate import OFF_LANE
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.vehicles.model import VehicleModel
 
 ARROW_PLAY = 1e-4  # rad; lets a car start or end square to a one-way lane
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    if not ocp.scenario.lanes:
+        return
+    name, far = "lanes", r"\|\boldsymbol{p} - \boldsymbol{p}_\mathrm{g}\| > R_\mathrm{m}"
+    if ocp.scenario.start_slot:
+        name = "lanes_from_slot"
+        far += r", \; \|\boldsymbol{p} - \boldsymbol{p}_\mathrm{s}\| > R_\mathrm{m}"
+    on = r"\boldsymbol{p} \in \mathcal{L}_i, \; \boldsymbol{e}_i^\top \dot{\boldsymbol{p}} \ge 0"
+    yield Equation(name, (rf"{far} \;\Rightarrow\; \exists\, i : \; {on}",))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

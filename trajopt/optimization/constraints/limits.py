@@ -1,14 +1,32 @@
 """The vehicle's limits on speed, acceleration, jerk and steering, and each stage's gear."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array
 from trajopt.optimization.grid import Grid, Interval
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
 
 JERK_PLAY = 4e-4  # of the limit; leaves an interior to a start that needs all of the jerk
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    car = ocp.scenario.car
+    slowest = r"-v_\mathrm{rev}" if car.can_reverse else "0"
+    rules = [
+        r"|\delta| \le \delta_\mathrm{max}",
+        r"|\omega| \le \omega_\mathrm{max}",
+        rf"{slowest} \le v \le v_\mathrm{{max}}",
+        r"-b_\mathrm{max} \le \frac{\mathrm{d}|v|}{\mathrm{d}t} \le a_\mathrm{max}",
+    ]
+    rules += [r"|j| \le j_\mathrm{max}"] * (car.max_jerk is not None)
+    yield Equation("limits", (r", \quad ".join(rules),))
+    if ocp.scenario.max_gear_changes is not None:  # one NLP cannot change their number
+        yield Equation("gear_limit", (r"N_\mathrm{g} \le N_\mathrm{max}",))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

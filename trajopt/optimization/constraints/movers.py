@@ -5,11 +5,13 @@ where. Each NLP takes them as linear about the last iterate's times. The rounds 
 method thus follow a timetable round its corners.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
 
+from trajopt.core.equation import BODY, Equation
 from trajopt.core.geometry import Array, Indices
 from trajopt.costs import Comfort
 from trajopt.optimization.constraints.mover_lines import MAX_SLOPE, SHARES, MoverLines, find_lines
@@ -40,6 +42,13 @@ class Rows(NamedTuple):
     vertex: Any
     first_drift: Any
     last_drift: Any
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    if ocp.scenario.movers:
+        pose = r"\boldsymbol{R}(\psi_j(t)) \mathcal{S}_j + \boldsymbol{c}_j(t)"
+        rule = rf"\operatorname{{dist}}({BODY}, \mathcal{{M}}_j(t)) &\ge d_j, \qquad t \ge 0"
+        yield Equation("movers", (rf"\mathcal{{M}}_j(t) &= {pose},", rule))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:
@@ -83,13 +92,12 @@ def add(nlp: Nlp, grid: Grid) -> None:
         )
 
 
-def is_met(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> bool:
-    """Whether the iterate keeps its distance from the movers, where they truly are."""
-    if not ocp.scenario.movers:
-        return True
+def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> str:
+    """Name the clearance, unless the iterate keeps it from the movers, where they truly are."""
     spare = ocp.margin / 2 - settings.overlap * ocp.model.wheelbase
-    found = find_lines(ocp, iterate, settings)
-    return all((lines.gap >= lines.clearance + spare).all() for lines in found)
+    found = find_lines(ocp, iterate, settings) if ocp.scenario.movers else []
+    is_clear = all((lines.gap >= lines.clearance + spare).all() for lines in found)
+    return "" if is_clear else "the clearance from moving obstacles"
 
 
 def _add_room(nlp: Nlp, grid: Grid, interval: Indices, least: Array, gap: Array) -> Any:

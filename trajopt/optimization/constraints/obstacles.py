@@ -4,12 +4,14 @@ In its own frame, a line is x + slope · y = offset. Slope and offset are variab
 optimizer chooses where to pass. `separation.py` chooses the lines and their points.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
 
+from trajopt.core.equation import BODY, Equation
 from trajopt.optimization.constraints.room import add_room
 from trajopt.optimization.constraints.separation import FIXED, MAX_SLOPE, Separation, separate
 from trajopt.optimization.control_points import KNOT, LEAD, control_frames, in_body, in_world
@@ -52,6 +54,30 @@ class Margin(NamedTuple):
     counted: Any
 
 
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    scenario = ocp.scenario
+    if scenario.solids:
+        own = any(solid.clearance is not None for solid in scenario.solids)
+        rule = rf"\operatorname{{dist}}({BODY}, \mathcal{{O}}_i) \ge d_{'i' if own else '0'}"
+        name = "own_clearances" if own else "obstacles"
+        yield Equation(name, (rule + r", \qquad i = 1, \dots, N_\mathrm{o}",))
+    if scenario.boundary is not None:
+        rule = rf"\operatorname{{dist}}({BODY}, \partial\mathcal{{W}}) \ge d_0"
+        yield Equation("boundary", (rf"{BODY} \subseteq \mathcal{{W}}, \qquad {rule}",))
+
+
+def separation_equation(room: bool) -> Equation:
+    """State `_behind_line` and `_ahead_of_line`, with or without a variable for the `room`."""
+    behind = r"\boldsymbol{n}^\top \boldsymbol{o} + (r + d_0) \|\boldsymbol{n}\| \le \beta"
+    ahead = r"\boldsymbol{n}^\top \boldsymbol{b}_l"
+    ahead += r" - (\tilde{d}_l - d_0) \|\boldsymbol{n}\|" * room
+    line = rf"&{behind} \le {ahead}, \qquad l = 0, \dots, 3"
+    if not room:
+        return Equation("separation", (line,))
+    even = r"&\tilde{d}_l = d_k + \frac{l}{3} (d_{k+1} - d_k), \qquad d_0 \le d_k \le d_\mathrm{c}"
+    return Equation("separation_room", (f"{line},", even))
+
+
 def add(nlp: Nlp, grid: Grid) -> None:
     separations = _separations(grid.ocp, grid.around, grid.settings.horizon)
     room = add_room(nlp, grid, np.concatenate([found.lines for _, found in separations]))
@@ -59,14 +85,15 @@ def add(nlp: Nlp, grid: Grid) -> None:
         _add_lines(nlp, grid, body, separation, room)
 
 
-def is_met(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> bool:
-    """Whether the iterate keeps its distance from everything, give or take half the margin."""
+def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> str:
+    """Name the clearance, unless the iterate keeps it, give or take half the margin."""
     margin = ocp.safety_distance - ocp.scenario.least_clearance
     forgiven = max(settings.overlap * ocp.model.wheelbase, margin / 2, 1e-6)
-    return all(
+    is_clear = all(
         (found.lines["gap"] - found.lines["radius"] >= ocp.safety_distance - forgiven).all()
         for _, found in _separations(ocp, iterate, settings.horizon)
     )
+    return "" if is_clear else "the clearance"
 
 
 @lru_cache(maxsize=1)  # one round's check and the next round's NLP need the same lines

@@ -12,6 +12,7 @@ import numpy as np
 
 from trajopt.core.formulas import Formula, Motion
 from trajopt.core.geometry import Array
+from trajopt.core.verdict import OWN
 from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.optimization.grid import Grid, Interval, intervals_of
 from trajopt.optimization.iterate import Iterate
@@ -45,11 +46,11 @@ def add(nlp: Nlp, grid: Grid) -> None:
     for formula in ocp.scenario.own_constraints.values():
         samples = _values(ocp, around, formula, SHARES)
         size = float(np.abs(samples).mean()) or 1.0
-        breach = None
+        shortfall = None
         if samples.min() < -FORGIVEN * min(size, 1) or grid.penalty is not None:
-            breach = nlp.variables(np.maximum(-samples.min(axis=0) / size, 0), low=0.0)
+            shortfall = nlp.variables(np.maximum(-samples.min(axis=0) / size, 0), low=0.0)
             cost = estimate_cost(ocp.cost_model, around.word(ocp.scenario.car))
-            nlp.minimize(weighted, value=breach, weight=PENALTY * cost)
+            nlp.minimize(weighted, value=shortfall, weight=PENALTY * cost)
         nlp.require(
             _control_points,
             ocp.model,
@@ -58,19 +59,19 @@ def add(nlp: Nlp, grid: Grid) -> None:
             gear=around.gear,
             origin=ocp.scenario.origin,
             size=size,
-            breach=breach,
+            shortfall=shortfall,
             low=-PLAY / max(size, 1),
         )
 
 
-def is_met(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> bool:
-    """Whether every formula holds at the samples, to the accuracy of this round."""
-    for formula in ocp.scenario.own_constraints.values():
+def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> str:
+    """Name the first formula that fails at a sample, to the accuracy of this round."""
+    for name, formula in ocp.scenario.own_constraints.items():
         samples = _values(ocp, iterate, formula, SHARES)
         size = float(np.abs(samples).mean())
         if samples.min() < -max(FORGIVEN * min(size, 1), settings.infeasibility * size):
-            return False
-    return True
+            return OWN + name
+    return ""
 
 
 def _values(ocp: OptimalControlProblem, iterate: Iterate, formula: Formula, shares: Array) -> Array:
@@ -89,13 +90,13 @@ def _control_points(
     gear: Any,
     origin: tuple[Any, Any],
     size: Any,
-    breach: Any,
+    shortfall: Any,
 ) -> list[Any]:
     motions = (_motion(model, interval, share, gear, origin, casadi) for share in SHARES.tolist())
     samples = [formula(motion, casadi) / size for motion in motions]
     return [
         sum(weight * sample for weight, sample in zip(weights, samples, strict=True))
-        + (0 if breach is None else breach)
+        + (0 if shortfall is None else shortfall)
         for weights in TO_CONTROL_POINTS.tolist()
     ]
 

@@ -1,9 +1,19 @@
 """The pause at each change of gear: a stage at rest, which lasts `gear_change_time`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from trajopt.core.equation import Equation
 from trajopt.optimization.grid import Grid
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    if ocp.scenario.car.gear_change_time and ocp.scenario.car.can_reverse:
+        when = r"t_i \le t \le t_i + T_\mathrm{g}, \quad i = 1, \dots, N_\mathrm{g}"
+        yield Equation("gear_pause", (rf"v(t) = 0, \qquad {when}",))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

@@ -1,13 +1,23 @@
 """Speed zones: a stage that may be faster than a zone allows must stay out of that zone."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import shapely
 
+from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array
 from trajopt.optimization.constraints.half_planes import HalfPlanes, inside_of, keep_axle_inside
 from trajopt.optimization.grid import Grid
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.scene.scenario import Zone
+
+
+def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
+    if ocp.scenario.zones:
+        rule = r"\boldsymbol{p}(t) \in \mathcal{Z}_i \;\Rightarrow\; |v(t)| \le \bar{v}_i"
+        yield Equation("zones", (rule,))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:

@@ -1,4 +1,4 @@
-"""An NLP as the small solver sees it: free variables in order of time, and plain arrays.
+"""An NLP as the banded solver sees it: free variables in order of time, and plain arrays.
 
 Costs and constraints are both *rows*, and the costs come first. Variables are in their units.
 """
@@ -12,7 +12,7 @@ from trajopt.core.jit import kernel
 from trajopt.optimization.blocks import Repeated
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.solvers.skyline import Skyline
-from trajopt.optimization.solvers.tape import play
+from trajopt.optimization.tape import play
 
 FIXED = -1
 # Of a block: where its table begins, its repeats, and its tape's first instruction, pause and end.

@@ -87,6 +87,7 @@ def solve_ipopt(nlp: Nlp, accuracy: Accuracy, start: Solution | None = None) -> 
     trace = stats.get("iterations", {})
     x, rows, bounds = (answer[name].full().ravel() for name in ("x", "lam_g", "lam_x"))
     return Solution(
+        solver="ipopt",
         values=np.clip(x * unit, low, high),
         row_multipliers=rows,
         bound_multipliers=bounds,

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array
 
+SUCCEEDED = "Solve_Succeeded"  # both solvers use IPOPT's statuses
+
 
 class Accuracy(NamedTuple):
     """When to stop. The solver minimizes the cost times `cost_scale`, and measures errors so."""
@@ -25,6 +27,7 @@ class Solution:
     The multipliers have CasADi's signs, and are for the scaled cost and variables.
     """
 
+    solver: str
     values: Array
     row_multipliers: Array
     bound_multipliers: Array

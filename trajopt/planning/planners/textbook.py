@@ -51,10 +51,13 @@ def geometric(query: Query, settings: Settings) -> Search:
     try:
         choice = choose_manoeuvre(query)
     except NoPathFound as error:
-        return Search("geometric", (), 0, failure=str(error))
+        return Search("geometric", (), 0, failure=str(error), applies=False)
     if choice.fault:
         failure = f"{choice.fault}. Another planner may still find a path"
-        return Search("geometric", (), choice.tried, failure=failure)
+        scenario = query.scenario  # the textbook begins beside the slot, and follows no lanes
+        away = math.dist(scenario.start[:2], scenario.destination)
+        applies = not scenario.lanes or away <= scenario.manoeuvring_distance
+        return Search("geometric", (), choice.tried, failure=failure, applies=applies)
     return Search("geometric", (query.path(_word(choice.manoeuvre)),), choice.tried)
 
 

@@ -23,12 +23,12 @@ def present_details(document: Document, result: Result, tables: dict[str, Table]
         document.table(tables["candidates"], count=len(result.candidates))
 
 
-def list_commands(document: Document, evidence: Sequence[Evidence], last: str) -> None:
+def list_commands(document: Document, evidence: Sequence[Evidence], last: Sequence[str]) -> None:
     """Write the commands that make every saved result again, and `last` the report."""
     grouped: dict[str, list[str]] = {}
     for topic, command in (
         *(pair for each in evidence for pair in each.commands),
-        ("report", last),
+        *(("report", command) for command in last),
     ):
         grouped.setdefault(topic, []).append(command)
     entries = [
@@ -38,5 +38,10 @@ def list_commands(document: Document, evidence: Sequence[Evidence], last: str) -
     versions = ", ".join(f"{name} {number}" for name, number in evidence[0].result.versions.items())
     seeds = document.listed(dict.fromkeys(str(each.result.seed) for each in evidence))
     document.section("reproduction", appendix=True)
-    document.say("reproduction", seed=seeds, versions=versions or "trajopt")
-    document.add("commands", entries=entries)
+    if not last:
+        document.say("given_result", versions=versions or "trajopt")
+    if entries:
+        key = "reproduction" if last else "reproduction_rest"
+        document.say(key, seed=seeds, versions=versions or "trajopt")
+        document.add("commands", entries=entries)
+    document.end_paragraph()

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from trajopt.core.diagnostics import RankedSlot
+from trajopt.core.equation import Equation
 from trajopt.figures import FIGURES
 from trajopt.report.document import Document
-from trajopt.report.equations import Equation
 from trajopt.result import Result
 from trajopt.slot_bounds import SAFETY
 from trajopt.tables.results import total_cost
@@ -56,6 +56,9 @@ def _bound(result: Result) -> Equation:
     from_rest = not (scenario.start_speed or scenario.start_acceleration)
     terms = [t for t in _EFFORTS if t in weights and (from_rest or t in ("time", "steering"))]
     parts = ["w_S S_i"] * ("length" in weights)
+    if weights.keys() >= {"length", "bending"}:
+        bending = r"\frac{w_\mathrm{b} (\Delta_i R_\mathrm{min} \delta_\mathrm{max})^2}{S}"
+        parts = [rf"\min_{{S \ge S_i}} (w_S S + {bending})"]
     if terms == ["time"]:
         parts.append("w_T T_i")
     elif terms:

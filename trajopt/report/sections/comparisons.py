@@ -1,7 +1,5 @@
 """What the comparisons of cost functions and of planners found."""
 
-from dataclasses import replace
-
 from trajopt.figures.studies import FIGURES
 from trajopt.planning.tuning import BUDGETS
 from trajopt.report.document import Document, Value
@@ -27,18 +25,16 @@ def present_costs(document: Document, study: Study) -> None:
     if not solved:
         return
     values: dict[str, Value] = {}
-    for term in ("time", "length", "steering"):
+    for term in ("time", "length", "bending"):
         best = min(solved, key=lambda row: row[term])
         values |= {term: rounded(best[term]), f"{term}_by": titles[best["cost"]]}
-    # The figures use the table's short names.
-    titled = replace(study, rows=[{**row, "cost": titles[row["cost"]]} for row in study.rows])
-    figures = [_figure(document, titled, name, close=True) for name in ("paths", "steering")]
+    figures = [_figure(document, study, name, close=True) for name in ("paths", "steering")]
     document.say("study.costs_best", *figures, **values)
 
 
 def present_planners(document: Document, study: Study) -> None:
     """Write how often and how quickly each planner succeeds, and what optimization adds."""
-    rows = [row for row in study.summary if row["planner"] != NO_WARM_START]
+    rows = [row for row in study.summary if row["planner"] != NO_WARM_START and row["runs"]]
     table, *improvement = study_tables(study, document.lang)
     is_mixed = any(0 < row["solved"] < row["runs"] for row in rows)
     shown = document.add_table(table), _figure(document, study, "success") if is_mixed else None

@@ -34,6 +34,10 @@ def present_findings(document: Document, evidence: Evidence) -> None:
         document.section("studies")
         document.say("skipped.unsolved" if evidence.result.trajectory is None else "skipped.parked")
         return
+    if evidence.has_own_formulas:
+        document.section("studies")
+        document.say("skipped.own_formulas")
+        return
     slot, rival = evidence.result.chosen_slot, cheaper_rival(evidence)
     for section, topics in _SECTIONS.items():
         if wanted := [topic for topic in topics if topic in evidence.topics]:

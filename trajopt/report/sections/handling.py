@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator
 
+from trajopt.core.equation import Equation
 from trajopt.problem.problem import Problem
+from trajopt.quantities import KMH_PER_MPS
 from trajopt.report.document import Document
-from trajopt.report.equations import Equation
 from trajopt.tables.table import Table, plain
 from trajopt.tables.text import given, rounded
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.off_tracking import tightest_circling
 
-KMH = 3.6  # in 1 m/s
 LOCK, RATE, TOP = (rf"{symbol}_\mathrm{{max}}" for symbol in (r"\delta", r"\omega", "v"))
 METRES = r"\,\mathrm{m}"
 
@@ -23,13 +24,16 @@ def derive_handling(document: Document, problem: Problem, table: Table) -> None:
     if not car.rear_steering_ratio:  # the formulas are those of fixed rear wheels
         for equation in worked_equations(problem):
             document.equation(equation)
-    document.say(
-        "found.handling",
-        document.add_table(table),
-        radius=turning.turning_radii(car)["rear axle"],
-        width=turning.swept_width(car),
-        distance=turning.distance_to_top_speed(car),
-    )
+    values = {
+        "radius": turning.turning_radii(car)["rear axle"],
+        "width": turning.swept_width(car),
+        "distance": turning.distance_to_top_speed(car),
+    }
+    if car.trailers:
+        turn = tightest_circling(car)
+        values |= {"width": turn.swept_width, "steering": math.degrees(turn.steering)}
+    key = "found.towing" if car.trailers else "found.handling"
+    document.say(key, document.add_table(table), **values)
 
 
 def worked_equations(problem: Problem) -> Iterator[Equation]:
@@ -64,8 +68,9 @@ def _conversions(problem: Problem) -> Iterator[str]:
         rate += rf"{{{_typed(sheet.steering_ratio)}}}"
     radians = rf"{_sharp(car.max_steering_rate)}\,\mathrm{{rad/s}}"
     yield rf"{RATE} &= {rate} \times \frac{{\pi}}{{180}} = {radians}"
-    if len(kmh := _typed(KMH * car.max_speed)) < len(_speed(car)) - 1:  # it was meant in km/h
-        yield rf"{TOP} &= \frac{{{kmh}}}{{{KMH}}} = {_speed(car)}\,\mathrm{{m/s}}"
+    if car.speed_unit == "km/h":
+        kmh = rf"\frac{{{_typed(KMH_PER_MPS * car.max_speed)}}}{{{KMH_PER_MPS}}}"
+        yield rf"{TOP} &= {kmh} = {_speed(car)}\,\mathrm{{m/s}}"
 
 
 def _radii(car: Car) -> Iterator[str]:

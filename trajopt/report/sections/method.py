@@ -1,13 +1,19 @@
 """The report's section on the algorithm, with the settings that this solve had."""
 
+from trajopt.core.diagnostics import OptimizerRun
 from trajopt.figures import FIGURES
-from trajopt.optimization import tuning
+from trajopt.optimization import control_points
+from trajopt.optimization.constraints.dynamics import SHOOTING
+from trajopt.optimization.constraints.obstacles import separation_equation
+from trajopt.optimization.grid import durations_equation
+from trajopt.planning.space import PATH_PRICE
 from trajopt.planning.tuning import BUDGETS, CONNECTION_TRIES
 from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
-from trajopt.tables.text import given
+from trajopt.tables.text import given, rounded
 from trajopt.verification.clearance import is_empty
+from trajopt.verification.proof import proof_equation
 from trajopt.wording import say
 
 _SEARCH_STEPS = (
@@ -18,37 +24,52 @@ _SEARCH_STEPS = (
 
 def explain_method(document: Document, *results: Result) -> None:
     """Write the section on the search, the optimizer and the verifier, once for all problems."""
-    index = next((i for i, each in enumerate(results) if each.problem.optimize), 0)
+    index = next((i for i, each in enumerate(results) if each.optimizer), 0)
     result, problem = results[index], results[index].problem
     document.section("method")
     if any(_settings(each) != _settings(result) for each in results):
         document.say("several.settings", case=document.cases([index + 1]))
-    if problem.optimize:
-        document.say("method.stages")
-        if result.status == "verified" and result.search is not None and not result.cut_short:
-            document.say("method.local")
-        document.figure("method", FIGURES["method"], result)
+    if result.effort is None and result.search is not None:  # an older release does not say
+        document.say("method.older", version=result.versions.get("trajopt", ""))
+    elif result.search is None:
+        document.say("method.no_search")
     else:
-        document.say("method.search_only")
-    if any(each.ranking for each in results):
-        document.say("method.choice")
-    _search(document, result)
-    if problem.optimize:
-        _optimization(document, result)
-    if problem.scenario.movers:
+        _stages(document, result, any(each.ranking for each in results))
+    if result.optimizer and any(each.problem.scenario.movers for each in results):
         document.say("method.movers")
     document.subsection("verifier")
     document.say("method.verifier")
-    if not is_empty(problem.scenario):
-        document.equation(equations.proof(problem.scenario.car))
+    if any(each.own_constraints for each in results):
+        document.say("method.sampled")
+    if not all(is_empty(each.problem.scenario) for each in results):
+        document.equation(proof_equation(bool(problem.scenario.car.rear_steering_ratio)))
     if any(each.problem.vehicle.trailers for each in results):
         document.say("method.trailer_proof")
 
 
 def _settings(result: Result) -> object:
-    problem = result.problem
-    how = problem.planner, problem.effort, problem.optimize, problem.search
-    return how, problem.scenario.car.can_reverse, equations.has_jerk(result)
+    problem, run = result.problem, result.optimizer
+    how = problem.planner, problem.effort, problem.optimize, problem.search, problem.optimizer
+    steps = run and (run.screened, run.varied, run.room, run.own_durations)
+    return how, steps, problem.scenario.car.can_reverse, equations.has_jerk(result)
+
+
+def _stages(document: Document, result: Result, chooses: bool) -> None:
+    if result.problem.optimize:
+        document.say("method.stages")
+        if result.problem.effort == "thorough":
+            document.say(f"method.{result.effort}_pass")
+        if result.status == "verified" and not (result.cut_short or result.message):
+            document.say("method.local")
+        document.figure("method", FIGURES["method"], result)
+    else:
+        document.say("method.search_only")
+    if chooses:
+        document.say("method.choice")
+    _search(document, result)
+    if result.optimizer:
+        _transcription(document, result, result.optimizer)
+        _screening(document, result, result.optimizer)
 
 
 def _search(document: Document, result: Result) -> None:
@@ -58,11 +79,18 @@ def _search(document: Document, result: Result) -> None:
     document.say(
         f"planner.{'towing' if problem.vehicle.trailers else problem.planner}", curves=curves
     )
+    if problem.waypoints:
+        document.say("method.legs")
     if problem.planner != "rrt-star":
         return
-    budget, improving = BUDGETS[problem.effort], problem.search.improving_iterations
+    budget, improving = (
+        BUDGETS[result.effort or problem.effort],
+        problem.search.improving_iterations,
+    )
     document.figure("search-chart", FIGURES["search-chart"], result)
-    document.equation(equations.PATH_PRICE)
+    document.equation(PATH_PRICE)
+    if "offset" in equations.weights_in_force(result):
+        document.say("method.goal_price")
     document.algorithm(
         "search",
         [step for step in _SEARCH_STEPS if step not in ("restart", "lattice") or budget.runs > 1],
@@ -76,26 +104,33 @@ def _search(document: Document, result: Result) -> None:
     )
 
 
-def _optimization(document: Document, result: Result) -> None:
-    scenario, budget = result.problem.scenario, tuning.BUDGETS[result.problem.effort]
+def _transcription(document: Document, result: Result, run: OptimizerRun) -> None:
+    scenario = result.problem.scenario
     document.subsection("shooting")
-    document.equation(equations.STAGES)
+    document.equation(durations_equation(run.own_durations))
     document.say("method.held_jerk" if equations.has_jerk(result) else "method.held")
-    document.equation(equations.SHOOTING)
+    document.equation(SHOOTING)
     if scenario.car.trailers:
         document.say("method.hitches")
     document.end_paragraph()
     if not is_empty(scenario):
-        document.equation(equations.CONTROL_POINTS)
-        document.equation(equations.SEPARATION)
+        document.equation(control_points.EQUATION)
+        document.equation(separation_equation(run.room))
+        document.say("method.lines")
         document.figure("collision", FIGURES["collision"], result)
     if scenario.zones or scenario.lanes:
         document.say("method.places")
+
+
+def _screening(document: Document, result: Result, run: OptimizerRun) -> None:
+    solver = "banded" if result.iterations.get("banded") else "ipopt"
     document.subsection("screening")
-    document.say("method.screening")
+    document.say("method.screening" if run.screened > 1 else "method.screening_one")
+    document.say(f"method.solver.{solver}")
+    if run.final:
+        document.say("method.final", tolerance=rounded(run.final.tolerance))
     steps = ["sort", "screen", "rounds", "lines", "solve", "until"]
-    steps += ["simplify"] * bool(budget.simplified) + ["vary", "variants"] * bool(budget.varied)
+    steps += ["simplify"] * bool(run.simplified) + ["vary", "variants"] * bool(run.varied)
     steps += ["refine", "verify", "rescue", "finish"]
-    values = {name: getattr(budget, name) for name in ("simplified", "varied", "refined")}
-    values["screened"] = budget.screened_in_doubt
-    document.algorithm("screening", steps, **values)
+    values = {name: getattr(run, name) for name in ("screened", "simplified", "varied", "refined")}
+    document.algorithm("screening", steps, solver=document.words(f"solver.{solver}"), **values)

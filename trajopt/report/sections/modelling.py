@@ -1,21 +1,25 @@
 """The report's sections on the problem, its assumptions, its symbols and its model."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from trajopt.costs import Comfort
+from trajopt.core.equation import Equation
+from trajopt.core.verdict import OWN
+from trajopt.costs import Comfort, terms_in
 from trajopt.figures import FIGURES
 from trajopt.motion.metrics import size_ratio
-from trajopt.report import equations, trailer_equations
+from trajopt.quantities import quantity, speed_text
+from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.studies.labels import cost_label
 from trajopt.tables.table import Table, assemble, words
 from trajopt.tables.text import Line, Math, Piece, given, rounded
+from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import controls_of, states_of
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
 Entry = TypeVar("Entry")
 
@@ -53,14 +57,14 @@ def describe_vehicle(document: Document, result: Result, tables: dict[str, Table
     """Write the paragraph on the vehicle."""
     car = result.problem.scenario.car
     document.say(
-        "found.vehicle",
+        "found.tractor" if car.trailers else "found.vehicle",
         document.add_figure("vehicle", FIGURES["vehicle"], result),
         document.add_table(tables["vehicle"], _compact(tables["vehicle"])),
         **_as_given(length=car.length, width=car.width, wheelbase=car.wheelbase),
         lock=given(math.degrees(car.max_steering)),
     )
     if "trailers" in tables:
-        document.table(tables["trailers"])
+        document.table(tables["trailers"], length=given(car.overall_length))
     if "outline" in tables:
         document.table(tables["outline"], tables["outline"].folded())
     document.end_paragraph()
@@ -77,7 +81,8 @@ def state_assumptions(document: Document, *results: Result) -> None:
     ]
     document.add("list", entries=entries)
     document.subsection("symbols")
-    symbols = _symbols([key for key, _ in _merged(map(_symbol_keys, results))], document.lang)
+    keys = [key for key, _ in _merged(map(_symbol_keys, results))]
+    symbols = _symbols(keys, results[0].problem.scenario.car, document.lang)
     document.table(symbols, symbols.folded())
 
 
@@ -87,12 +92,14 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
     # A box that only looks like a car has a size of its own.
     neighbours = layout is not None and layout.neighbours == "cars"
     shifting = "pausing" if car.gear_change_time else "shifting"
+    creep = speed_text(car, car.creep_speed)
     applies = {
         "plane": True,
         "rear_steering" if car.rear_steering_ratio else "bicycle": True,
         "body" if car.outline is None else "outline": True,
         "trailers": bool(car.trailers),
-        "timetables" if scenario.movers else "known": True,
+        "timetables" if scenario.movers else "known": not result.problem.traffic,
+        "traffic": bool(result.problem.traffic),
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
         shifting if car.can_reverse else "forward": True,
@@ -100,7 +107,7 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
         "axle_rules": bool(scenario.zones or scenario.lanes),
     }
     return [
-        document.words(f"assume.{name}", speed=car.creep_speed, pause=car.gear_change_time)
+        document.words(f"assume.{name}", speed=creep, pause=given(car.gear_change_time))
         for name in applies
         if applies[name]
     ]
@@ -112,10 +119,10 @@ def state_model(document: Document, *results: Result) -> None:
     document.section("model")
     document.subsection("kinematics")
     _state(document, ([equations.no_slip(car)] for car in cars))
-    _state(document, ([equations.kinematics(result)] for result in results))
     if any(car.rear_steering_ratio for car in cars):
         document.say("equation.rear_steering")
-    _state(document, ([equations.body(car), *trailer_equations.model(car)] for car in cars))
+    _state(document, map(equations.kinematics, results))
+    _state(document, map(equations.bodies, cars))
     document.subsection("objective")
     for equation, only in _merged([equations.objective(result)] for result in results):
         result = results[only[0] - 1 if only else 0]
@@ -126,9 +133,10 @@ def state_model(document: Document, *results: Result) -> None:
         document.equation(equation)
         _explain_terms(document, result)
         document.end_paragraph()
+    _state_own(document, results, _own_terms)
     document.subsection("constraints")
     _state(document, map(equations.constraints, results))
-    _state(document, (trailer_equations.constraints(r.problem.scenario) for r in results))
+    _state_own(document, results, _own_constraints)
 
 
 def state_limits(document: Document, *results: Result) -> None:
@@ -144,11 +152,38 @@ def state_limits(document: Document, *results: Result) -> None:
     document.add("list", entries=entries)
 
 
-def _state(document: Document, each: Iterable[Iterable[equations.Equation]]) -> None:
+def _state(document: Document, each: Iterable[Iterable[Equation]]) -> None:
     for equation, only in _merged(each):
         if only:
             document.say("only", cases=document.cases(only))
         document.equation(equation)
+
+
+def _own_terms(result: Result) -> Iterator[tuple[str, str, str, str]]:
+    for number, name in enumerate(result.own_terms, 1):
+        symbol, formula = equations.own_symbol(number), result.formulas.get(name, "")
+        yield "own_term", name, symbol, formula and f"{symbol} = {formula}"
+
+
+def _own_constraints(result: Result) -> Iterator[tuple[str, str, str, str]]:
+    for name in result.own_constraints:
+        formula = result.formulas.get(OWN + name, "")
+        yield "own_constraint", name, "", formula and rf"{formula} \ge 0"
+
+
+def _state_own(
+    document: Document,
+    results: Sequence[Result],
+    own: Callable[[Result], Iterable[tuple[str, str, str, str]]],
+) -> None:
+    """Write the user's own formulas. `own` gives each one's kind, name, symbol and equation."""
+    for (kind, name, symbol, line), only in _merged(map(own, results)):
+        if only:
+            document.say("only", cases=document.cases(only))
+        if line:
+            document.equation(Equation(kind, (line,)), name=name)
+        else:
+            document.say(f"equation.{kind}.unprinted", name=name, symbol=Math(symbol))
 
 
 def _merged(each: Iterable[Iterable[Entry]]) -> list[tuple[Entry, list[int]]]:
@@ -170,9 +205,14 @@ def _as_given(**values: float) -> dict[str, Line]:
 
 def _explain_terms(document: Document, result: Result) -> None:
     scenario, weights = result.problem.scenario, equations.weights_in_force(result)
+    if "bending" in weights:
+        document.say("equation.bending")
     if "proximity" in weights:
-        room, pace = (given(round(scale, 3)) for scale in Comfort.of(scenario))
-        document.say("equation.proximity", room=room, pace=pace)
+        room, pace = Comfort.of(scenario)
+        pace = speed_text(scenario.car, pace)
+        document.say("equation.proximity", room=given(round(room, 3)), pace=pace)
+        if scenario.movers:
+            document.say("equation.mover_proximity")
     if "offset" in weights:
         document.say("equation.offset")
         if scenario.car.trailers:
@@ -210,13 +250,13 @@ def _symbol_keys(result: Result) -> list[str]:
         "report.symbol.position",
         *(f"signal.{name}" for name in (*signals, "yaw_rate", "yaw_acceleration")),
         *(f"signal.{name}" for name in ("s", "curvature", "clearance")),
-        *(f"metric.{name}" for name in ("time", "length", "gear_changes", "cost")),
+        *(f"metric.{name}" for name in (*terms_in("headline"), "cost")),
         *(f"report.symbol.{name}" for name in own if own[name]),
     ]
 
 
-def _symbols(keys: list[str], lang: str) -> Table:
-    named = [quantity(key, lang) for key in keys]
+def _symbols(keys: list[str], car: Car, lang: str) -> Table:
+    named = [quantity(key, lang, car) for key in keys]
     filled = [
         words("symbols", lang, (Math(entry.symbol) for entry in named)),
         words("meaning", lang, (entry.name for entry in named)),

@@ -3,15 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from trajopt.core.equation import Equation
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures import drives as drive_figures
 from trajopt.figures.studies import FIGURES
 from trajopt.report.document import Document, Value
-from trajopt.report.equations import ACTUATOR
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.studies import field_column, study_tables
 from trajopt.tables.text import Line, fixed, given, rounded
+
+ACTUATOR = Equation(
+    "actuator",
+    (
+        r"\tau_\delta \dot{\delta}_\mathrm{s}(t) = \delta_\mathrm{c}(t - t_\mathrm{d})"
+        r" - \delta_\mathrm{s}(t), \qquad \delta = \delta_\mathrm{s} + b",
+    ),
+)
 
 
 def present_drives(document: Document, drives: Sequence[Drive]) -> None:

@@ -3,14 +3,15 @@
 import math
 
 from trajopt.figures import FIGURES
+from trajopt.quantities import speed_text
 from trajopt.report.document import Document
 from trajopt.report.sections.choice import present_choice
 from trajopt.result import Result
 from trajopt.tables.motion import round_step, trajectory_table
-from trajopt.tables.results import total_cost
+from trajopt.tables.results import cost_parts, term_name, total_cost
 from trajopt.tables.table import Table
 from trajopt.tables.text import Line, fixed, given, rounded
-from trajopt.wording import quantity, say
+from trajopt.wording import say
 
 EXCERPT_STEPS = 20
 
@@ -48,9 +49,14 @@ def how_solved(result: Result, lang: str) -> tuple[str, str]:
     return f"status.{status}", say(f"planner.{result.problem.planner}", lang)
 
 
+def headline_key(result: Result) -> str:
+    """Give the wording's key for the `headline`. A vehicle parks only in a slot."""
+    return "solution.parks" if result.problem.scenario.goal.slots else "solution.arrives"
+
+
 def headline(result: Result) -> dict[str, Line]:
-    """Give the time, the length and the cost, for a sentence."""
-    values = {name: rounded(result.metrics[name]) for name in ("time", "length")}
+    """Give the time, the length, the bending and the cost, for a sentence."""
+    values = {name: rounded(result.metrics[name]) for name in ("time", "length", "bending")}
     return {**values, "cost": rounded(total_cost(result))}
 
 
@@ -67,9 +73,10 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
     metrics = {name: value or 0 for name, value in result.metrics.items()}
     if metrics["length"]:  # the whole route is in this figure, so the next needs only its close-up
         route = document.add_figure("speed", FIGURES["speed"], result)
-        document.say("solution.headline", **headline(result))
-        mean = metrics["length"] / metrics["time"]
-        document.say("found.speed", route, peak=metrics["peak_speed"], mean=mean)
+        document.say(headline_key(result), **headline(result))
+        speeds = metrics["peak_speed"], metrics["length"] / metrics["time"]
+        peak, mean = (speed_text(result.problem.scenario.car, v, "#.4g") for v in speeds)
+        document.say("found.speed", route, peak=peak, mean=mean)
     path = document.add_figure("path", FIGURES["path"], result, close=True)
     if result.metrics["clearance"] is None:
         document.say("found.open", path)
@@ -91,15 +98,15 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
         )
     else:
         document.say("found.reverse" if reverse > forward else "found.forward", phases)
-    parts = {term: weight * metrics[term] for term, weight in result.problem.weights.items()}
+    parts = cost_parts(result)
     largest = max(parts, key=parts.__getitem__)
-    name = quantity(f"metric.{largest}", document.lang).name.lower()
+    name = term_name(largest, document.lang)
     share = fixed(100 * parts[largest] / total_cost(result) if parts[largest] else None, 1)
     document.say("found.cost", document.add_table(tables["cost"]), term=name, share=share)
 
 
 def _signals(document: Document, result: Result, tables: dict[str, Table], in_detail: bool) -> None:
-    assert result.trajectory is not None
+    assert result.trajectory is not None and result.verdict is not None
     car, metrics = result.problem.scenario.car, result.metrics
     step = round_step(result.trajectory.duration, EXCERPT_STEPS)
     excerpt = trajectory_table(car, result.trajectory, document.lang, step)
@@ -111,19 +118,23 @@ def _signals(document: Document, result: Result, tables: dict[str, Table], in_de
         document.add_table(tables["trajectory"], excerpt),
         lock=math.degrees(car.max_steering),
         fastest=math.degrees(car.max_steering_rate),
-        acceleration=rounded(metrics["peak_acceleration"]),
+        acceleration=rounded(result.verdict["acceleration"].worst),
+        most_acceleration=given(car.max_acceleration),
+        braking=rounded(result.verdict["deceleration"].worst),
+        most_braking=given(car.max_deceleration),
         **{key: math.degrees(metrics[f"peak_{name}"] or 0) for key, name in angles.items()},
     )
-    if in_detail and result.verdict is not None and metrics["clearance"] is not None:
+    if in_detail and metrics["clearance"] is not None:
         figure = document.add_figure("clearance", FIGURES["clearance"], result)
         document.say("found.tightest", figure, time=fixed(result.verdict["clearance"].time, 2))
 
 
 def _effort(document: Document, result: Result) -> None:
     document.subsection("effort")
-    counts = {stage: result.iterations.get(stage, 0) for stage in ("search", "optimize")}
+    counts = dict.fromkeys(("search", "optimize", "banded", "ipopt"), 0) | result.iterations
     explored = document.add_figure("search", FIGURES["search"], result)
-    document.say("found.effort" if counts["optimize"] else "found.search", explored, **counts)
+    key = "effort_both" if counts["banded"] else "effort_ipopt" if counts["ipopt"] else "effort"
+    document.say(f"found.{key if counts['optimize'] else 'search'}", explored, **counts)
     if result.ranking:
         document.say("solution.all_slots")
     if result.status == "verified" and result.path is not None:
@@ -138,3 +149,7 @@ def _effort(document: Document, result: Result) -> None:
             solves=solves,
             violation=rounded(float(result.convergence.infeasibility[-1]), 2),
         )
+    if final := result.optimizer and result.optimizer.final:
+        sizes = {name: getattr(final, name) for name in ("intervals", "variables", "constraints")}
+        key = "found.final" if final.solved else "found.final_failed"
+        document.say(key, iterations=final.iterations, status=final.status, **sizes)

@@ -7,7 +7,7 @@ from trajopt.report.document import Document
 from trajopt.report.evidence import Evidence
 from trajopt.report.rivals import cheaper_rival
 from trajopt.report.sections.cases import case_title
-from trajopt.report.sections.solution import clearances, headline, how_solved
+from trajopt.report.sections.solution import clearances, headline, headline_key, how_solved
 from trajopt.report.sections.traffic import traffic_claims
 from trajopt.result import Result
 from trajopt.tables.results import total_cost
@@ -21,7 +21,8 @@ def summarize(document: Document, *evidence: Evidence) -> None:
     """Write the title and the summary. What holds of all the problems is said once."""
     results = [each.result for each in evidence]
     names = document.listed(result.problem.name for result in results)
-    document.add("title", text=document.words("title"), name=names)
+    parks = any(result.problem.scenario.goal.slots for result in results)
+    document.add("title", text=document.words("title" if parks else "title_driving"), name=names)
     outcomes = [_outcome(document, result) for result in results]
     is_common = len(set(outcomes)) == 1
     sentences = [document.words("several.summary", count=len(results))] * bool(results[1:])
@@ -53,13 +54,15 @@ def _claims(document: Document, evidence: Evidence) -> list[Line]:
         if doubtful := _doubtful_slots(result):
             claims.append(document.words("summary.doubt", count=doubtful))
     if evidence.moves:
-        claims.append(document.words("solution.headline", refs=(), **headline(result)))
+        claims.append(document.words(headline_key(result), **headline(result)))
         changes = int(result.metrics["gear_changes"] or 0)
         claims.append(
             document.words(f"solution.{'changes' if changes else 'no_change'}", count=changes)
         )
         if result.metrics["clearance"] is not None:
             claims.append(document.words("solution.clearance", refs=(), **clearances(result)))
+    if result.optimizer and result.optimizer.final and not result.optimizer.final.solved:
+        claims.append(document.words("summary.unconfirmed"))
     if result.cut_short:
         claims.append(document.words("summary.cut_short", limit=given(result.problem.time_limit)))
     if (rival := cheaper_rival(evidence)) and rival.saving >= NOTABLE_SAVING:

@@ -1,8 +1,8 @@
 """The section on traffic: cars that come and go, the rule for choosing again, and the runs."""
 
+from trajopt.core.equation import Equation
 from trajopt.figures.studies import traffic as figures
 from trajopt.report.document import Document
-from trajopt.report.equations import Equation
 from trajopt.studies.busy_lot.log import liveliest_run
 from trajopt.studies.busy_lot.lot import Lot
 from trajopt.studies.study import Study

@@ -2,7 +2,7 @@ import casadi
 import numpy as np
 import pytest
 
-from trajopt.optimization.solvers.tape import play, record
+from trajopt.optimization.tape import play, record
 
 
 def test_every_operation_gives_what_casadi_gives():

@@ -1,4 +1,4 @@
-"""A small primal-dual interior-point method, for comparing many manoeuvres quickly.
+"""The banded solver: trajopt's own primal-dual interior-point method, which is quick.
 
 It follows Wächter and Biegler (2006): a falling barrier parameter μ, Newton steps, and a filter
 line search. There is no restoration phase: where IPOPT would restore feasibility, it gives up.
@@ -24,13 +24,13 @@ from trajopt.optimization.solvers.newton import (
     factorize_shifted,
     linearize,
 )
-from trajopt.optimization.solvers.solution import Accuracy, Solution
+from trajopt.optimization.solvers.solution import SUCCEEDED, Accuracy, Solution
 
 NEAR_ENOUGH = 60  # times μ; with a smaller error, μ falls
 STALLED_STEP, MOST_STALLS = 0.02, 10  # so many steps in a row of a smaller share mean failure
 BATCH = 20  # iterations between returns to Python, where Ctrl-C and the time limit are noticed
 RUNNING, CONVERGED, STALLED = range(3)
-STATUSES = ("Maximum_Iterations_Exceeded", "Solve_Succeeded", "Stalled")
+STATUSES = ("Maximum_Iterations_Exceeded", SUCCEEDED, "Stalled")
 STATE = np.dtype(
     [
         *((name, np.float64) for name in ("mu", "tolerance", "infeasibility", "shift")),
@@ -40,12 +40,12 @@ STATE = np.dtype(
 )
 
 
-def can_screen(nlp: Nlp) -> bool:
+def can_evaluate(nlp: Nlp) -> bool:
     """Whether this solver can evaluate every formula. A user's own may be beyond it."""
     return all(use.block.tape for use in (*nlp.costs, *nlp.rows))
 
 
-def solve_screening(nlp: Nlp, accuracy: Accuracy) -> Solution:
+def solve_banded(nlp: Nlp, accuracy: Accuracy) -> Solution:
     """Solve the NLP from its guess."""
     newton, free = _begin(nlp, accuracy)
     history = np.empty((accuracy.max_iterations + 1, 3))
@@ -63,7 +63,7 @@ def solve_screening(nlp: Nlp, accuracy: Accuracy) -> Solution:
     bounds[free] = _bounds_multipliers(newton.bounds, newton.z, len(trial.w))[: len(free)]
     rows, status = newton.y[newton.kinds != COST], int(state["status"])
     trace = history[: state["iterates"]].T
-    return Solution(values, rows, bounds, status == CONVERGED, STATUSES[status], *trace)
+    return Solution("banded", values, rows, bounds, status == CONVERGED, STATUSES[status], *trace)
 
 
 def _begin(nlp: Nlp, accuracy: Accuracy) -> tuple[Newton, Indices]:
