@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=COUNT, help="40 hold every site and vehicle")
     parser.add_argument("--sites", nargs="+", choices=list(SITES), default=list(SITES))
     parser.add_argument("--seed", type=int, default=0, help="of the generator")
-    parser.add_argument("--cost", default="min-steering")
+    parser.add_argument("--cost", default="careful")
     parser.add_argument("--thorough", type=int, default=80, help="scenes also solved at thorough")
     parser.add_argument("--variants", nargs="+", choices=list(VARIANTS), default=[])
     options = parser.parse_args()

@@ -50,7 +50,7 @@ def lane_scene(seed: int) -> dict[str, Any]:
         zones.append({"points": points.tolist(), "max_speed": random.uniform(0.3, 2.5)})
     scene = {
         "search": {"max_iterations": 4000},
-        "cost": str(random.choice(["min-steering", "min-time"])),
+        "cost": str(random.choice(["careful", "min-time"])),
         "vehicle": VEHICLE | ({"max_jerk": 3.0} if random.random() < 0.25 else {}),
         "start": _pose((0, 0, 0), frame),
         "goal": _pose(goal, frame),

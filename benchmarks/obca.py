@@ -6,12 +6,18 @@ import time
 import trajopt
 from benchmarks.harness import Run, case_file, case_options, print_table, timed_solve, with_progress
 from benchmarks.peers.obca import collides, solve_obca
+from benchmarks.tpcap_costs import WINNER
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import cost_model_for
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.warm_start import from_path
 
-EFFORTS = ("quick", "normal")
+OURS = {
+    "`quick`": {"effort": "quick"},
+    "`normal`": {},
+    "`quick`, IPOPT alone": {"effort": "quick", "optimizer.solver": "ipopt"},
+    "`normal`, IPOPT alone": {"optimizer.solver": "ipopt"},
+}
 MARGINS = (0.01, 0.1)  # m; the first is the one that is timed against us
 
 
@@ -26,10 +32,13 @@ def main() -> None:
     parser = case_options(__doc__)
     parser.add_argument("--cap", type=float, default=25.0, help="seconds for each OBCA solve")
     options = parser.parse_args()
-    rows, ours, theirs = [], {e: [] for e in EFFORTS}, {margin: [] for margin in MARGINS}
+    rows, ours, theirs = [], {name: [] for name in OURS}, {margin: [] for margin in MARGINS}
     for case in with_progress(options.cases):
-        runs = {e: timed_solve(trajopt.load(case_file(case), {"effort": e})) for e in EFFORTS}
-        scenario, start = runs["normal"].result.problem.scenario, best_warm_start(runs["normal"])
+        runs = {name: timed_solve(trajopt.load(case_file(case), OURS[name])) for name in OURS}
+        scenario, start = (
+            runs["`normal`"].result.problem.scenario,
+            best_warm_start(runs["`normal`"]),
+        )
         if not rows:
             solve_obca(scenario, start, 1.0)  # loads what the first solve needs
         row = [case]
@@ -50,7 +59,7 @@ def main() -> None:
     header = ["Case"]
     for margin in MARGINS:
         header += [f"OBCA, {100 * margin:g} cm (s)", "Cost", "Between knots"]
-    print_table(header + [name for e in EFFORTS for name in (f"`{e}` (s)", "Cost")], rows)
+    print_table(header + [title for name in OURS for title in (f"{name} (s)", "Cost")], rows)
     for margin, answers in theirs.items():
         outcomes = [outcome for _, outcome in answers]
         print(
@@ -63,10 +72,13 @@ def main() -> None:
         if ratios:
             faster = sum(ratio < 1 for ratio in ratios)
             print(
-                f"- In the median case, `{effort}` takes {statistics.median(ratios):.2f} times as "
+                f"- In the median case, {effort} takes {statistics.median(ratios):.2f} times as "
                 f"long as OBCA with {100 * MARGINS[0]:g} cm. It is the faster in {faster} of the "
                 f"{len(ratios)} cases that OBCA answers."
             )
+    for name, runs in ours.items():
+        total = sum(r.cost for case, r in zip(options.cases, runs, strict=True) if case in WINNER)
+        print(f"- Summed cost of the published cases at {name}: {total:,.1f}.")
 
 
 if __name__ == "__main__":

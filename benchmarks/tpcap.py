@@ -60,7 +60,7 @@ def _against_winner(runs: Runs) -> str:
 
 def _against_least_steering(runs: Runs, faults: dict[str, list[str] | None]) -> str:
     """`min-steering` against the `tpcap` solution of the same case. A failure counts as worst."""
-    ratios: dict[str, list[float]] = {"steering": [], "length": []}
+    ratios: dict[str, list[float]] = {"bending": [], "length": []}
     for case in with_progress([case for case in runs if case in WINNER]):
         brisk = runs[case][0]
         calm = timed_solve(brisk.result.problem.with_fields({"cost": "min-steering"}))
@@ -73,7 +73,7 @@ def _against_least_steering(runs: Runs, faults: dict[str, list[str] | None]) -> 
     steering, length = map(statistics.median, ratios.values())
     return (
         f"With the cost `min-steering`, the median published case has {steering:.2f} times "
-        f"the ∫δ² dt and {length:.2f} times the length."
+        f"the bending and {length:.2f} times the length."
     )
 
 

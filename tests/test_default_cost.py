@@ -8,7 +8,7 @@ import pytest
 
 import trajopt
 from tests.support.problem_data import box
-from tests.support.scenes import pose, shipped, solved
+from tests.support.scenes import cost_of, pose, shipped, solved
 from trajopt.costs import PRESETS, Cost
 
 HATCHBACK = {
@@ -33,7 +33,7 @@ MODEL = {  # at 1:10
     "max_acceleration": 1.5,
 }
 LAYOUTS = ("parallel", "perpendicular", "angled")
-SINGLE_PURPOSE = [name for name in PRESETS if name not in ("min-steering", "tpcap")]
+SINGLE_PURPOSE = [name for name in PRESETS if name not in ("careful", "tpcap")]
 
 
 def drive(start, goal, **scene):
@@ -42,7 +42,9 @@ def drive(start, goal, **scene):
 
 @functools.cache
 def parked(name):
-    return solved(shipped(name))
+    return solved(
+        shipped(name, {"cost": "careful", "goal.centred": False} if name in LAYOUTS else None)
+    )
 
 
 def end_errors(result):
@@ -120,10 +122,10 @@ def test_a_scale_model_does_not_stop_against_the_car_behind():
 
 
 @pytest.mark.parametrize("slot_length", [6.4, 6.8, 7.2])
-def test_a_tight_slot_gains_no_gear_change_for_centring(slot_length):
-    tight = shipped("parallel", {"layout.slot_length": slot_length})
-    centring, careless = solved(tight), solved(tight.with_fields({"cost.offset": 0}))
-    assert centring.metrics["gear_changes"] <= careless.metrics["gear_changes"]
+def test_a_free_end_in_a_tight_slot_costs_no_more_than_a_centred_one(slot_length):
+    centred = shipped("parallel", {"layout.slot_length": slot_length, "cost": "careful"})
+    free = centred.with_fields({"goal.centred": False})
+    assert cost_of(solved(free)) <= 1.005 * cost_of(solved(centred))
 
 
 def test_the_driving_test_takes_one_reverse_move():
@@ -134,7 +136,7 @@ def test_the_driving_test_takes_one_reverse_move():
 @pytest.mark.parametrize("name", LAYOUTS)
 @pytest.mark.parametrize("preset", SINGLE_PURPOSE)
 def test_centring_costs_a_single_purpose_preset_under_a_thousandth(preset, name):
-    problem = shipped(name, {"cost": preset})
+    problem = shipped(name, {"cost": preset, "goal.centred": False})
     own = Cost({term: 1 for term, weight in PRESETS[preset].items() if weight == 1})
     centring = solved(problem)
     pure = trajopt.solve(problem.with_fields({"cost.offset": 0}), warm_starts=[centring.trajectory])

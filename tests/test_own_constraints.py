@@ -8,7 +8,7 @@ import pytest
 
 import trajopt
 from trajopt.core.formulas import OFFERED
-from trajopt.tables.results import _checks
+from trajopt.tables import make_tables
 
 CAR = {"wheelbase": 2.7, "length": 4.5, "front_overhang": 0.9, "width": 1.8, "max_speed": 2}
 CAR |= {"max_steering_deg": 35, "max_steering_rate_deg": 30, "max_acceleration": 1}
@@ -34,7 +34,7 @@ def test_a_speed_limit_gives_the_known_least_time(road, free):
     assert result.trajectory.duration == pytest.approx(21, rel=0.01)
     [failure] = trajopt.verify(road, free, constraints=rules).failures
     assert (failure.name, failure.worst) == ("constraint slow", pytest.approx(-1, abs=1e-3))
-    assert "slow" in repr(_checks(result.verdict, "zh"))
+    assert "slow" in repr(make_tables(result, "zh")["checks"])
 
 
 def test_the_car_drives_round_a_forbidden_disc(road):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.scenes import solved
+from tests.support.scenes import cost_of, solved
 from trajopt.costs import PRESETS, Cost
 from trajopt.files.problems import load
 from trajopt.files.results import load_result
@@ -39,5 +39,16 @@ def test_the_default_cost_has_half_the_steering_effort_in_the_median(shared):
         case = load(shared / "tpcap" / f"Case{number}.csv", {"cost": cost})
         return solved(case).metrics["steering"]
 
-    ratios = [effort(number, "min-steering") / effort(number, "tpcap") for number in CEILINGS]
+    ratios = [effort(number, "careful") / effort(number, "tpcap") for number in CEILINGS]
     assert statistics.median(ratios) <= 0.5
+
+
+def test_ipopt_alone_reaches_the_same_sum(shared):
+    def total(solver):
+        numbers = (number for number in CEILINGS if number not in (7, 19))
+        cases = (load(shared / "tpcap" / f"Case{number}.csv") for number in numbers)
+        results = [solved(case.with_fields({"optimizer.solver": solver})) for case in cases]
+        assert all(bool(r.iterations["banded"]) == (solver == "auto") for r in results)
+        return sum(map(cost_of, results))
+
+    assert total("ipopt") == pytest.approx(total("auto"), rel=0.005)

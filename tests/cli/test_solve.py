@@ -40,9 +40,9 @@ def test_one_problem_gets_its_files_and_a_summary(cli, lane):
         "7.0",
         "10.00 m",
         "Gear changes",
-        "Steering",
+        "Bending",
         "clearance",
-        "optimizer",
+        "IPOPT",
         str(folder),
     ):
         assert part in outcome.out

@@ -27,7 +27,7 @@ def test_a_pose_goal_shows_the_gap_that_it_lies_in(open_ground):
 
 def test_a_car_park_has_every_number_its_zones_and_a_close_up(car_park):
     figure = draw(car_park, "scene")
-    expected = {*map(str, range(1, 86)), "Speed limit 2.78 m/s", "Lane direction", "5.4 m"}
+    expected = {*map(str, range(1, 86)), "Speed limit 10 km/h", "Lane direction", "5.4 m"}
     assert expected <= set(words(figure))
     assert [ax.get_aspect() for ax in figure.axes] == [1, 1]
     assert not faults(figure)

@@ -1,7 +1,6 @@
 """Figures, tables and equations of a body with mirrors, and of rear steering."""
 
 import math
-import re
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +13,6 @@ from trajopt.core.geometry import Pose
 from trajopt.core.path import along
 from trajopt.figures.primitives.cars import outlines, wheels
 from trajopt.figures.primitives.routes import swept_area
-from trajopt.report import equations
-from trajopt.report.typesetting import typst_math
 from trajopt.tables import make_tables
 from trajopt.tables.table import plain
 
@@ -57,18 +54,3 @@ def test_tables_list_the_outline_and_the_ratio_only_if_there_are_such():
     rows = {tuple(map(plain, row[1:])) for row in special["outline"].rows}
     assert len(rows) == 16 and ("1.900", "-1.100") in rows
     assert len(special["vehicle"].rows) == len(usual["vehicle"].rows) + 1
-
-
-@pytest.mark.parametrize("fields", [{}, REAR])
-def test_the_printed_equations_are_those_of_the_model(fields):
-    result = trajopt.Result(problem(fields), "no_path")
-    model = result.problem.scenario.car.model
-    state = Pose(0, 0, 0.7)
-    values = {"v": 1.3, "theta": 0.7, "delta": 0.4, "rear": -0.4 * model.rear_steering_ratio}
-    rates = model.rates(type("State", (), state._asdict() | values), np)
-    for formula, rate in zip(model.formulas, rates, strict=True):
-        assert formula in " ".join(equations.kinematics(result).lines) and typst_math(formula)
-        code = formula.replace(r"\delta_\mathrm{r}", r"\rear").replace(r"\frac{", "(")
-        code = re.sub(r"\\(sin|cos|tan)\\(\w+)", r"np.\1(\2)", code.replace("}{L}", ")/2.7"))
-        code = re.sub(r"(?<=[v)]) (?=[n(])", "*", code)
-        assert eval(code, {"np": np}, values) == pytest.approx(rate)

@@ -66,7 +66,7 @@ def test_types_come_back_too(tmp_path):
 def test_the_json_is_strict_and_readable(tmp_path):
     save(SOLVED, tmp_path)
     data = json.loads((tmp_path / "result.json").read_bytes(), parse_constant=pytest.fail)
-    assert (data["format_version"], data["status"], data["seed"]) == (2, "verified", 0)
+    assert (data["format_version"], data["status"], data["seed"]) == (3, "verified", 0)
     assert (data["metrics"]["duration"], data["metrics"]["jerk"]) == (7, None)
     assert data["verdict"]["passed"] is True
     assert data["verdict"]["checks"][0]["worst"] == 0.1 + 0.2
@@ -76,8 +76,8 @@ def test_the_json_is_strict_and_readable(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 2', '"format_version": 3', "has format 3.*Upgrade"),
-        ('"format_version": 2', '"other": 1', "another kind of file"),
+        ('"format_version": 3', '"format_version": 4', "has format 4.*Upgrade"),
+        ('"format_version": 3', '"other": 1', "another kind of file"),
         ('"verified"', '"fine"', "damaged.*status"),
         ('"verified"', '"no_path"', "damaged.*does not fit"),
         ('base64": "eA', 'base64": "eB', "damaged"),

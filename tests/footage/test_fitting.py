@@ -17,7 +17,9 @@ SQUARE = [(0, 0), (4, 0), (4, 4), (0, 4)]
 
 @pytest.fixture(scope="module")
 def film():
-    problem = trajopt.load(PARALLEL, {"vehicle.track": 1.55})
+    problem = trajopt.load(
+        PARALLEL, {"vehicle.track": 1.55, "cost": "careful", "goal.centred": False}
+    )
     return Film(problem.scenario.car, trajopt.solve(problem).trajectory)
 
 

@@ -22,6 +22,8 @@ def test_every_term_has_its_exact_value():
     } == pytest.approx(
         {
             "time": 7,
+            "shuffles": 0,
+            "bending": 0.16 * (3 + 2 / 3 + 2 / 4),
             "length": 6,
             "steering": 0.16 * (3 + 4 / 3),
             "steering_rate": 0.16 * 4,

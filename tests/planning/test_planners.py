@@ -95,7 +95,7 @@ def test_lanes_are_obeyed(planner):
 
 @pytest.mark.parametrize("planner", PLANNERS)
 def test_a_slot_is_reached_or_the_failure_says_why(planner):
-    problem = trajopt.load(PROBLEMS / "parallel.toml")
+    problem = trajopt.load(PROBLEMS / "parallel.toml", {"goal.centred": False})
     found = run(problem, planner)
     if planner == "dubins":  # this slot can only be entered in reverse
         assert not found.paths and "direct curves" in found.failure

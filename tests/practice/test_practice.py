@@ -183,7 +183,7 @@ def test_drives_and_lessons_read_back_exactly(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "drive.json").write_text(json.dumps({"format_version": 3}), encoding="utf-8")
+    (tmp_path / "drive.json").write_text(json.dumps({"format_version": 4}), encoding="utf-8")
     with pytest.raises(ProblemError, match="Upgrade trajopt"):
         load_drive(tmp_path)
 

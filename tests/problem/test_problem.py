@@ -111,9 +111,9 @@ def test_with_fields_reaches_into_lists_and_leaves_the_original():
 
 
 def test_a_weight_expands_the_preset_and_leaves_the_preset_alone():
-    before = dict(PRESETS["min-steering"])
+    before = dict(PRESETS["careful"])
     assert build(PLAIN).with_fields({"cost.time": 2}).weights == {**before, "time": 2}
-    assert PRESETS["min-steering"] == before
+    assert PRESETS["careful"] == before
 
 
 def test_one_form_of_a_figure_replaces_the_others():

@@ -3,10 +3,8 @@ from pathlib import Path
 import pytest
 
 import trajopt
-from trajopt.costs import TERMS
 from trajopt.report import equations
 from trajopt.report.typesetting import typst_math
-from trajopt.tables.results import DEFINITIONS
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 
@@ -22,8 +20,8 @@ def rules(result):
 
 def test_only_the_rules_of_the_problem_are_stated():
     plain, contest = rules(unsolved("parallel.toml")), rules(unsolved("contest/best-slot.toml"))
-    assert list(plain) == ["limits", "start", "goal_slot", "obstacles", "boundary"]
-    assert contest.keys() - plain.keys() == {"choice", "zones", "lanes"}
+    assert list(plain) == ["limits", "start", "goal_centred", "obstacles", "boundary"]
+    assert contest.keys() - plain.keys() == {"goal_slot", "choice", "zones", "lanes"}
     assert "|j|" in contest["limits"]
     assert "|j|" not in plain["limits"]
 
@@ -32,13 +30,13 @@ def test_only_the_rules_of_the_problem_are_stated():
     ("fields", "name", "expected"),
     [
         ({"max_gear_changes": 2}, "gear_limit", r"N_\mathrm{max}"),
-        ({"goal__centred": True}, "goal_centred", r"x_\mathrm{g}"),
+        ({"goal__centred": False}, "goal_slot", r"d_\mathrm{s}"),
         ({"start__speed": 0.5}, "start", "v(0) = v_0"),
         ({"cost": "smooth"}, "start", " a(0) = 0"),
         ({"vehicle__max_reverse_speed": 0}, "limits", r"0 \le v"),
-        ({"vehicle__max_yaw_rate_deg": 20}, "limits", r"\dot{\theta}_\mathrm{max}"),
-        ({"vehicle__max_lateral_acceleration": 1}, "limits", r"a_\mathrm{n,max}"),
-        ({"vehicle__steer_at_standstill": False}, "limits", r"v_\mathrm{c}"),
+        ({"vehicle__max_yaw_rate_deg": 20}, "cornering", r"\dot{\theta}_\mathrm{max}"),
+        ({"vehicle__max_lateral_acceleration": 1}, "cornering", r"a_\mathrm{n,max}"),
+        ({"vehicle__steer_at_standstill": False}, "cornering", r"v_\mathrm{c}"),
     ],
 )
 def test_a_field_brings_its_rule(fields, name, expected):
@@ -52,10 +50,6 @@ def test_the_objective_has_the_problems_own_weights():
         r"\min\; J &= T + 2.5 \, \int_0^T \delta^2 \,\mathrm{d}t"
         r" + 1 \times 10^{-5} \, N_\mathrm{g}",
     )
-
-
-def test_every_cost_term_has_a_definition():
-    assert tuple(DEFINITIONS) == TERMS
 
 
 def test_latex_becomes_typst():

@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import pytest
 
@@ -6,18 +7,11 @@ from tests.support.examples import PROBLEMS, example
 from tests.support.jobs import Tally, quick
 from trajopt import ProblemError, load, solve
 from trajopt.core.formulas import Own
-from trajopt.costs import PRESETS, TERMS, Cost
+from trajopt.costs import MEASURES, PRESETS, TERMS, Cost
 from trajopt.studies import compare, pareto
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import judge
 from trajopt.tables.studies import study_tables
-
-OWN_METRICS = {
-    "min-time": "time",
-    "min-length": "length",
-    "min-travel": "steering_travel",
-    "min-energy": "acceleration",
-}
 
 
 @pytest.mark.parametrize("name", ["parallel", "Case2", "Case18"])
@@ -26,14 +20,17 @@ def test_each_preset_is_best_on_its_own_metric(name, request):
         problem = load(request.getfixturevalue("shared") / "tpcap" / f"{name}.csv")
     else:
         problem = example(name)
-    study = compare(problem, workers=1)
+    study = compare(problem, list(PRESETS), workers=1)
     assert study.column("cost") == list(PRESETS)
     assert set(study.column("status")) == {"verified"}
     assert list(study.rows[0])[: 2 + len(TERMS)] == ["cost", "status", *TERMS]
     assert "objective" not in study.rows[0]
     rows = dict(zip(PRESETS, study.rows, strict=True))
-    for preset, metric in OWN_METRICS.items():
-        assert rows[preset][metric] <= 1.02 * min(study.column(metric)), preset
+    for preset, metric in MEASURES.items():
+        # More gear changes buy less bending without end, so they are no fair rival.
+        most = rows[preset]["gear_changes"] if metric == "bending" else math.inf
+        least = min(row[metric] for row in study.rows if row["gear_changes"] <= most)
+        assert rows[preset][metric] <= 1.02 * least, preset
     for (preset, own), other in itertools.product(rows.items(), study.rows):
         if other["jerk"] is not None or preset != "smooth":
             cost = Cost(PRESETS[preset])
@@ -47,7 +44,16 @@ def test_costs_may_be_own_weights_and_a_second_run_solves_nothing(cli, tmp_path)
     named = compare(quick(), dict(zip("ab", costs, strict=True)), folder=tmp_path, progress=tally)
     assert (named.column("cost"), tally.jobs) == (["a", "b"], 0)
     assert named.column("time") == first.column("time")
-    assert cli("verify", PROBLEMS / "parallel.toml", "trajectories/row-2.csv").status == 0
+    assert (
+        cli(
+            "verify",
+            PROBLEMS / "parallel.toml",
+            "trajectories/row-2.csv",
+            "--set",
+            "goal.centred=false",
+        ).status
+        == 0
+    )
     compare(quick(), costs[:1], folder=tmp_path)
     assert [file.name for file in (tmp_path / "trajectories").iterdir()] == ["row-1.csv"]
 
@@ -81,12 +87,16 @@ def test_bad_arguments_are_explained(call, cause):
         call()
 
 
-def test_the_second_table_has_the_terms_that_the_rows_have():
-    def widths(**row):
-        rows = [{"cost": "min-time", "status": "verified", "time": 7.0, **row}]
-        study = Study("costs", (example("parallel"),), ("cost",), rows)
-        return [len(table.columns) for table in study_tables(study, "en")]
+def test_every_preset_that_is_named_after_a_measure_has_one():
+    assert set(MEASURES) == {name for name in PRESETS if name.startswith("min-")}
+    assert all(PRESETS[name][term] == 1 for name, term in MEASURES.items())
 
-    assert widths(reverse=8.0, proximity=0.5, offset=0.1) == [8, 4]
-    assert widths(reverse=8.0, proximity=0.5, offset=None) == [8, 3]
-    assert widths() == [8]
+
+def test_the_second_table_has_the_terms_that_the_rows_have():
+    def headings(**row):
+        rows = [{"cost": "min-time", "status": "verified", "time": 7.0, "bending": 1.0, **row}]
+        study = Study("costs", (example("parallel"),), ("cost",), rows)
+        return [[c.heading for c in table.columns[1:]] for table in study_tables(study, "en")]
+
+    assert headings(reverse=8.0, offset=None) == [["Duration", "Bending"], ["Distance reversed"]]
+    assert headings() == [["Duration", "Bending"]]

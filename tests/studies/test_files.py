@@ -44,7 +44,7 @@ def test_a_new_study_takes_away_all_of_the_old_and_nothing_else(saved):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 3}, "Upgrade"),
+        ({"format_version": 4}, "Upgrade"),
         ({"kind": "odd"}, "damaged"),
         ({"rows": []}, "damaged"),
         ({"rows": [{"cost": "a"}]}, "lacks a column"),

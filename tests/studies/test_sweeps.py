@@ -120,7 +120,7 @@ def test_a_manoeuvre_at_its_threshold_finds_a_use_for_a_spare_gear_change():
 @pytest.mark.parametrize("widths", [[6, 10], [10, 6.5]])
 def test_what_is_solved_decides_the_direction_of_a_threshold_and_not_the_cost(widths):
     """Both ends are cheapest with one gear change, but only a wide aisle allows none."""
-    fields = {"start.x": 5.0, "search.max_iterations": 1000}
+    fields = {"start.x": 5.0, "search.max_iterations": 1000, "goal.centred": False}
     options = {"threshold": True, "most_gear_changes": 1, "tolerance": 0.5, "workers": 1}
     problem = example("perpendicular", fields)
     none, one = sweep(problem, {"layout.aisle_width": widths}, **options).summary

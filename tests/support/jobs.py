@@ -12,7 +12,9 @@ from trajopt.studies.engine.jobs import Outcome
 
 
 def quick(name="parallel", fields=None):
-    return example(name, {"effort": "quick", **(fields or {})})
+    return example(
+        name, {"effort": "quick", "cost": "careful", "goal.centred": False, **(fields or {})}
+    )
 
 
 def untimed(rows):

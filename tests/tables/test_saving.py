@@ -31,7 +31,7 @@ def test_the_derived_figures_answer_the_contests_first_question(result):
 
 def test_the_weighted_terms_add_up_to_the_cost(result):
     tables = make_tables(result)
-    *terms, total = (float(row[3]) for row in list(rows(tables["cost"]).values())[1:])
+    *terms, total = (float(row[4]) for row in list(rows(tables["cost"]).values())[1:])
     assert sum(terms) == pytest.approx(total, abs=3e-4)
     assert float(rows(tables["metrics"])["Cost"][1]) == pytest.approx(total, rel=1e-3)
 
@@ -54,7 +54,8 @@ def test_a_comparison_marks_the_least_value_and_keeps_failures(result):
         ["验证通过", "7.000"],
         ["未求得解", ""],
     ]
-    assert to_markdown(table).count("**") == 4  # the caption, and the one value that differs
+    winner, loser = (line.split("|")[3].strip() for line in to_markdown(table).splitlines()[4:6])
+    assert (winner, loser) == ("**5.000**", "7.000")
 
 
 def test_new_tables_replace_the_old_and_spare_the_users_files(result, tmp_path):

@@ -18,6 +18,7 @@ from trajopt.motion.metrics import rest_speed
 from trajopt.scene.goals import PoseGoal, SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
+from trajopt.wording import say
 
 Outcome: TypeAlias = Literal["parked", "contact", "missed", "jackknifed"]
 
@@ -119,3 +120,9 @@ def _widened(area: PoseGoal) -> PoseGoal:
         position_tolerance=area.position_tolerance + POSITION_TOLERANCE,
         heading_tolerance=area.heading_tolerance + HEADING_TOLERANCE,
     )
+
+
+def outcome_label(outcome: str, scenario: Scenario, lang: str) -> str:
+    """Give an outcome in words. A vehicle parks only in a slot."""
+    arrived = outcome == "parked" and not scenario.goal.slots
+    return say(f"drive.outcome.{'arrived' if arrived else outcome}", lang)

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array, wrap
-from trajopt.driving.runs import Outcome, configurations
+from trajopt.driving.runs import Outcome, configurations, outcome_label
 from trajopt.driving.teaching.instructions import outcome
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures.animation import Clip
@@ -52,7 +52,7 @@ def runs(sheet: Sheet, drive: Drive) -> None:
             ax.add_collection(tracks, autolim=False)
             faint["alpha"] *= 0.5 if len(own) > 1 else 1
             draw_outlines(ax, scenario.car, configurations(own[:, -1]), color=colour, **faint)
-            label = f"{sheet.say(f'drive.outcome.{name}')} ({drive.count(name)})"
+            label = f"{outcome_label(name, drive.scenario, sheet.lang)} ({drive.count(name)})"
             sheet.key(Line2D([], [], linewidth=0.9, label=label, **look))
         ax.plot(plan.x, plan.y, label=sheet.say("drive.plan"), **PLAN)
         if contacts:
@@ -96,7 +96,7 @@ def endings(sheet: Sheet, drive: Drive) -> None:
         for name, colour in COLOURS.items():
             if (own := outcomes == name).any():
                 look: dict[str, Any] = {"color": colour, "markersize": 2.5, "clip_on": False}
-                look["label"] = sheet.say(f"drive.outcome.{name}")
+                look["label"] = outcome_label(name, drive.scenario, sheet.lang)
                 look["rasterized"] = len(values) > MOST_VECTOR_MARKS
                 ax.plot(np.degrees(drive.biases)[own], values[own], MARKERS[name], **look)
         if key == "metric.clearance" and drive.scenario.least_clearance > 0:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -38,6 +39,7 @@ LISTED = (
 )
 HEADING, STEERING = math.radians(24), math.radians(33)  # of the sketch; any would do
 _RAY = {**THIN, "linestyle": (0, (8, 4))}
+_OVER_THE_BODY: dict[str, Any] = {**_RAY, "zorder": 11}
 
 
 @Drawing
@@ -74,7 +76,8 @@ def _train(sheet: Sheet, ax: Axes, car: Car) -> View:
     for n, (trailer, ahead, own) in enumerate(zip(car.trailers, units, units[1:], strict=False), 1):
         hitch, reach = own[:2] + trailer.wheelbase * direction(own[2]), 0.6 * trailer.wheelbase
         ax.plot(
-            *np.transpose([own[:2], hitch, hitch - reach * direction(ahead[2])]), **_RAY, zorder=11
+            *np.transpose([own[:2], hitch, hitch - reach * direction(ahead[2])]),
+            **_OVER_THE_BODY,
         )
         ax.plot(*hitch, "o", color=RED, zorder=11)
         draw_angle(ax, hitch, 0.8 * reach, own[2] + math.pi, ahead[2] + math.pi, rf"$\varphi_{n}$")

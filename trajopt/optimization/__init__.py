@@ -71,7 +71,9 @@ def optimize_manoeuvres(
     )
     given, found = _given(ocp, starts), _by_promise(ocp, starts)
     phases = 1 + (found[0].path if found else given[0].iterate).gear_changes
-    endless = settings.effort == "normal" and phases > tuning.MANY_PHASES
+    # If shuffles have a price of their own, shortening a long one is the very task.
+    is_long = phases > tuning.MANY_PHASES and not cost.weight("shuffles")
+    endless = settings.effort == "normal" and is_long
     budget = tuning.BUDGETS["quick" if endless else settings.effort]
     multistart = Multistart(ocp, budget, accept, phases)
     winner = multistart.choose(given, found)

@@ -10,7 +10,6 @@ import numpy as np
 from trajopt.core.diagnostics import Candidate, FinalNlp
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.motion.metrics import end_offset
 from trajopt.motion.rollout import roll_out
 from trajopt.optimization import tuning
 from trajopt.optimization.gear_variants import gear_variants, without_idle_phases, without_shortest
@@ -139,20 +138,7 @@ class Multistart:
 
     def _ranked(self) -> list[CandidateState]:
         screened = [candidate for candidate in self.tried if candidate.screened is not None]
-        if screened and self._is_tight:  # no gear change is made only to end nearer the middle
-            most = min(screened, key=self._cost_without_offset).iterate.gear_changes
-            screened = [other for other in screened if other.iterate.gear_changes <= most]
         return sorted(screened, key=lambda candidate: _cost(candidate.screened))
-
-    @property
-    def _is_tight(self) -> bool:
-        scenario, weight = self.ocp.scenario, self.ocp.cost.weight("offset")
-        roomy = tuning.ROOMY_SLOT * scenario.car.length
-        return weight > 0 and any(slot.length < roomy for slot in scenario.goal.slots)
-
-    def _cost_without_offset(self, candidate: CandidateState) -> float:
-        offset = end_offset(self.ocp.scenario, candidate.iterate.states[-1]) or 0.0
-        return _cost(candidate.screened) - self.ocp.cost.weight("offset") * offset
 
     def _leaders(self, most: int, ratio: float) -> list[CandidateState]:
         """The best screened manoeuvres, without those that fell into the same optimum."""

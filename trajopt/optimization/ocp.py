@@ -9,6 +9,7 @@ from trajopt.collision.world import World, padded_world
 from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import CostModel, cost_model_for
+from trajopt.motion.metrics import size_ratio
 from trajopt.optimization import tuning
 from trajopt.optimization.user_terms import reads_time
 from trajopt.problem.settings import SolverName
@@ -70,7 +71,8 @@ class OptimalControlProblem:
         if isinstance(scenario.goal, SlotGoal) and rooms[1] < scenario.least_clearance - ROUNDING:
             rooms.pop()  # the car will end elsewhere in the slot
         least = min(rooms)
-        return min(scenario.least_clearance + self.margin, least - min(ROUNDING, least / 4))
+        play = min(ROUNDING * size_ratio(scenario.car) / 2, least / 4)  # the verifier allows twice
+        return min(scenario.least_clearance + self.margin, least - play)
 
     @property
     def wanted_distance(self) -> float:

@@ -6,7 +6,7 @@ longer holds it back.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -131,18 +131,29 @@ class TrustRegion:
     def finish(self, optimum: Optimum) -> tuple[Optimum, FinalNlp]:
         """Have IPOPT solve the last NLP to full accuracy. If it cannot, `optimum` stands.
 
-        IPOPT goes on from that optimum and its multipliers. Its second try is from the NLP's guess.
+        If its answer meets something that the NLP did not see, one more round is built about it.
         """
+        last = optimum
+        for _ in range(tuning.FINAL_ROUNDS):
+            found, record = self._solve_fully(last)
+            if found is None:
+                break
+            if self._is_clear(found.iterate, settings := found.round.grid.settings):
+                return found, replace(record, solved=True)
+            if not (again := self.solve_round(found.iterate, settings.cautious(), persist=True)):
+                break
+            last = again
+        return optimum, record
+
+    def _solve_fully(self, optimum: Optimum) -> tuple[Optimum | None, FinalNlp]:
+        """IPOPT goes on from the optimum and its multipliers, or else from the NLP's own guess."""
         nlp, grid, rough = optimum.round
-        full = rough._replace(tolerance=tuning.FINAL_TOLERANCE)
+        full, before = rough._replace(tolerance=tuning.FINAL_TOLERANCE), self.iterations
         warm = full._replace(barrier=tuning.FINAL_BARRIER)
-        before, final = self.iterations, None
         for accuracy, start in ((warm, optimum.solution), (full, None)):
             solution = solve_ipopt(nlp, accuracy, start)
             found = self._read(Round(nlp, grid, accuracy), solution)
-            if found and solution.converged and self._is_clear(found.iterate, grid.settings):
-                final = found
-            if final or self.ocp.deadline.is_over():
+            if solution.converged or self.ocp.deadline.is_over():
                 break
         record = FinalNlp(
             intervals=len(grid.share),
@@ -151,9 +162,9 @@ class TrustRegion:
             tolerance=full.tolerance,
             iterations=self.iterations - before,
             status=solution.status,
-            solved=final is not None,
+            solved=False,
         )
-        return final or optimum, record
+        return found if solution.converged else None, record
 
     def _is_clear(self, iterate: Iterate, settings: RoundSettings) -> bool:
         checks = (constraint.breach for constraint in CONSTRAINTS.values())

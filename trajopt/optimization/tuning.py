@@ -73,6 +73,7 @@ REFINE = RoundSettings(
 ROOMY_HORIZON = Horizon(line=0.6, inner=0.2, play=0.1)
 # IPOPT goes on where refining stopped, to the tolerance that is its own default.
 FINAL_BARRIER, FINAL_TOLERANCE = 1e-6, 1e-8
+FINAL_ROUNDS = 3
 FINER_GRID = 0.5  # the coarseness of a second try, if the verifier objects to the grid's error
 SPARE_PHASES = 5  # added to the phases in the limit on iterations, as one phase needs many too
 # The instants at which the controls switch decide the cost. And where room has a price, the knots
@@ -138,7 +139,6 @@ DOUBTFUL_CHANGES = 3  # with so many, a rough path says little under any cost, a
 NOVELTY = 0.2  # see `cheap_and_varied`; it orders the paths for screening
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
-ROOMY_SLOT = 1.5  # car lengths; only in a longer slot may centring be worth a change of gear
 SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
 MOST_SIMPLIFIED = 10  # phases; in a longer shuffle, varying the best one alone gains as much
 SAVED_PHASES = 1.0  # removing an inner phase saves at most so many times a mean phase's cost

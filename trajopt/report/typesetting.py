@@ -11,6 +11,7 @@ import typst
 
 from trajopt.core.equation import Equation
 from trajopt.report.document import Block
+from trajopt.tables.characters import with_missing_named
 from trajopt.tables.notation import FUNCTIONS, SPACES, Node, parse
 from trajopt.tables.table import Table
 from trajopt.tables.text import Label, Line, Math, Number, Piece, pieces
@@ -104,4 +105,4 @@ def _piece(piece: Piece) -> Any:
         return {"math": typst_math(piece.latex)}
     if isinstance(piece, Number):
         return {"number": piece.parts, "best": piece.best}
-    return str(piece)
+    return with_missing_named(str(piece))

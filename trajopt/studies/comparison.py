@@ -41,7 +41,10 @@ class Measure(NamedTuple):
 def aims(study: Study, lang: str) -> list[Measure]:
     """Give each row's own measure: the term that its preset is named after, or else its cost."""
     found, titles = [], cost_titles(study, lang)
-    for owner, (name, weights) in enumerate(study.settings["weights"].items()):
+    costs = PRESETS | study.settings.get("weights", {})
+    for owner, name in enumerate(study.column("cost")):
+        if (weights := costs.get(name)) is None:
+            continue
         if name in MEASURES and weights == PRESETS[name]:
             found.append(_term(study, MEASURES[name], lang)._replace(owner=owner))
             continue

@@ -5,6 +5,7 @@ a small part is saved beside the document.
 """
 
 import io
+import re
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -14,6 +15,8 @@ from fontTools.ttLib import TTFont
 
 FONT_FILE = "characters.otf"
 BEGIN = r"\begin{document}"
+# Typst's own fonts have these alphabets, scripts and mathematical signs.
+_IN_TYPST = re.compile("[\0-\u05f4\u1e00-\u1fff\u2070-\u208e\u2190-\u22ff]")
 _PUNCTUATION = "–—‘’“”…、。，：；？！（）《》"  # every TeX font for these languages has them
 
 
@@ -36,6 +39,14 @@ def with_characters(name: str, document: str, *inputs: str) -> dict[str, bytes]:
     return {name: document.replace(BEGIN, "\n".join([*lines, BEGIN]), 1).encode(), **files}
 
 
+def with_missing_named(text: str) -> str:
+    """Replace each character that the PDF's fonts lack by its number."""
+    if text.isascii():
+        return text
+    missing = {c for c in text if ord(c) not in _in_our_font() and not _IN_TYPST.match(c)}
+    return "".join(code_point(letter) if letter in missing else letter for letter in text)
+
+
 def code_point(letter: str) -> str:
     """Name a character that no font has."""
     return f"[U+{ord(letter):04X}]"
@@ -56,7 +67,7 @@ def _in_our_font() -> frozenset[int]:
 def _font_of(letters: list[str]) -> bytes:
     font = TTFont(pylopdf_fonts_zh_cn.serif_path(), recalcTimestamp=False)
     cutter, content = subset.Subsetter(subset.Options(layout_features=[])), io.BytesIO()
-    cutter.populate(text="".join(letters))
+    cutter.populate(text="".join([" ", *letters]))
     cutter.subset(font)
     font.save(content)
     return content.getvalue()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from statistics import median
 
-from trajopt.driving.runs import outcomes_of
+from trajopt.driving.runs import outcome_label, outcomes_of
 from trajopt.driving.tracking.drives import Drive
 from trajopt.quantities import quantity
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, numbers, rates, words
@@ -33,7 +33,7 @@ def drive_tables(drives: Sequence[Drive], lang: str) -> Iterator[Table]:
         words("control", lang, (say(f"drive.{loop}", lang) for loop in loops)),
         *(
             (
-                Column(say(f"drive.outcome.{outcome}", lang), align="right"),
+                Column(outcome_label(outcome, drives[0].scenario, lang), align="right"),
                 aligned(drive.count(outcome) for drive in drives),
             )
             for outcome in outcomes_of(drives[0].scenario.car)

@@ -29,7 +29,8 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
     values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
     values["vehicle.rear_steering_ratio"] = car.rear_steering_ratio or None
     values["vehicle.gear_change_time"] = car.gear_change_time or None
-    return listing("vehicle", lang, _given(values, lang, car), car)
+    table = listing("vehicle", lang, _given(values, lang, car), car)
+    return replace(table, caption=say("table.vehicle.towing", lang)) if car.trailers else table
 
 
 def outline_table(problem: Problem, lang: str) -> Table:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from trajopt.driving.runs import outcomes_of
+from trajopt.driving.runs import outcome_label, outcomes_of
 from trajopt.quantities import Quantity, quantity
 from trajopt.studies.comparison import Measure, aims, other_measures, remarks
 from trajopt.studies.engine.jobs import Row
@@ -149,7 +149,10 @@ def _errors(study: Study, lang: str) -> Iterator[Table]:
     filled = [
         (column, _values(study.column(field), lang)),
         *(
-            (Column(say(f"drive.outcome.{name}", lang), align="right"), aligned(study.column(name)))
+            (
+                Column(outcome_label(name, study.problem.scenario, lang), align="right"),
+                aligned(study.column(name)),
+            )
             for name in outcomes_of(study.problem.scenario.car)
         ),
         *rates("success", lang, shares),
@@ -162,12 +165,19 @@ def _region(study: Study, lang: str) -> Iterator[Table]:
     rows = study.summary
     counts = ["cells", "parkable", "none_found", "no_fit"]
     counts += ["off_lanes"] * bool(study.problem.scenario.lanes)
+    parks = study.problem.scenario.goal.slots
+    words_for = {} if parks else {"parkable": "feasible", "parkable_area": "feasible_area"}
     heading = quantity("table.scene.start_theta", lang)
     turns = [fixed(row["start.heading_deg"], 1) for row in rows]
     filled = [
         (Column(heading.name, heading.unit, "right"), turns),
-        *(numbers(name, lang, aligned(row[name] for row in rows)) for name in counts),
-        numbers("parkable_area", lang, aligned(row["parkable_area"] for row in rows), "m²"),
+        *(numbers(words_for.get(n, n), lang, aligned(row[n] for row in rows)) for n in counts),
+        numbers(
+            words_for.get("parkable_area", "parkable_area"),
+            lang,
+            aligned(row["parkable_area"] for row in rows),
+            "m²",
+        ),
     ]
     yield assemble("region", lang, filled)
 

@@ -21,15 +21,15 @@ def test_only_cars_in_slots_are_said_to_be_as_large_as_the_car(name, fields, ass
     document = Document("en", None)
     state_assumptions(document, trajopt.Result(shipped(name, fields), "no_path"))
     [entries] = (block["entries"] for block in document.blocks if block["kind"] == "list")
-    assert any("as large as the car" in plain(entry) for entry in entries) == assumed
+    assert any("as large as the vehicle" in plain(entry) for entry in entries) == assumed
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize(
     ("name", "cost", "proximity", "offset"),
     [
-        ("parallel", "min-steering", True, True),
-        ("obstacle-course", "min-steering", True, False),
+        ("parallel", "careful", True, True),
+        ("obstacle-course", "careful", True, False),
         ("parallel", "tpcap", False, False),
     ],
 )

@@ -74,16 +74,16 @@ def metrics(sheet: Sheet, study: Study) -> None:
             if len(places := np.flatnonzero(chosen)):
                 label = sheet.say(f"study.{key}")
                 bars = ax.barh(places, values[places], 0.7, color=colour, ec=GREY, label=label)
-                # A winner's bar may be too short to show its colour.
-                look = {"weight": "bold", "color": BLUE} if key == "best" else {}
-                ax.bar_label(bars, fmt=_three_digits, padding=2, fontsize=SMALL, **look)
+                star = " ★" * (key == "best")  # a winner's bar may be too short to show its colour
+                texts = [_three_digits(value) + star for value in values[places]]
+                ax.bar_label(bars, texts, padding=2, fontsize=SMALL)
         for place in np.flatnonzero(np.isnan(values)).tolist():
             ax.text(0, place, " —", va="center", fontsize=SMALL)
         ax.set_yticks(range(len(names)), names if index % columns == 0 else [""] * len(names))
-        ax.set(xlim=(0, 1.3 * np.nanmax(values, initial=0) or 1), ylim=(len(names) - 0.4, -0.6))
+        ax.set(xlim=(0, 1.4 * np.nanmax(values, initial=0) or 1), ylim=(len(names) - 0.4, -0.6))
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="upper"))
         label = f"{plain(measure.named.name)} ({measure.named.unit})".removesuffix(" ()")
-        ax.set_xlabel(label, fontsize=SMALL)
+        ax.set_xlabel(sheet.wrapped(label, sheet.inches - 1.15 * inches), fontsize=SMALL)
 
 
 @Drawing
