@@ -15,7 +15,7 @@ from ompl import base, geometric, util
 import trajopt
 from benchmarks.harness import case_file, case_options, print_table, with_progress
 from trajopt.collision.distance import NO_EDGE, nearest_edge
-from trajopt.collision.world import Body, World, build_world
+from trajopt.collision.world import Box, World, build_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, wrap
 from trajopt.costs import Cost
@@ -43,7 +43,7 @@ PEERS = {name: Peer(name) for name in ("RRTstar", "RRTConnect", "BITstar")} | {
 @numba.njit
 def _is_free(x: float, y: float, theta: float, body: Array, edges: Array, boxes: Array) -> bool:
     """Our own collision test. It takes plain arrays, which numba unpacks fastest."""
-    world = World(Body(body[0], body[1], body[2]), edges[:0], edges, boxes, False)
+    world = World(Box(body[0], body[1], body[2]), edges[:0], edges, boxes, False)
     return nearest_edge(world, Pose(x, y, theta), 1e-9)[1] == NO_EDGE
 
 

@@ -83,8 +83,7 @@ class Builder:
         return self.drive((before, 0), (angle * self.radius, side), (after, 0))
 
     def swept(self, *drives: Array) -> shapely.Geometry:
-        placed = zip(self.car.bodies, self.car.body_poses(np.vstack(drives)), strict=True)
-        shapes = [shapely.polygons(place(body.outline, poses)) for body, poses in placed]
+        shapes = [shapely.polygons(unit) for unit in self.car.solids_at(np.vstack(drives))]
         return shapely.union_all(np.concatenate(shapes))
 
     def bay_and_yard(self, swept: shapely.Geometry, bay: shapely.Geometry) -> shapely.Geometry:

@@ -11,7 +11,7 @@ import trajopt
 from tests.figures.inspection import faults
 from trajopt.core.geometry import Pose
 from trajopt.core.path import along
-from trajopt.figures.primitives.cars import outlines, wheels
+from trajopt.figures.primitives.cars import wheels
 from trajopt.figures.primitives.routes import swept_area
 from trajopt.tables import make_tables
 from trajopt.tables.table import plain
@@ -42,7 +42,7 @@ def test_all_four_wheels_roll_about_the_turning_centre():
 def test_the_swept_area_is_that_of_the_outline_and_not_of_its_hull():
     car = problem(MIRRORS).scenario.car
     poses = along(Pose(0, 0, 0), 0.15, np.linspace(0, 0.6, 300))
-    exact = shapely.union_all(shapely.polygons(outlines(car, poses)[0]))
+    exact = shapely.union_all(shapely.polygons(car.solids_at(poses)[0]))
     assert shapely.Polygon(*swept_area(car, poses)).symmetric_difference(exact).area < 0.05
 
 

@@ -76,7 +76,7 @@ class Film:
 
     def frame(self, time):
         picture = Image.new("RGB", SIZE, "#6d7278")
-        draw, outline = ImageDraw.Draw(picture), self.on_car(time, self.car.bodies[0].outline)
+        draw, outline = ImageDraw.Draw(picture), self.on_car(time, self.car.body.outline)
         draw.polygon(self.pixels(self.landmarks).ravel().tolist(), outline="white", width=3)
         draw.polygon(self.pixels(outline, 0.3).ravel().tolist(), fill="#7a2424")
         for u, v in self.wheels(time).values():

@@ -43,7 +43,7 @@ PROBLEMS = {
 BINDING = {  # the equations that the optimum presses against
     "slot": {"goal_slot", "gear_limit"},
     "centred": {"limits"},
-    "road": {"limits", "cornering", "zones", "obstacles", "goal_region"},
+    "road": {"limits", "cornering", "zones", "obstacles", "goal_near"},
     "caravan": {"limits"},
     "rear steering": set(),
 }
@@ -104,8 +104,7 @@ def instants(result):
         return np.array([np.interp(time, rows.t, column) for column in np.atleast_2d(table.T)])
 
     def covered(time):
-        bodies = zip(car.bodies, car.body_poses(at(placed, time)), strict=True)
-        return shapely.union_all([shapely.Polygon(place(b.outline, pose)) for b, pose in bodies])
+        return shapely.union_all([*map(shapely.Polygon, car.solids_at(at(placed, time)))])
 
     def pose(time):
         found = Vector(at(rows.poses, time), pose)

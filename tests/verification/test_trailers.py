@@ -61,8 +61,8 @@ def test_the_proved_clearance_is_that_of_a_much_finer_drive(seed):
     v, delta = random.uniform(-1, 2, 5), random.uniform(-0.5, 0.5, 5)
     close = np.linspace(0, 4, 1601)
     fine = roll_out(scenario, close, np.interp(close, t, v), np.interp(close, t, delta))
-    placed = zip(scenario.car.bodies, scenario.car.body_poses(fine.configurations(3)), strict=True)
-    shapes = np.concatenate([shapely.polygons(place(body.outline, at)) for body, at in placed])
+    placed = scenario.car.solids_at(fine.configurations(3))
+    shapes = np.concatenate([shapely.polygons(unit) for unit in placed])
     x, y = random.uniform(-11, -7), 4.0
     problem = problem.with_fields(
         {"obstacles": [{"kind": "circle", "x": x, "y": y, "radius": 0.2}]}

@@ -147,7 +147,7 @@ def _collision_line(scenario: "Scenario", found: "Approaches") -> Text:
         return line
     least = found.driven or found.listed
     if least is None:
-        empty = not (scenario.solids or scenario.movers) and scenario.boundary is None
+        empty = scenario.is_empty
         return Text("No collision: the scene is empty." if empty else "No row has a pose to test.")
     if not all(approach.proved for approach in vars(found).values() if approach):
         return Text("No collision was found, but the proof ran out of steps.")

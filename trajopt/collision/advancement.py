@@ -13,7 +13,7 @@ from trajopt.collision.distance import (
     seen_from,
     squared_to_segment,
 )
-from trajopt.collision.world import RADIUS, Body, World
+from trajopt.collision.world import RADIUS, Box, World
 from trajopt.core.geometry import Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import advance
@@ -30,7 +30,7 @@ class SafetyMargin(NamedTuple):
 
 
 @kernel
-def corner_speed(body: Body, curvature: float) -> float:
+def corner_speed(body: Box, curvature: float) -> float:
     """How far the fastest point of the body moves for each metre of an arc, at most."""
     bend = abs(curvature)
     return math.sqrt((1 + bend * body.half_width) ** 2 + (bend * max(body.front, -body.back)) ** 2)
@@ -64,7 +64,7 @@ def free_distance(
 
 
 @kernel
-def _passes_by(body: Body, a: Point, b: Point, curvature: float, distance: float) -> bool:
+def _passes_by(body: Box, a: Point, b: Point, curvature: float, distance: float) -> bool:
     """Whether the edge ab, as the car sees it, stays clear of the band that an arc sweeps."""
     if curvature == 0:
         return max(min(a[1], b[1]), -max(a[1], b[1])) > body.half_width + distance

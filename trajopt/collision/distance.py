@@ -16,7 +16,7 @@ from trajopt.collision.world import (
     LOW_X,
     LOW_Y,
     RADIUS,
-    Body,
+    Box,
     World,
 )
 from trajopt.core.geometry import Array, Indices, Pose
@@ -141,7 +141,7 @@ def _edge_to_polygon(a: Point, b: Point, polygon: Array) -> float:
 
 
 @kernel
-def body_extent(body: Body, pose: Pose) -> Extent:
+def body_extent(body: Box, pose: Pose) -> Extent:
     cos, sin = math.cos(pose.theta), math.sin(pose.theta)
     middle, half_length = (body.front + body.back) / 2, (body.front - body.back) / 2
     return Extent(

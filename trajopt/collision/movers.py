@@ -4,18 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from trajopt.collision.hulls import widest_gap
 from trajopt.core.geometry import Array, Indices, place
 from trajopt.core.jit import kernel
+from trajopt.core.shapes import Shape
+from trajopt.core.trajectory import Trajectory
 from trajopt.scene.movers import Mover
 from trajopt.scene.scenario import Scenario, Solid
-from trajopt.vehicles.body import Body
 from trajopt.vehicles.car import Car
 
+ABSENT = 1e9  # m; a mover that has vanished is further away than this
+MOMENT = 1e-3  # s, before a mover appears and after it vanishes
 MOST_CORNERS = 40  # a shape with more is taken edge by edge, which is quicker than cutting it up
 SAMPLES_PER_WIDTH = 10  # of a mover's route, against a car that stands
 
@@ -43,7 +46,7 @@ def convex_pieces(mover: Mover) -> tuple[Array, ...]:
     if len(shape.points) <= 2:
         return (shape.points,)
     if shape.closed and not shape.holes:
-        body = Body(shape.points)
+        body = Shape(shape.points)
         if len(shape.points) <= MOST_CORNERS or len(body.hull) == len(shape.points):
             return body.convex_parts
     lines = [np.vstack([ring, ring[:1]]) if shape.closed else ring for ring in shape.rings]
@@ -65,6 +68,7 @@ def padded_movers(scenario: Scenario) -> tuple[Mover, ...]:
 def traffic_at(movers: Sequence[Mover], times: Array) -> Traffic:
     """Place one or more movers at `times` (s)."""
     x, y, theta = np.stack([mover.pose_at(times) for mover in movers]).T
+    x = np.where(np.transpose([mover.is_present(times) for mover in movers]), x, 2 * ABSENT)
     pieces = [(n, piece) for n, mover in enumerate(movers) for piece in convex_pieces(mover)]
     owner = np.array([n for n, _ in pieces], dtype=np.int64)
     radius = np.array([movers[n].shape.radius for n in owner], dtype=float)
@@ -80,37 +84,36 @@ def traffic_at(movers: Sequence[Mover], times: Array) -> Traffic:
     )
 
 
-def vehicle_shapes(scenario: Scenario, states: Any) -> Array:
-    """Give the corners (n, parts, m, 2) of the vehicle's convex parts, in `scenario.local`.
+def vehicle_shapes(scenario: Scenario, motion: Trajectory) -> Array:
+    """Give the corners (n, parts, m, 2) of the vehicle's convex parts, in `scenario.local`."""
+    placed = motion.configurations(len(scenario.car.trailers))
+    placed[:, :2] -= scenario.local.origin
+    return np.concatenate(_unit_shapes(scenario.car, placed), axis=1)
 
-    `states` has an array (n,) for each state, in the problem's coordinates, as a trajectory does.
-    """
-    car, (x, y) = scenario.car, scenario.local.origin
-    motions = car.model.body_motions(states, np)
-    return np.concatenate(
-        [
-            np.stack(
-                [place(part, np.column_stack([m.x - x, m.y - y, m.theta])) for part in parts], 1
-            )
-            for m, parts in zip(motions, padded_parts(car), strict=True)
-        ],
-        axis=1,
-    )
+
+def _unit_shapes(car: Car, configurations: Array) -> list[Array]:
+    units = zip(padded_parts(car), car.body_poses(configurations), strict=True)
+    return [np.stack([place(part, poses) for part in parts], axis=1) for parts, poses in units]
 
 
 def padded_parts(car: Car) -> list[Array]:
-    """Give each body's convex parts (parts, m, 2). A part repeats its last corner to have m."""
-    most = max(len(part) for body in car.bodies for part in body.convex_parts)
-    return [
-        np.array([part[np.minimum(np.arange(most), len(part) - 1)] for part in body.convex_parts])
-        for body in car.bodies
-    ]
+    """Give each unit's convex parts (parts, m, 2). A part repeats its last corner to have m."""
+    units = [unit.solid.convex_parts for unit in car.units]
+    corners = np.arange(max(len(part) for parts in units for part in parts))
+    return [np.array([part[np.minimum(corners, len(part) - 1)] for part in own]) for own in units]
 
 
-def gaps_along(scenario: Scenario, states: Any, times: Array, reach: float) -> Array:
-    """Give the distance (m) from the movers of each state at its own time, up to `reach`."""
-    traffic, rows = traffic_at(scenario.local.movers, times), np.arange(len(times))
-    return _gaps(traffic, vehicle_shapes(scenario, states), rows, rows, float(reach))
+def gaps_along(scenario: Scenario, motion: Trajectory, reach: float) -> Array:
+    """Give the distance (m) from the movers in each row of a motion, up to `reach`."""
+    traffic, rows = traffic_at(scenario.local.movers, motion.t), np.arange(len(motion.t))
+    return _gaps(traffic, vehicle_shapes(scenario, motion), rows, rows, float(reach))
+
+
+def unit_gaps(car: Car, mover: Mover, configurations: Array, times: Array) -> Array:
+    """Give each unit's distance (units, n) from a mover, at each configuration's own time."""
+    traffic, rows = traffic_at([mover], times), np.arange(len(times))
+    shapes = _unit_shapes(car, configurations)
+    return np.array([_gaps(traffic, own, rows, rows, ABSENT) for own in shapes])
 
 
 def gap_table(movers: Sequence[Mover], shapes: Array, times: Array, reach: float) -> Array:
@@ -132,6 +135,7 @@ def blocked_times(scenario: Scenario, shape: Array) -> dict[Mover, tuple[float, 
     for mover in padded_movers(scenario):
         marks = np.arange(0, mover.travel[-1], scenario.car.width / SAMPLES_PER_WIDTH)
         times = np.union1d(np.interp(marks, mover.travel, mover.times), [0.0, *mover.times])
+        times = np.union1d(times, np.add(mover.times[[0, -1]], (-MOMENT, MOMENT)))
         times = times[times >= 0]
         gaps = gap_table([mover], shape[None], times, scenario.clearance + scenario.car.width)
         if len(near := np.flatnonzero(gaps[:, 0] < max(scenario.clearance - 1e-6, 1e-9))):

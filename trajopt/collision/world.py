@@ -1,5 +1,6 @@
 """The scene as edges in a tree of boxes, about an origin at the start."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import kernel
-from trajopt.scene.scenario import Scenario
+from trajopt.scene.scenario import Scenario, Solid
+from trajopt.vehicles.car import Car
 
 # Columns of an edge. FILL is 1 if solid ground lies on its left, and 0 for a bare line. OWNER
 # indexes the scenario's solids, and is -1 for the boundary. PADDING is the part of RADIUS that is
@@ -18,8 +20,8 @@ LOW_X, LOW_Y, HIGH_X, HIGH_Y = range(4)
 BOUNDARY = -1
 
 
-class Body(NamedTuple):
-    """The rectangle that holds the car, about its pose: x in [back, front], y in ±half_width."""
+class Box(NamedTuple):
+    """The rectangle that holds a unit, about its pose: x in [back, front], y in ±half_width."""
 
     back: float
     front: float
@@ -27,14 +29,14 @@ class Body(NamedTuple):
 
 
 class World(NamedTuple):
-    """One body among the scene's edges.
+    """One unit of the vehicle among the scene's edges.
 
-    `outline` (n, 2) is the body's shape about the centre of its rectangle, or empty if it is that
+    `outline` (n, 2) is the unit's shape about the centre of its rectangle, or empty if it is that
     rectangle. `boxes` is a binary tree: box i holds boxes 2i and 2i + 1, and the last half hold
     one edge each.
     """
 
-    body: Body
+    body: Box
     outline: Array
     edges: Array
     boxes: Array
@@ -48,7 +50,36 @@ class World(NamedTuple):
     def about(self, ahead: float) -> "World":
         """The same world, for poses of the point that is `ahead` metres further forward."""
         back, front, half_width = self.body
-        return self._replace(body=Body(back - ahead, front - ahead, half_width))
+        return self._replace(body=Box(back - ahead, front - ahead, half_width))
+
+
+def unit_worlds(world: World, car: Car) -> list[World]:
+    """The same edges, about each of the car's units."""
+    boxed = (_boxed(unit.solid.outline) for unit in car.units)
+    return [world._replace(body=box, outline=outline) for box, outline in boxed]
+
+
+def _boxed(outline: Array) -> tuple[Box, Array]:
+    x, y = outline.T
+    box = Box(float(x.min()), float(x.max()), float(np.abs(y).max()))
+    is_box = len(x) == 4 and np.isin(x, box[:2]).all() and (np.abs(y) == box.half_width).all()
+    return box, outline[: 0 if is_box else None] - ((box.back + box.front) / 2, 0.0)
+
+
+def world_of(car: Car, solids: Sequence[Solid], boundary: Array | None = None) -> World:
+    """The world of the car's first unit among these solids."""
+    chains = [(ring, s.closed, s.radius, i) for i, s in enumerate(solids) for ring in s.rings]
+    if boundary is not None:
+        chains.append((boundary[::-1], True, 0.0, BOUNDARY))
+    rows = []
+    for points, closed, radius, owner in chains:
+        starts = points.tolist()
+        ends = starts[1:] + starts[:1] if closed or len(starts) == 1 else starts[1:]
+        rows += [(*a, *b, radius, closed, owner, 0.0) for a, b in zip(starts, ends, strict=False)]
+    edges = np.array(rows, dtype=float).reshape(-1, PADDING + 1)
+    edges = edges[_z_order(edges[:, [AX, AY]] + edges[:, [BX, BY]])]
+    box, outline = _boxed(car.units[0].solid.outline)
+    return World(box, outline, edges, _nest_boxes(edges), boundary is not None)
 
 
 def build_world(scenario: Scenario) -> World:
@@ -75,22 +106,7 @@ def _padded_world(scenario: Scenario) -> World:
 
 @lru_cache(maxsize=2)
 def _build_world(scenario: Scenario) -> World:
-    car = scenario.car
-    chains = [
-        (ring, s.closed, s.radius, i) for i, s in enumerate(scenario.solids) for ring in s.rings
-    ]
-    if scenario.boundary is not None:
-        chains.append((scenario.boundary[::-1], True, 0.0, BOUNDARY))
-    rows = []
-    for points, closed, radius, owner in chains:
-        starts = points.tolist()
-        ends = starts[1:] + starts[:1] if closed or len(starts) == 1 else starts[1:]
-        rows += [(*a, *b, radius, closed, owner, 0.0) for a, b in zip(starts, ends, strict=False)]
-    edges = np.array(rows, dtype=float).reshape(-1, PADDING + 1)
-    edges = edges[_z_order(edges[:, [AX, AY]] + edges[:, [BX, BY]])]
-    body = Body(-float(car.rear_overhang), float(car.wheelbase + car.front_overhang), car.width / 2)
-    outline = np.reshape(car.outline or (), (-1, 2)) - ((body.back + body.front) / 2, 0.0)
-    return World(body, outline, edges, _nest_boxes(edges), scenario.boundary is not None)
+    return world_of(scenario.car, scenario.solids, scenario.boundary)
 
 
 def _z_order(points: Array) -> Indices:

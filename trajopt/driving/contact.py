@@ -1,33 +1,27 @@
-"""Watching for the first contact, and saying what touched what."""
+"""The first contact in a recorded run, of any unit with any obstacle, still or moving."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from trajopt.collision.advancement import corner_speed
-from trajopt.collision.distance import NO_EDGE, nearest_edge
+from trajopt.collision.distance import nearest_edge
+from trajopt.collision.movers import unit_gaps
 from trajopt.collision.owners import owner_name
-from trajopt.collision.world import AX, RADIUS, World
-from trajopt.core.geometry import Pose, place
-from trajopt.core.jit import kernel
-from trajopt.driving.plant import Plant, State, arc_between, drive_arc
-from trajopt.driving.tuning import COARSEST_TEST, CORNER_SIZE, FINEST_TEST, INSTANT
+from trajopt.collision.vehicle import edge_distances
+from trajopt.collision.world import AX, RADIUS, build_world, unit_worlds
+from trajopt.core.geometry import Array, Pose, place
+from trajopt.driving.plant import configurations, rows_at
+from trajopt.driving.tuning import COARSEST_TEST, CORNER_SIZE, FINEST_TEST, INSTANT, TEST_SPLIT
+from trajopt.scene.movers import Mover
 from trajopt.scene.scenario import Scenario
-from trajopt.vehicles.bicycle import bicycle_twist
 from trajopt.vehicles.car import Car
 
 FAR = 1e9  # m; the clearance in an empty scene
-
-
-class ContactMonitor(NamedTuple):
-    """The least clearance so far, the travel until the next test, and the edge that was hit."""
-
-    least: float = FAR
-    due: float = 0.0
-    edge: int = NO_EDGE
 
 
 @dataclass(frozen=True)
@@ -41,53 +35,115 @@ class Contact:
     obstacle: str
 
 
-@kernel
-def watch(
-    world: World, plant: Plant, monitor: ContactMonitor, before: State, after: State
-) -> tuple[ContactMonitor, State]:
-    """Test one step for contact. Gives the monitor, and `after` or the state at the contact.
+class Obstacle(NamedTuple):
+    """All that stands still, or one mover. It is watched from the first of `times` to the last.
 
-    The clearance cannot fall by more than the body's fastest point moves. So the next test can wait
-    until the clearance might be a new least, and it never waits until that might be zero.
+    `travel` (m) bounds how far it has moved by each of them. `gaps(configurations, times)` gives
+    each unit's distance (units, n). `nearest(unit, pose, time)` gives a name and an outline (m, 2).
     """
-    length, angle = arc_between(plant, before, after)
-    twist, wheelbase = bicycle_twist(plant.model, 1.0, angle, np), plant.model.wheelbase
-    travel = abs(length) * (corner_speed(world.body, twist.yaw) + abs(twist.sideways))
-    least, due = monitor.least, monitor.due
-    while due <= travel:
-        share = due / travel if travel else 0.0
-        pose = drive_arc(plant.model, before.pose, share * length, angle)
-        gap, edge = nearest_edge(world, pose, min(FAR, least + wheelbase))
-        if gap == 0:
-            t = before.t + max(share * (after.t - before.t), INSTANT)
-            v = before.v + share * (after.v - before.v)
-            servo = before.servo + share * (after.servo - before.servo)
-            odometer = before.odometer + share * abs(length)
-            return ContactMonitor(0.0, 0.0, edge), State(t, pose, v, servo, before.bias, odometer)
-        least = min(least, gap)
-        due += max(gap - least, min(gap, COARSEST_TEST * wheelbase), FINEST_TEST * wheelbase)
-    return ContactMonitor(least, due - travel, NO_EDGE), after
+
+    times: Array
+    travel: Array
+    gaps: Callable[[Array, Array], Array]
+    nearest: Callable[[int, Pose, float], tuple[str, Array]]
 
 
-def describe(scenario: Scenario, world: World, edge: int, time: float, pose: Pose) -> Contact:
-    """Describe the contact of the car with an edge. `pose` is in `scenario.local`."""
-    ends = place(world.edges[edge, AX:RADIUS].reshape(2, 2) - pose[:2], (0, 0, -pose.theta))
-    body = shapely.Polygon(scenario.car.bodies[0].outline)
-    link = shapely.shortest_line(body, shapely.LineString(ends))
-    on_body = shapely.get_coordinates(link)[:1]
-    x, y = (place(on_body, pose)[0] + scenario.local.origin).tolist()
-    part = part_of(scenario.car, *on_body[0].tolist())
-    return Contact(time, x, y, part, owner_name(scenario, world, edge))
+def first_contact(scenario: Scenario, rows: Array, stays: bool) -> tuple[float, Contact | None]:
+    """Give the least clearance (m) of a run, and its first contact if that is 0.
+
+    The `rows` are in `scenario.local`. If the car `stays`, movers may still hit it after the last.
+    """
+    car, driven = scenario.car, _travel(scenario.car, configurations(rows))
+    found = [
+        (*_least_gap(car, rows, driven, one), one) for one in _obstacles(scenario, rows, stays)
+    ]
+    if not found:
+        return FAR, None
+    gap, time, obstacle = min(found, key=lambda entry: entry[:2])
+    return gap, None if gap else _describe(scenario, rows, max(time, INSTANT), obstacle)
 
 
-def trailer_name(car: Car, body: int) -> str:
-    """Name the trailer that is this one of the car's bodies, as the part that touches."""
-    order = ("first", "second", "third")[body - 1]
-    return f"{order} trailer" if len(car.trailers) > 1 else "trailer"
+def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Obstacle]:
+    car, world, end = scenario.car, build_world(scenario), float(rows[-1, 0])
+
+    def nearest_solid(unit: int, pose: Pose, time: float) -> tuple[str, Array]:
+        edge = nearest_edge(unit_worlds(world, car)[unit], pose, FAR)[1]
+        return owner_name(scenario, world, edge), world.edges[edge, AX:RADIUS].reshape(2, 2)
+
+    def outline(mover: Mover, unit: int, pose: Pose, time: float) -> tuple[str, Array]:
+        points = mover.solid_at(time).points
+        return mover.name, np.vstack([points, points[:1] if mover.shape.closed else points[-1:]])
+
+    if len(world.edges):
+        yield Obstacle(
+            np.array([0.0, end]),
+            np.zeros(2),
+            lambda placed, times: edge_distances(world, car, placed, FAR),
+            nearest_solid,
+        )
+    for mover in scenario.local.movers:
+        first, last = mover.life
+        first, last = max(first, 0.0), min(last, max(end, mover.times[-1] if stays else 0.0))
+        if first <= last:
+            times = np.unique(np.clip([first, *mover.times, last], first, last))
+            travel = np.interp(times, mover.times, mover.travel)
+            yield Obstacle(times, travel, partial(unit_gaps, car, mover), partial(outline, mover))
 
 
-def part_of(car: Car, along: float, across: float) -> str:
-    """Name the part of the car at a point (m) in its own axes."""
+def _travel(car: Car, placed: Array) -> Array:
+    """Bound how far (m) any point of the vehicle has moved by each configuration."""
+    steps = []
+    for unit, poses in zip(car.units, car.body_poses(placed), strict=True):
+        x, y, turn = np.diff(poses, axis=0).T
+        steps.append(np.hypot(x, y) + np.hypot(*unit.solid.outline.T).max() * np.abs(turn))
+    return np.append(0.0, np.cumsum(np.max(steps, axis=0)))
+
+
+def _least_gap(car: Car, rows: Array, driven: Array, obstacle: Obstacle) -> tuple[float, float]:
+    """Give the least distance (m) and its time (s), or 0 and the time of the first contact.
+
+    A distance cannot fall by more than both move. So a step is split while that could hide a
+    contact, or a much smaller distance.
+    """
+    shares = np.arange(1, TEST_SPLIT) / TEST_SPLIT
+    times, gaps = np.empty(0), np.empty(0)
+    new = np.linspace(obstacle.times[0], obstacle.times[-1], TEST_SPLIT**2)
+    while len(new):
+        measured = obstacle.gaps(configurations(rows_at(rows, new)), new).min(axis=0)
+        order = np.argsort(times := np.append(times, new))
+        times, gaps = times[order], np.append(gaps, np.maximum(measured, 0.0))[order]
+        own, other = np.interp(times, rows[:, 0], driven), np.interp(times, *obstacle[:2])
+        moved, seconds, first = np.diff(own + other), np.diff(times), int(gaps.argmin())
+        hidden = (gaps[1:] + gaps[:-1] - moved) / 2
+        unsure = hidden <= max(gaps[first] - COARSEST_TEST * car.wheelbase, 0.0)
+        unsure &= (moved > FINEST_TEST * car.wheelbase) & (seconds > INSTANT)
+        if gaps[first] == 0:
+            unsure[first:] = False
+        new = (times[:-1][unsure, None] + seconds[unsure, None] * shares).ravel()
+    return float(gaps[first]), float(times[first])
+
+
+def _describe(scenario: Scenario, rows: Array, time: float, obstacle: Obstacle) -> Contact:
+    car, times = scenario.car, np.array([time])
+    placed = configurations(rows_at(rows, times))
+    unit = int(obstacle.gaps(placed, times).argmin())
+    pose = Pose(*car.body_poses(placed[0])[unit].tolist())
+    name, points = obstacle.nearest(unit, pose, time)
+    seen = place(points - pose[:2], (0, 0, -pose.theta))
+    other = shapely.LineString(seen) if np.ptp(seen, axis=0).any() else shapely.Point(seen[0])
+    link = shapely.shortest_line(shapely.Polygon(car.units[unit].solid.outline), other)
+    along, across = shapely.get_coordinates(link)[0].tolist()
+    x, y = (place([(along, across)], pose)[0] + scenario.local.origin).tolist()
+    return Contact(time, x, y, _part_of(car, unit, along, across), name)
+
+
+def _part_of(car: Car, unit: int, along: float, across: float) -> str:
+    """Name the part of a unit at a point (m) in its own axes."""
+    if shapely.Polygon(car.units[unit].body.outline).distance(shapely.Point(along, across)) > 1e-6:
+        return "drawbar" if along > 0 else "tow bar"
+    if unit:
+        order = ("first", "second", "third")[unit - 1]
+        return f"{order} trailer" if len(car.trailers) > 1 else "trailer"
     from_middle = along + car.rear_overhang - car.length / 2
     end, side = "front" if from_middle > 0 else "rear", "left" if across > 0 else "right"
     to_end, to_side = np.subtract((car.length / 2, car.width / 2), np.abs((from_middle, across)))

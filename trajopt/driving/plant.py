@@ -139,3 +139,13 @@ def record(plant: Plant, state: State, rows: Array, row: int) -> None:
     x, y, theta = state.pose
     for column, value in enumerate((state.t, x, y, theta, state.v, wheel_angle(plant, state))):
         rows[row, column] = value
+
+
+def configurations(rows: Array) -> Array:
+    """Give the pose and the hitch angles (..., 3 + k) of recorded rows."""
+    return np.concatenate([rows[..., 1:4], rows[..., ROW_WIDTH:]], axis=-1)
+
+
+def rows_at(rows: Array, times: Array) -> Array:
+    """Give recorded rows at other `times` (s). After the last row the car stays where it is."""
+    return np.column_stack([times, *(np.interp(times, rows[:, 0], one) for one in rows.T[1:])])

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
+import shapely
 
-from trajopt.collision.distance import NO_EDGE
-from trajopt.collision.world import build_world
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.curves.textbook import seen_from
-from trajopt.driving.contact import FAR, Contact, ContactMonitor, describe
-from trajopt.driving.plant import ROW_WIDTH
+from trajopt.driving.contact import FAR, Contact, first_contact
+from trajopt.driving.plant import configurations, rows_at
 from trajopt.driving.tuning import HEADING_TOLERANCE, POSITION_TOLERANCE
 from trajopt.motion.metrics import rest_speed
 from trajopt.scene.goals import PoseGoal, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 from trajopt.wording import say
@@ -24,13 +24,8 @@ Outcome: TypeAlias = Literal["parked", "contact", "missed", "jackknifed"]
 
 
 def outcomes_of(car: Car) -> tuple[Outcome, ...]:
-    """Give the ways in which a run may end. It has jack-knifed once a hitch passes its limit."""
+    """Give the ways in which a run may end. It jack-knifes at a hitch's limit, or if units meet."""
     return tuple(name for name in get_args(Outcome) if car.trailers or name != "jackknifed")
-
-
-def configurations(rows: Array) -> Array:
-    """Give the pose and the hitch angles (..., 3 + k) of recorded rows."""
-    return np.concatenate([rows[..., 1:4], rows[..., ROW_WIDTH:]], axis=-1)
 
 
 @dataclass(frozen=True)
@@ -63,23 +58,28 @@ class Run:
     cue_times: tuple[float, ...] = ()
 
 
-def judge(scenario: Scenario, intended: Pose, last_row: Array, monitor: ContactMonitor) -> Ending:
-    """Decide how a run ended, from its last recorded row, which is in `scenario.local`.
+def judge(scenario: Scenario, intended: Pose, rows: Array) -> tuple[Array, Ending]:
+    """Decide how a run ended. Also give its `rows`, in `scenario.local`, up to the first mishap.
 
     `intended` is where the plan ends. The scenario must have one goal, not a choice of slots.
     """
-    t, x, y, theta, v, _, *hitches = last_row.tolist()
-    pose, contact = Pose(x, y, theta), None
+    car, placed = scenario.car, configurations(rows)
+    folded = np.flatnonzero((np.abs(placed[:, 3:]) > car.hitch_limits).any(1) | car.folds(placed))
+    rows = rows[: folded[0] + 1] if len(folded) else rows
+    clearance, contact = first_contact(scenario, rows, stays=not scenario.single_goal.speed)
+    if contact:
+        rows = np.vstack([rows[rows[:, 0] < contact.time], rows_at(rows, np.array([contact.time]))])
+    t, x, y, theta, v, _, *hitches = rows[-1].tolist()
+    pose = Pose(x, y, theta)
     outcome: Outcome = "missed"
-    if monitor.edge != NO_EDGE:
-        contact = describe(scenario, build_world(scenario), monitor.edge, t, pose)
+    if contact:
         outcome = "contact"
-    elif any(abs(h) > one.max_hitch for h, one in zip(hitches, scenario.car.trailers, strict=True)):
+    elif len(folded):
         outcome = "jackknifed"
-    elif abs(v) <= rest_speed(scenario.car) and _is_in_place(scenario, pose, hitches):
-        outcome = "parked"
+    elif abs(v) <= rest_speed(car) and _is_in_place(scenario, pose, hitches):
+        outcome = "parked" if _passes_waypoints(scenario, rows) else "missed"
     error = seen_from(scenario.to_local(intended), pose)
-    return Ending(outcome, error, monitor.least if monitor.least < FAR else None, t, contact)
+    return rows, Ending(outcome, error, clearance if clearance < FAR else None, t, contact)
 
 
 def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:
@@ -92,19 +92,24 @@ def as_trajectory(scenario: Scenario, rows: Array) -> Trajectory:
 
 
 def _is_in_place(scenario: Scenario, pose: Pose, hitches: list[float]) -> bool:
-    """Tell whether each body that must be is inside the slot, or all are near a pose goal."""
+    """Tell whether each body that must be is inside the slot, or all are near their goal."""
     car, goal = scenario.car, scenario.local.single_goal
     if isinstance(goal, SlotGoal):
         slot = goal.slot
-        poses = car.body_poses((*seen_from(Pose(slot.x, slot.y, slot.heading), pose), *hitches))
-        corners = [place(body.outline, at) for body, at in zip(car.bodies, poses, strict=True)]
+        corners = car.bodies_at((*seen_from(Pose(slot.x, slot.y, slot.heading), pose), *hitches))
         inside = np.abs(np.vstack(corners[goal.first_body :])) <= (slot.length / 2, slot.width / 2)
         return bool(inside.all())
     aligned = np.abs(np.subtract(hitches, goal.end_hitches(car))) <= HEADING_TOLERANCE
+    if isinstance(goal, RegionGoal):
+        units = zip(goal.held(car), car.body_poses((*pose, *hitches)), strict=False)
+        held = shapely.points(np.vstack([place(points, at) for points, at in units]))
+        if not shapely.dwithin(shapely.Polygon(goal.points), held, POSITION_TOLERANCE).all():
+            return False
+        aligned |= not goal.given
     return bool(_widened(goal).holds(*pose) and aligned.all())
 
 
-def passes_waypoints(scenario: Scenario, rows: Array) -> bool:
+def _passes_waypoints(scenario: Scenario, rows: Array) -> bool:
     """Tell whether recorded rows come near enough to each waypoint, in order."""
     for waypoint in scenario.local.waypoints:
         inside = np.flatnonzero(_widened(waypoint.area).holds(*rows[:, 1:4].T))

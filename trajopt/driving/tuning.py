@@ -10,6 +10,7 @@ POSITION_TOLERANCE = 0.1  # m; a car this near to a pose goal has parked
 HEADING_TOLERANCE = math.radians(2)  # likewise
 FINEST_TEST = 2e-5  # wheelbases between contact tests, at least; it bounds the work of a graze
 COARSEST_TEST = 3e-3  # the same at the least clearance so far; it sets that figure's accuracy
+TEST_SPLIT = 8  # parts of a step that could hide a contact; more mean fewer passes, but more tests
 CORNER_SIZE = 0.05  # car widths; a contact this near to a corner is named after the corner
 INSTANT = 1e-6  # s; no step is shorter, so the recorded times always increase
 

@@ -11,7 +11,7 @@ from trajopt.problem.layouts import Layout
 from trajopt.problem.obstacles import Box, Circle, Polygon, Polyline
 from trajopt.problem.overrides import DEFAULT_COST
 from trajopt.problem.problem import Problem
-from trajopt.problem.start_goal import GoalPose, GoalSlot, Start
+from trajopt.problem.start_goal import GoalPose, GoalRegion, GoalSlot, Start
 from trajopt.problem.waypoints import Via
 from trajopt.problem.zones import SpeedZone
 
@@ -22,6 +22,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "start": Start,
     "goal_pose": GoalPose,
     "goal_slot": GoalSlot,
+    "goal_region": GoalRegion,
     "box": Box,
     "circle": Circle,
     "polygon": Polygon,
@@ -35,7 +36,18 @@ _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only t
     "car_park": {"rows", "lanes"},
     **{shape: {"kind"} for shape in ("box", "circle", "polygon", "polyline")},
 }
-_LAST = ("name", "repeat", "motion", "outline", "holes")
+_LAST = (
+    "name",
+    "repeat",
+    "motion",
+    "vanishes",
+    "outline",
+    "holes",
+    "speed",
+    "hitch_deg",
+    "earliest",
+    "latest",
+)
 
 
 def forms() -> dict[str, list[dict[str, Any]]]:

@@ -15,6 +15,7 @@ from trajopt.problem.faults import Fault
 from trajopt.quantities import decimals_of, quantity
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 from trajopt.wording import catalogue, say
@@ -115,7 +116,7 @@ def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Mess
 
 def _car(car: Car) -> Message:
     return {
-        "outlines": [body.outline for body in car.bodies],
+        "outlines": [unit.solid.outline for unit in car.units],
         "wheelbase": car.wheelbase,
         "width": car.width,
         "rear_steering_ratio": car.rear_steering_ratio,
@@ -130,6 +131,7 @@ def _backdrop(scenario: Scenario) -> Message:
         "car": _car(car),
         "start": car.body_poses(scenario.start_configuration),
         "goal": car.body_poses(scenario.goal_configuration) if has_goal else None,
+        "region": scenario.goal.points if isinstance(scenario.goal, RegionGoal) else None,
         "boundary": scenario.boundary,
         "solids": [
             {"rings": s.rings, "closed": s.closed, "radius": s.radius, "look": s.looks_like}

@@ -10,7 +10,7 @@ from ezdxf.filemanagement import new
 
 from trajopt.core.geometry import Array, place
 from trajopt.core.trajectory import Trajectory
-from trajopt.figures.primitives.cars import outlines, poses_of, trailer_wheels, wheels
+from trajopt.figures.primitives.cars import poses_of, trailer_wheels, wheels
 from trajopt.figures.primitives.routes import footprint_rows, swept_area
 from trajopt.figures.subjects import trajectory_of
 from trajopt.problem.units import UNITS
@@ -69,6 +69,6 @@ def _lines(car: Car, trajectory: Trajectory) -> Iterator[tuple[str, Array, bool]
         for track in place(on_body, at).swapaxes(0, 1):
             line = shapely.remove_repeated_points(shapely.LineString(track), car.length / 1000)
             yield layer, shapely.get_coordinates(line), False
-    for body in outlines(car, poses[[*footprint_rows(car, trajectory), -1]]):
+    for body in car.solids_at(poses[[*footprint_rows(car, trajectory), -1]]):
         for outline in body:
             yield "outlines", outline, True

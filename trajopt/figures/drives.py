@@ -8,7 +8,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array, wrap
-from trajopt.driving.runs import Outcome, configurations, outcome_label
+from trajopt.driving.plant import configurations
+from trajopt.driving.runs import Outcome, outcome_label
 from trajopt.driving.teaching.instructions import outcome
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures.animation import Clip

@@ -7,7 +7,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
 from trajopt.figures.primitives import routes
-from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, outlines, poses_of
+from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, poses_of
 from trajopt.figures.primitives.scales import draw_colour_bar
 from trajopt.figures.primitives.scenery import draw_ends, draw_scene, scene_panels
 from trajopt.figures.primitives.style import FORWARD, REVERSE
@@ -31,7 +31,7 @@ def moves(sheet: Sheet, result: Result) -> None:
     count, half = len(legs), MOST_MOVES // 2
     legs = legs if count <= MOST_MOVES else legs[:half] + legs[-half:]
     shuffle = poses[legs[1][1].rows.start :]  # the approach may be long, and is cut off
-    view = View.around(*outlines(car, shuffle), margin=2 * MARGIN * car.length).shaped(0.5, 0.9)
+    view = View.around(*car.solids_at(shuffle), margin=2 * MARGIN * car.length).shaped(0.5, 0.9)
     columns = 2 if sheet.narrow or len(legs) in (2, 4) else 3
     panels = sheet.panels(math.ceil(len(legs) / columns), columns, view.aspect)
     for ax, (number, (gear, rows)) in zip(panels, legs, strict=False):

@@ -18,7 +18,8 @@ from trajopt.figures.subjects import problem_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description
 from trajopt.result import Result
-from trajopt.scene.goals import PoseGoal, Slot, SlotChoice
+from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 
 
@@ -37,12 +38,12 @@ def scene(sheet: Sheet, subject: Description | Result) -> None:
     for ax in panels:
         draw_names(sheet, ax, problem)
         draw_start(sheet, ax, scenario, _posed(sheet, "start", scenario.start))
-        if not isinstance(scenario.goal, SlotChoice):
+        if not isinstance(scenario.goal, SlotChoice | RegionGoal):
             label = _posed(sheet, "goal", scenario.goal_pose)
             CarDrawing(ax, scenario.car, scenario.goal_configuration, 0.0, GOAL, label)
-    if isinstance(scenario.goal, PoseGoal):
+    if type(scenario.goal) is PoseGoal:
         _measure_room(sheet, panels[-1], scenario, scenario.goal_pose)
-    elif not isinstance(scenario.goal, SlotChoice):
+    elif isinstance(scenario.goal, SlotGoal):
         _measure_slot(sheet, panels[-1], problem, scenario.goal.slot)
     if not sheet.narrow:
         _measure_lanes(sheet, panels[0], scenario)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import shapely
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
+from trajopt.figures.primitives.cars import poses_of
 from trajopt.figures.primitives.routes import legs
 from trajopt.figures.primitives.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.sheet import Drawing, Sheet
@@ -81,12 +81,11 @@ def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float 
         "jerk": None if trajectory.jerk is None else car.max_jerk,
         "yaw_rate": car.max_yaw_rate,
         "lateral_acceleration": car.max_lateral_acceleration,
-        **{name: one.max_hitch for name, one in zip(joints_of(car), car.trailers, strict=True)},
+        **dict(zip(joints_of(car), car.hitch_limits, strict=True)),
     }
     zoned = np.full(len(trajectory.t), np.inf)
     for zone in scenario.zones:
-        axle = shapely.points(trajectory.x, trajectory.y)
-        inside = shapely.dwithin(shapely.Polygon(zone.points), axle, zone.radius)
+        inside = zone.binds(car, poses_of(car, trajectory)[:, None])
         zoned[inside] = np.minimum(zoned[inside], zone.max_speed)
     # Braking in reverse is a positive acceleration, so the limits on `a` swap with the gear.
     reversing = np.zeros(len(trajectory.t), dtype=bool)

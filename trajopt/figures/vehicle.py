@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.core.geometry import place
-from trajopt.figures.primitives.cars import CarDrawing, outlines, rolling_angle, wheel
+from trajopt.figures.primitives.cars import CarDrawing, rolling_angle, wheel
 from trajopt.figures.primitives.dimensions import (
     THIN,
     direction,
@@ -69,7 +69,7 @@ def _frame(ax: Axes, view: View, title: str) -> None:
 
 def _train(sheet: Sheet, ax: Axes, car: Car) -> View:
     """Draw the whole vehicle, bent at each hitch, with the symbols of the trailers' table."""
-    bend = min(BEND / len(car.trailers), *(0.8 * trailer.max_hitch for trailer in car.trailers))
+    bend = min(BEND / len(car.trailers), *(0.8 * limit for limit in car.hitch_limits))
     pose = (0, 0, bend * len(car.trailers) / 2, *[bend] * len(car.trailers))
     CarDrawing(ax, car, pose, 0.0, SKY)
     units, gap = car.body_poses(pose), 0.15 * car.width
@@ -87,7 +87,7 @@ def _train(sheet: Sheet, ax: Axes, car: Car) -> View:
         if trailer.hitch_offset:
             one, other = (ahead[:2], hitch)[:: 1 if trailer.hitch_offset > 0 else -1]
             draw_dimension(sheet, ax, one, other, f"$M_{n}$", car.width / 2 + gap, fontsize=TEXT)
-    return View.around(*outlines(car, pose), margin=4 * gap)
+    return View.around(*car.solids_at(pose), margin=4 * gap)
 
 
 def _body(sheet: Sheet, ax: Axes, car: Car) -> View:

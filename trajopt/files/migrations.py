@@ -27,6 +27,8 @@ def upgrade(data: Data) -> None:
     for problem in data["problems"] if "problems" in data else [data["problem"]]:
         if isinstance(cost := problem["cost"], str):
             problem["cost"] = presets.get(cost, cost)
+        for zone in problem.get("zones", ()):
+            zone["applies_to"] = "rear-axle"
     for check in (data.get("verdict") or {}).get("checks", ()):
         check["at_least"] = check["name"].startswith(OWN) or check["name"].endswith(_LEAST_VALUES)
     if "rows" in data:

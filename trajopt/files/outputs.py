@@ -6,7 +6,7 @@ recorded there, and still has that checksum, is ever moved, replaced or deleted.
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -26,10 +26,14 @@ log = logging.getLogger("trajopt.saving")
 
 
 class Output(BaseModel):
-    """The record of an output: each file's checksum, and a `quality` that is 0 for a failure."""
+    """The record of an output: each file's checksum, and a `quality` that is 0 for a failure.
+
+    It is `extended` once figures, tables or exports have been added to it.
+    """
 
     provenance: str = ""
     quality: int = 1
+    extended: bool = False
     files: dict[str, str] = {}
 
 
@@ -47,11 +51,14 @@ def save_output(
     provenance: str = "",
     quality: int = 1,
     absent: Iterable[str] = (),
+    essence: Collection[str] = (),
 ) -> None:
     """Replace the output of this `kind` in `folder` by `contents`, whose keys are file names.
 
-    The old output moves to a sub-folder if it had another `provenance`, or a higher `quality`;
-    an old failure is just deleted. The names in `absent` must not exist afterwards.
+    If the files in `essence` are unchanged, whatever else was made of the old output stays.
+    Otherwise the old output moves to a sub-folder, unless nothing would be lost: it is a failure
+    with nothing added, or `contents` makes each of its files again, as well and from the same
+    `provenance`. The names in `absent` must not exist afterwards.
     Raises `WriteError`, with nothing changed, if a write fails or a user's file is in the way.
     """
     names = [*contents, *absent]
@@ -61,9 +68,18 @@ def save_output(
         manifest = _read_manifest(folder, kind)
         _refuse_others(folder, manifest, names)
         old = manifest.outputs[kind]
-        superseded = provenance and provenance == old.provenance and quality >= old.quality
-        manifest.outputs[kind] = Output(provenance=provenance, quality=quality)
-        _commit(folder, manifest, kind, contents, old, keep=old.quality > 0 and not superseded)
+        new = manifest.outputs[kind] = Output(provenance=provenance, quality=quality)
+        extras = {name: value for name, value in old.files.items() if name not in names}
+        is_same = all(n in contents and old.files.get(n) == checksum(contents[n]) for n in essence)
+        if essence and is_same:
+            new.files, new.extended, keep = extras, old.extended, False
+            old = Output(files={n: value for n, value in old.files.items() if n not in extras})
+        elif old.quality:
+            is_remade = provenance and provenance == old.provenance and quality >= old.quality
+            keep = bool(extras) or not is_remade
+        else:
+            keep = bool(extras) and old.extended
+        _commit(folder, manifest, kind, contents, old, keep)
 
 
 def add_to_output(
@@ -87,6 +103,7 @@ def add_to_output(
                 f"{folder}: now holds another {kind} than the one that these files show. "
                 f"Save this {kind} there first, or choose another folder."
             )
+        output.extended = True
         replaced = [name for name in output.files if replacing and name.startswith(replacing)]
         old = Output(files={name: output.files.pop(name) for name in replaced})
         _commit(folder, manifest, kind, contents, old, keep=False)

@@ -30,8 +30,8 @@ def save(
 ) -> None:
     """Save a result as `result.json`, `trajectory.csv` and `problem.toml`.
 
-    It replaces the result in the folder, with its figures and tables. A better result, or that of
-    another problem, is not deleted but moves to the sub-folder `outdated`.
+    If the folder's result has the same problem and trajectory, its figures, tables, films and
+    exports stay. Otherwise they move to the sub-folder `outdated`, together with that result.
 
     Args:
         folder: It is made if need be.
@@ -42,7 +42,8 @@ def save(
     """
     contents = {**(figures or {}), **result_contents(result)}
     absent = [TRAJECTORY] * (result.trajectory is None)
-    save_output(Path(folder), "result", contents, result.provenance, quality(result), absent)
+    rank, essence = quality(result), (PROBLEM, TRAJECTORY)
+    save_output(Path(folder), "result", contents, result.provenance, rank, absent, essence)
 
 
 def result_contents(result: Result) -> dict[str, bytes]:
@@ -71,7 +72,7 @@ def load_result(source: str | os.PathLike[str]) -> Result:
         if data["format_version"] == 1 and (search := data.get("search")):  # it has bare arrays
             search["arcs"] = NO_ARCS.holding(search["arcs"])
             search["progress"] = NO_PROGRESS.holding(search["progress"])
-        result = validated(Result, {**data, "problem": Problem.from_data(data["problem"])})
+        result = validated(Result, {**data, "problem": Problem.from_stored(data["problem"])})
         _check_rows(result)
     counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}
     metrics = result.metrics | counts

@@ -71,13 +71,13 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
 def load_drive(folder: Folder) -> Drive:
     """Read a saved drive, from its folder or its `drive.json`. Raises `ProblemError`."""
     with reading(folder, DRIVE, "`trajopt drive`") as data:
-        return validated(Drive, {**data, "problem": Problem.from_data(data["problem"])})
+        return validated(Drive, {**data, "problem": Problem.from_stored(data["problem"])})
 
 
 def load_lesson(folder: Folder) -> Lesson:
     """Read a saved lesson, from its folder or its `lesson.json`. Raises `ProblemError`."""
     with reading(folder, LESSON, "`trajopt lesson`") as data:
-        return validated(Lesson, {**data, "problem": Problem.from_data(data["problem"])})
+        return validated(Lesson, {**data, "problem": Problem.from_stored(data["problem"])})
 
 
 def _ending_cells(ending: Ending) -> dict[str, object]:

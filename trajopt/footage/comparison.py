@@ -81,7 +81,7 @@ def save_comparison(
         for name, drive in (("real", fit.trajectory), ("optimal", optimal)):
             if drive is not None:
                 pose = [np.interp(time, drive.t, column) for column in drive.poses.T]
-                lines = drive.poses[:, :2], place(scenario.car.bodies[0].outline, pose)
+                lines = drive.poses[:, :2], place(scenario.car.body.outline, pose)
                 drives[name] = [mapped(to_pixels, line - marks.origin) for line in lines]
         marked = np.array(list(frame.wheels.values()))
         panels.append((time, read_picture(pictures / frame.picture), drives, marked))

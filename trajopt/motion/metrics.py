@@ -77,7 +77,7 @@ def measure(
     near = Comfort.of(scenario).proximity_rate(rooms(scenario, placed), abs(trajectory.v))
     if scenario.movers:  # they count once more, beside the nearest thing that stands still
         comfort = Comfort.of(scenario)
-        room = np.maximum(gaps_along(scenario, trajectory, trajectory.t, comfort.clearance), 0.0)
+        room = np.maximum(gaps_along(scenario, trajectory, comfort.clearance), 0.0)
         near = near + comfort.proximity_rate(room, abs(trajectory.v))
     metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
     names = tuple(state.name for state in car.model.configuration)

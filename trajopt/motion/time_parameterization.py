@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import shapely
 
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.path import Path, Segment
@@ -30,13 +29,9 @@ def _top_speed(scenario: Scenario, path: Path, pose: Pose, segment: Segment) -> 
     if bend and car.max_lateral_acceleration:
         speeds.append(math.sqrt(car.max_lateral_acceleration / bend))
     if scenario.zones:
-        line = path.poses_on(segment, pose, 32)[:, :2]
-        track, doubt = shapely.LineString(line), abs(segment.length) / 64
-        speeds += [
-            zone.max_speed
-            for zone in scenario.zones
-            if track.distance(shapely.Polygon(zone.points)) <= zone.radius + doubt
-        ]
+        poses, reach = path.poses_on(segment, pose, 32), 1 + bend * car.length
+        steps, between = np.stack([poses[:-1], poses[1:]], axis=1), reach * abs(segment.length) / 64
+        speeds += [z.max_speed for z in scenario.zones if z.binds(car, steps, between).any()]
     return min(speeds)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from trajopt.collision.bodies import least_room
+from trajopt.collision.vehicle import least_room
 from trajopt.collision.world import World, padded_world
 from trajopt.core.deadline import Deadline
 from trajopt.costs import Cost
@@ -55,7 +55,7 @@ class OptimalControlProblem:
     def needs_clock(self) -> bool:
         """Whether anything depends on the time since the start."""
         own = [*self.cost.own_terms.values(), *self.scenario.own_constraints.values()]
-        return bool(self.scenario.movers) or any(map(reads_time, own))
+        return bool(self.scenario.movers) or self.scenario.has_window or any(map(reads_time, own))
 
     @property
     def margin(self) -> float:

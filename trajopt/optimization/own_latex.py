@@ -1,5 +1,6 @@
 """A user's own formula as LaTeX, read from what the optimizer really computes."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +11,8 @@ from trajopt.core.verdict import OWN
 from trajopt.costs import over_time
 from trajopt.optimization.user_terms import traced
 
-LONGEST = 220  # characters; a longer formula would not fit on a line
+LONGEST = 45  # printed characters; a longer formula would not fit in the table of the cost
+MOST_NODES = 100
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly an expression holds together
 SYMBOLS = {
     **{name: rf"\{name}" for name in ("theta", "delta", "omega")},
@@ -61,7 +63,7 @@ def latex_of(formula: Formula, tightness: int = SUM) -> str:
     """Give a formula as LaTeX, in brackets unless it holds so tightly; empty if it cannot be."""
     try:
         value = traced(formula)[1]
-        return _latex(value, tightness) if casadi.n_nodes(value) < LONGEST // 2 else ""
+        return _latex(value, tightness) if casadi.n_nodes(value) < MOST_NODES else ""
     except _Unprintable:
         return ""
 
@@ -79,7 +81,7 @@ def _latex(node: Any, needed: int) -> str:
         text, holds = rf"\operatorname{{{FUNCTIONS[node.op()]}}}({inside})", POWER
     else:
         raise _Unprintable
-    if len(text) > LONGEST:
+    if len(re.sub(r"\\operatorname|[{}^ ]|(?<=\\)[a-z]+", "", text)) > LONGEST:
         raise _Unprintable
     return text.replace("+ -", "- ") if holds >= needed else f"({text})".replace("+ -", "- ")
 

@@ -4,7 +4,6 @@ A stage also ends at each waypoint.
 """
 
 import numpy as np
-import shapely
 
 from trajopt.collision.lane_rules import HALVINGS, LaneRules, build_lane_rules, in_disc, lane_allows
 from trajopt.core.columns import Columns
@@ -19,7 +18,7 @@ SOON = 0.5  # s; a speed limit that the start's acceleration reaches so soon is 
 
 def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iterate:
     """Make an iterate from closely spaced knots, and the gear of each interval."""
-    if speed := scenario.single_goal.speed:
+    if (speed := scenario.single_goal.speed) and not scenario.single_goal.any_speed:
         gear = np.append(gear[:-1], 1 if speed > 0 else -1)
     settled = _settling_time(scenario)
     if 0 < settled < t[-1] and np.abs(t - settled).min() > 1e-9:
@@ -107,16 +106,14 @@ def _with_pauses(
 
 
 def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:
-    """The speed limit of each interval. A zone counts if any part of the interval touches it."""
+    """The speed limit of each interval. A zone counts if it binds at any time in the interval."""
     car = scenario.car
     top_speed: Array = np.where(gear > 0, car.max_speed, car.max_reverse_speed)
-    if scenario.zones:
-        positions = states.only("x", "y").table
-        chords = shapely.linestrings(np.stack([positions[:-1], positions[1:]], axis=1))
-        for zone in scenario.zones:
-            area = shapely.Polygon(zone.points)
-            touching = shapely.distance(chords, area) <= zone.radius + tuning.MARGIN * car.wheelbase
-            top_speed[touching & (top_speed > zone.max_speed)] = zone.max_speed
+    placed = states.only(*(channel.name for channel in car.model.configuration)).table
+    steps = np.stack([placed[:-1], placed[1:]], axis=1)
+    for zone in scenario.zones:
+        touching = zone.binds(car, steps, tuning.MARGIN * car.wheelbase)
+        top_speed[touching & (top_speed > zone.max_speed)] = zone.max_speed
     return top_speed
 
 

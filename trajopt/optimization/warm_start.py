@@ -56,7 +56,7 @@ def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
     if car.trailers:
         _set_hitches(scenario, states, path)
     states.delta[:] = _eased(t, states.delta, car.max_steering / cost_model.steering_rate)
-    return _slowed(scenario.car, staged(scenario, t, states, np.array(gears)))
+    return _paced(scenario, staged(scenario, t, states, np.array(gears)))
 
 
 def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
@@ -75,8 +75,8 @@ def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
         last[:] = 0
     _set_poses(states, poses + first + (last - first) * (t / t[-1])[:, None])
     gear = gears_of(trajectory.v[1:] + trajectory.v[:-1])
-    return _slowed(
-        scenario.car, staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear))
+    return _paced(
+        scenario, staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear))
     )
 
 
@@ -153,6 +153,15 @@ def _eased(t: Array, steering: Array, window: float) -> Array:
     mean = (np.interp(t + window / 2, t, area) - np.interp(t - window / 2, t, area)) / window
     eased: Array = mean * np.minimum(1, np.minimum(t, t[-1] - t) / window)
     return eased
+
+
+def _paced(scenario: Scenario, iterate: Iterate) -> Iterate:
+    """The same path within its speed limits, then evenly hurried or slowed to arrive in time."""
+    iterate = _slowed(scenario.car, iterate)
+    stretch = np.clip(iterate.t[-1], scenario.earliest, scenario.latest) / iterate.t[-1]
+    iterate.states.v[1:] /= stretch
+    iterate.states.a[1:] /= stretch**2
+    return replace(iterate, t=iterate.t * stretch)
 
 
 def _slowed(car: Car, iterate: Iterate) -> Iterate:

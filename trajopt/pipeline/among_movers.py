@@ -27,9 +27,12 @@ from trajopt.planning.query import build_query
 from trajopt.planning.timed.detours import find_detour
 from trajopt.planning.timed.retiming import clear_delays, delayed, sampled
 from trajopt.planning.timed.schedules import Schedule, Scheduler
+from trajopt.problem.route_checks import with_clear_aim
 from trajopt.problem.settings import Settings
+from trajopt.scene.goals import PoseGoal
 from trajopt.scene.movers import last_motion
 from trajopt.scene.scenario import Scenario
+from trajopt.scene.surroundings import Surroundings
 from trajopt.verification import verify_trajectory
 
 WAIT_AT_START = "wait at the start"
@@ -108,7 +111,7 @@ class AmongMovers:
     def _passes_near(self, route: Trajectory) -> bool:
         """Whether the movers add to the cost of a motion that keeps clear of them."""
         wanted = self.scenario.comfortable_clearance * bool(self.cost.weight("proximity"))
-        return bool(wanted and gaps_along(self.scenario, route, route.t, wanted).min() < wanted)
+        return bool(wanted and gaps_along(self.scenario, route, wanted).min() < wanted)
 
     def _rough(self, path: Path) -> Trajectory:
         """Give a search path the times that the optimizer would start from."""
@@ -184,8 +187,12 @@ class AmongMovers:
 
     def _after_all_stops(self, horizon: float) -> list[Schedule]:
         """Schedule a route round the places where the movers stay for good."""
-        stopped = tuple(mover.solid_at(math.inf) for mover in self.scenario.movers)
+        stopped = tuple(
+            mover.solid_at(math.inf) for mover in self.scenario.movers if not mover.vanishes
+        )
         still = replace(self._still, solids=(*self.scenario.solids, *stopped))
+        if isinstance(goal := still.goal, PoseGoal):
+            still = replace(still, goal=with_clear_aim(still, Surroundings(still), goal))
         ends, world = (still.local.start, still.local.goal_pose), build_world(still)
         if min(clearance_at(world, end) for end in ends) <= still.clearance:
             return []

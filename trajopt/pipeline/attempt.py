@@ -22,6 +22,7 @@ from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.solvers import SOLVERS
 from trajopt.pipeline.among_movers import AmongMovers, after_waiting
 from trajopt.planning import search
+from trajopt.planning.timed.retiming import delayed
 from trajopt.problem.problem import Problem
 from trajopt.result import Result, Status
 from trajopt.scene.goals import PoseGoal
@@ -80,7 +81,9 @@ class Attempt:
     def timed_path(self, path: Path) -> Trajectory:
         """Make a trajectory of a path without the optimizer: the car stops to steer."""
         continuous = self.cost.needs_continuous_acceleration(self.scenario.car)
-        return time_path(self.scenario, path, continuous=continuous)
+        timed = time_path(self.scenario, path, continuous=continuous)
+        early = self.scenario.earliest - timed.duration
+        return delayed(timed, early) if early > 0 and not self.scenario.start_speed else timed
 
     def standing_still(self) -> Trajectory | None:
         """Give the trajectory that stands still, if the car is parked already."""

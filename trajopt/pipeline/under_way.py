@@ -39,6 +39,8 @@ def restarted(scenario: Scenario, motion: Trajectory, row: int) -> Scenario:
         start_hitches=tuple(hitches),
         movers=tuple(replace(mover, times=mover.times - time) for mover in scenario.movers),
         waypoints=_still_ahead(scenario, motion, row),
+        earliest=max(scenario.earliest - time, 0.0),
+        latest=scenario.latest - time,
         max_gear_changes=None if allowed is None else max(allowed - made, 0),
         own_constraints=later(scenario.own_constraints, time),
     )

@@ -200,7 +200,8 @@ def _lead_in(
 
 def _lead_out(scenario: Scenario, space: Space, goals: list[Pose]) -> tuple[Segment, list[Pose]]:
     """The straight run up to the goal's speed, and the poses from which it leads to `goals`."""
-    for share in RUN_UP_SHARES if scenario.single_goal.speed else ():
+    goal = scenario.single_goal
+    for share in RUN_UP_SHARES if goal.speed and not goal.any_speed else ():
         run_up = Segment(share * run_up_distance(scenario), 0.0)
         firsts = clear_poses(space, [ahead(goal, -run_up.length) for goal in goals])
         if firsts := [first for first in firsts if is_clear(space, first, np.array([run_up]))]:

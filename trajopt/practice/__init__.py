@@ -26,6 +26,7 @@ from trajopt.practice.way_out import find_way_out
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
+from trajopt.scene.region import RegionGoal
 
 DECISIVE_PHASES = ("counter", "turn")  # the cue that begins one of these is mistimed by default
 
@@ -51,7 +52,7 @@ def drive(
         NoPathFound: There is no plan to drive.
         ProblemError: An option is invalid, or the drive cannot be saved.
     """
-    if problem.scenario.goal.options[0].speed:
+    if (goal := problem.scenario.goal.options[0]).speed or goal.any_speed:
         raise ProblemError("goal.speed: a simulated drive ends at rest; set it to 0")
     settings = DriveOptions.for_car(problem.scenario.car, **options)
     wanted = wanted_reserve(problem.scenario, settings)
@@ -160,7 +161,10 @@ def _check_teachable(problem: Problem) -> None:
         "waypoints": scenario.waypoints,
         "start.slot": scenario.start_slot,
         "start.acceleration": scenario.start_acceleration,
-        "goal.speed": scenario.goal.speed,
+        "goal.speed": scenario.goal.speed or scenario.goal.any_speed,
+        "goal.region": isinstance(scenario.goal, RegionGoal),
+        "goal.earliest": scenario.earliest,
+        "goal.latest": problem.goal.latest,
     }
     for field in filter(extras.get, extras):
         raise ProblemError(f"{field}: the textbook manoeuvre has none; leave it out for a lesson")

@@ -11,9 +11,12 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
 from trajopt.problem.schema import MAX_EXTENT
+from trajopt.quantities import speed_text
 from trajopt.scene.goals import PoseGoal, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Lane, Scenario
 from trajopt.scene.surroundings import Surroundings
+from trajopt.vehicles.car import Car
 
 ROUNDING = 1e-9
 
@@ -36,6 +39,8 @@ def check_size(scenario: Scenario) -> None:
     parts += [(point.name, np.array([point.area.destination])) for point in scenario.waypoints]
     if isinstance(scenario.goal, PoseGoal):
         parts.insert(0, ("goal", np.array([scenario.destination])))
+    if isinstance(scenario.goal, RegionGoal):
+        parts.insert(0, ("goal.region", scenario.goal.points))
     for name, points in parts:
         if (reach := np.hypot(*(points - scenario.start[:2]).T).max()) > MAX_EXTENT:
             raise ProblemError(
@@ -47,13 +52,14 @@ def check_size(scenario: Scenario) -> None:
 def check_start_rules(scenario: Scenario) -> None:
     """Refuse a start that already breaks a limit of the vehicle, a zone or the lanes."""
     _check_motion(scenario)
-    origin = shapely.Point(0, 0)
-    for zone in scenario.local.zones:
-        inside = shapely.Polygon(zone.points).distance(origin) <= zone.radius
-        if inside and abs(scenario.start_speed) > zone.max_speed:
+    local = scenario.local
+    for zone in local.zones:
+        is_too_fast = abs(scenario.start_speed) > zone.max_speed
+        if is_too_fast and zone.binds(scenario.car, [[local.start_configuration]]):
             raise ProblemError(
-                f"start.speed: {scenario.start_speed:g} m/s is over the limit of "
-                f"{zone.max_speed:g} m/s in {zone.name}; start more slowly, or outside it"
+                f"start.speed: {speed_text(scenario.car, scenario.start_speed)} is over the limit of "
+                f"{speed_text(scenario.car, zone.max_speed)} in {zone.name}; "
+                "start more slowly, or outside it"
             )
     if scenario.lanes and not _may_manoeuvre(scenario):
         _check_on_lane(scenario)
@@ -68,12 +74,12 @@ def check_movers(scenario: Scenario) -> None:
                 "the shape about (0, 0), as the rows of motion place it in the scene"
             )
     if scenario.movers:
-        solids = tuple(mover.solid_at(0.0) for mover in scenario.movers)
+        solids = tuple(mover.solid_at(0.0) for mover in scenario.movers if mover.is_present(0))
         at_start = replace(scenario, solids=solids, boundary=None, movers=())
         if fault := pose_fault(at_start, Surroundings(at_start), scenario.start_configuration):
             raise ProblemError(
                 f"start: at time 0 the car {fault}. A moving obstacle stands at the first row of "
-                "its motion until that row's time"
+                "its motion until that row's time, unless it has vanishes = true"
             )
 
 
@@ -139,6 +145,16 @@ def slot_title(name: str) -> str:
     return f"slot {name}" if name.isdecimal() else "the slot"
 
 
+def check_speed(end: str, speed: float, car: Car) -> None:
+    """Refuse a speed at the start or the goal that the vehicle cannot have."""
+    low, high = 0.0 - car.max_reverse_speed, car.max_speed
+    if not low <= speed <= high:
+        given, *limits = (speed_text(car, value, "g") for value in (speed, low, high))
+        raise ProblemError(
+            f"{end}.speed: {given} is outside the vehicle's range, {limits[0]} to {limits[1]}"
+        )
+
+
 def _check_motion(scenario: Scenario) -> None:
     car, speed, steering = scenario.car, scenario.start_speed, scenario.start_steering
     if abs(steering) > car.max_steering + ROUNDING:
@@ -146,11 +162,7 @@ def _check_motion(scenario: Scenario) -> None:
             f"start.steering_deg: {math.degrees(steering):g} is beyond the vehicle's full lock, "
             f"{math.degrees(car.max_steering):g} degrees"
         )
-    if not -car.max_reverse_speed <= speed <= car.max_speed:
-        raise ProblemError(
-            f"start.speed: {speed:g} m/s is outside the vehicle's range, "
-            f"{0.0 - car.max_reverse_speed:g} to {car.max_speed:g} m/s"
-        )
+    check_speed("start", speed, car)
     yaw_rate = abs(speed * car.curvature(steering))
     yaw_limit = None if car.max_yaw_rate is None else math.degrees(car.max_yaw_rate)
     for field, value, limit in (

@@ -73,7 +73,7 @@ def _slot_faults(scenario: Scenario, around: Surroundings, goal: SlotGoal) -> It
     pose = (*goal.target(car), *goal.end_hitches(car))
     lack = np.max(np.subtract(goal.size(car), (slot.length, slot.width))) + 2 * goal.margin
     if lack >= -ROUNDING:
-        held = shapely.union_all(around.bodies(pose)[goal.first_body :])
+        held = shapely.union_all([*map(shapely.Polygon, car.bodies_at(pose)[goal.first_body :])])
         needed = held.buffer(goal.margin + ROUNDING, join_style="mitre")
         beyond = needed - shapely.Polygon(slot.corners)
         yield Fault("too_large", beyond or needed.centroid, max(float(lack), 0.0))

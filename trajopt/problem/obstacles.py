@@ -17,6 +17,7 @@ from trajopt.problem.schema import (
     Degrees,
     Distance,
     FieldError,
+    Flag,
     Length,
     Name,
     Point,
@@ -56,11 +57,18 @@ class _Shape(Schema):
     clearance: Distance | None = None
     repeat: Repeats | None = None
     motion: Timetable | None = None  # with it, the shape is written in its own frame
+    vanishes: Flag | None = None
 
     @model_validator(mode="after")
     def _moves_alone(self) -> Self:
         if self.motion and self.repeat:
             raise FieldError("repeat", "cannot go with motion; list each moving obstacle by itself")
+        if self.vanishes and len(self.motion or ()) < 2:
+            raise FieldError(
+                "vanishes",
+                "needs a motion of two rows or more, whose first and last times say when the "
+                "obstacle is there",
+            )
         return self
 
 
@@ -168,7 +176,7 @@ def movers_of(obstacles: Sequence[Obstacle]) -> tuple[Mover, ...]:
             f"limits are {MAX_MOVERS:,} and {MAX_ROWS:,}; leave out those far from the route"
         )
     return tuple(
-        mover_of(_solid(item, index), item.motion)
+        replace(mover_of(_solid(item, index), item.motion), vanishes=bool(item.vanishes))
         for index, item in enumerate(obstacles)
         if item.motion
     )
@@ -184,16 +192,15 @@ def shape_of(car: Car) -> dict[str, Any]:
     Raises:
         ProblemError: The car has trailers, which one rigid shape would leave out.
     """
-    if len(car.bodies) > 1:
+    if car.trailers:
         raise ProblemError(
             "a vehicle with trailers is not one rigid shape; "
             "give each of its bodies as an obstacle with its own kind and motion"
         )
     if car.outline is not None:
         return {"kind": "polygon", "points": [list(point) for point in car.outline]}
-    middle = car.length / 2 - car.rear_overhang
     size = {"length": car.length, "width": car.width}
-    return {"kind": "box", "x": middle, "y": 0.0, **size, "looks_like": "car"}
+    return {"kind": "box", "x": car.centre, "y": 0.0, **size, "looks_like": "car"}
 
 
 def parked_car(name: str, car: Car, pose: Pose) -> Solid:

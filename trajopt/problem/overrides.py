@@ -8,14 +8,9 @@ from pydantic import BaseModel
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
 from trajopt.problem.speeds import other_form
-from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalSlot
+from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalRegion, GoalSlot
 
 DEFAULT_COST = "careful"
-
-
-def _own(form: type[BaseModel], other: type[BaseModel]) -> tuple[str, ...]:
-    fields = [field for field in form.model_fields if field not in other.model_fields]
-    return (*fields, *filter(None, map(other_form, fields)))
 
 
 # Each table's groups of fields that say the same thing in different ways.
@@ -28,7 +23,6 @@ _FORMS: dict[str, list[list[tuple[str, ...]]]] = {
         ],
         [("max_steering_rate_deg",), ("max_steering_wheel_rate_deg",)],
     ],
-    "goal": [[_own(GoalPose, GoalSlot), _own(GoalSlot, GoalPose)]],
     "car_park": [[("free",), ("occupied",)]],
 }
 _LENGTHS = ("length", "front_overhang", "rear_overhang")
@@ -44,7 +38,7 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
             cost = edited.get("cost", DEFAULT_COST)
             edited["cost"] = PRESETS.get(cost, cost) if isinstance(cost, str) else cost
         edited = _with_value(edited, field.split("."), value, field)
-    for table in (*_FORMS, "layout", "start"):
+    for table in (*_FORMS, "goal", "layout", "start"):
         prefix = f"{table}."
         written = {
             field.removeprefix(prefix)
@@ -115,9 +109,20 @@ def _without_other_forms(
         stale.update([field for field in _LENGTHS if field not in written][:1])
     if table == "layout" and "kind" in written and values.get("kind") != "angled":
         stale.add("angle_deg")
-    if table == "goal" and stale & values.keys():  # both forms have it, but it belonged to the old
-        stale.add("heading_tolerance_deg")
+    if table == "goal":
+        stale |= _of_the_old_goal(values.keys(), written)
     if table == "start" and "slot" in written:
         stale.update(POSE_FIELDS)
     stale.difference_update(written)
     return {field: value for field, value in values.items() if field not in stale}
+
+
+def _of_the_old_goal(fields: Collection[str], written: Collection[str]) -> set[str]:
+    """Give the fields to drop, if the `written` ones make the goal another kind of goal."""
+    forms = [{*form.model_fields} for form in (GoalPose, GoalSlot, GoalRegion)]
+    forms = [form | {*filter(None, map(other_form, form))} for form in forms]
+    known = set().union(*forms)
+    fitting = [form for form in forms if known.intersection(written) <= form]
+    stale = min((known.intersection(fields) - form for form in fitting), key=len, default=set())
+    # Several kinds have these too, but the values belonged to the old one.
+    return stale and stale | {"heading_tolerance_deg", "holds"}

@@ -63,3 +63,15 @@ def _has_a_length(points: tuple[Point, ...]) -> tuple[Point, ...]:
 _Points: TypeAlias = Annotated[tuple[Point, ...], Field(max_length=MAX_VERTICES, fail_fast=True)]
 Outline: TypeAlias = Annotated[_Points, AfterValidator(_encloses_an_area)]
 Line: TypeAlias = Annotated[_Points, AfterValidator(_has_a_length)]
+
+
+def convex(remedy: str) -> AfterValidator:
+    """Give a validator that refuses an outline with a corner that points inward."""
+
+    def check(points: Sequence[tuple[float, float]]) -> Sequence[tuple[float, float]]:
+        shape = shapely.Polygon(np.subtract(points, points[0]))
+        if shape.convex_hull.area > shape.area * (1 + 1e-6):
+            raise ValueError(remedy)
+        return points
+
+    return AfterValidator(check)

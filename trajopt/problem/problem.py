@@ -5,7 +5,13 @@ from functools import cached_property
 from numbers import Real
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ModelWrapValidatorHandler, ValidationError, model_validator
+from pydantic import (
+    BeforeValidator,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from trajopt.costs import PRESETS, TERMS
 from trajopt.errors import ProblemError
@@ -15,7 +21,7 @@ from trajopt.problem.layouts import Layout
 from trajopt.problem.messages import explain
 from trajopt.problem.obstacles import OBSTACLE_KINDS
 from trajopt.problem.overrides import DEFAULT_COST, set_fields
-from trajopt.problem.resolve import Description, resolve
+from trajopt.problem.resolve import Description, resolve, sketch
 from trajopt.problem.schema import FieldError, Schema, suggest
 from trajopt.problem.settings import Settings
 from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
@@ -24,6 +30,7 @@ from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
 
 MAX_WEIGHT = 1e9
+_STORED = "stored"
 TOWING_PLANNER = "hybrid-astar"
 TIME_SHARE = 0.01  # of the largest weight: the price on time in a table that names none
 
@@ -73,7 +80,9 @@ class Problem(Settings, Description):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _resolves(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+    def _resolves(
+        cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
         if isinstance(data, Mapping) and "map" in data:
             raise ProblemError(
                 "map: is read only from a problem file; write [map] there, or give "
@@ -86,6 +95,11 @@ class Problem(Settings, Description):
             homes |= dict.fromkeys(["include", "map", *cls.model_fields], "")
             raise ProblemError(explain(error, homes, (*OBSTACLE_KINDS, *GOAL_FORMS))) from None
         if problem.vehicle.trailers:
+            if info.context == _STORED:
+                try:
+                    _ = problem.scenario
+                except ProblemError:
+                    vars(problem)["scenario"] = sketch(problem)
             if "planner" not in problem.model_fields_set:
                 problem = validate({**problem._values(), "planner": TOWING_PLANNER})
             problem._check_towing()
@@ -148,6 +162,14 @@ class Problem(Settings, Description):
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         """The inverse of `to_data`."""
         return cls.model_validate(data)
+
+    @classmethod
+    def from_stored(cls, data: Mapping[str, Any]) -> Self:
+        """Do as `from_data` does, for the problem in a saved result.
+
+        That opens even if a drawbar or a folded trailer is in contact at one of its ends.
+        """
+        return cls.model_validate(data, context=_STORED)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """Unlike pydantic's own, this validates, and so never keeps an outdated scenario."""

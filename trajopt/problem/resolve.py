@@ -17,12 +17,13 @@ from trajopt.problem.layouts import Layout
 from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, movers_of, parked_car, solids_of
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
-from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalPose, GoalSlot, Start
-from trajopt.problem.trailers import hitches_of
+from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalSlot, Start
+from trajopt.problem.trailers import check_folding, hitches_of
 from trajopt.problem.units import UnitName
 from trajopt.problem.waypoints import MAX_WAYPOINTS, Via
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
 from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.scene.surroundings import Surroundings
 
@@ -49,7 +50,7 @@ class Description(Schema):
 
     def in_the_aisle(self, start: Pose) -> Pose:
         """The end of the trip that a layout's road must be long enough for."""
-        return self.goal.pose if self.start.slot and isinstance(self.goal, GoalPose) else start
+        return self.goal.pose if self.start.slot and not isinstance(self.goal, GoalSlot) else start
 
 
 class Site(Schema):
@@ -85,10 +86,16 @@ def resolve(scene: Description) -> Scenario:
     ends = {"start": scenario.start_configuration}
     ends |= {} if scenario.goal.slots else {"goal": scenario.goal_configuration}
     for field, end in ends.items():
+        check_folding(field, end, scenario.car)
         if fault := checks.pose_fault(scenario, surroundings, end):
+            if field == "goal" and isinstance(scenario.goal, RegionGoal):
+                raise ProblemError(
+                    f"goal.region: no clear pose was found in it. In its middle, the car {fault}"
+                )
             raise ProblemError(f"{field}: the car {fault}. {hint}")
     checks.check_start_rules(scenario)
     checks.check_movers(scenario)
+    route_checks.check_latest(scenario)
     route_checks.check_start_acceleration(scenario)
     for waypoint in scenario.waypoints:
         route_checks.check_waypoint(scenario, surroundings, waypoint)
@@ -160,6 +167,8 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         start_slot=own_slot,
         start_hitches=hitches_of("start", scene.start.hitch_deg, car),
         waypoints=tuple(via.waypoint(f"waypoints.{n}") for n, via in enumerate(scene.waypoints)),
+        earliest=scene.goal.earliest or 0.0,
+        latest=scene.goal.latest or math.inf,
         max_gear_changes=scene.max_gear_changes,
         slots=slots,
         zones=tuple(item.zone(f"zones.{index}") for index, item in enumerate(scene.zones)),
@@ -214,8 +223,8 @@ def _target_slot(scene: Description, park: CarPark) -> int | None:
 
 def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | SlotChoice:
     goal, car = scene.goal, scene.vehicle.car
-    if isinstance(goal, GoalPose):
-        return goal.aimed(car)
+    if not isinstance(goal, GoalSlot):
+        return goal.aimed(car, scene.start.speed)
     if scene.layout:
         if goal.slot is not None:
             raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")

@@ -6,7 +6,8 @@ from dataclasses import replace
 import shapely
 
 from trajopt.errors import ProblemError
-from trajopt.problem.checks import pose_fault
+from trajopt.problem.checks import check_speed, pose_fault
+from trajopt.quantities import speed_text
 from trajopt.scene.goals import PoseGoal, Waypoint
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
@@ -18,7 +19,7 @@ def with_clear_aim(scenario: Scenario, around: Surroundings, goal: PoseGoal) -> 
     """If the goal's own pose is blocked, aim at a clear one within its tolerances."""
     poses = goal.sample_poses(scenario.car, 1.0)
     fitting = (pose for pose in poses if not pose_fault(scenario, around, (*pose, *goal.hitches)))
-    clear = next(fitting, goal.pose)
+    clear = next(fitting, poses[0])
     return goal if clear == goal.pose else replace(goal, aim=clear)
 
 
@@ -46,19 +47,40 @@ def check_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint)
 def check_goal_speed(scenario: Scenario, goal: PoseGoal) -> None:
     """Refuse a final speed that the vehicle or a zone forbids."""
     car = scenario.car
-    if not -car.max_reverse_speed <= goal.speed <= car.max_speed:
-        raise ProblemError(
-            f"goal.speed: {goal.speed:g} m/s is outside the vehicle's range, "
-            f"{0.0 - car.max_reverse_speed:g} to {car.max_speed:g} m/s"
-        )
+    if goal.any_speed:
+        return
+    check_speed("goal", goal.speed, car)
     area = shapely.Point(goal.destination).buffer(goal.position_tolerance + ROUNDING)
+    is_fixed = not (goal.position_tolerance or goal.heading_tolerance)
+    end = (*goal.pose, *goal.end_hitches(car))
     for zone in scenario.zones:
         limited = shapely.Polygon(zone.points).buffer(zone.radius + 2 * ROUNDING)
-        if abs(goal.speed) > zone.max_speed and limited.covers(area):
+        inside = limited.covers(area) or (is_fixed and zone.binds(car, [[end]]))
+        if abs(goal.speed) > zone.max_speed and inside:
             raise ProblemError(
-                f"goal.speed: {goal.speed:g} m/s is over the limit of {zone.max_speed:g} m/s in "
-                f"{zone.name}; end more slowly, or outside it"
+                f"goal.speed: {speed_text(car, goal.speed)} is over the limit of "
+                f"{speed_text(car, zone.max_speed)} in {zone.name}; end more slowly, or outside it"
             )
+
+
+def check_latest(scenario: Scenario) -> None:
+    """Refuse a time of arrival that even a straight line at top speed would miss."""
+    car = scenario.car
+    ways = (
+        math.dist(scenario.start[:2], goal.destination)
+        - (
+            goal.position_tolerance
+            if isinstance(goal, PoseGoal)
+            else goal.slot.length + car.overall_length
+        )
+        for goal in scenario.goal.options
+    )
+    speed = max(car.max_speed, car.max_reverse_speed) / math.cos(car.slip(car.max_steering))
+    if (way := min(ways)) > speed * scenario.latest:
+        raise ProblemError(
+            f"goal.latest: the goal is at least {way:.4g} m away, which takes {way / speed:.4g} s "
+            f"at top speed, not {scenario.latest:g} s; allow more time"
+        )
 
 
 def check_start_acceleration(scenario: Scenario) -> None:

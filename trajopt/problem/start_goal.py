@@ -2,23 +2,36 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PlainSerializer,
+    Tag,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
-from trajopt.problem.polygons import direction
+from trajopt.problem.polygons import Outline, convex, direction, ring
 from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
 from trajopt.problem.speeds import WithSpeeds
+from trajopt.problem.timetables import MAX_TIME
 from trajopt.problem.trailers import HitchAngles, hitches_of
 from trajopt.scene.goals import PoseGoal, Slot, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.vehicles.car import Car
 
 ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")
-GOAL_FORMS = ("a pose", "a slot")
+GOAL_FORMS = ("a pose", "a slot", "a region")
+ANY_SPEED = "any"
 HEADING_WORDS = dict.fromkeys(("theta", "theta_deg", "yaw", "yaw_deg", "angle"), "heading_deg")
 
 
@@ -73,7 +86,49 @@ class Start(WithSpeeds):
         return Pose(*values)
 
 
-class GoalPose(WithSpeeds):
+def _any_speed(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    if isinstance(value, str) and value != ANY_SPEED:
+        raise ValueError(f'must be a number of m/s or "{ANY_SPEED}", not {value!r}')
+    return value if isinstance(value, str) else validate(value)
+
+
+EndSpeed: TypeAlias = Annotated[
+    Number, WrapValidator(_any_speed), PlainSerializer(lambda value: value)
+]
+Time: TypeAlias = Annotated[Number, Field(ge=0, le=MAX_TIME)]
+
+
+class Arrival(Schema):
+    """Any goal may say when the vehicle arrives, in seconds from its start."""
+
+    earliest: Time | None = None
+    latest: Time | None = None
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.latest is not None and self.latest < max(self.earliest or 0, 1e-3):
+            raise FieldError("latest", "must be more than 0, and no less than goal.earliest")
+        return self
+
+
+class _Passing(Arrival, WithSpeeds):
+    """A goal that has a speed, and may have hitch angles."""
+
+    speed: EndSpeed = 0.0
+    hitch_deg: HitchAngles | None = None
+
+    def _goal(self, car: Car, pose: Pose, play_deg: float, start_speed: float) -> PoseGoal:
+        is_free = isinstance(self.speed, str)
+        return PoseGoal(
+            pose,
+            math.radians(play_deg),
+            speed=start_speed if is_free else self.speed,
+            hitches=hitches_of("goal", self.hitch_deg, car),
+            any_speed=is_free,
+        )
+
+
+class GoalPose(_Passing):
     """End with the rear-axle midpoint here, within the tolerances, and at this speed."""
 
     synonyms: ClassVar[Mapping[str, str]] = {
@@ -86,10 +141,8 @@ class GoalPose(WithSpeeds):
     x: Coordinate
     y: Coordinate
     heading_deg: Degrees
-    speed: Number = 0.0
     position_tolerance: Distance = 0.0
     heading_tolerance_deg: Annotated[Number, Field(ge=0, le=180)] = 0.0
-    hitch_deg: HitchAngles | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -105,10 +158,50 @@ class GoalPose(WithSpeeds):
     def pose(self) -> Pose:
         return Pose(self.x, self.y, direction(self.heading_deg))
 
-    def aimed(self, car: Car) -> PoseGoal:
-        play = math.radians(self.heading_tolerance_deg)
-        hitches = hitches_of("goal", self.hitch_deg, car)
-        return PoseGoal(self.pose, play, self.position_tolerance, self.speed, hitches=hitches)
+    def aimed(self, car: Car, start_speed: float) -> PoseGoal:
+        goal = self._goal(car, self.pose, self.heading_tolerance_deg, start_speed)
+        return replace(goal, position_tolerance=self.position_tolerance)
+
+
+class GoalRegion(_Passing):
+    """End with what the convex `region` `holds` inside it. Without a heading, any will do."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {**HEADING_WORDS, "v": "speed"}
+
+    region: Annotated[Outline, convex("must be convex; give a convex part of the area")]
+    heading_deg: Degrees | None = None
+    heading_tolerance_deg: Annotated[Number, Field(ge=0, le=180)] | None = None
+    holds: Literal["all", "centre"] = "all"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_other_place(cls, data: Any) -> Any:
+        for field in ("x", "y", "position_tolerance", "slot", "margin", "centred"):
+            if isinstance(data, Mapping) and field in data:
+                raise FieldError(field, "cannot go with goal.region; leave one of them out")
+        return data
+
+    @model_validator(mode="after")
+    def _tolerance_has_a_heading(self) -> Self:
+        if self.heading_deg is None and self.heading_tolerance_deg not in (None, 180):
+            raise FieldError("heading_tolerance_deg", "needs goal.heading_deg")
+        return self
+
+    @property
+    def pose(self) -> Pose:
+        x, y = ring(self.region).mean(axis=0).tolist()
+        return Pose(x, y, direction(self.heading_deg or 0))
+
+    def aimed(self, car: Car, start_speed: float) -> RegionGoal:
+        play = 180 if self.heading_deg is None else self.heading_tolerance_deg or 0
+        like, by_centre = self._goal(car, self.pose, play, start_speed), self.holds == "centre"
+        goal = RegionGoal.about(ring(self.region), car, like, by_centre, self.hitch_deg is not None)
+        if not goal.sample_poses(car, 1.0):
+            raise ProblemError(
+                f"goal.region: the vehicle, {car.overall_length:g} by {car.extent()[2]:g} m, does "
+                'not fit in it at any allowed heading; enlarge it, or write holds = "centre"'
+            )
+        return goal
 
 
 def _slots(value: object) -> object:
@@ -127,7 +220,7 @@ def _slots(value: object) -> object:
 SlotNumber: TypeAlias = Annotated[int, BeforeValidator(_slot_number)]
 
 
-class GoalSlot(Schema):
+class GoalSlot(Arrival):
     """End inside a slot: the layout's, or a car park's by number, from a list, or "any"."""
 
     synonyms: ClassVar[Mapping[str, str]] = {"centered": "centred"}
@@ -157,6 +250,8 @@ class GoalSlot(Schema):
 
 
 def _form(goal: object) -> str:
+    if isinstance(goal, GoalRegion) or (isinstance(goal, Mapping) and "region" in goal):
+        return GOAL_FORMS[2]
     is_pose = isinstance(goal, GoalPose) or (
         isinstance(goal, Mapping) and any(field in goal for field in POSE_FIELDS)
     )
@@ -164,6 +259,8 @@ def _form(goal: object) -> str:
 
 
 Goal: TypeAlias = Annotated[
-    Annotated[GoalPose, Tag(GOAL_FORMS[0])] | Annotated[GoalSlot, Tag(GOAL_FORMS[1])],
+    Annotated[GoalPose, Tag(GOAL_FORMS[0])]
+    | Annotated[GoalSlot, Tag(GOAL_FORMS[1])]
+    | Annotated[GoalRegion, Tag(GOAL_FORMS[2])],
     Discriminator(_form),
 ]

@@ -1,7 +1,7 @@
 """The `[[vehicle.trailers]]` tables, and the hitch angles at the start and the goal."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Self, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -37,6 +37,7 @@ class TrailerSheet(Schema):
     front_overhang: Offset
     rear_overhang: Overhang
     width: Size
+    drawbar_width: Size | None = None
     max_hitch_deg: Annotated[Number, Field(gt=0, le=MAX_HITCH_DEG), AfterValidator(degrees)]
 
     @model_validator(mode="after")
@@ -48,12 +49,17 @@ class TrailerSheet(Schema):
                 f"{self.front_overhang:g} m leaves no body over the axle; it is measured forward "
                 f"from the hitch, so it must be more than {-self.wheelbase:g} m",
             )
+        if (self.drawbar_width or 0) > self.width:
+            raise FieldError(
+                "drawbar_width", f"must be at most the trailer's width, {self.width:g} m"
+            )
         return self
 
     @property
     def trailer(self) -> Trailer:
         sizes = self.wheelbase, self.front_overhang, self.rear_overhang, self.width
-        return Trailer(self.hitch_offset, *sizes, math.radians(self.max_hitch_deg))
+        share = [self.drawbar_width / self.width] if self.drawbar_width else []
+        return Trailer(self.hitch_offset, *sizes, math.radians(self.max_hitch_deg), *share)
 
 
 def hitches_of(end: str, angles: tuple[float, ...] | None, car: Car) -> tuple[float, ...]:
@@ -73,3 +79,16 @@ def hitches_of(end: str, angles: tuple[float, ...] | None, car: Car) -> tuple[fl
                 f"{math.degrees(trailer.max_hitch):g}"
             )
     return tuple(map(math.radians, angles))
+
+
+def check_folding(end: str, configuration: Sequence[float], car: Car) -> None:
+    """Refuse a start or a goal at which units touch, or nearly do."""
+    limits = zip(configuration[3:], car.hitch_limits, car.contact_angles, strict=True)
+    for number, (angle, limit, contact) in enumerate(limits, 1):
+        if abs(angle) > limit:
+            raise ProblemError(
+                f"{end}.hitch_deg: trailer {number} meets the unit ahead of it at "
+                f"{math.degrees(contact):.1f}°; give less than {math.degrees(limit):.1f}"
+            )
+    if car.folds((0, 0, 0, *configuration[3:])):
+        raise ProblemError(f"{end}.hitch_deg: at these angles two units overlap; give smaller ones")

@@ -103,7 +103,7 @@ def gather(
         source = source._replace(options=(*source.options, "--set", f"goal.slot={slot}"))
     if evidence.moves:
         _investigate(evidence, problem, home, source, running, on_step)
-    _set_aside_stale(problem, home)
+    _set_aside_stale({provenance(problem), result.provenance}, home)
     return evidence
 
 
@@ -153,7 +153,7 @@ def _investigate(
             evidence.failures["robustness"] = str(error)
 
 
-def _set_aside_stale(problem: Problem, home: Path) -> None:
+def _set_aside_stale(fresh: set[str], home: Path) -> None:
     """Clear the folders that a report may draw on, but this one did not, of what is stale."""
     names = [folder_name("costs"), folder_name("planners"), folder_name("region")]
     names += [folder_name("sweep", [field]) for field in SWEPT]
@@ -161,7 +161,7 @@ def _set_aside_stale(problem: Problem, home: Path) -> None:
     homes = [home, *(home / REPORT / name / home.name for name in (OPEN_LOOP, NO_RESERVE))]
     files = [home / name / STUDY for name in names] + [place / "drive" / DRIVE for place in homes]
     for file in files:
-        if file.is_file() and saved_provenance(file) != provenance(problem):
+        if file.is_file() and saved_provenance(file) not in fresh:
             set_aside(file.parent, file.stem)
 
 

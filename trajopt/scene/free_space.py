@@ -30,7 +30,7 @@ def arrival_area(scenario: Scenario, goal: SlotGoal) -> shapely.Polygon:
     body = np.array([car.length, car.width])
     extent = np.minimum(body, body * math.cos(tilt) + body[::-1] * math.sin(tilt))
     if car.outline:  # it may lack corners or be lopsided; a tilt moves no point further than this
-        aside = car.bodies[0].outline[:, 1]
+        aside = car.body.outline[:, 1]
         extent = np.array([car.length, 2 * min(aside.max(), -aside.min())]) - np.hypot(*body) * tilt
     play = np.maximum(np.array([slot.length, slot.width]) - 2 * goal.margin - extent, 0) / 2
     swing = abs(car.length / 2 - car.rear_overhang) * tilt
@@ -46,7 +46,7 @@ def axle_space(scenario: Scenario, arrivals: Sequence[shapely.Polygon]) -> shape
     everything. Each of `arrivals` counts as free.
     """
     car, around = scenario.car, Surroundings(scenario)
-    body = shapely.LinearRing(car.bodies[0].outline).distance(shapely.Point(0, 0))
+    body = shapely.LinearRing(car.body.outline).distance(shapely.Point(0, 0))
     reach = _BUFFER_SHARE * (body + around.clearances + around.radii)
     blocked = shapely.buffer(around.tree.geometries, reach, quad_segs=2)
     ground = around.ground

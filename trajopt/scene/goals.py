@@ -36,16 +36,14 @@ class Slot:
         return place(outline, (self.x, self.y, self.heading))
 
     def centred(self, car: Car) -> Pose:
-        """The pose that puts the body's centre on the slot's."""
-        back = car.length / 2 - car.rear_overhang
-        cos, sin = math.cos(self.heading), math.sin(self.heading)
-        return Pose(self.x - back * cos, self.y - back * sin, self.heading)
+        """The pose that centres the car's own body, whatever it tows."""
+        return self.holding(replace(car, trailers=()))
 
     def holding(self, car: Car, first: int = 0) -> Pose:
         """The pose that centres the bodies from number `first` on, with the trailers straight."""
         back, front, _ = car.extent(first)
         x, y = place([(-(back + front) / 2, 0)], (self.x, self.y, self.heading))[0].tolist()
-        return Pose(x, y, self.heading) if car.trailers else self.centred(car)
+        return Pose(x, y, self.heading)
 
     def shifted(self, x: float, y: float) -> "Slot":
         return replace(self, x=self.x + x, y=self.y + y)
@@ -57,6 +55,7 @@ class PoseGoal:
 
     A `heading_tolerance` of π frees the heading. If `pose` is blocked, `aim` is a clear pose
     within the tolerances. `hitches` are the angles at the end; any that are left out are 0.
+    With `any_speed` the car may pass at any speed and steering angle, and `speed` is only a guess.
     """
 
     pose: Pose
@@ -65,6 +64,7 @@ class PoseGoal:
     speed: float = 0.0
     aim: Pose | None = None
     hitches: tuple[float, ...] = ()
+    any_speed: bool = False
 
     @property
     def options(self) -> tuple["PoseGoal"]:
@@ -142,6 +142,10 @@ class SlotGoal:
         return 0.0
 
     @property
+    def any_speed(self) -> bool:
+        return False
+
+    @property
     def options(self) -> tuple["SlotGoal"]:
         return (self,)
 
@@ -162,13 +166,13 @@ class SlotGoal:
     def middles(self, car: Car) -> list[tuple[int, Pose, float]]:
         """For each body that must be in the slot: its number, its pose at `target`, its length."""
         poses = [Pose(*pose.tolist()) for pose in car.body_poses(self.target(car))]
-        lengths = [car.length, *(float(np.ptp(body.outline[:, 0])) for body in car.bodies[1:])]
+        lengths = [float(np.ptp(unit.body.outline[:, 0])) for unit in car.units]
         return list(zip(range(len(poses)), poses, lengths, strict=True))[self.first_body :]
 
     def size(self, car: Car) -> tuple[float, float]:
         """The length and the width of what must be in the slot."""
         back, front, width = car.extent(self.first_body)
-        return (front - back, width) if car.trailers else (car.length, car.width)
+        return front - back, width
 
     def sample_poses(self, car: Car, side: float) -> list[Pose]:
         """The middle of the slot, then poses at its ends and sides."""

@@ -18,16 +18,28 @@ class Mover:
     """A `shape`, given in its own frame, that has `poses` (n, 3) at increasing `times` (n,).
 
     Each of x, y and θ is linear in time between the rows, so θ is not wrapped. Before the first
-    row and after the last, the shape stands still. The car starts at time 0.
+    row and after the last, the shape stands still, or is absent if it `vanishes`. The car starts
+    at time 0.
     """
 
     shape: "Solid"
     times: Array
     poses: Array
+    vanishes: bool = False
 
     @property
     def name(self) -> str:
         return self.shape.name
+
+    @property
+    def life(self) -> tuple[float, float]:
+        """The first and the last time (s) at which it is there."""
+        return (float(self.times[0]), float(self.times[-1])) if self.vanishes else (-np.inf, np.inf)
+
+    def is_present(self, t: ArrayLike) -> np.ndarray:
+        """Tell whether it is there at the times `t` (s)."""
+        first, last = self.life
+        return np.asarray((first <= np.asarray(t)) & (np.asarray(t) <= last))
 
     @cached_property
     def reach(self) -> float:
@@ -56,5 +68,5 @@ class Mover:
 
 
 def last_motion(movers: tuple[Mover, ...]) -> float:
-    """Give the time (s) from which every mover stands still, which is never before 0."""
+    """Give the time (s) from which every mover stands still or is gone, which is never before 0."""
     return max([0.0, *(float(mover.times[-1]) for mover in movers)])

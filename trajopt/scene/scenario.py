@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import shapely
+from numpy.typing import ArrayLike
 
 from trajopt.core.formulas import Formula
 from trajopt.core.geometry import Array, Pose, place, rectangle
@@ -45,15 +47,38 @@ class Solid:
 
 @dataclass(frozen=True, eq=False)
 class Zone:
-    """|v| ≤ max_speed while the rear axle is within `radius` of the convex polygon `points`.
+    """|v| ≤ max_speed while any part of the vehicle is within `radius` of the polygon `points`.
 
-    `points` (n, 2) runs anticlockwise.
+    `points` (n, 2) is convex, and runs anticlockwise. If `on_axle`, only the rear axle counts.
     """
 
     name: str
     points: Array
     max_speed: float
     radius: float = 0.0
+    on_axle: bool = False
+
+    def parts_of(self, car: Car) -> list[tuple[int, Array]]:
+        """The convex parts (m, 2) that count, each with the number of its unit."""
+        if self.on_axle:
+            return [(0, np.zeros((1, 2)))]
+        return [(n, part) for n, unit in enumerate(car.units) for part in unit.solid.convex_parts]
+
+    def binds(self, car: Car, configurations: ArrayLike, margin: float = 0.0) -> np.ndarray:
+        """Tell, for each set of configurations (n, m, k), whether their hull comes into the zone.
+
+        So m is 1 for a vehicle that stands, and 2 for a short step. `margin` (m) widens the zone.
+        """
+        sets, area = np.asarray(configurations, float), shapely.Polygon(self.points)
+        poses = car.body_poses(sets.reshape(-1, sets.shape[-1]))
+        reach, inside = self.radius + margin, np.zeros(len(sets), bool)
+        low, high = self.points.min(axis=0) - reach, self.points.max(axis=0) + reach
+        for unit, part in self.parts_of(car):
+            points = place(part, poses[unit]).reshape(len(inside), -1, 2)
+            near = ((points.max(axis=1) >= low) & (points.min(axis=1) <= high)).all(axis=1)
+            hulls = shapely.convex_hull(shapely.linestrings(np.tile(points[near], (1, 2, 1))))
+            inside[near] |= shapely.distance(area, hulls) <= reach
+        return inside
 
 
 @dataclass(frozen=True)
@@ -84,9 +109,11 @@ class Lane:
 class Scenario:
     """Everything that a trajectory must obey, and no setting of any algorithm.
 
-    The car passes the `waypoints` in order, and ends with straight wheels. `start_acceleration`
-    counts only where acceleration is continuous. The whole body stays inside `boundary` (n, 2),
-    anticlockwise, and keeps `clearance` from it and from every solid that has none of its own.
+    The car passes the `waypoints` in order, and arrives at a time from `earliest` to `latest` (s).
+    `start_acceleration` counts only where acceleration is continuous.
+
+    The whole vehicle stays inside `boundary` (n, 2), anticlockwise, and keeps `clearance` from it
+    and from every solid that has none of its own.
     Coming nearer than `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
     Each of `own_constraints`, which come from Python, stays at or above 0.
@@ -112,6 +139,8 @@ class Scenario:
     start_slot: Slot | None = None
     start_hitches: tuple[float, ...] = ()
     waypoints: tuple[Waypoint, ...] = ()
+    earliest: float = 0.0
+    latest: float = math.inf
     max_gear_changes: int | None = None
     slots: tuple[Slot, ...] = ()
     zones: tuple[Zone, ...] = ()
@@ -163,6 +192,16 @@ class Scenario:
     def least_clearance(self) -> float:
         """The clearance that is kept from everything that stands still."""
         return float(self.clearances.min())
+
+    @property
+    def has_window(self) -> bool:
+        """Whether the time of arrival is limited."""
+        return self.earliest > 0 or self.latest < math.inf
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the scene has nothing that the car could touch."""
+        return not (self.solids or self.movers) and self.boundary is None
 
     def to_local(self, pose: Pose) -> Pose:
         """A pose of this scenario, in the coordinates of `local`."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import Array, Indices, place
+from trajopt.core.geometry import Array, Indices
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.vehicles.car import Car
 
@@ -33,8 +33,7 @@ class Surroundings:
 
     def bodies(self, pose: Sequence[float]) -> list[shapely.Polygon]:
         """The car at `pose`, and its trailers too if the pose goes on with their hitch angles."""
-        placed = zip(self.car.bodies, self.car.body_poses(pose)[: len(pose) - 2], strict=False)
-        return [shapely.Polygon(place(body.outline, at)) for body, at in placed]
+        return [shapely.Polygon(unit) for unit in self.car.solids_at(pose)[: len(pose) - 2]]
 
     def gaps(self, body: shapely.Polygon, within: float) -> dict[int, float]:
         """By index, the gap to each thing that may be `within` that distance of `body`."""

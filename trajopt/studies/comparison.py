@@ -73,6 +73,9 @@ def remarks(study: Study, lang: str) -> list[str]:
             more = rows[best]["gear_changes"] > rows[own]["gear_changes"]
             names = {"own": titles[own], "best": titles[best]}
             found.append(say(f"table.costs.beaten{'_by_shuffle' * more}", lang, **names))
+    solved = np.array([is_solved(row) for row in rows])
+    if any(np.isnan(measure.values[solved]).any() for measure in aims(study, lang)):
+        found.append(say("table.costs.no_jerk", lang))
     return found + _about_the_ends(study, lang)
 
 

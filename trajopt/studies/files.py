@@ -44,7 +44,9 @@ def save_study(
 def load_study(source: str | os.PathLike[str]) -> Study:
     """Read a saved study, from its folder or its `study.json`. Raises `ProblemError`."""
     with reading(source, STUDY, "the study") as data:
-        study = validated(Study, {**data, "problems": [*map(Problem.from_data, data["problems"])]})
+        study = validated(
+            Study, {**data, "problems": [*map(Problem.from_stored, data["problems"])]}
+        )
         _check_rows(study)
         return study
 

@@ -151,7 +151,9 @@ def unmappable(problem: Problem) -> str | None:
         "vehicle.trailers": scenario.car.trailers,
         "waypoints": scenario.waypoints,
         "start.slot": scenario.start_slot,
-        "goal.speed": scenario.goal.options[0].speed,
+        "goal.speed": scenario.goal.options[0].speed or scenario.goal.options[0].any_speed,
+        "goal.earliest": problem.goal.earliest,
+        "goal.latest": problem.goal.latest,
     }
     return next(filter(fields.get, fields), None)
 

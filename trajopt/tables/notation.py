@@ -92,7 +92,19 @@ def spans(nodes: tuple[Node, ...]) -> Iterator[Span]:
             yield Span(" ")
         elif text in FUNCTIONS:
             yield Span(text)
+        elif text == "frac":
+            above, below = (_bracketed(list(spans(argument))) for argument in arguments)
+            yield from (*above, Span("/"), *below)
+        elif text == "sqrt":
+            yield from (Span("√"), *_bracketed(inner))
         elif text in ("mathcal", "boldsymbol"):
             yield from inner
         else:
             raise ValueError(f"\\{text} cannot be set on one line")
+
+
+def _bracketed(inner: list[Span]) -> list[Span]:
+    """Put brackets round more than one symbol or number."""
+    text = "".join(span.text for span in inner if not span.script)
+    is_one = len(text) == 1 or text.replace(".", "").isdecimal()
+    return inner if is_one else [Span("("), *inner, Span(")")]

@@ -3,10 +3,13 @@
 import math
 from dataclasses import replace
 
+import shapely
+
 from trajopt.costs import Cost
 from trajopt.problem.problem import Problem
 from trajopt.quantities import quantity
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.tables.table import Column, Table, aligned, assemble, listing, words
 from trajopt.tables.text import Line, Math, Number, given, rounded
@@ -35,7 +38,7 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
 
 def outline_table(problem: Problem, lang: str) -> Table:
     """List the vertices of the car's outline, in the body's frame."""
-    outline = problem.scenario.car.bodies[0].outline
+    outline = problem.scenario.car.body.outline
     filled = [words("vertex", lang, map(given, range(1, len(outline) + 1)))]
     for symbol, values in zip((r"\xi", r"\eta"), outline.T.tolist(), strict=True):
         filled.append((Column(Math(symbol), "m", "right"), aligned(values)))
@@ -117,9 +120,13 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
     values["start_acceleration"] = scenario.start_acceleration or None
     if isinstance(goal, SlotChoice):
         values["options"], goal = len(goal.options), goal.options[0]
+    elif isinstance(goal, RegionGoal):
+        turns = goal.heading_tolerance < math.pi
+        values["region_area"] = shapely.Polygon(goal.corners).area
+        values["goal_theta"] = goal.pose.theta if turns else None
+        values["goal_heading_tolerance"] = (turns and goal.heading_tolerance) or None
     elif isinstance(goal, PoseGoal):
         values |= {f"goal_{name}": value for name, value in goal.pose._asdict().items()}
-        values["goal_speed"] = goal.speed or None
         values["position_tolerance"] = goal.position_tolerance or None
         values["goal_heading_tolerance"] = goal.heading_tolerance or None
     elif goal.centred:
@@ -128,6 +135,9 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
         values |= {"margin": goal.margin, "heading_tolerance": goal.heading_tolerance}
     slowest = min((zone.max_speed for zone in scenario.zones), default=math.inf)
     return values | {
+        "goal_speed": None if goal.any_speed else goal.speed or None,
+        "earliest": scenario.earliest or None,
+        "latest": scenario.latest if scenario.latest < math.inf else None,
         "max_gear_changes": scenario.max_gear_changes,
         "solids": len(scenario.solids),
         "zones": len(scenario.zones) or None,

@@ -18,10 +18,10 @@ def trailer_table(problem: Problem, lang: str) -> Table:
     for symbol, values in zip(SIZES, zip(*trailers, strict=True), strict=False):
         filled.append((Column(Math(symbol), "m", "right"), aligned(values)))
     angles = {
-        r"\mathrm{max}": tuple(one.max_hitch for one in trailers),
+        r"\mathrm{max}": scenario.car.hitch_limits,
         "0": scenario.start_hitches,
     }
-    if isinstance(scenario.goal, PoseGoal):
+    if isinstance(scenario.goal, PoseGoal) and getattr(scenario.goal, "given", True):
         angles[r"\mathrm{g}"] = scenario.goal.end_hitches(scenario.car)
     angles[r"\mathrm{s}"] = tightest_circling(scenario.car).hitches
     for index, values in angles.items():

@@ -13,12 +13,14 @@ from numpy.typing import ArrayLike
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.core.path import Path
-from trajopt.vehicles.bicycle import Bicycle, curvature, pivot, steering_for
-from trajopt.vehicles.body import Body
+from trajopt.core.shapes import Shape
+from trajopt.vehicles.bicycle import Bicycle, pivot, steering_for
 from trajopt.vehicles.model import states_of
-from trajopt.vehicles.train import Trailer, Train
+from trajopt.vehicles.train import JOINT, Trailer, Train
+from trajopt.vehicles.units import Pair, Unit, apart_pairs, chain, contact_angle
 
 CREEP_SHARE = 0.05
+BEFORE_CONTACT = math.radians(0.25)  # a hitch's limit is so far short of a contact
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,42 @@ class Car:
         return Train(self.bicycle, self.trailers) if self.trailers else self.bicycle
 
     @cached_property
-    def bodies(self) -> tuple[Body, ...]:
-        """The shapes that must keep clear, in the order of the model's `body_motions`."""
+    def units(self) -> tuple[Unit, ...]:
+        """The car and then each trailer, in the order of the model's `body_motions`."""
         own = self.corners if self.outline is None else np.array(self.outline, float)
-        return Body(own), *(Body(trailer.corners) for trailer in self.trailers)
+        return chain(own, self.trailers)
+
+    @property
+    def body(self) -> Shape:
+        """The body of the car itself."""
+        return self.units[0].body
+
+    @cached_property
+    def apart(self) -> tuple[Pair, ...]:
+        """The parts of different units that must never touch."""
+        return tuple(apart_pairs(self.units, self.body_poses((0, 0, 0))))
+
+    @cached_property
+    def contact_angles(self) -> tuple[float, ...]:
+        """The hitch angle (rad) at which each trailer meets the unit ahead; it may be infinite."""
+        return tuple(
+            contact_angle(trailer, [pair for pair in self.apart if pair[:2] == (n, n + 1)])
+            for n, trailer in enumerate(self.trailers)
+        )
+
+    @cached_property
+    def hitch_limits(self) -> tuple[float, ...]:
+        """Each trailer's `max_hitch`, or less if it would meet the unit ahead before that."""
+        return tuple(
+            min(trailer.max_hitch, max(angle - BEFORE_CONTACT, 0.95 * angle))
+            for trailer, angle in zip(self.trailers, self.contact_angles, strict=True)
+        )
+
+    @property
+    def joints(self) -> np.ndarray:
+        """A `JOINT` for each trailer."""
+        limits = zip(self.trailers, self.hitch_limits, strict=True)
+        return np.array([(one.hitch_offset, one.wheelbase, most) for one, most in limits], JOINT)
 
     def body_poses(self, configurations: ArrayLike) -> list[Array]:
         """x, y and θ (..., 3) of each body, at one configuration (k,) or many (n, k).
@@ -79,23 +113,42 @@ class Car:
         motions = self.model.body_motions(Columns(names, states), np)
         return [np.stack([motion.x, motion.y, motion.theta], axis=-1) for motion in motions]
 
+    def bodies_at(self, configurations: ArrayLike) -> list[Array]:
+        """The outline (..., m, 2) of each unit's body, at the configurations of `body_poses`."""
+        placed = zip(self.units, self.body_poses(configurations), strict=True)
+        return [place(unit.body.outline, pose) for unit, pose in placed]
+
+    def solids_at(self, configurations: ArrayLike) -> list[Array]:
+        """Do as `bodies_at` does, with the drawbars and the tow bars."""
+        placed = zip(self.units, self.body_poses(configurations), strict=True)
+        return [place(unit.solid.outline, pose) for unit, pose in placed]
+
+    def folds(self, configurations: ArrayLike) -> np.ndarray:
+        """Tell, for one configuration or each of many, whether units touch that must not."""
+        poses = self.body_poses(np.atleast_2d(np.asarray(configurations, float)))
+        touching = np.zeros(len(poses[0]), bool)
+        for ahead, behind, first, second, _ in self.apart:
+            one, other = place(first, poses[ahead]), place(second, poses[behind])
+            near = ((one.min(1) <= other.max(1)) & (other.min(1) <= one.max(1))).all(axis=1)
+            touching[near] |= shapely.intersects(*map(shapely.polygons, (one[near], other[near])))
+        return touching.reshape(np.shape(configurations)[:-1])
+
     def extent(self, first: int = 0) -> tuple[float, float, float]:
         """The back, front and width (m) of the bodies from number `first` on, in a straight line.
 
         The back and the front are measured forward from the car's rear axle.
         """
-        placed = zip(self.bodies, self.body_poses((0, 0, 0)), strict=True)
-        x, y = np.vstack([place(body.outline, pose) for body, pose in placed][first:]).T
+        x, y = np.vstack(self.bodies_at((0, 0, 0))[first:]).T
         return float(x.min()), float(x.max()), 2 * float(np.abs(y).max())
 
     @cached_property
     def overall_length(self) -> float:
         """With the trailers in a straight line."""
-        return float(np.ptp(self.extent()[:2])) if self.trailers else self.length
+        return float(np.ptp(self.extent()[:2]))
 
     def curvature(self, delta: Any) -> Any:
         """The change of heading for each metre driven forward (1/m), at a steering angle (rad)."""
-        return curvature(self.model, delta)
+        return self.model.twist(1.0, delta, np).yaw
 
     def steering_for(self, curvature: Any) -> Any:
         """The steering angle (rad) that gives a curvature (1/m)."""
@@ -115,6 +168,11 @@ class Car:
     @property
     def length(self) -> float:
         return self.rear_overhang + self.wheelbase + self.front_overhang
+
+    @property
+    def centre(self) -> float:
+        """How far (m) the middle of the body is ahead of the rear axle."""
+        return self.length / 2 - self.rear_overhang
 
     @property
     def can_reverse(self) -> bool:
@@ -150,11 +208,11 @@ class Car:
     @property
     def convex_part(self) -> Array:
         """The corners (n, 2) of a convex polygon that lies in the body and holds that disc."""
-        return self.bodies[0].convex_parts[0]
+        return self.body.convex_parts[0]
 
     def outlines(self, poses: ArrayLike) -> Array:
         """The body's outline (..., n, 2) at `poses` (..., 3)."""
-        return place(self.bodies[0].outline, poses)
+        return place(self.body.outline, poses)
 
     def top_speed(self, gear: int) -> float:
         """The speed limit forward (gear 1) or in reverse (gear -1)."""

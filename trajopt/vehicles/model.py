@@ -79,7 +79,7 @@ class VehicleModel(Protocol):
         """
 
     def body_motions(self, state: Any, xp: Any) -> Sequence[BodyMotion]:
-        """One for each of the car's `bodies`."""
+        """One for each of the car's `units`."""
 
 
 def states_of(model: VehicleModel, continuous_acceleration: bool = False) -> tuple[Channel, ...]:

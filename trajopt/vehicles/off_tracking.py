@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from trajopt.core.geometry import place
 from trajopt.vehicles.bicycle import pivot
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.train import steady_turn
@@ -26,15 +25,15 @@ class Circling(NamedTuple):
 
 
 def circling(car: Car, steering: float) -> Circling | None:
-    """The turn that a steering angle above 0 settles to; `None` if a hitch would pass its limit."""
+    """The turn that a steering angle above 0 settles to; `None` if the trailers cannot follow."""
     radius, ahead = 1 / float(car.curvature(steering)), pivot(car.bicycle, steering)
     if (settled := steady_turn(car.trailers, radius, ahead)) is None:
         return None
     hitches = tuple(hitch for hitch, _ in settled)
-    if any(abs(h) > one.max_hitch for h, one in zip(hitches, car.trailers, strict=True)):
+    turning = (-ahead, -radius, 0, *hitches)  # about the turn's centre
+    if (np.abs(hitches) > car.hitch_limits).any() or car.folds(turning):
         return None
-    placed = zip(car.bodies, car.body_poses((-ahead, -radius, 0, *hitches)), strict=True)
-    outlines = [place(body.outline, pose) for body, pose in placed]  # about the turn's centre
+    outlines = car.solids_at(turning)
     outer = float(np.hypot(*np.vstack(outlines).T).max())
     inner = min(shapely.Polygon(outline).distance(shapely.Point(0, 0)) for outline in outlines)
     front = math.hypot(radius, car.wheelbase - ahead)

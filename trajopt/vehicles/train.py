@@ -14,17 +14,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from trajopt.core.geometry import Array, rectangle
 from trajopt.core.jitable import jitable
 from trajopt.core.trajectory import HITCHES
 from trajopt.vehicles.bicycle import Bicycle
 from trajopt.vehicles.model import POSE, BodyMotion, Channel, Twist
 
+JOINT = np.dtype([("offset", float), ("wheelbase", float), ("limit", float)])  # for compiled code
+
 
 class Trailer(NamedTuple):
     """In metres and radians. `hitch_offset` is M, and `wheelbase` is L.
 
     The body runs from `front_overhang` ahead of the hitch to `rear_overhang` behind the axle.
+    Where a drawbar meets it, that has `drawbar_share` of its width.
     """
 
     hitch_offset: float
@@ -33,6 +38,7 @@ class Trailer(NamedTuple):
     rear_overhang: float
     width: float
     max_hitch: float
+    drawbar_share: float = 0.1
 
     @property
     def corners(self) -> Array:
@@ -110,10 +116,8 @@ class Train:
     def body_motions(self, state: Any, xp: Any) -> Sequence[BodyMotion]:
         motions = list(self.bicycle.body_motions(state, xp))
         for (offset, length, *_), hitch in zip(self.trailers, self._hitches(state), strict=True):
-            x, y, ahead, twist = motions[-1]
-            theta = ahead - hitch
-            x = x - offset * xp.cos(ahead) - length * xp.cos(theta)
-            y = y - offset * xp.sin(ahead) - length * xp.sin(theta)
+            *ahead, twist = motions[-1]
+            x, y, theta = towed_pose(ahead[0], ahead[1], ahead[2], offset, length, hitch, xp)
             motions.append(BodyMotion(x, y, theta, towed_twist(twist, offset, length, hitch, xp)))
         return motions
 
@@ -127,6 +131,29 @@ def towed_twist(ahead: Twist, offset: float, wheelbase: float, hitch: Any, xp: A
     cos, sin, aside = xp.cos(hitch), xp.sin(hitch), ahead.sideways - offset * ahead.yaw
     forward = ahead.forward * cos - aside * sin
     return Twist(forward, 0.0 * forward, (ahead.forward * sin + aside * cos) / wheelbase)
+
+
+@jitable
+def towed_pose(
+    x: Any, y: Any, heading: Any, offset: float, wheelbase: float, hitch: Any, xp: Any
+) -> tuple[Any, Any, Any]:
+    """Where a trailer stands behind a unit that is at (x, y) with this `heading`."""
+    theta = heading - hitch
+    x = x - offset * xp.cos(heading) - wheelbase * xp.cos(theta)
+    return x, y - offset * xp.sin(heading) - wheelbase * xp.sin(theta), theta
+
+
+@jitable
+def swing_hitches(joints: np.ndarray, angles: Array, moved: Twist) -> None:
+    """Change the hitch `angles` (k,) by the midpoint rule, while the car makes one short move.
+
+    `joints` is `Car.joints`, and `moved` is the car's twist multiplied by the move's duration.
+    """
+    for n in range(len(angles)):
+        offset, wheelbase, hitch = joints[n]["offset"], joints[n]["wheelbase"], angles[n]
+        middle = hitch + (moved.yaw - towed_twist(moved, offset, wheelbase, hitch, np).yaw) / 2
+        behind = towed_twist(moved, offset, wheelbase, middle, np)
+        angles[n], moved = hitch + moved.yaw - behind.yaw, behind
 
 
 def steady_turn(

@@ -13,7 +13,7 @@ from trajopt.vehicles.car import Car
 def turning_radii(car: Car) -> dict[str, float]:
     """The turning radius of points of the car, by name. The wheel's needs the track."""
     centres = shapely.points([(car.pivot, side * car.turning_radius) for side in (1, -1)])
-    inner = shapely.distance(shapely.Polygon(car.bodies[0].outline), centres).min()
+    inner = shapely.distance(shapely.Polygon(car.body.outline), centres).min()
     radii = {name: _radius(car, points, car.max_steering) for name, points in _points(car).items()}
     return {"inner side": float(inner), **radii}
 
@@ -38,7 +38,7 @@ def _points(car: Car) -> dict[str, Array]:
     points = {"rear axle": np.zeros((1, 2)), "front axle": np.array([[car.wheelbase, 0.0]])}
     if car.track is not None:
         points["outer front wheel"] = np.array([[car.wheelbase, car.track / 2]])
-    outline = car.bodies[0].outline
+    outline = car.body.outline
     return points | {"outer front corner": outline[outline[:, 0] > car.wheelbase / 2]}
 
 
@@ -51,12 +51,12 @@ def _radius(car: Car, points: Array, delta: float) -> float:
 
 def swept_width(car: Car) -> float:
     """The width of the ring that the body covers."""
-    return _radius(car, car.bodies[0].outline, car.max_steering) - turning_radii(car)["inner side"]
+    return _radius(car, car.body.outline, car.max_steering) - turning_radii(car)["inner side"]
 
 
 def tail_swing(car: Car) -> float:
     """How far the rear corner swings out beyond the line that the car's side stood on."""
-    outline = car.bodies[0].outline
+    outline = car.body.outline
     rear = outline[outline[:, 0] <= car.pivot]
     side = car.turning_radius + float(np.abs(rear[:, 1]).max())
     return _radius(car, rear, car.max_steering) - side

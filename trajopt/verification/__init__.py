@@ -24,7 +24,7 @@ from trajopt.verification import (
     waypoints,
 )
 from trajopt.verification.approach import Approach
-from trajopt.verification.clearance import clearance_over_time, find_approach, is_empty
+from trajopt.verification.clearance import clearance_over_time, find_approach
 from trajopt.verification.collisions import Approaches, approach_of_poses, approach_of_rows
 from trajopt.verification.ends import reached_goal
 from trajopt.verification.evidence import Evidence, Quality
@@ -61,6 +61,7 @@ CHECKS = (
     Rule(limits.cornering_checks, Quality.DRIVABLE),
     Rule(limits.standstill_checks, Quality.DRIVABLE),
     Rule(hitches.limit_checks, Quality.DRIVABLE),
+    Rule(hitches.folding_checks, Quality.DRIVABLE),
     Rule(traffic.zone_checks, Quality.DRIVABLE),
     Rule(traffic.lane_checks, Quality.DRIVABLE),
     Rule(own.own_checks, Quality.DRIVABLE),
@@ -111,7 +112,7 @@ def closest_approach(scenario: Scenario, trajectory: Trajectory) -> Approach | N
     cannot be driven.
     """
     evidence = Evidence(scenario, trajectory)
-    if is_empty(scenario) or evidence.quality < Quality.DRIVABLE:
+    if evidence.quality < Quality.DRIVABLE:
         return None
     return find_approach(scenario, evidence.motion.pieces)
 

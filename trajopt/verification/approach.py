@@ -1,7 +1,6 @@
 """When and where the vehicle comes nearest to something."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from trajopt.scene.scenario import Scenario
 from trajopt.verification.bodies import Part
 from trajopt.verification.distance import Edge, gap, seen_from
 from trajopt.verification.plane import Pose
-from trajopt.verification.proof import MAX_EVALUATIONS, Least
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ def approach_at(
     position: complex,
     heading: float,
     edge: Edge,
-    least: Least,
+    distance: float,
     time: float,
     name: str,
 ) -> Approach:
@@ -44,19 +42,13 @@ def approach_at(
     found = gap(part, seen_from(edge, position, facing))
     position += complex(scenario.start.x, scenario.start.y)
     on_car = position + found.on_body * facing
-    on_solid = on_car + least.distance * found.normal * facing
+    on_solid = on_car + distance * found.normal * facing
     return Approach(
-        distance=least.distance,
+        distance=distance,
         time=time,
         pose=Pose(position.real, position.imag, float(heading)),
         on_car=(on_car.real, on_car.imag),
         on_solid=(on_solid.real, on_solid.imag),
         name=name,
-        proved=least.evaluations <= MAX_EVALUATIONS,
+        proved=True,
     )
-
-
-def nearest(approaches: Sequence[Approach]) -> Approach:
-    """Give the nearest approach, or the first of several contacts. It is proved if all are."""
-    least = min(approaches, key=lambda approach: (approach.distance, approach.time))
-    return replace(least, proved=all(approach.proved for approach in approaches))

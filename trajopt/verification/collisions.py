@@ -8,7 +8,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Scenario, Solid
 from trajopt.verification.approach import Approach
-from trajopt.verification.clearance import find_approach, is_empty
+from trajopt.verification.clearance import find_approach
 from trajopt.verification.evidence import Evidence, Quality
 from trajopt.verification.model import Pieces
 from trajopt.verification.plane import Array, angle_between
@@ -42,7 +42,7 @@ def approach_of_poses(scenario: Scenario, times: Array, poses: Array) -> Approac
     Poses that are not numbers are left out. Gives `None` if none is left, or the scene is empty.
     """
     usable = (abs(poses) <= LARGEST_NUMBER).all(axis=1)
-    if is_empty(scenario) or not usable.any():
+    if not usable.any():
         return None
     return find_approach(scenario, standing(times[usable], poses[usable], scenario.start))
 
@@ -55,7 +55,7 @@ def approach_of_rows(scenario: Scenario, rows: Trajectory) -> Approach | None:
 def deciding_approaches(evidence: Evidence) -> Approaches:
     """Find the approaches that decide the verdict. The driven motion includes the listed poses."""
     scenario, listed = evidence.scenario, evidence.listed
-    if is_empty(scenario) or not evidence.is_table:
+    if not evidence.is_table:
         return Approaches()
     if evidence.quality < Quality.DRIVABLE:
         return Approaches(listed=approach_of_rows(scenario, listed))
@@ -102,9 +102,10 @@ def _nearest_to_its_limit(
     found: list[tuple[Approach, float]] = []
     for part in parts if evidence.is_table else ():
         if evidence.quality >= Quality.DRIVABLE:
-            found.append((find_approach(part, evidence.motion.pieces), part.clearance))
-        elif listed := approach_of_rows(part, evidence.listed):
-            found.append((listed, part.clearance))
+            least = find_approach(part, evidence.motion.pieces)
+        else:
+            least = approach_of_rows(part, evidence.listed)
+        found += [(least, part.clearance)] if least else []
     if not found:
         return None, 0.0
     return min(found, key=lambda pair: (pair[0].proved, pair[0].distance - pair[1]))

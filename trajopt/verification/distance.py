@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from trajopt.core.jit import kernel
-from trajopt.verification.bodies import Part, Sweep
+from trajopt.verification.bodies import Part
 from trajopt.verification.plane import Array, Points
 
 
@@ -118,21 +116,3 @@ def gap(part: Part, edge: Edge) -> Gap:
     if not (start_outside and end_outside):
         on_body = edge.end if start_outside else edge.start
     return Gap(0.0, on_body, 1 + 0j)
-
-
-@kernel
-def lower_distances(part: Part, sweep: Sweep, edges: Edges, least: Array) -> None:
-    """Lower each of `least` (n,) to the part's distance from the edges at that piece's start."""
-    position, heading, travel = sweep.pieces.position0, sweep.pieces.heading0, sweep.travel
-    facing = np.empty_like(position)
-    for k in range(len(least)):
-        facing[k] = np.exp(1j * heading[k])
-    for number in range(len(edges.start)):
-        edge, arrival = edge_at(edges, number), 0.0  # no travel short of `arrival` reaches it
-        for k in range(len(least)):
-            if arrival - travel[k] < least[k]:
-                seen = seen_from(edge, position[k], facing[k])
-                distance = rough_distance(part, seen)
-                if distance < least[k] + part.radius:
-                    distance = gap(part, seen).distance
-                least[k], arrival = min(least[k], distance), travel[k] + distance

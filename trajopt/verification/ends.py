@@ -8,12 +8,14 @@ import numpy as np
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
 from trajopt.scene.goals import PoseGoal, SingleGoal, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
-from trajopt.verification.bodies import outlines
+from trajopt.verification.bodies import bars, outlines
 from trajopt.verification.evidence import Evidence
 from trajopt.verification.plane import angle_between
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, at_most
 
+ARRIVAL = 1e-6  # s by which the window of arrival may be missed
 START_TIME = 1e-9  # s; timetables count from the car's start
 
 
@@ -37,15 +39,20 @@ def start_checks(evidence: Evidence) -> list[Check]:
 
 
 def goal_checks(evidence: Evidence) -> list[Check]:
-    """Check that the last row is in the goal, at its speed and with straight wheels."""
-    goal, rows = nearest_goal(evidence), evidence.ends
-    return [
-        *GOALS[type(goal)](evidence, goal),
-        at_most(
-            "goal speed", abs(rows.v[-1] - goal.speed), rows.t[-1], evidence.tolerances.speed, "m/s"
-        ),
-        at_most("goal steering", abs(rows.delta[-1]), rows.t[-1], ANGLE, "rad"),
-    ]
+    """Check that the last row is in the goal, in time, at its speed and with straight wheels."""
+    scenario, goal, rows = evidence.scenario, nearest_goal(evidence), evidence.ends
+    checks, time = GOALS[type(goal)](evidence, goal), float(rows.t[-1])
+    if not goal.any_speed:
+        off = abs(rows.v[-1] - goal.speed)
+        checks.append(at_most("goal speed", off, time, evidence.tolerances.speed, "m/s"))
+        checks.append(at_most("goal steering", abs(rows.delta[-1]), time, ANGLE, "rad"))
+    taken = time - float(rows.t[0])
+    if earliest := scenario.earliest:
+        kept = taken >= earliest - ARRIVAL
+        checks.append(Check("goal earliest", kept, taken, earliest, "s", time, at_least=True))
+    if (latest := scenario.latest) < np.inf:
+        checks.append(Check("goal latest", taken <= latest + ARRIVAL, taken, latest, "s", time))
+    return checks
 
 
 def reached_goal(scenario: Scenario, trajectory: Trajectory) -> SingleGoal:
@@ -92,15 +99,44 @@ def _hitch_checks(end: str, evidence: Evidence, wanted: tuple[float, ...], row: 
     return [at_most(f"{end} hitch angle", off, evidence.ends.t[row], ANGLE, "rad")]
 
 
-def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:
-    """Check the last pose in the slot's axes. A slot is convex, so the bodies' vertices decide."""
-    slot, rows, tolerances = goal.slot, evidence.ends, evidence.tolerances
-    x, y, theta, *hitches = rows.configurations(len(evidence.links))[-1]
-    axles = [complex(x - slot.x, y - slot.y) * np.exp(-1j * slot.heading)]
-    turns, time = [float(angle_between(slot.heading, theta))], float(rows.t[-1])
+def _last_poses(
+    evidence: Evidence, x: float, y: float, heading: float
+) -> tuple[list[complex], list[float]]:
+    """Give each unit's axle and heading in the last row, in the axes of the given pose."""
+    own_x, own_y, theta, *hitches = evidence.ends.configurations(len(evidence.links))[-1]
+    axles = [complex(own_x - x, own_y - y) * np.exp(-1j * heading)]
+    turns = [float(angle_between(heading, theta))]
     for (offset, length), hitch in zip(evidence.links, hitches, strict=True):
         turns.append(turns[-1] - hitch)
         axles.append(axles[-1] - offset * np.exp(1j * turns[-2]) - length * np.exp(1j * turns[-1]))
+    return axles, turns
+
+
+def _region_goal_checks(evidence: Evidence, goal: RegionGoal) -> list[Check]:
+    """The region is convex, so the vertices of the bodies and the bars decide."""
+    car, time = evidence.car, float(evidence.ends.t[-1])
+    held = [
+        np.concatenate([body, *own]) for body, own in zip(outlines(car), bars(car), strict=True)
+    ]
+    if goal.by_centre:
+        held = [np.array([(car.wheelbase + car.front_overhang - car.rear_overhang) / 2 + 0j])]
+    units = zip(held, *_last_poses(evidence, goal.pose.x, goal.pose.y, 0.0), strict=False)
+    placed = np.concatenate([axle + points * np.exp(1j * turn) for points, axle, turn in units])
+    corners = np.array([complex(*corner) for corner in goal.corners])
+    sides = np.roll(corners, -1) - corners
+    margin = float(((placed[:, None] - corners) / sides * abs(sides)).imag.min())
+    inside = margin >= -evidence.tolerances.slot_margin
+    return [
+        Check("goal region", inside, margin, 0.0, "m", time, at_least=True),
+        *_pose_checks("goal", evidence, goal, row=-1)[1:],
+        *(_hitch_checks("goal", evidence, goal.hitches, row=-1) if goal.given else ()),
+    ]
+
+
+def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:
+    """Check the last pose in the slot's axes. A slot is convex, so the bodies' vertices decide."""
+    slot, tolerances, time = goal.slot, evidence.tolerances, float(evidence.ends.t[-1])
+    axles, turns = _last_poses(evidence, slot.x, slot.y, slot.heading)
     bodies = list(zip(outlines(evidence.car), axles, turns, strict=True))[goal.first_body :]
     placed = np.concatenate([axle + body * np.exp(1j * turn) for body, axle, turn in bodies])
     turned = float(np.abs(turns[goal.first_body :]).max())
@@ -122,5 +158,6 @@ def _slot_goal_checks(evidence: Evidence, goal: SlotGoal) -> list[Check]:
 
 GOALS: dict[type, Callable[[Evidence, Any], list[Check]]] = {
     PoseGoal: _pose_goal_checks,
+    RegionGoal: _region_goal_checks,
     SlotGoal: _slot_goal_checks,
 }

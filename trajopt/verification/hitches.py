@@ -1,9 +1,19 @@
-"""The checks of the hitch angles: their limits, and their agreement with the model."""
+"""The checks of the hitch angles: their limits, the units' contact, and the model."""
+
+from collections.abc import Iterator
+from itertools import combinations, compress, product
+from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from trajopt.core.verdict import Check
+from trajopt.vehicles.car import Car
+from trajopt.verification.bodies import bars, outlines, polygon
 from trajopt.verification.evidence import Evidence
+from trajopt.verification.model import Pieces
+from trajopt.verification.plane import Array, Points
+from trajopt.verification.replay import Estimate, peak
 from trajopt.verification.tolerances import ANGLE, ANGLE_DRIFT, LIMIT_SLACK, at_most
 from trajopt.verification.trailers import trailer_motions
 
@@ -20,6 +30,56 @@ def limit_checks(evidence: Evidence) -> list[Check]:
         widest, limit = abs(hitch).max(axis=1), trailer.max_hitch
         checks.append(at_most("hitch angle", widest, pieces.time, limit, "rad", LIMIT_SLACK))
     return sorted(checks, key=lambda check: (check.passed, check.limit - check.worst))[:1]
+
+
+def folding_checks(evidence: Evidence) -> list[Check]:
+    """Check that parts of different units, if they are apart when straight, never touch."""
+    car, accuracy = evidence.car, evidence.tolerances.unit_gap
+    apart = list(_apart_when_straight(car, evidence.links, 2 * accuracy)) if car.trailers else []
+    if not apart:
+        return []
+
+    def closeness(pieces: Pieces) -> Estimate:
+        assert pieces.hitches is not None
+        cubics = [hitch for _, _, hitch in trailer_motions(car, pieces)]
+        swung = abs(np.diff(cubics)).sum(axis=-1)  # a cubic varies less than its control points
+        found = []
+        for pair in apart:
+            start, end = (_gaps(pair, evidence.links, at) for at in pieces.hitches.swapaxes(0, 1))
+            arm = abs(evidence.links[pair.joints]).sum() + abs(pair.second).max()
+            moved = arm * swung[pair.joints].sum(axis=0)
+            found.append((start, end, np.maximum((start + end - moved) / 2, 0)))
+        return Estimate(*-np.min(found, axis=0))
+
+    nearest, time = peak(car, evidence.motion.pieces, closeness, accuracy)
+    gap = 0.0 - nearest
+    return [Check("unit clearance", gap > accuracy, gap, 0.0, "m", time, at_least=True)]
+
+
+class Pair(NamedTuple):
+    """The vertices of a part of one unit and of one further back, and the `joints` between."""
+
+    first: Points
+    second: Points
+    joints: slice
+
+
+def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Pair]:
+    """Leave out a unit whose body lies over another's, as a semi-trailer's does."""
+    units = [[body, *own] for body, own in zip(outlines(car), bars(car), strict=True)]
+    straight = np.zeros((1, len(links)))
+    for ahead, behind in combinations(range(len(units)), 2):
+        pairs = [Pair(*two, slice(ahead, behind)) for two in product(units[ahead], units[behind])]
+        is_apart = [_gaps(pair, links, straight)[0] > least for pair in pairs]
+        yield from compress(pairs, is_apart) if is_apart[0] else ()
+
+
+def _gaps(pair: Pair, links: Array, hitches: Array) -> Array:
+    """Give the distance (m) between the two parts at each row of `hitches` (n, k)."""
+    seen = np.tile(pair.second, (len(hitches), 1))
+    for (offset, length), hitch in [*zip(links, hitches.T, strict=True)][pair.joints][::-1]:
+        seen = (seen - length) * np.exp(-1j * hitch)[:, None] - offset
+    return np.asarray(shapely.distance(polygon(pair.first), polygon(seen)))
 
 
 def model_checks(evidence: Evidence) -> list[Check]:

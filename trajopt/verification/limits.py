@@ -83,7 +83,9 @@ def cornering_checks(evidence: Evidence) -> list[Check]:
     ]:
         if limit is not None:
             accuracy = limit * LIMIT_SLACK / 10
-            worst, time = peak(model, evidence.motion.pieces, partial(estimate, power), accuracy)
+            worst, time = peak(
+                evidence.car, evidence.motion.pieces, partial(estimate, power), accuracy
+            )
             checks.append(at_most(name, worst, time, limit, unit, LIMIT_SLACK))
     return checks
 

@@ -1,132 +1,83 @@
-"""The distance between the vehicle and the obstacles that move: at the rows, and least of all."""
+"""An obstacle that moves, as the proof sees it."""
 
-import math
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from trajopt.scene.scenario import Scenario
-from trajopt.verification.approach import Approach, approach_at, nearest
-from trajopt.verification.bodies import Part, Sweep, moving_bodies
-from trajopt.verification.distance import (
-    Edges,
-    edge_at,
-)
-from trajopt.verification.model import Pieces, body_pose
-from trajopt.verification.mover_proof import Spans, car_pose, least_to_mover, lower_to_mover, placed
-from trajopt.verification.plane import Array, Pose, local
-from trajopt.verification.proof import (
-    MAX_EVALUATIONS,
-    Demand,
-    Least,
-)
-from trajopt.verification.tolerances import Tolerances
-
-if TYPE_CHECKING:
-    from trajopt.scene.movers import Mover
-
-ROLLING = 10  # times the tolerance on speed: a car that ends so fast has not parked
+from trajopt.scene.movers import Mover
+from trajopt.verification.bodies import Part, Sweep
+from trajopt.verification.distance import Edges
+from trajopt.verification.model import body_pose
+from trajopt.verification.plane import Array, Indices, Pose, local, pairs
+from trajopt.verification.solids import FREE
+from trajopt.verification.spans import Spans
 
 
-def mover_approach(scenario: Scenario, pieces: Pieces) -> Approach:
-    """Find the least distance to any mover, during `pieces` and after the car has parked."""
-    tolerances = Tolerances.of(scenario.car)
-    demand = Demand(float(scenario.clearance), tolerances.clearance, tolerances.contact)
-    parks = abs(pieces.v1[-1]) <= ROLLING * tolerances.speed
-    found: list[Approach] = []
-    for body in moving_bodies(scenario.car, pieces):
-        for mover in scenario.movers:
-            spans, edges = _spans(mover, body.sweep, scenario.start, parks=parks), _edges(mover)
-            for part in body.parts:
-                # Only what is nearer than the least so far matters, or an earlier contact.
-                known = min((approach.distance for approach in found), default=math.inf)
-                least = Least(max(known, tolerances.clearance), math.inf, -1, 0)
-                for j in np.flatnonzero(_holds(mover, part, body.sweep, spans))[:1].tolist():
-                    least = Least(0.0, float(j), 0, 0)
-                least = least_to_mover(part, body.sweep, spans, edges, demand, least)
-                proved = least.evaluations <= MAX_EVALUATIONS
-                if least.edge >= 0:
-                    found.append(_describe(scenario, mover, part, body.sweep, spans, least))
-                if not proved:
-                    return replace(nearest(found), proved=False)
-    return nearest(found)
+class MoverEdges:
+    """A mover's `edges` in its own axes, and its `route` about the start."""
 
+    def __init__(self, mover: Mover, origin: Pose) -> None:
+        self.mover, self.route = mover, local(mover.poses[:, :2], origin)
+        self.reach = float(np.hypot(*mover.shape.points.T).max())
 
-def mover_distances(scenario: Scenario, rows: Pieces) -> Array:
-    """Give the distance (m) to the nearest mover at each of the `standing` pieces `rows`."""
-    least = np.full(len(rows.time), np.inf)
-    for body in moving_bodies(scenario.car, rows) if scenario.movers else ():
-        for mover in scenario.movers:
-            spans = _spans(mover, body.sweep, scenario.start, parks=False)
-            for part in body.parts:
-                least[_holds(mover, part, body.sweep, spans)] = 0.0
-                lower_to_mover(part, body.sweep, spans, _edges(mover), least)
-    return least
+    @cached_property
+    def edges(self) -> Edges:
+        shape = self.mover.shape
+        rings = [ring[:, 0] + 1j * ring[:, 1] for ring in shape.rings]
+        ends = [np.append(ring[1:], ring[0 if shape.closed else -1]) for ring in rings]
+        starts = np.concatenate(rings)
+        return Edges(starts, np.concatenate(ends), np.full(len(starts), float(shape.radius)))
 
+    def name(self, edge: int) -> str:
+        return self.mover.name
 
-def _edges(mover: "Mover") -> Edges:
-    """Give the edges of a mover's shape, in its own axes."""
-    shape = mover.shape
-    rings = [ring[:, 0] + 1j * ring[:, 1] for ring in shape.rings]
-    ends = [np.append(ring[1:], ring[0 if shape.closed else -1]) for ring in rings]
-    starts = np.concatenate(rings)
-    return Edges(starts, np.concatenate(ends), np.full(len(starts), float(shape.radius)))
+    def is_beyond(self, sweep: Sweep, reach: float) -> bool:
+        route, (low, high) = pairs(self.route), sweep.box
+        apart = np.maximum(low - route.max(axis=0), route.min(axis=0) - high).max()
+        return bool(apart > reach + self.reach + self.mover.shape.radius)
 
+    def spans(self, sweep: Sweep, parks: bool) -> Spans:
+        """Cut the pieces at the timetable's rows. If the car `parks`, add the later rows."""
+        mover, pieces, count = self.mover, sweep.pieces, len(sweep.pieces.time)
+        begins, seconds = np.nan_to_num(pieces.time), pieces.duration
+        ends = begins + seconds
+        if parks:
+            ends[-1] = max(ends[-1], mover.times[-1])
+        within = np.clip(np.searchsorted(begins, mover.times) - 1, 0, count - 1)
+        inside = (begins[within] < mover.times) & (mover.times <= ends[within])
+        piece = np.append(np.arange(count), within[inside])
+        time = np.append(begins, mover.times[inside])
+        order = np.lexsort((time, piece))
+        piece, time = piece[order], time[order]
+        until = np.where(np.diff(piece, append=count) == 0, np.roll(time, -1), ends[piece])
+        if mover.vanishes:
+            there = (mover.times[0] <= time) & (time <= mover.times[-1])
+            piece, time, until = piece[there], time[there], until[there].clip(max=mover.times[-1])
 
-def _spans(mover: "Mover", sweep: Sweep, origin: Pose, *, parks: bool) -> Spans:
-    """Cut the pieces at the timetable's rows. If the car `parks`, add the rows that come later."""
-    pieces, count = sweep.pieces, len(sweep.pieces.time)
-    begins, seconds = np.nan_to_num(pieces.time), pieces.duration
-    ends = begins + seconds
-    if parks:
-        ends[-1] = max(ends[-1], mover.times[-1])
-    within = np.clip(np.searchsorted(begins, mover.times) - 1, 0, count - 1)
-    inside = (begins[within] < mover.times) & (mover.times < ends[within])
-    piece = np.append(np.arange(count), within[inside])
-    time = np.append(begins, mover.times[inside])
-    order = np.lexsort((time, piece))
-    piece, time = piece[order], time[order]
-    until = np.where(np.diff(piece, append=count) == 0, np.roll(time, -1), ends[piece])
+        def share(t: Array) -> Array:
+            return np.minimum(
+                (t - begins[piece]) / np.where(seconds > 0, seconds, np.inf)[piece], 1
+            )
 
-    def share(t: Array) -> Array:
-        return np.minimum((t - begins[piece]) / np.where(seconds > 0, seconds, np.inf)[piece], 1)
+        first, last = (np.interp(t, mover.times, self.route) for t in (time, until))
+        facing, turned = (np.interp(t, mover.times, mover.poses[:, 2]) for t in (time, until))
+        steps = abs(np.diff(first)) + self.reach * abs(np.diff(facing))
+        # All of a piece's travel is counted in each of its spans: the car's speed is not uniform.
+        onward = np.append(sweep.travel, sweep.travel[-1] + sweep.bounds.length[-1])
+        steps += onward[np.maximum(piece[1:], piece[:-1] + 1)] - onward[piece[:-1]]
+        travel = np.append(0, np.cumsum(steps))[: len(time)]
+        shares = share(time), share(until)
+        return Spans(time, until - time, piece, *shares, first, last, facing, turned, travel)
 
-    route, headings = local(mover.poses[:, :2], origin), mover.poses[:, 2]
-    first, last = (np.interp(t, mover.times, route) for t in (time, until))
-    facing, turned = (np.interp(t, mover.times, headings) for t in (time, until))
-    reach = np.hypot(*mover.shape.points.T).max()
-    steps = abs(np.diff(first)) + reach * abs(np.diff(facing))
-    # All of a piece's travel is counted in each of its spans: the car's speed is not uniform.
-    steps += np.diff(sweep.travel, append=sweep.travel[-1])[piece[:-1]]
-    travel = np.append(0, np.cumsum(steps))
-    shares = share(time), share(until)
-    return Spans(time, until - time, piece, *shares, first, last, facing, turned, travel)
-
-
-def _holds(mover: "Mover", part: Part, sweep: Sweep, spans: Spans) -> NDArray[np.bool_]:
-    """Tell, for the start of each span, whether the part's centre is inside the mover.
-
-    Distances to edges alone would miss a body that is wholly inside it.
-    """
-    if not mover.shape.closed:
-        return np.zeros(len(spans.time), dtype=bool)
-    shares: Any = spans.share0
-    position, heading = body_pose(sweep.model, sweep.pieces, sweep.cubics, spans.piece, shares)
-    centre = position + part.centre * np.exp(1j * heading)
-    seen = (centre - spans.position0) * np.exp(-1j * spans.heading0)
-    area = shapely.Polygon(mover.shape.points, mover.shape.holes)
-    return np.asarray(shapely.contains_xy(area, seen.real, seen.imag))
-
-
-def _describe(
-    scenario: Scenario, mover: "Mover", part: Part, sweep: Sweep, spans: Spans, least: Least
-) -> Approach:
-    j = min(int(least.when), len(spans.time) - 1)
-    share = least.when - j
-    position, heading = car_pose(sweep, spans, j, share)
-    edge = placed(edge_at(_edges(mover), least.edge), spans, j, share)
-    time = float(spans.time[j] + share * spans.duration[j])
-    return approach_at(scenario, part, position, heading, edge, least, time, mover.name)
+    def holding(self, part: Part, sweep: Sweep, spans: Spans | None) -> Indices:
+        assert spans is not None
+        if not (shape := self.mover.shape).closed:
+            return np.full(len(spans.time), FREE)
+        shares: Any = spans.share0
+        position, heading = body_pose(sweep.model, sweep.pieces, sweep.cubics, spans.piece, shares)
+        centre = position + part.centre * np.exp(1j * heading)
+        seen = (centre - spans.position0) * np.exp(-1j * spans.heading0)
+        area = shapely.Polygon(shape.points, shape.holes)
+        return np.where(shapely.contains_xy(area, seen.real, seen.imag), 0, FREE)

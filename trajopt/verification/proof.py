@@ -1,14 +1,12 @@
-"""Compiled proof of the least distance between a moving convex part and a set of edges.
+"""Compiled proof of the least distance between a convex part and the edges of any obstacle.
 
-Each edge is followed through the whole motion. The pieces in which the part cannot travel far
-enough to come near the edge are skipped, so a distant edge costs one evaluation. Within the other
-pieces, a step is accepted when a line separates part and edge at both its ends by more than any
+Each edge is followed through the whole motion. The spans in which the two cannot travel far
+enough to come near each other are skipped, so a distant edge costs one evaluation. Within the other
+spans, a step is accepted when a line separates part and edge at both its ends by more than any
 point can stray from its chord. Otherwise the step is halved.
 """
 
 from typing import NamedTuple
-
-import numpy as np
 
 from trajopt.core.equation import Equation
 from trajopt.core.jit import kernel
@@ -19,11 +17,10 @@ from trajopt.verification.distance import (
     edge_at,
     gap,
     rough_distance,
-    seen_from,
     separation,
 )
-from trajopt.verification.model import body_pose
 from trajopt.verification.plane import Array
+from trajopt.verification.spans import Spans, seen_in, strays, travel_of
 
 MAX_EVALUATIONS = 20_000_000  # about a second
 RELATIVE_ACCURACY = 1e-4  # of whatever distance there is to spare
@@ -45,7 +42,7 @@ class Demand(NamedTuple):
 
 
 class Least(NamedTuple):
-    """The least distance so far, or the first contact. `when` counts pieces, with a fraction."""
+    """The least distance so far, or the first contact. `when` counts spans, with a fraction."""
 
     distance: float
     when: float
@@ -77,33 +74,28 @@ def is_settled(least: Least, when: float) -> bool:
 
 
 @kernel
-def _follow_piece(
-    part: Part, sweep: Sweep, k: int, edge: Edge, least: Least, demand: Demand
+def _follow_span(
+    part: Part, sweep: Sweep, spans: Spans | None, j: int, edge: Edge, least: Least, demand: Demand
 ) -> Least:
-    """Cover piece `k` in steps that are each proved clear of `edge`."""
-    pieces, bounds = sweep.pieces, sweep.bounds
-    facing = np.exp(1j * pieces.heading0[k])
-    here = seen_from(edge, pieces.position0[k], facing)
-    edge_reach = max(abs(here.start), abs(here.end)) + bounds.length[k]
+    """Cover span `j` in steps that are each proved clear of `edge`."""
+    ground_stray, body_stray = strays(part.reach, edge, sweep, spans, j)
+    here, facing = seen_in(edge, sweep, spans, j, 0.0)
     normal = gap(part, here).normal
     share, step = 0.0, 1.0
-    while share < 1 and not is_settled(least, k + share):
+    while share < 1 and not is_settled(least, j + share):
         end = min(share + step, 1.0)
-        position, heading = body_pose(sweep.model, pieces, sweep.cubics, k, end)
-        next_facing = np.exp(1j * heading)
-        there = seen_from(edge, position, next_facing)
+        there, next_facing = seen_in(edge, sweep, spans, j, end)
         found = gap(part, there)
-        least = noted(least, found.distance, k + end, edge.number, demand)
+        least = noted(least, found.distance, j + end, edge.number, demand)
 
         # A line fixed to the ground suits a corner near a wall; one fixed to the car suits a
         # side near a post. Either is a proof.
-        sag, swing = bounds.sag[k] * step**2, bounds.swing[k] * step**2
         before = separation(part, here, normal)
         on_ground = separation(part, there, normal * facing * next_facing.conjugate())
-        on_car = separation(part, there, normal)
+        on_body = separation(part, there, normal)
         proved = max(
-            min(before, on_ground) - sag - part.reach * swing,
-            min(before, on_car) - sag - edge_reach * swing,
+            min(before, on_ground) - ground_stray * step**2,
+            min(before, on_body) - body_stray * step**2,
         )
         if proved > to_prove(least, demand):
             share, step = end, 2 * step
@@ -115,7 +107,7 @@ def _follow_piece(
 
 @kernel
 def last_within(travel: Array, k: int, distance: float) -> int:
-    """Find the last piece from `k` on that starts less than `distance` of travel later."""
+    """Find the last span from `k` on that starts less than `distance` of travel later."""
     low, high = k, len(travel)
     while high - low > 1:
         middle = (low + high) // 2
@@ -127,21 +119,44 @@ def last_within(travel: Array, k: int, distance: float) -> int:
 
 
 @kernel
-def least_distance(part: Part, sweep: Sweep, edges: Edges, demand: Demand, known: Least) -> Least:
-    """Improve on `known`. The result is proved unless it has more than `MAX_EVALUATIONS`."""
-    least, position, heading = known, sweep.pieces.position0, sweep.pieces.heading0
-    # A first pass over the pieces' starts alone finds a low value, so that the second skips more.
+def least_distance(
+    part: Part, sweep: Sweep, spans: Spans | None, edges: Edges, demand: Demand, least: Least
+) -> Least:
+    """Improve on `least`. The result is proved unless it has more than `MAX_EVALUATIONS`."""
+    travel = travel_of(sweep, spans)
+    # A first pass over the spans' starts alone finds a low value, so that the second skips more.
     for between_starts in (False, True):
         for number in range(len(edges.start)):
-            edge, k = edge_at(edges, number), 0
-            while k < len(position) and not is_settled(least, float(k)):
-                seen = seen_from(edge, position[k], np.exp(1j * heading[k]))
-                distance = rough_distance(part, seen)
-                if distance <= least.distance + part.radius:
-                    distance = gap(part, seen).distance
-                least = noted(least, distance, float(k), number, demand)
-                reached = last_within(sweep.travel, k, distance - to_prove(least, demand))
-                if reached == k and between_starts:
-                    least = _follow_piece(part, sweep, k, edge, least, demand)
-                k = max(reached, k + 1)
+            edge, j = edge_at(edges, number), 0
+            while j < len(travel) and not is_settled(least, float(j)):
+                distance = _at_start(part, edge, sweep, spans, j, least.distance)
+                least = noted(least, distance, float(j), number, demand)
+                reached = last_within(travel, j, distance - to_prove(least, demand))
+                if reached == j and between_starts:
+                    least = _follow_span(part, sweep, spans, j, edge, least, demand)
+                j = max(reached, j + 1)
     return least
+
+
+@kernel
+def lower_distances(
+    part: Part, sweep: Sweep, spans: Spans | None, edges: Edges, least: Array
+) -> None:
+    """Lower each of `least` (n,) to the part's distance from the edges at that span's start."""
+    travel = travel_of(sweep, spans)
+    for number in range(len(edges.start)):
+        edge, arrival = edge_at(edges, number), 0.0  # no travel short of `arrival` reaches it
+        for j in range(len(least)):
+            if arrival - travel[j] < least[j]:
+                distance = _at_start(part, edge, sweep, spans, j, least[j])
+                least[j], arrival = min(least[j], distance), travel[j] + distance
+
+
+@kernel
+def _at_start(
+    part: Part, edge: Edge, sweep: Sweep, spans: Spans | None, j: int, known: float
+) -> float:
+    """Give the distance at the start of a span, or a lower bound that is well above `known`."""
+    seen = seen_in(edge, sweep, spans, j, 0.0)[0]
+    distance = rough_distance(part, seen)
+    return gap(part, seen).distance if distance <= known + part.radius else distance

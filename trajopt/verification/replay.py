@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trajopt.core.trajectory import Trajectory
+from trajopt.vehicles.car import Car
 from trajopt.verification.model import Model, Pieces, displacement, per_metre, pose_within
 from trajopt.verification.plane import Array, Indices, Pose, local
-from trajopt.verification.trailers import greatest_turns, integrate_hitches
+from trajopt.verification.trailers import greatest_turns, integrate_hitches, trailer_motions
 
 MAX_PIECES = 500_000
 MAX_HALVINGS = 30
@@ -108,7 +109,7 @@ def moved_rigidly(pieces: Pieces, pivot: ArrayLike, target: ArrayLike, turn: Arr
 
 
 def peak(
-    model: Model, pieces: Pieces, estimate: Callable[[Pieces], Estimate], accuracy: float
+    car: Car, pieces: Pieces, estimate: Callable[[Pieces], Estimate], accuracy: float
 ) -> tuple[float, float]:
     """Find a quantity's greatest value at any instant, within `accuracy`, and its time (s).
 
@@ -128,17 +129,23 @@ def peak(
         safe = float(bound.max()), float(pieces.time[np.argmax(bound)])
         if unsettled.sum() > MAX_PIECES:
             break
-        pieces = _halves(model, pieces.where(unsettled))
+        pieces = _halves(car, pieces.where(unsettled))
     return safe
 
 
-def _halves(model: Model, pieces: Pieces) -> Pieces:
-    """Give every piece's first half, then every second half. They are of the car alone."""
-    position, heading = pose_within(model, pieces, slice(None), 0.5)
+def _halves(car: Car, pieces: Pieces) -> Pieces:
+    """Give every piece's first half, then every second half."""
+    position, heading = pose_within(Model.of(car), pieces, slice(None), 0.5)
     v, delta = (pieces.v0 + pieces.v1) / 2, (pieces.delta0 + pieces.delta1) / 2
     half = pieces._replace(duration=pieces.duration / 2)
     first = half._replace(v1=v, delta1=delta, position1=position, heading1=heading)
     second = half._replace(
         time=half.time + half.duration, v0=v, delta0=delta, position0=position, heading0=heading
     )
-    return Pieces._make([*map(np.append, first[:-1], second[:-1]), None])
+    hitches = None
+    if pieces.hitches is not None:
+        cubics = [hitch for _, _, hitch in trailer_motions(car, pieces)]
+        middle = np.transpose(np.dot(cubics, (1, 3, 3, 1)) / 8)
+        halves = (pieces.hitches[:, 0], middle), (middle, pieces.hitches[:, 1])
+        hitches = np.concatenate([np.stack(ends, axis=1) for ends in halves])
+    return Pieces._make([*map(np.append, first[:-1], second[:-1]), hitches])

@@ -29,6 +29,7 @@ class Tolerances:
     slot_margin: float
     clearance: float
     contact: float
+    unit_gap: float
     speed: float
 
     @classmethod
@@ -40,6 +41,7 @@ class Tolerances:
             slot_margin=1e-4 * ratio,
             clearance=1e-5 * ratio,
             contact=1e-6 * ratio,
+            unit_gap=2.5e-4 * ratio,
             speed=1e-3 * ratio,
         )
 

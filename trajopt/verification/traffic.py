@@ -1,4 +1,4 @@
-"""Speed zones and lanes. Both rules are about the rear axle, and hold at every instant."""
+"""Speed zones and lanes. Both rules hold at every instant."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ import shapely
 
 from trajopt.core.verdict import Check
 from trajopt.scene.scenario import Lane, Zone
+from trajopt.verification.bodies import Sweep, moving_bodies
 from trajopt.verification.ends import nearest_goal
 from trajopt.verification.evidence import Evidence
 from trajopt.verification.model import Pieces, bounds, rear_angle
@@ -24,7 +25,7 @@ def zone_checks(evidence: Evidence) -> list[Check]:
 
 
 def lane_checks(evidence: Evidence) -> list[Check]:
-    """Check how far the car strays from all lanes, and from those that allow its direction."""
+    """Check how far the rear axle strays from all lanes, and from those that allow its way."""
     if not evidence.scenario.lanes:
         return []
     scenario, slot = evidence.scenario, evidence.scenario.start_slot
@@ -33,25 +34,42 @@ def lane_checks(evidence: Evidence) -> list[Check]:
     limit, checks = evidence.tolerances.position, []
     for name, directed in (("on lanes", False), ("lane direction", True)):
         estimate = partial(_off_lanes, evidence, centres, directed)
-        worst, time = peak(evidence.model, evidence.motion.pieces, estimate, accuracy=limit / 10)
+        worst, time = peak(evidence.car, evidence.motion.pieces, estimate, accuracy=limit / 10)
         checks.append(at_most(name, worst, time, limit, "m"))
     return checks
 
 
 def _zone_check(evidence: Evidence, zone: Zone) -> Check:
-    model = evidence.model
+    car = evidence.car
     area = shapely.MultiPoint(pairs(local(zone.points, evidence.scenario.start))).convex_hull
 
     def speed_inside(pieces: Pieces) -> Estimate:
-        ends = pairs(np.column_stack([pieces.position0, pieces.position1]))
-        speed = abs(np.column_stack([pieces.v0, pieces.v1]))
-        start, end = (speed * (shapely.distance(area, shapely.points(ends)) <= zone.radius)).T
-        nearest = shapely.distance(area, shapely.linestrings(ends)) - bounds(model, pieces).sag
-        return Estimate(start, end, speed.max(axis=1) * (nearest <= zone.radius))
+        speed = abs(np.array([pieces.v0, pieces.v1]))
+        inside = np.zeros((3, len(pieces.time)), dtype=bool)
+        for parts, sweep in moving_bodies(car, pieces)[: 1 if zone.on_axle else None]:
+            for corners in (
+                [np.zeros(2, complex)] if zone.on_axle else [p.sides["corner"] for p in parts]
+            ):
+                inside |= _within(area, zone.radius, corners, sweep)
+        return Estimate(*inside * (*speed, speed.max(axis=0)))
 
     accuracy = zone.max_speed * LIMIT_SLACK / 10
-    worst, time = peak(model, evidence.motion.pieces, speed_inside, accuracy)
+    worst, time = peak(car, evidence.motion.pieces, speed_inside, accuracy)
     return at_most("zone speed", worst, time, zone.max_speed, "m/s", LIMIT_SLACK)
+
+
+def _within(area: shapely.Geometry, radius: float, corners: Points, sweep: Sweep) -> np.ndarray:
+    """Tell if a convex part is in a zone at each piece's start, at its end, and maybe between."""
+    pieces, reach = sweep.pieces, abs(corners).max()
+    start = pieces.position0[:, None] + np.exp(1j * pieces.heading0)[:, None] * corners
+    end = pieces.position1[:, None] + np.exp(1j * pieces.heading1)[:, None] * corners
+    stray, inside = sweep.bounds.sag + reach * sweep.bounds.swing, np.zeros((3, len(start)), bool)
+    away = shapely.distance(area, shapely.points(pairs(pieces.position0)))
+    near = away <= radius + reach + sweep.bounds.length
+    for row, points in enumerate((start[near], end[near], np.hstack([start, end])[near])):
+        hulls = shapely.convex_hull(shapely.linestrings(pairs(points)))
+        inside[row, near] = shapely.distance(area, hulls) <= radius + stray[near] * (row == 2)
+    return inside
 
 
 def _off_lanes(evidence: Evidence, centres: Points, directed: bool, pieces: Pieces) -> Estimate:

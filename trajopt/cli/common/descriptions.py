@@ -8,9 +8,10 @@ from trajopt.costs import Cost
 from trajopt.problem.checks import slot_title
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
-from trajopt.problem.start_goal import GoalPose
+from trajopt.problem.start_goal import GoalSlot
 from trajopt.quantities import KMH_PER_MPS
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling
@@ -23,6 +24,10 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     for number, waypoint in enumerate(scenario.waypoints, 1):
         yield f"Waypoint {number}", _area(waypoint.area) + ", with a stop" * waypoint.stop
     yield "Goal", _goal(problem)
+    if scenario.earliest:
+        yield "Earliest arrival", f"{scenario.earliest:g} s"
+    if scenario.latest < math.inf:
+        yield "Latest arrival", f"{scenario.latest:g} s"
     counts = {
         "obstacles": len(scenario.solids),
         "moving obstacles": len(scenario.movers),
@@ -88,13 +93,18 @@ def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
 
 
 def _trailer_rows(car: Car) -> Iterator[tuple[str, str]]:
-    for number, trailer in enumerate(car.trailers, 1):
+    trailers = zip(car.trailers, car.hitch_limits, car.contact_angles, strict=True)
+    for number, (trailer, limit, contact) in enumerate(trailers, 1):
         length = trailer.rear_overhang + trailer.wheelbase + trailer.front_overhang
         size = f"{length:g} by {trailer.width:g} m, wheelbase {trailer.wheelbase:g} m"
-        yield f"Trailer {number}", f"{size}, hitch within {math.degrees(trailer.max_hitch):g}°"
+        yield f"Trailer {number}", f"{size}, hitch within {math.degrees(limit):.4g}°"
+        if contact < math.inf:
+            yield "", f"it would meet the unit ahead at {math.degrees(contact):.1f}°"
     yield "Length with the trailers", f"{car.overall_length:g} m"
     turn = tightest_circling(car)
-    why = "full lock" if turn.steering == car.max_steering else "any more passes a hitch's limit"
+    why = (
+        "full lock" if turn.steering == car.max_steering else "with more, the trailers fold too far"
+    )
     yield "Tightest steady turn", f"with the wheels at {math.degrees(turn.steering):.2f}°: {why}"
     yield "Steady hitch angle in that turn", _angles(turn.hitches)
     yield "Off-tracking in that turn", f"{turn.off_tracking:.3f} m, from the front axle to the last"
@@ -129,7 +139,11 @@ def _start(problem: Problem) -> str:
 
 def _area(area: PoseGoal) -> str:
     place, _, heading = _pose(area.pose).rpartition(", ")
-    if area.position_tolerance:
+    if isinstance(area, RegionGoal) and area.by_centre:
+        place = f"the vehicle's centre in a region about {place}"
+    elif isinstance(area, RegionGoal):
+        place = f"the whole vehicle in a region about {place}"
+    elif area.position_tolerance:
         place = f"within {area.position_tolerance:g} m of {place}"
     if area.heading_tolerance:
         heading += f" ± {math.degrees(area.heading_tolerance):g}°"
@@ -141,9 +155,16 @@ def _goal(problem: Problem) -> str:
     if isinstance(goal, SlotChoice):
         return f"the best of {len(goal.options)} free slots"
     if not isinstance(goal, SlotGoal):
-        assert isinstance(problem.goal, GoalPose)
-        hitches = f", hitch {_angles(goal.hitches)}" * bool(goal.hitches)
-        return _area(goal) + hitches + f", at {problem.goal.speed_text('speed')}" * bool(goal.speed)
+        assert not isinstance(problem.goal, GoalSlot)
+        parts = [_area(goal)]
+        parts += [f"hitch {_angles(goal.hitches)}"] * bool(
+            goal.hitches and getattr(goal, "given", 1)
+        )
+        if goal.any_speed or goal.speed:
+            parts += [
+                "at any speed" if goal.any_speed else f"at {problem.goal.speed_text('speed')}"
+            ]
+        return ", ".join(parts)
     slot, where = goal.slot, "centred in" if goal.centred else "in"
     where = f"the last trailer {where}" if goal.first_body else where
     number = f" {slot.name}" if slot.name.isdecimal() else ""

@@ -12,12 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.collision.distance import NO_EDGE
-from trajopt.collision.world import World, build_world
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.textbook import Manoeuvre, seen_from
-from trajopt.driving.contact import ContactMonitor, watch
 from trajopt.driving.options import LessonOptions
 from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record, wheel_angle
 from trajopt.driving.teaching.cues import CLOCK, ODOMETER, Gauge, read
@@ -55,7 +52,6 @@ class Attempt:
 
     state: State
     order: Order
-    monitor: ContactMonitor
     rows: list[Array]
     cues: list[State] = field(default_factory=list)
     stops: dict[int, Pose] = field(default_factory=dict)
@@ -66,20 +62,18 @@ class Learner:
 
     def __init__(self, scenario: Scenario, manoeuvre: Manoeuvre, options: LessonOptions) -> None:
         self._scenario, self._phases, self._speed = scenario, manoeuvre.phases, options.speed
-        self._world = build_world(scenario)
         self._plant = Plant.of(scenario.car, options.lag, options.delay)
         self._start = scenario.local.start
         self._joints = manoeuvre.path(self._start).joints
         self._angles = [float(scenario.car.steering_for(p.curvature)) for p in self._phases]
         self.rolls, self._leads = self._plan_changes()
 
-    def drive(self, triggers: Sequence[Trigger], solid: bool = True) -> Attempt:
-        """Drive the manoeuvre, ending each phase on its trigger. Unless `solid`, hit nothing."""
+    def drive(self, triggers: Sequence[Trigger]) -> Attempt:
+        """Drive the manoeuvre, ending each phase on its trigger, through anything in the way."""
         steering = float(self._scenario.start_steering)
         state = State(0.0, self._start, 0.0, steering, 0.0, 0.0)
         first = np.array([[0.0, *state.pose, 0.0, wheel_angle(self._plant, state)]])
-        monitor = ContactMonitor(due=0.0 if solid else math.inf)
-        attempt = Attempt(state, Order(steering, steering, 0.0, 0.0), monitor, [first])
+        attempt = Attempt(state, Order(steering, steering, 0.0, 0.0), [first])
         for index, (phase, trigger) in enumerate(zip(self._phases, triggers, strict=True)):
             ready = attempt.state.t + self._scenario.car.gear_change_time
             self._steer(attempt, self._angles[index], wait=not (index and self.rolls[index - 1]))
@@ -91,8 +85,6 @@ class Learner:
             time_limit = (abs(phase.length) + 2 * self._scenario.car.length) / self._speed
             time_limit += self._speed / self._plant.acceleration
             self._go(attempt, math.copysign(self._speed, phase.length), trigger, time_limit)
-            if attempt.monitor.edge != NO_EDGE:
-                return attempt
             attempt.cues.append(attempt.state)
             if not self.rolls[index]:
                 self._wait(attempt, abs(attempt.state.v) / self._plant.deceleration)
@@ -120,7 +112,7 @@ class Learner:
 
     def _rehearsal(self, marks: Array) -> tuple[Attempt, Array]:
         """Drive with the phases ending at the distances `marks`, and measure each stop's error."""
-        attempt = self.drive([Trigger(ODOMETER, mark) for mark in marks.tolist()], solid=False)
+        attempt = self.drive([Trigger(ODOMETER, mark) for mark in marks.tolist()])
         misses = np.array([seen_from(self._joints[i + 1], at) for i, at in attempt.stops.items()])
         misses[-1] *= LAST_STOP_WEIGHT
         return attempt, (misses * (1, 1, self._scenario.car.length)).ravel()
@@ -161,33 +153,24 @@ class Learner:
         )
 
     def _go(self, attempt: Attempt, speed: float, trigger: Trigger, time_limit: float) -> None:
-        if attempt.monitor.edge == NO_EDGE:
-            order = attempt.order._replace(speed=speed)
-            rows = np.empty((math.ceil(time_limit / LEARNER_STEP) + 2, ROW_WIDTH))
-            attempt.state, attempt.monitor, count = _drive_until(
-                self._world, self._plant, attempt.state, attempt.monitor, order, trigger, rows
-            )
-            attempt.rows.append(rows[:count])
+        order = attempt.order._replace(speed=speed)
+        rows = np.empty((math.ceil(time_limit / LEARNER_STEP) + 2, ROW_WIDTH))
+        attempt.state, count = _drive_until(self._plant, attempt.state, order, trigger, rows)
+        attempt.rows.append(rows[:count])
 
 
 @kernel
 def _drive_until(
-    world: World,
-    plant: Plant,
-    state: State,
-    monitor: ContactMonitor,
-    order: Order,
-    trigger: Trigger,
-    rows: Array,
-) -> tuple[State, ContactMonitor, int]:
-    """Drive until the trigger fires, the car touches, or `rows` is full, and count the rows.
+    plant: Plant, state: State, order: Order, trigger: Trigger, rows: Array
+) -> tuple[State, int]:
+    """Drive until the trigger fires or `rows` is full, and count the rows.
 
     A step is cut short where the trigger fires or a delayed command arrives.
     """
     for row in range(len(rows)):
         to_come = trigger.sense * (trigger.value - read(trigger.gauge, state))
         if to_come <= 0:
-            return state, monitor, row
+            return state, row
         steering, seconds = order.steering, LEARNER_STEP
         if state.t + INSTANT < order.arrives:
             steering, seconds = order.earlier, min(LEARNER_STEP, order.arrives - state.t)
@@ -196,8 +179,8 @@ def _drive_until(
         if past >= 0:
             seconds = max(seconds * to_come / (to_come + past), INSTANT)
             after = move(plant, state, steering, order.speed, seconds)
-        monitor, state = watch(world, plant, monitor, state, after)
+        state = after
         record(plant, state, rows, row)
-        if past >= 0 or monitor.edge != NO_EDGE:
-            return state, monitor, row + 1
-    return state, monitor, len(rows)
+        if past >= 0:
+            return state, row + 1
+    return state, len(rows)

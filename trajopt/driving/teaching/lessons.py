@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trajopt.core.geometry import Pose
+from trajopt.core.geometry import Array, Pose
 from trajopt.core.trajectory import Trajectory
 from trajopt.curves.arcs import advance
 from trajopt.curves.textbook import Manoeuvre
@@ -119,8 +119,9 @@ class Course:
                 f"not {-late:g}"
             )
         attempt = self._drive(cue - 1, late)
-        trajectory = as_trajectory(self._scenario, np.vstack(attempt.rows))
-        return Run(trajectory, self._judge(attempt), tuple(state.t for state in attempt.cues))
+        rows, ending = self._judge(attempt)
+        cues = tuple(state.t for state in attempt.cues if state.t <= ending.duration)
+        return Run(as_trajectory(self._scenario, rows), ending, cues)
 
     def cues(self) -> tuple[Cue, ...]:
         """Describe each cue, with how early and how late it may be acted on."""
@@ -157,12 +158,11 @@ class Course:
             triggers[index] = Trigger(ODOMETER, self._seen[index].odometer + late)
         return self._learner.drive(triggers)
 
-    def _judge(self, attempt: Attempt) -> Ending:
-        last_row = next(rows[-1] for rows in reversed(attempt.rows) if len(rows))
-        return judge(self._scenario, self._end, last_row, attempt.monitor)
+    def _judge(self, attempt: Attempt) -> tuple[Array, Ending]:
+        return judge(self._scenario, self._end, np.vstack(attempt.rows))
 
     def _ending(self, index: int, late: float) -> Ending:
-        return self._judge(self._drive(index, late))
+        return self._judge(self._drive(index, late))[1]
 
     def _limit(self, index: int, farthest: float) -> Limit:
         parks, beyond = self._furthest_shift(index, 0.0, farthest, ("parked",))

@@ -104,8 +104,8 @@ def _bumper_errors(car: Car) -> Array:
     """Give a row for each end of each body: how far each part of the error moves it sideways."""
     size, rows = HITCH + len(car.trailers), []
     turned = NUDGE * np.eye(3 + len(car.trailers))
-    for body, poses in zip(car.bodies, car.body_poses(turned), strict=True):
-        for end in (body.outline[:, 0].max(), body.outline[:, 0].min()):
+    for unit, poses in zip(car.units, car.body_poses(turned), strict=True):
+        for end in (unit.body.outline[:, 0].max(), unit.body.outline[:, 0].min()):
             rows.append(np.insert((poses[:, 1] + end * poses[:, 2]) / NUDGE, STEERING, 0))
     return np.reshape(rows, (-1, size))
 

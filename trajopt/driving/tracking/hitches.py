@@ -11,15 +11,13 @@ from trajopt.driving.tracking.controller import HITCH, Reference
 from trajopt.driving.tuning import HITCH_TRUST
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import bicycle_twist
-from trajopt.vehicles.train import towed_twist
-
-OFFSET, WHEELBASE, LIMIT = range(3)  # columns of a trailer
+from trajopt.vehicles.train import swing_hitches
 
 
 class Hitches(NamedTuple):
     """`true`, `believed` and `foreseen` (k,) change during a run. Each fix has a row of `noise`."""
 
-    trailers: Array
+    joints: np.ndarray
     noise: Array
     true: Array
     believed: Array
@@ -27,22 +25,15 @@ class Hitches(NamedTuple):
 
     @classmethod
     def at_start(cls, scenario: Scenario, noise: Array) -> Self:
-        sizes = [(one.hitch_offset, one.wheelbase, one.max_hitch) for one in scenario.car.trailers]
         angles = (np.array(scenario.start_hitches, dtype=float) for _ in range(3))
-        return cls(np.array(sizes, dtype=float), noise, *angles)
+        return cls(scenario.car.joints, noise, *angles)
 
 
 @kernel
-def swing(plant: Plant, trailers: Array, angles: Array, before: State, after: State) -> None:
-    """Move the hitch `angles` on by one short step of the car, by the midpoint rule."""
+def swing(plant: Plant, joints: np.ndarray, angles: Array, before: State, after: State) -> None:
+    """Move the hitch `angles` on by one short step of the car."""
     length, steering = arc_between(plant, before, after)
-    twist = bicycle_twist(plant.model, length, steering, np)
-    for n in range(len(angles)):
-        offset, wheelbase = trailers[n, OFFSET], trailers[n, WHEELBASE]
-        half = (twist.yaw - towed_twist(twist, offset, wheelbase, angles[n], np).yaw) / 2
-        behind = towed_twist(twist, offset, wheelbase, angles[n] + half, np)
-        angles[n] += twist.yaw - behind.yaw
-        twist = behind
+    swing_hitches(joints, angles, bicycle_twist(plant.model, length, steering, np))
 
 
 @kernel
@@ -76,5 +67,5 @@ def record_hitches(hitches: Hitches, row: Array) -> bool:
     folded = False
     for n in range(len(hitches.true)):
         row[ROW_WIDTH + n] = hitches.true[n]
-        folded = folded or abs(hitches.true[n]) > hitches.trailers[n, LIMIT]
+        folded = folded or abs(hitches.true[n]) > hitches.joints[n]["limit"]
     return folded

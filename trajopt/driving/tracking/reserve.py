@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from trajopt.collision.bodies import least_room
+from trajopt.collision.vehicle import least_room
 from trajopt.collision.world import padded_world
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.tuning import CORRECTION, LEAD_SHARE, LEAST_CLEARANCE, MOST_ROOM, MOST_STEERING
@@ -93,8 +93,8 @@ def with_reserve(problem: Problem, reserve: Reserve) -> Problem:
                 car, problem.in_the_aisle(scenario.start)
             )
     ends = scenario.start_hitches, scenario.goal.options[0].end_hitches(car)
-    for number, (trailer, *angles) in enumerate(zip(car.trailers, *ends, strict=True)):
-        limit = trailer.max_hitch * (1 - reserve.steering / car.max_steering)
+    for number, (most, *angles) in enumerate(zip(car.hitch_limits, *ends, strict=True)):
+        limit = most * (1 - reserve.steering / car.max_steering)
         if max(*map(abs, angles), FLOOR) < limit:  # it gives up the same share as the lock
             fields[f"vehicle.trailers.{number}.max_hitch_deg"] = math.degrees(limit)
     if reserve.steering_rate:

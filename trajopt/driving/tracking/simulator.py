@@ -1,21 +1,16 @@
 """Driving a plan in the simulated car, with or without feedback."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.collision.distance import NO_EDGE
-from trajopt.collision.world import World, build_world
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import Trajectory
-from trajopt.driving.contact import ContactMonitor, watch
-from trajopt.driving.mover_contact import meet_movers
 from trajopt.driving.options import DriveOptions
 from trajopt.driving.plant import ROW_WIDTH, Plant, State, move, record
-from trajopt.driving.runs import Ending, Run, as_trajectory, judge, passes_waypoints
+from trajopt.driving.runs import Ending, Run, as_trajectory, judge
 from trajopt.driving.tracking import estimator
 from trajopt.driving.tracking.controller import (
     Reference,
@@ -32,7 +27,6 @@ from trajopt.driving.tracking.hitches import (
     swing,
 )
 from trajopt.driving.tracking.reserve import wander
-from trajopt.driving.trailer_contact import watch_trailers
 from trajopt.driving.tuning import TICK, TICKS_PER_FIX
 from trajopt.scene.scenario import Scenario
 
@@ -83,30 +77,17 @@ class Simulator:
         if trailers:  # their angles are measured as well as the heading is
             errors = scale[2] * random.standard_normal((len(noise), trailers))
             hitches = Hitches.at_start(self._scenario, errors)
-        rows, world = np.empty((ticks, ROW_WIDTH + trailers)), build_world(self._scenario)
-        count, monitor = _follow(
-            world, self._plant, self._driver, start, ContactMonitor(), noise, rows, hitches
-        )
-        ending = judge(self._scenario, self._intended, rows[count - 1], monitor)
-        if ending.outcome == "parked" and not passes_waypoints(self._scenario, rows[:count]):
-            ending = replace(ending, outcome="missed")
-        rows, ending = watch_trailers(self._scenario, rows[:count], ending)
-        rows, ending = meet_movers(self._scenario, rows, ending)
+        rows = np.empty((ticks, ROW_WIDTH + trailers))
+        count = _follow(self._plant, self._driver, start, noise, rows, hitches)
+        rows, ending = judge(self._scenario, self._intended, rows[:count])
         return rows, bias, ending
 
 
 @kernel
 def _follow(
-    world: World,
-    plant: Plant,
-    driver: Driver,
-    state: State,
-    monitor: ContactMonitor,
-    noise: Array,
-    rows: Array,
-    hitches: Hitches | None,
-) -> tuple[int, ContactMonitor]:
-    """Drive the plan and fill `rows`. Gives the number of rows, and the monitor at the end.
+    plant: Plant, driver: Driver, state: State, noise: Array, rows: Array, hitches: Hitches | None
+) -> int:
+    """Drive the plan, through anything that is in the way. Fills `rows`, and gives their number.
 
     The controller never sees the true `state`, only a noisy `fix` of it. Without `hitches`, the
     lines about them are not compiled.
@@ -132,17 +113,14 @@ def _follow(
         before, believed = state, belief
         if not driver.open_loop:
             belief = estimator.predict(plant, belief, covariance, steering, speed, TICK)
-        after = move(plant, state, steering, speed, TICK)
-        monitor, state = watch(world, plant, monitor, state, after)
+        state = move(plant, state, steering, speed, TICK)
         record(plant, state, rows, tick + 1)
         if hitches is not None:
-            swing(plant, hitches.trailers, hitches.true, before, state)
-            swing(plant, hitches.trailers, hitches.believed, believed, belief)
+            swing(plant, hitches.joints, hitches.true, before, state)
+            swing(plant, hitches.joints, hitches.believed, believed, belief)
             if record_hitches(hitches, rows[tick + 1]):
-                return tick + 2, monitor
-        if monitor.edge != NO_EDGE:
-            return tick + 2, monitor
-    return len(plan.v), monitor
+                return tick + 2
+    return len(plan.v)
 
 
 @kernel
@@ -158,7 +136,7 @@ def _steer(
         steering = _arriving(plant, commands, ahead, driver.belief.servo)
         before, belief = belief, move(plant, belief, steering, plan.v[ahead + 1], TICK)
         if hitches is not None:
-            swing(plant, hitches.trailers, hitches.foreseen, before, belief)
+            swing(plant, hitches.joints, hitches.foreseen, before, belief)
     towing = 0.0
     if hitches is not None:
         towing = feedback(plan, then, hitches)

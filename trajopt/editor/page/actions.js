@@ -8,9 +8,9 @@ import { snapAngle, tidy } from "./snapping.js";
 import { selectedItem, state, update } from "./store.js";
 import { say } from "./words.js";
 
-/** Whether the goal is a pose, and not a slot. @param {Table} data */
+/** Whether the goal is a pose, and not a slot or a region. @param {Table} data */
 export function hasGoalPose(data) {
-  return data.goal ? ["x", "y", "heading_deg"].some((key) => key in Object(data.goal)) : false;
+  return !data.goal?.region && ["x", "y", "heading_deg"].some((key) => key in Object(data.goal));
 }
 
 /** Only the fields that differ, so that the rest of the file is left alone. @param {Item} item @param {Table} value */

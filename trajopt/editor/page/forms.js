@@ -44,7 +44,7 @@ export function showForm(box, form, prefix, table, hints = {}, locked = false) {
   const builders = (forms[form] ?? []).map((field) => {
     const name = `${field.name}_kmh` in table ? `${field.name}_kmh` : field.name;
     const [path, value, label] = [prefix + name, table[name], labelOf(form, name)];
-    if (["points", "motion", "boundary"].includes(name) && isShortMatrix(value)) {
+    if (["points", "motion", "boundary", "region"].includes(name) && isShortMatrix(value)) {
       for (const [r, row] of value.entries()) {
         for (const [c, cell] of row.entries()) {
           cells.set(`${path}.${r}.${c}`, { text: written(cell), hint: "" });

@@ -42,7 +42,7 @@ function showSelection() {
   if (!item || !data) return;
   const title = say(`form.${item.form}`);
   byId("selection-title").textContent = item.value.name ? `${title} · ${item.value.name}` : title;
-  byId("locked").hidden = !item.locked || item.form === "slot";
+  byId("locked").hidden = !item.locked || item.form === "slot" || isCar(item);
   byId("actions").replaceChildren(
     ...actionsFor(item).map(([id, text, action]) => button(text, action, `action-${id}`)),
   );
@@ -50,7 +50,7 @@ function showSelection() {
   if (isCar(item)) {
     const goalForm = hasGoalPose(data) || !state.scene?.backdrop?.slots.length ? "pose" : "slot";
     const pose = Object.fromEntries(Object.entries(item.value).map(([key, n]) => [key, tidy(n)]));
-    const form = item.form === "goal" ? `goal_${goalForm}` : "start";
+    const form = item.form === "goal" ? `goal_${data.goal?.region ? "region" : goalForm}` : "start";
     showForm(box, form, `${item.field}.`, Object(data[item.field]), pose);
   } else if (item.form === "boundary") showForm(box, "boundary", "", data, {}, item.locked);
   else showForm(box, item.form, `${item.field}.`, item.value, {}, item.locked);

@@ -47,7 +47,8 @@ export function itemsOf({ data, editable, backdrop }) {
   }
   for (const end of /** @type {const} */ (["goal", "start"])) {
     const poses = backdrop[end];
-    if (poses) items.push({ field: end, form: end, value: poseTable(poses[0]), locked: false });
+    const locked = end === "goal" && Boolean(backdrop.region); // to drag it would replace the region
+    if (poses) items.push({ field: end, form: end, value: poseTable(poses[0]), locked });
   }
   return items;
 }

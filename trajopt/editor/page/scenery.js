@@ -55,7 +55,7 @@ export function paintGrid(pen) {
 }
 
 /** What no item stands for: lanes, slots, parked cars and a layout's edges. @param {Pen} pen @param {Backdrop} backdrop */
-export function paintBackdrop(pen, { boundary, lanes, slots, solids }) {
+export function paintBackdrop(pen, { boundary, lanes, region, slots, solids }) {
   if (boundary) paintBoundary(pen, boundary, STYLES.boundary);
   for (const { start, end, oneWay } of lanes) {
     paintRings(pen, [[start, end]], { stroke: SILVER, dash: [8, 8], width: 1 }, false);
@@ -64,6 +64,7 @@ export function paintBackdrop(pen, { boundary, lanes, slots, solids }) {
   for (const { corners, aimed } of slots) {
     paintRings(pen, [corners], { stroke: SILVER, width: 1, fill: aimed ? `${GREEN}1c` : "" });
   }
+  if (region) paintRings(pen, [region], { fill: `${GREEN}1c`, stroke: GREEN, dash: [5, 4] });
   for (const solid of solids) paintShape(pen, solid, STYLES[solid.look]);
   for (const { corners, name } of slots.length > 1 && view.scale > 5 ? slots : []) {
     paintLabel(pen, name, toScreen(between(corners[0], corners[2])), GREY);
@@ -89,6 +90,9 @@ export function paintItem(pen, item, { backdrop, errors }, time) {
   const [rows, shapes] = [timetable(item), shapesOf(item, backdrop, time)];
   const look = rows ? "mover" : shapes[0]?.look === "car" ? "car" : "obstacle";
   let style = Object.hasOwn(STYLES, item.form) ? STYLES[item.form] : STYLES[look];
+  if (rows && item.value.vanishes && (time < rows[0][0] || time > rows[rows.length - 1][0])) {
+    style = { stroke: `${PURPLE}66`, dash: [2, 4] };
+  }
   if (errors.some(({ field }) => `${field}.`.startsWith(`${item.field}.`))) {
     style = { ...style, stroke: RED, width: 3 };
   }

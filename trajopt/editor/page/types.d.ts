@@ -32,6 +32,7 @@ interface Backdrop {
   start: Pose[];
   goal: Pose[] | null;
   boundary: Point[] | null;
+  region: Point[] | null;
   solids: Shape[];
   slots: Slot[];
   lanes: { start: Point; end: Point; oneWay: boolean }[];

@@ -41,12 +41,6 @@ def poses_of(car: Car, trajectory: Trajectory) -> Array:
     return np.column_stack([getattr(trajectory, state.name) for state in car.model.configuration])
 
 
-def outlines(car: Car, poses: ArrayLike) -> list[Array]:
-    """Give the outline (..., m, 2) of each of the car's bodies, at one pose or many."""
-    placed = zip(car.bodies, car.body_poses(poses), strict=True)
-    return [place(body.outline, at) for body, at in placed]
-
-
 def wheel(car: Car) -> Array:
     """Give the corners (4, 2) of one tyre, about its centre."""
     radius = 0.12 * car.wheelbase
@@ -73,14 +67,13 @@ def trailer_wheels(car: Car) -> list[Array]:
 
 
 def _couplings(car: Car, pose: ArrayLike) -> list[Array]:
-    """Give each trailer's tyres and drawbar, and the bar that carries its hitch."""
-    poses, bar, rings = car.body_poses(pose), 0.05 * car.width, []
-    for n, (trailer, tyres) in enumerate(zip(car.trailers, trailer_wheels(car), strict=True)):
-        hitch, tail = -trailer.hitch_offset, car.bodies[n].outline[:, 0].min()
-        front = trailer.wheelbase + min(trailer.front_overhang, -bar)
-        drawbar = rectangle(front, trailer.wheelbase + bar, 2 * bar)
-        rings += [place(ring, poses[n + 1]) for ring in (*tyres, drawbar)]
-        rings += [place(rectangle(hitch, tail, bar), poses[n])] if hitch < tail else []
+    """Give each trailer's tyres, and what shows of each drawbar and tow bar."""
+    rings = []
+    for unit, tyres, at in zip(
+        car.units, [np.empty(0), *trailer_wheels(car)], car.body_poses(pose), strict=True
+    ):
+        bars = shapely.Polygon(unit.solid.outline) - shapely.Polygon(unit.body.outline)
+        rings += [place(ring, at) for ring in (*tyres, *rings_of(bars))]
     return rings
 
 
@@ -92,7 +85,7 @@ def _on_body(corners: Array, shares: Array) -> Array:
 def _marks(car: Car, shapes: Sequence[Array]) -> list[Array]:
     """Give glass or a nose mark in the body's frame, cut off where the outline ends."""
     marks = shapely.MultiPolygon([shapely.Polygon(_on_body(car.corners, s)) for s in shapes])
-    return rings_of(marks.intersection(shapely.Polygon(car.bodies[0].outline)))
+    return rings_of(marks.intersection(shapely.Polygon(car.body.outline)))
 
 
 class CarDrawing:
@@ -128,7 +121,7 @@ class CarDrawing:
     def _parts(self, pose: ArrayLike, steering: float) -> list[list[Array]]:
         at, parts = np.asarray(pose)[:3], (self._marks, wheels(self._car, steering))
         marks, tyres = ([place(ring, at) for ring in part] for part in parts)
-        return [outlines(self._car, pose), marks, tyres + _couplings(self._car, pose)]
+        return [self._car.bodies_at(pose), marks, tyres + _couplings(self._car, pose)]
 
 
 def draw_parked_cars(ax: Axes, bodies: Sequence[Array], label: str = "") -> None:
@@ -141,7 +134,7 @@ def draw_parked_cars(ax: Axes, bodies: Sequence[Array], label: str = "") -> None
 
 def draw_outlines(ax: Axes, car: Car, poses: Array, **look: Any) -> None:
     """Draw thin outlines at `poses` (n, k), with a chevron at the nose."""
-    lines = [np.vstack([ring, ring[:1]]) for body in outlines(car, poses) for ring in body]
+    lines = [np.vstack([ring, ring[:1]]) for body in car.solids_at(poses) for ring in body]
     lines += list(place(_on_body(car.corners, _NOSE), poses[:, :3]))
     look = {"color": GREY, "linewidth": 0.3, "zorder": 4, **look}
     ax.add_collection(LineCollection(lines, **look), autolim=False)

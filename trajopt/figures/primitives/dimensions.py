@@ -53,7 +53,9 @@ def draw_angle(ax: Axes, corner: Array, radius: float, begin: float, end: float,
     middle = direction((begin + end) / 2)
     x, y = corner + radius * middle
     right, up = 6 * middle
-    ax.annotate(text, (x, y), (right, up), textcoords="offset points", ha="center", va="center")
+    ax.annotate(
+        text, (x, y), (right, up), textcoords="offset points", ha="center", va="center", zorder=11
+    )
 
 
 _ARC: dict[str, Any] = {"color": INK, "linewidth": 0.6, "zorder": 10}

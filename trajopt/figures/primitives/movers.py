@@ -32,7 +32,8 @@ class MoversDrawing:
 
     def _placed(self, time: float) -> list[Array]:
         pairs = zip(self._movers, self._rings, strict=True)
-        return [place(ring, mover.pose_at(time)) for mover, rings in pairs for ring in rings]
+        there = ((mover, rings) for mover, rings in pairs if mover.is_present(time))
+        return [place(ring, mover.pose_at(time)) for mover, rings in there for ring in rings]
 
 
 def draw_mover_routes(sheet: Sheet, ax: Axes, movers: Sequence[Mover]) -> None:

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 
 from trajopt.core.geometry import Array, place
 from trajopt.core.path import Path
+from trajopt.core.shapes import Shape
 from trajopt.core.trajectory import Trajectory
-from trajopt.figures.primitives.cars import draw_outlines, outlines, poses_of
+from trajopt.figures.primitives.cars import draw_outlines, poses_of
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of
 from trajopt.figures.primitives.style import FORWARD, INK, PURPLE, REVERSE, SKY
 from trajopt.figures.sheet import Sheet
 from trajopt.motion.metrics import gear_change_rows, rest_speed
-from trajopt.vehicles.body import Body
 from trajopt.vehicles.car import Car
 
 MOST_OUTLINES = 40
@@ -90,8 +90,8 @@ def swept_area(car: Car, poses: Array, error: float = 1e-3) -> list[Array]:
     _, rows = np.unique(_travel(car, poses) // (20 * error * car.length), return_index=True)
     poses = poses[[*rows, -1]] - origin
     hulls = []
-    for body, at in zip(car.bodies, car.body_poses(poses), strict=True):
-        for piece in _halves(body, car.pivot if body is car.bodies[0] else 0.0):
+    for unit, at in zip(car.units, car.body_poses(poses), strict=True):
+        for piece in _halves(unit.solid, car.pivot if unit is car.units[0] else 0.0):
             placed = place(piece, at)
             pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
             hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
@@ -105,7 +105,7 @@ def draw_swept_area(sheet: Sheet, ax: Axes, rings: list[Array]) -> None:
     draw_polygons(ax, rings, facecolor=(SKY, 0.22), linewidth=0, zorder=2, label=label)
 
 
-def _halves(body: Body, pivot: float) -> list[Array]:
+def _halves(body: Shape, pivot: float) -> list[Array]:
     """Cut each convex part across at x = `pivot`, which the body turns about.
 
     The hull of a whole part at two poses would be too wide there.
@@ -118,5 +118,5 @@ def _halves(body: Body, pivot: float) -> list[Array]:
 
 def _travel(car: Car, poses: Array) -> Array:
     """How far the fastest corner has gone, at each pose."""
-    steps = np.linalg.norm(np.diff(np.hstack(outlines(car, poses)), axis=0), axis=-1).max(axis=1)
+    steps = np.linalg.norm(np.diff(np.hstack(car.solids_at(poses)), axis=0), axis=-1).max(axis=1)
     return np.concatenate([[0.0], np.cumsum(steps)])

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from trajopt.core.geometry import Array, place
-from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars, outlines
+from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars
 from trajopt.figures.primitives.movers import MoversDrawing, draw_mover_routes
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
@@ -23,6 +23,7 @@ from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
 from trajopt.quantities import speed_text
 from trajopt.scene.goals import SlotChoice
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario, Solid
 
 LARGE = 10.0  # car lengths across a view, beyond which a manoeuvre is too small to follow
@@ -90,7 +91,7 @@ def _close_ups(
         return [View.around(np.array(sheet.window, float))]
     close, car = close_view(scenario, poses), scenario.car
     if poses is not None:
-        close = View.around(close.corners, *outlines(car, poses[-1]))
+        close = View.around(close.corners, *car.solids_at(poses[-1]))
     if tightest is None:
         return [close]
     both = View.around(close.corners, View.around(tightest, margin=0.2 * car.length).corners)
@@ -139,7 +140,7 @@ def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = No
     draw_start(sheet, ax, scenario)
     if end is not None:
         CarDrawing(ax, car, end, colour=GOAL, label=sheet.say("scenery.end"))
-    elif not isinstance(scenario.goal, SlotChoice):
+    elif not isinstance(scenario.goal, SlotChoice | RegionGoal):
         CarDrawing(
             ax, car, scenario.goal_configuration, colour=GOAL, label=sheet.say("scenery.goal")
         )

@@ -1,6 +1,7 @@
-"""The places that the rear axle must reach: waypoints, and the tolerances of a pose goal."""
+"""The places that the car must reach: waypoints, a goal's tolerances, and a goal region."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +12,7 @@ from trajopt.figures.primitives.style import GREEN, PURPLE
 from trajopt.figures.sheet import Sheet
 from trajopt.quantities import speed_text
 from trajopt.scene.goals import PoseGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 
 _POINTER = np.array(
@@ -32,9 +34,13 @@ def draw_targets(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
         numbers.setdefault(area.destination, []).append(f"W{number}")
     for centre, names in numbers.items():
         sheet.note(ax, ", ".join(names), centre)
-    if isinstance(goal, PoseGoal) and (goal.position_tolerance or goal.heading_tolerance):
+    if isinstance(goal, RegionGoal):
+        label = sheet.say("scenery.centre_region" if goal.by_centre else "scenery.region")
+        look: dict[str, Any] = {"facecolor": (GREEN, 0.12), "edgecolor": GREEN, "linestyle": "--"}
+        draw_polygons(ax, [goal.points], linewidth=0.8, zorder=2.5, label=label, **look)
+    elif isinstance(goal, PoseGoal) and (goal.position_tolerance or goal.heading_tolerance):
         _draw_area(ax, goal, size, GREEN, sheet.say("scenery.tolerance"))
-    if isinstance(goal, PoseGoal) and goal.speed:
+    if isinstance(goal, PoseGoal) and goal.speed and not goal.any_speed:
         sheet.note(
             ax, speed_text(scenario.car, goal.speed, ".3g").replace("-", "−"), goal.destination
         )

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 
 from trajopt.core.geometry import Array
-from trajopt.figures.primitives.cars import outlines
 from trajopt.figures.sheet import Sheet
 from trajopt.scene.goals import PoseGoal, SlotChoice
+from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 
 # All in car lengths.
@@ -65,19 +65,22 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     """Give a view of the scene, both ends and the car at `poses`. Far scenery may be cropped."""
     car = scenario.car
     needed = [
-        *outlines(car, scenario.start_configuration),
+        *car.solids_at(scenario.start_configuration),
         *(slot.corners for slot in scenario.goal.slots),
     ]
     if not isinstance(scenario.goal, SlotChoice):
-        needed += outlines(car, scenario.goal_configuration)
+        needed += car.solids_at(scenario.goal_configuration)
     areas = [waypoint.area for waypoint in scenario.waypoints]
-    areas += [scenario.goal] if isinstance(scenario.goal, PoseGoal) else []
+    if isinstance(scenario.goal, RegionGoal):
+        needed.append(scenario.goal.points)
+    elif isinstance(scenario.goal, PoseGoal):
+        areas.append(scenario.goal)
     for area in areas:
         needed.append(
             View.around(np.array(area.destination), margin=area.position_tolerance).corners
         )
     if poses is not None:
-        needed += outlines(car, poses)
+        needed += car.solids_at(poses)
     rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]
     rest += [mover.solid_at(0.0).points for mover in scenario.movers]
     is_one_slot = len(scenario.slots) == 1
@@ -118,8 +121,8 @@ def close_view(scenario: Scenario, poses: Array | None = None) -> View:
     away = np.hypot(*(poses - centre)[:, :2].T) / car.overall_length
     visit = np.cumsum(away > MANOEUVRE) + motion  # the car may also pass by, in the next aisle
     shown = (away <= MANOEUVRE) & np.isin(visit, visit[away < 0.5])
-    about = View.around(*outlines(car, centre), margin=0.4 * car.length)
-    return View.around(*outlines(car, poses[shown]), about.corners, margin=MARGIN * car.length)
+    about = View.around(*car.solids_at(centre), margin=0.4 * car.length)
+    return View.around(*car.solids_at(poses[shown]), about.corners, margin=MARGIN * car.length)
 
 
 def show(sheet: Sheet, ax: Axes, view: View) -> None:

@@ -14,7 +14,6 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
-from trajopt.figures.primitives.cars import outlines
 from trajopt.figures.primitives.scales import draw_colour_bar
 from trajopt.figures.primitives.scenery import draw_scene, draw_start
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of, tint
@@ -51,7 +50,7 @@ def region(sheet: Sheet, study: Study) -> None:
     values = metric_values(study.rows, "objective" if by_cost else "gear_changes").reshape(shape)
     solved = values[np.isfinite(values)]
     corners = np.array([(x[0], y[0]), (x[-1], y[-1])])
-    goal = outlines(car, scenario.goal_pose)  # only drawn as an outline, which hides no cell
+    goal = car.solids_at(scenario.goal_pose)  # only drawn as an outline, which hides no cell
     view = View.around(corners, *goal, margin=MARGIN * car.length)
     shown = np.unique(np.linspace(0, len(headings) - 1, MOST_HEADINGS).round().astype(int))
     tall = len(shown) * view.aspect > 1.0

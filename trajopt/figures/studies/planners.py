@@ -12,7 +12,6 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from trajopt.core.columns import Columns
 from trajopt.core.diagnostics import NO_PROGRESS
 from trajopt.core.geometry import Array
-from trajopt.figures.primitives.cars import outlines
 from trajopt.figures.primitives.scales import logarithmic, widened
 from trajopt.figures.primitives.scenery import draw_ends, draw_scene
 from trajopt.figures.primitives.shapes import tint
@@ -138,7 +137,7 @@ def paths(sheet: Sheet, study: Study) -> None:
     if not found:
         raise NothingToDraw("no planner recorded a path.")
     scenario, poses = study.problem.scenario, np.vstack(list(found.values()))
-    view = View.around(*outlines(scenario.car, poses), margin=0.3 * scenario.car.length)
+    view = View.around(*scenario.car.solids_at(poses), margin=0.3 * scenario.car.length)
     view, columns = view.shaped(0.3, 0.8), 1 if sheet.narrow else 2
     panels = sheet.panels(math.ceil(len(found) / columns), columns, view.aspect)
     for ax, (planner, path) in zip(panels, found.items(), strict=False):

@@ -107,7 +107,7 @@ def _place_in(
     centres = shapely.get_coordinates([*places, shapely.get_point(widest, 0)])
     if (car := context.car) and solids:
         poses = np.column_stack([centres, np.full(len(centres), heading)])
-        bodies = shapely.polygons(place(car.bodies[0].outline - (_ahead(car), 0), poses))
+        bodies = shapely.polygons(place(car.body.outline - (_ahead(car), 0), poses))
         reach = np.array([solid.radius for solid in solids]) + 2 * context.clearance
         cores = [solid.core for solid in solids]
         _, blocked = shapely.STRtree(np.asarray(bodies)).query(cores, "dwithin", reach)

@@ -77,7 +77,7 @@ def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -
         car, end = _context(data, False).car, data[field]
         if car is not None:
             shares = np.linspace(0, 1, 20)[:, None, None]
-            rim = shapely.LinearRing(car.bodies[0].outline).segmentize(car.length / 50)
+            rim = shapely.LinearRing(car.body.outline).segmentize(car.length / 50)
             points = (shares * shapely.get_coordinates(rim)).reshape(-1, 2)
             pose = (end["x"], end["y"], np.radians(end["heading_deg"]))
             if content.is_unknown(place(points, pose)):

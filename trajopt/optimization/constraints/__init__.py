@@ -8,6 +8,7 @@ from trajopt.optimization.constraints import (
     cornering,
     dynamics,
     ends,
+    folding,
     hitches,
     lanes,
     limits,
@@ -41,6 +42,7 @@ CONSTRAINTS = {
     "dynamics": Constraint(dynamics.add, dynamics.equations),
     "limits": Constraint(limits.add, limits.equations),
     "hitches": Constraint(hitches.add, hitches.equations),
+    "folding": Constraint(folding.add, folding.equations, folding.breach),
     "ends": Constraint(ends.add, ends.equations),  # after the limits, whose bounds it replaces
     "waypoints": Constraint(waypoints.add, waypoints.equations),
     "pauses": Constraint(pauses.add, pauses.equations),
@@ -48,6 +50,6 @@ CONSTRAINTS = {
     "obstacles": Constraint(obstacles.add, obstacles.equations, obstacles.breach),
     "movers": Constraint(movers.add, movers.equations, movers.breach),
     "lanes": Constraint(lanes.add, lanes.equations),
-    "zones": Constraint(zones.add, zones.equations),
+    "zones": Constraint(zones.add, zones.equations, zones.breach),
     "own": Constraint(own.add, lambda ocp: (), own.breach),  # a result keeps these as `formulas`
 }

@@ -1,7 +1,8 @@
 """The boundary conditions: the start, and each kind of goal."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import casadi
 import numpy as np
@@ -15,9 +16,11 @@ from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import ROUNDING, OptimalControlProblem
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
+from trajopt.scene.region import RegionGoal
 from trajopt.vehicles.model import VehicleModel
 
 TOLERANCE_SHARE = 0.99  # of a tolerance, so that rounding cannot break it
+ON_TIME = 1e-5  # s inside the window of arrival, for the same reason
 _AT_GOAL = r"\boldsymbol{q}(T) = (x_\mathrm{g}, y_\mathrm{g}, \theta_\mathrm{g})"
 
 
@@ -35,10 +38,14 @@ def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
     rest = [r"v(T) = v_\mathrm{g}" if goal.speed else "v(T) = 0", r"\delta(T) = 0"]
     rest += ["a(T) = 0"] * ocp.continuous
     tows = bool(scenario.car.trailers)
-    name, *lines = (
-        _pose_rules(goal, tows) if isinstance(goal, PoseGoal) else _slot_rules(goal, tows)
-    )
-    yield Equation(name, (*(f"&{line}," for line in lines), "&" + r", \quad ".join(rest)))
+    name, *lines = GOALS[type(goal)].rules(goal, tows)
+    lines += [] if goal.any_speed else [r", \quad ".join(rest)]
+    name += "_passing" * goal.any_speed
+    yield Equation(name, (*(f"&{line}," for line in lines[:-1]), f"&{lines[-1]}"))
+    if scenario.has_window:
+        window = [r"T_\mathrm{e}"] * (scenario.earliest > 0) + ["T"]
+        window += [r"T_\mathrm{l}"] * (scenario.latest < np.inf)
+        yield Equation("window", (r" \le ".join(window),))
     if isinstance(scenario.goal, SlotChoice):
         yield Equation("choice", (r"J^{*} = \min_{i \in \mathcal{F}} J_i",))
 
@@ -48,15 +55,28 @@ def _pose_rules(goal: PoseGoal, tows: bool) -> list[str]:
     rules = [r"\boldsymbol{p}(T) = \boldsymbol{p}_\mathrm{g}"]
     if goal.position_tolerance:
         rules = [r"\|\boldsymbol{p}(T) - \boldsymbol{p}_\mathrm{g}\| \le \varepsilon_\mathrm{p}"]
-    if not goal.heading_tolerance:
-        rules.append(r"\theta(T) = \theta_\mathrm{g}")
-    elif goal.heading_tolerance < np.pi:
-        rules.append(r"|\theta(T) - \theta_\mathrm{g}| \le \varepsilon_\theta")
-    name = "goal_region"
+    rules += _heading_rule(goal)
+    name = "goal_near"
     if goal == PoseGoal(goal.pose, hitches=goal.hitches):
         name, rules = "goal_pose", [_AT_GOAL]
     rules += [r"\varphi_n(T) = \varphi_{\mathrm{g},n}"] * tows
     return [name, r", \quad ".join(rules)]
+
+
+def _region_rules(goal: RegionGoal, tows: bool) -> list[str]:
+    """The equation's name, and then its lines."""
+    name, inside = "goal_region", r"\mathcal{B}(\boldsymbol{q}(T)) \subseteq \mathcal{G}"
+    if goal.by_centre:
+        name, inside = "goal_centre", r"\boldsymbol{p}_\mathrm{c}(T) \in \mathcal{G}"
+    hitches = [r"\varphi_n(T) = \varphi_{\mathrm{g},n}"] * (tows and goal.given)
+    return [name, r", \quad ".join([inside, *_heading_rule(goal), *hitches])]
+
+
+def _heading_rule(goal: PoseGoal) -> list[str]:
+    if not goal.heading_tolerance:
+        return [r"\theta(T) = \theta_\mathrm{g}"]
+    within = r"|\theta(T) - \theta_\mathrm{g}| \le \varepsilon_\theta"
+    return [within] * (goal.heading_tolerance < np.pi)
 
 
 def _slot_rules(goal: SlotGoal, tows: bool) -> list[str]:
@@ -83,14 +103,22 @@ def add(nlp: Nlp, grid: Grid) -> None:
     nearest_turn = heading + wrap(goal.theta - heading)
     ending = dict(zip(HITCHES, scenario.single_goal.end_hitches(scenario.car), strict=False))
     ending["v"] = scenario.single_goal.speed
-    _fix(nlp, grid, -1, goal._replace(theta=nearest_turn)._asdict() | ending)
-    GOALS[type(scenario.goal)](nlp, grid, scenario.goal)
+    free = ("v", "delta", "a") * scenario.single_goal.any_speed
+    _fix(nlp, grid, -1, goal._replace(theta=nearest_turn)._asdict() | ending, free)
+    GOALS[type(scenario.goal)].add(nlp, grid, scenario.goal)
+    if scenario.has_window:
+        assert grid.clock is not None
+        inside = min(ON_TIME, (scenario.latest - scenario.earliest) / 2)
+        nlp.rebound(grid.clock[-1:], scenario.earliest + inside, scenario.latest - inside)
 
 
-def _fix(nlp: Nlp, grid: Grid, knot: int, values: dict[str, float]) -> None:
-    """Fix every state of a knot; those that `values` leaves out are zero."""
-    state = [values.get(name, 0.0) for name in grid.states.names]
-    nlp.rebound(grid.states.table[knot], state, state)
+def _fix(
+    nlp: Nlp, grid: Grid, knot: int, values: dict[str, float], free: tuple[str, ...] = ()
+) -> None:
+    """Fix every state of a knot that is not `free`; those that `values` leaves out are zero."""
+    names = [name for name in grid.states.names if name not in free]
+    state = [values.get(name, 0.0) for name in names]
+    nlp.rebound(grid.states.only(*names).table[knot], state, state)
 
 
 def _widen(nlp: Nlp, variable: Any, tolerance: float) -> None:
@@ -105,6 +133,30 @@ def _at_pose(nlp: Nlp, grid: Grid, goal: PoseGoal) -> None:
     if goal.position_tolerance > ROUNDING:
         _widen(nlp, [last.x, last.y], np.inf)
         keep_in_disc(nlp, grid, -1, goal)
+
+
+def _in_region(nlp: Nlp, grid: Grid, goal: RegionGoal) -> None:
+    """The points that the region holds are inside each of its sides."""
+    car, last, sides = grid.ocp.scenario.car, grid.states[-1], inside_of(goal.points)
+    _at_pose(nlp, grid, replace(goal, position_tolerance=0.0))
+    _widen(nlp, [last.x, last.y], np.inf)
+    if not goal.given:
+        _free_hitches(nlp, grid)
+    for body, held in enumerate(goal.held(car)):
+        side, point = np.divmod(np.arange(len(goal.corners) * len(held)), len(held))
+        nlp.require(
+            point_inside,
+            grid.ocp.model,
+            body,
+            at=ControlPoint(grid.states[np.full(len(side), -1)], None, None),
+            point=tuple(held[point].T),
+            plane=sides._replace(level=sides.level + grid.ocp.margin / 10).at(side),
+        )
+
+
+def _free_hitches(nlp: Nlp, grid: Grid) -> None:
+    for name, limit in zip(HITCHES, grid.ocp.scenario.car.hitch_limits, strict=False):
+        _widen(nlp, getattr(grid.states[-1], name), limit)
 
 
 def keep_in_disc(nlp: Nlp, grid: Grid, knot: int, area: PoseGoal) -> None:
@@ -124,9 +176,8 @@ def _in_slot(nlp: Nlp, grid: Grid, goal: SlotGoal) -> None:
     heading, play = nlp.low[last.theta], TOLERANCE_SHARE * goal.heading_tolerance
     _widen(nlp, [last.x, last.y], np.inf)
     _widen(nlp, last.theta, np.inf if goal.first_body else goal.heading_tolerance)
-    for name, trailer in zip(HITCHES, car.trailers, strict=False):
-        _widen(nlp, getattr(last, name), trailer.max_hitch)
-    for body in range(goal.first_body, len(car.bodies)):
+    _free_hitches(nlp, grid)
+    for body in range(goal.first_body, len(car.units)):
         _within_sides(nlp, grid, goal, body)
         if body:
             ends: dict[str, Any] = {"low": heading - play, "high": heading + play}
@@ -143,7 +194,7 @@ def _within_sides(nlp: Nlp, grid: Grid, goal: SlotGoal, body: int) -> None:
     sides, (length, width) = inside_of(slot.corners), goal.size(car)
     room = np.tile([slot.width - width, slot.length - length], 2) / 2 - goal.margin
     levels = sides.level + goal.margin + np.minimum(grid.ocp.margin / 10, room / 2 - ROUNDING)
-    corners = car.bodies[body].hull
+    corners = car.units[body].body.hull
     tilts = np.linspace(-1, 1, 9) * max(goal.heading_tolerance, 1e-6)
     normals = (sides.normal_x + 1j * sides.normal_y)[:, None] * np.exp(-1j * (slot.heading + tilts))
     depths = (normals[..., None].conj() * (corners @ [1, 1j])).real
@@ -158,5 +209,15 @@ def _within_sides(nlp: Nlp, grid: Grid, goal: SlotGoal, body: int) -> None:
     )
 
 
-GOALS: dict[type, Callable[[Nlp, Grid, Any], None]] = {PoseGoal: _at_pose, SlotGoal: _in_slot}
-"""For each kind of goal, how the last knot may differ from the goal's own pose."""
+class GoalKind(NamedTuple):
+    """`add` lets the last knot differ from the goal's own pose, and `rules` state how."""
+
+    add: Callable[[Nlp, Grid, Any], None]
+    rules: Callable[[Any, bool], list[str]]
+
+
+GOALS: dict[type, GoalKind] = {
+    PoseGoal: GoalKind(_at_pose, _pose_rules),
+    RegionGoal: GoalKind(_in_region, _region_rules),
+    SlotGoal: GoalKind(_in_slot, _slot_rules),
+}

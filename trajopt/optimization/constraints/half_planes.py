@@ -1,4 +1,4 @@
-"""Keeping a point of the car within half-planes. Lanes, zones and slots are made of them."""
+"""Keeping a point of the car within half-planes. Lanes and slots are made of them."""
 
 from typing import Any, NamedTuple
 

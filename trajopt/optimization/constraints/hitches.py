@@ -22,8 +22,8 @@ def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
 
 
 def add(nlp: Nlp, grid: Grid) -> None:
-    for number, trailer in enumerate(grid.ocp.scenario.car.trailers):
-        name, limit = HITCHES[number], trailer.max_hitch
+    for number, limit in enumerate(grid.ocp.scenario.car.hitch_limits):
+        name = HITCHES[number]
         nlp.bound(getattr(grid.states, name), -limit, limit)
         room = limit - np.abs(getattr(grid.around.middles, name))
         near = grid.intervals(room < NEAR * grid.settings.trust)

@@ -39,11 +39,13 @@ class MoverLines(NamedTuple):
     Each is for an `interval`, or for a time after it if `parked`. `vertices` (n, 4, k, 2) are the
     piece's control points, and `velocities` (n, 2, k, 2) those of its vertices at both knots.
     `offsets` (n, 4, m, k, 2) lead from them to the corners'. `normal` (n, 2) points to the car.
+    `outside` is the time (s) between the interval and the `mover`'s life, and negative within it.
+    Where it is `absent`, that leaves more room than the line does.
     """
 
     body: int
     corners: Array
-    radius: float
+    mover: Mover
     clearance: float
     interval: Indices
     parked: np.ndarray
@@ -52,6 +54,12 @@ class MoverLines(NamedTuple):
     vertices: Array
     velocities: Array
     offsets: Array
+    outside: Array
+    absent: np.ndarray
+
+    def where(self, keep: np.ndarray) -> "MoverLines":
+        kept: Any = {name: getattr(self, name)[keep] for name in self._fields[4:]}
+        return self._replace(**kept)
 
 
 def clock_trust(ocp: OptimalControlProblem, settings: RoundSettings) -> float:
@@ -67,7 +75,7 @@ def find_lines(
     found: list[MoverLines] = []
     for body, frames in enumerate(control_frames(ocp.model, iterate)):
         frame = ControlFrame(*np.moveaxis(frames, -1, 0)[..., None])
-        for corners in ocp.scenario.car.bodies[body].convex_parts:
+        for corners in ocp.scenario.car.units[body].solid.convex_parts:
             paths = np.stack(in_world(frame, *corners.T), axis=-1)
             for mover in ocp.scenario.movers:
                 found += _lines_to(ocp, iterate, settings, mover, body, corners, paths)
@@ -100,11 +108,13 @@ def _lines_to(
     horizon = seen + np.where(parked, 0.0, np.maximum(first - early, late - last))
     poses = mover.pose_at(times)
     low, high = paths.min(axis=(1, 2)), paths.max(axis=(1, 2))
-    outside = np.maximum(low - poses[:-1, :2], poses[:-1, :2] - high).max(axis=1)
-    spans = np.flatnonzero(outside - mover.reach - (last - first) < horizon)
+    away = np.maximum(low - poses[:-1, :2], poses[:-1, :2] - high).max(axis=1)
+    spans = np.flatnonzero(away - mover.reach - (last - first) < horizon)
     if not len(spans):
         return
     ends, paths = np.column_stack([times[spans], times[spans + 1]]), paths[spans]
+    outside = np.maximum(mover.life[0] - ends[:, 1], ends[:, 0] - mover.life[1])
+    outside[parked[spans]] = -np.inf  # a parked car is still there when the mover comes
     for piece in convex_pieces(mover):
         at_ends = place(piece, mover.pose_at(ends))
         chords = np.einsum("ec,nekx->nckx", [1 - SHARES, SHARES], at_ends)
@@ -115,10 +125,12 @@ def _lines_to(
         gaps = _gaps(offsets)
         moves = np.diff([place(piece, mover.pose_at(ends + s * INSTANT)) for s in (-1, 1)], axis=0)
         velocities = moves[0] / (2 * INSTANT) * ~parked[spans, None, None, None]
+        gap = gaps[:, 0] - mover.shape.radius
+        absent = outside * ocp.scenario.car.max_speed / 2 > gap - clearance
+        fields = np.minimum(spans, count - 1), parked[spans], gap, gaps[:, 1:], chords, velocities
+        lines = MoverLines(body, corners, mover, clearance, *fields, offsets, outside, absent)
         if (near := gaps[:, 0] < horizon[spans]).any():
-            fields = np.minimum(spans, count - 1), parked[spans], gaps[:, 0] - mover.shape.radius
-            lines: Any = (f[near] for f in (*fields, gaps[:, 1:], chords, velocities, offsets))
-            yield MoverLines(body, corners, mover.shape.radius, clearance, *lines)
+            yield lines.where(near)
 
 
 def _times_after(mover: Mover, iterate: Iterate, step: float) -> Array:

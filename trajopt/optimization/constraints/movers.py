@@ -8,22 +8,26 @@ method thus follow a timetable round its corners.
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import casadi
 import numpy as np
 
+from trajopt.collision.movers import MOMENT
 from trajopt.core.equation import BODY, Equation
-from trajopt.core.geometry import Array, Indices
-from trajopt.costs import Comfort
+from trajopt.optimization.constraints.lines import (
+    Drift,
+    Line,
+    LineFrame,
+    Margin,
+    add_overlaps,
+    ahead_of_line,
+)
 from trajopt.optimization.constraints.mover_lines import MAX_SLOPE, SHARES, MoverLines, find_lines
-from trajopt.optimization.constraints.room import proximity
-from trajopt.optimization.control_points import CONTROL_POINTS, in_world
-from trajopt.optimization.grid import ControlPoint, Grid
+from trajopt.optimization.constraints.room import add_mover_room
+from trajopt.optimization.control_points import CONTROL_POINTS
+from trajopt.optimization.grid import Grid
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
-from trajopt.optimization.objective import weighted
-from trajopt.optimization.ocp import OptimalControlProblem, length_unit
+from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.tuning import RoundSettings
-from trajopt.vehicles.model import VehicleModel
 
 MARGINS = 2  # one is for the error of integration, and one for that in the movers' positions
 LAST = CONTROL_POINTS - 1
@@ -48,80 +52,67 @@ def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
     if ocp.scenario.movers:
         pose = r"\boldsymbol{R}(\psi_j(t)) \mathcal{S}_j + \boldsymbol{c}_j(t)"
         rule = rf"\operatorname{{dist}}({BODY}, \mathcal{{M}}_j(t)) &\ge d_j, \qquad t \ge 0"
-        yield Equation("movers", (rf"\mathcal{{M}}_j(t) &= {pose},", rule))
+        name = "vanishing" if any(mover.vanishes for mover in ocp.scenario.movers) else "movers"
+        rule = rule if name == "movers" else rule.replace(r"t \ge 0", r"t \in \mathcal{T}_j")
+        yield Equation(name, (rf"\mathcal{{M}}_j(t) &= {pose},", rule))
 
 
 def add(nlp: Nlp, grid: Grid) -> None:
     ocp = grid.ocp
     found = find_lines(ocp, grid.around, grid.settings) if ocp.scenario.movers else []
-    if not found:
+    found = [_while_present(nlp, grid, n) if n.mover.vanishes else n for n in found]
+    if not any(len(lines.gap) for lines in found):
         return
     interval, parked, gap, normal = (
         np.concatenate([getattr(lines, name) for lines in found])
         for name in ("interval", "parked", "gap", "normal")
     )
-    radius = np.concatenate([np.full(len(lines.gap), lines.radius) for lines in found])
+    radius = np.concatenate([np.full(len(lines.gap), lines.mover.shape.radius) for lines in found])
     firsts = np.cumsum([0, *(len(lines.gap) for lines in found)])
     parts = (_rows(grid, lines, first) for lines, first in zip(found, firsts, strict=False))
     rows = Rows(*map(np.concatenate, zip(*parts, strict=True)))
 
     least = np.concatenate([np.full(len(lines.gap), lines.clearance) for lines in found])
-    room, clock = _add_room(nlp, grid, np.where(parked, -1, interval), least, gap), grid.clock
+    room, clock = add_mover_room(nlp, grid, np.where(parked, -1, interval), least, gap), grid.clock
     assert clock is not None
     slope = nlp.variables(np.zeros(len(gap)), -MAX_SLOPE, MAX_SLOPE)
-    overlap: Any = None
-    if grid.penalty is not None:
-        overlap = nlp.variables(np.maximum(least - gap, 0), low=0.0, unit=length_unit(ocp.model))
-        nlp.minimize(weighted, value=overlap, weight=grid.penalty / ocp.model.wheelbase)
+    overlaps = add_overlaps(nlp, grid, least - gap)
     for body in np.unique(rows.body).tolist():
         own = Rows(*(field[rows.body == body] for field in rows))
-        knot = interval[own.line]
+        knot, line = interval[own.line], own.line
         nlp.require(
-            _apart,
+            ahead_of_line,
             ocp.model,
             body,
+            False,
             at=grid.control_points(knot, own.control),
-            corner=tuple(own.corner.T),
-            vertex=tuple(own.vertex.T),
-            times=(clock[knot], clock[knot + 1]),
-            drifts=(tuple(own.first_drift.T), tuple(own.last_drift.T)),
-            normal=tuple(normal[own.line].T),
-            slope=slope[own.line],
-            distance=(radius[own.line] + MARGINS * ocp.margin, room[own.line]),
-            overlap=None if overlap is None else overlap[own.line],
+            point=tuple(own.corner.T),
+            line=Line(slope[line], None),
+            frame=LineFrame(*own.vertex.T, *normal[line].T),
+            margin=Margin(room[line], None, -(radius[line] + MARGINS * ocp.margin)),
+            drift=Drift(
+                (clock[knot], clock[knot + 1]), tuple(own.first_drift.T), tuple(own.last_drift.T)
+            ),
+            overlap=None if overlaps is None else overlaps[line],
         )
+
+
+def _while_present(nlp: Nlp, grid: Grid, lines: MoverLines) -> MoverLines:
+    """Give the lines that are needed. In place of the others, keep to a time when it is absent."""
+    assert grid.clock is not None
+    (first, last), interval = lines.mover.life, lines.interval[lines.absent]
+    is_before = grid.around.t[interval] + grid.around.t[interval + 1] < first + last
+    nlp.bound(grid.clock[interval[is_before] + 1], -np.inf, first - MOMENT)
+    nlp.bound(grid.clock[interval[~is_before]], last + MOMENT, np.inf)
+    return lines.where(~lines.absent)
 
 
 def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings) -> str:
     """Name the clearance, unless the iterate keeps it from the movers, where they truly are."""
     spare = ocp.margin / 2 - settings.overlap * ocp.model.wheelbase
     found = find_lines(ocp, iterate, settings) if ocp.scenario.movers else []
-    is_clear = all((lines.gap >= lines.clearance + spare).all() for lines in found)
+    is_clear = all(((n.gap >= n.clearance + spare) | (n.outside > 0)).all() for n in found)
     return "" if is_clear else "the clearance from moving obstacles"
-
-
-def _add_room(nlp: Nlp, grid: Grid, interval: Indices, least: Array, gap: Array) -> Any:
-    """Give each line its distance. As for solids, more than the `least` may lower `proximity`.
-
-    Lines share a variable if they have the same clearance and `interval`, which is -1 once parked.
-    """
-    ocp, weight = grid.ocp, grid.ocp.cost.weight("proximity")
-    keys, group = np.unique(np.column_stack([interval, least]), axis=0, return_inverse=True)
-    intervals, low, guess = keys[:, 0].astype(int), keys[:, 1], np.full(len(keys), np.inf)
-    np.minimum.at(guess, group, gap)
-    wanted = ocp.scenario.comfortable_clearance if weight else 0.0
-    priced = (intervals >= 0) & (low < wanted)
-    room = nlp.variables(guess, low, np.where(priced, wanted, low), length_unit(ocp.model))
-    nlp.minimize(
-        proximity,
-        comfort=Comfort.of(ocp.scenario),
-        weight=weight,
-        first=room[priced],
-        last=None,
-        gear=grid.around.gear[intervals[priced]],
-        interval=grid.intervals(intervals[priced]),
-    )
-    return room[group]
 
 
 def _rows(grid: Grid, lines: MoverLines, first: int) -> Rows:
@@ -142,27 +133,3 @@ def _rows(grid: Grid, lines: MoverLines, first: int) -> Rows:
     control = np.where(lines.parked[line], LAST, control)
     body = np.full(len(line), lines.body)
     return Rows(first + line, body, control, lines.corners[corner], at_zero, early, late)
-
-
-def _apart(
-    model: VehicleModel,
-    body: int,
-    at: ControlPoint,
-    corner: Any,
-    vertex: Any,
-    times: Any,
-    drifts: Any,
-    normal: Any,
-    slope: Any,
-    distance: Any,
-    overlap: Any,
-) -> Any:
-    x, y = (
-        own - other - drifts[0][axis] * times[0] - drifts[1][axis] * times[1]
-        for axis, (own, other) in enumerate(
-            zip(in_world(at.frame(model, body), *corner), vertex, strict=True)
-        )
-    )
-    ahead, aside = x * normal[0] + y * normal[1], y * normal[0] - x * normal[1]
-    spare = ahead + slope * aside - sum(distance) * casadi.sqrt(1 + slope**2)
-    return (spare if overlap is None else spare + overlap) / model.wheelbase

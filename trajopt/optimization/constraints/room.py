@@ -1,6 +1,6 @@
-"""The cost of `proximity` to solids, by a variable for the room that the car keeps at each knot.
+"""The cost of `proximity`, by a variable for the room that the car keeps at each knot.
 
-`obstacles.py` keeps the car that far from everything. The room changes evenly between knots.
+The separating lines keep the car that far from everything. The room changes evenly between knots.
 """
 
 from functools import partial
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from trajopt.core.geometry import Array
+from trajopt.core.geometry import Array, Indices
 from trajopt.costs import Comfort
 from trajopt.motion.proximity import rooms
 from trajopt.optimization.blocks import Variables
@@ -40,6 +40,30 @@ def add_room(nlp: Nlp, grid: Grid, lines: np.ndarray) -> Variables | None:
     )
     grid.corrections.append(partial(_error, grid, room))
     return room
+
+
+def add_mover_room(nlp: Nlp, grid: Grid, interval: Indices, least: Array, gap: Array) -> Any:
+    """Give each line its distance. As for solids, more than the `least` may lower `proximity`.
+
+    Lines share a variable if they have the same clearance and `interval`, which is -1 once parked.
+    """
+    ocp, weight = grid.ocp, grid.ocp.cost.weight("proximity")
+    keys, group = np.unique(np.column_stack([interval, least]), axis=0, return_inverse=True)
+    intervals, low, guess = keys[:, 0].astype(int), keys[:, 1], np.full(len(keys), np.inf)
+    np.minimum.at(guess, group, gap)
+    wanted = ocp.scenario.comfortable_clearance if weight else 0.0
+    priced = (intervals >= 0) & (low < wanted)
+    room = nlp.variables(guess, low, np.where(priced, wanted, low), length_unit(ocp.model))
+    nlp.minimize(
+        proximity,
+        comfort=Comfort.of(ocp.scenario),
+        weight=weight,
+        first=room[priced],
+        last=None,
+        gear=grid.around.gear[intervals[priced]],
+        interval=grid.intervals(intervals[priced]),
+    )
+    return room[group]
 
 
 def proximity(

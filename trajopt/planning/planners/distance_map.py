@@ -7,7 +7,7 @@ import numpy as np
 
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.lane_rules import may_drive
-from trajopt.collision.world import Body
+from trajopt.collision.world import Box
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.planning.query import Query
@@ -41,7 +41,7 @@ def distance_map(query: Query, target: Pose, direction: float) -> DistanceMap:
     grid = DistanceMap(distances, float(low[0]), float(low[1]), cell)
     # A cell's centre may be half a diagonal from the axle, or from a wall that passes through.
     radius = max(car.width / 2 - cell / math.sqrt(2), cell / math.sqrt(2))
-    world = world._replace(body=Body(0.0, 0.0, 0.0), outline=world.outline[:0])
+    world = world._replace(body=Box(0.0, 0.0, 0.0), outline=world.outline[:0])
     point = query.space._replace(world=world)
     _spread(point, grid, empty_heap(NEIGHBOURS * distances.size), target, radius, direction)
     return grid

@@ -49,7 +49,7 @@ def find_detour(
         A guess, which ends as `motion` does but may still need waits there; or `None`.
     """
     scenario, car = query.scenario, query.scenario.car
-    if len(car.bodies) > 1:  # the search has no hitch angles
+    if car.trailers:  # the search has no hitch angles
         return None
     acceleration = min(car.max_acceleration, car.max_deceleration)
     notch = min(car.max_speed, math.sqrt(acceleration * car.length)) / levels

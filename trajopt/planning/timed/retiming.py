@@ -55,11 +55,11 @@ def delayed(motion: Trajectory, seconds: float) -> Trajectory:
 
 
 def free_from(scenario: Scenario, motion: Trajectory) -> float:
-    """Give the time (s) after which the motion's last pose is clear for good; it may be never."""
+    """Give the time (s) from which the car may arrive, and stay clear; it may be never."""
     if motion.v[-1]:  # the car drives on, and does not park
-        return 0.0
+        return scenario.earliest
     end = vehicle_shapes(scenario, sampled(motion, motion.t[-1:]))[0]
-    return max((last for _, last in blocked_times(scenario, end).values()), default=0.0)
+    return max([scenario.earliest, *(last for _, last in blocked_times(scenario, end).values())])
 
 
 def clear_delays(scenario: Scenario, motion: Trajectory) -> Iterator[float]:
@@ -72,7 +72,8 @@ def clear_delays(scenario: Scenario, motion: Trajectory) -> Iterator[float]:
     shapes = vehicle_shapes(scenario, sampled(motion, np.linspace(0, motion.duration, SAMPLES + 1)))
     begin = max(free_from(scenario, motion) - motion.duration, step)
     struck = min((first for first, _ in blocked_times(scenario, shapes[0]).values()), default=1e99)
-    end, run = min(last_motion(movers) + 2 * step, struck), 0
+    end = min(max(last_motion(movers), begin) + 2 * step, struck, scenario.latest - motion.duration)
+    run = 0
     while begin <= end and not scenario.start_speed:
         times = begin + np.arange((WINDOW + 1) * SAMPLES) * step
         clear = _clear_starts(traffic_at(movers, times), shapes, max(scenario.clearance, 1e-9))

@@ -62,6 +62,7 @@ class Scheduler:
 
     def __init__(self, scenario: Scenario, cost: Cost, motion: Trajectory, horizon: float) -> None:
         car, duration = scenario.car, motion.duration
+        horizon = min(max(horizon, scenario.earliest + duration), scenario.latest)
         acceleration = min(car.max_acceleration, car.max_deceleration)
         wanted = max(np.abs(motion.v).max() / acceleration / LEVELS, horizon / USUAL_ROWS)
         steps = int(np.clip(duration // wanted, FEWEST_STEPS, MOST_STEPS))

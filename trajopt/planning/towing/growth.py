@@ -74,7 +74,7 @@ def _add_move(
     ):
         step, bend = steps[new], rig.turns[turn, 0]
         copy_into(step, steps[last])
-        for n in range(len(rig.trailers)):
+        for n in range(len(rig.joints)):
             bend -= rig.gains[int(way < 0), n] * (step[STATE + HITCH + n] - rig.turns[turn, 1 + n])
         bend = min(max(bend, -rig.full_lock), rig.full_lock)
         move(rig, step[STATE:], way * length, bend)

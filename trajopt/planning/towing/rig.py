@@ -10,22 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.collision.bodies import least_room
 from trajopt.collision.distance import nearest_edge
+from trajopt.collision.hulls import widest_gap
 from trajopt.collision.lane_rules import LaneRules, may_drive
-from trajopt.collision.world import Body, World, padded_world
-from trajopt.core.geometry import Array, Pose
+from trajopt.collision.vehicle import least_room
+from trajopt.collision.world import Box, World, padded_world, unit_worlds
+from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import advance
 from trajopt.planning.query import Query, ahead
 from trajopt.planning.space import PathWeights
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import Twist
-from trajopt.vehicles.train import steady_turn, towed_twist
+from trajopt.vehicles.train import steady_turn, swing_hitches, towed_pose
 
 LENGTH, CURVATURE, STATE = range(3)  # columns of a step
 X, Y, THETA, HITCH = range(4)  # entries of a state
-OFFSET, WHEELBASE, BACK, FRONT, HALF_WIDTH, LIMIT = range(6)  # columns of a trailer
+# A unit's `Box`, and how many corners its outline has; none if it is that box.
+UNIT = np.dtype([*((name, float) for name in Box._fields), ("corners", np.int64)])
 
 STEP = 0.22  # of the shortest trailer's wheelbase
 BENDS = (0.0, 0.4, -0.4, 1.0, -1.0)  # the steady turns that moves aim at, as shares of the tightest
@@ -38,11 +40,17 @@ class Rig(NamedTuple):
 
     `gains` (2, k) steer toward such a turn, forward and in reverse. `radius` is that of the
     tightest one, and `full_lock` is the car's own greatest curvature. `size` is the overall length.
+    `units` and `outlines` (units, m, 2) stand in for the world's own. `apart` (n, 2) numbers the
+    units that are no neighbours and must not touch, and `bodies` has the corners of each.
     """
 
     world: World
     lane_rules: LaneRules
-    trailers: Array
+    joints: np.ndarray
+    units: np.ndarray
+    outlines: Array
+    apart: Indices
+    bodies: Array
     turns: Array
     gains: Array
     weights: PathWeights
@@ -60,10 +68,13 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
     """Set up the search for a goal with these hitch angles."""
     scenario, space = query.scenario.local, query.space
     car, world = scenario.car, padded_world(scenario)
-    trailers = np.array(
-        [(*t[:2], *t.corners[:2, 0], t.width / 2, t.max_hitch) for t in car.trailers]
-    )
-    trailers[0, OFFSET] += car.pivot
+    joints, worlds = car.joints, [space.world, *unit_worlds(world, car)[1:]]
+    joints["offset"][0] += car.pivot
+    outlines = np.zeros((len(worlds), max(len(own.outline) for own in worlds), 2))
+    for outline, own in zip(outlines, worlds, strict=True):
+        outline[: len(own.outline)] = own.outline
+    bodies = np.array([car.corners - (car.pivot, 0), *(one.corners for one in car.trailers)])
+    apart = sorted({pair[:2] for pair in car.apart if pair.behind > pair.ahead + 1})
     # An end may be as near to something as the clearance allows, and the search must reach it.
     goals = [(*ahead(goal, -car.pivot), *hitches) for goal in query.goals]
     at_goal = max((least_room(world, car, goal) for goal in goals), default=np.inf) or np.inf
@@ -72,13 +83,17 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
     rig = Rig(
         world=space.world,
         lane_rules=space.lane_rules,
-        trailers=trailers,
+        joints=joints,
+        units=np.array([(*own.body, len(own.outline)) for own in worlds], UNIT),
+        outlines=outlines,
+        apart=np.array(apart, np.int64).reshape(-1, 2),
+        bodies=bodies,
         turns=np.array([_steady(car, share * bend) for share in BENDS]),
-        gains=np.zeros((2, len(trailers))),
+        gains=np.zeros((2, len(joints))),
         weights=space.path_weights,
         frame=space.frame,
         clearance=float(min(space.safety_margin.distance, at_ends) * (1 - 1e-6)),
-        step=STEP * float(min(trailers[:, WHEELBASE].min(), 2 * car.wheelbase)),
+        step=STEP * float(min(joints["wheelbase"].min(), 2 * car.wheelbase)),
         radius=1 / bend,
         full_lock=1 / car.turning_radius,
         size=float(car.overall_length),
@@ -90,16 +105,13 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
 
 def eased(rig: Rig, fineness: float, slimming: float) -> Rig:
     """The rig with this share of its step, and a share of the car's width taken off every side."""
-    back, front, half_width = rig.world.body
-    cut, trailers = 2 * slimming * half_width, rig.trailers.copy()
-    cuts = np.minimum(
-        cut, np.minimum(trailers[:, HALF_WIDTH], trailers[:, FRONT] - trailers[:, BACK]) / 4
-    )
-    trailers[:, [BACK, FRONT, HALF_WIDTH]] += np.outer(cuts, (1, -1, -1))
-    body = Body(back + cut, front - cut, half_width - cut)
-    outline = rig.world.outline * ((body.front - body.back) / (front - back), 1 - 2 * slimming)
-    world = rig.world._replace(body=body, outline=outline)
-    return rig._replace(world=world, trailers=trailers, step=fineness * rig.step)
+    units = rig.units.copy()
+    length, half_width = rig.units["front"] - rig.units["back"], rig.units["half_width"]
+    cuts = np.minimum(2 * slimming * half_width[0], np.minimum(half_width, length) / 4)
+    for name, way in zip(Box._fields, (1, -1, -1), strict=True):
+        units[name] += way * cuts
+    scales = np.column_stack([1 - 2 * cuts / length, 1 - cuts / half_width])[:, None]
+    return rig._replace(units=units, outlines=rig.outlines * scales, step=fineness * rig.step)
 
 
 def _steady(car: Car, curvature: float) -> list[float]:
@@ -110,16 +122,18 @@ def _steady(car: Car, curvature: float) -> list[float]:
 
 
 def _tightest_steady_turn(car: Car) -> float:
-    limits = [min(STEADY_SHARE * trailer.max_hitch, STEADY_HITCH) for trailer in car.trailers]
+    limits = [min(STEADY_SHARE * limit, STEADY_HITCH) for limit in car.hitch_limits]
     bend = 1 / car.turning_radius
-    while (np.abs(_steady(car, bend)[1:]) > limits).any():
+    while (np.abs(hitches := _steady(car, bend)[1:]) > limits).any() or car.folds(
+        (0, 0, 0, *hitches)
+    ):
         bend *= 0.97
     return bend
 
 
 def _gains(rig: Rig, gear: int) -> Array:
     """The linear-quadratic regulator of the hitch angles about straight ahead, for one step."""
-    count, nudge = len(rig.trailers), 1e-6
+    count, nudge = len(rig.joints), 1e-6
     nudged = nudge * np.eye(HITCH + count)[HITCH - 1 :]
     for row, state in enumerate(nudged):  # first by the curvature, then by each hitch angle
         move(rig, state, gear * rig.step, 0.0 if row else nudge)
@@ -150,34 +164,49 @@ def copy_into(target: Array, source: Array) -> None:
 def move(rig: Rig, state: Array, length: float, curvature: float) -> None:
     """Drive one step from `state`, in place. The hitch angles follow by the midpoint rule."""
     state[X], state[Y], state[THETA] = advance(pose_of(state), length, curvature)
-    twist = Twist(length, 0.0, length * curvature)
-    for n in range(len(rig.trailers)):
-        offset, wheelbase = rig.trailers[n, OFFSET], rig.trailers[n, WHEELBASE]
-        hitch = state[HITCH + n]
-        middle = hitch + (twist.yaw - towed_twist(twist, offset, wheelbase, hitch, np).yaw) / 2
-        behind = towed_twist(twist, offset, wheelbase, middle, np)
-        state[HITCH + n], twist = hitch + twist.yaw - behind.yaw, behind
+    swing_hitches(rig.joints, state[HITCH:], Twist(length, 0.0, length * curvature))
 
 
 @kernel
 def fits(rig: Rig, state: Array, gear: float) -> bool:
-    """Whether every hitch is within its limit, every body clear, and the lanes allow this gear."""
-    world, trailers, (x, y, theta) = rig.world, rig.trailers, pose_of(state)
-    for n in range(len(trailers)):
-        if abs(state[HITCH + n]) > trailers[n, LIMIT]:
+    """Whether every hitch is within its limit, every unit clear, and the lanes allow this gear."""
+    for n in range(len(rig.joints)):
+        if abs(state[HITCH + n]) > rig.joints[n]["limit"]:
             return False
-    if nearest_edge(world, Pose(x, y, theta), rig.clearance)[0] < rig.clearance:
-        return False
-    for n in range(len(trailers)):
-        offset, wheelbase = trailers[n, OFFSET], trailers[n, WHEELBASE]
-        x, y = x - offset * math.cos(theta), y - offset * math.sin(theta)
-        theta -= state[HITCH + n]
-        x, y = x - wheelbase * math.cos(theta), y - wheelbase * math.sin(theta)
-        body = Body(trailers[n, BACK], trailers[n, FRONT], trailers[n, HALF_WIDTH])
-        own = World(body, world.outline[:0], world.edges, world.boxes, world.bounded)
-        if nearest_edge(own, Pose(x, y, theta), rig.clearance)[0] < rig.clearance:
+    world, pose = rig.world, pose_of(state)
+    for n in range(len(rig.units)):
+        unit, pose = rig.units[n], _behind(rig, state, pose, n - 1) if n else pose
+        box = Box(unit["back"], unit["front"], unit["half_width"])
+        own = World(
+            box, rig.outlines[n, : unit["corners"]], world.edges, world.boxes, world.bounded
+        )
+        if nearest_edge(own, pose, rig.clearance)[0] < rig.clearance:
+            return False
+    for pair in range(len(rig.apart)):
+        if _touch(rig, state, rig.apart[pair, 0], rig.apart[pair, 1]):
             return False
     return gear == 0 or may_drive(rig.lane_rules, pose_of(state), gear)
+
+
+@kernel
+def _behind(rig: Rig, state: Array, pose: Pose, n: int) -> Pose:
+    """The pose of the trailer on joint `n`, from the `pose` of the unit ahead of it."""
+    offset, wheelbase = rig.joints[n]["offset"], rig.joints[n]["wheelbase"]
+    x, y, theta = towed_pose(pose.x, pose.y, pose.theta, offset, wheelbase, state[HITCH + n], np)
+    return Pose(x, y, theta)
+
+
+@kernel
+def _touch(rig: Rig, state: Array, ahead: int, behind: int) -> bool:
+    """Whether the bodies of two units meet."""
+    pose, corners = Pose(0.0, 0.0, 0.0), np.empty((4, 2))
+    for n in range(ahead, behind):
+        pose = _behind(rig, state, pose, n)
+    cos, sin = math.cos(pose.theta), math.sin(pose.theta)
+    for k in range(4):
+        x, y = rig.bodies[behind, k, 0], rig.bodies[behind, k, 1]
+        corners[k, 0], corners[k, 1] = pose.x + x * cos - y * sin, pose.y + x * sin + y * cos
+    return widest_gap(rig.bodies[ahead], corners).width <= 0
 
 
 @kernel

@@ -6,6 +6,7 @@ from trajopt.figures.cases import cases as draw_cases
 from trajopt.report.document import Document, Value
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
+from trajopt.scene.region import RegionGoal
 from trajopt.tables.results import total_cost
 from trajopt.tables.table import Table, assemble, measured, words
 from trajopt.tables.text import MISSING, Piece, rounded
@@ -16,7 +17,9 @@ def case_title(document: Document, result: Result) -> tuple[Piece, ...]:
     """Say what a problem asks, and give its own name."""
     goal, name = result.problem.scenario.goal, result.problem.name
     if isinstance(goal, PoseGoal):
-        return document.words("several.pose", name=name)
+        return document.words(
+            "several.region" if isinstance(goal, RegionGoal) else "several.pose", name=name
+        )
     if result.problem.traffic:
         return document.words("traffic.title", name=name)
     if isinstance(goal, SlotChoice):

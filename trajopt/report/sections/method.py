@@ -4,7 +4,7 @@ from trajopt.core.diagnostics import OptimizerRun
 from trajopt.figures import FIGURES
 from trajopt.optimization import control_points
 from trajopt.optimization.constraints.dynamics import SHOOTING
-from trajopt.optimization.constraints.obstacles import separation_equation
+from trajopt.optimization.constraints.lines import separation_equation
 from trajopt.optimization.grid import durations_equation
 from trajopt.planning.space import PATH_PRICE
 from trajopt.planning.tuning import BUDGETS, CONNECTION_TRIES
@@ -12,7 +12,6 @@ from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.tables.text import given, rounded
-from trajopt.verification.clearance import is_empty
 from trajopt.verification.proof import proof_equation
 from trajopt.wording import say
 
@@ -41,7 +40,7 @@ def explain_method(document: Document, *results: Result) -> None:
     document.say("method.verifier")
     if any(each.own_constraints for each in results):
         document.say("method.sampled")
-    if not all(is_empty(each.problem.scenario) for each in results):
+    if not all(each.problem.scenario.is_empty for each in results):
         document.equation(proof_equation(bool(problem.scenario.car.rear_steering_ratio)))
     if any(each.problem.vehicle.trailers for each in results):
         document.say("method.trailer_proof")
@@ -60,7 +59,7 @@ def _stages(document: Document, result: Result, chooses: bool) -> None:
         if result.problem.effort == "thorough":
             document.say(f"method.{result.effort}_pass")
         if result.status == "verified" and not (result.cut_short or result.message):
-            document.say("method.local")
+            document.say("method.local" + "_towing" * bool(result.problem.vehicle.trailers))
         document.figure("method", FIGURES["method"], result)
     else:
         document.say("method.search_only")
@@ -113,7 +112,7 @@ def _transcription(document: Document, result: Result, run: OptimizerRun) -> Non
     if scenario.car.trailers:
         document.say("method.hitches")
     document.end_paragraph()
-    if not is_empty(scenario):
+    if not scenario.is_empty:
         document.equation(control_points.EQUATION)
         document.equation(separation_equation(run.room))
         document.say("method.lines")

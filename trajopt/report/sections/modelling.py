@@ -14,6 +14,7 @@ from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
+from trajopt.scene.region import RegionGoal
 from trajopt.studies.labels import cost_label
 from trajopt.tables.table import Table, assemble, words
 from trajopt.tables.text import Line, Math, Piece, given, rounded
@@ -29,14 +30,19 @@ def describe_task(
 ) -> None:
     """Write the paragraph on the task and the scene. Without `draw`, the scene has no figure."""
     scenario, goal = result.problem.scenario, result.problem.scenario.goal
-    if isinstance(goal, PoseGoal):
-        document.say("task.passing" if goal.speed else "task.pose")
+    if isinstance(goal, RegionGoal):
+        document.say("task.region_passing" if goal.speed or goal.any_speed else "task.region")
+    elif isinstance(goal, PoseGoal):
+        passing = "any_speed" if goal.any_speed else "passing" if goal.speed else "pose"
+        document.say(f"task.{passing}")
     elif isinstance(goal, SlotChoice):
         document.say("task.choice", count=len(goal.options))
     else:
         document.say("task.slot", kind=say(f"slot_kind.{goal.slot.kind}", document.lang).lower())
     if result.problem.scenario.start_slot:
         document.say("task.leaving")
+    if scenario.has_window:
+        document.say("task.window")
     if "waypoints" in tables:
         document.say("task.waypoints")
     shown = (
@@ -104,7 +110,9 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
         "standstill" if car.steer_at_standstill else "rolling": True,
         shifting if car.can_reverse else "forward": True,
         "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
-        "axle_rules": bool(scenario.zones or scenario.lanes),
+        "zones": any(not zone.on_axle for zone in scenario.zones),
+        "axle_zones": any(zone.on_axle for zone in scenario.zones),
+        "lanes": bool(scenario.lanes),
     }
     return [
         document.words(f"assume.{name}", speed=creep, pause=given(car.gear_change_time))

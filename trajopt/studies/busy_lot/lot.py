@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 
 from trajopt.core.formulas import Own
-from trajopt.core.geometry import place
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.metrics import signals
 from trajopt.motion.splicing import row_before, since
@@ -100,8 +99,6 @@ class Lot:
         corners = np.vstack([self.slots[name].corners, self.cars[name].points])
         ground = shapely.MultiPoint(corners).convex_hull
         return any(
-            shapely.dwithin(
-                ground, shapely.polygons(place(body.outline, at)), self.empty.clearance
-            ).any()
-            for body, at in zip(car.bodies, car.body_poses(placed), strict=True)
+            shapely.dwithin(ground, shapely.polygons(unit), self.empty.clearance).any()
+            for unit in car.solids_at(placed)
         )

@@ -1,5 +1,6 @@
-"""The shape of one rigid body, seen from above."""
+"""A simple polygon, with its convex hull and its convex parts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,10 +14,17 @@ ROUNDING = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
-    """`outline` (n, 2) is a simple polygon, anticlockwise, about the midpoint of its axle."""
+class Shape:
+    """`outline` (n, 2) is a simple polygon, anticlockwise."""
 
     outline: Array
+
+    def joined(self, others: Sequence[Array]) -> "Shape":
+        """Give the union with polygons that each overlap it. Any hole is filled."""
+        if not others:
+            return self
+        union = shapely.union_all([*map(shapely.Polygon, (self.outline, *others))])
+        return Shape(_vertices(shapely.Polygon(shapely.get_exterior_ring(union)).simplify(0)))
 
     @cached_property
     def hull(self) -> Array:
@@ -25,9 +33,9 @@ class Body:
 
     @cached_property
     def convex_parts(self) -> tuple[Array, ...]:
-        """A few convex polygons, anticlockwise, whose union is the body. The largest is first.
+        """A few convex polygons, anticlockwise, whose union is the shape. The largest is first.
 
-        They may overlap. Each grows from the largest triangle of the body that is not yet covered.
+        They may overlap. Each grows from the largest triangle that is not yet covered.
         """
         if len(self.hull) == len(self.outline):
             return (self.outline,)
