@@ -34,7 +34,7 @@ MODELS: dict[str, type[BaseModel]] = {
 _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only the file can change
     "settings": {*MODELS, "goal", "obstacles", "boundary", "cost", "search", "optimizer"},
     "car_park": {"rows", "lanes"},
-    **{shape: {"kind"} for shape in ("box", "circle", "polygon", "polyline")},
+    **{shape: {"kind", "source"} for shape in ("box", "circle", "polygon", "polyline")},
 }
 _LAST = (
     "name",

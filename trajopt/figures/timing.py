@@ -83,10 +83,11 @@ def distance_time(sheet: Sheet, result: Result) -> None:
         0,
         scenario.clearance + scenario.car.width,
     )
+    given = {obstacle.name for obstacle in result.problem.obstacles}
     for mover in padded_movers(scenario):
         spare = gap_table([mover], shapes, times, reach).T - scenario.clearance
         least = np.minimum(least, spare)
-        if spare.min() < 0 and (named := named + 1) <= MOST_NAMES:
+        if mover.name in given and spare.min() < 0 and (named := named + 1) <= MOST_NAMES:
             depth = scipy.ndimage.distance_transform_edt(np.pad(spare < 0, 1))[1:-1, 1:-1]
             row, column = np.unravel_index(depth.argmax(), depth.shape)
             sheet.note(

@@ -1,5 +1,6 @@
 """Brings the data of an older format up to the present one, with the meaning that it had."""
 
+import re
 from typing import Any
 
 from trajopt.core.verdict import OWN
@@ -16,6 +17,11 @@ _FORMAT_1_PRESETS = {  # those whose weights have changed since
 }
 _FORMAT_2_PRESETS = {"min-steering": "careful"}
 _LEAST_VALUES = ("clearance", "slot margin", "gear change time")  # how such checks' names end
+_MAP_NAME = re.compile(  # what the readers of maps wrote as an obstacle's `name` in format 2
+    r"a shape on layer .*|the map's solid|the edge of the map"
+    r"|(unknown|car|truck|bus|motorcycle|bicycle|pedestrian|priorityVehicle|train|taxi|phantom"
+    r"|parkedVehicle|constructionZone|roadBoundary|building|pillar|median_strip) \d+"
+)
 
 
 def upgrade(data: Data) -> None:
@@ -29,12 +35,23 @@ def upgrade(data: Data) -> None:
             problem["cost"] = presets.get(cost, cost)
         for zone in problem.get("zones", ()):
             zone["applies_to"] = "rear-axle"
+        if version == 2:
+            _move_map_names(problem.get("obstacles", []))
     for check in (data.get("verdict") or {}).get("checks", ()):
         check["at_least"] = check["name"].startswith(OWN) or check["name"].endswith(_LEAST_VALUES)
     if "rows" in data:
         _rename_rows(data, "careful" if version == 2 else "min-steering-0.1")
     for name in ("bending", "shuffles"):
         _rename_own_term(data, name)
+
+
+def _move_map_names(obstacles: list[Data]) -> None:
+    """Make each name that a map gave a `source`. A map's obstacles follow the user's own."""
+    for table in reversed(obstacles):
+        is_own = table["kind"] == "box" or "clearance" in table or "repeat" in table
+        if is_own or not _MAP_NAME.fullmatch(table.get("name", "")):
+            break
+        table["source"] = table.pop("name")
 
 
 def _rename_rows(study: Data, name: str) -> None:

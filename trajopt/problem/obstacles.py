@@ -54,6 +54,7 @@ class _Shape(Schema):
     }
 
     name: Name | None = None
+    source: Name | None = None  # what messages call it if it has no name; figures never show it
     clearance: Distance | None = None
     repeat: Repeats | None = None
     motion: Timetable | None = None  # with it, the shape is written in its own frame
@@ -183,7 +184,8 @@ def movers_of(obstacles: Sequence[Obstacle]) -> tuple[Mover, ...]:
 
 
 def _solid(obstacle: Obstacle, index: int) -> Solid:
-    return replace(obstacle.solid(f"obstacles.{index}"), clearance=obstacle.clearance)
+    label = obstacle.source or f"obstacles.{index}"
+    return replace(obstacle.solid(label), clearance=obstacle.clearance)
 
 
 def shape_of(car: Car) -> dict[str, Any]:

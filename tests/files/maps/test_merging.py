@@ -89,7 +89,7 @@ def test_an_own_boundary_crops_a_map_but_never_opens_its_edge(tmp_path):
     problem, notes = loaded(tmp_path, Placing().dxf(tmp_path), *ends, boundary=left)
     assert (len(problem.obstacles), "5 obstacles outside the boundary" in notes) == (1, True)
     problem, _ = loaded(tmp_path, Placing().ros(tmp_path), *ends, boundary=left)
-    assert problem.obstacles[-1].name == "the edge of the map"
+    assert problem.obstacles[-1].source == "the edge of the map"
 
 
 @pytest.mark.parametrize("form", FORMS)

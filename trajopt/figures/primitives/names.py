@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from trajopt.figures.primitives.dimensions import BACKED
 from trajopt.figures.primitives.notes import AROUND, ON_THE_POINT
 from trajopt.figures.sheet import Sheet
+from trajopt.problem.obstacles import solids_of
 from trajopt.problem.problem import Problem
 from trajopt.wording import catalogue
 
@@ -21,11 +22,12 @@ def draw_names(sheet: Sheet, ax: Axes, problem: Problem, roads: bool = True) -> 
     if sheet.narrow and len(scenario.slots) > 1:  # the slots' numbers need the room
         return
     lanes = problem.car_park.lanes if problem.car_park else ()
-    given = {item.name for items in (problem.obstacles, problem.zones, lanes) for item in items}
-    shapes = [(solid.name, solid.points) for solid in scenario.solids]
-    shapes += [(zone.name, zone.points) for zone in scenario.zones if roads]
-    shapes += [(lane.name, lane.corners) for lane in scenario.lanes if roads]
-    for name, points in [shape for shape in shapes if shape[0] in given][:MOST_NAMES]:
+    given = {item.name for items in (problem.zones, lanes) for item in items if roads}
+    named = [obstacle for obstacle in problem.obstacles if obstacle.name]
+    shapes = [(solid.name, solid.points) for solid in solids_of(named)]
+    shapes += [(zone.name, zone.points) for zone in scenario.zones if zone.name in given]
+    shapes += [(lane.name, lane.corners) for lane in scenario.lanes if lane.name in given]
+    for name, points in shapes[:MOST_NAMES]:
         middle = np.mean(points, axis=0)
         shown = catalogue(sheet.lang).get(f"shipped_name.{name}", name)
         sheet.note(ax, shown, middle, [*ON_THE_POINT, *AROUND], parse_math=False, **BACKED)

@@ -58,7 +58,7 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     elif content.edge is not None:
         data["boundary"] = content.edge.tolist()
     if isinstance(own := data.get("obstacles", []), list | tuple):
-        data["obstacles"] = [*own, *obstacles]
+        data["obstacles"] = [*own, *map(_unnamed, obstacles)]
     for field, value in content.fields.items():
         mine = data.setdefault(field, value)
         if isinstance(mine, Mapping) and not _is_whole(mine):
@@ -83,6 +83,11 @@ def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -
             if content.is_unknown(place(points, pose)):
                 return f"{field}: {_IN_UNKNOWN}"
     return fault
+
+
+def _unnamed(table: Table) -> Table:
+    """Make a reader's name for an obstacle its `source`, as only the user gives a `name`."""
+    return {"source" if field == "name" else field: value for field, value in table.items()}
 
 
 def _is_whole(end: object) -> bool:
