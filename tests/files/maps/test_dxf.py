@@ -1,40 +1,14 @@
 import math
 
-import ezdxf
 import numpy as np
 import pytest
 import shapely
 
-from tests.support.maps import ground_of, loaded
+from tests.support.drawings import TURN, arc, assert_just_holds
+from tests.support.maps import loaded
 from trajopt.errors import ProblemError
 
 SQUARE = [(0, 0), (4, 0), (4, 4), (0, 4)]
-TURN = np.linspace(0, 1, 2001)
-
-
-@pytest.fixture
-def drawing():
-    return ezdxf.new(units=6)
-
-
-@pytest.fixture
-def read(drawing, tmp_path):
-    def read(fmt="asc", ends=(), **options):
-        drawing.saveas(tmp_path / "site.dxf", fmt=fmt)
-        problem, notes = loaded(tmp_path, {"file": "site.dxf", **options}, *ends)
-        return ground_of(problem.to_data()["obstacles"]), notes
-
-    return read
-
-
-def arc(x, y, radius, first, last):
-    angles = np.radians(first + (last - first) * TURN)
-    return np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)])
-
-
-def assert_just_holds(ground, exact):
-    assert ground.buffer(1e-7).covers(exact)
-    assert exact.buffer(0.01).covers(ground)
 
 
 def bulge_out(space):
@@ -74,6 +48,11 @@ def wide_polyline(space):
     return shapely.box(0, -0.2, 5.2, 0.2) | shapely.box(4.8, 0, 5.2, 3)
 
 
+def wide_ring(space):
+    space.add_lwpolyline([(0, 0, 1), (6, 0, 1)], "xyb", close=True).dxf.const_width = 2
+    return shapely.Polygon(arc(3, 0, 4, 0, 360)[:-1])
+
+
 def hatch_with_an_island(space):
     paths = space.add_hatch().paths
     paths.add_polyline_path(SQUARE)
@@ -110,7 +89,7 @@ def grid_of_blocks(space):
     "add",
     [
         *(bulge_out, bulge_in_an_old_polyline, wide_arc_through_zero, arc_seen_from_below, ellipse),
-        *(spline, wide_polyline, hatch_with_an_island, bow_tie, double_line),
+        *(spline, wide_polyline, wide_ring, hatch_with_an_island, bow_tie, double_line),
         *(nested_mirrored_and_stretched_blocks, grid_of_blocks),
     ],
 )
@@ -122,9 +101,20 @@ def test_a_shape_is_held_whole_with_at_most_a_centimetre_added(add, drawing, rea
 def test_a_circle_stays_one_and_a_room_stays_open(drawing, read):
     drawing.modelspace().add_circle((3, 3), 0.25)
     drawing.modelspace().add_lwpolyline(SQUARE, close=True)
-    ground, _ = read("bin", [(1, 1, 0), (2, 1, 0)])
+    ground, notes = read("bin", start=(1, 1))
     assert ground.area == pytest.approx(math.pi / 16, rel=1e-4)
     assert ground.covers(shapely.LinearRing(SQUARE))
+    assert "Read: 1 closed outline round the start, as walls" in notes
+
+
+@pytest.mark.parametrize("closing", [{"close": True}, {"close": False}])
+@pytest.mark.parametrize("old", [False, True])
+def test_a_wide_outline_is_filled_unless_it_is_a_room(closing, old, drawing, read):
+    corners = [(x * 2.5, y * 2.5, 0.2, 0.2) for x, y in SQUARE + SQUARE[: not closing["close"]]]
+    space = drawing.modelspace()
+    (space.add_polyline2d if old else space.add_lwpolyline)(corners, "xyse", **closing)
+    assert read()[0].area == pytest.approx(10.2**2)
+    assert read(start=(5, 5))[0].area == pytest.approx(10.2**2 - 9.8**2)
 
 
 def test_layers_are_chosen_and_the_rest_is_reported(drawing, read):
@@ -142,7 +132,7 @@ def test_layers_are_chosen_and_the_rest_is_reported(drawing, read):
     ground, notes = read(layers="墙")
     assert ground.length == 1
     assert "Read: layers 墙 (1)" in notes
-    assert "unchosen layers leaf (1), Paint (1), old (1)\nLeft out: annotations TEXT (1)" in notes
+    assert "on layers leaf (1), Paint (1), old (1)\nLeft out: annotations TEXT (1)" in notes
     with pytest.raises(ProblemError, match=r"no layer 'paints'.*did you mean Paint"):
         read(layers=["paints"])
 
@@ -172,6 +162,18 @@ def test_a_shape_that_cannot_be_read_is_never_dropped(drawing, read):
         mesh.add_face([(0, 0, 0), (1, 0, 0), (0, 1, 1)])
     with pytest.raises(ProblemError, match=r"layer ramp holds a MESH.*explode it"):
         read()
+    assert read(layers="0")[0].length == 1
+
+
+def test_a_picture_or_a_missing_block_is_never_dropped(drawing, read):
+    space = drawing.modelspace()
+    space.add_line((0, 0), (1, 0))
+    space.add_image(drawing.add_image_def("scan.png", (9, 9)), (0, 0), (9, 9), 0, {"layer": "scan"})
+    space.add_underlay(drawing.add_underlay_def("a.pdf", "pdf", "1"), dxfattribs={"layer": "pdf"})
+    space.add_blockref("lost", (0, 0), {"layer": "posts"})
+    for layer, held in (("scan", "a picture"), ("pdf", "a picture"), ("posts", "the block lost")):
+        with pytest.raises(ProblemError, match=f"layer {layer} holds {held}.*map.layers from 0"):
+            read(layers=["0", layer])
     assert read(layers="0")[0].length == 1
 
 
