@@ -1,6 +1,6 @@
 """What every map reader takes and gives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeAlias
@@ -33,6 +33,7 @@ class Context(NamedTuple):
     Attributes:
         has_goal: The problem gives its whole goal itself.
         needs_ends: It is about to be solved, and lacks a start or a goal.
+        has_boundary: It gives its own `boundary`, or has a layout, which makes one.
     """
 
     start: tuple[float, float] | None = None
@@ -40,6 +41,14 @@ class Context(NamedTuple):
     clearance: float = 0.0
     has_goal: bool = False
     needs_ends: bool = False
+    goal: tuple[float, float] | None = None
+    boundary: Sequence[tuple[float, float]] | None = None
+    has_boundary: bool = False
+
+    @property
+    def ends(self) -> list[tuple[float, float]]:
+        """The places of the start and of the goal, of those that are written."""
+        return [end for end in (self.start, self.goal) if end is not None]
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,7 @@ class MapContent:
         edge: The corners (4, 2) of a map outside which nothing is known.
         fields: More top-level fields, such as `start`. The problem's own replace them.
         is_unknown: Tells whether any of some points (n, 2) is in unknown space.
+        extent: The corners (4, 2) of a drawing. Only the problem's own boundary leads beyond them.
     """
 
     obstacles: list[Table]
@@ -58,6 +68,7 @@ class MapContent:
     edge: Array | None = None
     fields: Table = field(default_factory=dict)
     is_unknown: Callable[[Array], bool] | None = None
+    extent: Array | None = None
 
 
 def read_bytes(file: Path, limit: int, remedy: str) -> bytes:
@@ -93,6 +104,13 @@ def filled(points: Array) -> BaseGeometry:
 def counted(count: int, noun: str) -> str:
     """Give a text such as "1 cell" or "1,200 cells"."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def span_text(points: Array) -> str:
+    """Say how far some points (n, 2) reach along x and y."""
+    points = points.round(2) + 0.0
+    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
+    return f"x from {left:.13g} to {right:.13g} m, y from {bottom:.13g} to {top:.13g} m"
 
 
 def _points(line: BaseGeometry) -> list[list[float]]:

@@ -25,7 +25,9 @@ from trajopt.files.maps.dxf_file import open_drawing
 from trajopt.files.maps.dxf_layers import Layer, Layers
 from trajopt.files.maps.dxf_shapes import Shapes
 from trajopt.files.maps.dxf_walk import Walk
+from trajopt.files.maps.extent import extent_of
 from trajopt.files.maps.formats import DWG
+from trajopt.files.maps.scale import check_units
 from trajopt.problem.schema import Name
 from trajopt.problem.units import UNITS, UnitName
 
@@ -62,8 +64,13 @@ def read(file: Path, options: Options, context: Context) -> MapContent:
         check_expansion(drawing.modelspace())
         shapes = Shapes(options.tolerance, context)
         walk = Walk(Layers(drawing, options.layers or ()), shapes)
-        walk.visit(drawing.modelspace(), Placing(Matrix44.scale(UNITS[units].metres)), Layer())
+        try:
+            walk.visit(drawing.modelspace(), Placing(Matrix44.scale(UNITS[units].metres)), Layer())
+        except ProblemError:  # curves that are far too large soon pass the limit on points
+            check_units(shapes.drawn, units, bool(options.units), context, whole=False)
+            raise
         walk.check()
+        check_units(shapes.drawn, units, bool(options.units), context)
     except ProblemError as error:
         raise ProblemError(f"{file}: {error}") from None
     except (
@@ -84,7 +91,9 @@ def read(file: Path, options: Options, context: Context) -> MapContent:
     if shapes.rooms:
         rooms = counted(shapes.rooms, "closed outline")
         notes.append((READ, f"{rooms} round the start, as walls with free ground inside"))
-    return MapContent(shapes.obstacles, notes, fields={"drawing_units": units})
+    return MapContent(
+        shapes.obstacles, notes, fields={"drawing_units": units}, extent=extent_of(shapes.drawn)
+    )
 
 
 def _unit_name(code: int) -> str:

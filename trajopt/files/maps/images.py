@@ -23,6 +23,7 @@ from trajopt.files.maps.base import (
     Tolerance,
     obstacle_tables,
 )
+from trajopt.files.maps.scale import check_resolution
 from trajopt.files.maps.tracing import Mask, trace
 from trajopt.problem.schema import Degrees, Flag, Length, Number, Point
 
@@ -72,6 +73,8 @@ def read(file: Path, options: Options, context: Context) -> MapContent:
     if alpha is not None:  # bare paper shows through
         ink = ink * (alpha / np.float32(255))
     resolution = options.resolution or (options.width or 0) / shade.shape[1]
+    field = "map.width" if options.width else "map.resolution"
+    check_resolution(field, options.width or resolution, resolution, shade.shape, context)
     corner = Pose(*options.origin, math.radians(options.rotation_deg))
     solid = ink > (1 - options.threshold) * WHITE
     return grid_content(file, solid, resolution, corner, options.tolerance)

@@ -1,6 +1,6 @@
 """A problem's `[map]` replaced by what the map holds, so that the problem stands alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +12,22 @@ from pydantic import TypeAdapter, ValidationError
 
 from trajopt.core.geometry import Array, place
 from trajopt.errors import ProblemError
-from trajopt.files.maps.base import LEFT_OUT, READ, Context, MapContent, Table, counted
+from trajopt.files.maps.base import LEFT_OUT, READ, Context, MapContent, Table, counted, span_text
+from trajopt.files.maps.extent import (
+    boundary_advice,
+    boundary_on,
+    explained_on_drawing,
+    explained_on_image,
+    has_room,
+)
 from trajopt.files.maps.formats import checked_format, read_map
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.obstacles import MAX_OBSTACLES
 from trajopt.problem.polygons import MAX_VERTICES, Outline
 from trajopt.problem.resolve import Description
-from trajopt.problem.schema import Distance, Point
+from trajopt.problem.schema import Degrees, Distance, Point
+from trajopt.problem.trailers import HitchAngles, hitches_of
+from trajopt.vehicles.car import Car
 
 _IN_UNKNOWN = (
     "the car is in unknown space, which counts as solid; move it to the map's white cells, "
@@ -48,15 +57,17 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     if not isinstance(table, Mapping) or not isinstance(table.get("file"), str):
         raise ProblemError('map.file: missing; write [map], and below it file = "site.dxf"')
     file = Path(table["file"])
-    content = _cropped(read_map(table, _context(data, solving)), data.get("boundary"))
+    context = _context(data, solving)
+    content = _cropped(read_map(table, context), context.boundary)
     obstacles = list(content.obstacles)
     if solving:
         _check_size(file, obstacles)
-    if content.edge is not None and ("boundary" in data or "layout" in data):
+    if content.edge is not None and context.has_boundary:
         wall = [*content.edge.tolist(), content.edge[0].tolist()]
         obstacles.append({"kind": "polyline", "name": "the edge of the map", "points": wall})
     elif content.edge is not None:
         data["boundary"] = content.edge.tolist()
+    content = _kept_on_drawing(file, data, content, context, solving)
     if isinstance(own := data.get("obstacles", []), list | tuple):
         data["obstacles"] = [*own, *map(_unnamed, obstacles)]
     for field, value in content.fields.items():
@@ -68,10 +79,33 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     return data, replace(content, notes=notes)
 
 
+def _kept_on_drawing(
+    file: Path, data: Table, content: MapContent, context: Context, solving: bool
+) -> MapContent:
+    """Give `data` a drawing's extent as its boundary. The map keeps its `extent` only if so."""
+    if (extent := content.extent) is None or context.has_boundary:
+        return replace(content, extent=None)
+    if has_room(extent, context.car):
+        ends = [_configuration(data.get(field), context.car) for field in ("start", "goal")]
+        data["boundary"] = boundary_on(extent, [end for end in ends if end], context).tolist()
+        note = (READ, "its extent as the boundary, since the problem gives none")
+        return replace(content, notes=[*content.notes, note])
+    if solving:
+        raise ProblemError(
+            f"{file}: covers only {span_text(extent)}, which leaves the vehicle no room; "
+            f"check map.units, or {boundary_advice(extent, context)}"
+        )
+    return replace(content, extent=None)
+
+
 def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -> str:
     """Give one line of a problem's error, with the remedy that suits a map."""
     if content and fault.startswith("start.x: missing"):
         return f"{fault}. Read them from the picture that `trajopt check --draw` makes of the map"
+    if content and content.extent is not None:
+        return explained_on_drawing(fault, content.extent, _context(data, False))
+    if content and content.edge is not None and data.get("boundary") == content.edge.tolist():
+        fault = explained_on_image(fault, content.edge)
     field, overlaps, _ = fault.partition(": the car overlaps ")
     if overlaps and field in ("start", "goal") and content and content.is_unknown:
         car, end = _context(data, False).car, data[field]
@@ -102,16 +136,35 @@ def _valid(kind: Any, value: object) -> Any:
     return None
 
 
+def _place(end: object) -> Any:
+    """Give the x and y of a start or a goal, if it has both."""
+    return _valid(Point, (end.get("x"), end.get("y"))) if isinstance(end, Mapping) else None
+
+
+def _configuration(end: Any, car: Car | None) -> tuple[float, ...] | None:
+    """Give the pose and the hitch angles of a start or a goal, if it has valid ones."""
+    point = _place(end)
+    if car is None or point is None or (heading := _valid(Degrees, end.get("heading_deg"))) is None:
+        return None
+    with suppress(ProblemError):
+        hitches = hitches_of("", _valid(HitchAngles, end.get("hitch_deg")), car)
+        return *point, float(np.radians(heading)), *hitches
+    return None
+
+
 def _context(data: Mapping[str, Any], solving: bool) -> Context:
     start, vehicle = data.get("start"), _valid(Vehicle, data.get("vehicle"))
     clearance = data.get("clearance", Description.model_fields["clearance"].default)
     has_goal = _is_whole(data.get("goal")) or "layout" in data
     return Context(
-        start=_valid(Point, (start.get("x"), start.get("y"))) if isinstance(start, dict) else None,
+        start=_place(start),
         car=vehicle and vehicle.car,
         clearance=_valid(Distance, clearance) or 0.0,
         has_goal=has_goal,
         needs_ends=solving and "layout" not in data and not (has_goal and _is_whole(start)),
+        goal=_place(data.get("goal")),
+        boundary=_valid(Outline, data.get("boundary")),
+        has_boundary="boundary" in data or "layout" in data,
     )
 
 
@@ -122,11 +175,11 @@ def _extent(table: Table) -> Array:
     return np.array([points.min(axis=0) - radius, points.max(axis=0) + radius])
 
 
-def _cropped(content: MapContent, boundary: object) -> MapContent:
+def _cropped(content: MapContent, boundary: Sequence[Point] | None) -> MapContent:
     """Leave out the obstacles that stand wholly outside the problem's own boundary."""
-    if (outline := _valid(Outline, boundary)) is None:
+    if boundary is None:
         return content
-    ground = shapely.Polygon(outline)
+    ground = shapely.Polygon(boundary)
     kept = [
         table
         for table in content.obstacles
@@ -160,7 +213,4 @@ def _summary(content: MapContent) -> list[tuple[str, str]]:
         extents.append(content.edge)
     if not extents:
         return [(READ, text)]
-    points = np.vstack(extents).round(2) + 0.0
-    (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
-    span = f"x from {left:.13g} to {right:.13g} m, y from {bottom:.13g} to {top:.13g} m"
-    return [(READ, text), (READ, span)]
+    return [(READ, text), (READ, span_text(np.vstack(extents)))]

@@ -21,6 +21,7 @@ from trajopt.files.maps.base import (
     counted,
 )
 from trajopt.files.maps.images import WHITE, grid_content, read_pixels
+from trajopt.files.maps.scale import check_resolution
 from trajopt.files.maps.tracing import Mask
 from trajopt.files.text import read_text
 from trajopt.problem.messages import explain
@@ -60,6 +61,8 @@ def read(file: Path, options: Options, context: Context) -> MapContent:
             "the YAML file, and give its name on the line `image:`"
         )
     shade, alpha = read_pixels(image)
+    cell = metadata.resolution
+    check_resolution(f"{file}: resolution", cell, cell, shade.shape, context)
     occupied, unknown = (table[shade] for table in _meanings(metadata))
     if alpha is not None:
         unknown |= alpha < 255
