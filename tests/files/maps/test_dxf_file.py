@@ -51,6 +51,7 @@ def test_a_layer_is_frozen_however_its_name_is_escaped(fmt, drawing, read):
 
 def test_a_marked_file_that_is_cut_or_has_a_faulty_number_is_still_refused(tmp_path):
     whole = codecs.BOM_UTF8 + bare_file("AC1009", "ANSI_1252", b"a")
-    for content in (whole[:-20], whole.replace(b"\n5\r", b"\n5,5\r")):
+    faulty = [whole.replace(b"\n5\r", b"\n%b\r" % number) for number in (b"5,5", b"nan", b"inf")]
+    for content in (whole[:-20], *faulty):
         with pytest.raises(ProblemError, match="is cut short, damaged"):
             notes_of(content, tmp_path, "a")

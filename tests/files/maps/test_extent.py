@@ -61,7 +61,8 @@ def test_a_ditch_across_the_drawing_is_passed_only_within_an_own_boundary(corner
 
 
 def test_two_walls_of_a_corner_span_their_whole_rectangle(load):
-    problem = load([[(0, 0), (30, 0)], [(0, 0), (0, 20)]], (20, 15, 0), (25, 15, 0))
+    stray_dot = [(90, 90), (90, 90)]
+    problem = load([[(0, 0), (30, 0)], [(0, 0), (0, 20)], stray_dot], (20, 15, 0), (25, 15, 0))
     assert shapely.Polygon(problem.boundary).equals(shapely.box(0, 0, 30, 20))
 
 

@@ -48,7 +48,7 @@ class Placing:
 
     def placed(self, shape: BaseGeometry) -> BaseGeometry:
         """Give a shape of the block as it lies in the scene."""
-        shift = self.matrix.origin.xyz[:2]
+        shift = plan([self.matrix.origin])
         return shapely.transform(shape, lambda points: points @ self._linear + shift)
 
     def clipped(self, shape: BaseGeometry) -> BaseGeometry:

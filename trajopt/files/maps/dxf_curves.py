@@ -41,7 +41,10 @@ def plan(points: Iterable[Any], entity: Any = None, height: float = 0.0) -> Arra
     """Give x and y (n, 2). With an `entity`, the points are in its own plane, maybe mirrored."""
     if entity is not None:
         points = entity.ocs().points_to_wcs(Vec3(point[0], point[1], height) for point in points)
-    return np.array([(point[0], point[1]) for point in points], float).reshape(-1, 2)
+    found = np.array([(point[0], point[1]) for point in points], float).reshape(-1, 2)
+    if not np.isfinite(found).all():
+        raise ValueError("a coordinate is not a finite number")
+    return found
 
 
 def _line(points: Array, closed: bool = False) -> BaseGeometry:

@@ -54,7 +54,7 @@ class Shapes:
         self._points += int(shapely.get_num_coordinates(shape))
         if self._points > MAX_POINTS:
             raise ProblemError(f"has more than the limit of {MAX_POINTS:,} points; {PURGE}")
-        if (seen := placing.clipped(shape)).is_empty:
+        if (seen := placing.clipped(shape)).length == 0:
             return False
         self.drawn.append(seen)
         self.obstacles += self._tables(entity, shape, flat.curved, placing, name)
