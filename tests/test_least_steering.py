@@ -54,6 +54,6 @@ def test_each_cost_wins_its_own_column_and_different_ends_are_named():
     study = trajopt.compare(problem, workers=1)
     assert "tpcap" not in study.column("cost")
     assert [bool(measure.winners[measure.owner]) for measure in aims(study, "en")] == [True] * 7
-    assert "end in different places" in remarks(study, "en")[0]
+    assert "end in different places" in remarks(study, "en")[-2]
     centred = trajopt.compare(shipped("parallel"), ["min-time", "min-steering"], workers=1)
     assert remarks(centred, "en") == []

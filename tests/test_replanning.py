@@ -128,3 +128,62 @@ def test_a_layout_keeps_its_road_while_the_car_moves():
 def test_bad_arguments_are_refused(old, now, keywords, cause):
     with pytest.raises(ProblemError, match=cause):
         replan(road(**SMOOTH), old, now, **keywords)
+
+
+def straight(**fields):
+    problem = road(length=40, half_width=6).with_fields(fields)
+    return problem, trajopt.solve(problem).trajectory
+
+
+def test_moving_off_in_the_other_gear_is_a_gear_change():
+    problem, plan = straight(max_gear_changes=0)
+    assert trajopt.replan(problem, plan, 30, changes={"goal.x": 38}).status == "stopped"
+    again = trajopt.replan(problem, plan, 30, changes={"goal.x": 38, "max_gear_changes": 1})
+    assert (again.status, again.verdict["gear changes"].worst) == ("verified", 1)
+
+
+@pytest.mark.parametrize(("x", "status"), [(10, "verified"), (30, "stopped")])
+def test_a_blocked_waypoint_matters_only_while_it_is_ahead(x, status):
+    problem, plan = straight(waypoints=[{"x": at, "y": 0, "radius": 0.3} for at in (10, 30)])
+    van = {"kind": "box", "x": x, "y": 0, "length": 5, "width": 2}
+    new = trajopt.replan(problem, plan, 10, changes={"obstacles": [van]})
+    assert (new.status, "waypoints.1 is blocked" in new.message) == (status, x == 30)
+
+
+@pytest.mark.parametrize("jerk", [None, 2.0])
+@pytest.mark.parametrize(
+    ("now", "measured", "said"),
+    [
+        (0.0, {"x": 2, "y": 1}, ""),
+        (5.013, {"y": -0.4, "heading_deg": 3, "speed": 1.8, "steering_deg": -2}, ""),
+        (5.0, {"speed": 2.1}, "over a limit"),
+        (1.0, {"steering_deg": 36}, "over a limit"),
+        (5.0, {"y": 4.92}, "too near"),
+    ],
+)
+def test_a_plan_begins_in_the_measured_state(now, measured, said, jerk):
+    problem, plan = straight(**{"vehicle.max_jerk": jerk})
+    changes = {f"start.{name}": value for name, value in measured.items()}
+    new = trajopt.replan(problem, plan, now, changes=changes)
+    assert (new.status, new.verdict.passed) == ("verified", True)
+    assert said in new.message if said else not new.message
+    rows, row = new.trajectory, np.searchsorted(new.trajectory.t, now - 1e-9)
+    state = {"x": rows.x, "y": rows.y, "speed": rows.v}
+    state |= {"heading_deg": np.degrees(rows.theta), "steering_deg": np.degrees(rows.delta)}
+    assert {name: state[name][row] for name in measured} == pytest.approx(measured)
+    assert rows.poses[-1] == pytest.approx((40, 0, 0), abs=1e-3)
+    assert rows.v[rows.t >= new.joined_at].max() <= 2.002
+
+
+def test_a_zone_that_appears_round_the_car_makes_it_brake():
+    problem, plan = straight()
+    zone = {"points": [[0, -9], [20, -9], [20, 9], [0, 9]], "max_speed": 1}
+    new = trajopt.replan(problem, plan, 5, changes={"zones": [zone]})
+    rows = new.trajectory
+    assert new.status == "verified"
+    assert rows.v[(rows.t >= new.joined_at) & (rows.x < 21)].max() <= 1.001
+
+
+def test_a_faulty_measurement_names_its_field():
+    with pytest.raises(ProblemError, match=r"start\.x: "):
+        trajopt.replan(*straight(), 5, changes={"start.x": "far"})

@@ -184,7 +184,7 @@ def test_the_report_states_them(lang):
     problem = build(PARK, fields)
     result = trajopt.Result(problem, "no_path")
     stated = {name: " ".join(lines) for name, lines in equations.constraints(result)}
-    assert "a(0) = a_0" in stated["start"] and r"v(T) = v_\mathrm{g}" in stated["goal_region"]
+    assert "a(0) = a_0" in stated["start"] and r"v(T) = v_\mathrm{g}" in stated["goal_near"]
     assert r"v(t_i) = 0, \qquad i = 2" in stated["waypoints"] and "lanes_from_slot" in stated
     assert len(waypoint_table(problem, lang).rows) == 2
     assert "a_0" in str(scene_table(problem, lang).rows)

@@ -28,7 +28,9 @@ def test_the_speed_limit_drops_near_a_zone():
     trajectory = driven(STRAIGHT)
     scenario = scene_of(trajectory, zones=(Zone("bump", corners(5, 5.5, -3, 3), 0.5, 1.03),))
     _, top = limits(scenario, trajectory)["v"]
-    assert top == pytest.approx(np.where(abs(trajectory.x - 5.25) < 1.28, 0.5, 2.0))
+    car = scenario.car
+    inside = abs(trajectory.x + car.centre - 5.25) < 1.28 + car.length / 2
+    assert top == pytest.approx(np.where(inside, 0.5, 2.0))
 
 
 def test_braking_in_reverse_is_the_upper_limit_of_acceleration():

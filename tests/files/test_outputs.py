@@ -13,6 +13,10 @@ from trajopt.files.swap import checksum
 GOOD = replace(SOLVED, provenance="a")
 
 
+def moved(result, metres=1.0):
+    return replace(result, trajectory=replace(result.trajectory, y=result.trajectory.y + metres))
+
+
 def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -41,7 +45,7 @@ def test_a_users_file_in_the_way_is_refused_without_a_trace(tmp_path, name, resu
 def test_a_file_of_ours_that_was_edited_is_the_users(tmp_path):
     save(GOOD, tmp_path, {"tables/tables.docx": b"ours", "tables/a.csv": b"ours"})
     write(tmp_path, {"tables/tables.docx": b"edited"})
-    save(GOOD, tmp_path)
+    save(moved(GOOD), tmp_path)
     assert contents(tmp_path / "tables") == {"tables.docx": b"edited"}
     before = contents(tmp_path) | write(tmp_path, {"trajectory.csv": b"edited"})
     with pytest.raises(WriteError, match=r"trajectory\.csv.*changed since"):
@@ -52,28 +56,42 @@ def test_a_file_of_ours_that_was_edited_is_the_users(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "kept"),
     [
-        (GOOD, GOOD, False),
-        (GOOD, replace(GOOD, provenance="b"), True),
+        (GOOD, moved(GOOD), False),
+        (GOOD, replace(moved(GOOD), provenance="b"), True),
         (GOOD, replace(FAILED, provenance="a"), True),
         (GOOD, replace(GOOD, status="unoptimized"), True),
         (GOOD, replace(GOOD, cut_short=True), True),
-        (replace(GOOD, cut_short=True), GOOD, False),
-        (SOLVED, SOLVED, True),  # of unknown provenance
+        (replace(GOOD, cut_short=True), moved(GOOD), False),
+        (SOLVED, moved(SOLVED), True),  # of unknown provenance
         (FAILED, GOOD, False),
     ],
 )
 def test_a_good_result_is_kept_unless_its_like_replaces_it(tmp_path, caplog, old, new, kept):
     save(old, tmp_path, {"figures/path.png": b"old"})
     before = contents(tmp_path)
-    save(new, tmp_path)
+    save(new, tmp_path, {"figures/path.png": b"new"})
     assert contents(tmp_path / "outdated") == (before if kept else {})
     assert (str(tmp_path / "outdated") in caplog.text) == kept
-    assert "figures/path.png" not in contents(tmp_path)
+    assert contents(tmp_path)["figures/path.png"] == b"new"
+
+
+@pytest.mark.parametrize("old", [GOOD, replace(FAILED, provenance="a")])
+def test_what_was_made_of_a_result_stays_with_it_and_is_never_deleted(tmp_path, old):
+    made = {"swept-path.dxf": b"1", "tables/metrics.csv": b"2", "figures/drive.html": b"3"}
+    save(old, tmp_path)
+    add_to_output(tmp_path, "result", made, "a")
+    for again in (old, replace(old, provenance="b")) if old.trajectory else ():
+        save(again, tmp_path)
+        assert contents(tmp_path).items() >= made.items()
+        assert not (tmp_path / "outdated").exists()
+    save(moved(GOOD), tmp_path)
+    assert not contents(tmp_path).keys() & made.keys()
+    assert contents(tmp_path / "outdated").items() >= made.items()
 
 
 def test_nothing_that_was_kept_is_ever_replaced(tmp_path):
     for name in "abcd":
-        save(replace(GOOD, provenance=name), tmp_path)
+        save(replace(moved(GOOD, ord(name)), provenance=name), tmp_path)
     assert set_aside(tmp_path, "result") == tmp_path / "outdated/4"
     assert set_aside(tmp_path, "result") is None
     places = ("outdated", "outdated/2", "outdated/3", "outdated/4")
@@ -94,7 +112,7 @@ def test_figures_go_with_their_own_result_and_join_no_other(tmp_path):
     for content in (b"1", b"2"):
         add_to_output(tmp_path, "result", {"figures/a.png": content}, "a")
     assert contents(tmp_path / "figures") == {"a.png": b"2"}
-    save(GOOD, tmp_path)
+    save(moved(GOOD), tmp_path)
     assert not contents(tmp_path / "figures")
 
 

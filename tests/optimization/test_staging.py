@@ -31,12 +31,17 @@ def test_the_nearer_slot_wins_though_it_lies_past_a_joint():
 
 
 @pytest.mark.parametrize("thickness", [0.001, 0.05, 0.2, 1.0])
-def test_a_bump_costs_only_the_time_to_slow_down(thickness):
+@pytest.mark.parametrize("applies_to", ["body", "rear-axle"])
+def test_a_bump_costs_only_the_time_to_slow_down(thickness, applies_to):
     points = [[13, -30], [13 + thickness, -30], [13 + thickness, 30], [13, 30]]
-    fields = {"cost": "min-time", "zones": [{"points": points, "max_speed": 1.0}]}
+    fields = {
+        "cost": "min-time",
+        "zones": [{"points": points, "max_speed": 1.0, "applies_to": applies_to}],
+    }
     result = solved(open_ground((30, 0, 0), vehicle={"max_speed": 3}, **fields))
     # At 1 m/s², speeding up and braking lose 3 s, and slowing to 1 m/s and back loses 4/3 s.
-    least = (30 - thickness) / 3 + thickness + 3 + 4 / 3
+    slow = thickness + result.problem.scenario.car.length * (applies_to == "body")
+    least = (30 - slow) / 3 + slow + 3 + 4 / 3
     assert least <= result.metrics["duration"] <= 1.01 * least
 
 

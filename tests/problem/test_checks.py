@@ -77,7 +77,7 @@ def test_a_start_that_breaks_a_rule_is_refused(fields, message):
     "fields",
     [
         {"start.speed": 2, "start.steering_deg": 26.15},
-        {"start.speed": 1, "zones": [{**ZONE, "radius": 2}]},
+        {"start.speed": 1, "zones": [{**ZONE, "radius": 2, "applies_to": "rear-axle"}]},
         {"start.speed": -1, "start.heading_deg": 180},
         {"start.speed": -1, "car_park.lanes.0.one_way": False},
         {"start.speed": -1, "start.x": 5, "start.y": -4},

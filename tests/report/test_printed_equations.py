@@ -15,7 +15,7 @@ from trajopt.core.columns import Columns
 from trajopt.core.geometry import place, wrap
 from trajopt.costs import TERMS, Comfort, Cost
 from trajopt.optimization import control_points
-from trajopt.optimization.constraints import obstacles
+from trajopt.optimization.constraints import lines
 from trajopt.optimization.constraints.dynamics import SHOOTING
 from trajopt.optimization.grid import ControlPoint
 from trajopt.optimization.own_latex import own_formulas
@@ -28,7 +28,7 @@ from trajopt.verification import clearance_over_time
 EVERY_TERM = dict.fromkeys(TERMS, 0.1) | {"time": 1, "offset": 0.02}
 LIMITED = {"max_jerk": 1, "max_yaw_rate_deg": 4, "max_lateral_acceleration": 0.3}
 ZONE = {"points": [[8, -9], [12, -9], [12, 9], [8, 9]], "max_speed": 0.7}
-POST = {"kind": "circle", "x": 18, "y": 3.2, "radius": 0.6}
+POST = {"kind": "circle", "x": 22, "y": 3.6, "radius": 0.6}
 PROBLEMS = {
     "slot": lambda: shipped(
         "parallel", {"cost": EVERY_TERM, "goal.centred": False, "max_gear_changes": 0}
@@ -251,15 +251,15 @@ def test_the_printed_separation_is_the_nlps(control, room):
         ) / 1e-7
     point = control_points.EQUATION.lines[0].split(r", \quad")[control].partition("=")[2]
     names |= {"b_l": value(point, names), "o": np.array(vertex), "n": np.array([1, 0.2])}
-    first, *rest = obstacles.separation_equation(room).lines
+    first, *rest = lines.separation_equation(room).lines
     if room:
         names["tilde d_l"] = value(rest[0].partition("=")[2].partition(",")[0], names)
     printed = slacks(first.partition(r", \qquad")[0], names)
 
-    knot, line = control_points.KNOT[control], obstacles.Line(0.2, -0.3)
+    knot, line = control_points.KNOT[control], lines.Line(0.2, -0.3)
     kept = (0.2, 0.5)[knot], (0.5, 0.2)[knot] if control in (1, 2) else None
     at = ControlPoint(states[knot], h, control_points.LEAD[control])
-    margin, frame = obstacles.Margin(*kept, 0.1) if room else None, obstacles.LineFrame(0, 0, 1, 0)
-    behind = obstacles._behind_line(model, line, vertex, 0.35, None)
-    ahead = obstacles._ahead_of_line(model, 0, False, at, corner, line, frame, margin)
+    margin, frame = lines.Margin(*kept, 0.1) if room else None, lines.LineFrame(0, 0, 1, 0)
+    behind = lines._behind_line(model, line, vertex, 0.35, None)
+    ahead = lines.ahead_of_line(model, 0, False, at, corner, line, frame, margin, None, None)
     assert printed == pytest.approx(np.array([behind, ahead], float) * model.wheelbase, abs=1e-6)

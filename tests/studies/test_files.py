@@ -34,11 +34,13 @@ def test_a_study_reads_back_exactly(saved):
     assert (study.problem, study.fields) == (quick(), ("cost",))
 
 
-def test_a_new_study_takes_away_all_of_the_old_and_nothing_else(saved):
+def test_a_new_study_sets_aside_all_of_the_old_and_nothing_else(saved):
     add_to_output(saved, "study", {"figures/paths.pdf": b""}, "abc")
     (saved / "figures/steering.png").touch()
     save_study(Study("costs", (quick(),), ("cost",), ROWS, provenance="abc"), saved)
-    assert set(contents(saved)) == {"table.csv", "study.json", "figures/steering.png"}
+    here = {name for name in contents(saved) if not name.startswith("outdated/")}
+    assert here == {"table.csv", "study.json", "figures/steering.png"}
+    assert "figures/paths.pdf" in contents(saved / "outdated")
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ STEERING = math.atan(CAR["wheelbase"] / RADIUS)
 
 
 def trailer(**fields):
-    sizes = {"wheelbase": 4.0, "front_overhang": -1.0, "rear_overhang": 1.0, "width": 2.0}
+    sizes = {"wheelbase": 4.0, "front_overhang": -2.0, "rear_overhang": 1.0, "width": 2.0}
     return {"hitch_offset": 0.0, **sizes, "max_hitch_deg": 60, **fields}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.motions import CAR, S_BEND, circle, corners, driven, scene_of
 from trajopt.motion.metrics import rest_speed
-from trajopt.scene.goals import SingleGoal, Slot, SlotGoal
+from trajopt.scene.goals import PoseGoal, SingleGoal, Slot, SlotGoal
 from trajopt.scene.scenario import Lane, Zone
 from trajopt.vehicles.car import Car
 from trajopt.verification import clearance_over_time, verify_trajectory
@@ -36,7 +36,7 @@ def test_the_verifier_reads_only_plain_data_from_the_car(monkeypatch):
 
 
 def test_every_kind_of_goal_has_its_checks():
-    assert set(GOALS) == set(get_args(SingleGoal))
+    assert set(GOALS) == {*get_args(SingleGoal), *PoseGoal.__subclasses__()}
 
 
 @pytest.mark.parametrize("car", [CAR, replace(CAR, wheelbase=0.3)])

@@ -18,10 +18,12 @@ def failures(trajectory, **fields):
 
 
 @pytest.mark.parametrize(("edge", "radius"), [(0.51, 0), (0.21, 0.3)])
-def test_a_zone_holds_up_to_its_edge_between_rows(edge, radius):
+@pytest.mark.parametrize("on_axle", [False, True])
+def test_a_zone_holds_up_to_its_edge_between_rows(edge, radius, on_axle):
     def check(limit):
-        far, near = corners(0, 9, 5, 6), corners(-5, edge, -1, 1)
-        zones = (Zone("far", far, 0.1), Zone("near", near, limit, radius))
+        tail = 0 if on_axle else scene_of(RUN).car.rear_overhang
+        far, near = corners(0, 9, 5, 6), corners(-5, edge - tail, -1, 1)
+        zones = (Zone("far", far, 0.1), Zone("near", near, limit, radius, on_axle))
         return verify_trajectory(scene_of(RUN, zones=zones), RUN)["zone speed"]
 
     assert check(math.sqrt(1.02)).passed
@@ -31,7 +33,10 @@ def test_a_zone_holds_up_to_its_edge_between_rows(edge, radius):
 
 def test_a_zone_narrower_than_a_row_counts_and_one_beside_the_path_does_not():
     assert failures(RUN, zones=(Zone("", corners(5.033, 5.034, -1, 1), 1),)) == {"zone speed"}
-    assert failures(RUN, zones=(Zone("", corners(0, 9, 1e-4, 1), 1),)) == set()
+    assert failures(RUN, zones=(Zone("", corners(0, 9, 1e-4, 1), 1, on_axle=True),)) == set()
+    side = scene_of(RUN).car.width / 2
+    assert failures(RUN, zones=(Zone("", corners(0, 9, side + 1e-4, 2), 1),)) == set()
+    assert failures(RUN, zones=(Zone("", corners(0, 9, side - 1e-4, 2), 1),)) == {"zone speed"}
 
 
 def test_zones_hold_in_reverse():

@@ -8,6 +8,7 @@ that processes which start together share the work.
 
 import hashlib
 import logging
+import os
 import pickle
 import sys
 import tempfile
@@ -54,7 +55,9 @@ def cache_folder() -> Path:
     folder = platformdirs.user_cache_path("trajopt", appauthor=False) / "kernels"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # Not `tempfile`: on Windows it takes a refusal for a clash of names, and tries for hours.
+        (probe := folder / f"probe-{os.getpid()}").write_bytes(b"")
+        probe.unlink(missing_ok=True)
     except OSError:
         return Path(tempfile.mkdtemp(prefix="trajopt-"))
     return folder

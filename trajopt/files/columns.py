@@ -59,11 +59,16 @@ class Label(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A column of the file: its `place` from 0, its `title`, and the `scale` to SI units."""
+    """A column of the file: its `place` from 0, its `title`, and the `scale` to SI units.
+
+    It `has_unit` if its title names one. A time may also name the reading `since` which it counts.
+    """
 
     place: int
     title: str
     scale: float
+    has_unit: bool
+    since: float | None
 
 
 class Header(NamedTuple):
@@ -74,11 +79,11 @@ class Header(NamedTuple):
     titles: list[str]
     columns: dict[str, Column]
 
-    def lack(self, needed: Sequence[str] = REQUIRED) -> str:
-        """Say which required columns are missing, and what to do."""
-        wanted = dict.fromkeys((*REQUIRED, *needed))
+    def lack(self, needed: Sequence[str] = REQUIRED, remedy: str = "") -> str:
+        """Say which columns are missing, and what to do. With a `remedy`, only `needed` counts."""
+        wanted = dict.fromkeys(needed if remedy else (*REQUIRED, *needed))
         missing = [name for name in wanted if name not in self.columns]
-        remedy = f"If a column has another name, give it as --column {missing[0]}=NAME"
+        remedy = remedy or f"If a column has another name, give it as --column {missing[0]}=NAME"
         if UNREADABLE in "".join(self.titles):
             remedy = f"The header {NOT_UTF_8}"
         return (
@@ -167,11 +172,14 @@ def _column(quantity: str, places: list[int], titles: list[str], wanted: Label |
     if len(places) > 1:
         raise ValueError(
             f"two columns may hold {quantity}: {title} and {titles[places[1]].strip()}; "
-            f"remove one, or choose with --column {quantity}=NAME"
+            f"rename one, or choose with --column {quantity}=NAME if the command has that option"
         )
     unit, known = (wanted and wanted.unit) or _label(title).unit, UNITS[quantity]
+    since = None
+    if quantity == "t" and (clock := re.fullmatch(r"(.+)since(-?\d+\.?\d*)", unit)):
+        unit, since = clock[1], float(clock[2])
     if unit and unit not in known:
         if UNREADABLE in unit:
             raise ValueError(f"the unit of column {quantity} {NOT_UTF_8}")
         raise ValueError(f"column {title} is in {unit}; convert it to {next(iter(known))}")
-    return Column(places[0], title, known.get(unit, 1))
+    return Column(places[0], title, known.get(unit, 1), bool(unit), since)

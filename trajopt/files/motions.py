@@ -4,18 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import ValidationError
 
 from trajopt.errors import ProblemError
-from trajopt.files.columns import IGNORE, POSE, SYNONYMS
 from trajopt.files.text import read_toml
-from trajopt.files.trajectory_rows import read_columns
+from trajopt.files.tracks import read_track, track_csv
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.obstacles import shape_of
-from trajopt.problem.timetables import timetable
 
-_NEEDED = ("t", *POSE)
+LONG_MOTIONS = 20_000  # rows in all; with more, a saved problem would be slow to open, or too large
 
 
 def with_motions(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -41,15 +38,25 @@ def with_motions(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     return {**data, "obstacles": tables}
 
 
+def without_long_motions(data: dict[str, Any], folder: str) -> dict[str, bytes]:
+    """If the motions in a problem's `data` are long, move them to files. Gives those files."""
+    movers = {n: table for n, table in enumerate(data.get("obstacles", ())) if "motion" in table}
+    if sum(len(table["motion"]) for table in movers.values()) <= LONG_MOTIONS:
+        return {}
+    files = {}
+    for number, table in movers.items():
+        files[name := f"{folder}/{number}.csv"] = track_csv(table["motion"]).encode()
+        table["motion"] = name
+    return files
+
+
 def _embedded(table: Mapping[str, Any], file: Path) -> dict[str, Any]:
     if not file.is_file():
         raise ProblemError(
             f"there is no file {file}; the name is taken from the problem's folder. "
             "If it is another car's result, solve that problem first"
         )
-    ignored = {name: IGNORE for name in SYNONYMS if name not in _NEEDED}
-    columns = read_columns(file, ignored, _NEEDED)[1]
-    rows = timetable(columns["t"], np.column_stack([columns[name] for name in POSE]))
+    rows = read_track(file)
     return {**({} if "kind" in table else _vehicle_beside(file)), **table, "motion": rows}
 
 

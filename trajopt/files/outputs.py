@@ -71,7 +71,7 @@ def save_output(
         new = manifest.outputs[kind] = Output(provenance=provenance, quality=quality)
         extras = {name: value for name, value in old.files.items() if name not in names}
         is_same = all(n in contents and old.files.get(n) == checksum(contents[n]) for n in essence)
-        if essence and is_same:
+        if essence and is_same and quality >= old.quality:
             new.files, new.extended, keep = extras, old.extended, False
             old = Output(files={n: value for n, value in old.files.items() if n not in extras})
         elif old.quality:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from trajopt.errors import ProblemError
 from trajopt.files.maps.formats import format_of
 from trajopt.files.maps.merging import explained, located, with_map
-from trajopt.files.motions import with_motions
+from trajopt.files.motions import with_motions, without_long_motions
 from trajopt.files.shell import command_line, typed_path
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
@@ -144,6 +144,13 @@ def _names(table: Mapping[str, Any]) -> Iterator[str]:
 def to_toml(problem: Problem) -> str:
     """Give the text of a file that includes no other, and loads as an equal problem."""
     return tomli_w.dumps(problem.to_data())
+
+
+def problem_files(problem: Problem, name: str) -> dict[str, bytes]:
+    """Give a problem's file of this `name`, and any files beside it that hold long motions."""
+    data = problem.to_data()
+    motions = without_long_motions(data, f"{Path(name).stem}-motions")
+    return motions | {name: tomli_w.dumps(data).encode()}
 
 
 def _read(

@@ -10,7 +10,7 @@ from trajopt.core.diagnostics import NO_ARCS, NO_PROGRESS
 from trajopt.costs import PLAIN_CHANGES, RUNNING_COSTS
 from trajopt.files.documents import encode, reading, validated
 from trajopt.files.outputs import save_output
-from trajopt.files.problems import to_toml
+from trajopt.files.problems import problem_files
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.motion.metrics import integrals
 from trajopt.problem.problem import Problem
@@ -40,15 +40,15 @@ def save(
     Raises:
         WriteError: A write fails, or a file of the user's is in the way. Nothing has changed then.
     """
-    contents = {**(figures or {}), **result_contents(result)}
+    contents = {**(figures or {}), **(own := result_contents(result))}
     absent = [TRAJECTORY] * (result.trajectory is None)
-    rank, essence = quality(result), (PROBLEM, TRAJECTORY)
+    rank, essence = quality(result), [name for name in (*own, *absent) if name != RESULT]
     save_output(Path(folder), "result", contents, result.provenance, rank, absent, essence)
 
 
 def result_contents(result: Result) -> dict[str, bytes]:
     """Give the files of a result, by name."""
-    contents = {PROBLEM: to_toml(result.problem).encode()}
+    contents = problem_files(result.problem, PROBLEM)
     if result.trajectory is not None:
         car = result.problem.scenario.car
         contents[TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()

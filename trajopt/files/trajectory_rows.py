@@ -31,7 +31,7 @@ def read_columns(
         header = find_header(lines, named)
         if not header.columns.keys() >= set(needed):
             raise ValueError(header.lack(needed))
-        columns = _without_repeats(_columns(lines, header))
+        columns = columns_under(header, lines)
         with np.errstate(all="ignore"):
             _refuse_unmarked_units(header, columns)
     except (ValueError, csv.Error) as error:
@@ -54,7 +54,8 @@ def read_poses(file: Path, named: Mapping[str, str]) -> tuple[Array, Array] | No
     return None
 
 
-def _columns(lines: list[str], header: Header) -> dict[str, Array]:
+def columns_under(header: Header, lines: list[str], most: int = MAX_ROWS) -> dict[str, Array]:
+    """Give the numbers in the `lines` of a file, of at most so many rows. Raises `ValueError`."""
     body = (line.lstrip(" ") for line in lines[header.lines :])
     reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True)
     cells: dict[str, list[tuple[int, str]]] = {name: [] for name in header.columns}
@@ -65,17 +66,18 @@ def _columns(lines: list[str], header: Header) -> dict[str, Array]:
             continue
         if "".join(row[width:]).strip():
             raise ValueError(f"line {line} has {len(row)} cells, but the header has {width}")
-        if len(cells["x"]) == MAX_ROWS:
-            raise ValueError(f"has more than the limit of {MAX_ROWS:,} rows; 50 a second will do")
-        for name, (place, _, _) in header.columns.items():
+        if len(cells["x"]) == most:
+            raise ValueError(f"has more than the limit of {most:,} rows; 50 a second will do")
+        for name, (place, *_) in header.columns.items():
             cells[name].append((line, row[place].strip() if place < len(row) else ""))
     if not cells["x"]:
         raise ValueError("has a header, but no rows under it")
-    return {
-        name: _numbers(name, column, header) * header.columns[name].scale
-        for name, column in cells.items()
-        if name in REQUIRED or any(text.lower() not in ("", "nan") for _, text in column)
+    columns = {
+        name: (_numbers(name, cells[name], header) - (column.since or 0)) * column.scale
+        for name, column in header.columns.items()
+        if name in REQUIRED or any(text.lower() not in ("", "nan") for _, text in cells[name])
     }
+    return _without_repeats(columns)
 
 
 def _numbers(name: str, column: list[tuple[int, str]], header: Header) -> Array:
@@ -108,17 +110,8 @@ def _refuse_unmarked_units(header: Header, columns: dict[str, Array]) -> None:
             f'If so, head it "{name} ({unit})", or give --column "{name}={title} ({unit})"'
         )
 
-    steps, theta = np.diff(columns["x"] + 1j * columns["y"]), columns["theta"]
-    length = abs(steps).sum()
-
-    def sideways(heading: Array) -> float:
-        """The share of the motion that is across the car."""
-        return float(abs((steps * np.exp(-1j * heading[:-1])).imag).sum() / length)
-
-    as_read, as_degrees = sideways(theta), sideways(np.radians(theta))
-    # Any small angle, taken for degrees, fits a drive along x; so it must beat a heading of 0.
-    telling = abs(theta).max() > 2 * np.pi or as_degrees < sideways(0 * theta) / 2
-    if telling and as_read > max(3 * as_degrees, 0.01):
+    length = abs(np.diff(columns["x"] + 1j * columns["y"])).sum()
+    if fits_degrees(columns):
         raise seems("theta", "degrees", "deg")
     if "t" in columns and "v" in columns:
         ratio = np.trapezoid(abs(columns["v"]), columns["t"]) / length
@@ -126,3 +119,18 @@ def _refuse_unmarked_units(header: Header, columns: dict[str, Array]) -> None:
             raise seems("v", "km/h", "km/h")
         if abs(ratio / 1000 - 1) < 0.05:
             raise seems("t", "milliseconds", "ms")
+
+
+def sideways(columns: dict[str, Array], heading: Array) -> float:
+    """Give the share of the motion that is across this `heading` (rad); NaN if there is none."""
+    steps = np.diff(columns["x"] + 1j * columns["y"])
+    return float(abs((steps * np.exp(-1j * heading[:-1])).imag).sum() / abs(steps).sum())
+
+
+def fits_degrees(columns: dict[str, Array]) -> bool:
+    """Tell whether the positions show that the headings are in degrees."""
+    theta = columns["theta"]
+    as_read, as_degrees = sideways(columns, theta), sideways(columns, np.radians(theta))
+    # Any small angle, taken for degrees, fits a drive along x; so it must beat a heading of 0.
+    telling = abs(theta).max() > 2 * np.pi or as_degrees < sideways(columns, 0 * theta) / 2
+    return bool(telling and as_read > max(3 * as_degrees, 0.01))

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from trajopt.collision.distance import clearance_at
-from trajopt.collision.movers import blocked_times, gaps_along, vehicle_shapes
+from trajopt.collision.movers import gaps_along
 from trajopt.collision.world import build_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.diagnostics import Candidate
@@ -22,10 +22,11 @@ from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.warm_start import from_path
+from trajopt.pipeline.blocking import blocked_by
 from trajopt.planning import search
 from trajopt.planning.query import build_query
 from trajopt.planning.timed.detours import find_detour
-from trajopt.planning.timed.retiming import clear_delays, delayed, sampled
+from trajopt.planning.timed.retiming import clear_delays, delayed
 from trajopt.planning.timed.schedules import Schedule, Scheduler
 from trajopt.problem.route_checks import with_clear_aim
 from trajopt.problem.settings import Settings
@@ -86,13 +87,15 @@ class AmongMovers:
         if not routes and not given:
             return static
 
-        best = Optimized(None, None, (), None, self._failure(routes))
+        best = Optimized(None, None, (), None, "no way past the moving obstacles was found")
         for guesses in self._guesses(routes, given, safe):
             found = self._from(guesses)
             tried = (*best.candidates, *found.candidates)
             best = replace(found, path=static.path, candidates=tried)
             if best.trajectory is not None or safe is not None or self.deadline.is_over():
                 break
+        if best.trajectory is None and safe is None and routes and not self.deadline.is_over():
+            best = replace(best, failure=blocked_by(self.scenario, routes[0]) or best.failure)
         return self._or_waiting(best, static, safe)
 
     @cached_property
@@ -244,11 +247,3 @@ class AmongMovers:
 
     def _cost(self, trajectory: Trajectory) -> float:
         return self.cost.total(measure(self.scenario, trajectory, None, self.cost.own_terms))
-
-    def _failure(self, routes: list[Trajectory]) -> str:
-        for route in routes[:1]:
-            end = vehicle_shapes(self.scenario, sampled(route, route.t[-1:]))[0]
-            for mover, (_, last) in blocked_times(self.scenario, end).items():
-                if last == math.inf:
-                    return f"{mover.name} stops where the car should park, and stays there"
-        return "no way past the moving obstacles was found"

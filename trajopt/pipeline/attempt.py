@@ -21,6 +21,7 @@ from trajopt.obstruction import Prover
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.optimization.solvers import SOLVERS
 from trajopt.pipeline.among_movers import AmongMovers, after_waiting
+from trajopt.pipeline.blocking import blocked_by
 from trajopt.planning import search
 from trajopt.planning.timed.retiming import delayed
 from trajopt.problem.problem import Problem
@@ -145,6 +146,8 @@ class Attempt:
             verdict = self.verdicts[timed]
             broken = ", ".join(check.name for check in verdict.failures)
             message = f"{reason}, and the search's path fails these checks: {broken}"
+            if self.scenario.movers and not self.problem.optimize:
+                message = blocked_by(self.scenario, timed) or message
             result = replace(result, status="rejected", message=message, path=path, verdict=verdict)
         return result
 

@@ -1,35 +1,39 @@
 """A new plan for a car under way: keep its motion for a moment, and then join a new one."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from trajopt.core.deadline import Deadline
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.core.verdict import Verdict
+from trajopt.core.verdict import Check, Verdict
 from trajopt.costs import Cost
-from trajopt.motion.metrics import measure, rest_speed
+from trajopt.errors import ProblemError
+from trajopt.motion.metrics import gear_change_rows, measure, rest_speed
 from trajopt.motion.speed_profile import braking_distance, departure
 from trajopt.motion.splicing import joined, row_after, row_before, rows_of, since, waiting
 from trajopt.motion.time_parameterization import time_path
 from trajopt.obstruction import Prover
 from trajopt.pipeline.attempt import Attempt, WarmStarts
+from trajopt.pipeline.measured import from_measured, within_limits
 from trajopt.pipeline.under_way import branching_off, later, restarted, route_ahead
 from trajopt.planning import search
 from trajopt.problem.problem import Problem
-from trajopt.problem.route_checks import with_clear_aim
+from trajopt.problem.route_checks import check_waypoint, with_clear_aim
 from trajopt.scene.goals import PoseGoal, SingleGoal, SlotChoice
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 from trajopt.slot_bounds import lower_bounds
-from trajopt.verification import reached_goal, verify_trajectory
+from trajopt.verification import reached_goal, topic, verify_trajectory
 
 WORTH_A_CHANGE = 0.01  # of the cost that is left; a plan that is still valid is kept for less
+LEAST_ROOM, ROOM_KEPT = 0.5, 0.9  # of the clearance; and of what the measured car has of it
+_CLEARANCES = ("clearance", "larger clearance")
 STOP_COST = {"time": 1.0, "length": 0.1, "steering_rate": 0.01}
 STOP_ROOM = 2.0  # car lengths, beyond the braking distance, within which a stop may end
 
@@ -39,7 +43,8 @@ class Replan:
     """What the car does next.
 
     `status` is `verified` if `trajectory` reaches the goal, `stopped` if it ends in a verified
-    stop instead, and `no_stop` if there is no trajectory. `message` says why it is not `verified`.
+    stop instead, and `no_stop` if there is no trajectory. `message` says why it is not `verified`,
+    and whether the car had passed a limit.
     `trajectory` is the old one up to the time `joined_at` (s), and the new one from there. If the
     old one is kept whole, `joined_at` is `None`. `verdict` covers all from the present time on.
     `goal` is the one that is reached, or the area of the stop.
@@ -66,7 +71,7 @@ class Replanner:
     """Replans `driven` at the time `now` (s), and keeps its next `reaction_time` seconds.
 
     `scenario` is the world as it is now, on the clock of `driven`; its start is not used. Of
-    `problem`, only the settings are used.
+    `problem`, only the settings are used. `measured` has dotted fields of the car's state at `now`.
     """
 
     problem: Problem
@@ -76,24 +81,68 @@ class Replanner:
     now: float
     reaction_time: float
     deadline: Deadline = field(default_factory=Deadline)
+    measured: Mapping[str, object] = field(default_factory=dict)
     solves: int = 0
 
     def __post_init__(self) -> None:
         car, joins_at = self.scenario.car, self.now + self.reaction_time
         self.driven = waiting(self.driven, joins_at)
-        self.present, self.join = (
-            row_before(self.driven, self.now),
-            row_after(self.driven, joins_at),
-        )
-        self.kept = rows_of(self.driven, slice(self.join + 1))
+        self.join = row_after(self.driven, joins_at)
+        self.rest, kept = since(self.driven, self.join), rows_of(self.driven, slice(self.join + 1))
+        if self.measured:
+            kept = from_measured(self.scenario, self.driven, self.now, joins_at, self.measured)
+        self.kept = within_limits(self.scenario, kept)
+        self.is_off_plan = bool(self.measured) or self.kept is not kept
+        self.present = row_before(self.kept, self.now)
+        self._note = ""
+        if self.kept is not kept:
+            self._note = f"the car is over a limit, and is within it from {self.kept.t[-1]:.2f} s"
+        if self.measured:
+            self._keep_what_room_is_left()
         moving = np.flatnonzero(abs(self.kept.v[:-1]) > rest_speed(car))
         if len(moving):  # the new plan may begin in the other gear
             self.kept = waiting(self.kept, self.kept.t[moving[-1] + 1] + car.gear_change_time)
         self._verdicts: dict[tuple[SingleGoal, Trajectory | None], Verdict] = {}
-        self.rest = since(self.driven, self.join)
-        self.from_now = restarted(self.scenario, self.driven, self.present)
+        self.from_now = restarted(self.scenario, self.kept, self.present)
         self.from_join = restarted(self.scenario, self.kept, len(self.kept.t) - 1)
         self.cost = replace(self.cost, own_terms=later(self.cost.own_terms, self.kept.t[-1]))
+
+    def _keep_what_room_is_left(self) -> None:
+        """Lower the clearances, if the measured car has lost up to half of one."""
+        scenario, ahead = self.scenario, since(self.kept, self.present)
+        still = replace(restarted(scenario, self.kept, self.present), movers=())
+        checks = verify_trajectory(replace(still, goal=PoseGoal(still.start)), ahead).failures
+        share = min(
+            (c.worst / c.limit for c in checks if c.name in _CLEARANCES and c.limit), default=1
+        )
+        if LEAST_ROOM <= share < 1:
+            share *= ROOM_KEPT
+            solids = (
+                replace(s, clearance=s.clearance and share * s.clearance) for s in scenario.solids
+            )
+            movers = (
+                replace(m, shape=replace(m.shape, clearance=scenario.clearance_of(m.shape)))
+                for m in scenario.movers
+            )
+            self.scenario = replace(
+                scenario,
+                clearance=share * scenario.clearance,
+                solids=tuple(solids),
+                movers=tuple(movers),
+            )
+            self._note = (
+                f"the car is too near to something, so this keeps {share:.0%} of the clearance"
+            )
+
+    def blocked_waypoint(self) -> str:
+        """Say so if the car cannot be at one of the waypoints that are still ahead."""
+        around = Surroundings(self.from_join)
+        for waypoint in self.from_join.waypoints if self.scenario.goal.options else ():
+            try:
+                check_waypoint(self.from_join, around, waypoint)
+            except ProblemError:
+                return f"{waypoint.name} is blocked"
+        return ""
 
     def to_goal(self, improved: Collection[SingleGoal] | None = None) -> Replan | None:
         """Give the best plan that reaches the goal, if one is found.
@@ -122,7 +171,8 @@ class Replanner:
 
     def to_rest(self, reason: str) -> Replan:
         """Give a quick stop, or say that none was found. `reason` is why the car must stop."""
-        scenario, car = replace(self.from_join, waypoints=()), self.scenario.car
+        free: dict[str, Any] = {"waypoints": (), "earliest": 0.0, "latest": math.inf}
+        scenario, car = replace(self.from_join, **free), self.scenario.car
         smooth = scenario.start_acceleration is not None
         leaving = departure(scenario, smooth)
         braking, bend = braking_distance(scenario, leaving), car.curvature(scenario.start_steering)
@@ -130,7 +180,7 @@ class Replanner:
         planned = route_ahead(scenario, self.rest, abs(leaving.overrun) + abs(braking))
         area = PoseGoal(planned.end, math.pi, abs(braking) + STOP_ROOM * car.length)
         area = with_clear_aim(scenario, Surroundings(scenario), area)
-        self.from_now, self.from_join = replace(self.from_now, waypoints=()), scenario
+        self.from_now, self.from_join = replace(self.from_now, **free), scenario
         if struck := self._unavoidable_contact():
             return Replan("no_stop", f"{reason}, and no stop exists: {struck}")
         attempt = self._attempt(area, Cost(STOP_COST), quick=True)
@@ -142,7 +192,7 @@ class Replanner:
 
         for stop in filter(None, stops()):
             if attempt.passes(stop):
-                return replace(self._answer("stopped", area, stop), message=reason)
+                return self._answer("stopped", area, stop, reason)
         return Replan("no_stop", f"{reason}, and no stop was found that keeps to the rules")
 
     def verdict(self, goal: SingleGoal, motion: Trajectory | None) -> Verdict:
@@ -150,12 +200,33 @@ class Replanner:
         if (goal, motion) not in self._verdicts:
             whole = self.driven if motion is None else joined(self.kept, motion)
             scenario, rows = replace(self.from_now, goal=goal), since(whole, self.present)
-            self._verdicts[goal, motion] = verify_trajectory(scenario, rows)
+            checks = verify_trajectory(scenario, rows).checks
+            if self.is_off_plan and motion is not None:
+                checks = self._with_limits_from_join(checks, goal, motion)
+            checks = tuple(self._of_the_whole_drive(check, whole) for check in checks)
+            self._verdicts[goal, motion] = Verdict(checks)
         return self._verdicts[goal, motion]
+
+    def _with_limits_from_join(
+        self, checks: tuple[Check, ...], goal: SingleGoal, motion: Trajectory
+    ) -> tuple[Check, ...]:
+        """No plan can undo a limit that the car has passed, so those count from the join on."""
+        later = self.kept.t[-1] - self.kept.t[self.present]
+        own = verify_trajectory(replace(self.from_join, goal=goal), motion).checks
+        limits = {c.name: replace(c, time=c.time + later) for c in own if topic(c.name) == "limits"}
+        return tuple(check if check.passed else limits.get(check.name, check) for check in checks)
+
+    def _of_the_whole_drive(self, check: Check, whole: Trajectory) -> Check:
+        """Count the gear changes from the very start, with any at the join."""
+        if check.name != "gear changes" or (limit := self.scenario.max_gear_changes) is None:
+            return check
+        made = len(gear_change_rows(self.scenario.car, self.kept.v))
+        count, limit = len(gear_change_rows(self.scenario.car, whole.v)), max(limit, made)
+        return replace(check, passed=count <= limit, worst=float(count), limit=float(limit))
 
     @cached_property
     def _old_plan(self) -> Offer | None:
-        if not self.scenario.goal.options:
+        if self.is_off_plan or not self.scenario.goal.options:
             return None
         goal = reached_goal(self.scenario, self.driven)
         if not self.verdict(goal, None).passed:
@@ -187,8 +258,12 @@ class Replanner:
         guesses: WarmStarts = [self.rest]
         if not (warm and self.rest.v.any()):
             guesses = branching_off(attempt.scenario, self.rest, self._quick_search)
-        offers = self._searched(attempt, guesses)
-        motion = attempt.standing_still() or next(offers, None)
+        motion = attempt.standing_still() or next(self._searched(attempt, guesses), None)
+        left = attempt.scenario.max_gear_changes
+        if motion is None and left and not attempt.scenario.start_speed and self.kept.v.any():
+            # To move off in the other gear is a change too, which the planners do not count.
+            attempt.scenario = replace(attempt.scenario, max_gear_changes=left - 1)
+            motion = next(self._searched(attempt, []), None)
         return None if motion is None else Offer(self._cost_of(goal, motion), goal, motion)
 
     def _quick_search(self, scenario: Scenario) -> tuple[Path, ...]:
@@ -224,19 +299,30 @@ class Replanner:
         movers = () if stands else self.from_now.movers
         scenario = replace(self.from_now, goal=PoseGoal(self.from_join.start), movers=movers)
         for check in verify_trajectory(scenario, kept).failures:
-            if check.name in ("clearance", "larger clearance"):
-                time = check.time + self.driven.t[self.present]
+            if check.name in _CLEARANCES:
+                time = check.time + self.kept.t[self.present]
                 return f"the car loses its clearance at {time:.2f} s, before it can react"
         return ""
 
     def _answer(
-        self, status: Literal["verified", "stopped"], goal: SingleGoal, motion: Trajectory | None
+        self,
+        status: Literal["verified", "stopped"],
+        goal: SingleGoal,
+        motion: Trajectory | None,
+        reason: str = "",
     ) -> Replan:
-        now = float(self.driven.t[self.present])
+        now = float(self.kept.t[self.present])
         checks = (replace(c, time=c.time + now) for c in self.verdict(goal, motion).checks)
         whole = self.driven if motion is None else joined(self.kept, motion)
         joined_at = None if motion is None else float(self.kept.t[-1])
-        return Replan(status, "", whole, joined_at, Verdict(tuple(checks)), goal)
+        return Replan(
+            status,
+            "; ".join(filter(None, (reason, self._note))),
+            whole,
+            joined_at,
+            Verdict(tuple(checks)),
+            goal,
+        )
 
 
 class _Joining(Attempt):

@@ -43,7 +43,8 @@ def replan(
         trajectory: The plan that is being driven, from a solve or from an earlier replan.
         now: The present time (s) on that clock.
         changes: Dotted fields to change in `problem`, as for `with_fields`. Unlike there, they
-            may block the goal, or the start that the car has left.
+            may block the goal, a waypoint, or the start that the car has left. Fields of `start`
+            give the car's measured state at `now`.
         reaction_time: How long (s) the car still follows the old plan. The new plan joins it
             at the next row after that.
         terms, constraints: Your own running costs and rules, as for `solve`.
@@ -64,28 +65,35 @@ def replan(
         raise ProblemError(
             f"reaction_time: must be from 0 to {LONGEST_WAIT:g} s, not {reaction_time}"
         )
-    changed, scenario, blocked = _changed(problem, changes or {})
+    measured = {name: value for name, value in (changes or {}).items() if _table(name) == "start"}
+    others = {name: value for name, value in (changes or {}).items() if name not in measured}
+    changed, scenario, blocked = _changed(problem, others)
     scenario = replace(scenario, own_constraints=_constraints(constraints))
     compile_for(changed)
     cost, deadline = _cost(changed, terms), Deadline.after(changed.time_limit)
-    replanner = Replanner(changed, scenario, cost, trajectory, now, reaction_time, deadline)
-    if found := replanner.to_goal():
+    replanner = Replanner(
+        changed, scenario, cost, trajectory, now, reaction_time, deadline, measured
+    )
+    on_the_way = replanner.blocked_waypoint()
+    if not on_the_way and (found := replanner.to_goal()):
         return found
     replanner.deadline = Deadline.after(changed.time_limit)  # a stop is needed in any case
-    if scenario.goal.options:
-        return replanner.to_rest("no way to the goal was found")
-    return replanner.to_rest(f"the goal is blocked ({blocked})")
+    if not scenario.goal.options:
+        return replanner.to_rest(f"the goal is blocked ({blocked})")
+    return replanner.to_rest(on_the_way or "no way to the goal was found")
+
+
+def _table(field: str) -> str:
+    return field.split(".")[0]
 
 
 def _changed(problem: Problem, changes: Mapping[str, object]) -> tuple[Problem, Scenario, str]:
-    """Give the settings and the scenario after `changes`, and any fault of the start or goal."""
+    """Give the settings and the scenario after `changes`, and why a new problem would refuse it."""
     try:
         changed = problem.with_fields(changes) if changes else problem
     except ProblemError as error:
-        if not str(error).startswith(("start:", "goal", "layout:")):
-            raise
         scene = Description.model_fields
-        ours = {name: value for name, value in changes.items() if name.split(".")[0] in scene}
+        ours = {name: value for name, value in changes.items() if _table(name) in scene}
         fields = set_fields({name: getattr(problem, name) for name in scene}, ours)
         try:
             scenario = without_blocked_goals(Description.model_validate(fields))

@@ -57,8 +57,8 @@ def check_start_rules(scenario: Scenario) -> None:
         is_too_fast = abs(scenario.start_speed) > zone.max_speed
         if is_too_fast and zone.binds(scenario.car, [[local.start_configuration]]):
             raise ProblemError(
-                f"start.speed: {speed_text(scenario.car, scenario.start_speed)} is over the limit of "
-                f"{speed_text(scenario.car, zone.max_speed)} in {zone.name}; "
+                f"start.speed: {speed_text(scenario.car, scenario.start_speed)} is over the limit "
+                f"of {speed_text(scenario.car, zone.max_speed)} in {zone.name}; "
                 "start more slowly, or outside it"
             )
     if scenario.lanes and not _may_manoeuvre(scenario):
@@ -149,9 +149,9 @@ def check_speed(end: str, speed: float, car: Car) -> None:
     """Refuse a speed at the start or the goal that the vehicle cannot have."""
     low, high = 0.0 - car.max_reverse_speed, car.max_speed
     if not low <= speed <= high:
-        given, *limits = (speed_text(car, value, "g") for value in (speed, low, high))
+        given, least, most = (speed_text(car, value, "g") for value in (speed, low, high))
         raise ProblemError(
-            f"{end}.speed: {given} is outside the vehicle's range, {limits[0]} to {limits[1]}"
+            f"{end}.speed: {given} is outside the vehicle's range, {least.split()[0]} to {most}"
         )
 
 

@@ -110,7 +110,8 @@ def without_blocked_goals(scene: Description) -> Scenario:
     if not isinstance(goal, PoseGoal):
         usable = (one for one in goal.options if not checks.slot_fault(scenario, around, one))
         return replace(scenario, goal=SlotChoice(tuple(usable)))
-    route_checks.check_goal_speed(scenario, goal)
+    if not goal.any_speed:
+        checks.check_speed("goal", goal.speed, scenario.car)
     scenario = replace(scenario, goal=route_checks.with_clear_aim(scenario, around, goal))
     is_blocked = checks.pose_fault(scenario, around, scenario.goal_configuration)
     return replace(scenario, goal=SlotChoice(())) if is_blocked else scenario

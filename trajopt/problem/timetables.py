@@ -5,12 +5,12 @@ from itertools import pairwise
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.problem.schema import Coordinate, Degrees, FieldError, Number
-from trajopt.scene.movers import Mover
+from trajopt.scene.movers import Mover, along_the_way
 from trajopt.scene.scenario import Solid
 
 MAX_MOVERS = 1000
@@ -41,12 +41,21 @@ def _rows_of_four(rows: Any) -> Any:
     if not isinstance(rows, Sequence) or not rows:
         raise ValueError(f"must be a list of rows [t, x, y, heading_deg], {example}")
     rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
+    width = 3 if isinstance(rows[0], list | tuple) and len(rows[0]) == 3 else 4
     for index, row in enumerate(rows):
-        if not isinstance(row, list | tuple) or len(row) != 4:
+        if not isinstance(row, list | tuple) or len(row) != width:
             raise FieldError(
-                str(index), f"each row is four numbers, [t, x, y, heading_deg], {example}"
+                str(index),
+                f"each row is four numbers, [t, x, y, heading_deg], {example}; "
+                "or every row leaves out the heading",
             )
-    return rows
+    if width == 4:
+        return rows
+    try:
+        table = _TIMETABLE.validate_python([(*row, 0) for row in rows])
+    except ValidationError:  # which is then reported for the whole field
+        return [(*row, 0) for row in rows]
+    return timetable(*along_the_way(np.array(table)[:, :3]))
 
 
 def _in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
@@ -73,6 +82,7 @@ Timetable: TypeAlias = Annotated[
     BeforeValidator(_rows_of_four),
     AfterValidator(_in_order),
 ]
+_TIMETABLE: TypeAdapter[tuple[Row, ...]] = TypeAdapter(Timetable)
 
 
 def mover_of(shape: Solid, rows: Sequence[Row]) -> Mover:

@@ -14,7 +14,7 @@ from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.subjects import problem_of
 from trajopt.files.atomic import explained
 from trajopt.files.outputs import check_free, save_output
-from trajopt.files.problems import to_toml
+from trajopt.files.problems import problem_files
 from trajopt.files.results import quality
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
@@ -100,7 +100,8 @@ def write_report(
     contents: dict[str, bytes] = {}
     if source is None:
         source = [Source(target / f"{home.name}.toml") for home in homes]
-        contents |= {f"{home.name}.toml": to_toml(each).encode() for home, each in homes.items()}
+        for home, each in homes.items():
+            contents |= problem_files(each, f"{home.name}.toml")
     sources = [source] if isinstance(source, Source) else source
     topics = [topic for topic in TOPICS if topic in studies]
     evidence = [

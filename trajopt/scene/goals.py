@@ -201,5 +201,5 @@ class SlotChoice:
         return SlotChoice(tuple(option.shifted(x, y) for option in self.options))
 
 
-SingleGoal: TypeAlias = PoseGoal | SlotGoal
+SingleGoal: TypeAlias = PoseGoal | SlotGoal  # a `RegionGoal` is a kind of `PoseGoal`
 Goal: TypeAlias = SingleGoal | SlotChoice

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trajopt.core.geometry import Array, place
+from trajopt.core.geometry import Array, place, wrap
 
 if TYPE_CHECKING:
     from trajopt.scene.scenario import Solid
+
+STRIDE = 0.5  # m
+REVERSAL = np.radians(150)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +73,31 @@ class Mover:
 def last_motion(movers: tuple[Mover, ...]) -> float:
     """Give the time (s) from which every mover stands still or is gone, which is never before 0."""
     return max([0.0, *(float(mover.times[-1]) for mover in movers)])
+
+
+def along_the_way(track: Array) -> tuple[Array, Array]:
+    """Give times and poses for a `track` (n, 3) of t, x and y, facing the way that it goes.
+
+    The heading turns within a `STRIDE` of each corner, so that noise in the positions does not spin
+    it. A track that goes straight back is reversing, and keeps its heading.
+    """
+    t, places, marks = track[:, 0], track[:, 1] + 1j * track[:, 2], [0]
+    stride = min(STRIDE, abs(places - places[0]).max() / 4)
+    for row in range(1, len(t)):
+        marks += [row] * bool(abs(places[row] - places[marks[-1]]) > stride)
+    legs = np.diff(places[marks])
+    turns = wrap(np.diff(np.angle(legs), prepend=0.0))
+    turns[1:] = np.where(abs(turns[1:]) > REVERSAL, wrap(turns[1:] + np.pi), turns[1:])
+    # A leg may begin with a long wait, so times come from the distance driven.
+    driven = np.append(0.0, np.cumsum(abs(np.diff(places))))
+    first, last = driven[marks[:-1]], driven[marks[1:]]
+    ease = np.minimum(stride, (last - first) / 2)
+    knots = np.interp(np.column_stack([first + ease, last - ease]).ravel(), driven, t)
+    # Only a long leg needs rows of its own for that.
+    times = np.union1d(t, knots[np.repeat(abs(legs) > 4 * stride, 2)])
+    times = times[
+        np.isin(times, t)
+        | (np.diff(times, prepend=-np.inf) > 1e-6) & (np.diff(times, append=np.inf) > 1e-6)
+    ]
+    heading = np.interp(times, knots, np.repeat(np.cumsum(turns), 2)) if len(legs) else 0 * times
+    return times, np.column_stack([*(np.interp(times, t, track[:, k]) for k in (1, 2)), heading])

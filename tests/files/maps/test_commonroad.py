@@ -52,6 +52,7 @@ def test_a_moving_obstacle_has_its_own_frame_and_rows_in_seconds_and_degrees(tmp
     assert walker == {
         **{"kind": "circle", "name": "pedestrian 7", "x": 0, "y": 0, "radius": 0.3},
         "motion": [[0, 12, -4, 90], [0.5, 12, -3, 90], [8, 11, 6, 180]],
+        "vanishes": True,
     }
 
 
@@ -65,11 +66,15 @@ def test_a_drive_into_a_moving_obstacle_is_not_verified(tmp_path):
     assert trajopt.solve(crossed).status == "verified"
 
 
-def test_all_of_an_occupancy_set_is_solid(tmp_path):
+def test_each_part_of_an_occupancy_set_is_solid_about_its_own_time(tmp_path):
     later = xml("shape", xml("rectangle", xml("center", x=9, y=0), length=2, width=2))
     occupied = xml("occupancySet", xml("occupancy", later, xml("time", exact=3)))
     content = read(tmp_path, xml("dynamicObstacle", BOX, state("initialState", 0, 0, 0), occupied))
-    assert ground_of(content.obstacles).area == 12
+    assert [table["motion"] for table in content.obstacles] == [
+        [[-0.5, 0, 0, 0], [0.5, 0, 0, 0]],
+        [[1, 9, 0, 0], [2, 9, 0, 0]],
+    ]
+    assert all(table["vanishes"] for table in content.obstacles)
 
 
 def test_the_start_moves_from_the_centre_to_the_rear_axle(tmp_path):
@@ -79,40 +84,109 @@ def test_the_start_moves_from_the_centre_to_the_rear_axle(tmp_path):
     )
 
 
-def test_the_goal_is_the_middle_of_its_region_with_tolerances(tmp_path):
-    limits = between("orientation", -0.01, 0.01), between("velocity", 0.5, 2)
-    assert read(tmp_path, task(1, STRIP, *limits)).fields["goal"] == pytest.approx(
-        {"x": 40 - AHEAD, "y": 0, "heading_deg": 0, "speed": 0.5}
-        | {"position_tolerance": 0.2 - AHEAD * 0.01, "heading_tolerance_deg": math.degrees(0.01)}
+def test_the_goal_is_the_whole_region_with_its_headings_speed_and_times(tmp_path):
+    limits = between("orientation", -0.01, 0.03), between("velocity", 0.5, 2)
+    goal = read(tmp_path, task(1, STRIP, *limits)).fields["goal"]
+    assert shapely.Polygon(goal.pop("region")).equals(shapely.box(30, -0.2, 50, 0.2))
+    assert goal == pytest.approx(
+        {"holds": "centre", "speed": 0.5, "earliest": 0, "latest": 50}
+        | {"heading_deg": math.degrees(0.01), "heading_tolerance_deg": math.degrees(0.02)}
     )
 
 
-@pytest.mark.parametrize("swing", [None, 0.002, 0.8])
-@pytest.mark.parametrize("radius", [0.3, 5])
-def test_every_end_that_the_goal_allows_is_in_the_region(radius, swing, tmp_path):
-    region = xml("circle", xml("center", x=30, y=9), radius=radius)
-    headings = [between("orientation", 1 - swing, 1 + swing)] if swing else []
-    goal = read(tmp_path, task(1, region, *headings)).fields["goal"]
-    assert 0 < goal["heading_tolerance_deg"] <= math.degrees(swing or math.pi) + 1e-9
-    turns = np.radians(goal["heading_deg"] + np.linspace(-1, 1, 99) * goal["heading_tolerance_deg"])
-    centres = complex(goal["x"], goal["y"]) + AHEAD * np.exp(1j * turns)
-    assert abs(centres - (30 + 9j)).max() + goal["position_tolerance"] <= radius + 1e-9
+def lanelet(number, left, right):
+    sides = (("leftBound", left), ("rightBound", right))
+    bounds = (xml(name, *(xml("point", x=x, y=y) for x, y in side)) for name, side in sides)
+    return xml(f'lanelet id="{number}"', *bounds)
 
 
-def test_the_goal_slides_along_its_region_to_where_the_vehicle_fits(tmp_path):
-    dock = xml("staticObstacle", BOX, state("initialState", 46, 0, 0))
-    goal = read(tmp_path, dock, task(1, STRIP, between("orientation", 0, 0))).fields["goal"]
-    assert 43.5 < goal["x"] + 8 <= 43.9  # its front, before the dock at 44
-    assert abs(goal["y"]) < 0.03
+def trip(speed, region, first=0, last=200):
+    goal = xml("goalState", region and xml("position", region), between("time", first, last))
+    return xml('planningProblem id="9"', state("initialState", 0, 0, 0, velocity=speed), goal)
 
 
-def test_a_goal_may_be_a_lanelet(tmp_path):
-    sides = (("leftBound", 18), ("rightBound", 22))
-    bounds = (xml(side, xml("point", x=x, y=0), xml("point", x=x, y=30)) for side, x in sides)
-    content = read(tmp_path, xml('lanelet id="5"', *bounds), task(1, '<lanelet ref="5"/>'))
-    goal = content.fields["goal"]
-    assert shapely.Point(goal["x"], goal["y"]).distance(shapely.Point(20, 15 - AHEAD)) < 1e-9
-    assert goal["heading_deg"] == pytest.approx(90)
+ROAD = lanelet(1, [(-10, 2), (90, 2)], [(-10, -2), (90, -2)])
+BAY = xml("rectangle", xml("center", x=40, y=0), length=8, width=3)
+
+
+def written(cli, folder, *elements):
+    """The problem as `trajopt new --map` writes it."""
+    assert cli("new", "--map", write_commonroad(folder, *elements)["file"]).status == 0
+    return next(folder.glob("*.toml"))
+
+
+def test_a_bent_goal_gives_a_convex_part_of_itself(tmp_path):
+    turns = np.linspace(0, 1.5, 40)
+    sides = [np.column_stack([r * np.sin(turns), 30 - r * np.cos(turns)]) for r in (28, 32)]
+    goal = read(tmp_path, lanelet(5, *sides), task(1, '<lanelet ref="5"/>')).fields["goal"]
+    part, whole = shapely.Polygon(goal["region"]), shapely.Polygon([*sides[0], *sides[1][::-1]])
+    assert whole.covers(part)
+    assert part.area == pytest.approx(part.convex_hull.area)
+    assert part.area > whole.area / 8
+
+
+@pytest.mark.parametrize(("speed", "first", "last"), [(0, 0, 40), (0, 70, 80), (12, 5, 8)])
+def test_a_new_problem_fits_the_scenario_and_arrives_in_its_window(
+    speed, first, last, cli, tmp_path
+):
+    result = trajopt.solve(
+        trajopt.load(written(cli, tmp_path, ROAD, trip(speed, BAY, first, last)))
+    )
+    assert result.status == "verified"
+    assert first / 2 <= result.trajectory.duration <= last / 2
+    assert 36 <= result.trajectory.x[-1] + result.problem.scenario.car.centre <= 44
+    assert (result.trajectory.v[-1] > 1) == (speed > 3)
+
+
+def test_the_vehicle_stays_on_the_road_and_off_its_islands(cli, tmp_path):
+    block = xml("staticObstacle", BOX, state("initialState", 20, 0, math.pi / 2))
+    problem = trajopt.load(written(cli, tmp_path, ROAD, block, trip(0, BAY)))
+    assert trajopt.solve(problem).status == "no_path"
+    round_it = [(5, 2), (5, 14), (35, 14), (35, 2)], [(11, 2), (11, 8), (29, 8), (29, 2)]
+    content = read(tmp_path, ROAD, lanelet(2, *round_it), trip(0, BAY))
+    assert ground_of(content.obstacles).area == pytest.approx(18 * 6)
+    assert shapely.Polygon(content.extent).area == pytest.approx(400 + 30 * 12)
+
+
+def test_a_recorded_car_is_absent_before_its_record_and_after_it(cli, tmp_path):
+    def recorded(number, x, first, last):
+        path = xml("trajectory", state("state", x + 1, 0, 0, last))
+        return xml(
+            f'dynamicObstacle id="{number}"', BOX, state("initialState", x, 0, 0, first), path
+        )
+
+    cars = recorded(2, 0, 60, 70), recorded(3, 40, 0, 70)
+    result = trajopt.solve(trajopt.load(written(cli, tmp_path, ROAD, *cars, trip(0, BAY))))
+    assert result.status == "verified"
+    nose = result.trajectory.x + 3.7
+    assert nose[result.trajectory.t <= 35].max() < 39 - 0.0999
+
+
+def test_a_scenario_without_a_goal_is_drawn(cli, tmp_path):
+    file = written(cli, tmp_path, ROAD, trip(1, ""))
+    assert "# [goal]" in file.read_text(encoding="utf-8")
+    assert "write a [goal]" in cli("check", file.name, "--draw").err
+    assert list(tmp_path.glob("results/*/check/scene.png"))
+
+
+def test_an_origin_that_is_not_the_centre(tmp_path):
+    def bounds(shape, **more):
+        at = state("initialState", 12, -3.6, math.pi / 2, **more)
+        tables = read(tmp_path, xml("staticObstacle", xml("shape", shape), at)).obstacles
+        return [pytest.approx(ground_of([table]).bounds) for table in tables]
+
+    shifted = xml("rectangle", length=4.5, width=1.8, originXShift=-1.4)
+    assert bounds(shifted) == [(11.1, -4.45, 12.9, 0.05)]
+    corners = (xml("point", x=x, y=y) for x, y in ((-1, -1), (3, -1), (3, 1), (-1, 1)))
+    assert bounds(xml("polygon", *corners)) == [(11, -4.6, 13, -0.6), (12, -5.6, 14, -1.6)]
+    sizes = xml(
+        "truckDims", length=5, width=2, distFromRearToRearAxle=1, distFromRearAxleToHitch=0.5
+    )
+    truck = xml("truckShape", sizes, originXShift=-1.5)
+    assert bounds(truck) == [(11, -4.6, 13, 0.4)]
+    trailer = xml("trailerDims", length=10, width=2, distFromFrontToHitch=1)
+    both = bounds(xml("semiTrailerTruckShape", truck, trailer), hitchAngle=math.pi / 2)
+    assert both == [(11, -4.6, 13, 0.4), (11, -4.1, 21, -2.1)]
 
 
 def test_one_of_several_problems_is_chosen_and_the_own_goal_wins(tmp_path):

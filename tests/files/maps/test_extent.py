@@ -1,8 +1,6 @@
 """The vehicle stays on a drawing, unless the problem has a boundary of its own."""
 
-import json
 import math
-import re
 
 import numpy as np
 import pytest
@@ -74,31 +72,29 @@ def test_an_end_may_overhang_the_open_end_of_a_road(trailers, tail, load):
 
 
 @pytest.mark.parametrize(
-    ("field", "start", "goal"),
-    [("start", (-1, 0, 0), (30, 0, 0)), ("goal", (5, 0, 0), (20, 30, 0))],
+    ("start", "goal", "fields"),
+    [
+        ((-9, 0, 0), (30, 0, 0), {}),
+        ((5, 0, 0), (50, 1, 0), {}),
+        ((5, 0, 0), (30, 0, 0), {"waypoints": [{"x": 50, "y": 0, "radius": 1}]}),
+    ],
 )
-def test_an_end_off_the_drawing_is_given_a_boundary_that_works(field, start, goal, load):
-    message = refusal(load, ROAD, start, goal)
-    assert f"{field}: the vehicle is not wholly on the drawing, which covers x from 0 to" in message
-    boundary = json.loads(re.search("boundary = (.*)", message)[1])
-    assert load(ROAD, start, goal, boundary=boundary).boundary == tuple(map(tuple, boundary))
+def test_the_ground_reaches_to_an_end_off_the_drawing_but_not_round_it(start, goal, fields, load):
+    problem = load(ROAD, start, goal, **fields)
+    assert not shapely.Polygon(problem.boundary).contains(shapely.Point(10, 6.5))
+    assert trajopt.solve(problem).status == "verified"
 
 
-def test_a_waypoint_off_the_drawing_and_a_start_in_other_coordinates_are_explained(load):
-    via = [{"x": 60, "y": 0, "radius": 1}]
-    message = refusal(load, ROAD, (5, 0, 0), (30, 0, 0), waypoints=via)
-    assert re.search("waypoints.0: the vehicle is not wholly on the drawing.*boundary =", message)
+def test_a_start_in_other_coordinates_is_explained(load):
     message = refusal(load, np.array(ROAD) + 700_000, (5, 0, 0), (30, 0, 0))
     assert "start: the vehicle is not wholly on the drawing, which covers x from 700000" in message
 
 
-def test_one_wall_needs_a_boundary_or_a_layout(load, cli, tmp_path):
-    wall, ends = [[(10, 3), (10, 9)]], ((0, 0, 0), (20, 0, 0))
-    message = refusal(load, wall, *ends)
-    assert "covers only x from 10 to 10 m, y from 3 to 9 m" in message
-    assert cli("check", "site.toml", "--draw").status == 2
-    assert (tmp_path / "results/site/check/scene.png").is_file()
-    assert load(wall, *ends, boundary=json.loads(message.partition("boundary = ")[2]))
+def test_one_wall_is_passed_within_a_boundary_or_a_layout(load):
+    wall, ends = [[(10, -3), (10, 3)]], ((0, 0, 0), (20, 0, 0))
+    assert trajopt.solve(load(wall, *ends)).status == "no_path"
+    wide = [[-9, -12], [30, -12], [30, 12], [-9, 12]]
+    assert trajopt.solve(load(wall, *ends, boundary=wide)).status == "verified"
     layout = {"kind": "parallel", "slot_length": 7, "slot_width": 2.5, "aisle_width": 5}
     assert load([[(30, 3), (30, 9)]], None, None, layout=layout).boundary is None
 

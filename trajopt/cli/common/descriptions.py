@@ -3,18 +3,23 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
 from trajopt.problem.checks import slot_title
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
 from trajopt.problem.start_goal import GoalSlot
-from trajopt.quantities import KMH_PER_MPS
+from trajopt.quantities import KMH_PER_MPS, speed_text
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.region import RegionGoal
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling
+
+MOST_MOVERS = 50  # that are listed
 
 
 def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
@@ -37,6 +42,7 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     }
     parts = [f"{n} {what[:-1] if n == 1 else what}" for what, n in counts.items() if n]
     yield "Scene", ", ".join([*parts, "no boundary" if scenario.boundary is None else "a boundary"])
+    yield from _mover_rows(scenario)
     if limits := dict.fromkeys(zone.speed_text("max_speed") for zone in problem.zones):
         yield "Limits in zones", ", ".join(limits)
     yield "Clearance", f"{scenario.clearance:g} m"
@@ -57,6 +63,19 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
                 "Textbook switch of lock",
                 f"at {math.degrees(angle):.1f}°, to shift {shift:.4g} m",
             )
+
+
+def _mover_rows(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Give each mover's times and top speed, in which a wrong unit or clock shows."""
+    for mover in scenario.movers[:MOST_MOVERS]:
+        steps = np.diff(np.column_stack([mover.times, mover.poses[:, :2]]), axis=0)
+        turn = mover.reach * np.abs(np.diff(mover.poses[:, 2]))
+        speed = (np.maximum(np.hypot(*steps.T[1:]), turn) / steps[:, 0]).max(initial=0)
+        (first, last), top = mover.times[[0, -1]], speed_text(scenario.car, speed, ".3g")
+        text = f"{mover.name}: moves from {first:g} to {last:g} s at up to {top}"
+        yield "Moving obstacle", text + ", absent at other times" * mover.vanishes
+    if (more := len(scenario.movers) - MOST_MOVERS) > 0:
+        yield "", f"and {more} more"
 
 
 def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:

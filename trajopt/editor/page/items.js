@@ -65,7 +65,13 @@ export function isObstacle(item) {
 
 /** The rows [t, x, y, heading_deg] of an item that moves. @param {Item} item @returns {number[][] | null} */
 export function timetable(item) {
-  return isMatrix(item.value.motion, 4) ? item.value.motion : null;
+  const rows = item.value.motion;
+  if (!isMatrix(rows, 3)) return isMatrix(rows, 4) ? rows : null;
+  return rows.map((/** @type {number[]} */ row, /** @type {number} */ index) => {
+    const leg = Math.max(Math.min(index, rows.length - 2), 0);
+    const [from, to] = [rows[leg], rows[leg + 1] ?? row];
+    return [...row, Math.round(Math.atan2(to[2] - from[2], to[1] - from[1]) / DEGREE)];
+  });
 }
 
 /** The pose of each body of the start's or the goal's vehicle. @param {Item} item @param {Backdrop} backdrop */

@@ -1,6 +1,6 @@
 """What every map reader takes and gives."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeAlias
@@ -60,7 +60,7 @@ class MapContent:
         edge: The corners (4, 2) of a map outside which nothing is known.
         fields: More top-level fields, such as `start`. The problem's own replace them.
         is_unknown: Tells whether any of some points (n, 2) is in unknown space.
-        extent: The corners (4, 2) of a drawing. Only the problem's own boundary leads beyond them.
+        extent: The corners (n, 2) of a drawing or a road. Only an own boundary leads beyond them.
     """
 
     obstacles: list[Table]
@@ -69,6 +69,15 @@ class MapContent:
     fields: Table = field(default_factory=dict)
     is_unknown: Callable[[Array], bool] | None = None
     extent: Array | None = None
+
+
+class Suggestions(NamedTuple):
+    """What a map says about a new problem in it: `options` for `[map]`, and a top `speed` (m/s)."""
+
+    options: Mapping[str, str] = {}
+    speed: float = 0.0
+    has_start: bool = False
+    has_goal: bool = False
 
 
 def read_bytes(file: Path, limit: int, remedy: str) -> bytes:

@@ -3,38 +3,40 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from trajopt.core.geometry import Pose
+import shapely
+from shapely.geometry.base import BaseGeometry
+
 from trajopt.errors import ProblemError
+from trajopt.files.maps import commonroad_obstacles as obstacles
 from trajopt.files.maps.base import (
     LEFT_OUT,
     READ,
     Context,
     MapContent,
     MapOptions,
+    Suggestions,
     Table,
     counted,
+    obstacle_tables,
     read_bytes,
 )
-from trajopt.files.maps.commonroad_goals import goal_table, start_table
-from trajopt.files.maps.commonroad_shapes import (
-    Shape,
-    child,
-    interval,
-    number,
-    pose_of,
-    shapes_of,
-    to_float,
-)
+from trajopt.files.maps.commonroad_goals import goal_areas, goal_table, start_table, window
+from trajopt.files.maps.commonroad_shapes import child, interval, lanelet_area, to_float
 from trajopt.problem.schema import Name
+from trajopt.problem.timetables import MAX_MOVERS
 
 MAX_BYTES = 50_000_000
-_ROAD = {"lanelet": "lanelet", "trafficSign": "traffic sign", "trafficLight": "traffic light"}
+SEAM = 0.1  # m; a narrower gap between lanelets is an error of the survey
+HASTE = 1.5  # the suggested top speed, over the greatest that the scenario asks for
+_SIGNS = {"trafficSign": "traffic sign", "trafficLight": "traffic light"}
+
+Notes = list[tuple[str, str]]
 
 
 class Options(MapOptions):
@@ -46,33 +48,48 @@ class Options(MapOptions):
 
 
 def read(file: Path, options: Options, context: Context) -> MapContent:
-    """Read a scenario's obstacles, and the start and goal of one planning problem."""
+    """Read a scenario's road and obstacles, and the start and goal of one planning problem."""
+    root = _root(file)
+    notes: Notes = []
+    with _naming(str(file)):
+        tables = list(_obstacles(root, notes))
+        fields = _ends(root, options, context, notes)
+        road = _road(root, context, fields, notes)
+    if signs := [counted(n, noun) for tag, noun in _SIGNS.items() if (n := len(root.findall(tag)))]:
+        notes.append((LEFT_OUT, ", ".join(signs)))
+    if road is None:
+        return MapContent(tables, notes, fields=fields)
+    for hole in road.interiors:
+        tables += obstacle_tables(shapely.Polygon(hole), "the ground between the roads")
+    rim = shapely.get_coordinates(road.exterior)[:-1]
+    return MapContent(tables, notes, fields=fields, extent=rim)
+
+
+def suggestions(file: Path) -> Suggestions:
+    """Give what a new problem needs to fit the scenario's first planning problem."""
+    root = _root(file)
+    if not (problems := root.findall("planningProblem")):
+        return Suggestions()
+    with _naming(str(file)):
+        start = start_table(child(problems[0], "initialState"), None)
+        goal, has_goal = child(problems[0], "goalState"), False
+        speeds = [abs(start["speed"]), (interval(goal, "velocity") or (0.0,))[0]]
+        with suppress(ProblemError):
+            way = min(map(shapely.Point(start["x"], start["y"]).distance, goal_areas(goal, root)))
+            speeds.append(way / (window(goal, _step(root)).get("latest") or math.inf))
+            has_goal = True
+    chosen = {"planning_problem": problems[0].get("id", "")}
+    return Suggestions(chosen, math.ceil(HASTE * max(speeds)), has_start=True, has_goal=has_goal)
+
+
+def _root(file: Path) -> Element:
     content = read_bytes(file, MAX_BYTES, "delete the obstacles that are far from the route")
     with _naming(str(file)):
-        root = _parse(content)
-        obstacles: list[Table] = []
-        solids: list[Shape] = []
-        kinds: Counter[str] = Counter()
-        for item in root:
-            if not item.tag.lower().endswith("obstacle"):
-                continue
-            name = f"{item.findtext('type', 'phantom').strip()} {item.get('id')}"
-            with _naming(f"obstacle {item.get('id')}"):
-                if item.find("trajectory") is not None:
-                    obstacles += _moving(item, name, root)
-                    kinds["moving obstacle"] += 1
-                else:
-                    shapes = list(_standing(item))
-                    solids += shapes
-                    obstacles += [table for shape in shapes for table in shape.tables(name)]
-                    swept = item.find("occupancySet") is not None
-                    kinds["always solid occupancy set" if swept else "static obstacle"] += 1
-        notes = [(READ, counted(count, kind)) for kind, count in kinds.items()]
-        road = [counted(n, noun) for tag, noun in _ROAD.items() if (n := len(root.findall(tag)))]
-        if road:
-            notes.append((LEFT_OUT, f"{', '.join(road)}: the car may drive anywhere that is free"))
-        fields = _ends(root, options, solids, context, notes)
-    return MapContent(obstacles, notes, fields=fields)
+        return _parse(content)
+
+
+def _step(root: Element) -> float:
+    return to_float(root.get("timeStepSize"), "timeStepSize")
 
 
 @contextmanager
@@ -97,39 +114,53 @@ def _parse(content: bytes) -> Element:
     return root
 
 
-def _standing(item: Element) -> Iterator[Shape]:
-    """Give an obstacle's shapes in the scene, and all ground that it is predicted to occupy."""
-    occupied = item.findall("occupancySet/occupancy/shape")
-    for holder in occupied:
-        yield from shapes_of(holder)
-    if not occupied or item.find("shape") is not None:
-        state = item.find("initialState")
-        pose = Pose(0.0, 0.0, 0.0) if state is None else pose_of(state)
-        yield from (shape.placed(pose) for shape in shapes_of(child(item, "shape")))
+def _obstacles(root: Element, notes: Notes) -> Iterator[Table]:
+    kinds: Counter[str] = Counter()
+    together = 1 + 2 * len(root.findall("*/occupancySet/occupancy")) // MAX_MOVERS
+    for item in root:
+        if not item.tag.lower().endswith("obstacle"):
+            continue
+        name = f"{item.findtext('type', 'phantom').strip()} {item.get('id')}"
+        with _naming(f"obstacle {item.get('id')}"):
+            if item.find("trajectory") is not None:
+                kind, tables = "moving obstacle", obstacles.moving(item, name, _step(root))
+            elif item.find("occupancySet") is not None:
+                kind = "occupancy set"
+                tables = obstacles.occupying(item, name, _step(root), together)
+            else:
+                kind, tables = "static obstacle", obstacles.standing(item, name)
+            yield from tables
+        kinds[kind] += 1
+    notes += [(READ, counted(count, kind)) for kind, count in kinds.items()]
 
 
-def _moving(item: Element, name: str, root: Element) -> Iterator[Table]:
-    """Give each of an obstacle's shapes about its own centre, with rows of t, x, y, heading_deg."""
-    step = to_float(root.get("timeStepSize"), "timeStepSize")
-    states = [child(item, "initialState"), *item.findall("trajectory/state")]
-    poses = {number(state, "time/exact") * step: pose_of(state) for state in states}
-    for shape in shapes_of(child(item, "shape")):
-        x, y = shape.centre.tolist()
-        motion = [
-            [time, pose.x + x, pose.y + y, math.degrees(pose.theta)]
-            for time, pose in sorted(poses.items())
-        ]
-        for table in shape.placed(Pose(-x, -y, 0.0)).tables(name):
-            yield table | {"motion": motion}
+def _road(root: Element, context: Context, fields: Table, notes: Notes) -> shapely.Polygon | None:
+    """Give the lanelets that are joined to the start's, if the trip is one on that road."""
+    if not (lanelets := root.findall("lanelet")):
+        return None
+    count = counted(len(lanelets), "lanelet")
+    if context.has_boundary:
+        notes.append((LEFT_OUT, f"{count}, since the problem gives a boundary"))
+        return None
+    widened = shapely.buffer([*map(lanelet_area, lanelets)], SEAM / 2, join_style="mitre")
+    roads = shapely.get_parts(shapely.union_all(widened).buffer(-SEAM / 2, join_style="mitre"))
+    reach = context.car.length / 2 if context.car else 0.0  # an axle may be beyond a road's end
+    ends = [*map(shapely.Point, context.ends)] + [
+        _place_of(end) for field, end in fields.items() if getattr(context, field) is None
+    ]
+    for road in sorted(roads, key=shapely.area, reverse=True):
+        if all(road.distance(end) <= reach for end in ends):
+            notes.append((READ, f"{count} as the road"))
+            return shapely.Polygon(road.simplify(1e-3))
+    notes.append((LEFT_OUT, f"{count}, since the trip begins or ends off the road"))
+    return None
 
 
-def _ends(
-    root: Element,
-    options: Options,
-    solids: list[Shape],
-    context: Context,
-    notes: list[tuple[str, str]],
-) -> Table:
+def _place_of(end: Table) -> BaseGeometry:
+    return shapely.Polygon(end["region"]) if "region" in end else shapely.Point(end["x"], end["y"])
+
+
+def _ends(root: Element, options: Options, context: Context, notes: Notes) -> Table:
     """Give the chosen planning problem's start and goal, and add to the `notes`."""
     problems = {str(item.get("id")): item for item in root.findall("planningProblem")}
     chosen = options.planning_problem or (next(iter(problems)) if len(problems) == 1 else None)
@@ -149,13 +180,13 @@ def _ends(
     with _naming(f"planning problem {chosen}"):
         problem = problems[chosen]
         fields = {"start": start_table(child(problem, "initialState"), context.car)}
-        if context.has_goal:
+        goals = problem.findall("goalState")
+        placed = [goal for goal in goals if goal.find("position") is not None]
+        if context.has_goal or not (placed or context.needs_ends):
             return fields
-        goal = child(problem, "goalState")
-        if more := len(problem.findall("goalState")) - 1:
+        goal = placed[0] if placed else child(problem, "goalState")
+        if more := len(goals) - 1:
             notes.append((LEFT_OUT, f"{counted(more, 'more goal')}: the first is used"))
-        if steps := interval(goal, "time"):
-            step = to_float(root.get("timeStepSize"), "timeStepSize")
-            times = f"{steps[0] * step:g} to {steps[1] * step:g} s"
-            notes.append((LEFT_OUT, f"the goal's time of arrival, {times}"))
-        return fields | {"goal": goal_table(goal, root, solids, context)}
+        return fields | {
+            "goal": goal_table(goal, root, fields["start"]) | window(goal, _step(root))
+        }

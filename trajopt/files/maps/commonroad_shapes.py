@@ -21,24 +21,44 @@ class Shape(NamedTuple):
     radius: float = 0.0
 
     @property
-    def centre(self) -> Array:
-        return np.array(self.core.centroid.coords[0])
+    def centre(self) -> tuple[float, float]:
+        return self.core.centroid.x, self.core.centroid.y
 
     def placed(self, pose: Pose) -> "Shape":
-        """Turn it about its own centre and then shift it, as the library commonroad-io does."""
-        if not any(pose):
-            return self
-        centre, target = self.centre, pose.shifted(*self.centre)
-        core = shapely.transform(self.core, lambda points: place(points - centre, target))
-        return Shape(core, self.radius)
+        """Turn it about the origin, and then shift it."""
+        return Shape(shapely.transform(self.core, lambda points: place(points, pose)), self.radius)
+
+    def centred(self) -> "Shape":
+        x, y = self.centre
+        return self.placed(Pose(-x, -y, 0.0))
 
     def tables(self, name: str) -> Iterator[Table]:
         """Give it as `[[obstacles]]`."""
         if self.radius:
-            x, y = self.centre.tolist()
+            x, y = self.centre
             yield {"kind": "circle", "name": name, "x": x, "y": y, "radius": self.radius}
         else:
             yield from obstacle_tables(self.core, name)
+
+
+class Piece(NamedTuple):
+    """A rigid piece of an obstacle: a `shape` about an origin that a state of the obstacle places.
+
+    That origin is `shift` from the state's position, in the scene's axes. For a trailer it is the
+    hitch, which is `hitch` ahead of that position.
+    """
+
+    shape: Shape
+    shift: tuple[float, float] = (0.0, 0.0)
+    hitch: float | None = None
+
+    def pose(self, state: Element) -> Pose:
+        pose = pose_of(state).shifted(*self.shift)
+        if self.hitch is None:
+            return pose
+        x, y = place([(self.hitch, 0.0)], pose)[0].tolist()
+        is_straight = state.find("hitchAngle") is None
+        return Pose(x, y, pose.theta + (0.0 if is_straight else number(state, "hitchAngle/exact")))
 
 
 def child(element: Element, path: str) -> Element:
@@ -92,17 +112,63 @@ def points_of(element: Element) -> Array:
 
 def shapes_of(holder: Element) -> Iterator[Shape]:
     """Give each rectangle, circle and polygon in `holder`."""
+    for item in _members(holder):
+        yield _shape(item)
+
+
+def pieces_of(holder: Element) -> Iterator[Piece]:
+    """Give the pieces of an obstacle's own shape.
+
+    The library commonroad-io turns a shape about the origin in its release 2026.1, but about the
+    shape's centre in 2024.3, and a file does not say which it means. So both are solid.
+    """
+    for item in _members(holder):
+        if item.tag in ("truckShape", "semiTrailerTruckShape"):
+            yield from _truck(item)
+            continue
+        shape = _shape(item)
+        yield Piece(shape)
+        if math.hypot(*shape.centre) > 1e-6 and not number(item, "originXShift", 0.0):
+            yield Piece(shape.centred(), shape.centre)
+
+
+def _members(holder: Element) -> Iterator[Element]:
     for item in holder:
-        x, y = number(item, "center/x", 0.0), number(item, "center/y", 0.0)
-        if item.tag == "rectangle":
-            half = number(item, "length") / 2
-            corners = rectangle(-half, half, number(item, "width"))
-            yield Shape(filled(place(corners, (x, y, number(item, "orientation", 0.0)))))
-        elif item.tag == "circle":
-            yield Shape(shapely.Point(x, y), number(item, "radius"))
-        elif item.tag == "polygon":
-            yield Shape(filled(points_of(item)))
-        elif item.tag in ("shapeGroup", "shape"):
-            yield from shapes_of(item)
-        else:
-            raise ProblemError(f"<{item.tag}> is unknown; use a rectangle, circle or polygon")
+        yield from _members(item) if item.tag in ("shapeGroup", "shape") else [item]
+
+
+def _shape(item: Element) -> Shape:
+    x, y = number(item, "center/x", 0.0), number(item, "center/y", 0.0)
+    if item.tag == "rectangle":
+        box = _box(item, -number(item, "originXShift", 0.0))
+        return box.placed(Pose(x, y, number(item, "orientation", 0.0)))
+    if item.tag == "circle":
+        return Shape(shapely.Point(x, y), number(item, "radius"))
+    if item.tag == "polygon":
+        return Shape(filled(points_of(item)))
+    raise ProblemError(f"<{item.tag}> is unknown; use a rectangle, circle or polygon")
+
+
+def _box(sizes: Element, middle: float) -> Shape:
+    half = number(sizes, "length") / 2
+    return Shape(filled(rectangle(middle - half, middle + half, number(sizes, "width"))))
+
+
+def _truck(item: Element) -> Iterator[Piece]:
+    """Give a truck's rectangle, and that of any semi-trailer about its hitch."""
+    truck = item if item.tag == "truckShape" else child(item, "truckShape")
+    sizes = child(truck, "truckDims")
+    axle = number(sizes, "distFromRearToRearAxle") - number(sizes, "length") / 2
+    origin = number(truck, "originXShift", axle)  # both are measured from the truck's middle
+    yield Piece(_box(sizes, -origin))
+    if truck is not item:
+        trailer = child(item, "trailerDims")
+        middle = number(trailer, "distFromFrontToHitch") - number(trailer, "length") / 2
+        hitch = axle - origin + number(sizes, "distFromRearAxleToHitch")
+        yield Piece(_box(trailer, middle), hitch=hitch)
+
+
+def lanelet_area(lanelet: Element) -> BaseGeometry:
+    """Give the ground between a lanelet's two bounds."""
+    left, right = (points_of(child(lanelet, side)) for side in ("leftBound", "rightBound"))
+    return filled(np.vstack([left, right[::-1]])).buffer(0)

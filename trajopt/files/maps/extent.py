@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -10,7 +10,6 @@ from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array, place
 from trajopt.files.maps.base import Context, span_text
-from trajopt.vehicles.car import Car
 
 SWING = 0.25  # of the vehicle's width; room for an end that overhangs the drawing to steer
 _HAIR = 1e-6  # m
@@ -39,40 +38,35 @@ def extent_of(shapes: Sequence[BaseGeometry]) -> Array:
     return shapely.get_coordinates(upright)[:4]
 
 
-def has_room(extent: Array, car: Car | None) -> bool:
-    """Tell whether a rectangle (4, 2) can hold the car or, without one, has any area."""
-    width, length = sorted(np.hypot(*np.diff(extent[:3], axis=0).T))
-    return bool(width > _HAIR if car is None else width > car.width and length > car.length)
+def boundary_on(
+    extent: Array, ends: Sequence[Sequence[float]], areas: Sequence[Array], context: Context
+) -> Array | None:
+    """Give the boundary (n, 2) of a problem on ground of this extent; `None` if it has no area.
 
-
-def boundary_on(extent: Array, ends: Sequence[Sequence[float]], context: Context) -> Array:
-    """Give the boundary (n, 2) of a problem on a drawing of this extent.
-
-    Each of the `ends` is a pose and any hitch angles. The vehicle may overhang the drawing there,
-    as at the open end of a road, if its rear axle is on it.
+    Each of the `ends` is a pose and any hitch angles. The vehicle may overhang the ground there, as
+    at the open end of a road. If one is off the ground, or one of the `areas` (m, 2) that it must
+    reach is, the ground grows to the convex hull with it.
     """
-    if (car := context.car) is None:
-        return extent
-    drawn = shapely.Polygon(extent)
-    bays = [
-        body.buffer(context.clearance + SWING * car.width, join_style="mitre")
-        for body in _bodies(car, [end for end in ends if _is_on(extent, end)])
-        if not drawn.covers(body.buffer(context.clearance + _HAIR, join_style="mitre"))
-    ]
-    rim = shapely.get_exterior_ring(shapely.union_all([drawn, *bays]))
-    return shapely.get_coordinates(rim)[:-1]
+    ground: BaseGeometry = shapely.Polygon(extent).buffer(0)
+    if (car := context.car) is not None:
+        room = context.clearance + SWING * car.width
+        bodies = [shapely.MultiPoint(np.vstack(car.solids_at(end))).convex_hull for end in ends]
+        bays = [
+            body.buffer(room, join_style="mitre")
+            for body in bodies
+            if not ground.covers(body.buffer(context.clearance + _HAIR, join_style="mitre"))
+        ]
+        reached = [shapely.MultiPoint(area).convex_hull for area in areas]
+        off = [one.buffer(car.overall_length) for one in reached if not ground.intersects(one)]
+        is_joined = not off and all(map(ground.intersects, bodies))
+        ground = shapely.union_all([ground, *bays, *off])
+        if not is_joined:
+            ground = shapely.union(ground, shapely.MultiPoint(extent)).convex_hull
+    return shapely.get_coordinates(shapely.get_exterior_ring(ground))[:-1] if ground.area else None
 
 
 def _is_on(extent: Array, point: Sequence[float]) -> bool:
     return bool(shapely.dwithin(shapely.Polygon(extent), shapely.Point(point[:2]), _HAIR))
-
-
-def _bodies(car: Car, ends: Sequence[Sequence[float]]) -> Iterator[BaseGeometry]:
-    """Give the convex hull of the whole vehicle at each end, with its rear axle."""
-    for end in ends:
-        placed = zip(car.bodies, car.body_poses(end), strict=True)
-        corners = [place(body.outline, pose) for body, pose in placed]
-        yield shapely.MultiPoint(np.vstack([*corners, end[:2]])).convex_hull
 
 
 def boundary_advice(extent: Array, context: Context) -> str:

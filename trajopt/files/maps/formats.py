@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from trajopt.errors import ProblemError
-from trajopt.files.maps.base import Context, MapContent
+from trajopt.files.maps.base import Context, MapContent, Suggestions
 from trajopt.problem.messages import explain
 
 DWG = "is a DWG drawing; open it in your CAD program, and save it as DXF"
@@ -21,12 +21,14 @@ class MapFormat(NamedTuple):
         module: It has `Options` for `[map]` and `read(file, options, context)`, and is imported
             only when such a map is read.
         template: The lines that `trajopt new --map` adds to `[map]`.
+        has_ends: It may give a start and a goal. Then its module also has `suggestions(file)`.
     """
 
     title: str
     suffixes: tuple[str, ...]
     module: str
     template: str
+    has_ends: bool = False
 
 
 FORMATS = (
@@ -55,6 +57,7 @@ FORMATS = (
         (".xml",),
         "commonroad",
         "# planning_problem = 1       # the id of the one that gives the start and the goal",
+        has_ends=True,
     ),
 )
 
@@ -74,6 +77,15 @@ def checked_format(file: Path) -> MapFormat:
     if not file.is_file():
         raise ProblemError(f"{file}: there is no such file; check the map's name and its folder")
     return kind
+
+
+def suggestions_for(file: Path) -> Suggestions:
+    """Give what a map says about a new problem in it. Raises `ProblemError`."""
+    kind = checked_format(file)
+    if not kind.has_ends:
+        return Suggestions()
+    found: Suggestions = import_module(f"{__package__}.{kind.module}").suggestions(file)
+    return found
 
 
 def read_map(table: Mapping[str, Any], context: Context) -> MapContent:

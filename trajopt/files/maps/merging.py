@@ -14,19 +14,19 @@ from trajopt.core.geometry import Array, place
 from trajopt.errors import ProblemError
 from trajopt.files.maps.base import LEFT_OUT, READ, Context, MapContent, Table, counted, span_text
 from trajopt.files.maps.extent import (
-    boundary_advice,
     boundary_on,
     explained_on_drawing,
     explained_on_image,
-    has_room,
 )
 from trajopt.files.maps.formats import checked_format, read_map
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.obstacles import MAX_OBSTACLES
+from trajopt.problem.overrides import merge
 from trajopt.problem.polygons import MAX_VERTICES, Outline
 from trajopt.problem.resolve import Description
 from trajopt.problem.schema import Degrees, Distance, Point
 from trajopt.problem.trailers import HitchAngles, hitches_of
+from trajopt.problem.waypoints import Via
 from trajopt.vehicles.car import Car
 
 _IN_UNKNOWN = (
@@ -67,35 +67,36 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
         obstacles.append({"kind": "polyline", "name": "the edge of the map", "points": wall})
     elif content.edge is not None:
         data["boundary"] = content.edge.tolist()
-    content = _kept_on_drawing(file, data, content, context, solving)
     if isinstance(own := data.get("obstacles", []), list | tuple):
         data["obstacles"] = [*own, *map(_unnamed, obstacles)]
     for field, value in content.fields.items():
         mine = data.setdefault(field, value)
         if isinstance(mine, Mapping) and not _is_whole(mine):
-            data[field] = {**value, **mine}
+            data[field] = merge(value, mine, field)
+    content = _kept_on_ground(data, content, context)
     notes = [("Map", f"{file.name}, {checked_format(file).title}"), *_summary(content)]
     notes += sorted(content.notes, key=lambda note: note[0] == LEFT_OUT)
     return data, replace(content, notes=notes)
 
 
-def _kept_on_drawing(
-    file: Path, data: Table, content: MapContent, context: Context, solving: bool
-) -> MapContent:
-    """Give `data` a drawing's extent as its boundary. The map keeps its `extent` only if so."""
-    if (extent := content.extent) is None or context.has_boundary:
+def _kept_on_ground(data: Table, content: MapContent, context: Context) -> MapContent:
+    """Give `data` the map's extent as its boundary. The map keeps its `extent` only if so."""
+    if content.extent is None or context.has_boundary:
         return replace(content, extent=None)
-    if has_room(extent, context.car):
-        ends = [_configuration(data.get(field), context.car) for field in ("start", "goal")]
-        data["boundary"] = boundary_on(extent, [end for end in ends if end], context).tolist()
-        note = (READ, "its extent as the boundary, since the problem gives none")
-        return replace(content, notes=[*content.notes, note])
-    if solving:
-        raise ProblemError(
-            f"{file}: covers only {span_text(extent)}, which leaves the vehicle no room; "
-            f"check map.units, or {boundary_advice(extent, context)}"
+    ends = [_configuration(data.get(field), context.car) for field in ("start", "goal")]
+    waypoints = _valid(tuple[Via, ...], data.get("waypoints")) or ()
+    areas = [np.array([(via.x, via.y)]) for via in waypoints]
+    if isinstance(goal := data.get("goal"), Mapping) and not ends[1]:
+        point = _place(goal)
+        areas += map(
+            np.array, filter(None, [_valid(Outline, goal.get("region")), point and [point]])
         )
-    return replace(content, extent=None)
+    boundary = boundary_on(content.extent, [end for end in ends if end], areas, context)
+    if boundary is None:
+        return replace(content, extent=None)
+    data["boundary"] = boundary.tolist()
+    note = (READ, "its extent as the boundary, since the problem gives none")
+    return replace(content, notes=[*content.notes, note])
 
 
 def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -> str:
@@ -109,7 +110,7 @@ def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -
     field, overlaps, _ = fault.partition(": the car overlaps ")
     if overlaps and field in ("start", "goal") and content and content.is_unknown:
         car, end = _context(data, False).car, data[field]
-        if car is not None:
+        if car is not None and "x" in end:
             shares = np.linspace(0, 1, 20)[:, None, None]
             rim = shapely.LinearRing(car.body.outline).segmentize(car.length / 50)
             points = (shares * shapely.get_coordinates(rim)).reshape(-1, 2)
@@ -126,7 +127,9 @@ def _unnamed(table: Table) -> Table:
 
 def _is_whole(end: object) -> bool:
     """Tell whether a start or goal says where it is, and so takes nothing from a map."""
-    return isinstance(end, Mapping) and ("slot" in end or {"x", "y"} <= end.keys())
+    return isinstance(end, Mapping) and (
+        "slot" in end or "region" in end or {"x", "y"} <= end.keys()
+    )
 
 
 def _valid(kind: Any, value: object) -> Any:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tomli_w
 
-from trajopt.files.maps.formats import checked_format
+from trajopt.files.maps.formats import checked_format, suggestions_for
 
 _TEMPLATE = """\
 # A problem in {title}. Complete it, and see the map with `trajopt check --draw`.
@@ -23,15 +23,18 @@ rear_overhang = 1.2
 width = 1.8
 max_steering_deg = 35        # at the road wheels
 max_steering_rate_deg = 25   # per second
-max_speed = 2.0
-max_acceleration = 1.0
-
-# Read x and y from the picture of the map, and remove the # before these lines.
+max_speed = {speed:.1f}
+max_acceleration = {acceleration:.1f}
+"""
+_HINT = "\n# Read x and y from the picture of the map, and remove the # before these lines.\n"
+_START = """\
 # [start]                    # the middle of the rear axle
 # x = 0
 # y = 0
 # heading_deg = 0            # anticlockwise from the x axis
 
+"""
+_GOAL = """\
 # [goal]
 # x = 10
 # y = 0
@@ -40,11 +43,20 @@ max_acceleration = 1.0
 
 
 def problem_template(map_file: Path, folder: Path) -> str:
-    """Give the text of a problem in `folder` that names the map, and has no start or goal yet."""
+    """Give the text of a problem in `folder` that names the map, and fits what it says."""
     kind = checked_format(map_file)
     try:
         name = Path(os.path.relpath(map_file.resolve(), folder.resolve()))
     except ValueError:  # on another of Windows's drives
         name = map_file.resolve()
     file = tomli_w.dumps({"file": name.as_posix()}).strip()
-    return _TEMPLATE.format(title=kind.title, file=file, options=kind.template)
+    fitting = suggestions_for(map_file)
+    text = _TEMPLATE.format(
+        title=kind.title,
+        file=file,
+        options=tomli_w.dumps(fitting.options).strip() or kind.template,
+        speed=max(fitting.speed, 2.0),
+        acceleration=1.0 if fitting.speed <= 3 else 4.0,
+    )
+    ends = _START * (not fitting.has_start) + _GOAL * (not fitting.has_goal)
+    return text + (ends and _HINT + ends)

@@ -1,0 +1,106 @@
+"""A car that is not where its plan says, or is over a limit: the motion until a new plan joins."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from trajopt.core.geometry import wrap
+from trajopt.core.trajectory import Trajectory
+from trajopt.errors import ProblemError
+from trajopt.motion.rollout import roll_out
+from trajopt.motion.splicing import STILL, joined, row_after, row_before, rows_of, waiting
+from trajopt.pipeline.under_way import restarted
+from trajopt.problem.messages import explain
+from trajopt.problem.overrides import set_fields
+from trajopt.problem.start_goal import Start
+from trajopt.problem.trailers import hitches_of
+from trajopt.scene.scenario import Scenario
+
+WITHIN = 0.999  # of a limit that the car returns to
+STEPS = 12  # of the return
+
+
+def from_measured(
+    scenario: Scenario, plan: Trajectory, now: float, until: float, fields: Mapping[str, object]
+) -> Trajectory:
+    """Give `plan` up to `now` (s), and then its controls up to `until`, from a measured state.
+
+    `fields` are dotted fields of `start`. What they leave out is as the plan has it at `now`.
+    Raises `ProblemError` if one is invalid.
+    """
+    plan = waiting(plan, until + 1e-3)
+    times = np.append(
+        now, plan.t[(plan.t > now + 1e-4) & (plan.t <= plan.t[row_after(plan, until)])]
+    )
+    times = times if len(times) > 1 else np.array([now, now + 0.01])
+    columns = {name: np.interp(times, plan.t, c) for name, c in vars(plan).items() if c is not None}
+    ahead, first = replace(plan, **columns), _start(fields)
+    there = restarted(scenario, ahead, 0)
+    v = ahead.v + (first.speed - ahead.v[0] if "speed" in first.model_fields_set else 0)
+    delta = ahead.delta
+    if "steering_deg" in first.model_fields_set:
+        delta = delta + math.radians(first.steering_deg) - delta[0]
+    pushed = 0.0 if first.acceleration is None else first.acceleration - ahead.a[0]
+    v, a = v + pushed * (times - now), None if plan.jerk is None else ahead.a + pushed
+    # An error in the speed must not carry the car through a stop into the other gear.
+    count = max(np.argmax(np.append(v * v[0] < 0, True)), 2)
+    hitches = first.hitch_deg and hitches_of("start", first.hitch_deg, scenario.car)
+    pose = first.pose(there.start)
+    there = replace(there, start=pose, start_hitches=hitches or there.start_hitches)
+    driven = roll_out(
+        there, (times - now)[:count], v[:count], delta[:count], a if a is None else a[:count]
+    )
+    turn = ahead.theta[0] + wrap(pose.theta - ahead.theta[0]) - driven.theta[0]
+    past = rows_of(plan, slice(row_before(plan, now - 1e-4) + 2))
+    if now - plan.t[0] < 1e-4:
+        return replace(driven, t=driven.t + now, theta=driven.theta + turn)
+    return joined(replace(past, t=np.append(past.t[:-1], now)), driven)
+
+
+def _start(fields: Mapping[str, object]) -> Start:
+    given: Any = set_fields({}, fields).get("start", {})
+    try:
+        return Start.model_validate(given)
+    except ValidationError as error:
+        lines = explain(error, {}, ()).splitlines()
+        raise ProblemError("\n".join(f"start.{line}" for line in lines)) from None
+
+
+def within_limits(scenario: Scenario, kept: Trajectory) -> Trajectory:
+    """Give `kept`; if it ends over a limit, go on until the car has braked and steered back."""
+    there, car = restarted(scenario, kept, len(kept.t) - 1), scenario.car
+    v, delta, a = there.start_speed, there.start_steering, there.start_acceleration or 0.0
+    steering = float(np.clip(delta, -car.max_steering, car.max_steering))
+    bend, tops = abs(float(car.curvature(steering))), [car.top_speed(1 if v >= 0 else -1)]
+    tops += [z.max_speed for z in there.zones if z.binds(car, [[there.start_configuration]])]
+    tops += [car.max_yaw_rate / bend] if bend and car.max_yaw_rate else []
+    if bend and car.max_lateral_acceleration:
+        tops.append(math.sqrt(car.max_lateral_acceleration / bend))
+    gain = a * abs(a) / (2 * car.max_jerk) if car.max_jerk else 0.0  # while `a` falls to 0
+    over = max(abs(v), abs(v + gain)) / max(min(tops), STILL), abs(delta) / car.max_steering
+    pushed = abs(a) / (car.max_acceleration if a * v >= 0 else car.max_deceleration)
+    if max(*over, pushed) <= 1 + 1e-5:
+        return kept
+    change = math.copysign(min(abs(v + gain), WITHIN * min(tops)), v) - v
+    seconds = max(
+        1.5 * abs(change) / car.max_deceleration,
+        abs(delta - steering) / car.max_steering_rate,
+        0.02,
+    )
+    if car.max_jerk:
+        seconds = max(
+            seconds,
+            (2 * abs(a) + math.sqrt(4 * a**2 + 6 * car.max_jerk * abs(change))) / car.max_jerk,
+        )
+    # The speed follows the cubic that begins with the car's acceleration and ends with none.
+    s = np.linspace(0, 1, STEPS + 1)
+    speeds = v + change * s**2 * (3 - 2 * s) + a * seconds * s * (1 - s) ** 2
+    rates = 6 * change / seconds * s * (1 - s) + a * (1 - s) * (1 - 3 * s)
+    angles = delta + (steering - delta) * s
+    return joined(
+        kept, roll_out(there, s * seconds, speeds, angles, None if kept.jerk is None else rates)
+    )
