@@ -175,12 +175,14 @@ def test_a_plan_begins_in_the_measured_state(now, measured, said, jerk):
     assert rows.v[rows.t >= new.joined_at].max() <= 2.002
 
 
-def test_a_zone_that_appears_round_the_car_makes_it_brake():
+@pytest.mark.parametrize("edge", [0, 13.3])  # the nose is at 12.8 m when the car can react
+def test_a_zone_that_it_is_too_late_to_brake_for_makes_the_car_brake_at_once(edge):
     problem, plan = straight()
-    zone = {"points": [[0, -9], [20, -9], [20, 9], [0, 9]], "max_speed": 1}
+    zone = {"points": [[edge, -9], [20, -9], [20, 9], [edge, 9]], "max_speed": 1}
     new = trajopt.replan(problem, plan, 5, changes={"zones": [zone]})
     rows = new.trajectory
-    assert new.status == "verified"
+    assert (new.status, new.joined_at) == ("verified", pytest.approx(6.5, abs=0.06))
+    assert "over a limit" in new.message
     assert rows.v[(rows.t >= new.joined_at) & (rows.x < 21)].max() <= 1.001
 
 

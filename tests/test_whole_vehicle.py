@@ -102,12 +102,12 @@ def test_units_that_are_no_neighbours_stay_apart_in_the_tightest_turn():
     assert 0 < shapely.distance(car, body).min() < 0.1
 
 
-@pytest.mark.parametrize(("trailers", "length"), [((), 4.7), ((BOAT,), 10.5)])
+@pytest.mark.parametrize(("trailers", "length"), [((), 4.7), ((BOAT,), 10.9)])
 def test_a_zone_binds_from_the_nose_to_the_tail(trailers, length):
     crossing = {"points": [[20, -30], [23, -30], [23, 30], [20, 30]], "max_speed": 1}
     problem = towing((45, 0, 0), *trailers, zones=[crossing])
-    # Starting and stopping lose 2 s, and slowing from 2 to 1 m/s and back loses 0.5 s.
-    least = (45 - 3 - length) / 2 + 3 + length + 2.5
+    # Starting and stopping lose 2.5 s, and slowing from 2.5 to 1 m/s and back loses 0.9 s.
+    least = (45 - 3 - length) / 2.5 + 3 + length + 3.4
     assert least <= solved(problem).trajectory.duration <= 1.005 * least
 
 

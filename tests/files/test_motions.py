@@ -4,9 +4,9 @@ import tomli_w
 
 import trajopt
 from tests.support.movers import CAR, person, road
+from tests.support.problem_data import to_toml
 from trajopt import ProblemError
 from trajopt.files.examples import examples
-from trajopt.files.problems import to_toml
 from trajopt.problem.obstacles import shape_of
 
 
@@ -20,7 +20,7 @@ def written(folder, **obstacle):
     ("rows", "words"),
     [
         ([[0, 9, 9, 0], [2, 9, 8, 0], [2, 9, 7, 0]], r"obstacles.0.motion.2: the times must incr"),
-        ([[0, 9, 9]], r"obstacles.0.motion.0: each row is four numbers"),
+        ([[0, 9, 9], [1, 9, 9, 0]], r"obstacles.0.motion.1: each row is four numbers"),
         ([], "obstacles.0.motion: must be a list of rows"),
         ([[0, 9, 9, 0], [1e-3, 9, 90, 0]], "obstacles.0.motion.1: is reached at 81,000 m/s"),
         ([[5, 1, 0, 0], [9, 1, 9, 0]], "start: at time 0 the car overlaps Li"),

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from tests.support.problem_data import SHIPPED
+from tests.support.problem_data import SHIPPED, to_toml
 from trajopt.errors import ProblemError
-from trajopt.files.problems import MAX_FILES, load, parse_override, source_files, to_toml
+from trajopt.files.problems import MAX_FILES, load, parse_override, source_files
 from trajopt.files.text import MAX_BYTES
 
 TEXT = (SHIPPED / "obstacle-course.toml").read_text(encoding="utf-8")

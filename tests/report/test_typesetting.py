@@ -29,7 +29,7 @@ def test_every_word_and_symbol_of_the_catalogue_has_its_glyphs(lang, tmp_path):
 
 def test_a_missing_glyph_would_be_noticed(tmp_path):
     with pytest.raises(typst.TypstError, match="could not be displayed"):
-        typeset([paragraph("\N{AUTOMOBILE}")], "title", "en", tmp_path, **STRICT)
+        typeset([paragraph("\u0378")], "title", "en", tmp_path, **STRICT)  # no font has this
 
 
 def test_a_users_text_is_never_markup(tmp_path):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from trajopt.errors import ProblemError
+from trajopt.files.problems import problem_files
 from trajopt.problem.overrides import set_fields
 from trajopt.problem.problem import Problem
 
@@ -63,3 +64,7 @@ def refusal(base, fields):
 def box(left, right, bottom, top, **more):
     corners = [[left, bottom], [right, bottom], [right, top], [left, top]]
     return {"kind": "polygon", "points": corners, **more}
+
+
+def to_toml(problem):
+    return problem_files(problem, "a.toml")["a.toml"].decode()

@@ -48,7 +48,12 @@ def test_a_hitch_column_must_follow_the_model():
 
 @pytest.mark.parametrize(("limit", "expected"), [(23.5, {"hitch angle"}), (23.6, set())])
 def test_the_hitch_limit(limit, expected):
-    problem = towing([trailer(wheelbase=1.5), trailer(wheelbase=3.955, max_hitch_deg=limit)])
+    problem = towing(
+        [
+            trailer(wheelbase=1.5, front_overhang=0),
+            trailer(wheelbase=3.955, front_overhang=-3, max_hitch_deg=limit),
+        ]
+    )
     assert failures(problem, circle(problem, 20)) == expected  # it settles at 23.58°
 
 

@@ -141,13 +141,11 @@ def _names(table: Mapping[str, Any]) -> Iterator[str]:
                 yield from _names(item)
 
 
-def to_toml(problem: Problem) -> str:
-    """Give the text of a file that includes no other, and loads as an equal problem."""
-    return tomli_w.dumps(problem.to_data())
-
-
 def problem_files(problem: Problem, name: str) -> dict[str, bytes]:
-    """Give a problem's file of this `name`, and any files beside it that hold long motions."""
+    """Give a problem's file of this `name`, and any files beside it that hold long motions.
+
+    It includes no other problem, and loads as an equal one.
+    """
     data = problem.to_data()
     motions = without_long_motions(data, f"{Path(name).stem}-motions")
     return motions | {name: tomli_w.dumps(data).encode()}

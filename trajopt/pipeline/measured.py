@@ -12,15 +12,17 @@ from trajopt.core.geometry import wrap
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.motion.rollout import roll_out
-from trajopt.motion.splicing import STILL, joined, row_after, row_before, rows_of, waiting
+from trajopt.motion.splicing import joined, row_after, row_before, rows_of, waiting
 from trajopt.pipeline.under_way import restarted
 from trajopt.problem.messages import explain
 from trajopt.problem.overrides import set_fields
 from trajopt.problem.start_goal import Start
 from trajopt.problem.trailers import hitches_of
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
 
 WITHIN = 0.999  # of a limit that the car returns to
+ROUNDING = 1 + 1e-5  # times a limit that a plan keeps
 STEPS = 12  # of the return
 
 
@@ -70,37 +72,54 @@ def _start(fields: Mapping[str, object]) -> Start:
         raise ProblemError("\n".join(f"start.{line}" for line in lines)) from None
 
 
-def within_limits(scenario: Scenario, kept: Trajectory) -> Trajectory:
-    """Give `kept`; if it ends over a limit, go on until the car has braked and steered back."""
+def within_limits(scenario: Scenario, kept: Trajectory, looks_ahead: bool) -> Trajectory:
+    """Give `kept`; if it ends over a limit, go on until the car has braked and steered back.
+
+    If it `looks_ahead`, a zone counts too if it is too near to brake for.
+    """
     there, car = restarted(scenario, kept, len(kept.t) - 1), scenario.car
     v, delta, a = there.start_speed, there.start_steering, there.start_acceleration or 0.0
     steering = float(np.clip(delta, -car.max_steering, car.max_steering))
     bend, tops = abs(float(car.curvature(steering))), [car.top_speed(1 if v >= 0 else -1)]
-    tops += [z.max_speed for z in there.zones if z.binds(car, [[there.start_configuration]])]
+    for zone in there.zones:
+        lost = max(abs(v) - zone.max_speed, 0.0)
+        way = looks_ahead * v * _braking_time(car, a * np.sign(v), -lost, 0.02) * bool(lost)
+        poses = car.path(there.start, [(way, float(car.curvature(delta)))]).sample(car.width / 8)
+        placed = np.column_stack([poses, np.tile(there.start_hitches, (len(poses), 1))])
+        tops += [zone.max_speed] * bool(zone.binds(car, placed[:, None]).any())
     tops += [car.max_yaw_rate / bend] if bend and car.max_yaw_rate else []
     if bend and car.max_lateral_acceleration:
         tops.append(math.sqrt(car.max_lateral_acceleration / bend))
     gain = a * abs(a) / (2 * car.max_jerk) if car.max_jerk else 0.0  # while `a` falls to 0
-    over = max(abs(v), abs(v + gain)) / max(min(tops), STILL), abs(delta) / car.max_steering
-    pushed = abs(a) / (car.max_acceleration if a * v >= 0 else car.max_deceleration)
-    if max(*over, pushed) <= 1 + 1e-5:
+    top, push = min(tops), car.max_acceleration if a * v >= 0 else car.max_deceleration
+    must_brake = max(abs(v), abs(v + gain)) > ROUNDING * top or abs(a) > ROUNDING * push
+    if not must_brake and abs(delta) <= ROUNDING * car.max_steering:
         return kept
-    change = math.copysign(min(abs(v + gain), WITHIN * min(tops)), v) - v
-    seconds = max(
-        1.5 * abs(change) / car.max_deceleration,
-        abs(delta - steering) / car.max_steering_rate,
-        0.02,
+    seconds, s = (
+        max(abs(delta - steering) / car.max_steering_rate, 0.02),
+        np.linspace(0, 1, STEPS + 1),
     )
-    if car.max_jerk:
-        seconds = max(
-            seconds,
-            (2 * abs(a) + math.sqrt(4 * a**2 + 6 * car.max_jerk * abs(change))) / car.max_jerk,
-        )
-    # The speed follows the cubic that begins with the car's acceleration and ends with none.
-    s = np.linspace(0, 1, STEPS + 1)
-    speeds = v + change * s**2 * (3 - 2 * s) + a * seconds * s * (1 - s) ** 2
-    rates = 6 * change / seconds * s * (1 - s) + a * (1 - s) * (1 - 3 * s)
+    speeds, rates = v + a * seconds * s, a + 0 * s
+    change = math.copysign(min(abs(v + gain), WITHIN * top), v) - v
+    if must_brake and kept.jerk is None:
+        seconds, speeds = max(seconds, abs(change) / car.max_deceleration), v + change * s
+    elif must_brake:
+        seconds = _braking_time(car, a, change, seconds)
+        # The speed follows the cubic that begins with the car's acceleration and ends with none.
+        speeds = v + change * s**2 * (3 - 2 * s) + a * seconds * s * (1 - s) ** 2
+        rates = 6 * change / seconds * s * (1 - s) + a * (1 - s) * (1 - 3 * s)
     angles = delta + (steering - delta) * s
     return joined(
         kept, roll_out(there, s * seconds, speeds, angles, None if kept.jerk is None else rates)
     )
+
+
+def _braking_time(car: Car, a: float, change: float, least: float) -> float:
+    """Give about the shortest time (s) in which that cubic keeps the vehicle's limits."""
+    seconds = max(least, 1.5 * abs(change) / car.max_deceleration)
+    while car.max_jerk:
+        mean = 6 * change / seconds
+        if max(abs(mean - 4 * a), abs(mean - 2 * a)) <= car.max_jerk * seconds:
+            break
+        seconds *= 1.02
+    return seconds

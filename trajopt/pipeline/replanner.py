@@ -32,8 +32,6 @@ from trajopt.slot_bounds import lower_bounds
 from trajopt.verification import reached_goal, topic, verify_trajectory
 
 WORTH_A_CHANGE = 0.01  # of the cost that is left; a plan that is still valid is kept for less
-LEAST_ROOM, ROOM_KEPT = 0.5, 0.9  # of the clearance; and of what the measured car has of it
-_CLEARANCES = ("clearance", "larger clearance")
 STOP_COST = {"time": 1.0, "length": 0.1, "steering_rate": 0.01}
 STOP_ROOM = 2.0  # car lengths, beyond the braking distance, within which a stop may end
 
@@ -82,6 +80,7 @@ class Replanner:
     reaction_time: float
     deadline: Deadline = field(default_factory=Deadline)
     measured: Mapping[str, object] = field(default_factory=dict)
+    looks_ahead: bool = False  # for zones that it is too late to brake for
     solves: int = 0
 
     def __post_init__(self) -> None:
@@ -91,14 +90,10 @@ class Replanner:
         self.rest, kept = since(self.driven, self.join), rows_of(self.driven, slice(self.join + 1))
         if self.measured:
             kept = from_measured(self.scenario, self.driven, self.now, joins_at, self.measured)
-        self.kept = within_limits(self.scenario, kept)
+        self.kept = within_limits(self.scenario, kept, self.looks_ahead)
         self.is_off_plan = bool(self.measured) or self.kept is not kept
         self.present = row_before(self.kept, self.now)
-        self._note = ""
-        if self.kept is not kept:
-            self._note = f"the car is over a limit, and is within it from {self.kept.t[-1]:.2f} s"
-        if self.measured:
-            self._keep_what_room_is_left()
+        self._excused: set[tuple[SingleGoal, Trajectory | None]] = set()
         moving = np.flatnonzero(abs(self.kept.v[:-1]) > rest_speed(car))
         if len(moving):  # the new plan may begin in the other gear
             self.kept = waiting(self.kept, self.kept.t[moving[-1] + 1] + car.gear_change_time)
@@ -107,34 +102,17 @@ class Replanner:
         self.from_join = restarted(self.scenario, self.kept, len(self.kept.t) - 1)
         self.cost = replace(self.cost, own_terms=later(self.cost.own_terms, self.kept.t[-1]))
 
-    def _keep_what_room_is_left(self) -> None:
-        """Lower the clearances, if the measured car has lost up to half of one."""
-        scenario, ahead = self.scenario, since(self.kept, self.present)
-        still = replace(restarted(scenario, self.kept, self.present), movers=())
-        checks = verify_trajectory(replace(still, goal=PoseGoal(still.start)), ahead).failures
-        share = min(
-            (c.worst / c.limit for c in checks if c.name in _CLEARANCES and c.limit), default=1
-        )
-        if LEAST_ROOM <= share < 1:
-            share *= ROOM_KEPT
-            solids = (
-                replace(s, clearance=s.clearance and share * s.clearance) for s in scenario.solids
-            )
-            movers = (
-                replace(m, shape=replace(m.shape, clearance=scenario.clearance_of(m.shape)))
-                for m in scenario.movers
-            )
-            self.scenario = replace(
-                scenario,
-                clearance=share * scenario.clearance,
-                solids=tuple(solids),
-                movers=tuple(movers),
-            )
-            self._note = (
-                f"the car is too near to something, so this keeps {share:.0%} of the clearance"
-            )
+    def answer(self, blocked: str) -> Replan:
+        """Give a plan to the goal, or else a stop. `blocked` says why, if no goal is left."""
+        reason = self._blocked_waypoint()
+        if not (reason or self._unavoidable_contact()) and (found := self.to_goal()):
+            return found
+        self.deadline = Deadline.after(self.problem.time_limit)  # a stop is needed in any case
+        if not self.scenario.goal.options:
+            reason = f"the goal is blocked ({blocked})"
+        return self.to_rest(reason or "no way to the goal was found")
 
-    def blocked_waypoint(self) -> str:
+    def _blocked_waypoint(self) -> str:
         """Say so if the car cannot be at one of the waypoints that are still ahead."""
         around = Surroundings(self.from_join)
         for waypoint in self.from_join.waypoints if self.scenario.goal.options else ():
@@ -214,6 +192,8 @@ class Replanner:
         later = self.kept.t[-1] - self.kept.t[self.present]
         own = verify_trajectory(replace(self.from_join, goal=goal), motion).checks
         limits = {c.name: replace(c, time=c.time + later) for c in own if topic(c.name) == "limits"}
+        if any(not check.passed and check.name in limits for check in checks):
+            self._excused.add((goal, motion))
         return tuple(check if check.passed else limits.get(check.name, check) for check in checks)
 
     def _of_the_whole_drive(self, check: Check, whole: Trajectory) -> Check:
@@ -299,7 +279,7 @@ class Replanner:
         movers = () if stands else self.from_now.movers
         scenario = replace(self.from_now, goal=PoseGoal(self.from_join.start), movers=movers)
         for check in verify_trajectory(scenario, kept).failures:
-            if check.name in _CLEARANCES:
+            if check.name in ("clearance", "larger clearance"):
                 time = check.time + self.kept.t[self.present]
                 return f"the car loses its clearance at {time:.2f} s, before it can react"
         return ""
@@ -315,9 +295,11 @@ class Replanner:
         checks = (replace(c, time=c.time + now) for c in self.verdict(goal, motion).checks)
         whole = self.driven if motion is None else joined(self.kept, motion)
         joined_at = None if motion is None else float(self.kept.t[-1])
+        over = f"the car is over a limit, and is within it from {self.kept.t[-1]:.2f} s"
+        notes = reason, over * ((goal, motion) in self._excused)
         return Replan(
             status,
-            "; ".join(filter(None, (reason, self._note))),
+            "; ".join(filter(None, notes)),
             whole,
             joined_at,
             Verdict(tuple(checks)),

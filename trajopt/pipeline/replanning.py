@@ -19,6 +19,7 @@ from trajopt.problem.resolve import Description, without_blocked_goals
 from trajopt.problem.traffic import REACTION_TIME
 from trajopt.scene.scenario import Scenario
 
+NARROWER = (0.75, 0.5)  # shares of the clearance, for a measured car that cannot keep it all
 LONGEST_WAIT = MAX_ROWS / 50  # s, after the end of the trajectory
 
 
@@ -70,17 +71,35 @@ def replan(
     changed, scenario, blocked = _changed(problem, others)
     scenario = replace(scenario, own_constraints=_constraints(constraints))
     compile_for(changed)
-    cost, deadline = _cost(changed, terms), Deadline.after(changed.time_limit)
-    replanner = Replanner(
-        changed, scenario, cost, trajectory, now, reaction_time, deadline, measured
-    )
-    on_the_way = replanner.blocked_waypoint()
-    if not on_the_way and (found := replanner.to_goal()):
+    cost = _cost(changed, terms)
+
+    def answer(world: Scenario, looks_ahead: bool) -> Replan:
+        deadline = Deadline.after(changed.time_limit)
+        timing = trajectory, now, reaction_time, deadline
+        return Replanner(changed, world, cost, *timing, measured, looks_ahead).answer(blocked)
+
+    # A rule gives way only where the car could not even stop within it.
+    first_answer = answer(scenario, False)
+    if first_answer.status != "no_stop":
+        return first_answer
+    if scenario.zones and (found := answer(scenario, True)).status != "no_stop":
         return found
-    replanner.deadline = Deadline.after(changed.time_limit)  # a stop is needed in any case
-    if not scenario.goal.options:
-        return replanner.to_rest(f"the goal is blocked ({blocked})")
-    return replanner.to_rest(on_the_way or "no way to the goal was found")
+    for share in NARROWER if measured else ():
+        if (found := answer(_narrowed(scenario, share), True)).status != "no_stop":
+            note = f"the car is too near to something, so this keeps {share:.0%} of the clearance"
+            return replace(found, message="; ".join(filter(None, (found.message, note))))
+    return first_answer
+
+
+def _narrowed(scenario: Scenario, share: float) -> Scenario:
+    """Give the scenario with this share of its clearance from all that stands still."""
+    solids = (replace(s, clearance=s.clearance and share * s.clearance) for s in scenario.solids)
+    movers = (
+        replace(m, shape=replace(m.shape, clearance=scenario.clearance_of(m.shape)))
+        for m in scenario.movers
+    )
+    clearance = share * scenario.clearance
+    return replace(scenario, clearance=clearance, solids=tuple(solids), movers=tuple(movers))
 
 
 def _table(field: str) -> str:

@@ -102,6 +102,7 @@ def test_an_interrupted_command_resumes(tmp_path, cli, undisturbed, name, code):
     vary = "=".join(*VARY.items())
     line = ["sweep", str(PROBLEMS / "parallel.toml"), "--vary", vary, "--effort", "quick"]
     line += ["--workers", "1", "--no-figures", "-o", str(tmp_path)]
+    line += ["--cost", "careful", "--set", "goal.centred=false"]
     folder = tmp_path / "parallel" / "sweep-layout.slot_length"
     save_output(folder, "study", {"table.csv": b"of an older study"})
     with subprocess.Popen(
