@@ -28,7 +28,7 @@ from trajopt.verification import clearance_over_time
 EVERY_TERM = dict.fromkeys(TERMS, 0.1) | {"time": 1, "offset": 0.02}
 LIMITED = {"max_jerk": 1, "max_yaw_rate_deg": 4, "max_lateral_acceleration": 0.3}
 ZONE = {"points": [[8, -9], [12, -9], [12, 9], [8, 9]], "max_speed": 0.7}
-POST = {"kind": "circle", "x": 20, "y": 2.9, "radius": 0.6}
+POST = {"kind": "circle", "x": 20, "y": 2.3, "radius": 0.6}
 PROBLEMS = {
     "slot": lambda: shipped(
         "parallel", {"cost": EVERY_TERM, "goal.centred": False, "max_gear_changes": 0}
