@@ -52,7 +52,7 @@ def vehicle(sheet: Sheet, subject: Problem | Result) -> None:
     elif sheet.narrow:
         panels = sheet.panels(3, aspect=(ASPECT, ASPECT, TRAIN_ASPECT))
     else:
-        above, below = sheet.panels(2, aspect=(0.54 * ASPECT, TRAIN_ASPECT))
+        above, below = sheet.panels(2, aspect=(1.08 * ASPECT, 2 * TRAIN_ASPECT))
         panels = [*sheet.split(above, [1, 1]), below]
     for ax, (name, draw) in zip(panels, drawings.items(), strict=False):
         _frame(ax, draw(sheet, ax, car).shaped(ASPECT, ASPECT), sheet.say(f"drawing.{name}"))
