@@ -2,8 +2,6 @@
 
 import copy
 
-import pytest
-
 import trajopt
 from benchmarks.mix_check import violations
 from benchmarks.mix_scenes import FEATURES, mixes

@@ -31,10 +31,10 @@ from trajopt.scene.scenario import Scenario
 class Optimized:
     """The best accepted trajectory and the path that it came from, or why there is none."""
 
-    trajectory: Trajectory | None
-    path: Path | None
-    candidates: tuple[Candidate, ...]
-    convergence: Convergence | None
+    trajectory: Trajectory | None = None
+    path: Path | None = None
+    candidates: tuple[Candidate, ...] = ()
+    convergence: Convergence | None = None
     failure: str = ""
     run: OptimizerRun | None = None
 
@@ -59,17 +59,18 @@ def optimize_manoeuvres(
     accept: Callable[[Trajectory], bool],
     deadline: Deadline | None = None,
     iterations: Counter[str] | None = None,
+    origins: Sequence[str] = (),
 ) -> Optimized:
     """Optimize the most promising of the warm starts, and give the best that `accept` passes.
 
     `starts` are paths, or solutions of similar problems. With neither, a naive guess is used.
-    Each solver's iterations are added to `iterations`.
+    Each solver's iterations are added to `iterations`. `origins` name the trajectories.
     """
     options, counts = settings.optimizer, Counter() if iterations is None else iterations
     ocp = OptimalControlProblem(
         scenario.local, cost, options.max_iterations, deadline or Deadline(), options.solver, counts
     )
-    given, found = _given(ocp, starts), _by_promise(ocp, starts)
+    given, found = _given(ocp, starts, origins), _by_promise(ocp, starts)
     phases = 1 + (found[0].path if found else given[0].iterate).gear_changes
     # If shuffles have a price of their own, shortening a long one is the very task.
     is_long = phases > tuning.MANY_PHASES and not cost.weight("shuffles")
@@ -92,11 +93,14 @@ def optimize_manoeuvres(
     return Optimized(winner.trajectory, winner.path, candidates, _convergence(winner), run=run)
 
 
-def _given(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]) -> list[CandidateState]:
+def _given(
+    ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory], origins: Sequence[str]
+) -> list[CandidateState]:
     """A candidate for each trajectory among `starts`; with no start that moves, a naive one."""
     scenario, cost_model = ocp.scenario, ocp.cost_model
-    moving = [start for start in starts if isinstance(start, Trajectory) and start.v.any()]
-    guesses = [("given", from_trajectory(scenario, trajectory)) for trajectory in moving]
+    motions = [start for start in starts if isinstance(start, Trajectory)]
+    named = zip(origins or ["given"] * len(motions), motions, strict=True)
+    guesses = [(name, from_trajectory(scenario, one)) for name, one in named if one.v.any()]
     if not (guesses or any(isinstance(start, Path) and start.segments for start in starts)):
         guesses = [("no warm start", from_nothing(scenario, cost_model))]
     estimates = [estimate_cost(cost_model, guess.word(scenario.car)) for _, guess in guesses]

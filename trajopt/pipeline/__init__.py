@@ -1,35 +1,33 @@
 """Solving a problem: the whole of it, or one stage at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from platform import python_version
 
 from trajopt.core.deadline import Deadline, Progress
-from trajopt.core.diagnostics import Obstruction
-from trajopt.core.formulas import Formula, wrapped
 from trajopt.core.path import Path
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
-from trajopt.costs import Cost
 from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
 from trajopt.optimization.own_latex import own_formulas
 from trajopt.optimization.user_terms import signature
-from trajopt.pipeline.attempt import Attempt, WarmStarts, constrained, search_or_refute, solve_one
+from trajopt.pipeline.guesses import find_paths, given
+from trajopt.pipeline.one_goal import solve_one
+from trajopt.pipeline.own import Formulas, constrained, cost_with
 from trajopt.pipeline.slot_choice import choose_slot
+from trajopt.pipeline.stages import solve_scenario
+from trajopt.pipeline.task import Task, WarmStarts
 from trajopt.pipeline.warm_up import compile_for, compile_kernels
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.verification import verify_trajectory
 from trajopt.version import __version__
-from trajopt.wording import catalogue
 
 __all__ = ["compile_for", "compile_kernels", "optimize", "plan", "solve", "verify"]
-
-Formulas = Mapping[str, Formula] | None
 
 
 @interruptible()
@@ -65,13 +63,13 @@ def solve(
             f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
         )
     compile_for(problem)
-    cost, deadline = _cost(problem, terms), Deadline.after(problem.time_limit, progress)
+    cost, deadline = cost_with(problem, terms), Deadline.after(problem.time_limit, progress)
     solve_slot = partial(
         solve_one,
         cost=cost,
         warm_starts=warm_starts,
         deadline=deadline,
-        constraints=_constraints(constraints),
+        constraints=constraints,
     )
     if isinstance(problem.scenario.goal, SlotChoice):
         result = choose_slot(problem, cost, solve_slot, deadline)
@@ -114,15 +112,14 @@ def plan(problem: Problem) -> Path:
         ProblemError: The goal is a choice of slots; use `problem.with_slot`.
     """
     compile_kernels(problem.planner, trailers=bool(problem.vehicle.trailers))
-    deadline = Deadline.after(problem.time_limit)
-    found = search_or_refute(_one_goal(problem), _cost(problem, None), deadline)
-    if isinstance(found, Obstruction):
-        raise NoPathFound(found.message)
-    if not found.paths:
-        if deadline.was_reached:
-            raise NoPathFound(_cut_short(Result(problem, "no_path")).message)
-        raise NoPathFound(found.failure)
-    return found.paths[0]
+    task = _task(problem, None, None)
+    if paths := find_paths(task):
+        return paths[0]
+    if task.search is None:
+        raise NoPathFound(task.obstruction and task.obstruction.message)
+    if task.deadline.was_reached:
+        raise NoPathFound(_cut_short(Result(problem, "no_path")).message)
+    raise NoPathFound(task.search.failure)
 
 
 @interruptible()
@@ -144,16 +141,11 @@ def optimize(
         ProblemError: The goal is a choice of slots, or one of your formulas cannot be used.
     """
     compile_kernels(movers=bool(problem.scenario.movers), trailers=bool(problem.vehicle.trailers))
-    deadline = Deadline.after(problem.time_limit)
-    attempt = Attempt(
-        _one_goal(problem), _cost(problem, terms), deadline, _constraints(constraints)
-    )
-    if (resting := attempt.standing_still()) is not None:
-        return resting
-    optimized = attempt.optimize([] if warm_start is None else [warm_start])
-    if optimized.trajectory is None:
-        raise NotConverged(optimized.failure)
-    return optimized.trajectory
+    task = _task(problem, terms, constraints)
+    answer = solve_scenario(task, given(task, [] if warm_start is None else [warm_start]))
+    if answer.motion is None:
+        raise NotConverged(answer.optimized.failure)
+    return answer.motion
 
 
 @interruptible()
@@ -171,28 +163,19 @@ def verify(problem: Problem, trajectory: Trajectory, *, constraints: Formulas = 
         raise TypeError(
             f"verify takes a Trajectory, such as result.trajectory, not {type(trajectory).__name__}"
         )
-    return verify_trajectory(constrained(problem, _constraints(constraints)), trajectory)
+    return verify_trajectory(constrained(problem.scenario, constraints), trajectory)
 
 
-def _cost(problem: Problem, terms: Formulas) -> Cost:
-    signature(terms)  # refuses a term that the optimizer could not use
-    for name in terms or {}:
-        if name != "cost" and f"metric.{name}.name" in catalogue("en"):
-            raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
-    return Cost(problem.weights, wrapped(terms))
-
-
-def _constraints(constraints: Formulas) -> dict[str, Formula]:
-    signature(constraints, "constraints")  # refuses one that the optimizer could not use
-    return wrapped(constraints)
-
-
-def _one_goal(problem: Problem) -> Problem:
+def _task(problem: Problem, terms: Formulas, constraints: Formulas) -> Task:
     if isinstance(problem.scenario.goal, SlotChoice):
         raise ProblemError(
             "goal: a single stage needs one slot; use problem.with_slot(), or solve()"
         )
-    return problem
+    scenario, deadline = (
+        constrained(problem.scenario, constraints),
+        Deadline.after(problem.time_limit),
+    )
+    return Task(scenario, cost_with(problem, terms), problem, deadline)
 
 
 @cache

@@ -1,15 +1,15 @@
 """A new plan for a car under way: keep its motion for a moment, and then join a new one."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from trajopt.core.deadline import Deadline
-from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check, Verdict
 from trajopt.costs import Cost
@@ -17,12 +17,11 @@ from trajopt.errors import ProblemError
 from trajopt.motion.metrics import gear_change_rows, measure, rest_speed
 from trajopt.motion.speed_profile import braking_distance, departure
 from trajopt.motion.splicing import joined, row_after, row_before, rows_of, since, waiting
-from trajopt.motion.time_parameterization import time_path
-from trajopt.obstruction import Prover
-from trajopt.pipeline.attempt import Attempt, WarmStarts
+from trajopt.pipeline.guesses import find_paths, given, searched
 from trajopt.pipeline.measured import from_measured, within_limits
+from trajopt.pipeline.stages import solve_scenario
+from trajopt.pipeline.task import Batch, Task, WarmStarts
 from trajopt.pipeline.under_way import branching_off, later, restarted, route_ahead
-from trajopt.planning import search
 from trajopt.problem.problem import Problem
 from trajopt.problem.route_checks import check_waypoint, with_clear_aim
 from trajopt.scene.goals import PoseGoal, SingleGoal, SlotChoice
@@ -56,7 +55,7 @@ class Replan:
     goal: SingleGoal | None = field(default=None, repr=False)
 
 
-class Offer(NamedTuple):
+class Continuation(NamedTuple):
     """A motion from the join on, which the verifier has passed."""
 
     cost: float
@@ -161,16 +160,11 @@ class Replanner:
         self.from_now, self.from_join = replace(self.from_now, **free), scenario
         if struck := self._unavoidable_contact():
             return Replan("no_stop", f"{reason}, and no stop exists: {struck}")
-        attempt = self._attempt(area, Cost(STOP_COST), quick=True)
-
-        def stops() -> Iterator[Trajectory | None]:
-            yield time_path(attempt.scenario, held, continuous=smooth)
-            yield attempt.optimize([planned, held]).trajectory
-            yield from self._searched(attempt, [])
-
-        for stop in filter(None, stops()):
-            if attempt.passes(stop):
-                return self._answer("stopped", area, stop, reason)
+        task = self._task(area, Cost(STOP_COST), quick=True)
+        # Braking with the wheels held needs no optimizer, so it comes first.
+        guesses = chain([Batch(paths=[held])], given(task, [planned, held]), searched(task))
+        if stop := solve_scenario(task, guesses).motion:
+            return self._answer("stopped", area, stop, reason)
         return Replan("no_stop", f"{reason}, and no stop was found that keeps to the rules")
 
     def verdict(self, goal: SingleGoal, motion: Trajectory | None) -> Verdict:
@@ -205,14 +199,14 @@ class Replanner:
         return replace(check, passed=count <= limit, worst=float(count), limit=float(limit))
 
     @cached_property
-    def _old_plan(self) -> Offer | None:
+    def _old_plan(self) -> Continuation | None:
         if self.is_off_plan or not self.scenario.goal.options:
             return None
         goal = reached_goal(self.scenario, self.driven)
         if not self.verdict(goal, None).passed:
             return None
         is_over = len(self.rest.t) < 2
-        return Offer(0.0 if is_over else self._cost_of(goal, self.rest), goal, self.rest)
+        return Continuation(0.0 if is_over else self._cost_of(goal, self.rest), goal, self.rest)
 
     def _cost_of(self, goal: SingleGoal, motion: Trajectory) -> float:
         scenario = replace(self.from_join, goal=goal)
@@ -229,41 +223,34 @@ class Replanner:
         ranked = sorted((bound, name) for name, bound in bounds if bound is not None)
         return [(least + bound, slots[name]) for bound, name in ranked]
 
-    def solve(self, goal: SingleGoal, quick: bool) -> Offer | None:
+    def solve(self, goal: SingleGoal, quick: bool) -> Continuation | None:
         """Solve for one goal. The old plan is a warm start if it leads there."""
         self.solves += 1
-        attempt = self._attempt(goal, self.cost, quick)
-        leads_there = math.dist(self.rest.poses[-1, :2], attempt.scenario.goal_pose[:2])
-        warm = leads_there < self.scenario.car.width / 2 + getattr(goal, "position_tolerance", 0)
-        guesses: WarmStarts = [self.rest]
-        if not (warm and self.rest.v.any()):
-            guesses = branching_off(attempt.scenario, self.rest, self._quick_search)
-        motion = attempt.standing_still() or next(self._searched(attempt, guesses), None)
-        left = attempt.scenario.max_gear_changes
-        if motion is None and left and not attempt.scenario.start_speed and self.kept.v.any():
+        task = self._task(goal, self.cost, quick)
+        scenario = task.scenario
+        warm: WarmStarts = [self.rest]
+        away = math.dist(self.rest.poses[-1, :2], scenario.goal_pose[:2])
+        is_near = away < scenario.car.width / 2 + getattr(goal, "position_tolerance", 0)
+        if not (is_near and self.rest.v.any()):
+            quickly = replace(task, settings=self._quick)
+            warm = branching_off(
+                scenario, self.rest, lambda s: find_paths(replace(quickly, scenario=s))
+            )
+        motion = solve_scenario(task, searched(task, warm)).motion
+        left = scenario.max_gear_changes
+        if motion is None and left and not scenario.start_speed and self.kept.v.any():
             # To move off in the other gear is a change too, which the planners do not count.
-            attempt.scenario = replace(attempt.scenario, max_gear_changes=left - 1)
-            motion = next(self._searched(attempt, []), None)
-        return None if motion is None else Offer(self._cost_of(goal, motion), goal, motion)
+            task = replace(task, scenario=replace(scenario, max_gear_changes=left - 1))
+            motion = solve_scenario(task, searched(task)).motion
+        return None if motion is None else Continuation(self._cost_of(goal, motion), goal, motion)
 
-    def _quick_search(self, scenario: Scenario) -> tuple[Path, ...]:
-        gives_up = Prover(scenario).is_impossible
-        return search(scenario, self.cost, self._quick, self.deadline, gives_up).paths
-
-    def _searched(self, attempt: Attempt, warm: WarmStarts) -> Iterator[Trajectory]:
-        """Give motions that pass: the optimizer's, and then the search's with stops to steer."""
-        scenario = attempt.scenario
-        gives_up = Prover(scenario).is_impossible
-        paths = search(scenario, attempt.cost, attempt.problem, self.deadline, gives_up).paths
-        starts: list[Path | Trajectory] = [*paths, *warm]
-        if starts and self.problem.optimize:
-            yield from filter(None, [attempt.optimize(starts).trajectory])
-        yield from filter(attempt.passes, map(attempt.timed_path, paths))
-
-    def _attempt(self, goal: SingleGoal, cost: Cost, quick: bool) -> Attempt:
-        attempt = _Joining(self._quick if quick else self.problem, cost, self.deadline)
-        attempt.scenario, attempt.replanner = replace(self.from_join, goal=goal), self
-        return attempt
+    def _task(self, goal: SingleGoal, cost: Cost, quick: bool) -> Task:
+        """A trajectory of this task is verified together with the motion that is kept."""
+        scenario, settings = (
+            replace(self.from_join, goal=goal),
+            self._quick if quick else self.problem,
+        )
+        return Task(scenario, cost, settings, self.deadline, partial(self.verdict, goal))
 
     @cached_property
     def _quick(self) -> Problem:
@@ -305,12 +292,3 @@ class Replanner:
             Verdict(tuple(checks)),
             goal,
         )
-
-
-class _Joining(Attempt):
-    """An attempt whose trajectories are verified together with the motion that is kept."""
-
-    replanner: Replanner
-
-    def passes(self, trajectory: Trajectory) -> bool:
-        return self.replanner.verdict(self.scenario.single_goal, trajectory).passed

@@ -10,7 +10,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError, interruptible
 from trajopt.motion.rollout import MAX_ROWS
 from trajopt.motion.splicing import STILL
-from trajopt.pipeline import Formulas, _constraints, _cost
+from trajopt.pipeline.own import Formulas, constrained, cost_with
 from trajopt.pipeline.replanner import Replan, Replanner
 from trajopt.pipeline.warm_up import compile_for
 from trajopt.problem.overrides import set_fields
@@ -69,9 +69,9 @@ def replan(
     measured = {name: value for name, value in (changes or {}).items() if _table(name) == "start"}
     others = {name: value for name, value in (changes or {}).items() if name not in measured}
     changed, scenario, blocked = _changed(problem, others)
-    scenario = replace(scenario, own_constraints=_constraints(constraints))
+    scenario = constrained(scenario, constraints)
     compile_for(changed)
-    cost = _cost(changed, terms)
+    cost = cost_with(changed, terms)
 
     def answer(world: Scenario, looks_ahead: bool) -> Replan:
         deadline = Deadline.after(changed.time_limit)

@@ -12,6 +12,7 @@ from trajopt.core.diagnostics import Obstruction, RankedSlot, SlotOutcome
 from trajopt.costs import Cost
 from trajopt.obstruction import find_obstruction
 from trajopt.optimization.solvers import SOLVERS
+from trajopt.pipeline.task import STAGES
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.slot_bounds import lower_bounds
@@ -82,7 +83,7 @@ def choose_slot(
         doubt = f"slot {', '.join(doubtful)} could not be optimized, and may be better"
         shown = replace(shown, message="; ".join(filter(None, (shown.message, doubt))))
     iterations = Counter(dict.fromkeys(("search", "optimize", *SOLVERS), 0))
-    seconds = dict.fromkeys(("search", "optimize", "verify"), 0.0)
+    seconds = dict.fromkeys(STAGES, 0.0)
     for result in results.values():
         iterations.update(result.iterations)
         seconds = {stage: spent + result.seconds[stage] for stage, spent in seconds.items()}

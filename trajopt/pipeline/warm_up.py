@@ -6,7 +6,7 @@ from trajopt.core.deadline import Deadline
 from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.errors import interruptible
-from trajopt.pipeline.attempt import solve_one
+from trajopt.pipeline.one_goal import solve_one
 from trajopt.planning.planners.hybrid_astar import lattice_search
 from trajopt.planning.query import build_query
 from trajopt.problem.problem import Problem

@@ -1,22 +1,19 @@
 """What a worker does for a region map: judge some start poses with the shared goal tree."""
 
-import math
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from trajopt import pipeline
 from trajopt.core.deadline import Deadline
 from trajopt.core.formulas import Own
 from trajopt.core.geometry import Pose
 from trajopt.core.path import Path
 from trajopt.costs import Cost
-from trajopt.errors import NotConverged
-from trajopt.motion.metrics import measure
-from trajopt.motion.time_parameterization import time_path
+from trajopt.pipeline.guesses import given
+from trajopt.pipeline.stages import solve_scenario
+from trajopt.pipeline.task import Batch, Task
 from trajopt.planning.goal_tree import GoalTree
 from trajopt.planning.query import build_query
 from trajopt.problem.checks import pose_fault
@@ -25,8 +22,6 @@ from trajopt.problem.problem import Problem
 from trajopt.scene.surroundings import Surroundings
 from trajopt.studies.engine.jobs import Outcome, Row
 from trajopt.studies.rows import metric_columns
-from trajopt.studies.tasks import judge
-from trajopt.verification import verify_trajectory
 
 PARKABLE, NONE_FOUND, NO_FIT, OFF_LANES = "parkable", "none_found", "no_fit", "off_lanes"
 CELL_FIELDS = ("start.x", "start.y", "start.heading_deg")
@@ -56,11 +51,9 @@ def judge_cells(
         else:
             deadline = Deadline.after(problem.time_limit)
             timed = replace(reach, query=replace(reach.query, deadline=deadline))
-            paths = _candidates(timed, start, by, patient)
-            row = next(filter(None, (_proved(problem, own, path) for path in paths)), None)
-            if row and optimize and row["segments"]:
-                row |= _optimized(problem, own, (x, y, heading), row, by)
-            rows.append(row or {"status": NONE_FOUND, "message": ""})
+            scenario = replace(problem.scenario, start=start, own_constraints=own.constraints)
+            task = Task(scenario, Cost(problem.weights, own.terms), problem, deadline)
+            rows.append(_solved(task, timed.paths_from(start, patient), by, optimize))
             if deadline.was_reached or reach.query.deadline.was_reached:
                 rows[-1]["cut_short"] = True
     return Outcome({"status": "done", "cells": rows})
@@ -74,41 +67,22 @@ def _shared(problem: Problem, corners: tuple[float, ...], by: str) -> tuple[Goal
     return GoalTree.grow(query, problem, np.reshape(corners, (2, 2))), Surroundings(scenario)
 
 
-def _candidates(reach: GoalTree, start: Pose, by: str, patient: bool) -> Iterator[Path]:
-    scenario = reach.query.scenario
-    if math.dist(start[:2], scenario.goal_pose[:2]) < scenario.car.length:
-        yield Path(start, ())  # it may be parked already
-    for paths in reach.paths_from(start, patient):
-        yield from sorted(paths, key=lambda p: p.gear_changes) if by == "gear_changes" else paths
-
-
-def _proved(problem: Problem, own: Own, path: Path) -> Row | None:
-    """The row of a path that passes the verifier, once it is timed with stops to steer."""
-    scenario = replace(problem.scenario, start=path.start, own_constraints=own.constraints)
-    cost = Cost(problem.weights, own.terms)
-    continuous = cost.needs_continuous_acceleration(scenario.car)
-    trajectory = time_path(scenario, path, continuous=continuous)
-    verdict = verify_trajectory(scenario, trajectory)
-    if not verdict.passed:
-        return None
-    metrics = measure(scenario, trajectory, verdict, own.terms)
-    row = {"status": PARKABLE, **metric_columns(metrics), "objective": cost.total(metrics)}
-    return row | {"optimized": False, "message": "", "segments": list(map(list, path.segments))}
-
-
-def _optimized(problem: Problem, own: Own, cell: Sequence[float], row: Row, by: str) -> Row:
-    """What changes in the row if the optimizer improves on its path."""
-    fields: dict[str, object] = dict(zip(CELL_FIELDS, cell, strict=True))
+def _solved(task: Task, found: Iterable[Sequence[Path]], by: str, optimize: bool) -> Row:
+    """Give the row of the first path that passes, or of a better answer of the optimizer."""
     if by == "gear_changes":
-        fields["max_gear_changes"] = row["gear_changes"]
-    with suppress(NotConverged):
-        placed = problem.with_fields(fields)
-        trajectory = pipeline.optimize(
-            placed,
-            placed.scenario.car.path(placed.scenario.start, row["segments"]),
-            terms=own.terms,
-            constraints=own.constraints,
-        )
-        if (scores := judge(placed, own, trajectory)) and scores["objective"] <= row["objective"]:
-            return {**scores, "optimized": True}
-    return {}
+        found = (sorted(paths, key=lambda path: path.gear_changes) for paths in found)
+    answer = solve_scenario(task, (Batch(paths=paths) for paths in found))
+    if answer.motion is None or answer.path is None:
+        return {"status": NONE_FOUND, "message": ""}
+    metrics, is_optimized = task.metrics(answer.motion), False
+    if optimize and answer.path.segments:
+        if by == "gear_changes":
+            limited = replace(task.scenario, max_gear_changes=answer.path.gear_changes)
+            task = replace(task, scenario=limited)
+        task = replace(task, deadline=Deadline.after(task.settings.time_limit))
+        better = solve_scenario(task, given(task, [answer.path])).motion
+        if better and task.cost_of(better) <= task.cost.total(metrics):
+            metrics, is_optimized = task.metrics(better), True
+    row = {"status": PARKABLE, **metric_columns(metrics), "objective": task.cost.total(metrics)}
+    segments = list(map(list, answer.path.segments))
+    return row | {"optimized": is_optimized, "message": "", "segments": segments}

@@ -41,6 +41,7 @@ class Schedule(NamedTuple):
     cost: float
     origin: str
     order: tuple[bool, ...]
+    is_clear: bool = True  # or else the optimizer must steer round an overlap
 
 
 class Lattice(NamedTuple):
@@ -93,7 +94,7 @@ class Scheduler:
                 least = schedule.cost
         tight = self._search(FASTEST, -OVERLAP * self.scenario.car.width)
         if tight and (not found or tight.cost < WORTHWHILE * least):
-            return [*found.values(), tight._replace(origin="swerve")]
+            return [*found.values(), tight._replace(origin="swerve", is_clear=False)]
         return list(found.values())
 
     def order_of(self, times: Array, progress: Array) -> tuple[bool, ...]:

@@ -1,0 +1,136 @@
+"""Where warm starts come from: the planner, the caller, and schedules among moving obstacles."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from trajopt.collision.movers import gaps_along
+from trajopt.core.diagnostics import Candidate
+from trajopt.core.path import Path
+from trajopt.core.trajectory import Trajectory
+from trajopt.motion.cost_heuristic import cost_model_for
+from trajopt.motion.time_parameterization import time_path
+from trajopt.obstruction import Prover
+from trajopt.optimization import Optimized
+from trajopt.optimization.warm_start import from_path
+from trajopt.pipeline.blocking import blocked_by
+from trajopt.pipeline.stages import after_waiting, solve_scenario
+from trajopt.pipeline.task import Batch, Task, WarmStarts
+from trajopt.planning import search
+from trajopt.planning.timed.retiming import delayed
+from trajopt.planning.timed.waiting import WAIT_AT_START, Guesses, timed_guesses
+from trajopt.problem.checks import pose_fault
+from trajopt.problem.route_checks import with_clear_aim
+from trajopt.scene.goals import PoseGoal
+from trajopt.scene.scenario import Scenario
+from trajopt.scene.surroundings import Surroundings
+
+STATIC_SHARE = 0.4  # of the time left, for the optimum without the movers
+
+
+def find_paths(task: Task) -> tuple[Path, ...]:
+    """Run the planner. The task keeps its `search`, or the proof that no planner could succeed."""
+    task.deadline.report("search")
+    with task.timed("search"):
+        prover = Prover(task.scenario)
+        found = search(task.scenario, task.cost, task.settings, task.deadline, prover.is_impossible)
+        task.obstruction = None if found.paths or task.deadline.was_reached else prover.finish()
+    task.search = None if task.obstruction else found
+    return found.paths
+
+
+def searched(task: Task, others: WarmStarts = ()) -> Iterator[Batch]:
+    """Give the planner's paths, together with any `others`."""
+    paths = find_paths(task)
+    if not task.obstruction and task.settings.optimize and (paths or others):
+        yield from given(task, [*paths, *others])
+    yield Batch(paths=paths)
+
+
+def given(task: Task, starts: WarmStarts) -> Iterator[Batch]:
+    """Give warm starts as they are, or scheduled if there are movers."""
+    if not task.scenario.movers:
+        yield Batch(starts)
+        return
+    # The optimum without the movers comes first. If they disturb it, it is the route to schedule,
+    # and waiting at the start until it is clear is the answer to beat.
+    static = _without_movers(task, replace(task.scenario, movers=()), starts)
+    route = static.trajectory
+    safe = None if route is None else after_waiting(task, route)
+    if route is not None and safe is route and not _passes_near(task, route):
+        yield Batch(known=static)
+        return
+    paths = [start for start in starts if isinstance(start, Path)]
+    routes = [*filter(None, [route]), *(_rough(task, path) for path in paths if path.segments)]
+    if paths and not any(path.segments for path in paths):  # it is parked already
+        routes = [delayed(time_path(task.scenario, paths[0]), 1.0)]
+    named = [("given", start) for start in starts if isinstance(start, Trajectory)]
+    known = _waiting(task, static, safe)
+    posed = task.scenario, task.cost, task.settings.effort, task.deadline
+    batches = timed_guesses(*posed, routes, safe, lambda: _round_the_stopped(task))
+    for guesses in _timed_as_search(task, batches if routes else [[]]):
+        if guesses := [*guesses, *named]:
+            origins, motions = zip(*guesses, strict=True)
+            yield Batch(motions, origins=origins, known=known)
+        named = []
+        if task.deadline.is_over():
+            break
+    reason = blocked_by(task.scenario, routes[0]) if routes and not task.deadline.is_over() else ""
+    yield Batch(known=known, failure=reason or static.failure)
+
+
+def _timed_as_search(task: Task, batches: Iterable[Guesses]) -> Iterator[Guesses]:
+    waiting = iter(batches)
+    while True:
+        with task.timed("search"):
+            if (batch := next(waiting, None)) is None:
+                return
+        yield batch
+
+
+def _without_movers(task: Task, still: Scenario, starts: WarmStarts) -> Optimized:
+    part = replace(task, scenario=still, deadline=task.deadline.share(STATIC_SHARE), judge=None)
+    answer = solve_scenario(part, [Batch(starts)])
+    return replace(answer.optimized, trajectory=answer.motion, path=answer.path)
+
+
+def _passes_near(task: Task, route: Trajectory) -> bool:
+    """Whether the movers add to the cost of a motion that keeps clear of them."""
+    wanted = task.scenario.comfortable_clearance * bool(task.cost.weight("proximity"))
+    return bool(wanted and gaps_along(task.scenario, route, wanted).min() < wanted)
+
+
+def _rough(task: Task, path: Path) -> Trajectory:
+    """Give a search path the times that the optimizer would start from."""
+    local = task.scenario.local
+    guess = from_path(local, cost_model_for(local.car, task.cost), path)
+    states = dict(zip(guess.states.names, guess.states.table.T, strict=True))
+    states["x"], states["y"] = (guess.positions + local.origin).T
+    return Trajectory(t=guess.t, omega=np.gradient(guess.states.delta, guess.t), **states)
+
+
+def _waiting(task: Task, static: Optimized, safe: Trajectory | None) -> Optimized:
+    """Give the static optimum after its wait as one candidate; without one, only its path."""
+    if safe is None:
+        return Optimized(path=static.path)
+    gears = next((c.gears for c in static.candidates if c.outcome == "chosen"), "")
+    spent = sum(c.iterations for c in static.candidates)
+    waiting = Candidate(WAIT_AT_START, gears, None, None, task.cost_of(safe), spent, "chosen")
+    return replace(static, trajectory=safe, candidates=(waiting,))
+
+
+def _round_the_stopped(task: Task) -> Trajectory | None:
+    """Give the best route round the places where the movers stay for good."""
+    scenario = task.scenario
+    stopped = tuple(mover.solid_at(math.inf) for mover in scenario.movers if not mover.vanishes)
+    still = replace(scenario, solids=(*scenario.solids, *stopped), movers=())
+    around = Surroundings(still)
+    if isinstance(goal := still.goal, PoseGoal):
+        still = replace(still, goal=with_clear_aim(still, around, goal))
+    ends = still.start_configuration, still.goal_configuration
+    if any(pose_fault(still, around, end) for end in ends):
+        return None
+    paths = search(still, task.cost, task.settings, task.deadline.share(STATIC_SHARE)).paths
+    return _without_movers(task, still, paths).trajectory if paths else None
