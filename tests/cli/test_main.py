@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from trajopt import __version__
-from trajopt.cli.common.options import Options, parse_cost
+from trajopt.cli.common.options import CommonOptions, parse_cost
 from trajopt.errors import ProblemError
 
 
@@ -30,8 +30,10 @@ def test_help_loads_no_heavy_library():
 
 
 def test_only_given_options_override_the_file():
-    assert Options().overrides == {}
-    options = Options(cost="time=1, steering=2", seed=0, no_optimize=True, fields=["cost.time=3"])
+    assert CommonOptions().overrides == {}
+    options = CommonOptions(
+        cost="time=1, steering=2", seed=0, no_optimize=True, fields=["cost.time=3"]
+    )
     assert list(options.overrides.items()) == [
         ("cost", {"time": 1, "steering": 2}),
         ("seed", 0),
@@ -50,7 +52,7 @@ def test_bad_weights(text):
     "text", ["time=1+steering=2e+0", "time＝1，steering＝2", "time=1, steering=2"]
 )
 def test_weights_are_read_alike_wherever_they_are_typed(text):
-    for options in (Options(cost=text), Options(fields=[f"cost={text}"])):
+    for options in (CommonOptions(cost=text), CommonOptions(fields=[f"cost={text}"])):
         assert options.overrides == {"cost": {"time": 1, "steering": 2}}
 
 

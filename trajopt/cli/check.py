@@ -9,7 +9,13 @@ from rich.text import Text
 
 from trajopt.cli import BAD_INPUT
 from trajopt.cli.app import app
-from trajopt.cli.common.options import LangOption, Options, OutputOption, ProblemFile, SetOption
+from trajopt.cli.common.options import (
+    CommonOptions,
+    LangOption,
+    OutputOption,
+    ProblemFile,
+    SetOption,
+)
 from trajopt.cli.common.terminal import console, show_error
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
@@ -34,7 +40,7 @@ def check(
     from trajopt.cli.common.descriptions import problem_rows, vehicle_rows
     from trajopt.files.problems import load_description, load_with_notes
 
-    options = Options(fields=fields, output=output, lang=lang)
+    options = CommonOptions(fields=fields, output=output, lang=lang)
     try:
         problem, notes = load_with_notes(file, options.overrides)
     except ProblemError as error:
@@ -62,7 +68,7 @@ def _print_rows(rows: list[tuple[str, str]]) -> None:
         console.print(table)
 
 
-def _draw(scene: "Description | Site", file: Path, options: Options) -> None:
+def _draw(scene: "Description | Site", file: Path, options: CommonOptions) -> None:
     from trajopt.figures import save_scene
 
     picture = save_scene(scene, output_folder(options.output, file) / "check", options.lang)

@@ -6,7 +6,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Annotated
 
 from trajopt.cli.app import app
-from trajopt.cli.common.options import Options, ProblemFile, takes_options
+from trajopt.cli.common.options import CommonOptions, ProblemFile, takes_options
 from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
 from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar, show_title
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @takes_options
 def drive(
     file: ProblemFile,
-    options: Options,
+    options: CommonOptions,
     runs: Annotated[int | None, driving("How often to drive. Default 100.", "N")] = None,
     lag: Annotated[Number, driving("The steering's time constant. Default 0.2.", "SECONDS")] = None,
     delay: Delay = None,

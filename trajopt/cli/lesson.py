@@ -7,7 +7,7 @@ import typer
 
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
-from trajopt.cli.common.options import Options, ProblemFile, takes_options
+from trajopt.cli.common.options import CommonOptions, ProblemFile, takes_options
 from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled
 from trajopt.cli.common.terminal import console, exit_on_interrupt, progress_bar, show_title
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @takes_options
 def lesson(
     file: ProblemFile,
-    options: Options,
+    options: CommonOptions,
     late: Annotated[
         Number, driving("Act on one cue this much later; negative is early.", "METRES")
     ] = None,

@@ -7,7 +7,7 @@ import typer
 
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import Options, ProblemFiles, listed, takes_options
+from trajopt.cli.common.options import CommonOptions, ProblemFiles, listed, takes_options
 from trajopt.cli.common.studying import StudyOptions
 from trajopt.cli.common.terminal import console, exit_on_interrupt, messages
 from trajopt.cli.solve import exit_status
@@ -82,7 +82,7 @@ def _names(text: str, stems: Collection[str]) -> list[str]:
     return [typed.get(name, name) for name in listed(text)]
 
 
-def _arguments(options: Options) -> tuple[str, ...]:
+def _arguments(options: CommonOptions) -> tuple[str, ...]:
     """The options again. Some studies refuse `--cost` and `--planner`, but all take `--set`."""
     named = {"cost": options.cost, "planner": options.planner}
     fields = [f"{name}={value}" for name, value in named.items() if value]

@@ -8,7 +8,7 @@ import typer
 from trajopt.cli import BAD_INPUT, NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import Options, ProblemFiles, takes_options
+from trajopt.cli.common.options import CommonOptions, ProblemFiles, takes_options
 from trajopt.cli.common.terminal import (
     console,
     exit_on_interrupt,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @app.command()
 @takes_options
-def solve(files: ProblemFiles, options: Options) -> None:
+def solve(files: ProblemFiles, options: CommonOptions) -> None:
     """Find the best trajectory for each problem, verify it and draw it.
 
     Writes `trajectory.csv`, `result.json`, `problem.toml` and `figures/` to `DIR/<file stem>/`.
@@ -59,7 +59,7 @@ def solve(files: ProblemFiles, options: Options) -> None:
     raise typer.Exit(status)
 
 
-def _load(file: Path, options: Options) -> "Problem | None":
+def _load(file: Path, options: CommonOptions) -> "Problem | None":
     try:
         return options.load(file)[0]
     except ProblemError as error:
@@ -84,7 +84,7 @@ def _retire_result(file: Path, folder: Path) -> None:
             set_aside(folder / "report", "report")
 
 
-def _solve(file: Path, problem: "Problem", options: Options) -> "Result | None":
+def _solve(file: Path, problem: "Problem", options: CommonOptions) -> "Result | None":
     from trajopt.files.documents import saved_provenance
     from trajopt.files.outputs import check_free, set_aside
     from trajopt.files.results import PROBLEM, RESULT, TRAJECTORY, save
@@ -125,7 +125,7 @@ def exit_status(result: "Result | None") -> int:
     return 0 if result.status == "verified" or as_asked else NOT_VERIFIED
 
 
-def _show(file: Path, result: "Result", options: Options) -> None:
+def _show(file: Path, result: "Result", options: CommonOptions) -> None:
     summaries.show_status(result, result.problem.name or file.stem)
     lines = summaries.result_lines(result) | {"Files": str(output_folder(options.output, file))}
     console.print(summaries.labelled(lines), soft_wrap=True)

@@ -11,7 +11,7 @@ from rich.text import Text
 from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import LangOption, Options, ProblemFile, SetOption
+from trajopt.cli.common.options import CommonOptions, LangOption, ProblemFile, SetOption
 from trajopt.cli.common.terminal import console, exit_on_interrupt
 from trajopt.core.verdict import Verdict
 from trajopt.errors import ProblemError
@@ -64,7 +64,7 @@ def verify(
         from trajopt.files.trajectories import as_trajectory, joints_of
         from trajopt.files.trajectory_rows import read_columns
 
-        scenario = Options(fields=fields).load(file)[0].scenario
+        scenario = CommonOptions(fields=fields).load(file)[0].scenario
         named = _named(column or [])
         joints = joints_of(scenario.car)
         try:

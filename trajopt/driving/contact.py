@@ -35,7 +35,7 @@ class Contact:
     obstacle: str
 
 
-class Obstacle(NamedTuple):
+class Watched(NamedTuple):
     """All that stands still, or one mover. It is watched from the first of `times` to the last.
 
     `travel` (m) bounds how far it has moved by each of them. `gaps(configurations, times)` gives
@@ -63,7 +63,7 @@ def first_contact(scenario: Scenario, rows: Array, stays: bool) -> tuple[float, 
     return gap, None if gap else _describe(scenario, rows, max(time, INSTANT), obstacle)
 
 
-def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Obstacle]:
+def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Watched]:
     car, world, end = scenario.car, build_world(scenario), float(rows[-1, 0])
 
     def nearest_solid(unit: int, pose: Pose, time: float) -> tuple[str, Array]:
@@ -75,7 +75,7 @@ def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Obstacl
         return mover.name, np.vstack([points, points[:1] if mover.shape.closed else points[-1:]])
 
     if len(world.edges):
-        yield Obstacle(
+        yield Watched(
             np.array([0.0, end]),
             np.zeros(2),
             lambda placed, times: edge_distances(world, car, placed, FAR),
@@ -87,7 +87,7 @@ def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Obstacl
         if first <= last:
             times = np.unique(np.clip([first, *mover.times, last], first, last))
             travel = np.interp(times, mover.times, mover.travel)
-            yield Obstacle(times, travel, partial(unit_gaps, car, mover), partial(outline, mover))
+            yield Watched(times, travel, partial(unit_gaps, car, mover), partial(outline, mover))
 
 
 def _travel(car: Car, placed: Array) -> Array:
@@ -99,7 +99,7 @@ def _travel(car: Car, placed: Array) -> Array:
     return np.append(0.0, np.cumsum(np.max(steps, axis=0)))
 
 
-def _least_gap(car: Car, rows: Array, driven: Array, obstacle: Obstacle) -> tuple[float, float]:
+def _least_gap(car: Car, rows: Array, driven: Array, obstacle: Watched) -> tuple[float, float]:
     """Give the least distance (m) and its time (s), or 0 and the time of the first contact.
 
     A distance cannot fall by more than both move. So a step is split while that could hide a
@@ -123,7 +123,7 @@ def _least_gap(car: Car, rows: Array, driven: Array, obstacle: Obstacle) -> tupl
     return float(gaps[first]), float(times[first])
 
 
-def _describe(scenario: Scenario, rows: Array, time: float, obstacle: Obstacle) -> Contact:
+def _describe(scenario: Scenario, rows: Array, time: float, obstacle: Watched) -> Contact:
     car, times = scenario.car, np.array([time])
     placed = configurations(rows_at(rows, times))
     unit = int(obstacle.gaps(placed, times).argmin())

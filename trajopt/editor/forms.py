@@ -8,7 +8,7 @@ from trajopt.costs import PRESETS, TERMS
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.layouts import Layout
-from trajopt.problem.obstacles import Box, Circle, Polygon, Polyline
+from trajopt.problem.obstacles import BoxObstacle, Circle, Polygon, Polyline
 from trajopt.problem.overrides import DEFAULT_COST
 from trajopt.problem.problem import Problem
 from trajopt.problem.start_goal import GoalPose, GoalRegion, GoalSlot, Start
@@ -23,7 +23,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "goal_pose": GoalPose,
     "goal_slot": GoalSlot,
     "goal_region": GoalRegion,
-    "box": Box,
+    "box": BoxObstacle,
     "circle": Circle,
     "polygon": Polygon,
     "polyline": Polyline,

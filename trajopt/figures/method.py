@@ -25,7 +25,7 @@ STEPS = {
 }
 
 
-class Layout(NamedTuple):
+class ChartLayout(NamedTuple):
     """The chart's proportions. Steps are 1 apart along the flow, and it spans 0 to 1 across."""
 
     down: bool
@@ -46,8 +46,8 @@ class Layout(NamedTuple):
         return np.array([self.point(*corner) for corner in corners])
 
 
-ACROSS = Layout(down=False, aspect=0.3, box=0.85, heading=0.13, main=0.45, side=0.66)
-DOWN = Layout(down=True, aspect=1.3, box=0.76, heading=0.19, main=0.48, side=0.62)
+ACROSS = ChartLayout(down=False, aspect=0.3, box=0.85, heading=0.13, main=0.45, side=0.66)
+DOWN = ChartLayout(down=True, aspect=1.3, box=0.76, heading=0.19, main=0.48, side=0.62)
 
 
 @Drawing
@@ -72,7 +72,7 @@ def method(sheet: Sheet, subject: Problem | Result) -> None:
     _draw_failures(sheet, ax, layout)
 
 
-def _draw_failures(sheet: Sheet, ax: Axes, layout: Layout) -> None:
+def _draw_failures(sheet: Sheet, ax: Axes, layout: ChartLayout) -> None:
     spread = 0.0 if layout.down else 0.35
     no_path = layout.rectangle(1 - spread, 1 + spread, layout.side, 1)
     _box(ax, no_path, sheet.say("method.no_path"), RED, 0.08)

@@ -51,14 +51,14 @@ UNITS: dict[str, Mapping[str, float]] = {  # each unit's size in SI, which comes
 _SUFFIXES = {unit for units in UNITS.values() for unit in units}
 
 
-class Label(NamedTuple):
+class Title(NamedTuple):
     """A column's title, split into a name and a unit."""
 
     name: str
     unit: str
 
 
-class Column(NamedTuple):
+class FileColumn(NamedTuple):
     """A column of the file: its `place` from 0, its `title`, and the `scale` to SI units.
 
     It `has_unit` if its title names one. A time may also name the reading `since` which it counts.
@@ -77,7 +77,7 @@ class Header(NamedTuple):
     lines: int
     delimiter: str
     titles: list[str]
-    columns: dict[str, Column]
+    columns: dict[str, FileColumn]
 
     def lack(self, needed: Sequence[str] = REQUIRED, remedy: str = "") -> str:
         """Say which columns are missing, and what to do. With a `remedy`, only `needed` counts."""
@@ -129,7 +129,7 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     return Header(above + 1, delimiter, titles, columns)
 
 
-def _label(title: str) -> Label:
+def _label(title: str) -> Title:
     """From `Theta`, `v (m/s)`, `v/(m·s⁻¹)`, `yaw_deg` or numpy's `# t`."""
     text = unicodedata.normalize("NFKC", title).lower().lstrip("#").strip()
     name, unit = [*re.split(r"[(\[/]", text, maxsplit=1), ""][:2]
@@ -138,10 +138,10 @@ def _label(title: str) -> Label:
     if stem and not unit and suffix in _SUFFIXES:
         name, unit = stem, suffix
     unit = re.sub(r"[()\[\]^\s]", "", unit)
-    return Label(name, re.sub(r"[·*.]?([sh])[-−](?:1|(\d))$", r"/\1\2", unit))
+    return Title(name, re.sub(r"[·*.]?([sh])[-−](?:1|(\d))$", r"/\1\2", unit))
 
 
-def _matches(titles: list[str], wanted: Mapping[str, Label]) -> dict[str, list[int]]:
+def _matches(titles: list[str], wanted: Mapping[str, Title]) -> dict[str, list[int]]:
     """The places that each quantity may be in: by the user's word, its own name, or a synonym."""
     labels = dict(enumerate(map(_label, titles)))
     found: dict[str, list[int]] = {}
@@ -167,7 +167,9 @@ def _matches(titles: list[str], wanted: Mapping[str, Label]) -> dict[str, list[i
     return found
 
 
-def _column(quantity: str, places: list[int], titles: list[str], wanted: Label | None) -> Column:
+def _column(
+    quantity: str, places: list[int], titles: list[str], wanted: Title | None
+) -> FileColumn:
     title = titles[places[0]].lstrip("#").strip()
     if len(places) > 1:
         raise ValueError(
@@ -182,4 +184,4 @@ def _column(quantity: str, places: list[int], titles: list[str], wanted: Label |
         if UNREADABLE in unit:
             raise ValueError(f"the unit of column {quantity} {NOT_UTF_8}")
         raise ValueError(f"column {title} is in {unit}; convert it to {next(iter(known))}")
-    return Column(places[0], title, known.get(unit, 1), bool(unit), since)
+    return FileColumn(places[0], title, known.get(unit, 1), bool(unit), since)

@@ -15,7 +15,7 @@ from typing import Protocol
 from trajopt.core.diagnostics import Obstruction
 from trajopt.obstruction.gaps import Gaps
 from trajopt.obstruction.lanes import Lanes
-from trajopt.obstruction.site import Site
+from trajopt.obstruction.site import Scene
 from trajopt.obstruction.turning import Turning
 from trajopt.scene.goals import SingleGoal, SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
@@ -25,7 +25,7 @@ class Proof(Protocol):
     def obstruction(self, goal: SingleGoal) -> Obstruction | None: ...
 
 
-PROOFS: dict[Callable[[Site], Proof], float] = {Gaps: 0.2, Lanes: 0.2, Turning: 1.0}
+PROOFS: dict[Callable[[Scene], Proof], float] = {Gaps: 0.2, Lanes: 0.2, Turning: 1.0}
 """Each with the CPU seconds for which a search must have found nothing before it is tried."""
 
 SECONDS_PER_VERTEX = 1e-4  # of further waiting, since the proofs take longer in a large scene
@@ -62,8 +62,8 @@ class Prover:
         return SECONDS_PER_VERTEX * vertices
 
     @cached_property
-    def _site(self) -> Site:
-        return Site(self._scenario)
+    def _site(self) -> Scene:
+        return Scene(self._scenario)
 
     def _prove(self, waited: float) -> Obstruction | None:
         goals = self._scenario.goal.options

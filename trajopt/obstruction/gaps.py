@@ -16,7 +16,7 @@ from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.diagnostics import Obstruction
 from trajopt.core.geometry import Array, Indices
-from trajopt.obstruction.site import Site
+from trajopt.obstruction.site import Scene
 from trajopt.scene.goals import SingleGoal
 
 POINTS_PER_RADIUS = 8  # along an outline; a car's gap is then measured to a millimetre
@@ -26,7 +26,7 @@ MOST_POINTS = 60_000  # beyond the vertices; in a larger scene they lie further 
 class Gaps:
     """For each triangle, the narrowest side on the widest way to it from the start."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Scene) -> None:
         self._site = site
         self._needed = 2 * (site.radius + site.scenario.least_clearance)
         self._passable = self._needed - 2 * site.slack(math.hypot(*site.centre))
@@ -81,7 +81,7 @@ class Gaps:
         return np.compress(shapely.intersects(shapely.polygons(self._corners[near]), area), near)
 
 
-def _outline_points(site: Site) -> tuple[Array, Array, Array, float]:
+def _outline_points(site: Scene) -> tuple[Array, Array, Array, float]:
     """Points (n, 2) of the obstacles, each one's radius and extra clearance, and their spacing."""
     edges, owners = site.around.edges
     lengths = np.linalg.norm(edges[:, 1] - edges[:, 0], axis=-1)

@@ -14,7 +14,7 @@ import shapely
 
 from trajopt.core.diagnostics import Obstruction
 from trajopt.core.geometry import Array
-from trajopt.obstruction.site import Site
+from trajopt.obstruction.site import Scene
 from trajopt.scene.free_space import arrival_area, axle_space
 from trajopt.scene.goals import PoseGoal, SingleGoal
 from trajopt.scene.lane_graph import SLACK, Region, lane_regions, manoeuvring_regions
@@ -34,7 +34,7 @@ class _Link(NamedTuple):
 
 
 class Lanes:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Scene) -> None:
         self._site, scenario = site, site.scenario
         if not scenario.lanes:
             return

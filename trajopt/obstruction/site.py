@@ -15,7 +15,7 @@ from trajopt.scene.surroundings import Surroundings, point_text
 from trajopt.verification.tolerances import ANGLE, Tolerances
 
 
-class Site:
+class Scene:
     """Its scenario is the local one. "The centre" is that of the body's inscribed disc."""
 
     def __init__(self, scenario: Scenario) -> None:

@@ -16,7 +16,7 @@ from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.diagnostics import Obstruction
 from trajopt.core.geometry import place, wrap
-from trajopt.obstruction.site import Site
+from trajopt.obstruction.site import Scene
 from trajopt.scene.goals import PoseGoal, SingleGoal
 from trajopt.scene.surroundings import blocked_area
 from trajopt.verification.tolerances import ANGLE
@@ -29,7 +29,7 @@ _Room: TypeAlias = tuple[int, BaseGeometry]  # its slice, and where the centre m
 
 
 class Turning:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Scene) -> None:
         self._site, car = site, site.scenario.car
         edges, owners = site.around.edges
         ends = shapely.GeometryCollection([site.start, *map(site.ending, site.goals)])

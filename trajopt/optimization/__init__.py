@@ -18,7 +18,7 @@ from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.motion.path_cost import estimate_path
 from trajopt.motion.variety import cheap_and_varied
 from trajopt.optimization import tuning
-from trajopt.optimization.multistart import CandidateState, Multistart, Promise
+from trajopt.optimization.multistart import CandidateState, EstimatedPath, Multistart
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.solvers.solution import SUCCEEDED
 from trajopt.optimization.trust_region import TrustRegion
@@ -70,7 +70,7 @@ def optimize_manoeuvres(
     ocp = OptimalControlProblem(
         scenario.local, cost, options.max_iterations, deadline or Deadline(), options.solver, counts
     )
-    given, found = _given(ocp, starts, origins), _by_promise(ocp, starts)
+    given, found = _given(ocp, starts, origins), _by_estimate(ocp, starts)
     phases = 1 + (found[0].path if found else given[0].iterate).gear_changes
     # If shuffles have a price of their own, shortening a long one is the very task.
     is_long = phases > tuning.MANY_PHASES and not cost.weight("shuffles")
@@ -110,14 +110,16 @@ def _given(
     ]
 
 
-def _by_promise(ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]) -> list[Promise]:
+def _by_estimate(
+    ocp: OptimalControlProblem, starts: Sequence[Path | Trajectory]
+) -> list[EstimatedPath]:
     """The paths among `starts`, in the order in which to screen them."""
     paths = [start for start in starts if isinstance(start, Path) and start.segments]
     estimates = [estimate_path(ocp.scenario, ocp.cost_model, path) for path in paths]
     words, size = [np.array(path.segments, float) for path in paths], ocp.scenario.car.length
     order = cheap_and_varied(words, estimates, size, tuning.NOVELTY, len(paths))
     order += sorted(set(range(len(paths))) - set(order), key=estimates.__getitem__)
-    return [Promise(estimates[index], paths[index]) for index in order]
+    return [EstimatedPath(estimates[index], paths[index]) for index in order]
 
 
 def _convergence(winner: CandidateState) -> Convergence:

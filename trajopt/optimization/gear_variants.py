@@ -66,7 +66,7 @@ def _without(ocp: OptimalControlProblem, iterate: Iterate, phases: Indices) -> I
 def without_shortest(
     optimizer: TrustRegion, settings: tuning.RoundSettings, iterate: Iterate, phases: Sequence[int]
 ) -> Iterate | None:
-    """Remove the shortest of `phases`, by optimizing with a toll on it; `None` if it stays.
+    """Remove the shortest of `phases`, by optimizing with a penalty on it; `None` if it stays.
 
     The motion stays clear while the other phases take over. Just cut out, it would collide.
     """
@@ -76,14 +76,18 @@ def without_shortest(
         return None
     guess = regrid(iterate, ocp.scenario.car, settings.coarseness)
     length, paying = guess.phase_lengths[phase], np.flatnonzero(guess.phase == phase)
-    toll = tuning.TOLL * optimizer.cost_scale / len(guess.gears) / max(length, ocp.margin)
+    penalty = (
+        tuning.REMOVAL_PENALTY * optimizer.cost_scale / len(guess.gears) / max(length, ocp.margin)
+    )
 
-    def add_toll(nlp: Nlp, grid: Grid) -> None:
-        nlp.minimize(_by_metre, interval=grid.intervals(paying), toll=toll * guess.gear[paying])
+    def add_penalty(nlp: Nlp, grid: Grid) -> None:
+        nlp.minimize(
+            _by_metre, interval=grid.intervals(paying), penalty=penalty * guess.gear[paying]
+        )
 
-    tolled = TrustRegion(ocp, optimizer.cost_scale)  # apart, as its costs are not the problem's
+    penalized = TrustRegion(ocp, optimizer.cost_scale)  # apart, as its costs are not the problem's
     for _ in range(settings.rounds):
-        optimum = tolled.solve_round(guess, settings, persist=False, add_cost=add_toll)
+        optimum = penalized.solve_round(guess, settings, persist=False, add_cost=add_penalty)
         if optimum is None:
             break
         before, guess = guess.phase_lengths[phase], optimum.iterate
@@ -94,8 +98,8 @@ def without_shortest(
     return None
 
 
-def _by_metre(interval: Interval, toll: Any) -> Any:
-    return toll * (interval.first.v + interval.last.v) / 2 * interval.seconds
+def _by_metre(interval: Interval, penalty: Any) -> Any:
+    return penalty * (interval.first.v + interval.last.v) / 2 * interval.seconds
 
 
 def _without_weakest_pair(ocp: OptimalControlProblem, iterate: Iterate) -> Iterate:

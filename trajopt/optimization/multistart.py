@@ -1,8 +1,9 @@
 """The search over manoeuvres: screen many on a coarse grid, vary the best, refine the winner."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,11 +16,12 @@ from trajopt.optimization import tuning
 from trajopt.optimization.gear_variants import gear_variants, without_idle_phases, without_shortest
 from trajopt.optimization.iterate import Iterate, regrid
 from trajopt.optimization.ocp import OptimalControlProblem
-from trajopt.optimization.trust_region import TrustRegion
+from trajopt.optimization.retries import Restart, restarts
+from trajopt.optimization.trust_region import Optimum, TrustRegion
 from trajopt.optimization.warm_start import from_path
 
 
-class Promise(NamedTuple):
+class EstimatedPath(NamedTuple):
     """A path that waits to be screened, and its estimated cost."""
 
     estimate: float
@@ -95,33 +97,35 @@ class Multistart:
             )
             self.refining = self.refining._replace(stretch=tuning.REFINE_STRETCH)
 
-    def choose(self, given: list[CandidateState], found: list[Promise]) -> CandidateState | None:
+    def choose(
+        self, given: list[CandidateState], found: list[EstimatedPath]
+    ) -> CandidateState | None:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
         for candidate in given:
             self._screen(candidate)
         skipped = []
-        for promise in found:
+        for estimated in found:
             count = len(self.tried) - len(given)
-            unlikely = promise.estimate > self.estimate_ratio * found[0].estimate
+            unlikely = estimated.estimate > self.estimate_ratio * found[0].estimate
             spent = unlikely or count >= self.most_screened
             if count and self._ranked() and (spent or self.exploring.is_over()):
-                skipped.append(promise)
+                skipped.append(estimated)
             else:
-                self._screen(self._from_path(promise))
+                self._screen(self._from_path(estimated))
         self._improve()
         if self._winner() is None:
             # Screening forgives small errors, so it can spoil a tiny move: begin that afresh too.
-            screened = [promise for promise in found if promise not in skipped]
+            screened = [estimated for estimated in found if estimated not in skipped]
             self._rescue(map(self._from_path, [*skipped, *screened][: tuning.MAX_RESCUES]))
             if rescued := self._winner():
                 rescued.screened = rescued.refined
                 self._improve()
         return self._winner()
 
-    def _from_path(self, promise: Promise) -> CandidateState:
-        guess = from_path(self.ocp.scenario, self.ocp.cost_model, promise.path)
-        optimizer = TrustRegion.expecting(self.ocp, promise.estimate, guess)
-        return CandidateState("search", guess, optimizer, promise.path, promise.estimate)
+    def _from_path(self, estimated: EstimatedPath) -> CandidateState:
+        guess = from_path(self.ocp.scenario, self.ocp.cost_model, estimated.path)
+        optimizer = TrustRegion.expecting(self.ocp, estimated.estimate, guess)
+        return CandidateState("search", guess, optimizer, estimated.path, estimated.estimate)
 
     def _improve(self) -> None:
         for candidate in self._leaders(1 + self.budget.simplified, math.inf)[1:]:
@@ -165,17 +169,28 @@ class Multistart:
         optimizer, settings, of_gears = candidate.optimizer, self.screening, self.ocp.cost.of_gears
         guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
         incumbent = self.budget.vary_ratio * min(_cost(other.screened) for other in self.tried)
-        optimum = optimizer.minimize(guess, settings, persist=False, incumbent=incumbent)
-        expected = optimizer.cost_scale + of_gears(guess.gear_changes)
-        if optimum is None and not is_variant and expected < incumbent:
-            careful = settings.cautious()._replace(rounds=2 * settings.rounds)
-            optimum = optimizer.minimize(guess, careful, persist=False, incumbent=incumbent)
+        may_lead = optimizer.cost_scale + of_gears(guess.gear_changes) < incumbent
+        retries = (
+            restarts(optimizer, guess, settings, "screen") if may_lead and not is_variant else ()
+        )
+        optimum = self._first(optimizer, chain([(guess, settings)], retries), False, incumbent)
         if optimum:
             candidate.iterate = without_idle_phases(self.ocp, optimum.iterate)
             before, after = optimum.iterate.gear_changes, candidate.iterate.gear_changes
             candidate.screened = optimum.cost - of_gears(before) + of_gears(after)
             optimizer.cost_scale = max(optimum.size, 1e-3 * optimizer.cost_scale)
         self.ocp.deadline.report("screen", candidate.screened)
+
+    def _first(
+        self,
+        optimizer: TrustRegion,
+        tries: Iterable[Restart],
+        persist: bool,
+        incumbent: float = math.inf,
+    ) -> Optimum | None:
+        """The optimum of the first of `tries` that has one."""
+        optima = (optimizer.minimize(*one, persist=persist, incumbent=incumbent) for one in tries)
+        return next(filter(None, optima), None)
 
     def _simplify(self, candidate: CandidateState) -> None:
         """Remove inner phases from a runner-up, for as long as that could make it the best."""
@@ -206,27 +221,29 @@ class Multistart:
                 return
 
     def _refine(self, candidate: CandidateState, *, needed: bool = False) -> None:
-        """Optimize on the fine grid. If that wins or is `needed`, finish with IPOPT and verify.
-
-        If the verifier objects, try a finer grid.
-        """
+        """Optimize on the fine grid. If that wins or is `needed`, finish with IPOPT and verify."""
         if candidate not in self.tried:
             self.tried.append(candidate)
         self.ocp.deadline.report("refine")
+        optimizer, car = candidate.optimizer, self.ocp.scenario.car
         # A long shuffle that lost phases may be just impossible, which takes minutes to find out.
         is_long = len(candidate.iterate.gears) > tuning.MOST_SIMPLIFIED
         persist = not (is_long and candidate.origin.endswith("removed"))
-        for settings in (self.refining, tuning.REFINE._replace(coarseness=tuning.FINER_GRID)):
-            guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
-            optimum = candidate.optimizer.minimize(guess, settings, persist=persist)
-            if optimum is None:
+
+        def grids() -> Iterator[Restart]:
+            yield regrid(candidate.iterate, car, self.refining.coarseness), self.refining
+            yield from restarts(optimizer, candidate.iterate, self.refining, "verify")
+
+        for start in grids():
+            retries = restarts(optimizer, *start, "refine") if persist else ()
+            if (optimum := self._first(optimizer, chain([start], retries), persist)) is None:
                 candidate.screened = None
                 return
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
             if not needed and (winner := self._winner()) and optimum.cost > _cost(winner.refined):
                 break
-            candidate.refining = settings
-            optimum, candidate.final = candidate.optimizer.finish(optimum)
+            candidate.refining = start[1]
+            optimum, candidate.final = optimizer.finish(optimum)
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
             self.ocp.deadline.report("refine", optimum.cost)
             trajectory = self._trajectory(optimum.iterate)

@@ -86,43 +86,33 @@ class TrustRegion:
     ) -> Optimum | None:
         """The best clear motion that was met, if any. It stops once it cannot beat `incumbent`.
 
-        A step that only looked cheaper, because of obstacles beyond the horizon, is taken back.
-
-        With `persist`, a failed NLP gets two more chances. If it began from an iterate that was not
-        clear, it begins again from the last clear one, with smaller steps. If the guess itself
-        fails, the car may first overlap obstacles at a cost.
+        A step is rejected if its NLP fails, or if it only looked cheaper as obstacles lay beyond
+        the horizon. The next one then begins at the best motion, with a smaller trust region.
+        Without `persist`, the first NLP that fails is the last.
         """
-        iterate = last_clear = guess
-        best, last_cost, may_relax = None, np.inf, persist
-        setbacks, wider = 0, settings.cautious().horizon
-        for number in range(settings.rounds):
-            found = self.solve_round(iterate, settings, persist)
-            if found is None:
-                if persist and iterate is not last_clear:
-                    iterate, settings = last_clear, settings.cautious()
-                elif may_relax and best is None:
-                    iterate = last_clear = self._elastic_solve(iterate, settings)
-                    may_relax = False
-                else:
+        best: Optimum | None = None
+        iterate, last_cost, rejected = guess, np.inf, 0
+        wider = settings.cautious().horizon
+        for _ in range(settings.rounds):
+            found, anchor = (
+                self.solve_round(iterate, settings, persist),
+                best.iterate if best else guess,
+            )
+            if found is None and (iterate is anchor or not persist):
+                break
+            is_blind = found and found.hidden_cost > 2 * settings.gain * found.size
+            if found is None or (is_blind and best and found.cost > best.cost):
+                if (rejected := rejected + 1) > tuning.REJECTED_STEPS * (1 + persist):
                     break
+                iterate, settings = anchor, settings.cautious()
                 continue
-            iterate, gain = found.iterate, _expected_gain(found, last_cost)
-            if found.hidden_cost > 2 * settings.gain * found.size:  # obstacles were unseen
-                if best and found.cost > best.cost:
-                    if (setbacks := setbacks + 1) > tuning.SETBACKS:
-                        break
-                    iterate, settings = best.iterate, settings.cautious()
-                    continue
+            if is_blind:
                 settings = settings._replace(horizon=max(settings.horizon, wider))
+            iterate, gain = found.iterate, _expected_gain(found, last_cost)
             if self._is_clear(iterate, settings):
-                last_clear = iterate
-                if best is None or found.cost < best.cost:
-                    best = found
+                best = min(best or found, found, key=lambda optimum: optimum.cost)
                 if gain <= 2 * settings.gain * found.size:
                     break
-            elif persist and self.ocp.scenario.movers and number % 3 == 2:
-                # With time to spare, the car may wander from one unseen obstacle to another.
-                settings = settings.cautious()
             if found.cost - gain * found.solution.converged > incumbent:
                 return best or found
             last_cost = found.cost
@@ -171,14 +161,6 @@ class TrustRegion:
         breaches = (breach(self.ocp, iterate, settings) for breach in checks if breach)
         self.breach = next(filter(None, breaches), "")
         return not self.breach
-
-    def _elastic_solve(self, iterate: Iterate, settings: RoundSettings) -> Iterate:
-        """Let the car move further, and overlap obstacles at a cost; then raise that cost."""
-        settings = settings._replace(trust=tuning.ELASTIC_TRUST)
-        for penalty in tuning.PENALTIES:
-            if found := self.solve_round(iterate, settings, True, penalty * self.cost_scale):
-                iterate = found.iterate
-        return iterate
 
     def solve_round(
         self,

@@ -143,8 +143,11 @@ SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
 MOST_SIMPLIFIED = 10  # phases; in a longer shuffle, varying the best one alone gains as much
 SAVED_PHASES = 1.0  # removing an inner phase saves at most so many times a mean phase's cost
 LONGEST_REMOVED = 2.0  # car lengths; a longer phase is a way to somewhere, not a correction
-TOLL, NEARLY_GONE = 10.0, 0.2  # times a mean phase's cost, and the share that may remain after it
-SHRINKING = 0.85  # a phase that keeps more of its length in one round of the toll will stay
+REMOVAL_PENALTY, NEARLY_GONE = (
+    10.0,
+    0.2,
+)  # times a mean phase's cost, and the share that may remain after it
+SHRINKING = 0.85  # a phase that keeps more of its length in one round of the penalty will stay
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
 EXPLORING_SHARE = 0.4  # of the time left; the rest is for refining the best manoeuvre
 MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all fail
@@ -153,7 +156,7 @@ MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all
 PENALTIES = (5.0, 100.0)  # on a wheelbase of overlap, times the cost, to escape a bad start
 ELASTIC_TRUST = 0.8  # a bad start may be further from any feasible motion than a usual step
 DIVERGED = 1e3  # dual error; multipliers grow so large where an NLP is only nearly feasible
-SETBACKS = 1  # steps taken back; after more, the best motion so far is near the optimum
+REJECTED_STEPS = 1  # or twice as many in refining; after more, the best motion is near the optimum
 HELD_BACK = 0.03  # of the cost; with a lower charge for changed durations, they are near their best
 FIRST_GAIN = 0.06  # of the cost; about what a first round saves
 # IPOPT's barrier term grows with the number of inequalities. The cost is scaled to grow with it,

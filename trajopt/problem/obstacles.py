@@ -104,7 +104,7 @@ class Polyline(_Shape):
         return Solid(self.name or label, np.array(min(points, points[::-1])), closed=False)
 
 
-class Box(_Shape):
+class BoxObstacle(_Shape):
     """A rectangle about (x, y), with its length along `heading_deg`."""
 
     kind: Literal["box"] = "box"
@@ -134,7 +134,9 @@ class Circle(_Shape):
         return Solid(self.name or label, centre, closed=False, radius=self.radius)
 
 
-Obstacle: TypeAlias = Annotated[Polygon | Polyline | Box | Circle, Field(discriminator="kind")]
+Obstacle: TypeAlias = Annotated[
+    Polygon | Polyline | BoxObstacle | Circle, Field(discriminator="kind")
+]
 OBSTACLE_KINDS = ("polygon", "polyline", "box", "circle")
 
 

@@ -25,7 +25,7 @@ class Edge(NamedTuple):
     number: int
 
 
-class Gap(NamedTuple):
+class Nearest(NamedTuple):
     """The distance, the part's nearest point, and the unit vector from it to the edge."""
 
     distance: float
@@ -84,7 +84,7 @@ def rough_distance(part: Part, edge: Edge) -> float:
 
 
 @kernel
-def gap(part: Part, edge: Edge) -> Gap:
+def gap(part: Part, edge: Edge) -> Nearest:
     """Measure between the filled part and `edge`, in the body's axes. An overlap gives 0.
 
     They are apart if the edge is outside one side of the part, or the part is on one side of the
@@ -112,7 +112,7 @@ def gap(part: Part, edge: Edge) -> Gap:
         apart |= max(ends.start.imag, ends.end.imag) < 0
     distance = math.sqrt(_dot(offset, offset))
     if distance > 0 and (apart or max(on_left, on_right) == count):
-        return Gap(max(distance - edge.radius, 0.0), on_body, offset * (1 / distance))
+        return Nearest(max(distance - edge.radius, 0.0), on_body, offset * (1 / distance))
     if not (start_outside and end_outside):
         on_body = edge.end if start_outside else edge.start
-    return Gap(0.0, on_body, 1 + 0j)
+    return Nearest(0.0, on_body, 1 + 0j)

@@ -56,7 +56,7 @@ def folding_checks(evidence: Evidence) -> list[Check]:
     return [Check("unit clearance", gap > accuracy, gap, 0.0, "m", time, at_least=True)]
 
 
-class Pair(NamedTuple):
+class Parts(NamedTuple):
     """The vertices of a part of one unit and of one further back, and the `joints` between."""
 
     first: Points
@@ -64,17 +64,17 @@ class Pair(NamedTuple):
     joints: slice
 
 
-def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Pair]:
+def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Parts]:
     """Leave out a unit whose body lies over another's, as a semi-trailer's does."""
     units = [[body, *own] for body, own in zip(outlines(car), bars(car), strict=True)]
     straight = np.zeros((1, len(links)))
     for ahead, behind in combinations(range(len(units)), 2):
-        pairs = [Pair(*two, slice(ahead, behind)) for two in product(units[ahead], units[behind])]
+        pairs = [Parts(*two, slice(ahead, behind)) for two in product(units[ahead], units[behind])]
         is_apart = [_gaps(pair, links, straight)[0] > least for pair in pairs]
         yield from compress(pairs, is_apart) if is_apart[0] else ()
 
 
-def _gaps(pair: Pair, links: Array, hitches: Array) -> Array:
+def _gaps(pair: Parts, links: Array, hitches: Array) -> Array:
     """Give the distance (m) between the two parts at each row of `hitches` (n, k)."""
     seen = np.tile(pair.second, (len(hitches), 1))
     for (offset, length), hitch in [*zip(links, hitches.T, strict=True)][pair.joints][::-1]:

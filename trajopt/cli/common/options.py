@@ -53,7 +53,7 @@ LangOption = Annotated[
 
 
 @dataclasses.dataclass(frozen=True)
-class Options:
+class CommonOptions:
     """What the user gave. `None` leaves a field as the problem file has it."""
 
     cost: Annotated[str | None, _solving(_COSTS, "NAME", "--cost")] = None

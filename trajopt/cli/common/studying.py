@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.text import Text
 
 from trajopt.cli.common import summaries
-from trajopt.cli.common.options import Options, option
+from trajopt.cli.common.options import CommonOptions, option
 from trajopt.cli.common.terminal import console, messages, progress_bar, show_title
 from trajopt.costs import terms_in
 from trajopt.quantities import decimals_of
@@ -74,7 +74,7 @@ _SUMMARIES = {
 
 
 @dataclass(frozen=True)
-class StudyOptions(Options):
+class StudyOptions(CommonOptions):
     """The options of a command that runs studies."""
 
     workers: Annotated[int | None, _running("Processes; by default one a core.", "N")] = None
@@ -111,7 +111,7 @@ class StudyOptions(Options):
         return found
 
 
-def present(study: "Study", folder: Path, options: Options, title: str = "") -> None:
+def present(study: "Study", folder: Path, options: CommonOptions, title: str = "") -> None:
     """Print what the study found, and draw its figures."""
     keep(study.fields)
     counts = Counter(study.column("status"))

@@ -39,7 +39,7 @@ _SIGNS = {"trafficSign": "traffic sign", "trafficLight": "traffic light"}
 Notes = list[tuple[str, str]]
 
 
-class Options(MapOptions):
+class CommonRoadOptions(MapOptions):
     """`planning_problem` is an id in the file. It may be left out if there is only one."""
 
     synonyms: ClassVar[Mapping[str, str]] = dict.fromkeys(("problem", "id"), "planning_problem")
@@ -47,7 +47,7 @@ class Options(MapOptions):
     planning_problem: Name | None = None
 
 
-def read(file: Path, options: Options, context: Context) -> MapContent:
+def read(file: Path, options: CommonRoadOptions, context: Context) -> MapContent:
     """Read a scenario's road and obstacles, and the start and goal of one planning problem."""
     root = _root(file)
     notes: Notes = []
@@ -160,7 +160,7 @@ def _place_of(end: Table) -> BaseGeometry:
     return shapely.Polygon(end["region"]) if "region" in end else shapely.Point(end["x"], end["y"])
 
 
-def _ends(root: Element, options: Options, context: Context, notes: Notes) -> Table:
+def _ends(root: Element, options: CommonRoadOptions, context: Context, notes: Notes) -> Table:
     """Give the chosen planning problem's start and goal, and add to the `notes`."""
     problems = {str(item.get("id")): item for item in root.findall("planningProblem")}
     chosen = options.planning_problem or (next(iter(problems)) if len(problems) == 1 else None)

@@ -9,7 +9,7 @@ import shapely
 from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Table
 from trajopt.files.maps.commonroad_shapes import (
-    Shape,
+    Footprint,
     child,
     interval,
     number,
@@ -58,14 +58,14 @@ def occupying(item: Element, name: str, step: float, together: int) -> Iterator[
                 yield table | {"motion": motion, "vanishes": True}
 
 
-def _joined(shapes: list[Shape], wanted: bool) -> list[Shape]:
+def _joined(shapes: list[Footprint], wanted: bool) -> list[Footprint]:
     if not wanted:
         return shapes
     areas = [one.core.buffer(one.radius, cap_style="square") for one in shapes]
-    return [Shape(shapely.union_all(areas))]
+    return [Footprint(shapely.union_all(areas))]
 
 
-def _shapes_at_first(item: Element) -> list[Shape]:
+def _shapes_at_first(item: Element) -> list[Footprint]:
     if (state := item.find("initialState")) is None:
         return list(shapes_of(child(item, "shape")))
     poses = [(piece.shape, piece.pose(state)) for piece in pieces_of(child(item, "shape"))]

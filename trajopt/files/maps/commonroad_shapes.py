@@ -14,7 +14,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Table, filled, obstacle_tables
 
 
-class Shape(NamedTuple):
+class Footprint(NamedTuple):
     """All within `radius` of a `core`. A circle's core is a point, and others have no radius."""
 
     core: BaseGeometry
@@ -24,11 +24,13 @@ class Shape(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return self.core.centroid.x, self.core.centroid.y
 
-    def placed(self, pose: Pose) -> "Shape":
+    def placed(self, pose: Pose) -> "Footprint":
         """Turn it about the origin, and then shift it."""
-        return Shape(shapely.transform(self.core, lambda points: place(points, pose)), self.radius)
+        return Footprint(
+            shapely.transform(self.core, lambda points: place(points, pose)), self.radius
+        )
 
-    def centred(self) -> "Shape":
+    def centred(self) -> "Footprint":
         x, y = self.centre
         return self.placed(Pose(-x, -y, 0.0))
 
@@ -48,7 +50,7 @@ class Piece(NamedTuple):
     hitch, which is `hitch` ahead of that position.
     """
 
-    shape: Shape
+    shape: Footprint
     shift: tuple[float, float] = (0.0, 0.0)
     hitch: float | None = None
 
@@ -110,7 +112,7 @@ def points_of(element: Element) -> Array:
     return np.array(points)
 
 
-def shapes_of(holder: Element) -> Iterator[Shape]:
+def shapes_of(holder: Element) -> Iterator[Footprint]:
     """Give each rectangle, circle and polygon in `holder`."""
     for item in _members(holder):
         yield _shape(item)
@@ -137,21 +139,21 @@ def _members(holder: Element) -> Iterator[Element]:
         yield from _members(item) if item.tag in ("shapeGroup", "shape") else [item]
 
 
-def _shape(item: Element) -> Shape:
+def _shape(item: Element) -> Footprint:
     x, y = number(item, "center/x", 0.0), number(item, "center/y", 0.0)
     if item.tag == "rectangle":
         box = _box(item, -number(item, "originXShift", 0.0))
         return box.placed(Pose(x, y, number(item, "orientation", 0.0)))
     if item.tag == "circle":
-        return Shape(shapely.Point(x, y), number(item, "radius"))
+        return Footprint(shapely.Point(x, y), number(item, "radius"))
     if item.tag == "polygon":
-        return Shape(filled(points_of(item)))
+        return Footprint(filled(points_of(item)))
     raise ProblemError(f"<{item.tag}> is unknown; use a rectangle, circle or polygon")
 
 
-def _box(sizes: Element, middle: float) -> Shape:
+def _box(sizes: Element, middle: float) -> Footprint:
     half = number(sizes, "length") / 2
-    return Shape(filled(rectangle(middle - half, middle + half, number(sizes, "width"))))
+    return Footprint(filled(rectangle(middle - half, middle + half, number(sizes, "width"))))
 
 
 def _truck(item: Element) -> Iterator[Piece]:

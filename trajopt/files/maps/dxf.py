@@ -34,7 +34,7 @@ from trajopt.problem.units import UNITS, UnitName
 MAX_BYTES = 50_000_000
 
 
-class Options(MapOptions):
+class DxfOptions(MapOptions):
     """Without `layers`, all that are shown are read. `units` replaces the drawing's own."""
 
     synonyms: ClassVar[Mapping[str, str]] = {"scale": "units"}
@@ -51,7 +51,7 @@ class Options(MapOptions):
     tolerance: Tolerance = 0.01
 
 
-def read(file: Path, options: Options, context: Context) -> MapContent:
+def read(file: Path, options: DxfOptions, context: Context) -> MapContent:
     """Read a drawing. A closed outline is filled, unless the car starts inside it."""
     content = read_bytes(file, MAX_BYTES, PURGE)
     if content.startswith(b"AC10"):

@@ -22,7 +22,7 @@ PURGE = "save only the layers and the area that you need in a new drawing"
 _HAIR = 1e-6  # m; so that rounding never hides a wall that lies along a clip's outline
 
 
-class Clip(NamedTuple):
+class ClipBoundary(NamedTuple):
     """Only what is in the `area` is seen or, if the clip is `inverted`, what is outside it."""
 
     area: BaseGeometry
@@ -34,7 +34,7 @@ class Placing:
     """`matrix` takes a block's coordinates to the scene's, in metres. `clips` are in the scene."""
 
     matrix: Matrix44
-    clips: tuple[Clip, ...] = ()
+    clips: tuple[ClipBoundary, ...] = ()
 
     @cached_property
     def scales(self) -> tuple[float, float]:
@@ -65,11 +65,11 @@ class Placing:
             if clip is not None:
                 hair = -_HAIR if clip.inverted else _HAIR
                 area = shapely.make_valid(inner.placed(clip.area)).buffer(hair, join_style="mitre")
-                inner = Placing(inner.matrix, (*self.clips, Clip(area, clip.inverted)))
+                inner = Placing(inner.matrix, (*self.clips, ClipBoundary(area, clip.inverted)))
             yield inner
 
 
-def _clip(reference: Any) -> Clip | None:
+def _clip(reference: Any) -> ClipBoundary | None:
     """Give a reference's XCLIP in its block's coordinates. One that is in doubt hides nothing."""
     xclip = XClip(reference)
     record = xclip.get_spatial_filter()
@@ -80,12 +80,14 @@ def _clip(reference: Any) -> Clip | None:
         hidden, shown = plan(path.inner_polygon()), plan(path.inverted_clip_compare)
         if min(len(hidden), len(shown)) < 3:
             return None
-        return Clip(filled(hidden) - shapely.make_valid(shapely.Polygon(shown)), inverted=True)
+        return ClipBoundary(
+            filled(hidden) - shapely.make_valid(shapely.Polygon(shown)), inverted=True
+        )
     corners = record.boundary_vertices
     if len(corners) == 2:  # a rectangle; ezdxf would make it upright in the block instead
         corners = tuple(BoundingBox2d(corners).rect_vertices())
     area = filled(plan(record.inverse_insert_matrix.transform_vertices(corners)))
-    return Clip(area, inverted=False) if area.area else None
+    return ClipBoundary(area, inverted=False) if area.area else None
 
 
 def _is_in_plan(record: Any) -> bool:

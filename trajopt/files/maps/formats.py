@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 from pydantic import ValidationError
 
@@ -18,8 +18,8 @@ class MapFormat(NamedTuple):
     """One kind of map.
 
     Attributes:
-        module: It has `Options` for `[map]` and `read(file, options, context)`, and is imported
-            only when such a map is read.
+        module: It has `read(file, options, context)`, where the type of `options` is the model of
+            `[map]`. It is imported only when such a map is read.
         template: The lines that `trajopt new --map` adds to `[map]`.
         has_ends: It may give a start and a goal. Then its module also has `suggestions(file)`.
     """
@@ -93,7 +93,7 @@ def read_map(table: Mapping[str, Any], context: Context) -> MapContent:
     file = Path(table["file"])
     reader = import_module(f"{__package__}.{checked_format(file).module}")
     try:
-        options = reader.Options.model_validate(table)
+        options = get_type_hints(reader.read)["options"].model_validate(table)
     except ValidationError as error:
         lines = explain(error, {}, ()).splitlines()
         raise ProblemError("\n".join(f"map.{line}" for line in lines)) from None

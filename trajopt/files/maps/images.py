@@ -36,7 +36,7 @@ _KINDS = ("PNG", "PPM", "JPEG", "BMP", "TIFF", "GIF", "WEBP")
 Resolution = Annotated[Number, Field(ge=1e-5, le=100)]
 
 
-class Options(MapOptions):
+class ImageOptions(MapOptions):
     """The scale is `resolution`, in metres for each pixel, or the `width` of the whole image."""
 
     synonyms: ClassVar[Mapping[str, str]] = {"scale": "resolution", "yaw": "rotation_deg"}
@@ -57,7 +57,7 @@ class Pixels(NamedTuple):
     alpha: NDArray[np.uint8] | None
 
 
-def read(file: Path, options: Options, context: Context) -> MapContent:
+def read(file: Path, options: ImageOptions, context: Context) -> MapContent:
     """Read a floor plan, in which every pixel darker than the threshold is solid."""
     if (options.resolution is None) == (options.width is None):
         described = file.with_suffix(".yaml")

@@ -30,7 +30,7 @@ UNKNOWN_GREY = 205  # ROS saves unknown cells so, and a usual `free_thresh` read
 MAX_YAML_BYTES = 100_000
 
 
-class Options(MapOptions):
+class RosOptions(MapOptions):
     unknown: Literal["solid", "free"] = "solid"
     tolerance: Tolerance | None = None
 
@@ -51,7 +51,7 @@ class Metadata(BaseModel):
     ] = "trinary"
 
 
-def read(file: Path, options: Options, context: Context) -> MapContent:
+def read(file: Path, options: RosOptions, context: Context) -> MapContent:
     """Read a ROS map. Every cell that is not known to be free is solid, by default."""
     metadata = _metadata(file)
     image = file.parent / metadata.image.replace("\\", "/")

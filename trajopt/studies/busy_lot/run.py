@@ -22,7 +22,7 @@ from trajopt.verification.changing import verify_changing
 
 
 @dataclass
-class Run:
+class LotRun:
     """Our car in the `lot`, among the drivers of run `number`.
 
     If it `keeps` its choice, it changes its plan only when it must, and its slot only when that is

@@ -17,7 +17,7 @@ from trajopt.pipeline import compile_for
 from trajopt.problem.problem import Problem
 from trajopt.studies.busy_lot.log import POLICIES
 from trajopt.studies.busy_lot.lot import Lot
-from trajopt.studies.busy_lot.run import Run
+from trajopt.studies.busy_lot.run import LotRun
 from trajopt.studies.engine.jobs import Job, Outcome, Row, Variant, check_count, check_size
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, metric_columns, quartiles, tabulate
@@ -74,11 +74,11 @@ def drive_once(problem: Problem, own: Own, first: Trajectory | None = None, *, r
     """Drive one run in both ways, from the plan that is best for the lot at the start."""
     compile_for(problem)
     began, cost, lot = time.perf_counter(), Cost(problem.weights, own.terms), Lot(problem, own)
-    again = Run(problem, cost, lot, run)
+    again = LotRun(problem, cost, lot, run)
     again.drive(first)
     row = kept = _row(again)
     if any(entry["kind"] in ("better", "narrowed") for entry in again.log):  # or they are alike
-        keeping = Run(problem, cost, lot, run, keeps=True)
+        keeping = LotRun(problem, cost, lot, run, keeps=True)
         keeping.drive(first)
         kept = _row(keeping)
     row = row | {f"keep_{name}": kept.get(name) for name in COMPARED}
@@ -86,7 +86,7 @@ def drive_once(problem: Problem, own: Own, first: Trajectory | None = None, *, r
     return Outcome(row, again.plan if is_solved(row) else None)
 
 
-def _row(run: Run) -> Row:
+def _row(run: LotRun) -> Row:
     kinds = [entry["kind"] for entry in run.log]
     row: Row = {"status": "verified", "replans": run.replans, "first_slot": run.log[0]["slot"]}
     row |= {"arrivals": kinds.count("arrives"), "departures": kinds.count("leaves")}
@@ -105,7 +105,7 @@ def _row(run: Run) -> Row:
     return row
 
 
-def _details(run: Run) -> Row:
+def _details(run: LotRun) -> Row:
     """The log, and enough of the motion to draw it. A long wait keeps only its ends."""
     plan = run.plan
     _, rows = np.unique(plan.t // DRAWN_EVERY, return_index=True)
