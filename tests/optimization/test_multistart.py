@@ -47,8 +47,7 @@ def test_nothing_is_chosen_that_the_verifier_rejects():
 
 def test_more_effort_tries_more_and_costs_no_more():
     efforts = ("quick", "normal", "thorough")
-    cost = {"steering": 1, "steering_rate": 0.5, "time": 0.2, "acceleration": 0.02}
-    problem = shipped("parallel", {"cost": cost})
+    problem = shipped("perpendicular", {"cost": "careful", "goal.centred": False})
     quick, normal, thorough = (solved(problem.with_fields({"effort": e})) for e in efforts)
     assert len(quick.candidates) < len(normal.candidates) < len(thorough.candidates)
     assert cost_of(thorough) <= cost_of(normal) == pytest.approx(cost_of(thorough), rel=0.02)

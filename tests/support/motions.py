@@ -9,7 +9,8 @@ from scipy.integrate import cumulative_simpson
 from trajopt.core.geometry import Pose
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.scene.goals import PoseGoal
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
 LOCK = math.atan(2.7 / 5.5)

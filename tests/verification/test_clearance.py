@@ -18,7 +18,7 @@ from tests.support.motions import (
     scene_of,
 )
 from trajopt.core.geometry import Pose, place
-from trajopt.scene.scenario import Solid
+from trajopt.scene.obstacles import Solid
 from trajopt.verification import clearance_over_time, closest_approach, verify_trajectory
 
 STANDING = driven([(0, 0, 0), (0.05, 0, 0)])

@@ -10,7 +10,8 @@ import shapely
 from tests.support.motions import CAR, LOCK, S_BEND, STRAIGHT, box, circle, driven, scene_of
 from trajopt.core.geometry import place
 from trajopt.scene.goals import Slot, SlotGoal
-from trajopt.scene.scenario import Lane, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Lane
 from trajopt.verification import clearance_over_time, closest_approach, verify_trajectory
 from trajopt.verification.evidence import Evidence
 from trajopt.verification.model import Model, bounds, pose_within

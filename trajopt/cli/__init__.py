@@ -9,9 +9,9 @@ import sys
 from importlib import import_module
 from typing import Any
 
+from trajopt.cli.common.exits import BAD_INPUT, INTERRUPTED, NOT_VERIFIED
 from trajopt.errors import ProblemError, TrajoptError
 
-NOT_VERIFIED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 FIRST_STEPS = ("new", "check", "solve", "verify", "plot")
 
 

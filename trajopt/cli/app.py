@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer.core import TyperGroup
 
-from trajopt.cli import BAD_INPUT
+from trajopt.cli.common.exits import BAD_INPUT
 from trajopt.cli.common.language import VARIABLE, translate_help, with_lang_after_command
 from trajopt.cli.common.terminal import messages, show_error
 from trajopt.version import __version__

@@ -7,8 +7,8 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from trajopt.cli import BAD_INPUT
 from trajopt.cli.app import app
+from trajopt.cli.common.exits import BAD_INPUT
 from trajopt.cli.common.options import (
     CommonOptions,
     LangOption,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
+from trajopt.cli.common.exits import NOT_VERIFIED
 from trajopt.cli.common.options import CommonOptions, ProblemFile, takes_options
 from trajopt.cli.common.simulating import Delay, Number, driving, named_as_options, touch
 from trajopt.cli.common.summaries import labelled

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from trajopt.cli import BAD_INPUT, NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
+from trajopt.cli.common.exits import BAD_INPUT, NOT_VERIFIED
 from trajopt.cli.common.options import CommonOptions, ProblemFiles, takes_options
 from trajopt.cli.common.terminal import (
     console,

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.text import Text
 
-from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
 from trajopt.cli.common import summaries
+from trajopt.cli.common.exits import NOT_VERIFIED
 from trajopt.cli.common.options import CommonOptions, LangOption, ProblemFile, SetOption
 from trajopt.cli.common.terminal import console, exit_on_interrupt
 from trajopt.core.verdict import Verdict

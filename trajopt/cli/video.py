@@ -4,8 +4,8 @@ from pathlib import Path
 
 import typer
 
-from trajopt.cli import NOT_VERIFIED
 from trajopt.cli.app import app
+from trajopt.cli.common.exits import NOT_VERIFIED
 from trajopt.cli.common.options import LangOption, OutputOption, ProblemFile
 from trajopt.cli.common.terminal import console, exit_on_interrupt
 from trajopt.errors import ProblemError

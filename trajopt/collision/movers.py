@@ -13,8 +13,8 @@ from trajopt.core.geometry import Array, Indices, place
 from trajopt.core.jit import kernel
 from trajopt.core.shapes import Shape
 from trajopt.core.trajectory import Trajectory
-from trajopt.scene.movers import Mover
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Mover, Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
 ABSENT = 1e9  # m; a mover that has vanished is further away than this

@@ -8,7 +8,8 @@ import numpy as np
 
 from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import kernel
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
 # Columns of an edge. FILL is 1 if solid ground lies on its left, and 0 for a bare line. OWNER

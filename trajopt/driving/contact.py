@@ -17,7 +17,7 @@ from trajopt.collision.world import AX, RADIUS, build_world, unit_worlds
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.driving.plant import configurations, rows_at
 from trajopt.driving.tuning import COARSEST_TEST, CORNER_SIZE, FINEST_TEST, INSTANT, TEST_SPLIT
-from trajopt.scene.movers import Mover
+from trajopt.scene.obstacles import Mover
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 

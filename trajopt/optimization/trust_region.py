@@ -207,7 +207,7 @@ class TrustRegion:
         if not solution.converged and (ocp.deadline.is_over() or not feasible):
             return None
         iterate, (placing, trust) = grid.read(solution.values), trust_region(grid)
-        refuse_unbounded_cost(ocp, iterate)
+        refuse_unbounded_cost(ocp.cost, ocp.scenario.origin, iterate)
         moved = np.abs(solution.values - nlp.guess)[placing] / trust
         held = holding_cost(grid, self.cost_scale, iterate)
         cost = float(solution.cost[-1]) + ocp.cost.of_gears(iterate.gear_changes)

@@ -4,18 +4,15 @@ import dataclasses
 import hashlib
 import math
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import casadi
 import numpy as np
 
 from trajopt.core.formulas import BRANCHING, INSTEAD, OFFERED, Formula, Motion, NotOffered, wrapped
-from trajopt.costs import RUNNING_COSTS
+from trajopt.costs import RUNNING_COSTS, Cost
 from trajopt.errors import ProblemError
 from trajopt.optimization.iterate import Iterate
-
-if TYPE_CHECKING:
-    from trajopt.optimization.ocp import OptimalControlProblem
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Motion))
 COMPARISONS = (casadi.OP_LT, casadi.OP_LE, casadi.OP_EQ, casadi.OP_NE)
@@ -72,12 +69,12 @@ def reads_time(formula: Formula) -> bool:
     return bool(casadi.depends_on(value, symbols[FIELDS.index("t")]))
 
 
-def refuse_unbounded_cost(ocp: "OptimalControlProblem", iterate: Iterate) -> None:
+def refuse_unbounded_cost(cost: Cost, origin: tuple[float, float], iterate: Iterate) -> None:
     """Raise `ProblemError` if the cost falls while the car stands still somewhere on `iterate`.
 
     The car could then lower its cost without end by waiting there, so no optimum exists.
     """
-    cost, states, origin = ocp.cost, iterate.states, ocp.scenario.origin
+    states = iterate.states
     if not cost.own_terms:
         return
     x, y, zero = states.x + origin[0], states.y + origin[1], np.zeros(len(states))

@@ -8,7 +8,7 @@ import numpy as np
 from trajopt.collision.movers import blocked_times, gap_table, padded_movers, vehicle_shapes
 from trajopt.core.geometry import place
 from trajopt.core.trajectory import Trajectory
-from trajopt.scene.movers import Mover
+from trajopt.scene.obstacles import Mover
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
 from trajopt.verification import approach_of_poses

@@ -17,7 +17,7 @@ from trajopt.problem.obstacles import parked_car
 from trajopt.problem.polygons import ring
 from trajopt.problem.schema import FieldError, Length, Number, Schema
 from trajopt.scene.goals import Slot
-from trajopt.scene.scenario import Solid
+from trajopt.scene.obstacles import Solid
 from trajopt.vehicles.car import Car
 
 VERGE = 0.4  # car widths of ground behind a painted line: too narrow to drive on

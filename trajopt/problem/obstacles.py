@@ -24,8 +24,7 @@ from trajopt.problem.schema import (
     Schema,
 )
 from trajopt.problem.timetables import MAX_MOVERS, MAX_ROWS, Timetable, mover_of
-from trajopt.scene.movers import Mover
-from trajopt.scene.scenario import Solid
+from trajopt.scene.obstacles import Mover, Solid
 from trajopt.vehicles.car import Car
 
 MAX_OBSTACLES = 20_000

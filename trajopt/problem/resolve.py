@@ -23,8 +23,9 @@ from trajopt.problem.units import UnitName
 from trajopt.problem.waypoints import MAX_WAYPOINTS, Via
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
 from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
+from trajopt.scene.obstacles import Solid
 from trajopt.scene.region import RegionGoal
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
 COMFORT_SHARE = 0.5 / 1.8  # of the vehicle's width: half a metre for a car

@@ -10,8 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.problem.schema import Coordinate, Degrees, FieldError, Number
-from trajopt.scene.movers import Mover, along_the_way
-from trajopt.scene.scenario import Solid
+from trajopt.scene.obstacles import Mover, Solid, along_the_way
 
 MAX_MOVERS = 1000
 MAX_ROWS = 500_000  # of all timetables together

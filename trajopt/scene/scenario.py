@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import shapely
@@ -13,36 +12,8 @@ from numpy.typing import ArrayLike
 from trajopt.core.formulas import Formula
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice, Waypoint
-from trajopt.scene.movers import Mover
+from trajopt.scene.obstacles import Mover, Solid
 from trajopt.vehicles.car import Car
-
-
-@dataclass(frozen=True, eq=False)
-class Solid:
-    """Everything within `radius` of a filled polygon, or of a line if not `closed`.
-
-    `points` (n, 2) has no repeats and, if closed, runs anticlockwise. A circle is one point.
-    A parked car's points are its corners from the rear right, so figures can show its front.
-    Each of a polygon's `holes` (m, 2) is free ground inside it, and runs clockwise.
-    A `clearance` replaces the scenario's, for this solid.
-    """
-
-    name: str
-    points: Array
-    closed: bool
-    radius: float = 0.0
-    looks_like: Literal["obstacle", "car", "line"] = "obstacle"
-    holes: tuple[Array, ...] = ()
-    clearance: float | None = None
-
-    @property
-    def rings(self) -> tuple[Array, ...]:
-        """`points`, and then each hole. If it is `closed`, the solid is on the left of each."""
-        return (self.points, *self.holes)
-
-    def shifted(self, x: float, y: float) -> "Solid":
-        points, *holes = (ring + np.array([x, y]) for ring in self.rings)
-        return replace(self, points=points, holes=tuple(holes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 
 from trajopt.core.geometry import Array, Indices
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Check
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.verification.approach import Approach
 from trajopt.verification.clearance import find_approach
 from trajopt.verification.evidence import Evidence, Quality

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from trajopt.scene.movers import Mover
+from trajopt.scene.obstacles import Mover
 from trajopt.verification.bodies import Part, Sweep
 from trajopt.verification.distance import Edges
 from trajopt.verification.model import body_pose

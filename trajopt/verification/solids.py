@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.verification.bodies import Part, Sweep
 from trajopt.verification.distance import Edges
 from trajopt.verification.plane import Indices, local, pairs

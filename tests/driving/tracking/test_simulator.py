@@ -10,7 +10,8 @@ from trajopt.driving.options import DriveOptions
 from trajopt.driving.tracking.simulator import Simulator
 from trajopt.motion.metrics import measure
 from trajopt.scene.goals import PoseGoal
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Scenario
 from trajopt.verification import closest_approach
 
 FOUR_WHEEL = replace(CAR, rear_steering_ratio=0.6)

@@ -2,6 +2,7 @@
 
 import tomllib
 from importlib import import_module
+from typing import get_type_hints
 from xml.etree import ElementTree
 
 import numpy as np
@@ -56,7 +57,7 @@ def test_every_format_takes_the_options_that_its_template_shows(kind):
         "\n".join(line.removeprefix("# ") for line in kind.template.split("\n"))
     )
     reader = import_module(f"trajopt.files.maps.{kind.module}")
-    assert reader.Options(file="map", **options).model_fields_set > {"file"}
+    assert get_type_hints(reader.read)["options"](file="map", **options).model_fields_set > {"file"}
 
 
 def test_a_map_adds_to_the_problem_and_the_saved_result_stands_alone(cli, tmp_path):

@@ -13,7 +13,7 @@ from rich import progress
 from rich.console import Console
 from rich.text import Text
 
-from trajopt.cli import INTERRUPTED
+from trajopt.cli.common.exits import INTERRUPTED
 from trajopt.files.atomic import WRITING
 from trajopt.wording.messages import translate
 

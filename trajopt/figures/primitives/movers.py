@@ -10,7 +10,7 @@ from trajopt.core.geometry import Array, place
 from trajopt.figures.primitives.shapes import draw_polygons, grown, outline, tint
 from trajopt.figures.primitives.style import PURPLE
 from trajopt.figures.sheet import Sheet
-from trajopt.scene.movers import Mover
+from trajopt.scene.obstacles import Mover
 
 EDGE = "#8A3D68"  # a dark shade of PURPLE
 

@@ -23,8 +23,9 @@ from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
 from trajopt.quantities import speed_text
 from trajopt.scene.goals import SlotChoice
+from trajopt.scene.obstacles import Solid
 from trajopt.scene.region import RegionGoal
-from trajopt.scene.scenario import Scenario, Solid
+from trajopt.scene.scenario import Scenario
 
 LARGE = 10.0  # car lengths across a view, beyond which a manoeuvre is too small to follow
 _ARROW = np.array([(-1, -0.07), (0.3, -0.07), (0.3, -0.27), (1, 0), (0.3, 0.27), (0.3, 0.07)])

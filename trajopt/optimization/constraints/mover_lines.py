@@ -25,7 +25,7 @@ from trajopt.optimization.control_points import (
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.tuning import RoundSettings
-from trajopt.scene.movers import Mover
+from trajopt.scene.obstacles import Mover
 
 SHARES = np.linspace(0, 1, CONTROL_POINTS)  # of an interval, at each control point
 MAX_SLOPE = 0.6  # a line may tilt by 31° in one round

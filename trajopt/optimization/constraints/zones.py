@@ -15,7 +15,8 @@ from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.tuning import Horizon, RoundSettings
-from trajopt.scene.scenario import Solid, Zone
+from trajopt.scene.obstacles import Solid
+from trajopt.scene.scenario import Zone
 from trajopt.vehicles.car import Car
 
 SIGHT = 3  # times the horizon for solids

@@ -17,7 +17,7 @@ from trajopt.collision.movers import (
 from trajopt.core.geometry import Array, Indices
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import MAX_ROW_GAP, Trajectory
-from trajopt.scene.movers import last_motion
+from trajopt.scene.obstacles import last_motion
 from trajopt.scene.scenario import Scenario
 
 SAMPLES = 400  # of a trajectory, so delays are tried in steps of a quarter of a percent of it

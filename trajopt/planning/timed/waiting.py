@@ -12,7 +12,7 @@ from trajopt.costs import Cost
 from trajopt.planning.query import Query, build_query
 from trajopt.planning.timed.detours import find_detour
 from trajopt.planning.timed.schedules import Schedule, Scheduler
-from trajopt.scene.movers import last_motion
+from trajopt.scene.obstacles import last_motion
 from trajopt.scene.scenario import Scenario
 
 WAIT_AT_START = "wait at the start"

@@ -1,19 +1,44 @@
-"""Obstacles that move by a timetable."""
+"""Obstacles: those that stand still, and those that move by a timetable."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from trajopt.core.geometry import Array, place, wrap
 
-if TYPE_CHECKING:
-    from trajopt.scene.scenario import Solid
-
 STRIDE = 0.5  # m
 REVERSAL = np.radians(150)
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """Everything within `radius` of a filled polygon, or of a line if not `closed`.
+
+    `points` (n, 2) has no repeats and, if closed, runs anticlockwise. A circle is one point.
+    A parked car's points are its corners from the rear right, so figures can show its front.
+    Each of a polygon's `holes` (m, 2) is free ground inside it, and runs clockwise.
+    A `clearance` replaces the scenario's, for this solid.
+    """
+
+    name: str
+    points: Array
+    closed: bool
+    radius: float = 0.0
+    looks_like: Literal["obstacle", "car", "line"] = "obstacle"
+    holes: tuple[Array, ...] = ()
+    clearance: float | None = None
+
+    @property
+    def rings(self) -> tuple[Array, ...]:
+        """`points`, and then each hole. If it is `closed`, the solid is on the left of each."""
+        return (self.points, *self.holes)
+
+    def shifted(self, x: float, y: float) -> Solid:
+        points, *holes = (ring + np.array([x, y]) for ring in self.rings)
+        return replace(self, points=points, holes=tuple(holes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +50,7 @@ class Mover:
     at time 0.
     """
 
-    shape: "Solid"
+    shape: Solid
     times: Array
     poses: Array
     vanishes: bool = False
@@ -60,7 +85,7 @@ class Mover:
         times = np.asarray(t, dtype=float)
         return np.stack([np.interp(times, self.times, column) for column in self.poses.T], axis=-1)
 
-    def solid_at(self, t: float) -> "Solid":
+    def solid_at(self, t: float) -> Solid:
         """Give the shape where it is at time `t` (s)."""
         points, *holes = (place(ring, self.pose_at(t)) for ring in self.shape.rings)
         return replace(self.shape, points=points, holes=tuple(holes))
