@@ -144,3 +144,16 @@ def test_a_failure_names_the_mover_the_time_and_the_place(mover, said):
     assert result.trajectory is None
     assert re.search(said, result.message), result.message
     assert english(translate_to("zh", result.message)) in ([], ["van"])
+
+
+def test_a_deadline_makes_the_car_overtake():
+    fast = {"max_speed": 35, "max_acceleration": 4, "max_lateral_acceleration": 4}
+    fields = {f"vehicle.{name}": value for name, value in fast.items()} | {"start.speed": 25}
+    fields["boundary"] = [[-9, -1.8], [300, -1.8], [300, 5.4], [-9, 5.4]]
+    fields["goal"] = {
+        "region": [[190, -2], [230, -2], [230, 2], [190, 2]],
+        "speed": "any",
+        "latest": 9,
+    }
+    slow = other_car([0, 40, 0, 0], [12, 220, 0, 0]) | {"vanishes": True}
+    assert solved(road(slow).with_fields(fields)).trajectory.y.max() > 2

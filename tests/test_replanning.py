@@ -189,3 +189,11 @@ def test_a_zone_that_it_is_too_late_to_brake_for_makes_the_car_brake_at_once(edg
 def test_a_faulty_measurement_names_its_field():
     with pytest.raises(ProblemError, match=r"start\.x: "):
         trajopt.replan(*straight(), 5, changes={"start.x": "far"})
+
+
+@pytest.mark.parametrize("speed", ["any", 2])
+@pytest.mark.parametrize("changes", [None, {"start.y": 0.05}])
+def test_a_car_that_is_about_to_pass_its_goal_gets_an_answer(speed, changes):
+    problem, plan = straight(**{"goal.speed": speed, "goal.position_tolerance": 0.5})
+    for now in (plan.duration - 0.2, plan.duration):
+        assert trajopt.replan(problem, plan, now, changes=changes).verdict.passed

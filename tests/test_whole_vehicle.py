@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -122,3 +123,31 @@ def test_a_stored_result_keeps_its_zones_on_the_rear_axle_and_opens_with_any_dra
     stored = trajopt.load_result(tmp_path)
     failures = {check.name for check in trajopt.verify(stored.problem, stored.trajectory).failures}
     assert failures == {"clearance", "open-loop clearance"}
+
+
+def test_an_a_frame_on_a_hitch_at_the_bumper_meets_it_with_its_side():
+    flush = {**BOAT, "hitch_offset": 1.0, "drawbar_width": 2.0, "max_hitch_deg": 100}
+    problem = towing((-8, 5, 180), flush)
+    angle = math.pi / 2 - math.atan(1 / 2)
+    assert problem.scenario.car.contact_angles == pytest.approx([angle], abs=2e-3)
+    rows = solved(problem).trajectory
+    assert abs(rows.hitch_1).max() < angle
+    folded = replace(rows, hitch_1=rows.hitch_1 * (angle + 0.01) / abs(rows.hitch_1).max())
+    assert not trajopt.verify(problem, folded)["unit clearance"].passed
+
+
+@pytest.mark.parametrize("fields", [{"front_overhang": 1.2}, {"front_overhang": 0.1}])
+def test_a_trailer_that_could_not_turn_is_refused(fields):
+    with pytest.raises(ProblemError, match="front_overhang: the body meets the unit ahead"):
+        towing((20, 0, 0), {**SHORT, **fields})
+
+
+def test_a_rig_stops_in_a_bend_without_straightening_and_from_beyond_a_hitch_limit():
+    problem = towing((0, 14, 180), {**BOAT, "max_hitch_deg": 40})
+    problem = problem.with_fields({"vehicle.max_reverse_speed": 0})
+    plan = solved(problem).trajectory
+    row = abs(plan.hitch_1).argmax()
+    stop = trajopt.replan(problem, plan, plan.t[row] - 1, changes={"obstacles": [post(-3.5, 14)]})
+    assert (stop.status, abs(stop.trajectory.hitch_1[-1]) > 0.3) == ("stopped", True)
+    over = {"start.hitch_deg": math.copysign(41, plan.hitch_1[row])}
+    assert trajopt.replan(problem, plan, plan.t[row], changes=over).verdict.passed

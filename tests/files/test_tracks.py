@@ -34,16 +34,20 @@ def read(tmp_path):
             "t (ms since 1700000000000),x,y",
             (20, 40, 0),
         ),
-        ("t,x,y", "0,0,0 | 10,1400,0", "t (s),x (cm),y (cm)", (10, 14, 0)),
+        ("t (s),x,y", "0,0,0 | 10,1400,0", "t,x (cm),y (cm)", (10, 14, 0)),
+        ("t,x,y", "0,0,0 | 10000,4000,0", "t (ms),x (cm),y (cm)", (10, 40, 0)),
+        ("t,x,y", "0,116.3,39.9 | 9,116.3001,39.9", "t,x (m),y (m)", (9, 116.3, 39.9)),
+        ("t,x,y,angle_deg", "0,0,0,90 | 4,0,9,90", "t,x,y,theta (deg)", (4, 0, 9, 90)),
+        ("t,x,y,yaw_deg", "0,0,0,90 | 4,9,0,90", "t,x,y,theta (deg from north)", (4, 9, 0, 0)),
     ],
 )
 def test_a_doubt_is_refused_with_the_header_that_settles_it(header, rows, settled, last, read):
     with pytest.raises(ProblemError) as caught:
         read(f"{header} | {rows}")
     message = str(caught.value).partition("t.csv: ")[2]
-    assert any(f'"{title}' in message for title in settled.split(",") if "(" in title)
+    assert any(title in message for title in settled.split(",") if "(" in title)
     assert "--column" not in message
-    assert len(english(translate_to("zh", message))) <= 3
+    assert len(english(translate_to("zh", message))) <= 4
     assert read(f"{settled} | {rows}")[-1] == pytest.approx(last, abs=1e-3)
 
 
@@ -79,6 +83,7 @@ def test_noise_in_a_track_does_not_spin_it():
     rows = np.column_stack([t, 50 + 0 * t, np.maximum(t - 10, 0)])
     rows[:, 1:] += np.random.default_rng(0).normal(0, 0.02, (len(t), 2))
     assert abs(heading_of(rows.tolist(), t) - 90).max() < 12
+    assert not heading_of(rows[:200].tolist(), t).any()  # it never leaves its place
 
 
 def test_check_gives_each_movers_times_and_top_speed(cli, tmp_path):

@@ -105,8 +105,7 @@ def _is_in_place(scenario: Scenario, pose: Pose, hitches: list[float]) -> bool:
         held = shapely.points(np.vstack([place(points, at) for points, at in units]))
         if not shapely.dwithin(shapely.Polygon(goal.points), held, POSITION_TOLERANCE).all():
             return False
-        aligned |= not goal.given
-    return bool(_widened(goal).holds(*pose) and aligned.all())
+    return bool(_widened(goal).holds(*pose) and (goal.any_hitches or aligned.all()))
 
 
 def _passes_waypoints(scenario: Scenario, rows: Array) -> bool:

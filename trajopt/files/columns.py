@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from trajopt.core.geometry import Array
 from trajopt.core.trajectory import HITCHES
 from trajopt.files.text import NOT_UTF_8, UNREADABLE
 
@@ -20,7 +21,7 @@ SYNONYMS = {
     "t": "time times timestamp relative_time 时间 时刻",
     "x": "pos_x x_pos position_x px 横坐标 x坐标",
     "y": "pos_y y_pos position_y py 纵坐标 y坐标",
-    "theta": "θ yaw yaw_angle heading heading_angle psi ψ 航向 航向角 横摆角",
+    "theta": "θ yaw yaw_angle heading heading_angle orientation psi ψ 朝向 航向 航向角 横摆角",
     "v": "speed velocity vel 速度 车速",
     "delta": "δ delta_f sigma σ steer steering steer_angle steering_angle 前轮转角 转角",
     "a": "acc accel acceleration 加速度",
@@ -48,6 +49,7 @@ UNITS: dict[str, Mapping[str, float]] = {  # each unit's size in SI, which comes
     "jerk": {"m/s3": 1, "mps3": 1},
     **dict.fromkeys(HITCHES, _ANGLES),
 }
+_ORIGINS = {"t": r"since(-?\d+\.?\d*)", "theta": "from(x|north)"}
 _SUFFIXES = {unit for units in UNITS.values() for unit in units}
 
 
@@ -61,14 +63,21 @@ class Title(NamedTuple):
 class FileColumn(NamedTuple):
     """A column of the file: its `place` from 0, its `title`, and the `scale` to SI units.
 
-    It `has_unit` if its title names one. A time may also name the reading `since` which it counts.
+    It `has_unit` if its title names one. That may go on with an `origin`: the reading since which
+    a time counts, or the direction from which a heading does.
     """
 
     place: int
     title: str
     scale: float
     has_unit: bool
-    since: float | None
+    origin: str
+
+    def in_si(self, numbers: Array) -> Array:
+        """Give its numbers in SI units, with times from 0 and headings anticlockwise from x."""
+        if self.origin == "north":
+            return math.pi / 2 - numbers * self.scale
+        return (numbers - float(self.origin.strip("x") or 0)) * self.scale
 
 
 class Header(NamedTuple):
@@ -177,11 +186,11 @@ def _column(
             f"rename one, or choose with --column {quantity}=NAME if the command has that option"
         )
     unit, known = (wanted and wanted.unit) or _label(title).unit, UNITS[quantity]
-    since = None
-    if quantity == "t" and (clock := re.fullmatch(r"(.+)since(-?\d+\.?\d*)", unit)):
-        unit, since = clock[1], float(clock[2])
+    origin = ""
+    if quantity in _ORIGINS and (parts := re.fullmatch(f"(.+){_ORIGINS[quantity]}", unit)):
+        unit, origin = parts.groups()
     if unit and unit not in known:
         if UNREADABLE in unit:
             raise ValueError(f"the unit of column {quantity} {NOT_UTF_8}")
         raise ValueError(f"column {title} is in {unit}; convert it to {next(iter(known))}")
-    return FileColumn(places[0], title, known.get(unit, 1), bool(unit), since)
+    return FileColumn(places[0], title, known.get(unit, 1), bool(unit), origin)

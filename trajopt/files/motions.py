@@ -56,7 +56,9 @@ def _embedded(table: Mapping[str, Any], file: Path) -> dict[str, Any]:
             f"there is no file {file}; the name is taken from the problem's folder. "
             "If it is another car's result, solve that problem first"
         )
-    rows = read_track(file)
+    rows = read_track(
+        file, table.get("kind") == "circle" and not (table.get("x") or table.get("y"))
+    )
     return {**({} if "kind" in table else _vehicle_beside(file)), **table, "motion": rows}
 
 

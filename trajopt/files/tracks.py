@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,14 +16,19 @@ from trajopt.files.trajectory_rows import MAX_BYTES, columns_under, fits_degrees
 from trajopt.problem.timetables import MAX_ROWS, timetable
 
 NEEDED = ("t", "x", "y")
-LONG = 300.0  # s; few manoeuvres last so long
-SLOW, SLOW_TURN = 0.1, 0.02  # m/s and rad/s; a thousand times more is as fast as anything moves
-FAST = 70.0  # m/s
-ALONG = 0.1  # the share of sideways motion below which headings are plainly right
+CLOCK = 60.0  # s; a track that begins later was probably not timed from the car's start
+LONG, SPARSE = 100.0, 10.0  # s; few tracks that long are slow, or have rows so far apart
+SLOW, SLOW_TURN, FAST = 0.3, 0.02, 70.0  # m/s, rad/s and m/s
+TINY = 0.01  # m; a whole track within this is no motion, unless it is in degrees on the globe
+ALONG, ACROSS = 0.1, 0.3  # shares of sideways motion: headings are plainly right, or wrong
+ANGLE = re.compile("angle|rot|dir|course|bearing|角|向", re.IGNORECASE)
 
 
-def read_track(file: Path) -> list[list[float]]:
-    """Give the rows of a `motion`. Raises `ProblemError`, also for an unclear unit or clock."""
+def read_track(file: Path, is_round: bool = False) -> list[list[float]]:
+    """Give the rows of a `motion`. Raises `ProblemError`, also for an unclear unit or clock.
+
+    The headings of a shape that `is_round` are not doubted, as they change nothing.
+    """
     lines = io.StringIO(read_text(file, MAX_BYTES, "keep fewer rows or columns")).readlines()
     try:
         header = find_header(lines, {name: IGNORE for name in SYNONYMS if name not in ("t", *POSE)})
@@ -30,7 +36,9 @@ def read_track(file: Path) -> list[list[float]]:
             raise ValueError(header.lack(NEEDED, "If a column has another name, change it"))
         columns = columns_under(header, lines, MAX_ROWS)
         with np.errstate(all="ignore"):
-            _refuse_doubts(header, columns)
+            _doubt_times_and_places(header, columns)
+            if not is_round:
+                _doubt_headings(header, columns)
     except (ValueError, csv.Error) as error:
         raise ProblemError(f"{file}: {error}") from None
     if "theta" in columns:
@@ -41,39 +49,57 @@ def read_track(file: Path) -> list[list[float]]:
 def track_csv(rows: Sequence[Sequence[float]]) -> str:
     """Give the rows of a `motion` as a file that leaves nothing in doubt."""
     lines = (",".join(map(repr, row)) for row in rows)
-    return "\n".join(["t (s since 0),x (m),y (m),heading (deg)", *lines, ""])
+    return "\n".join(["t (s since 0),x (m),y (m),heading (deg from x)", *lines, ""])
 
 
-def _refuse_doubts(header: Header, columns: dict[str, Array]) -> None:
-    """Raise where a column's numbers would be unusual in the unit that is assumed for them."""
+def _doubt(header: Header, name: str, sign: str, likely: str, assumed: str) -> ValueError:
+    return ValueError(
+        f'column {header.columns[name].title} {sign}. Head it "{name} ({likely})" or '
+        f'"{name} ({assumed})", whichever is true'
+    )
 
-    def doubt(name: str, sign: str, likely: str, assumed: str) -> ValueError:
-        title = header.columns[name].title
-        return ValueError(
-            f'column {title} {sign}. Head it "{name} ({likely})" or "{name} ({assumed})", '
-            "whichever is true"
-        )
 
-    t, time, theta = columns["t"], header.columns["t"], columns.get("theta")
-    if theta is not None and not header.columns["theta"].has_unit:
-        is_large = abs(theta).max() > 2.01 * np.pi and not sideways(columns, theta) < ALONG
-        if is_large or fits_degrees(columns):
-            raise doubt("theta", "seems to be in degrees", "deg", "rad")
+def _doubt_headings(header: Header, columns: dict[str, Array]) -> None:
+    """Raise if a heading seems to be in an unread column, in degrees, or a compass bearing."""
+    if (theta := columns.get("theta")) is None:
+        for title in filter(ANGLE.search, header.titles):
+            raise ValueError(
+                f'column {title} may be the heading. If so, head it "theta (deg)" or '
+                '"theta (rad)"; if not, remove it'
+            )
+        return
+    column, aside = header.columns["theta"], sideways(columns, theta)
+    is_large = abs(theta).max() > 2.01 * np.pi and not aside < ALONG
+    if not column.has_unit and (is_large or fits_degrees(columns)):
+        raise _doubt(header, "theta", "seems to be in degrees", "deg", "rad")
+    is_bearing = theta.any() and aside > ACROSS and sideways(columns, np.pi / 2 - theta) < ALONG
+    if is_bearing and not column.origin:
+        unit = "rad" if column.scale == 1 else "deg"
+        likely, assumed = (f"{unit} from {origin}" for origin in ("north", "x"))
+        raise _doubt(header, "theta", "seems to be a compass bearing", likely, assumed)
+
+
+def _doubt_times_and_places(header: Header, columns: dict[str, Array]) -> None:
+    """Raise where the numbers would be unusual in seconds and metres."""
+    t, time, places = columns["t"], header.columns["t"], columns["x"] + 1j * columns["y"]
     seconds = np.where(np.diff(t) > 0, np.diff(t), np.inf)
-    speed = (abs(np.diff(columns["x"] + 1j * columns["y"])) / seconds).max(initial=0)
-    turning = 0.0 if theta is None else (abs(wrap(np.diff(theta))) / seconds).max(initial=0)
-    is_slow = (speed or turning) and speed < SLOW and turning < SLOW_TURN
-    if not time.has_unit and is_slow and np.ptp(t) >= LONG:
-        raise doubt("t", f"seems to be in milliseconds, as it spans {np.ptp(t):,.0f}", "ms", "s")
-    if time.since is None and t[0] >= LONG:
-        unit = "s" if time.scale == 1 else "ms"
+    speed = (abs(np.diff(places)) / seconds).max(initial=0)
+    turning = (abs(wrap(np.diff(columns.get("theta", 0 * t)))) / seconds).max(initial=0)
+    if not time.has_unit and np.ptp(t) >= LONG and (speed or turning):
+        is_slow = speed < SLOW and turning < SLOW_TURN
+        if is_slow or (np.ptp(t) >= 10 * LONG and seconds.min() >= SPARSE):
+            sign = f"spans {np.ptp(t):,.0f}, and may be milliseconds or frames"
+            raise _doubt(header, "t", sign, "ms", "s")
+    if not time.origin and t[0] >= CLOCK:
+        unit, reading = "s" if time.scale == 1 else "ms", t[0] / time.scale
         raise ValueError(
-            f"column {time.title} begins at {t[0] / time.scale:.15g}, which looks like a clock, "
-            f'but the car starts at time 0. Head it "t ({unit} since {t[0] / time.scale:.15g})", '
-            "with the reading at which the car starts"
+            f"column {time.title} begins at {reading:.15g}, which looks like a clock, but the car "
+            f'starts at time 0. Head it "t ({unit} since {reading:.15g})", with the reading at '
+            "which the car starts"
         )
-    if speed > FAST and not (header.columns["x"].has_unit or time.has_unit):
+    is_tiny = 0 < abs(places - places[0]).max() < TINY and not turning
+    if (is_tiny or speed > FAST) and not header.columns["x"].has_unit:
         raise ValueError(
-            f"the obstacle would move at {speed:,.0f} m/s. Give the units in the header, such as "
-            '"t (s),x (cm),y (cm)" or "t (s),x (m),y (m)"'
+            f"the obstacle would move at {speed:.3g} m/s. Give positions in the problem's "
+            'coordinates, and their unit in the header, such as "x (cm),y (cm)" or "x (m),y (m)"'
         )

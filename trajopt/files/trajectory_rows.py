@@ -73,7 +73,7 @@ def columns_under(header: Header, lines: list[str], most: int = MAX_ROWS) -> dic
     if not cells["x"]:
         raise ValueError("has a header, but no rows under it")
     columns = {
-        name: (_numbers(name, cells[name], header) - (column.since or 0)) * column.scale
+        name: column.in_si(_numbers(name, cells[name], header))
         for name, column in header.columns.items()
         if name in REQUIRED or any(text.lower() not in ("", "nan") for _, text in cells[name])
     }

@@ -50,7 +50,10 @@ def from_measured(
     v, a = v + pushed * (times - now), None if plan.jerk is None else ahead.a + pushed
     # An error in the speed must not carry the car through a stop into the other gear.
     count = max(np.argmax(np.append(v * v[0] < 0, True)), 2)
-    hitches = first.hitch_deg and hitches_of("start", first.hitch_deg, scenario.car)
+    loose = tuple(one._replace(max_hitch=math.pi) for one in scenario.car.trailers)
+    hitches = first.hitch_deg and hitches_of(
+        "start", first.hitch_deg, replace(scenario.car, trailers=loose)
+    )
     pose = first.pose(there.start)
     there = replace(there, start=pose, start_hitches=hitches or there.start_hitches)
     driven = roll_out(

@@ -156,6 +156,7 @@ class Replanner:
         held = car.path(scenario.start, [(leaving.overrun, bend), (braking, bend)])
         planned = route_ahead(scenario, self.rest, abs(leaving.overrun) + abs(braking))
         area = PoseGoal(planned.end, math.pi, abs(braking) + STOP_ROOM * car.length)
+        area = replace(area, hitches=scenario.start_hitches, any_hitches=True)
         area = with_clear_aim(scenario, Surroundings(scenario), area)
         self.from_now, self.from_join = replace(self.from_now, **free), scenario
         if struck := self._unavoidable_contact():
@@ -231,7 +232,9 @@ class Replanner:
         warm: WarmStarts = [self.rest]
         away = math.dist(self.rest.poses[-1, :2], scenario.goal_pose[:2])
         is_near = away < scenario.car.width / 2 + getattr(goal, "position_tolerance", 0)
-        if not (is_near and self.rest.v.any()):
+        if len(self.rest.t) < 2:
+            warm = []
+        elif not (is_near and self.rest.v.any()):
             quickly = replace(task, settings=self._quick)
             warm = branching_off(
                 scenario, self.rest, lambda s: find_paths(replace(quickly, scenario=s))

@@ -1,6 +1,7 @@
 """`replan`: solve a changed problem for a car that is already driving."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -20,6 +21,7 @@ from trajopt.problem.traffic import REACTION_TIME
 from trajopt.scene.scenario import Scenario
 
 NARROWER = (0.75, 0.5)  # shares of the clearance, for a measured car that cannot keep it all
+FURTHER = math.radians(5)  # beyond `max_hitch`, likewise; units still never touch
 LONGEST_WAIT = MAX_ROWS / 50  # s, after the end of the trajectory
 
 
@@ -82,13 +84,23 @@ def replan(
     first_answer = answer(scenario, False)
     if first_answer.status != "no_stop":
         return first_answer
-    if scenario.zones and (found := answer(scenario, True)).status != "no_stop":
-        return found
-    for share in NARROWER if measured else ():
-        if (found := answer(_narrowed(scenario, share), True)).status != "no_stop":
-            note = f"the car is too near to something, so this keeps {share:.0%} of the clearance"
+    for world, note in _concessions(scenario, bool(measured)):
+        if (found := answer(world, True)).status != "no_stop":
             return replace(found, message="; ".join(filter(None, (found.message, note))))
     return first_answer
+
+
+def _concessions(scenario: Scenario, is_measured: bool) -> Iterator[tuple[Scenario, str]]:
+    """Give the scenarios to try for a car that cannot stop, each with what it gives up."""
+    if scenario.zones:
+        yield scenario, ""  # the car brakes at once, and its plan says if that was too late
+    if is_measured and (trailers := scenario.car.trailers):
+        wider = tuple(one._replace(max_hitch=one.max_hitch + FURTHER) for one in trailers)
+        note = f"a hitch is at its limit, so this lets it go {math.degrees(FURTHER):g}° further"
+        yield replace(scenario, car=replace(scenario.car, trailers=wider)), note
+    for share in NARROWER if is_measured else ():
+        note = f"the car is too near to something, so this keeps {share:.0%} of the clearance"
+        yield _narrowed(scenario, share), note
 
 
 def _narrowed(scenario: Scenario, share: float) -> Scenario:

@@ -18,7 +18,7 @@ from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, movers_of, parked
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import Count, Distance, Name, Schema
 from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalSlot, Start
-from trajopt.problem.trailers import check_folding, hitches_of
+from trajopt.problem.trailers import check_couplings, check_folding, hitches_of
 from trajopt.problem.units import UnitName
 from trajopt.problem.waypoints import MAX_WAYPOINTS, Via
 from trajopt.problem.zones import MAX_ZONES, SpeedZone
@@ -86,6 +86,7 @@ def resolve(scene: Description) -> Scenario:
         hint += ", and the aisle lies between y = {:.4g} and {:.4g}".format(*scene.layout.aisle)
     ends = {"start": scenario.start_configuration}
     ends |= {} if scenario.goal.slots else {"goal": scenario.goal_configuration}
+    check_couplings(scenario.car)
     for field, end in ends.items():
         check_folding(field, end, scenario.car)
         if fault := checks.pose_fault(scenario, surroundings, end):

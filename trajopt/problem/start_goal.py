@@ -195,7 +195,8 @@ class GoalRegion(_Passing):
     def aimed(self, car: Car, start_speed: float) -> RegionGoal:
         play = 180 if self.heading_deg is None else self.heading_tolerance_deg or 0
         like, by_centre = self._goal(car, self.pose, play, start_speed), self.holds == "centre"
-        goal = RegionGoal.about(ring(self.region), car, like, by_centre, self.hitch_deg is not None)
+        like = replace(like, any_hitches=self.hitch_deg is None)
+        goal = RegionGoal.about(ring(self.region), car, like, by_centre)
         if not goal.sample_poses(car, 1.0):
             raise ProblemError(
                 f"goal.region: the vehicle, {car.overall_length:g} by {car.extent()[2]:g} m, does "

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Self, TypeAlias
 
+import shapely
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from trajopt.errors import ProblemError
@@ -92,3 +93,15 @@ def check_folding(end: str, configuration: Sequence[float], car: Car) -> None:
             )
     if car.folds((0, 0, 0, *configuration[3:])):
         raise ProblemError(f"{end}.hitch_deg: at these angles two units overlap; give smaller ones")
+
+
+def check_couplings(car: Car) -> None:
+    """Refuse a trailer that could not turn: it is on the unit ahead, but its hitch is not."""
+    bodies = [shapely.Polygon(body) for body in car.bodies_at((0, 0, 0))]
+    for number, (trailer, unit) in enumerate(zip(car.trailers, car.units, strict=False)):
+        is_behind = trailer.hitch_offset > -unit.body.outline[:, 0].min() - 1e-9
+        if is_behind and bodies[number].distance(bodies[number + 1]) < 1e-9:
+            raise ProblemError(
+                f"vehicle.trailers.{number}.front_overhang: the body meets the unit ahead even "
+                "in a straight line; for a drawbar, give minus its length"
+            )

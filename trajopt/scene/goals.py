@@ -65,6 +65,7 @@ class PoseGoal:
     aim: Pose | None = None
     hitches: tuple[float, ...] = ()
     any_speed: bool = False
+    any_hitches: bool = False  # then `hitches` are only what the search aims at
 
     @property
     def options(self) -> tuple["PoseGoal"]:

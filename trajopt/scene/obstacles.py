@@ -36,7 +36,7 @@ class Solid:
         """`points`, and then each hole. If it is `closed`, the solid is on the left of each."""
         return (self.points, *self.holes)
 
-    def shifted(self, x: float, y: float) -> Solid:
+    def shifted(self, x: float, y: float) -> "Solid":
         points, *holes = (ring + np.array([x, y]) for ring in self.rings)
         return replace(self, points=points, holes=tuple(holes))
 
@@ -107,14 +107,16 @@ def along_the_way(track: Array) -> tuple[Array, Array]:
     it. A track that goes straight back is reversing, and keeps its heading.
     """
     t, places, marks = track[:, 0], track[:, 1] + 1j * track[:, 2], [0]
-    stride = min(STRIDE, abs(places - places[0]).max() / 4)
+    driven, extent = np.append(0.0, np.cumsum(abs(np.diff(places)))), abs(places - places[0]).max()
+    stride = (
+        min(STRIDE, extent / 4) if driven[-1] < 3 * extent else STRIDE
+    )  # a model's way is short
     for row in range(1, len(t)):
         marks += [row] * bool(abs(places[row] - places[marks[-1]]) > stride)
     legs = np.diff(places[marks])
     turns = wrap(np.diff(np.angle(legs), prepend=0.0))
     turns[1:] = np.where(abs(turns[1:]) > REVERSAL, wrap(turns[1:] + np.pi), turns[1:])
     # A leg may begin with a long wait, so times come from the distance driven.
-    driven = np.append(0.0, np.cumsum(abs(np.diff(places))))
     first, last = driven[marks[:-1]], driven[marks[1:]]
     ease = np.minimum(stride, (last - first) / 2)
     knots = np.interp(np.column_stack([first + ease, last - ease]).ravel(), driven, t)

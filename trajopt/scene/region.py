@@ -22,21 +22,19 @@ class RegionGoal(PoseGoal):
     """End with the whole vehicle in the convex polygon `corners`, or its centre if `by_centre`.
 
     As a `PoseGoal` it is a disc about the region's middle that holds every such end, so bounds and
-    proofs about that disc hold for it too. `corners` run anticlockwise about that middle. The
-    `hitches` bind only if they are `given`.
+    proofs about that disc hold for it too. `corners` run anticlockwise about that middle.
     """
 
     corners: tuple[tuple[float, float], ...] = ()
     by_centre: bool = False
-    given: bool = False
 
     @classmethod
-    def about(cls, points: Array, car: Car, like: PoseGoal, by_centre: bool, given: bool) -> Self:
+    def about(cls, points: Array, car: Car, like: PoseGoal, by_centre: bool) -> Self:
         """Make the goal for the polygon `points` (n, 2), whose middle is the place of `like`."""
         corners = tuple((x, y) for x, y in (points - like.destination).tolist())
         reach = max(math.hypot(*corner) for corner in corners) + abs(car.centre) * by_centre
         disc = replace(like, position_tolerance=reach)
-        return cls(**vars(disc), corners=corners, by_centre=by_centre, given=given)
+        return cls(**vars(disc), corners=corners, by_centre=by_centre)
 
     @property
     def points(self) -> Array:

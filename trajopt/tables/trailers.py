@@ -21,7 +21,7 @@ def trailer_table(problem: Problem, lang: str) -> Table:
         r"\mathrm{max}": scenario.car.hitch_limits,
         "0": scenario.start_hitches,
     }
-    if isinstance(scenario.goal, PoseGoal) and getattr(scenario.goal, "given", True):
+    if isinstance(scenario.goal, PoseGoal) and not scenario.goal.any_hitches:
         angles[r"\mathrm{g}"] = scenario.goal.end_hitches(scenario.car)
     angles[r"\mathrm{s}"] = tightest_circling(scenario.car).hitches
     for index, values in angles.items():

@@ -15,7 +15,7 @@ from trajopt.core.shapes import Shape
 from trajopt.vehicles.train import Trailer
 
 TOW_BAR = 0.05  # of the width of the trailer that it pulls
-APART = 2e-5  # of the car's length; parts that are nearer when straight lie on one another
+SHAVED = 2e-4  # of the car's length, off a part that just touches another when straight
 SCAN = np.radians(np.arange(0, 180.5, 0.5))  # hitch angles, in the search for a contact
 
 
@@ -71,21 +71,24 @@ def apart_pairs(units: Sequence[Unit], straight: Sequence[Array]) -> Iterator[Pa
 
     A unit whose body lies over another's, as a semi-trailer does, is built to swing there.
     """
-    least = APART * float(np.ptp(units[0].body.outline[:, 0]))
+    shaved = SHAVED * float(np.ptp(units[0].body.outline[:, 0]))
     for ahead, behind in combinations(range(len(units)), 2):
-
-        def gap(first: Array, second: Array, ahead: int = ahead, behind: int = behind) -> float:
-            placed = place(first, straight[ahead]), place(second, straight[behind])
-            return float(shapely.distance(*map(shapely.Polygon, placed)))
-
-        one, other = units[ahead], units[behind]
-        if gap(one.body.outline, other.body.outline) <= least:
-            continue
-        pieces = ((unit.body, *map(Shape, unit.bars)) for unit in (one, other))
-        for first, second in product(*pieces):
-            if (room := gap(first.outline, second.outline)) > least:
+        one, other, shift = units[ahead], units[behind], (straight[behind] - straight[ahead])[:2]
+        pieces = product(*((unit.body, *map(Shape, unit.bars)) for unit in (one, other)))
+        for number, (first, second) in enumerate(pieces):
+            if (gap := _gap(first, second, shift)) <= shaved:  # as at a hitch on the bumper
+                inner = shapely.Polygon(second.outline).buffer(-shaved, join_style="mitre")
+                second = Shape(shapely.get_coordinates(shapely.orient_polygons(inner))[:-1])
+                gap = _gap(first, second, shift)
+            if gap > shaved / 2:
                 for parts in product(first.convex_parts, second.convex_parts):
-                    yield Pair(ahead, behind, *parts, room)
+                    yield Pair(ahead, behind, *parts, gap)
+            elif number == 0:
+                break
+
+
+def _gap(first: Shape, second: Shape, shift: Array) -> float:
+    return float(shapely.Polygon(first.outline).distance(shapely.Polygon(second.outline + shift)))
 
 
 def contact_angle(trailer: Trailer, pairs: Sequence[Pair]) -> float:

@@ -86,7 +86,7 @@ def _pose_checks(end: str, evidence: Evidence, area: PoseGoal, row: int) -> list
 
 
 def _pose_goal_checks(evidence: Evidence, goal: PoseGoal) -> list[Check]:
-    hitches = _hitch_checks("goal", evidence, goal.hitches, row=-1)
+    hitches = [] if goal.any_hitches else _hitch_checks("goal", evidence, goal.hitches, row=-1)
     return _pose_checks("goal", evidence, goal, row=-1) + hitches
 
 
@@ -128,8 +128,7 @@ def _region_goal_checks(evidence: Evidence, goal: RegionGoal) -> list[Check]:
     inside = margin >= -evidence.tolerances.slot_margin
     return [
         Check("goal region", inside, margin, 0.0, "m", time, at_least=True),
-        *_pose_checks("goal", evidence, goal, row=-1)[1:],
-        *(_hitch_checks("goal", evidence, goal.hitches, row=-1) if goal.given else ()),
+        *_pose_goal_checks(evidence, goal)[1:],
     ]
 
 

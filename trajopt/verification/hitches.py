@@ -1,7 +1,7 @@
 """The checks of the hitch angles: their limits, the units' contact, and the model."""
 
 from collections.abc import Iterator
-from itertools import combinations, compress, product
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -69,9 +69,15 @@ def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Parts
     units = [[body, *own] for body, own in zip(outlines(car), bars(car), strict=True)]
     straight = np.zeros((1, len(links)))
     for ahead, behind in combinations(range(len(units)), 2):
-        pairs = [Parts(*two, slice(ahead, behind)) for two in product(units[ahead], units[behind])]
-        is_apart = [_gaps(pair, links, straight)[0] > least for pair in pairs]
-        yield from compress(pairs, is_apart) if is_apart[0] else ()
+        for number, two in enumerate(product(units[ahead], units[behind])):
+            pair = Parts(*two, slice(ahead, behind))
+            if _gaps(pair, links, straight)[0] <= least:  # it may only touch, as at a hitch
+                inner = polygon(pair.second).buffer(-1.5 * least, join_style="mitre")
+                pair = pair._replace(second=shapely.get_coordinates(inner) @ np.array([1, 1j]))
+            if len(pair.second) and _gaps(pair, links, straight)[0] > least:
+                yield pair
+            elif number == 0:
+                break
 
 
 def _gaps(pair: Parts, links: Array, hitches: Array) -> Array:

@@ -207,3 +207,9 @@ def test_a_faulty_file_is_explained(tmp_path):
         (tmp_path / "map.xml").write_text(text)
         with pytest.raises(ProblemError, match=message):
             loaded(tmp_path, {"file": "map.xml"})
+
+
+def test_a_bay_beside_the_road_opens_only_the_ground_near_it(tmp_path):
+    bay = xml("rectangle", xml("center", x=80, y=12), length=4, width=2)
+    ground = shapely.Polygon(read(tmp_path, ROAD, trip(0, bay)).extent)
+    assert shapely.contains_xy(ground, [80, 80, 30], [12, 6, 6]).tolist() == [True, True, False]

@@ -117,7 +117,9 @@ def _trailer_rows(car: Car) -> Iterator[tuple[str, str]]:
         length = trailer.rear_overhang + trailer.wheelbase + trailer.front_overhang
         size = f"{length:g} by {trailer.width:g} m, wheelbase {trailer.wheelbase:g} m"
         yield f"Trailer {number}", f"{size}, hitch within {math.degrees(limit):.4g}°"
-        if contact < math.inf:
+        if not any(pair[:2] == (number - 1, number) for pair in car.apart):
+            yield "", "it lies over the unit ahead, so only that limit holds"
+        elif contact < math.inf:
             yield "", f"it would meet the unit ahead at {math.degrees(contact):.1f}°"
     yield "Length with the trailers", f"{car.overall_length:g} m"
     turn = tightest_circling(car)
@@ -176,9 +178,7 @@ def _goal(problem: Problem) -> str:
     if not isinstance(goal, SlotGoal):
         assert not isinstance(problem.goal, GoalSlot)
         parts = [_area(goal)]
-        parts += [f"hitch {_angles(goal.hitches)}"] * bool(
-            goal.hitches and getattr(goal, "given", 1)
-        )
+        parts += [f"hitch {_angles(goal.hitches)}"] * bool(goal.hitches and not goal.any_hitches)
         if goal.any_speed or goal.speed:
             parts += [
                 "at any speed" if goal.any_speed else f"at {problem.goal.speed_text('speed')}"

@@ -33,6 +33,7 @@ from trajopt.problem.timetables import MAX_MOVERS
 
 MAX_BYTES = 50_000_000
 SEAM = 0.1  # m; a narrower gap between lanelets is an error of the survey
+YARD = 2.0  # vehicle lengths of ground round the way to an end that is off the road
 HASTE = 1.5  # the suggested top speed, over the greatest that the scenario asks for
 _SIGNS = {"trafficSign": "traffic sign", "trafficLight": "traffic light"}
 
@@ -135,7 +136,7 @@ def _obstacles(root: Element, notes: Notes) -> Iterator[Table]:
 
 
 def _road(root: Element, context: Context, fields: Table, notes: Notes) -> shapely.Polygon | None:
-    """Give the lanelets that are joined to the start's, if the trip is one on that road."""
+    """Give the lanelets that are joined to those at the trip's ends, as one area."""
     if not (lanelets := root.findall("lanelet")):
         return None
     count = counted(len(lanelets), "lanelet")
@@ -144,16 +145,25 @@ def _road(root: Element, context: Context, fields: Table, notes: Notes) -> shape
         return None
     widened = shapely.buffer([*map(lanelet_area, lanelets)], SEAM / 2, join_style="mitre")
     roads = shapely.get_parts(shapely.union_all(widened).buffer(-SEAM / 2, join_style="mitre"))
-    reach = context.car.length / 2 if context.car else 0.0  # an axle may be beyond a road's end
     ends = [*map(shapely.Point, context.ends)] + [
         _place_of(end) for field, end in fields.items() if getattr(context, field) is None
     ]
-    for road in sorted(roads, key=shapely.area, reverse=True):
-        if all(road.distance(end) <= reach for end in ends):
-            notes.append((READ, f"{count} as the road"))
-            return shapely.Polygon(road.simplify(1e-3))
-    notes.append((LEFT_OUT, f"{count}, since the trip begins or ends off the road"))
-    return None
+    length = context.car.overall_length if context.car else 0.0
+    used = {min(roads, key=end.distance) for end in ends} or {max(roads, key=shapely.area)}
+    road, yards = shapely.union_all([*used]), []
+    # An axle may be just beyond a road's end. Further off, the vehicle needs ground to get there.
+    for end in (end for end in ends if road.distance(end) > length / 2):
+        link = shapely.GeometryCollection([end, shapely.shortest_line(end, road)]).convex_hull
+        yards.append(link.buffer(YARD * length + 1, quad_segs=2))
+    if len(used) > 1:
+        yards.append(
+            shapely.GeometryCollection(ends).convex_hull.buffer(YARD * length + 1, quad_segs=2)
+        )
+    notes.append(
+        (READ, f"{count} as the road" + ", and the ground round an end off it" * bool(yards))
+    )
+    ground = max(shapely.get_parts(shapely.union_all([road, *yards])), key=shapely.area)
+    return shapely.Polygon(ground.simplify(1e-3))
 
 
 def _place_of(end: Table) -> BaseGeometry:

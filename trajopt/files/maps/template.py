@@ -25,7 +25,7 @@ max_steering_deg = 35        # at the road wheels
 max_steering_rate_deg = 25   # per second
 max_speed = {speed:.1f}
 max_acceleration = {acceleration:.1f}
-"""
+{cornering}"""
 _HINT = "\n# Read x and y from the picture of the map, and remove the # before these lines.\n"
 _START = """\
 # [start]                    # the middle of the rear axle
@@ -56,6 +56,7 @@ def problem_template(map_file: Path, folder: Path) -> str:
         file=file,
         options=tomli_w.dumps(fitting.options).strip() or kind.template,
         speed=max(fitting.speed, 2.0),
+        cornering="max_lateral_acceleration = 4.0\n" * (fitting.speed > 3),
         acceleration=1.0 if fitting.speed <= 3 else 4.0,
     )
     ends = _START * (not fitting.has_start) + _GOAL * (not fitting.has_goal)

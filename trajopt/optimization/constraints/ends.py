@@ -68,7 +68,7 @@ def _region_rules(goal: RegionGoal, tows: bool) -> list[str]:
     name, inside = "goal_region", r"\mathcal{B}(\boldsymbol{q}(T)) \subseteq \mathcal{G}"
     if goal.by_centre:
         name, inside = "goal_centre", r"\boldsymbol{p}_\mathrm{c}(T) \in \mathcal{G}"
-    hitches = [r"\varphi_n(T) = \varphi_{\mathrm{g},n}"] * (tows and goal.given)
+    hitches = [r"\varphi_n(T) = \varphi_{\mathrm{g},n}"] * (tows and not goal.any_hitches)
     return [name, r", \quad ".join([inside, *_heading_rule(goal), *hitches])]
 
 
@@ -130,6 +130,8 @@ def _at_pose(nlp: Nlp, grid: Grid, goal: PoseGoal) -> None:
     """The last knot stays fixed, but for the tolerances."""
     last = grid.states[-1]
     _widen(nlp, last.theta, goal.heading_tolerance if goal.heading_tolerance < np.pi else np.inf)
+    if goal.any_hitches:
+        _free_hitches(nlp, grid)
     if goal.position_tolerance > ROUNDING:
         _widen(nlp, [last.x, last.y], np.inf)
         keep_in_disc(nlp, grid, -1, goal)
@@ -140,8 +142,6 @@ def _in_region(nlp: Nlp, grid: Grid, goal: RegionGoal) -> None:
     car, last, sides = grid.ocp.scenario.car, grid.states[-1], inside_of(goal.points)
     _at_pose(nlp, grid, replace(goal, position_tolerance=0.0))
     _widen(nlp, [last.x, last.y], np.inf)
-    if not goal.given:
-        _free_hitches(nlp, grid)
     for body, held in enumerate(goal.held(car)):
         side, point = np.divmod(np.arange(len(goal.corners) * len(held)), len(held))
         nlp.require(

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from trajopt.collision.movers import gaps_along
 from trajopt.core.deadline import Deadline
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
@@ -16,6 +18,7 @@ from trajopt.scene.obstacles import last_motion
 from trajopt.scene.scenario import Scenario
 
 WAIT_AT_START = "wait at the start"
+ASIDE = 1.5  # widths of the vehicle, by which it pulls out to overtake
 HELD_UP = 1.15  # times the duration; other routes are tried only if the best one is delayed more
 OTHER_ROUTES = {"quick": 0, "normal": 2, "thorough": 6}
 ESTIMATE_RATIO = 1.5  # a schedule that costs so many times the best is not optimized at first
@@ -67,6 +70,7 @@ def timed_guesses(
     likely = sum(one.cost <= ESTIMATE_RATIO * least for one in schedules)
     yield _named(schedules[:likely]) + waits
     yield _named(schedules[likely:])
+    yield _overtaking(scenario, route)
     for levels, expansions in TO_RESCUE:
         yield _named(aside(horizon + route.duration, levels, expansions))
     if other_way := last_route():
@@ -75,6 +79,21 @@ def timed_guesses(
 
 def _named(schedules: list[Schedule]) -> Guesses:
     return [(one.origin, one.guess) for one in schedules]
+
+
+def _overtaking(scenario: Scenario, route: Trajectory) -> Guesses:
+    """Give the route at its own pace, but moved to either side while a mover is in the way."""
+    car, reach = scenario.car, scenario.clearance + scenario.car.width / 10
+    blocked = route.t[gaps_along(scenario, route, reach) < reach]
+    if not len(blocked) or not blocked[0]:
+        return []
+    marks = 0.0, blocked[0], blocked[-1], blocked[-1] + blocked[0]
+    shift = ASIDE * car.width * np.sin(np.interp(route.t, marks, (0, 1, 1, 0)) * np.pi / 2) ** 2
+    left = 1j * np.exp(1j * route.theta) * shift
+    return [
+        ("swerve", replace(route, x=route.x + side * left.real, y=route.y + side * left.imag))
+        for side in (1, -1)
+    ]
 
 
 def _detours(
