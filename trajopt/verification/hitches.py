@@ -39,16 +39,22 @@ def folding_checks(evidence: Evidence) -> list[Check]:
     if not apart:
         return []
 
+    motion = evidence.motion.pieces
+    assert motion.hitches is not None
+    at_first = min(_gaps(pair, evidence.links, motion.hitches[:1, 0])[0] for pair in apart)
+
     def closeness(pieces: Pieces) -> Estimate:
         assert pieces.hitches is not None
         cubics = [hitch for _, _, hitch in trailer_motions(car, pieces)]
         swung = abs(np.diff(cubics)).sum(axis=-1)  # a cubic varies less than its control points
         found = []
         for pair in apart:
-            start, end = (_gaps(pair, evidence.links, at) for at in pieces.hitches.swapaxes(0, 1))
             arm = abs(evidence.links[pair.joints]).sum() + abs(pair.second).max()
-            moved = arm * swung[pair.joints].sum(axis=0)
-            found.append((start, end, np.maximum((start + end - moved) / 2, 0)))
+            moved, ends = arm * swung[pair.joints].sum(axis=0), pieces.hitches.swapaxes(0, 1)
+            start, end = (_gaps(pair, evidence.links, at, at_first) for at in ends)
+            between = np.maximum((start + end - moved) / 2, 0)
+            # Only contact matters, so a piece that is proved clear of it is not halved.
+            found.append((start, end, np.where(between > accuracy, np.inf, between)))
         return Estimate(*-np.min(found, axis=0))
 
     nearest, time = peak(car, evidence.motion.pieces, closeness, accuracy)
@@ -80,12 +86,21 @@ def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Parts
                 break
 
 
-def _gaps(pair: Parts, links: Array, hitches: Array) -> Array:
-    """Give the distance (m) between the two parts at each row of `hitches` (n, k)."""
+def _gaps(pair: Parts, links: Array, hitches: Array, enough: float = np.inf) -> Array:
+    """Give the parts' distance (m) at each row of `hitches` (n, k); or a bound past `enough`."""
     seen = np.tile(pair.second, (len(hitches), 1))
     for (offset, length), hitch in [*zip(links, hitches.T, strict=True)][pair.joints][::-1]:
         seen = (seen - length) * np.exp(-1j * hitch)[:, None] - offset
-    return np.asarray(shapely.distance(polygon(pair.first), polygon(seen)))
+    gaps = np.max(
+        [
+            seen.real.min(axis=1) - pair.first.real.max(),
+            pair.first.real.min() - seen.real.max(axis=1),
+        ],
+        axis=0,
+    )
+    near = gaps <= enough
+    gaps[near] = shapely.distance(polygon(pair.first), polygon(seen[near]))
+    return np.asarray(gaps)
 
 
 def model_checks(evidence: Evidence) -> list[Check]:

@@ -47,7 +47,7 @@ def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
 
 def add(nlp: Nlp, grid: Grid) -> None:
     ocp = grid.ocp
-    reach = grid.settings.horizon.line * ocp.scenario.car.overall_length
+    reach = 2 * grid.settings.horizon.line * ocp.model.wheelbase
     for pair, both in _sides(ocp, grid.around):
         best = np.argmax([sides.gaps for sides in both], axis=0)
         for number, sides in enumerate(both):
