@@ -120,12 +120,12 @@ def test_a_budget_of_one_iteration_is_kept(planner):
 
 
 REHEARSED = """
-import gc, sys, numba
+import gc, sys, numba.extending
 from tests.support.searches import errand, run
 from trajopt.pipeline import compile_kernels
 
 def compiled():
-    kernels = [k for k in gc.get_objects() if type(k) is numba.core.registry.CPUDispatcher]
+    kernels = [k for k in gc.get_objects() if numba.extending.is_jitted(k)]
     return {(k.__name__, signature) for k in kernels for signature in k.signatures}
 
 compile_kernels(sys.argv[1])
