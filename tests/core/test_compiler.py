@@ -1,51 +1,63 @@
 import sys
 
+import numba
 import numpy as np
+import pytest
 
-from trajopt.core.compiler import Kernel
+from trajopt.core.jit import OPTIONS, TESTED_NUMBA
+from trajopt.verification.proof import last_within
+
+if not numba.__version__.startswith(TESTED_NUMBA):
+    pytest.skip("this version of numba gets plain njit", allow_module_level=True)
 
 
-@Kernel
+def uncached(function):
+    from trajopt.core.compiler import Kernel
+
+    return Kernel(function, OPTIONS)
+
+
+@uncached
 def first_column(table):
     return table[:, 0]
 
 
-@Kernel
+@uncached
 def corner(table):
     return table[:, 0][0]
 
 
-@Kernel
+@uncached
 def corner_through_a_call(table):
     return first_column(table)[0]
 
 
-@Kernel
+@uncached
 def corner_of_a_copy(table):
     return table[:, 0][np.zeros(1, np.int64)][0]
 
 
-@Kernel
+@uncached
 def picked(row, places):
     return row[places][0]
 
 
-@Kernel
+@uncached
 def twice(number):
     return 2 * number
 
 
-@Kernel
+@uncached
 def with_constants(number):
     return twice(1) + twice(2) + twice(number)
 
 
-@Kernel
+@uncached
 def say(number):
     print("number", number)
 
 
-@Kernel
+@uncached
 def say_twice(number):
     say(twice(number))
 
@@ -63,6 +75,11 @@ def test_references_are_counted_just_where_an_array_is_made_or_returned():
     assert first_column(table).tolist() == [3] and counts_references(first_column)
     assert picked(table[0], np.array([1])) == 4 and counts_references(picked)
     assert sys.getrefcount(table) == held
+
+
+def test_the_verifier_always_counts_references():
+    own = uncached(last_within.py_func)
+    assert own(np.arange(4.0), 0, 2.5) == 2 and counts_references(own)
 
 
 def test_a_called_kernel_is_compiled_once_for_all_constants_and_not_for_python():

@@ -1,10 +1,17 @@
 import os
+import shutil
 import subprocess
 import sys
 
+import numba
 import pytest
 
 from tests.support.examples import PROBLEMS
+from trajopt.core.jit import TESTED_NUMBA
+
+own_cache = pytest.mark.skipif(
+    not numba.__version__.startswith(TESTED_NUMBA), reason="this version of numba gets plain njit"
+)
 
 PARTS = """
 from typing import NamedTuple
@@ -37,6 +44,11 @@ log.setLevel(logging.INFO)
 log.addHandler(logging.StreamHandler(sys.stderr))
 print(total(parts.Pair(first=3, second=4)), sum(total.stats.cache_misses.values()))
 """
+NEWER_NUMBA = """
+import sys, numba
+numba.__version__ = "0.680.0"
+sys.modules["trajopt.core.compiler"] = sys.modules["trajopt.core.kernel_cache"] = None
+"""
 
 
 @pytest.fixture
@@ -52,6 +64,15 @@ def start(tmp_path):
     return lambda: subprocess.Popen(line, cwd=tmp_path, env=environment, **pipes)
 
 
+@pytest.fixture
+def package(tmp_path):
+    """A copy of trajopt's lowest layers, which the program uses in place of the real ones."""
+    real, copy = PROBLEMS.parent / "trajopt", tmp_path / "trajopt"
+    shutil.copytree(real / "core", copy / "core")
+    (copy / "__init__.py").touch()
+    return copy
+
+
 def answer(process):
     """The program's number, and whether it compiled, which it must have announced."""
     out, err = process.communicate()
@@ -61,10 +82,12 @@ def answer(process):
     return value, bool(compiled)
 
 
+@own_cache
 def test_processes_that_start_together_compile_once(start):
     assert sorted(map(answer, [start(), start()])) == [(1106, False), (1106, True)]
 
 
+@own_cache
 def test_a_damaged_file_is_compiled_again(start, tmp_path):
     answer(start())
     (stored,) = (file for file in (tmp_path / "c").iterdir() if not file.suffix)
@@ -73,6 +96,7 @@ def test_a_damaged_file_is_compiled_again(start, tmp_path):
         assert [answer(start()), answer(start())] == [(1106, True), (1106, False)]
 
 
+@own_cache
 def test_only_an_edit_that_matters_compiles_again(start, tmp_path):
     answer(start())
     parts = tmp_path / "parts.py"
@@ -86,3 +110,22 @@ def test_only_an_edit_that_matters_compiles_again(start, tmp_path):
     ):
         parts.write_text(parts.read_text().replace(old, new))
         assert answer(start()) == expected, new
+
+
+@own_cache
+def test_an_edit_to_the_compiler_compiles_again(start, package):
+    answer(start())
+    with (package / "core/compiler.py").open("a") as source:
+        source.write("CORRECTED = True\n")
+    assert answer(start()) == (1106, True)
+
+
+def test_an_untested_numba_compiles_plainly_and_never_runs_stale_code(start, package, tmp_path):
+    main, parts = tmp_path / "main.py", tmp_path / "parts.py"
+    main.write_text(NEWER_NUMBA + main.read_text() + "assert not numba.config.CACHE_DIR")
+    parts.write_text(PARTS.replace("TABLE =", "from trajopt.scale import SCALE\nTABLE ="))
+    (package / "scale.py").write_text("SCALE = 2")
+    assert [answer(start()), answer(start())] == [(1106, True), (1106, False)]
+    (package / "scale.py").write_text("SCALE = 3")
+    assert answer(start()) == (1109, True)
+    assert not (tmp_path / "__pycache__").exists()

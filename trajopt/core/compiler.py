@@ -1,8 +1,11 @@
-"""How numba compiles a kernel. Two changes make it compile sooner and run faster.
+"""How a tested version of numba compiles a kernel. Two changes make it compile and run faster.
 
 A kernel that another one calls needs no glue for Python, and no machine code of its own. And a
 kernel that makes no array needs no reference counts, which numba would keep for every array in
 every tuple at every call.
+
+A mistake in leaving out counts would corrupt memory, so the verifier's kernels keep theirs. They
+are inlined instead, which lets numba itself remove most of the counts.
 """
 
 from collections.abc import Callable
@@ -12,7 +15,6 @@ from typing import Any
 import llvmlite.binding
 from numba.core import codegen, compiler, compiler_machinery, ir, registry, typed_passes, types
 
-OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _VIEWS = {"getattr", "static_getitem", "build_tuple", "cast", "phi"}
 _VIEWS |= {"getiter", "iternext", "pair_first", "exhaust_iter"}
 
@@ -20,12 +22,14 @@ _VIEWS |= {"getiter", "iternext", "pair_first", "exhaust_iter"}
 class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
     """What Python calls to run a function compiled. Other kernels get a form without the glue."""
 
-    def __init__(self, function: Callable[..., object]) -> None:
-        super().__init__(function, targetoptions=OPTIONS, pipeline_class=_Pipeline)
+    def __init__(self, function: Callable[..., object], options: dict[str, Any]) -> None:
+        options = {**options, "nopython": True, "no_cfunc_wrapper": True}
+        super().__init__(function, targetoptions=options, pipeline_class=_Pipeline)
 
     @cached_property
     def _inner(self) -> "_Inner":
-        options = {**OPTIONS, "no_cpython_wrapper": True}
+        options = {**self.targetoptions, "no_cpython_wrapper": True}
+        options["forceinline"] = _is_in_verifier(self.py_func)
         return _Inner(self.py_func, targetoptions=options, pipeline_class=_Pipeline)
 
     @property
@@ -103,6 +107,11 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
             name = self.state.func_id.func_qualname
             self.state.library = _ForLinking(self.state.targetctx.codegen(), name)
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(_SkipReferenceCounts, typed_passes.AnnotateTypes)
+        if not _is_in_verifier(self.state.func_id.func):
+            passes.add_pass_after(_SkipReferenceCounts, typed_passes.AnnotateTypes)
         passes.finalize()
         return [passes]
+
+
+def _is_in_verifier(function: Callable[..., object]) -> bool:
+    return function.__module__.startswith("trajopt.verification")

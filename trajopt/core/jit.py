@@ -1,37 +1,27 @@
-"""The one decorator for compiled kernels, and their cache.
+"""The one decorator for compiled kernels.
 
-numba's own cache goes stale when a kernel uses anything from another file, and fails on a
-damaged file. Here each compiled kernel is one file, which is named by the kernel's fingerprint
-and begins with a checksum. A missing or damaged file is compiled again, under a file lock, so
-that processes which start together share the work.
+With a tested version of numba, `compiler.py` and `kernel_cache.py` do the work, through parts of
+numba that it does not promise to keep. With any other version, plain `njit` does, more slowly.
 """
 
-import hashlib
 import logging
 import os
-import pickle
-import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-import llvmlite.binding
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, compiler, compiler_lock, serialize, sigutils
-from numba.core.runtime import rtsys
+from numba.core import event
 from numba.extending import register_jitable
 
-from trajopt.core.compiler import OPTIONS, Kernel
-from trajopt.core.fingerprint import describe_type, fingerprint
 from trajopt.core.jitable import Function, unregistered
+from trajopt.core.provenance import code_digest, digest_of
 
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
-_log = logging.getLogger("trajopt.compiling")
+TESTED_NUMBA = ("0.62.", "0.68.")
+OPTIONS = {"error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -43,10 +33,17 @@ def kernel(function: Function) -> Function:
         return function
     while unregistered:
         register_jitable(**OPTIONS)(unregistered.pop())
-    dispatcher = Kernel(function)
-    dispatcher._cache = _KernelCache(function, dispatcher.targetctx)
-    dispatcher.compile = partial(dispatcher._cache.compile_once, dispatcher.compile)
-    return cast(Function, dispatcher)
+    if numba.__version__.startswith(TESTED_NUMBA):
+        from trajopt.core.compiler import Kernel
+        from trajopt.core.kernel_cache import cached
+
+        return cast(Function, cached(Kernel(function, OPTIONS), cache_folder()))
+    # numba reads this setting now, and the user's own functions keep theirs.
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_begin_plain_compiling())
+    try:
+        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
 @cache
@@ -63,57 +60,20 @@ def cache_folder() -> Path:
     return folder
 
 
-class _KernelCache(caching.NullCache):  # type: ignore[misc]
-    """The files of one kernel, one for each signature. numba calls the two `overload` methods."""
+@cache
+def _begin_plain_compiling() -> Path:
+    """Announce compilations from now on, and give a folder for numba's own cache.
 
-    def __init__(self, function: Callable[..., object], context: Any) -> None:
-        self._function, self._context = function, context
-
-    def compile_once(self, load_or_compile: Callable[[Any], object], signature: Any) -> object:
-        """Run numba's own step; if that has to compile, only in one process at a time."""
-        file = self._file(signature)
-        if _read(file) is not None:
-            return load_or_compile(signature)
-        from filelock import FileLock  # slow to import, and seldom needed
-
-        _log.info("compiling %s", self._function.__name__)
-        # Locks are taken from caller to callee, and numba's own first, so none waits in a circle.
-        with compiler_lock.global_compiler_lock, FileLock(f"{file}.lock", is_singleton=True):
-            return load_or_compile(signature)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        if (content := _read(self._file(signature))) is None:
-            return None
-        rtsys.initialize(context)  # all that loading needs; numba's `refresh` imports much more
-        return compiler.CompileResult._rebuild(context, *pickle.loads(content))
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # it holds addresses of this process
-            return
-        # numba would also store the code for linking, which is slow to read. It needs just a name.
-        entry = f'define void @"{compiled.fndesc.llvm_cpython_wrapper_name}"() {{ ret void }}'
-        compiled.library._shared_module = llvmlite.binding.parse_assembly(entry)
-        content = serialize.dumps(compiled._reduce())
-        with suppress(OSError):  # a full disk only costs the next run its time
-            self._file(signature).write_bytes(hashlib.sha256(content).digest() + content)
-
-    def _file(self, signature: Any) -> Path:
-        arguments, _ = sigutils.normalize_signature(signature)
-        key = (
-            fingerprint(self._function),
-            [describe_type(argument) for argument in arguments],
-            (OPTIONS, numba.config.BOUNDSCHECK, self._context.codegen().magic_tuple()),
-            (sys.version, numba.__version__, np.__version__),
-        )
-        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:24]
-        return cache_folder() / f"{self._function.__name__}-{digest}"
+    That cache misses an edit in another file, so the folder is named by all of our source.
+    """
+    event.register("numba:compile", _Announcer())
+    return cache_folder() / digest_of([code_digest(), numba.__version__, np.__version__])
 
 
-def _read(file: Path) -> bytes | None:
-    """What follows the checksum; `None` if the file is missing, damaged or still being written."""
-    try:
-        stored = file.read_bytes()
-    except OSError:
-        return None
-    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-    return content if hashlib.sha256(content).digest() == checksum else None
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, began: Any) -> None:
+        name = began.data["dispatcher"].py_func.__name__
+        logging.getLogger("trajopt.compiling").info("compiling %s", name)
+
+    def on_end(self, ended: Any) -> None:
+        pass
