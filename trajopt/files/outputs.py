@@ -1,7 +1,8 @@
 """The one way to save. An output is the set of files of one solve, study, drive, lesson or report.
 
 A folder's manifest records the files of its outputs, each with a checksum. Only a file that is
-recorded there, and still has that checksum, is ever moved, replaced or deleted.
+recorded there, and still has that checksum, is ever replaced or deleted. The only others that are
+moved are those of an output with no record, which go to `outdated/`.
 """
 
 import logging
@@ -10,13 +11,13 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from trajopt.errors import WriteError
 from trajopt.files.atomic import explained, retried, uninterrupted
 from trajopt.files.documents import FORMAT_VERSION, saved_provenance
-from trajopt.files.format_1 import recognise
 from trajopt.files.swap import STATE, checksum, file_checksum, is_inside, locked, swap
+from trajopt.files.unrecorded import unrecorded_files
 
 MANIFEST = f"{STATE}/manifest"
 OUTDATED = "outdated"
@@ -35,6 +36,7 @@ class Output(BaseModel):
     quality: int = 1
     extended: bool = False
     files: dict[str, str] = {}
+    unrecorded: list[str] = Field(default=[], exclude=True)  # found by name, at each reading
 
 
 class Manifest(BaseModel):
@@ -71,7 +73,9 @@ def save_output(
         new = manifest.outputs[kind] = Output(provenance=provenance, quality=quality)
         extras = {name: value for name, value in old.files.items() if name not in names}
         is_same = all(n in contents and old.files.get(n) == checksum(contents[n]) for n in essence)
-        if essence and is_same and quality >= old.quality:
+        if old.unrecorded:
+            keep = True
+        elif essence and is_same and quality >= old.quality:
             new.files, new.extended, keep = extras, old.extended, False
             old = Output(files={n: value for n, value in old.files.items() if n not in extras})
         elif old.quality:
@@ -98,7 +102,11 @@ def add_to_output(
         manifest = _read_manifest(folder, kind)
         _refuse_others(folder, manifest, contents)
         output = manifest.outputs[kind]
-        if f"{kind}.json" in output.files and output.provenance != provenance:
+        if output.unrecorded:
+            output.provenance = saved_provenance(folder / f"{kind}.json")
+        if (
+            output.unrecorded or f"{kind}.json" in output.files
+        ) and output.provenance != provenance:
             raise WriteError(
                 f"{folder}: now holds another {kind} than the one that these files show. "
                 f"Save this {kind} there first, or choose another folder."
@@ -106,13 +114,14 @@ def add_to_output(
         output.extended = True
         replaced = [name for name in output.files if replacing and name.startswith(replacing)]
         old = Output(files={name: output.files.pop(name) for name in replaced})
-        _commit(folder, manifest, kind, contents, old, keep=False)
+        old.unrecorded = [name for name in output.unrecorded if name in contents]
+        _commit(folder, manifest, kind, contents, old, keep=bool(old.unrecorded))
     return [folder / name for name in contents]
 
 
 def set_aside(folder: Path, kind: str) -> Path | None:
     """Move the output of this `kind` to a sub-folder, and give that; `None` if there is none."""
-    if not (folder / STATE).exists() and not _read_manifest(folder, kind).outputs[kind].files:
+    if not (folder / STATE).exists() and not _read_manifest(folder, kind).outputs[kind].unrecorded:
         return None
     with locked(folder):
         manifest = _read_manifest(folder, kind)
@@ -134,24 +143,21 @@ def _read_manifest(folder: Path, kind: str) -> Manifest:
             manifest = Manifest.model_validate_json(retried((folder / MANIFEST).read_bytes))
         except (FileNotFoundError, NotADirectoryError, ValidationError):
             manifest = Manifest()
+        recorded = {name for output in manifest.outputs.values() for name in output.files}
+        wanted = manifest.outputs.setdefault(kind, Output())
+        wanted.unrecorded = unrecorded_files(folder, kind, recorded)
         for output in manifest.outputs.values():
             output.files = {
-                name: recorded
-                for name, recorded in output.files.items()
-                if is_inside(name) and file_checksum(folder / name) == recorded
+                name: value
+                for name, value in output.files.items()
+                if is_inside(name) and file_checksum(folder / name) == value
             }
-        if kind not in manifest.outputs:
-            recorded = {name for output in manifest.outputs.values() for name in output.files}
-            provenance, names = recognise(folder, kind)
-            files = {name: file_checksum(folder / name) for name in names if name not in recorded}
-            found = {name: value for name, value in files.items() if value}
-            manifest.outputs[kind] = Output(provenance=provenance, files=found)
     return manifest
 
 
 def _refuse_others(folder: Path, manifest: Manifest, names: Iterable[str]) -> None:
-    ours = {name for output in manifest.outputs.values() for name in output.files}
-    others = [str(folder / n) for n in names if n not in ours and os.path.lexists(folder / n)]
+    known = {n for output in manifest.outputs.values() for n in (*output.files, *output.unrecorded)}
+    others = [str(folder / n) for n in names if n not in known and os.path.lexists(folder / n)]
     if others:
         raise WriteError(
             f"{', '.join(others)}: not written by trajopt, or changed since, so nothing here was "
@@ -169,8 +175,9 @@ def _commit(
     keep: bool,
 ) -> Path | None:
     """Swap the `old` files out and `contents` in. Gives the folder where they were kept, if so."""
-    aside = _next_aside(folder) if keep and old.files else None
-    leaving = {name: aside and f"{aside}/{name}" for name in reversed(old.files)}
+    names = [*old.unrecorded, *reversed(old.files)]
+    aside = _next_aside(folder) if keep and names else None
+    leaving = {name: aside and f"{aside}/{name}" for name in names}
     for output in manifest.outputs.values():
         leaving |= {name: None for name in contents if output.files.pop(name, None)}
     manifest.outputs[kind].files |= {name: checksum(data) for name, data in contents.items()}
