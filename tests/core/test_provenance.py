@@ -23,7 +23,7 @@ def test_a_solve_is_stamped_with_its_problem_terms_and_warm_starts():
     assert len(digests) == 5
 
 
-@pytest.mark.parametrize("part", ["driving", "figures", "editor", "footage"])
+@pytest.mark.parametrize("part", ["driving", "figures", "editor", "footage", "markup"])
 def test_code_that_computes_counts_whatever_the_version(tmp_path, monkeypatch, part):
     before, skipped = code_digest(), shutil.ignore_patterns("__pycache__")
     copy = shutil.copytree(Path(trajopt.__file__).parent, tmp_path / "trajopt", ignore=skipped)

@@ -13,8 +13,8 @@ from trajopt.core.geometry import Pose
 from trajopt.core.path import along
 from trajopt.figures.primitives.cars import wheels
 from trajopt.figures.primitives.routes import swept_area
+from trajopt.markup.table import plain
 from trajopt.tables import make_tables
-from trajopt.tables.table import plain
 
 RIGHT = [(-1.2, -0.6), (-0.9, -0.9), (1.9, -0.9), (1.9, -1.1), (2.1, -1.1), (2.1, -0.9)]
 RIGHT += [(3.2, -0.9), (3.7, -0.5)]

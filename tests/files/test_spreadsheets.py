@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.examples import example
 from trajopt.files.spreadsheets import as_text
+from trajopt.markup.plain_formats import to_csv
 from trajopt.studies import compare_planners
 from trajopt.tables import make_tables
-from trajopt.tables.plain_formats import to_csv
 
 
 @pytest.mark.parametrize(

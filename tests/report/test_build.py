@@ -10,9 +10,9 @@ import trajopt
 from tests.files.test_results import contents
 from trajopt.core.provenance import provenance
 from trajopt.files.documents import saved_provenance
+from trajopt.markup.table import plain
 from trajopt.report import build, default_studies, evidence, write_report
 from trajopt.studies import compare, keep_workers, load_study
-from trajopt.tables.table import plain
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"

@@ -7,6 +7,7 @@ import pytest
 from tests.support.examples import example
 from trajopt import solve
 from trajopt.core.diagnostics import RankedSlot
+from trajopt.markup.table import plain
 from trajopt.practice import drive
 from trajopt.report import evidence
 from trajopt.report.commands import Source
@@ -16,7 +17,6 @@ from trajopt.report.sections.findings import present_findings
 from trajopt.report.sections.method import explain_method
 from trajopt.report.sections.summary import summarize
 from trajopt.studies import compare_planners, sweep
-from trajopt.tables.table import plain
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def said(section, subject, lang="en"):
     document = Document(lang, None)
     section(document, subject)
     document.end_paragraph()
-    text = " ".join(plain(block["text"]) for block in document.blocks if "text" in block)
+    text = " ".join(plain(block.text) for block in document.blocks if hasattr(block, "text"))
     return text.replace("\N{NO-BREAK SPACE}", " ")
 
 

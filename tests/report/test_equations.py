@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import trajopt
+from trajopt.markup.typst_report import typst_math
 from trajopt.report import equations
-from trajopt.report.typesetting import typst_math
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 

@@ -12,8 +12,8 @@ from pypdf import PdfReader
 
 import trajopt
 from tests.support.examples import example
+from trajopt.markup.word_math import inline_math
 from trajopt.report import write_report
-from trajopt.tables.word_math import inline_math
 
 AWKWARD = r"$a_b$ #panic() 50% & <b> \input{x} 车位① α≥"
 NAMES = {

@@ -10,9 +10,9 @@ from pypdf import PdfReader
 
 import trajopt
 from tests.support.scenes import open_ground, shipped, solved
+from trajopt.markup.text import rounded
 from trajopt.tables import make_tables, to_csv
 from trajopt.tables.results import total_cost
-from trajopt.tables.text import rounded
 
 POST = {"kind": "circle", "x": 6, "y": -2, "radius": 0.3}
 

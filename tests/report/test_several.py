@@ -12,12 +12,12 @@ import pytest
 import trajopt
 from tests.support.examples import example
 from trajopt.core.diagnostics import RankedSlot
+from trajopt.markup.table import plain
 from trajopt.report.document import Document
 from trajopt.report.sections.choice import present_choice
 from trajopt.report.sections.modelling import state_model
 from trajopt.tables.results import total_cost
 from trajopt.tables.saving import make_tables
-from trajopt.tables.table import plain
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 QUICKLY = ("--effort", "quick", "--no-figures", "--workers", "1")
@@ -25,7 +25,7 @@ QUICKLY = ("--effort", "quick", "--no-figures", "--workers", "1")
 
 def prose(document):
     document.end_paragraph()
-    return " ".join(plain(block["text"]) for block in document.blocks if "text" in block)
+    return " ".join(plain(block.text) for block in document.blocks if hasattr(block, "text"))
 
 
 def test_each_problem_has_a_chapter_and_a_row_and_the_model_stands_once(cli, tmp_path):

@@ -2,10 +2,10 @@ import pytest
 
 from tests.support.examples import example
 from trajopt import draw
+from trajopt.markup.table import plain
 from trajopt.studies.side_effects import side_effects, swept_variant
 from trajopt.studies.study import Study
 from trajopt.tables import make_tables
-from trajopt.tables.table import plain
 
 
 def swept(name, field, values):

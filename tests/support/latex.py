@@ -9,7 +9,7 @@ import operator
 
 import numpy as np
 
-from trajopt.tables.notation import ACCENTS, FUNCTIONS, SPACES, Node, parse
+from trajopt.markup.notation import ACCENTS, FUNCTIONS, SPACES, Node, parse
 
 RELATIONS = "≤≥=⊆∈>"
 _FONTS = ("mathrm", "mathcal", "boldsymbol", "operatorname")

@@ -10,7 +10,7 @@ from trajopt.files.examples import examples
 from trajopt.wording.messages import entries
 
 PACKAGE = Path(__file__).parents[2] / "trajopt"
-ONLY_ERRORS = ("figures", "report", "tables")  # their other words are in wording/en
+ONLY_ERRORS = ("figures", "markup", "report", "tables")  # their other words are in wording/en
 FIELD_PREFIX = re.compile(r"^([a-z_.{}#-]+: )+")
 # LaTeX, styles, code, HTML and Chinese
 NOT_WORDS = re.compile(r"\\[A-Za-z(]|^bold |^xp\.|\* |^<[^{]|[一-鿿]")

@@ -61,8 +61,8 @@ def save_comparison(
     """
     from trajopt.figures.footage import draw_frames
     from trajopt.figures.saving import render
+    from trajopt.markup.table import Column, Table
     from trajopt.tables.saving import table_contents
-    from trajopt.tables.table import Column, Table
 
     scenario, optimal = result.problem.scenario, result.trajectory
     heads = [say(f"footage.{name}", lang) for name in ("metric", "real", "optimal")]

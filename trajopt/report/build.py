@@ -16,19 +16,19 @@ from trajopt.files.atomic import explained
 from trajopt.files.outputs import check_free, save_output
 from trajopt.files.problems import problem_files
 from trajopt.files.results import quality
+from trajopt.markup.characters import with_characters
+from trajopt.markup.latex_report import to_tex
+from trajopt.markup.typst_report import typeset
+from trajopt.markup.word_report import to_word
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
 from trajopt.report.equations import equations_document
 from trajopt.report.evidence import REPORT, TOPICS, gather
-from trajopt.report.latex import to_tex
 from trajopt.report.outline import compose
-from trajopt.report.typesetting import typeset
-from trajopt.report.word import to_word
 from trajopt.result import Result
 from trajopt.studies.engine.runner import RunOptions, start
-from trajopt.tables.characters import with_characters
 from trajopt.tables.saving import table_contents
 from trajopt.wording import catalogue
 

@@ -6,22 +6,30 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from trajopt.core.equation import Equation
 from trajopt.figures import NothingToDraw
-from trajopt.tables.table import LONG, Table
-from trajopt.tables.text import Label, Line, Piece, joined, phrase, pieces, rounded
+from trajopt.markup.blocks import (
+    Algorithm,
+    Block,
+    Heading,
+    NumberedEquation,
+    NumberedFigure,
+    NumberedTable,
+    Paragraph,
+    Sequel,
+    Words,
+)
+from trajopt.markup.table import LONG, Table
+from trajopt.markup.text import Label, Line, Piece, joined, phrase, pieces, rounded
 from trajopt.wording import catalogue, say
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Block: TypeAlias = dict[str, Any]
-"""Its `kind`, and what the three writers read for that kind."""
 Value: TypeAlias = Line | float
 Draw: TypeAlias = Callable[..., "Figure"]
-KEYWORDS = r"\b(WHILE|FOR|DO|IF|THEN|ELSE|REPEAT|UNTIL|RETURN)\b"  # of pseudocode
 _UNIT = re.compile(r"^ (?=(?:m|s|rad²)(?![a-z]))")
 _TARGETS = {"figure": "fig", "table": "tab", "algorithm": "alg", "equation": "eq"}
 
@@ -49,12 +57,12 @@ class Document:
         yield
         self._case = None
 
-    def words(self, key: str, /, **values: Value) -> tuple[Piece, ...]:
+    def words(self, key: str, /, **values: Value) -> Words:
         """Give the report's wording at `key`. A unit stays on the line of its number."""
         line = phrase(f"report.{key}", self.lang, **values)
         return tuple(_UNIT.sub("\N{NO-BREAK SPACE}", p) if isinstance(p, str) else p for p in line)
 
-    def listed(self, entries: Iterable[Line]) -> Line:
+    def listed(self, entries: Iterable[Line]) -> Words:
         """Join the entries with the language's commas."""
         return joined(entries, say("study.comma", self.lang))
 
@@ -68,17 +76,17 @@ class Document:
     def end_paragraph(self, *, leads: bool = False) -> None:
         """End the paragraph. Its figures and tables follow, unless it `leads` into a block."""
         if self._sentences:
-            kind = "sequel" if self._continues else "paragraph"
-            self.blocks.append({"kind": kind, "text": tuple(self._sentences), "leads": leads})
+            kind = Sequel if self._continues else Paragraph
+            self.blocks.append(kind(tuple(self._sentences), leads))
         self._sentences, self._continues = [], False
         if not leads:
             self.blocks += self._floats
             self._floats = []
 
-    def add(self, kind: str, **content: Any) -> None:
-        """End the paragraph, and add a block of this kind."""
+    def add(self, block: Block) -> None:
+        """End the paragraph, and add a block."""
         self.end_paragraph(leads=True)
-        self.blocks.append({"kind": kind, **content})
+        self.blocks.append(block)
         self.end_paragraph()
 
     def section(self, name: str, /, *, appendix: bool = False, **values: Value) -> None:
@@ -100,7 +108,7 @@ class Document:
         self.equations.append(equation)
         self.end_paragraph(leads=True)
         label = self._label("equation", equation.name)
-        self.blocks.append({"kind": "equation", "equation": equation, "label": label})
+        self.blocks.append(NumberedEquation(label, equation))
         if f"report.{key}.where" in catalogue(self.lang):
             self.say(f"{key}.where", **values)
             self._continues = True
@@ -122,7 +130,7 @@ class Document:
         label = self._label("figure", self._stem(name))
         caption = self._titled(self.words(f"figure.{name.partition('.')[0]}.caption", **values))
         file = self.keep_figure(self._stem(name), figure)
-        self._floats.append({"kind": "figure", "label": label, "caption": caption, "file": file})
+        self._floats.append(NumberedFigure(label, caption, file))
         return label
 
     def figure(self, name: str, draw: Draw, data: object, **values: Line) -> None:
@@ -142,7 +150,7 @@ class Document:
             printed = replace(printed, note=(*pieces(printed.note), *more))
         label, printed = self._label("table", name), replace(printed, name=name)
         printed = replace(printed, caption=self._titled(printed.caption))
-        self._floats.append({"kind": "table", "label": label, "table": printed})
+        self._floats.append(NumberedTable(label, printed))
         return label
 
     def table(self, table: Table, shown: Table | None = None, /, **values: Value) -> None:
@@ -156,9 +164,7 @@ class Document:
         self.say(f"{key}.lead", ref=label)
         lines = [self.words(f"{key}.{step}", **values) for step in steps]
         caption = self.words(f"{key}.caption")
-        self._floats.append(
-            {"kind": "algorithm", "label": label, "caption": caption, "lines": lines}
-        )
+        self._floats.append(Algorithm(label, caption, lines))
 
     def cases(self, numbers: Sequence[int]) -> Line:
         """Name some of the problems, such as "cases 1, 3"."""
@@ -171,7 +177,7 @@ class Document:
         low, high = ((rounded(pick(known, default=None)), after) for pick in (min, max))
         return self.words("span.same" if low == high else "span.range", low=low, high=high)
 
-    def _titled(self, text: Line) -> tuple[Piece, ...]:
+    def _titled(self, text: Line) -> Words:
         if self._case is None:
             return pieces(text)
         return self.words("several.titled", title=text, number=self._case)
@@ -179,10 +185,9 @@ class Document:
     def _stem(self, name: str) -> str:
         return ("" if self._case is None else f"case{self._case}-") + name.replace(".", "-")
 
-    def _heading(self, level: int, number: str, title: Line) -> None:
+    def _heading(self, level: int, number: str, title: Words) -> None:
         self.end_paragraph()
-        heading = {"level": level, "number": number, "text": title}
-        self.blocks.append({"kind": "heading", "appendix": self._section.isalpha(), **heading})
+        self.blocks.append(Heading(level, number, title, appendix=self._section.isalpha()))
 
     def _label(self, kind: str, name: str) -> Label:
         word, number = say(f"report.label.{kind}", self.lang), self._next(kind)
@@ -193,9 +198,3 @@ class Document:
     def _next(self, kind: str) -> int:
         self._counts[kind] += 1
         return self._counts[kind]
-
-
-def indented(line: tuple[Piece, ...]) -> tuple[int, Line]:
-    """Give the depth of a line of pseudocode, at two spaces a level, and the rest of it."""
-    first = str(line[0])
-    return (len(first) - len(first.lstrip())) // 2, (first.lstrip(), *line[1:])

@@ -4,6 +4,10 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from trajopt.figures import FIGURES
+from trajopt.markup.blocks import (
+    NumberedList,
+)
+from trajopt.markup.table import Table
 from trajopt.report.document import Document
 from trajopt.report.evidence import Evidence
 from trajopt.report.sections.appendix import list_commands, present_details
@@ -23,7 +27,6 @@ from trajopt.report.sections.summary import summarize
 from trajopt.report.sections.traffic import present_traffic
 from trajopt.result import Result
 from trajopt.tables.saving import make_tables
-from trajopt.tables.table import Table
 
 
 class Case(NamedTuple):
@@ -82,7 +85,7 @@ def _describe_scenes(document: Document, cases: Sequence[Case]) -> bool:
         return False
     document.say("several.lead", count=len(cases))
     titles = [case_title(document, case.result) for case in cases]
-    document.add("list", entries=titles)
+    document.add(NumberedList(titles))
     lots = {_lot(case.result) for case in cases}
     if len(lots) > 1 or len(first.result.problem.scenario.slots) < 2:
         return False

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from trajopt.costs import Cost
+from trajopt.markup.text import rounded
 from trajopt.report.document import Value
 from trajopt.report.evidence import Evidence
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
-from trajopt.tables.text import rounded
 
 LEAST_SAVING = 1e-4  # of the cost; less would not show in its four printed digits
 

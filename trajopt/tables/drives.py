@@ -6,9 +6,10 @@ from statistics import median
 
 from trajopt.driving.runs import outcome_label, outcomes_of
 from trajopt.driving.tracking.drives import Drive
+from trajopt.markup.table import Column, Table
+from trajopt.markup.text import Line, given, rounded
 from trajopt.quantities import quantity
-from trajopt.tables.table import Column, Table, aligned, assemble, listing, numbers, rates, words
-from trajopt.tables.text import Line, given, rounded
+from trajopt.tables.columns import aligned, assemble, listing, numbers, rates, words
 from trajopt.wording import say
 
 _ERRORS = (

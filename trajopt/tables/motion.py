@@ -10,10 +10,11 @@ from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.files.trajectories import columns_of, joints_of
+from trajopt.markup.table import Column, Table
+from trajopt.markup.text import Math, Number, given
 from trajopt.motion.metrics import gear_change_rows, rest_speed, size_ratio
 from trajopt.quantities import quantity
-from trajopt.tables.table import Column, Filled, Table, assemble, measured, numbers, words
-from trajopt.tables.text import Math, Number, given
+from trajopt.tables.columns import Filled, assemble, measured, numbers, words
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import controls_of
 from trajopt.wording import say

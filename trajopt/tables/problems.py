@@ -6,13 +6,14 @@ from dataclasses import replace
 import shapely
 
 from trajopt.costs import Cost
+from trajopt.markup.table import Column, Table
+from trajopt.markup.text import Line, Math, Number, given, rounded
 from trajopt.problem.problem import Problem
 from trajopt.quantities import quantity
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
-from trajopt.tables.table import Column, Table, aligned, assemble, listing, words
-from trajopt.tables.text import Line, Math, Number, given, rounded
+from trajopt.tables.columns import aligned, assemble, listing, words
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 from trajopt.core.verdict import OWN, Check, Verdict
 from trajopt.costs import TERMS, terms_in
+from trajopt.markup.table import Table
+from trajopt.markup.text import MISSING, Line, Math, fixed, given, rounded
 from trajopt.quantities import Quantity, checked_quantity, quantity
 from trajopt.result import Result
+from trajopt.tables.columns import aligned, assemble, listing, measured, numbers, words
 from trajopt.tables.motion import phases_table, trajectory_table
 from trajopt.tables.problems import (
     handling_table,
@@ -14,8 +17,6 @@ from trajopt.tables.problems import (
     vehicle_table,
     waypoint_table,
 )
-from trajopt.tables.table import Table, aligned, assemble, listing, measured, numbers, words
-from trajopt.tables.text import MISSING, Line, Math, fixed, given, rounded
 from trajopt.tables.trailers import trailer_table
 from trajopt.vehicles.car import Car
 from trajopt.wording import catalogue, say

@@ -8,16 +8,16 @@ from typing import TypeAlias
 from trajopt.driving.tracking.drives import Drive
 from trajopt.errors import ProblemError
 from trajopt.files.outputs import add_to_output
+from trajopt.markup.characters import with_characters
+from trajopt.markup.latex import latex_document, to_latex
+from trajopt.markup.plain_formats import to_csv, to_markdown
+from trajopt.markup.table import Table
+from trajopt.markup.word import to_docx
 from trajopt.result import Result
 from trajopt.studies.study import Study
-from trajopt.tables.characters import with_characters
 from trajopt.tables.drives import drive_tables
-from trajopt.tables.latex import latex_document, to_latex
-from trajopt.tables.plain_formats import to_csv, to_markdown
 from trajopt.tables.results import result_tables
 from trajopt.tables.studies import study_tables
-from trajopt.tables.table import Table
-from trajopt.tables.word import to_docx
 
 Subject: TypeAlias = Result | Study | Drive
 TABLES = "tables/"

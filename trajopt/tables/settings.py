@@ -1,10 +1,11 @@
 """The table of a sweep over one setting of the search, and over seeds."""
 
+from trajopt.markup.table import Table
+from trajopt.markup.text import fixed, given
 from trajopt.studies.rows import is_solved, quartiles
 from trajopt.studies.study import Study
+from trajopt.tables.columns import aligned, assemble, measured, numbers
 from trajopt.tables.studies import field_column
-from trajopt.tables.table import Table, aligned, assemble, measured, numbers
-from trajopt.tables.text import fixed, given
 
 
 def settings_table(study: Study, lang: str) -> Table:

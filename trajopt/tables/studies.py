@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from trajopt.driving.runs import outcome_label, outcomes_of
+from trajopt.markup.table import Column, Table
+from trajopt.markup.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
 from trajopt.quantities import Quantity, quantity
 from trajopt.studies.comparison import Measure, aims, other_measures, remarks
 from trajopt.studies.engine.jobs import Row
@@ -19,18 +21,7 @@ from trajopt.studies.labels import (
 from trajopt.studies.planners import interval_of, is_random
 from trajopt.studies.rows import headlines
 from trajopt.studies.study import Study
-from trajopt.tables.table import (
-    Column,
-    Filled,
-    Table,
-    aligned,
-    assemble,
-    measured,
-    numbers,
-    rates,
-    words,
-)
-from trajopt.tables.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
+from trajopt.tables.columns import Filled, aligned, assemble, measured, numbers, rates, words
 from trajopt.tables.traffic import traffic_tables
 from trajopt.wording import say
 

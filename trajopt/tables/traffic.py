@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from trajopt.markup.table import Table
+from trajopt.markup.text import fixed
 from trajopt.studies.busy_lot.log import describe, liveliest_run
 from trajopt.studies.study import Study
-from trajopt.tables.table import Table, aligned, assemble, numbers, words
-from trajopt.tables.text import fixed
+from trajopt.tables.columns import aligned, assemble, numbers, words
 from trajopt.wording import say
 
 

@@ -2,10 +2,11 @@
 
 import math
 
+from trajopt.markup.table import Column, Table
+from trajopt.markup.text import Math, given
 from trajopt.problem.problem import Problem
 from trajopt.scene.goals import PoseGoal
-from trajopt.tables.table import Column, Table, aligned, assemble, words
-from trajopt.tables.text import Math, given
+from trajopt.tables.columns import aligned, assemble, words
 from trajopt.vehicles.off_tracking import tightest_circling
 
 SIZES = ("M_n", "L_n", r"L_\mathrm{f}", r"L_\mathrm{r}", "W_n")  # the fields of a `Trailer`

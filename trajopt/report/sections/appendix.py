@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+from trajopt.markup.blocks import (
+    CommandGroup,
+    Commands,
+)
+from trajopt.markup.table import Table
+from trajopt.markup.text import fixed
 from trajopt.report.document import Document
 from trajopt.report.evidence import Evidence
 from trajopt.result import Result
-from trajopt.tables.table import Table
-from trajopt.tables.text import fixed
 
 
 def present_details(document: Document, result: Result, tables: dict[str, Table]) -> None:
@@ -32,7 +36,7 @@ def list_commands(document: Document, evidence: Sequence[Evidence], last: Sequen
     ):
         grouped.setdefault(topic, []).append(command)
     entries = [
-        {"title": document.words(f"command.{topic}"), "commands": commands}
+        CommandGroup(document.words(f"command.{topic}"), commands)
         for topic, commands in grouped.items()
     ]
     versions = ", ".join(f"{name} {number}" for name, number in evidence[0].result.versions.items())
@@ -43,5 +47,5 @@ def list_commands(document: Document, evidence: Sequence[Evidence], last: Sequen
     if entries:
         key = "reproduction" if last else "reproduction_rest"
         document.say(key, seed=seeds, versions=versions or "trajopt")
-        document.add("commands", entries=entries)
+        document.add(Commands(entries))
     document.end_paragraph()

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from trajopt.figures.cases import cases as draw_cases
+from trajopt.markup.table import Table
+from trajopt.markup.text import MISSING, Piece, rounded
 from trajopt.report.document import Document, Value
 from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.scene.region import RegionGoal
+from trajopt.tables.columns import assemble, measured, words
 from trajopt.tables.results import total_cost
-from trajopt.tables.table import Table, assemble, measured, words
-from trajopt.tables.text import MISSING, Piece, rounded
 from trajopt.wording import say
 
 

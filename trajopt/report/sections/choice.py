@@ -5,12 +5,13 @@ from dataclasses import replace
 from trajopt.core.diagnostics import RankedSlot
 from trajopt.core.equation import Equation
 from trajopt.figures import FIGURES
+from trajopt.markup.table import Table
+from trajopt.markup.text import Line, fixed
 from trajopt.report.document import Document
 from trajopt.result import Result
 from trajopt.slot_bounds import SAFETY
+from trajopt.tables.columns import words
 from trajopt.tables.results import total_cost
-from trajopt.tables.table import Table, words
-from trajopt.tables.text import Line, fixed
 
 _EFFORTS = {  # the least of each cost term, in a motion of duration T
     "time": "w_T T",

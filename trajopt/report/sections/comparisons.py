@@ -1,6 +1,7 @@
 """What the comparisons of cost functions and of planners found."""
 
 from trajopt.figures.studies import FIGURES
+from trajopt.markup.text import Label, Line, rounded
 from trajopt.planning.tuning import BUDGETS
 from trajopt.report.document import Document, Value
 from trajopt.studies.engine.jobs import Row
@@ -9,7 +10,6 @@ from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 from trajopt.tables.studies import study_tables
-from trajopt.tables.text import Label, Line, rounded
 
 GEOMETRIC = ("geometric", "curve-repair", "reeds-shepp", "dubins")
 SEEDS_FOR_A_SPREAD = 5  # with fewer, box plots show nothing that the table does not

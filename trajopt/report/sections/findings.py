@@ -6,6 +6,7 @@ from statistics import median
 
 from trajopt.figures.studies import FIGURES
 from trajopt.figures.studies.settings import search_effort
+from trajopt.markup.text import Line, given, joined, rounded
 from trajopt.report.document import Document, Value
 from trajopt.report.evidence import Evidence
 from trajopt.report.rivals import Rival, cheaper_rival
@@ -17,7 +18,6 @@ from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
 from trajopt.tables.settings import settings_table
 from trajopt.tables.studies import field_column, study_tables
-from trajopt.tables.text import Line, given, joined, rounded
 
 _SECTIONS = {
     "comparisons": ("costs", "planners"),

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 
 from trajopt.core.equation import Equation
+from trajopt.markup.table import Table, plain
+from trajopt.markup.text import given, rounded
 from trajopt.problem.problem import Problem
 from trajopt.quantities import KMH_PER_MPS
 from trajopt.report.document import Document
-from trajopt.tables.table import Table, plain
-from trajopt.tables.text import given, rounded
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling

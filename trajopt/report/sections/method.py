@@ -2,6 +2,7 @@
 
 from trajopt.core.diagnostics import OptimizerRun
 from trajopt.figures import FIGURES
+from trajopt.markup.text import given, rounded
 from trajopt.optimization import control_points
 from trajopt.optimization.constraints.dynamics import SHOOTING
 from trajopt.optimization.constraints.lines import separation_equation
@@ -11,7 +12,6 @@ from trajopt.planning.tuning import BUDGETS, CONNECTION_TRIES
 from trajopt.report import equations
 from trajopt.report.document import Document
 from trajopt.result import Result
-from trajopt.tables.text import given, rounded
 from trajopt.verification.proof import proof_equation
 from trajopt.wording import say
 

@@ -8,6 +8,11 @@ from trajopt.core.equation import Equation
 from trajopt.core.verdict import OWN
 from trajopt.costs import Comfort, terms_in
 from trajopt.figures import FIGURES
+from trajopt.markup.blocks import (
+    NumberedList,
+)
+from trajopt.markup.table import Table
+from trajopt.markup.text import Line, Math, Piece, given, rounded
 from trajopt.motion.metrics import size_ratio
 from trajopt.quantities import quantity, speed_text
 from trajopt.report import equations
@@ -16,8 +21,7 @@ from trajopt.result import Result
 from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.scene.region import RegionGoal
 from trajopt.studies.labels import cost_label
-from trajopt.tables.table import Table, assemble, words
-from trajopt.tables.text import Line, Math, Piece, given, rounded
+from trajopt.tables.columns import assemble, words
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import controls_of, states_of
 from trajopt.wording import say
@@ -85,7 +89,7 @@ def state_assumptions(document: Document, *results: Result) -> None:
         (*line, *document.words("refs", labels=document.cases(only))) if only else line
         for line, only in _merged(_assumptions(document, result) for result in results)
     ]
-    document.add("list", entries=entries)
+    document.add(NumberedList(entries))
     document.subsection("symbols")
     keys = [key for key, _ in _merged(map(_symbol_keys, results))]
     symbols = _symbols(keys, results[0].problem.scenario.car, document.lang)
@@ -157,7 +161,7 @@ def state_limits(document: Document, *results: Result) -> None:
         document.words(f"limits.{name}", lateral=rounded(max(peaks, default=None), 3))
         for name in (first, "plane", "errors", "local")
     ]
-    document.add("list", entries=entries)
+    document.add(NumberedList(entries))
 
 
 def _state(document: Document, each: Iterable[Iterable[Equation]]) -> None:

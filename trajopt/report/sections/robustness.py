@@ -7,11 +7,11 @@ from trajopt.core.equation import Equation
 from trajopt.driving.tracking.drives import Drive
 from trajopt.figures import drives as drive_figures
 from trajopt.figures.studies import FIGURES
+from trajopt.markup.text import Line, fixed, given, rounded
 from trajopt.report.document import Document, Value
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.studies import field_column, study_tables
-from trajopt.tables.text import Line, fixed, given, rounded
 
 ACTUATOR = Equation(
     "actuator",

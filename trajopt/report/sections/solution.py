@@ -3,14 +3,14 @@
 import math
 
 from trajopt.figures import FIGURES
+from trajopt.markup.table import Table
+from trajopt.markup.text import Line, fixed, given, rounded
 from trajopt.quantities import speed_text
 from trajopt.report.document import Document
 from trajopt.report.sections.choice import present_choice
 from trajopt.result import Result
 from trajopt.tables.motion import round_step, trajectory_table
 from trajopt.tables.results import cost_parts, term_name, total_cost
-from trajopt.tables.table import Table
-from trajopt.tables.text import Line, fixed, given, rounded
 from trajopt.wording import say
 
 EXCERPT_STEPS = 20

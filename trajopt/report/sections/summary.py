@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 
 from trajopt.driving.tracking.drives import Drive
+from trajopt.markup.blocks import (
+    Summary,
+    Title,
+)
+from trajopt.markup.text import Line, given, joined
 from trajopt.report.document import Document
 from trajopt.report.evidence import Evidence
 from trajopt.report.rivals import cheaper_rival
@@ -11,7 +16,6 @@ from trajopt.report.sections.solution import clearances, headline, headline_key,
 from trajopt.report.sections.traffic import traffic_claims
 from trajopt.result import Result
 from trajopt.tables.results import total_cost
-from trajopt.tables.text import Line, given, joined
 from trajopt.wording import say
 
 NOTABLE_SAVING = 1e-3  # a comparison that saves less of the cost says so only in its own section
@@ -22,7 +26,7 @@ def summarize(document: Document, *evidence: Evidence) -> None:
     results = [each.result for each in evidence]
     names = document.listed(result.problem.name for result in results)
     parks = any(result.problem.scenario.goal.slots for result in results)
-    document.add("title", text=document.words("title" if parks else "title_driving"), name=names)
+    document.add(Title(document.words("title" if parks else "title_driving"), names))
     outcomes = [_outcome(document, result) for result in results]
     is_common = len(set(outcomes)) == 1
     sentences = [document.words("several.summary", count=len(results))] * bool(results[1:])
@@ -35,7 +39,7 @@ def summarize(document: Document, *evidence: Evidence) -> None:
         claims += _claims(document, each) if not (each.traffic and results[1:]) else []
         claims += traffic_claims(document, each.traffic) if each.traffic else []
     text = joined(claims, say("report.space", document.lang))
-    document.add("summary", label=document.words("summary.label"), text=text)
+    document.add(Summary(document.words("summary.label"), text))
 
 
 def _outcome(document: Document, result: Result) -> Line:

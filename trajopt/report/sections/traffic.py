@@ -2,11 +2,11 @@
 
 from trajopt.core.equation import Equation
 from trajopt.figures.studies import traffic as figures
+from trajopt.markup.text import Line, fixed, given
 from trajopt.report.document import Document
 from trajopt.studies.busy_lot.log import liveliest_run
 from trajopt.studies.busy_lot.lot import Lot
 from trajopt.studies.study import Study
-from trajopt.tables.text import Line, fixed, given
 from trajopt.tables.traffic import traffic_tables
 
 STEPS = (

@@ -2,10 +2,26 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from trajopt.report.document import KEYWORDS, Block, indented
-from trajopt.tables.latex import latex_line, to_latex
-from trajopt.tables.table import is_wide
+from trajopt.markup.blocks import (
+    KEYWORDS,
+    Algorithm,
+    Block,
+    Commands,
+    Heading,
+    NumberedEquation,
+    NumberedFigure,
+    NumberedList,
+    NumberedTable,
+    Paragraph,
+    Sequel,
+    Summary,
+    Title,
+    indented,
+)
+from trajopt.markup.latex import latex_line, to_latex
+from trajopt.markup.table import is_wide
 from trajopt.wording import say
 
 _PREAMBLE = r"""\usepackage[margin=25mm]{geometry}
@@ -30,12 +46,12 @@ def to_tex(blocks: Sequence[Block], lang: str) -> str:
     """Give the content of `report.tex`."""
     parts, in_appendix = [], False
     for block in blocks:
-        if block.get("appendix") and not in_appendix:
+        if isinstance(block, Heading) and block.appendix and not in_appendix:
             parts.append("\\clearpage\n\\appendix")
             in_appendix = True
         # No empty line about an equation: it would begin a paragraph.
-        joint = "\n" if block["kind"] in ("equation", "sequel") else "\n\n"
-        parts.append(joint + _WRITERS[block["kind"]](block))
+        joint = "\n" if isinstance(block, NumberedEquation | Sequel) else "\n\n"
+        parts.append(joint + _WRITERS[type(block)](block))
     body = "".join(parts)
     lines = ["% !TeX program = xelatex", "% Run `xelatex report` twice, for the cross-references."]
     if lang == "zh":
@@ -51,73 +67,73 @@ def _environment(name: str, *lines: str, options: str = "") -> str:
     return "\n".join([rf"\begin{{{name}}}{options}", *lines, rf"\end{{{name}}}"])
 
 
-def _caption(block: Block) -> str:
-    return rf"\caption{{{latex_line(block['caption'])}}}\label{{{block['label'].target}}}"
+def _caption(block: NumberedFigure | Algorithm) -> str:
+    return rf"\caption{{{latex_line(block.caption)}}}\label{{{block.label.target}}}"
 
 
-def _title(block: Block) -> str:
-    title, name = latex_line(block["text"]), latex_line(block["name"])
+def _title(block: Title) -> str:
+    title, name = latex_line(block.text), latex_line(block.name)
     return _environment(
         "center", rf"{{\LARGE\bfseries {title}\par}}\medskip", rf"{{\large {name}}}"
     )
 
 
-def _summary(block: Block) -> str:
-    label = rf"\noindent\textbf{{{latex_line(block['label'])}}}\quad"
-    return _environment("quote", label, latex_line(block["text"]))
+def _summary(block: Summary) -> str:
+    label = rf"\noindent\textbf{{{latex_line(block.label)}}}\quad"
+    return _environment("quote", label, latex_line(block.text))
 
 
-def _heading(block: Block) -> str:
-    barrier = "\\FloatBarrier\n" if block["appendix"] else ""  # a problem's tables stay with it
-    return barrier + rf"\{'sub' * (block['level'] - 1)}section{{{latex_line(block['text'])}}}"
+def _heading(block: Heading) -> str:
+    barrier = "\\FloatBarrier\n" if block.appendix else ""  # a problem's tables stay with it
+    return barrier + rf"\{'sub' * (block.level - 1)}section{{{latex_line(block.text)}}}"
 
 
-def _list(block: Block) -> str:
-    return _environment("enumerate", *(rf"\item {latex_line(line)}" for line in block["entries"]))
+def _list(block: NumberedList) -> str:
+    return _environment("enumerate", *(rf"\item {latex_line(line)}" for line in block.entries))
 
 
-def _equation(block: Block) -> str:
-    lines = block["equation"].lines
+def _equation(block: NumberedEquation) -> str:
+    lines = block.equation.lines
     formula = _environment("aligned", " \\\\\n".join(lines))
     if len(lines) == 1:
         formula = lines[0].replace("&", "")
-    return _environment("equation", formula, options=rf"\label{{{block['label'].target}}}")
+    return _environment("equation", formula, options=rf"\label{{{block.label.target}}}")
 
 
-def _figure(block: Block) -> str:
-    picture = rf"\includegraphics{{{block['file']}}}"
+def _figure(block: NumberedFigure) -> str:
+    picture = rf"\includegraphics{{{block.file}}}"
     return _environment("figure", r"\centering", picture, _caption(block), options="[!htbp]")
 
 
-def _algorithm(block: Block) -> str:
+def _algorithm(block: Algorithm) -> str:
     steps = []
-    for number, line in enumerate(block["lines"], start=1):
+    for number, line in enumerate(block.lines, start=1):
         depth, step = indented(line)
         text = re.sub(KEYWORDS, lambda word: rf"\textbf{{{word[0].lower()}}}", latex_line(step))
         steps.append(rf"\step{{{number}}}{{{depth}}}{{{text}}}")
     return _environment("algorithm", _caption(block), r"\small", *steps, r"\par")
 
 
-def _commands(block: Block) -> str:
+def _commands(block: Commands) -> str:
     lines = []
-    for entry in block["entries"]:
-        lines.append(rf"\medskip\noindent {latex_line(entry['title'])}\par\nopagebreak")
-        for command in entry["commands"]:
+    for entry in block.entries:
+        lines.append(rf"\medskip\noindent {latex_line(entry.title)}\par\nopagebreak")
+        for command in entry.commands:
             text = latex_line(command).replace("/", r"/\allowbreak{}")
             lines.append(rf"{{\footnotesize\ttfamily\raggedright\hangindent 2em {text}\par}}")
     return "\n".join(lines)
 
 
-_WRITERS: dict[str, Callable[[Block], str]] = {
-    "title": _title,
-    "summary": _summary,
-    "heading": _heading,
-    "paragraph": lambda block: latex_line(block["text"]),
-    "sequel": lambda block: latex_line(block["text"]),
-    "list": _list,
-    "equation": _equation,
-    "figure": _figure,
-    "table": lambda block: to_latex(block["table"], block["label"].target).rstrip(),
-    "algorithm": _algorithm,
-    "commands": _commands,
+_WRITERS: dict[type[Block], Callable[[Any], str]] = {
+    Title: _title,
+    Summary: _summary,
+    Heading: _heading,
+    Paragraph: lambda block: latex_line(block.text),
+    Sequel: lambda block: latex_line(block.text),
+    NumberedList: _list,
+    NumberedEquation: _equation,
+    NumberedFigure: _figure,
+    NumberedTable: lambda block: to_latex(block.table, block.label.target).rstrip(),
+    Algorithm: _algorithm,
+    Commands: _commands,
 }

@@ -5,10 +5,10 @@ from dataclasses import replace
 import docx
 from docx.oxml.ns import qn
 
+from trajopt.markup.latex import latex_document
+from trajopt.markup.table import Column
+from trajopt.markup.text import MISSING, Math, Number
 from trajopt.tables import Table, to_csv, to_docx, to_latex, to_markdown
-from trajopt.tables.latex import latex_document
-from trajopt.tables.table import Column
-from trajopt.tables.text import MISSING, Math, Number
 
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
 TABLE = Table(

@@ -10,12 +10,27 @@ from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from trajopt.report.document import KEYWORDS, Block, indented
-from trajopt.tables import word
-from trajopt.tables.table import PAGE_WIDTH
-from trajopt.tables.text import pieces
-from trajopt.tables.word import HEAVY, HEI, LIGHT, SONG, TEXT, element, write
-from trajopt.tables.word_math import display_math
+from trajopt.markup import word
+from trajopt.markup.blocks import (
+    KEYWORDS,
+    Algorithm,
+    Block,
+    Commands,
+    Heading,
+    NumberedEquation,
+    NumberedFigure,
+    NumberedList,
+    NumberedTable,
+    Paragraph,
+    Sequel,
+    Summary,
+    Title,
+    indented,
+)
+from trajopt.markup.table import PAGE_WIDTH
+from trajopt.markup.text import pieces
+from trajopt.markup.word import HEAVY, HEI, LIGHT, SONG, TEXT, element, write
+from trajopt.markup.word_math import display_math
 
 NUMBER_WIDTH = 42.0  # points, of the cell beside an equation
 STYLES = {  # the Chinese font, the size, and the space above and below; in points
@@ -44,10 +59,10 @@ def to_word(blocks: Sequence[Block], title: str, lang: str, files: Mapping[str, 
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     word.add_field(footer, "PAGE", "1")
     for block in blocks:
-        if block["kind"] == "figure":
-            _figure(document, block, files[block["file"].removesuffix("pdf") + "png"])
+        if isinstance(block, NumberedFigure):
+            _figure(document, block, files[block.file.removesuffix("pdf") + "png"])
         else:
-            _WRITERS[block["kind"]](document, block)
+            _WRITERS[type(block)](document, block)
     return word.content_of(document)
 
 
@@ -87,82 +102,82 @@ def _number(owner: Any, number: int, depth: int = 0) -> None:
     numbering.get_or_add_ilvl().val, numbering.get_or_add_numId().val = depth, number
 
 
-def _title(document: Document, block: Block) -> None:
-    write(document.add_paragraph(style="Title"), block["text"], "center")
-    write(document.add_paragraph(style="Subtitle"), block["name"], "center")
+def _title(document: Document, block: Title) -> None:
+    write(document.add_paragraph(style="Title"), block.text, "center")
+    write(document.add_paragraph(style="Subtitle"), block.name, "center")
 
 
-def _summary(document: Document, block: Block) -> None:
+def _summary(document: Document, block: Summary) -> None:
     paragraph = document.add_paragraph(style="Abstract")
-    write(paragraph, (*block["label"], "\N{EM SPACE}"))
+    write(paragraph, (*block.label, "\N{EM SPACE}"))
     for run in paragraph.runs:
         run.bold = True
-    write(paragraph, block["text"])
+    write(paragraph, block.text)
 
 
-def _heading(document: Document, block: Block) -> None:
-    kind = "Appendix" if block["appendix"] else "Heading"
-    paragraph = document.add_paragraph(style=f"{kind} {block['level']}")
-    if block["appendix"]:
-        paragraph.add_run(f"{block['number']}  ")
-    write(paragraph, block["text"])
+def _heading(document: Document, block: Heading) -> None:
+    kind = "Appendix" if block.appendix else "Heading"
+    paragraph = document.add_paragraph(style=f"{kind} {block.level}")
+    if block.appendix:
+        paragraph.add_run(f"{block.number}  ")
+    write(paragraph, block.text)
 
 
-def _paragraph(document: Document, block: Block) -> None:
+def _paragraph(document: Document, block: Paragraph) -> None:
     paragraph = document.add_paragraph(style="Body Text")
-    write(paragraph, block["text"])
-    if block["kind"] == "sequel":
+    write(paragraph, block.text)
+    if isinstance(block, Sequel):
         paragraph.paragraph_format.first_line_indent = Pt(0)
-    if block["leads"]:
+    if block.leads:
         paragraph.paragraph_format.keep_with_next = True
 
 
-def _list(document: Document, block: Block) -> None:
+def _list(document: Document, block: NumberedList) -> None:
     restarted = document.part.numbering_part.element.add_num(ITEMS)
     restarted.add_lvlOverride(0).add_startOverride(1)
-    for entry in block["entries"]:
+    for entry in block.entries:
         paragraph = document.add_paragraph(style="Numbered Item")
         _number(paragraph._p, restarted.numId)
         write(paragraph, entry)
 
 
-def _equation(document: Document, block: Block) -> None:
+def _equation(document: Document, block: NumberedEquation) -> None:
     """In a table without rules: beside a number in its own paragraph, Word would shrink it."""
     grid = word.add_grid(document, [PAGE_WIDTH - NUMBER_WIDTH, NUMBER_WIDTH])
     formula, number = grid.add_row().cells
-    formula.paragraphs[0]._p.append(display_math(block["equation"].lines))
+    formula.paragraphs[0]._p.append(display_math(block.equation.lines))
     formula.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.CENTER
     number.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
     write(number.paragraphs[0], "(", "right")
-    word.add_number(number.paragraphs[0], block["label"])
+    word.add_number(number.paragraphs[0], block.label)
     write(number.paragraphs[0], ")")
 
 
-def _figure(document: Document, block: Block, picture: bytes) -> None:
+def _figure(document: Document, block: NumberedFigure, picture: bytes) -> None:
     paragraph = document.add_paragraph(style="Figure")
     shape = paragraph.add_run().add_picture(io.BytesIO(picture))
     shape._inline.attrib.update({"distL": "0", "distR": "0"})  # LibreOffice would add a margin
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
     paragraph.paragraph_format.keep_with_next = True
     caption = document.add_paragraph(style="Caption")
-    word.write_caption(caption, block["label"], block["caption"])
+    word.write_caption(caption, block.label, block.caption)
     caption.paragraph_format.space_before, caption.paragraph_format.space_after = Pt(3), Pt(10)
 
 
-def _table(document: Document, block: Block) -> None:
-    word.add_table(document, block["table"], block["label"])
+def _table(document: Document, block: NumberedTable) -> None:
+    word.add_table(document, block.table, block.label)
 
 
-def _algorithm(document: Document, block: Block) -> None:
+def _algorithm(document: Document, block: Algorithm) -> None:
     document.add_paragraph(style="Pseudocode")  # or Word would join it to a table above
     grid = word.add_grid(document, [PAGE_WIDTH], ruled=True)
     head, body = (grid.add_row().cells[0] for _ in range(2))
     head._tc.get_or_add_tcPr().append(word.rules("tcBorders", top=HEAVY, bottom=LIGHT))
     caption = head.paragraphs[0]
     caption.style = "Caption"
-    word.write_caption(caption, block["label"], block["caption"], "left")
+    word.write_caption(caption, block.label, block.caption, "left")
     caption.paragraph_format.space_before = Pt(3)
-    for number, line in enumerate(block["lines"], start=1):
+    for number, line in enumerate(block.lines, start=1):
         paragraph = body.add_paragraph() if number > 1 else body.paragraphs[0]
         paragraph.style = "Pseudocode"
         depth, step = indented(line)
@@ -181,22 +196,22 @@ def _algorithm(document: Document, block: Block) -> None:
         paragraph.paragraph_format.keep_with_next = True
 
 
-def _commands(document: Document, block: Block) -> None:
-    for entry in block["entries"]:
-        _paragraph(document, {"kind": "sequel", "text": entry["title"], "leads": True})
-        for command in entry["commands"]:
+def _commands(document: Document, block: Commands) -> None:
+    for entry in block.entries:
+        _paragraph(document, Sequel(entry.title, leads=True))
+        for command in entry.commands:
             write(document.add_paragraph(style="Command"), command)
 
 
-_WRITERS: dict[str, Callable[[Document, Block], None]] = {
-    "title": _title,
-    "summary": _summary,
-    "heading": _heading,
-    "paragraph": _paragraph,
-    "sequel": _paragraph,
-    "list": _list,
-    "equation": _equation,
-    "table": _table,
-    "algorithm": _algorithm,
-    "commands": _commands,
+_WRITERS: dict[type[Block], Callable[[Document, Any], None]] = {
+    Title: _title,
+    Summary: _summary,
+    Heading: _heading,
+    Paragraph: _paragraph,
+    Sequel: _paragraph,
+    NumberedList: _list,
+    NumberedEquation: _equation,
+    NumberedTable: _table,
+    Algorithm: _algorithm,
+    Commands: _commands,
 }

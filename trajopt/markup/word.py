@@ -15,10 +15,10 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt
 from docx.text.paragraph import Paragraph
 
-from trajopt.tables.notation import parse, spans
-from trajopt.tables.table import LONG, PAGE_WIDTH, TEXT_SIZE, WIDEST_GAP, Table
-from trajopt.tables.text import Label, Line, Math, Number, joined, pieces
-from trajopt.tables.word_math import inline_math
+from trajopt.markup.notation import parse, spans
+from trajopt.markup.table import LONG, PAGE_WIDTH, TEXT_SIZE, WIDEST_GAP, Table
+from trajopt.markup.text import Label, Line, Math, Number, joined, pieces
+from trajopt.markup.word_math import inline_math
 from trajopt.wording import say
 
 LATIN, SONG, HEI = "Times New Roman", "宋体", "黑体"

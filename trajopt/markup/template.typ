@@ -88,33 +88,33 @@
   block(fill: luma(245), inset: 5pt, width: 100%, stack(spacing: 5pt, ..lines))
 }
 
-// Each kind of block: how it is drawn, and the space above and below it.
+// Each class of `blocks.py`: how it is drawn, and the space above and below it.
 #let kinds = (
-  title: (item => align(center, {
+  Title: (item => align(center, {
     set par(justify: false)
     text(19pt, emphatic(words(item.text)))
     v(11pt)
     text(13pt, words(item.name))
   }), 0pt, 18pt),
-  summary: (item => pad(x: 9mm, text(10pt, par[#emphatic(words(item.label))#h(0.8em)#words(item.text)])), 0pt, 8pt),
-  heading: (item => heading(level: item.level)[#item.number#h(0.9em)#words(item.text)], 15pt, 8pt),
-  paragraph: (item => prose(item.text), 6pt, 6pt),
-  sequel: (item => prose(item.text, indent: 0em), 6pt, 6pt),
-  list: (item => pad(left: indent, enum(numbering: "(1)", spacing: 0.55em, ..item.entries.map(words))), 6pt, 6pt),
-  equation: (item => {
+  Summary: (item => pad(x: 9mm, text(10pt, par[#emphatic(words(item.label))#h(0.8em)#words(item.text)])), 0pt, 8pt),
+  Heading: (item => heading(level: item.level)[#item.number#h(0.9em)#words(item.text)], 15pt, 8pt),
+  Paragraph: (item => prose(item.text), 6pt, 6pt),
+  Sequel: (item => prose(item.text, indent: 0em), 6pt, 6pt),
+  NumberedList: (item => pad(left: indent, enum(numbering: "(1)", spacing: 0.55em, ..item.entries.map(words))), 6pt, 6pt),
+  NumberedEquation: (item => {
     set math.equation(numbering: _ => item.label)
     set text(top-edge: "bounds", bottom-edge: "bounds")
     set par(leading: 0.7em)
     eval("$ " + item.equation + " $")
   }, 9pt, 9pt),
-  commands: (commands, 3pt, 6pt),
-  figure: (item => {
+  Commands: (commands, 3pt, 6pt),
+  NumberedFigure: (item => {
     align(center, image(item.file))
     v(4pt)
     caption(item.label, item.caption)
   }, 12pt, 12pt),
-  table: (item => three-line-table(item.label, item.table), 12pt, 12pt),
-  algorithm: (algorithm, 12pt, 12pt),
+  NumberedTable: (item => three-line-table(item.label, item.table), 12pt, 12pt),
+  Algorithm: (algorithm, 12pt, 12pt),
 )
 
 // Blocks that stay together, measured: a heading or a lead-in holds on to what follows it.
@@ -124,18 +124,18 @@
     let (draw, above, below) = kinds.at(item.kind)
     let body = block(width: 100%, draw(item))
     if open != none {
-      (body, above) = (open.body + v(if open.kind == "heading" { open.below } else { above }) + body, open.above)
+      (body, above) = (open.body + v(if open.kind == "Heading" { open.below } else { above }) + body, open.above)
     }
-    let is-chapter = item.kind == "heading" and (item.level == 1 or item.at("appendix", default: false))
+    let is-chapter = item.kind == "Heading" and (item.level == 1 or item.appendix)
     let opens = is-chapter or (open != none and open.opens)
     let unit = (opens: opens, kind: item.kind, body: body, above: above, below: below)
-    open = if item.kind == "heading" or item.at("leads", default: false) { unit }
+    open = if item.kind == "Heading" or item.at("leads", default: false) { unit }
     if open == none { found.push(unit + (height: measure(block(width: text-width, body)).height)) }
   }
   found
 }
 
-#let floats(unit) = unit.kind in ("figure", "table", "algorithm")
+#let floats(unit) = unit.kind in ("NumberedFigure", "NumberedTable", "Algorithm")
 #let gaps(page) = page.windows(2).map(((first, second)) => calc.max(first.below, second.above))
 #let spare(page) = text-height - 1pt - (page.map(unit => unit.height) + gaps(page)).sum(default: 0pt)
 #let fits(page, unit) = page == () or spare(page + (unit,)) >= 0pt
@@ -143,7 +143,7 @@
 // A figure shrinks a little, rather than leave a third of a page empty.
 #let fitted(page, unit) = {
   let share = 1 + (spare(page + (unit,)) - 1pt) / unit.height
-  if unit.kind != "figure" or share < 0.85 or share >= 1 or spare(page) < text-height / 3 { return unit }
+  if unit.kind != "NumberedFigure" or share < 0.85 or share >= 1 or spare(page) < text-height / 3 { return unit }
   unit + (body: align(center, scale(share * 100%, reflow: true, box(width: text-width, unit.body))), height: share * unit.height)
 }
 
@@ -157,7 +157,7 @@
     for unit in units {
       let backlog = waiting.map(other => other.height).sum(default: 0pt)
       let ahead = not floats(unit) and backlog > 0.5 * text-height and spare(page) < 0.22 * text-height
-      let held = ahead or (unit.opens and waiting != ()) or waiting.any(other => other.kind == unit.kind or unit.kind == "commands")
+      let held = ahead or (unit.opens and waiting != ()) or waiting.any(other => other.kind == unit.kind or unit.kind == "Commands")
       if not (full or held) and fits(page, fitted(page, unit)) {
         page.push(fitted(page, unit))
       } else {

@@ -10,11 +10,11 @@ import pylopdf_fonts_zh_cn
 import typst
 
 from trajopt.core.equation import Equation
-from trajopt.report.document import Block
-from trajopt.tables.characters import with_missing_named
-from trajopt.tables.notation import FUNCTIONS, SPACES, Node, parse
-from trajopt.tables.table import Table
-from trajopt.tables.text import Label, Line, Math, Number, Piece, pieces
+from trajopt.markup.blocks import Block, CommandGroup
+from trajopt.markup.characters import with_missing_named
+from trajopt.markup.notation import FUNCTIONS, SPACES, Node, parse
+from trajopt.markup.table import Table
+from trajopt.markup.text import Label, Line, Math, Number, Piece, pieces
 
 _CALLS = {
     "_": "_({})",
@@ -91,8 +91,9 @@ def _encoded(value: Any) -> Any:
             return _line(value)
         case list():
             return list(map(_encoded, value))
-        case dict():
-            return {key: _encoded(entry) for key, entry in value.items()}
+        case Block() | CommandGroup():
+            fields = {name: _encoded(field) for name, field in vars(value).items()}
+            return {"kind": type(value).__name__, **fields}
     return value
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from trajopt.tables.notation import ACCENTS, FUNCTIONS, SPACES, Node, parse
+from trajopt.markup.notation import ACCENTS, FUNCTIONS, SPACES, Node, parse
 
 _GAPS = {",": "\u2009", ";": "\u2005", "quad": "\u2003", "qquad": "\u2003\u2003"}
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "|": "|", "‖": "‖"}

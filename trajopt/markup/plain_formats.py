@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 
 from trajopt.files.spreadsheets import as_text
-from trajopt.tables.table import Table, plain
-from trajopt.tables.text import MISSING, Line, Math, Number, Piece, pieces
+from trajopt.markup.table import Table, plain
+from trajopt.markup.text import MISSING, Line, Math, Number, Piece, pieces
 
 _RULES = {"left": ":---", "center": ":---:", "right": "---:"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&#~]")

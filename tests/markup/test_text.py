@@ -2,9 +2,10 @@ import math
 
 import pytest
 
-from trajopt.tables.notation import parse
-from trajopt.tables.table import aligned, plain
-from trajopt.tables.text import Math, fixed, given, phrase, rounded
+from trajopt.markup.notation import parse
+from trajopt.markup.table import plain
+from trajopt.markup.text import Math, fixed, given, phrase, rounded
+from trajopt.tables.columns import aligned
 from trajopt.wording import LANGUAGES, catalogue
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from trajopt.tables.table import LONG, Column, Table, is_wide, plain
-from trajopt.tables.text import Label, Line, Math, Number, Piece, pieces
+from trajopt.markup.table import LONG, Column, Table, is_wide, plain
+from trajopt.markup.text import Label, Line, Math, Number, Piece, pieces
 
 _ESCAPES = str.maketrans(
     {
