@@ -2,6 +2,7 @@
 
 It follows Wächter and Biegler (2006): a falling barrier parameter μ, Newton steps, and a filter
 line search. There is no restoration phase: where IPOPT would restore feasibility, it gives up.
+And in each step, equations are a penalty of weight 1e8: see `newton.py`.
 """
 
 import numpy as np

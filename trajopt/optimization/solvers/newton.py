@@ -1,7 +1,14 @@
 """The Newton step of the primal-dual interior-point method.
 
-Each inequality row has a slack variable. Equations get a stiff penalty in the step alone, so the
-slacks and all multipliers can be eliminated, and one banded Cholesky factorization is enough.
+Each inequality row has a slack variable. An equation c(x) = 0 is not imposed exactly on the step,
+as IPOPT imposes it, but by a quadratic penalty of weight ρ = `STIFFNESS` = 1e8:
+
+    (H + ρ Jᵀ J) Δx = -(∇f + Jᵀ y) - ρ Jᵀ c,    Δy = ρ (c + J Δx).
+
+Here H includes the barrier's terms. So the slacks and all multipliers can be eliminated, and one
+banded Cholesky factorization is enough. A step misses the linearized equations by Δy / ρ. That
+vanishes as the multipliers y settle, so the penalty does not shift the solution, and convergence
+is judged by c itself. But the matrix is ill-conditioned, so the final accuracy is left to IPOPT.
 """
 
 from typing import NamedTuple
