@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from trajopt.driving.tracking.drives import Drive
 from trajopt.files.problems import load
-from trajopt.practice import drive, lesson
+from trajopt.simulation.driving.tracking.drives import Drive
+from trajopt.simulation.practice import drive, lesson
 
 PROBLEMS = Path(__file__).parents[1] / "problems"
 EXAMPLES = ("parallel", "perpendicular", "angled")

@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.harness import Target, print_table, print_targets, shared_file
 from benchmarks.maps import write_tiled
-from tests.editor.browsing import EditorPage, launched
+from tests.apps.editor.browsing import EditorPage, launched
 
 LAYOUTS = ("parallel", "perpendicular", "angled")
 DRAGS, STEPS = 6, 24

@@ -8,8 +8,8 @@ import numpy as np
 
 import trajopt
 from benchmarks.harness import print_table
-from tests.footage.filming import Film
-from trajopt.footage.fitting import fit_drive
+from tests.apps.footage.filming import Film
+from trajopt.apps.footage.fitting import fit_drive
 
 PROBLEMS = Path(__file__).parents[1] / "problems"
 LAYOUTS = ("parallel", "perpendicular", "angled")

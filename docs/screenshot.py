@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.editor import editing
-from tests.editor.browsing import launched
+from tests.apps.editor.browsing import launched
 
 DOCS = Path(__file__).parent
 

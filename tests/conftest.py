@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
-from trajopt.cli import main
+from trajopt.apps.cli import main
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from tests.support.problem_data import LOT, ROW, SHIPPED, box, build
+from tests.support.examples import PROBLEMS
+from tests.support.problem_data import LOT, ROW, box, build
 from trajopt.costs import PRESETS, Cost
 from trajopt.files.problems import load
 from trajopt.pipeline import solve
@@ -124,7 +125,7 @@ def test_the_bounds_do_not_depend_on_where_the_lot_lies(seed):
 
 
 def test_the_contest_s_third_question():
-    problem = load(SHIPPED / "contest/best-slot.toml")
+    problem = load(PROBLEMS / "contest/best-slot.toml")
     found = lower_bounds(problem.scenario, Cost(problem.weights))
     # The discs of 64 and 67 reach the north aisle, but the kerb is in the way.
     assert [name for name in found if found[name] is None] == ["2", "5", "9", "13", "64", "67"]

@@ -22,11 +22,11 @@ from .pipeline import solve as solve
 from .pipeline import verify as verify
 from .pipeline.replanner import Replan as Replan
 from .pipeline.replanning import replan as replan
-from .practice import drive as drive
-from .practice import lesson as lesson
 from .problem.problem import Problem as Problem
 from .report import write_report as write_report
 from .result import Result as Result
+from .simulation.practice import drive as drive
+from .simulation.practice import lesson as lesson
 from .studies import compare as compare
 from .studies import compare_planners as compare_planners
 from .studies import load_study as load_study

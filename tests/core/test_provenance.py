@@ -23,10 +23,10 @@ def test_a_solve_is_stamped_with_its_problem_terms_and_warm_starts():
     assert len(digests) == 5
 
 
-@pytest.mark.parametrize("part", ["driving", "figures", "editor", "footage", "markup"])
+@pytest.mark.parametrize("part", ["simulation", "figures", "apps", "markup"])
 def test_code_that_computes_counts_whatever_the_version(tmp_path, monkeypatch, part):
     before, skipped = code_digest(), shutil.ignore_patterns("__pycache__")
     copy = shutil.copytree(Path(trajopt.__file__).parent, tmp_path / "trajopt", ignore=skipped)
     (copy / part / "new.py").write_text("STEP = 1\n")
     monkeypatch.setattr("trajopt.core.provenance.__file__", str(copy / "core/provenance.py"))
-    assert (code_digest.__wrapped__() != before) == (part == "driving")
+    assert (code_digest.__wrapped__() != before) == (part == "simulation")

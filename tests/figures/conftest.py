@@ -1,14 +1,13 @@
 """One solve of each kind, shared by the tests of the figures."""
 
 import dataclasses
-from pathlib import Path
 
 import pytest
 
 import trajopt
+from tests.support.examples import PROBLEMS
 from trajopt.core.diagnostics import RankedSlot
 
-PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD_NAME = "$a_b_c$ #1 50% & <b> 车位"
 
 

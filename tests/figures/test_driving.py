@@ -7,7 +7,7 @@ from tests.support.examples import example
 from trajopt.figures import draw, drives, lessons
 from trajopt.figures.drawing import PlotOptions, save_figures
 from trajopt.files.simulations import load_drive
-from trajopt.practice import drive, lesson
+from trajopt.simulation.practice import drive, lesson
 
 LOOKS = [("en", "column"), ("zh", "page")]
 

@@ -1,7 +1,7 @@
 import pytest
 
 import trajopt
-from tests.obstruction.test_proofs import door
+from tests.pipeline.obstruction.test_proofs import door
 from tests.support.problem_data import BAY, LOT, PLAIN, box, build, refusal
 from tests.support.scenes import shipped, wall
 from trajopt.figures.scene import scene

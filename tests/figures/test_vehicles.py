@@ -1,7 +1,6 @@
 """Figures, tables and equations of a body with mirrors, and of rear steering."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ import shapely
 
 import trajopt
 from tests.figures.inspection import faults
+from tests.support.examples import PROBLEMS
 from trajopt.core.geometry import Pose
 from trajopt.core.path import along
 from trajopt.figures.primitives.cars import wheels
@@ -23,7 +23,7 @@ REAR = {"vehicle.rear_steering_ratio": 0.4}
 
 
 def problem(fields):
-    return trajopt.load(Path(__file__).parents[2] / "problems" / "parallel.toml", fields)
+    return trajopt.load(PROBLEMS / "parallel.toml", fields)
 
 
 @pytest.mark.parametrize(("lang", "width"), [("en", "page"), ("zh", "column")])

@@ -3,12 +3,13 @@ import sys
 
 import pytest
 
-from tests.support.problem_data import SHIPPED, to_toml
+from tests.support.examples import PROBLEMS
+from tests.support.problem_data import to_toml
 from trajopt.errors import ProblemError
 from trajopt.files.problems import MAX_FILES, load, parse_override, source_files
 from trajopt.files.text import MAX_BYTES
 
-TEXT = (SHIPPED / "obstacle-course.toml").read_text(encoding="utf-8")
+TEXT = (PROBLEMS / "obstacle-course.toml").read_text(encoding="utf-8")
 POST = '\n[[obstacles]]\nkind = "circle"\nx = 30\ny = 14\nradius = 0.1\n'
 
 
@@ -25,7 +26,7 @@ def refusal(file, overrides=None):
     return str(refused.value)
 
 
-@pytest.mark.parametrize("file", sorted(SHIPPED.rglob("*.toml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted(PROBLEMS.rglob("*.toml")), ids=lambda file: file.stem)
 def test_a_shipped_problem_loads_and_is_saved_whole(file, tmp_path):
     problem = load(file)
     assert problem.name == file.stem
@@ -34,12 +35,12 @@ def test_a_shipped_problem_loads_and_is_saved_whole(file, tmp_path):
 
 def test_a_windows_file_in_a_chinese_folder_is_the_clean_file(tmp_path):
     file = write(tmp_path / "我的 论文" / "车位 1.TOML", TEXT.replace("\n", "\r\n"), "utf-8-sig")
-    assert load(file) == load(SHIPPED / "obstacle-course.toml", {"name": "车位 1"})
+    assert load(file) == load(PROBLEMS / "obstacle-course.toml", {"name": "车位 1"})
 
 
 @pytest.mark.parametrize("name", ["$a_b_c$ #1 50% & <b> 车位", "=1+1", 'a "b" \\c'])
 def test_a_name_is_kept_as_it_is(name, tmp_path):
-    problem = load(SHIPPED / "parallel.toml", {"name": name})
+    problem = load(PROBLEMS / "parallel.toml", {"name": name})
     assert load(write(tmp_path / "a.toml", to_toml(problem))).name == name
 
 
@@ -184,5 +185,5 @@ def test_loading_needs_no_compiler_solver_or_plotting():
         "import sys; from trajopt.files.problems import load; load(sys.argv[1]); "
         "print(sorted({'numba', 'casadi', 'matplotlib', 'scipy'} & set(sys.modules)))"
     )
-    command = [sys.executable, "-c", code, SHIPPED / "contest/best-slot.toml"]
-    assert subprocess.check_output(command, cwd=SHIPPED.parent, text=True).strip() == "[]"
+    command = [sys.executable, "-c", code, PROBLEMS / "contest/best-slot.toml"]
+    assert subprocess.check_output(command, cwd=PROBLEMS.parent, text=True).strip() == "[]"

@@ -1,11 +1,11 @@
 import dataclasses
 import json
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.support.examples import PROBLEMS
 from tests.support.motions import S_BEND, driven
 from trajopt.core import path
 from trajopt.core.diagnostics import NO_ARCS, Candidate, Convergence, RankedSlot, Search
@@ -17,7 +17,7 @@ from trajopt.files.results import load_result, save
 from trajopt.motion.metrics import measure
 from trajopt.result import Result
 
-PROBLEM = load(Path(__file__).parents[2] / "problems/parallel.toml", {"name": '车位 "$a$"'})
+PROBLEM = load(PROBLEMS / "parallel.toml", {"name": '车位 "$a$"'})
 RUN = driven(S_BEND, start=Pose(9e9, 0.1, 0.3))
 PATH = path.Path(Pose(9e9, 0.1, 0.3), (path.Segment(-1 / 3, 0.2),))
 SOLVED = Result(

@@ -4,7 +4,8 @@ from itertools import combinations
 import pytest
 import shapely
 
-from tests.support.problem_data import LOT, ROW, SHIPPED, box, build, refusal
+from tests.support.examples import PROBLEMS
+from tests.support.problem_data import LOT, ROW, box, build, refusal
 from trajopt.errors import ProblemError
 from trajopt.files.problems import load
 
@@ -64,7 +65,7 @@ def test_faults_are_refused_by_name(fields, message):
 
 
 def test_the_contest_s_lot_fits_together():
-    lot = load(SHIPPED / "contest/lot.toml").scenario
+    lot = load(PROBLEMS / "contest/lot.toml").scenario
     assert [slot.name for slot in lot.slots] == [str(number) for number in range(1, 86)]
     slots = [shapely.Polygon(slot.corners).buffer(-1e-3) for slot in lot.slots]
     lanes = [shapely.Polygon(lane.corners) for lane in lot.lanes]

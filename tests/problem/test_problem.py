@@ -7,7 +7,8 @@ import random
 import numpy as np
 import pytest
 
-from tests.support.problem_data import BAY, LOT, PLAIN, SHIPPED, VEHICLE, box, build, refusal
+from tests.support.examples import PROBLEMS
+from tests.support.problem_data import BAY, LOT, PLAIN, VEHICLE, box, build, refusal
 from trajopt.costs import PRESETS
 from trajopt.errors import ProblemError
 from trajopt.files.problems import load
@@ -117,7 +118,7 @@ def test_a_weight_expands_the_preset_and_leaves_the_preset_alone():
 
 
 def test_one_form_of_a_figure_replaces_the_others():
-    contest = load(SHIPPED / "contest/slot-10.toml")
+    contest = load(PROBLEMS / "contest/slot-10.toml")
     car = contest.with_fields({"vehicle.max_steering_deg": 35}).scenario.car
     assert (car.max_steering, car.max_steering_rate) == (math.radians(35), math.radians(25))
     assert contest.with_fields({"vehicle.front_overhang": 0.9}).scenario.car.length == 4.75
@@ -146,7 +147,7 @@ def _fields(data, prefix=""):
 
 @pytest.mark.parametrize(
     "problem",
-    [load(SHIPPED / "obstacle-course.toml"), load(SHIPPED / "angled.toml"), build(LOT)],
+    [load(PROBLEMS / "obstacle-course.toml"), load(PROBLEMS / "angled.toml"), build(LOT)],
     ids=["plain", "layout", "car park"],
 )
 def test_any_value_in_any_field_is_accepted_or_refused_in_words(problem):

@@ -1,15 +1,13 @@
 """Speeds in km/h."""
 
-from pathlib import Path
-
 import pytest
 
 import trajopt
+from tests.support.examples import PROBLEMS
 from trajopt.problem.schema import Schema
 from trajopt.problem.speeds import WithSpeeds, other_form
 from trajopt.tables.problems import vehicle_table
 
-PROBLEMS = Path(__file__).parents[2] / "problems"
 ZONE = {"points": [[50, 50], [51, 50], [51, 51]], "max_speed_kmh": 5.4}
 
 

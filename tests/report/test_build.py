@@ -1,20 +1,19 @@
 import re
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
 
 import trajopt
 from tests.files.test_results import contents
+from tests.support.examples import PROBLEMS
 from trajopt.core.provenance import provenance
 from trajopt.files.documents import saved_provenance
 from trajopt.markup.table import plain
 from trajopt.report import build, default_studies, evidence, write_report
 from trajopt.studies import compare, keep_workers, load_study
 
-PROBLEMS = Path(__file__).parents[2] / "problems"
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
 PROPER_NAMES = {"Reeds", "Shepp", "Hermite", "Simpson", "zier", "IPOPT"}
 FORMULAS = {"Lcos", "Lsin", "vtan", "Rmin", "LfLLr"}  # symbols, as bare text runs them together
@@ -168,7 +167,7 @@ def test_without_the_optimizer_its_equations_and_its_study_are_left_out(problem,
 
 
 def test_a_drive_that_is_refused_costs_only_its_section(problem, tmp_path, prose, monkeypatch):
-    monkeypatch.setattr("trajopt.driving.tracking.drives.MAX_DURATION", 1)
+    monkeypatch.setattr("trajopt.simulation.driving.tracking.drives.MAX_DURATION", 1)
     report = write_report(problem, tmp_path, studies=["robustness"], draw=False)
     assert list(report.skipped) == ["robustness"]
     assert any("could not be made" in text and "the plan lasts" in text for text in prose)

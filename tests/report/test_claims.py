@@ -8,7 +8,6 @@ from tests.support.examples import example
 from trajopt import solve
 from trajopt.core.diagnostics import RankedSlot
 from trajopt.markup.table import plain
-from trajopt.practice import drive
 from trajopt.report import evidence
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
@@ -16,6 +15,7 @@ from trajopt.report.evidence import Evidence, gather
 from trajopt.report.sections.findings import present_findings
 from trajopt.report.sections.method import explain_method
 from trajopt.report.sections.summary import summarize
+from trajopt.simulation.practice import drive
 from trajopt.studies import compare_planners, sweep
 
 

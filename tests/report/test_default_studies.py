@@ -1,14 +1,12 @@
 from functools import reduce
-from pathlib import Path
 
 import pytest
 
 import trajopt
+from tests.support.examples import PROBLEMS
 from trajopt.report.default_studies import FULL, REDUCED, SWEPT, ranges
 from trajopt.scene.goals import SlotChoice
 from trajopt.studies.values import read_values
-
-PROBLEMS = Path(__file__).parents[2] / "problems"
 
 
 @pytest.mark.parametrize("size", [FULL, REDUCED])

@@ -1,12 +1,9 @@
-from pathlib import Path
-
 import pytest
 
 import trajopt
+from tests.support.examples import PROBLEMS
 from trajopt.markup.typst_report import typst_math
 from trajopt.report import equations
-
-PROBLEMS = Path(__file__).parents[2] / "problems"
 
 
 def unsolved(name, **fields):

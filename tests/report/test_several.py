@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import trajopt
-from tests.support.examples import example
+from tests.support.examples import PROBLEMS, example
 from trajopt.core.diagnostics import RankedSlot
 from trajopt.markup.table import plain
 from trajopt.report.document import Document
@@ -19,7 +19,6 @@ from trajopt.report.sections.modelling import state_model
 from trajopt.tables.results import total_cost
 from trajopt.tables.saving import make_tables
 
-PROBLEMS = Path(__file__).parents[2] / "problems"
 QUICKLY = ("--effort", "quick", "--no-figures", "--workers", "1")
 
 

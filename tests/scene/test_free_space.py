@@ -5,7 +5,7 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import shortest_path
 
-from tests.support.problem_data import SHIPPED
+from tests.support.examples import PROBLEMS
 from trajopt.files.problems import load
 from trajopt.scene import free_space
 from trajopt.scene.free_space import axle_space, geodesics
@@ -36,7 +36,7 @@ def test_geodesics_equal_those_through_every_vertex(seed):
 
 
 def test_the_axle_of_every_clear_pose_is_in_the_space():
-    scenario = load(SHIPPED / "obstacle-course.toml").scenario
+    scenario = load(PROBLEMS / "obstacle-course.toml").scenario
     space, around = axle_space(scenario, []), Surroundings(scenario)
     poses = np.random.default_rng(0).uniform((-2.5, -3, 0), (33.5, 13, math.tau), (5000, 3))
     bodies = shapely.polygons(scenario.car.outlines(poses))

@@ -3,7 +3,7 @@ import pytest
 import trajopt
 from tests.support.examples import example
 from trajopt import studies
-from trajopt.practice import drive
+from trajopt.simulation.practice import drive
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from trajopt.files.examples import examples
 from trajopt.wording.messages import entries
 
 PACKAGE = Path(__file__).parents[2] / "trajopt"
-ONLY_ERRORS = ("figures", "markup", "report", "tables")  # their other words are in wording/en
+ONLY_ERRORS = {"figures", "markup", "report", "tables"}  # their other words are in wording/en
 FIELD_PREFIX = re.compile(r"^([a-z_.{}#-]+: )+")
 # LaTeX, styles, code, HTML and Chinese
 NOT_WORDS = re.compile(r"\\[A-Za-z(]|^bold |^xp\.|\* |^<[^{]|[一-鿿]")
@@ -83,8 +83,8 @@ def source_messages():
         if name.parts[:2] == ("wording", "messages"):
             continue
         tree = ast.parse(file.read_text(encoding="utf-8"))
-        for text in strings(tree, name.parts[0] not in ONLY_ERRORS):
-            for key in keys(text, name.parts[0] == "cli"):
+        for text in strings(tree, not ONLY_ERRORS & set(name.parts[:2])):
+            for key in keys(text, "cli" in name.parts):
                 found.setdefault(key, name.as_posix())
     for name, file in examples().items():
         for comment in COMMENT.findall(file.read_text(encoding="utf-8")):

@@ -1,15 +1,11 @@
 """Small problems, as the data of a file, for the tests of reading them."""
 
-from pathlib import Path
-
 import pytest
 
 from trajopt.errors import ProblemError
 from trajopt.files.problems import problem_files
 from trajopt.problem.overrides import set_fields
 from trajopt.problem.problem import Problem
-
-SHIPPED = Path(__file__).parents[2] / "problems"
 
 VEHICLE = {
     "wheelbase": 2.7,

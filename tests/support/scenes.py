@@ -1,7 +1,8 @@
 """Whole problems for tests that solve."""
 
 import trajopt
-from tests.support.problem_data import SHIPPED, VEHICLE
+from tests.support.examples import PROBLEMS
+from tests.support.problem_data import VEHICLE
 from trajopt.costs import Cost
 
 
@@ -20,7 +21,7 @@ def open_ground(goal, start=(0, 0, 0), vehicle=None, **fields):
 
 
 def shipped(name, fields=None):
-    return trajopt.load(SHIPPED / f"{name}.toml", fields)
+    return trajopt.load(PROBLEMS / f"{name}.toml", fields)
 
 
 def solved(problem, **options):

@@ -1,15 +1,13 @@
 import csv
 import io
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 import trajopt
+from tests.support.examples import PROBLEMS
 from trajopt.studies.study import Study
 from trajopt.tables import make_tables, save_tables, to_csv, to_markdown
-
-PROBLEMS = Path(__file__).parents[2] / "problems"
 
 
 @pytest.fixture(scope="module")

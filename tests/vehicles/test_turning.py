@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.support.problem_data import SHIPPED
+from tests.support.examples import PROBLEMS
 from trajopt.files.problems import load
 from trajopt.vehicles import turning
 
-CONTEST = load(SHIPPED / "contest/lot.toml").scenario.car
-TEACHING = load(SHIPPED / "parallel.toml").scenario.car
+CONTEST = load(PROBLEMS / "contest/lot.toml").scenario.car
+TEACHING = load(PROBLEMS / "parallel.toml").scenario.car
 
 
 def test_the_contest_s_first_question():

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from trajopt.problem.problem import Problem
 
 # These packages only present numbers, so a change to a figure makes no study run again.
-_PRESENTATION = {"cli", "editor", "figures", "footage", "markup", "report", "tables", "wording"}
+_PRESENTATION = {"apps", "figures", "markup", "report", "tables", "wording"}
 
 
 def provenance(problem: "Problem", **options: object) -> str:

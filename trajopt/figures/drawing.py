@@ -25,8 +25,8 @@ from trajopt.problem.resolve import Description, Site
 from trajopt.result import Result
 
 if TYPE_CHECKING:
-    from trajopt.driving.teaching.lessons import Lesson
-    from trajopt.driving.tracking.drives import Drive
+    from trajopt.simulation.driving.teaching.lessons import Lesson
+    from trajopt.simulation.driving.tracking.drives import Drive
     from trajopt.studies.study import Study
 
 Subject: TypeAlias = "Result | Study | Drive | Lesson"
@@ -148,9 +148,9 @@ def _pictures_of(
     if isinstance(subject, Result):
         return results.FIGURES | {"snapshots": snapshots_at(times)}, results.clip
     # Imported late, so that a solve's figures load neither the simulator nor the studies.
-    from trajopt.driving.teaching.lessons import Lesson
-    from trajopt.driving.tracking.drives import Drive
     from trajopt.figures import drives, lessons, studies
+    from trajopt.simulation.driving.teaching.lessons import Lesson
+    from trajopt.simulation.driving.tracking.drives import Drive
     from trajopt.studies.study import Study
 
     if isinstance(subject, Study) and subject.kind == "traffic":

@@ -8,10 +8,6 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array, wrap
-from trajopt.driving.plant import configurations
-from trajopt.driving.runs import Outcome, outcome_label
-from trajopt.driving.teaching.instructions import outcome
-from trajopt.driving.tracking.drives import Drive
 from trajopt.figures.animation import Clip
 from trajopt.figures.primitives.cars import draw_outlines, poses_of
 from trajopt.figures.primitives.scenery import draw_start, scene_panels
@@ -19,6 +15,10 @@ from trajopt.figures.primitives.style import BLUE, INK, LIMIT, ORANGE, RED, SKY
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import time_panels
 from trajopt.quantities import quantity
+from trajopt.simulation.driving.plant import configurations
+from trajopt.simulation.driving.runs import Outcome, outcome_label
+from trajopt.simulation.driving.teaching.instructions import outcome
+from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.wording import say
 
 COLOURS: dict[Outcome, str] = {"parked": BLUE, "missed": ORANGE, "contact": RED, "jackknifed": INK}

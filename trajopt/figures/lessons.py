@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 
 from trajopt.core.geometry import Array, place
 from trajopt.core.path import along
-from trajopt.driving.teaching import instructions
-from trajopt.driving.teaching.lessons import Lesson
 from trajopt.figures.animation import Clip
 from trajopt.figures.drives import CONTACT
 from trajopt.figures.primitives import routes
@@ -22,6 +20,8 @@ from trajopt.figures.primitives.views import MARGIN, View, close_view, whole_vie
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.motion import metrics
+from trajopt.simulation.driving.teaching import instructions
+from trajopt.simulation.driving.teaching.lessons import Lesson
 from trajopt.wording import say
 
 CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "zorder": 12}

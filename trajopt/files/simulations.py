@@ -5,9 +5,6 @@ import math
 import os
 from pathlib import Path
 
-from trajopt.driving.runs import Ending, outcomes_of
-from trajopt.driving.teaching.lessons import Lesson
-from trajopt.driving.tracking.drives import Drive
 from trajopt.files.documents import encode, reading, validated
 from trajopt.files.outputs import PLAN, save_output
 from trajopt.files.results import result_contents
@@ -15,6 +12,9 @@ from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
+from trajopt.simulation.driving.runs import Ending, outcomes_of
+from trajopt.simulation.driving.teaching.lessons import Lesson
+from trajopt.simulation.driving.tracking.drives import Drive
 
 DRIVE, LESSON = "drive.json", "lesson.json"
 

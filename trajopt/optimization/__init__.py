@@ -18,10 +18,10 @@ from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.motion.path_cost import estimate_path
 from trajopt.motion.variety import cheap_and_varied
 from trajopt.optimization import tuning
-from trajopt.optimization.multistart import CandidateState, EstimatedPath, Multistart
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.solvers.solution import SUCCEEDED
-from trajopt.optimization.trust_region import TrustRegion
+from trajopt.optimization.strategy.multistart import CandidateState, EstimatedPath, Multistart
+from trajopt.optimization.strategy.trust_region import TrustRegion
 from trajopt.optimization.warm_start import from_nothing, from_trajectory
 from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario

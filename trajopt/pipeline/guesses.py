@@ -12,10 +12,10 @@ from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.cost_heuristic import cost_model_for
 from trajopt.motion.time_parameterization import time_path
-from trajopt.obstruction import Prover
 from trajopt.optimization import Optimized
 from trajopt.optimization.warm_start import from_path
 from trajopt.pipeline.blocking import blocked_by
+from trajopt.pipeline.obstruction import Prover
 from trajopt.pipeline.stages import after_waiting, solve_scenario
 from trajopt.pipeline.task import Batch, Task, WarmStarts
 from trajopt.planning import search

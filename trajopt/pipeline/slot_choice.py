@@ -10,8 +10,8 @@ from functools import cache
 from trajopt.core.deadline import Deadline
 from trajopt.core.diagnostics import Obstruction, RankedSlot, SlotOutcome
 from trajopt.costs import Cost
-from trajopt.obstruction import find_obstruction
 from trajopt.optimization.solvers import SOLVERS
+from trajopt.pipeline.obstruction import find_obstruction
 from trajopt.pipeline.task import STAGES
 from trajopt.problem.problem import Problem
 from trajopt.result import Result

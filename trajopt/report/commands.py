@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trajopt.costs import PRESETS
-from trajopt.driving.options import DriveOptions
-from trajopt.driving.tracking.drives import Drive
 from trajopt.files.shell import command_line, typed_path
+from trajopt.simulation.driving.options import DriveOptions
+from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.studies.costs import cost_name
 from trajopt.studies.planners import NO_WARM_START
 from trajopt.studies.study import Study

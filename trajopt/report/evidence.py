@@ -9,20 +9,20 @@ from pathlib import Path
 from numpy import array_equal
 
 from trajopt.core.provenance import provenance
-from trajopt.driving.options import DriveOptions
-from trajopt.driving.tracking.drives import Drive, Plan, drive_plan
 from trajopt.errors import ProblemError, TrajoptError, WriteError
 from trajopt.files.documents import saved_provenance
 from trajopt.files.outputs import set_aside
 from trajopt.files.results import load_result, result_contents, save
 from trajopt.files.simulations import DRIVE, save_drive
 from trajopt.pipeline import solve
-from trajopt.practice import drive, saved_drive, saved_result
-from trajopt.practice.reserved_plan import plan_as_solved
 from trajopt.problem.problem import Problem
 from trajopt.report.commands import Source, drive_arguments, study_command
 from trajopt.report.default_studies import RUNS, SETTINGS, SWEPT, Recipe, error_recipes, recipes
 from trajopt.result import Result
+from trajopt.simulation.driving.options import DriveOptions
+from trajopt.simulation.driving.tracking.drives import Drive, Plan, drive_plan
+from trajopt.simulation.practice import drive, saved_drive, saved_result
+from trajopt.simulation.practice.reserved_plan import plan_as_solved
 from trajopt.studies.busy_lot.study import traffic
 from trajopt.studies.engine.jobs import LOST
 from trajopt.studies.engine.processes import keep_workers

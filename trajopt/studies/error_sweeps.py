@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from statistics import median
 
-from trajopt import practice
-from trajopt.driving.options import DriveOptions
-from trajopt.driving.runs import outcomes_of
-from trajopt.driving.tracking.drives import Drive, Plan, drive_plan
-from trajopt.driving.tracking.reserve import wanted_reserve
 from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
+from trajopt.simulation import practice
+from trajopt.simulation.driving.options import DriveOptions
+from trajopt.simulation.driving.runs import outcomes_of
+from trajopt.simulation.driving.tracking.drives import Drive, Plan, drive_plan
+from trajopt.simulation.driving.tracking.reserve import wanted_reserve
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.engine.runner import Engine, RunOptions, start
 from trajopt.studies.study import Study

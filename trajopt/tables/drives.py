@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from statistics import median
 
-from trajopt.driving.runs import outcome_label, outcomes_of
-from trajopt.driving.tracking.drives import Drive
 from trajopt.markup.table import Column, Table
 from trajopt.markup.text import Line, given, rounded
 from trajopt.quantities import quantity
+from trajopt.simulation.driving.runs import outcome_label, outcomes_of
+from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.tables.columns import aligned, assemble, listing, numbers, rates, words
 from trajopt.wording import say
 

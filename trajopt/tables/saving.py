@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from trajopt.driving.tracking.drives import Drive
 from trajopt.errors import ProblemError
 from trajopt.files.outputs import add_to_output
 from trajopt.markup.characters import with_characters
@@ -14,6 +13,7 @@ from trajopt.markup.plain_formats import to_csv, to_markdown
 from trajopt.markup.table import Table
 from trajopt.markup.word import to_docx
 from trajopt.result import Result
+from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.results import result_tables

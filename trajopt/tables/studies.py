@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from trajopt.driving.runs import outcome_label, outcomes_of
 from trajopt.markup.table import Column, Table
 from trajopt.markup.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
 from trajopt.quantities import Quantity, quantity
+from trajopt.simulation.driving.runs import outcome_label, outcomes_of
 from trajopt.studies.comparison import Measure, aims, other_measures, remarks
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.labels import (

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trajopt.core.equation import Equation
-from trajopt.driving.tracking.drives import Drive
 from trajopt.figures import drives as drive_figures
 from trajopt.figures.studies import FIGURES
 from trajopt.markup.text import Line, fixed, given, rounded
 from trajopt.report.document import Document, Value
+from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.studies import field_column, study_tables

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from trajopt.driving.tracking.drives import Drive
 from trajopt.markup.blocks import (
     Summary,
     Title,
@@ -15,6 +14,7 @@ from trajopt.report.sections.cases import case_title
 from trajopt.report.sections.solution import clearances, headline, headline_key, how_solved
 from trajopt.report.sections.traffic import traffic_claims
 from trajopt.result import Result
+from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.tables.results import total_cost
 from trajopt.wording import say
 

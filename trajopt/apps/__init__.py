@@ -1,0 +1,1 @@
+"""What users run: the commands, the editor, and the editor's work on pictures and videos."""

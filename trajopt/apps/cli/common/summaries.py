@@ -1,0 +1,150 @@
+"""Results and verdicts as tables for the terminal."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.cells import cell_len, set_cell_size
+from rich.table import Column, Table
+from rich.text import Text
+
+from trajopt.apps.cli.common.terminal import console, show_title, translated
+from trajopt.core.verdict import Check
+from trajopt.costs import Cost, terms_in
+from trajopt.quantities import Quantity, checked_quantity, decimals_of, quantity
+from trajopt.wording.messages import Verbatim, language, translate
+
+if TYPE_CHECKING:
+    from trajopt.core.diagnostics import RankedSlot
+    from trajopt.result import Result
+    from trajopt.vehicles.car import Car
+
+INVALID = "bad input"
+_STATUS_STYLES = {"verified": "bold green", "unoptimized": "bold yellow"}
+_HEADLINES = (*terms_in("headline"), "clearance")
+_ASCII = str.maketrans({"²": "^2", "³": "^3", "⁵": "^5", "·": " ", "°": "deg"})  # for any code page
+
+
+def status_text(status: str) -> Text:
+    """Give a status in its colour."""
+    return Text(status, _STATUS_STYLES.get(status, "bold red"))
+
+
+def show_status(result: "Result", name: str) -> None:
+    """Print the status of a result, and its message if it has one."""
+    show_title(name, status_text(result.status))
+    if result.message:
+        console.print(result.message, soft_wrap=True)
+
+
+def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
+    """Give a label and a value for each headline metric that there is."""
+    lines: dict[str, str] = {}
+    for name in (*_HEADLINES, *terms_in("manner")):
+        if (value := metrics.get(name)) is not None:
+            named = quantity(f"metric.{name}", language())
+            text = f"{metric_text(name, value)} {named.unit.translate(_ASCII)}"
+            lines[Verbatim(named.name)] = Verbatim(text.strip())
+    return lines
+
+
+def metric_text(name: str, value: float | None) -> str:
+    """Give a metric's value in the unit of its heading."""
+    shown = None if value is None else quantity(f"metric.{name}", "en").shown(value)
+    return _number(shown, f".{decimals_of(name)}f")
+
+
+def metric_heading(name: str) -> str:
+    """Give the heading of a metric's column."""
+    return heading(quantity(f"metric.{name}", language()))
+
+
+def heading(named: Quantity) -> str:
+    """Give a narrow heading of several lines, with the unit last."""
+    name = named.name.replace("“", "").replace("”", "")
+    lines = name.split() if name.isascii() else textwrap.wrap(name, 4, break_on_hyphens=False)
+    return Verbatim("\n".join([*lines, named.unit.translate(_ASCII)]).strip())
+
+
+def result_lines(result: "Result") -> dict[str, str]:
+    """Give a label and a value for each headline of a solve."""
+    problem, lines = result.problem, metric_lines(result.metrics)
+    if result.metrics:
+        name = problem.cost if isinstance(problem.cost, str) else "own weights"
+        lines["Cost"] = f"{Cost(problem.weights).total(result.metrics):.6g} ({name})"
+    counts = result.iterations
+    search, banded, ipopt = (counts.get(stage, 0) for stage in ("search", "banded", "ipopt"))
+    lines["Iterations"] = f"search {search}, banded solver {banded}, IPOPT {ipopt}"
+    lines["Computing time"] = f"{result.seconds['total']:.2f} s"
+    return lines
+
+
+def labelled(lines: Mapping[str, str]) -> str:
+    """Align labels and values as plain lines, which never cut or wrap a long path."""
+    rows = [(translate(label), translate(value)) for label, value in lines.items()]
+    width = max((cell_len(label) for label, _ in rows), default=0)
+    return Verbatim("\n".join(f"  {set_cell_size(label, width)}  {text}" for label, text in rows))
+
+
+def batch_row(name: str, result: "Result | None") -> list[str | Text]:
+    """Give one row of `batch_table`; `None` stands for a file that was refused."""
+    if result is None:
+        return [Text(name), status_text(INVALID)]
+    values = [metric_text(key, result.metrics.get(key)) for key in _HEADLINES]
+    return [Text(name), status_text(result.status), *values, f"{result.seconds['total']:.2f}"]
+
+
+def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
+    """Give the table of several solves."""
+    headings = map(metric_heading, _HEADLINES)
+    return plain_table(["Problem", "Status"], [*headings, "Solve\ns"], rows)
+
+
+def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
+    """Give the table of a choice of slots."""
+    rows: list[list[str | Text]] = [
+        [
+            Text(entry.slot),
+            Text(entry.outcome.replace("_", " "), "bold" if entry.outcome == "chosen" else ""),
+            _number(entry.lower_bound, ".3f"),
+            _number(entry.cost, ".3f"),
+        ]
+        for entry in ranking
+    ]
+    return plain_table(["Slot", "Outcome"], ["Lower bound", "Cost"], rows)
+
+
+def check_table(car: "Car", checks: Iterable[Check]) -> Table:
+    """Give the table of the verifier's checks, with angles in degrees and speeds as typed."""
+    rows: list[list[str | Text]] = []
+    for check in checks:
+        named = checked_quantity(car, check)
+        outcome = Text("ok", "green") if check.passed else Text("FAILED", "bold red")
+        worst, limit = (f"{round(named.shown(x), 6):.6g}" for x in (check.worst, check.limit))
+        figures = [worst, f"{'>=' if check.at_least else '<='} {limit}", f"{check.time:.3f}"]
+        rows.append([Text(check.name), outcome, named.unit.translate(_ASCII), *figures])
+    return plain_table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
+
+
+def _number(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def plain_table(
+    words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]
+) -> Table:
+    """Give a table of text columns, then number columns. Only the first wraps when narrow."""
+    words, numbers = [*map(translate, words)], [*map(translate, numbers)]
+    table = Table(
+        Column(words[0], overflow="fold"),
+        *(Column(heading, no_wrap=True) for heading in words[1:]),
+        *(Column(heading, justify="right", no_wrap=True) for heading in numbers),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for row in rows:
+        table.add_row(*map(translated, row))
+    return table

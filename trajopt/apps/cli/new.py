@@ -1,0 +1,109 @@
+"""`trajopt new`: write an example problem to start from."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trajopt.apps.cli.app import app
+from trajopt.apps.cli.common.options import LangOption
+from trajopt.apps.cli.common.terminal import console
+from trajopt.errors import ProblemError
+from trajopt.files.atomic import write_bytes
+from trajopt.files.examples import examples
+from trajopt.files.shell import command_line, typed_path
+from trajopt.problem.schema import suggest
+from trajopt.wording.messages import Verbatim, translate
+
+# The words after a line's last `# `, if that is not in quotes.
+_COMMENT = re.compile(r'^((?:[^"#\n]|"[^"\n]*")*(?:# [\w\[].*  )?# )([^\r\n]+)', re.MULTILINE)
+
+
+@app.command()
+def new(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="NAME",
+            help="An example, such as `parallel`, or a folder of them, such as `contest`. "
+            "Leave it out to list them.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="Write into this folder.")
+    ] = Path(),
+    map_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--map",
+            metavar="FILE",
+            help="Write a problem to complete for this ROS map, image, DXF or CommonRoad file. "
+            "NAME is then the problem's name.",
+        ),
+    ] = None,
+    lang: LangOption = "en",
+) -> None:
+    """Write a commented example problem. It never replaces a file."""
+    if map_file is not None:
+        _write_for_map(map_file, output / f"{(name or map_file.stem).removesuffix('.toml')}.toml")
+        return
+    if name is None:
+        for example, file in examples().items():
+            headline = file.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+            console.print(Verbatim(f"{example:<31}{translate(headline)}"), soft_wrap=True)
+        return
+    from trajopt.files.problems import source_files
+
+    copies = {output / target: source for target, source in _chosen(name).items()}
+    for target in copies:
+        _refuse_existing(target)
+    first, original = next(iter(copies.items()))
+    for included in source_files(original)[1:]:
+        copies[first.with_name(included.name)] = included
+    for target, source in copies.items():
+        if os.path.lexists(target):
+            console.print(f"Kept your {target}, which {first.name} includes", soft_wrap=True)
+        else:
+            write_bytes(target, _with_comments_translated(source.read_bytes().decode()))
+            console.print(f"Wrote {target}", soft_wrap=True)
+    command = command_line(["trajopt", "solve", typed_path(first)])
+    console.print(f"Next: {command}", style="dim", soft_wrap=True)
+
+
+def _with_comments_translated(text: str) -> bytes:
+    return _COMMENT.sub(lambda line: line[1] + translate(line[2]), text).encode()
+
+
+def _refuse_existing(target: Path) -> None:
+    if os.path.lexists(target):
+        raise ProblemError(
+            f"{target}: already exists. Rename it, or choose another folder with -o."
+        )
+
+
+def _write_for_map(map_file: Path, target: Path) -> None:
+    from trajopt.files.maps.template import problem_template
+
+    text = problem_template(map_file, target.parent)
+    _refuse_existing(target)
+    write_bytes(target, _with_comments_translated(text))
+    console.print(f"Wrote {target}", soft_wrap=True)
+    command = command_line(["trajopt", "check", typed_path(target), "--draw"])
+    console.print(f"Next: {command}", style="dim", soft_wrap=True)
+
+
+def _chosen(name: str) -> dict[str, Path]:
+    """The examples that `name` means, by the file to write each to."""
+    name = name.lower().replace("\\", "/").removesuffix(".toml").strip("/")
+    known = examples()
+    for example, file in known.items():
+        if name in (example, file.stem):
+            return {file.name: file}
+    if members := {
+        f"{key}.toml": file for key, file in known.items() if key.startswith(f"{name}/")
+    }:
+        return members
+    names = dict.fromkeys([*(key.partition("/")[0] for key in known), *known])
+    raise ProblemError(f"There is no example {name!r}; {suggest(name, names)}")

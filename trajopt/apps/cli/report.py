@@ -1,0 +1,97 @@
+"""`trajopt report`."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+import typer
+
+from trajopt.apps.cli.app import app
+from trajopt.apps.cli.common import summaries
+from trajopt.apps.cli.common.options import CommonOptions, ProblemFiles, listed, takes_options
+from trajopt.apps.cli.common.studying import StudyOptions
+from trajopt.apps.cli.common.terminal import console, exit_on_interrupt, messages
+from trajopt.apps.cli.solve import exit_status
+from trajopt.files.folders import refuse_saved_input, refuse_shared_folders
+
+
+@app.command()
+@takes_options
+def report(
+    files: ProblemFiles,
+    options: StudyOptions,
+    studies: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,...",
+            help="Some of costs, planners, sensitivity, region and robustness; `all` or `none`.",
+        ),
+    ] = "all",
+    studied: Annotated[
+        str,
+        typer.Option(
+            metavar="A,B,...",
+            help="Of several problems, the file stems of those to study, or `all`. "
+            "By default the first.",
+        ),
+    ] = "",
+) -> None:
+    """Solve and study problems, and write them up as one paper. Saved results are reused.
+
+    Writes `report.pdf`, `report.docx`, `report.tex`, `figures/` and `tables/` to
+    `DIR/<file stem>/report/`, or for several problems to `DIR/report/`.
+    """
+    refuse_shared_folders(options.output, files)
+    loaded = [options.load(file) for file in files]
+
+    from trajopt.pipeline import compile_for
+    from trajopt.report import TOPICS, write_report
+    from trajopt.report.commands import Source
+
+    for file, (_, home) in zip(files, loaded, strict=True):
+        refuse_saved_input(file, home)
+    named = {home.name: problem for problem, home in loaded}
+    problem, home = loaded[0]
+    with exit_on_interrupt():  # the compiler would swallow a Ctrl-C
+        compile_for(problem)
+    with options.running() as keywords:
+        written = write_report(
+            named if files[1:] else problem,
+            options.output if files[1:] else home,
+            options.lang,
+            studies={"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies)),
+            studied=list(named) if studied == "all" else _names(studied, named),
+            draw=not options.no_figures,
+            source=[Source(file, _arguments(options)) for file in files],
+            running=keywords,
+            on_step=lambda folder: messages.print(f"Working on {folder}", soft_wrap=True),
+        )
+    for topic, reason in written.skipped.items():
+        messages.print(f"No study of {topic}: {reason}", soft_wrap=True)
+    for result in written.results:
+        summaries.show_status(result, result.problem.name)
+        lines = summaries.metric_lines(result.metrics)
+        if result is written.results[-1]:
+            lines |= {"Report": str(written.pdf), "To edit": "report.docx, report.tex beside it"}
+        console.print(summaries.labelled(lines), soft_wrap=True)
+    raise typer.Exit(max(map(exit_status, written.results)))
+
+
+def _names(text: str, stems: Collection[str]) -> list[str]:
+    """The stems in a list. `listed` normalizes what is typed, so they are compared in that form."""
+    typed = {",".join(listed(stem)): stem for stem in stems}
+    return [typed.get(name, name) for name in listed(text)]
+
+
+def _arguments(options: CommonOptions) -> tuple[str, ...]:
+    """The options again. Some studies refuse `--cost` and `--planner`, but all take `--set`."""
+    named = {"cost": options.cost, "planner": options.planner}
+    fields = [f"{name}={value}" for name, value in named.items() if value]
+    words = [word for field in (*fields, *(options.fields or ())) for word in ("--set", field)]
+    settings = {
+        "--effort": options.effort,
+        "--seed": options.seed,
+        "--time-limit": options.time_limit,
+    }
+    for name, value in settings.items():
+        words += [name, str(value)] * (value is not None)
+    return (*words, *["--no-optimize"] * options.no_optimize)

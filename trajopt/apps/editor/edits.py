@@ -1,0 +1,82 @@
+"""Applying the page's edits to the content of a problem file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from trajopt.apps.editor.rewriting import rewritten
+from trajopt.errors import ProblemError
+from trajopt.files.problems import parse_override, read_unsaved
+from trajopt.files.text import read_toml
+from trajopt.problem.overrides import set_fields
+
+LISTS = ("obstacles", "zones", "waypoints")
+
+
+def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
+    """Give the `content` of `file` with dotted `fields` set, by the rules of `--set`.
+
+    Entries of a list are counted as in the whole problem, with those of its includes first.
+    The field `obstacles.new` adds an entry. A text is read as the value of `--set` would be.
+
+    Raises:
+        ProblemError: The edit is about an included file, or it names another file.
+    """
+    own, (whole, _) = read_toml(file, content), read_unsaved(file, content)
+    wanted, changes = dict(own), {}
+    for field, value in fields.items():
+        if isinstance(value, str):
+            value = parse_override(f"{field}={value.strip() or 'none'}")[1]
+        name, _, rest = field.partition(".")
+        if name in LISTS and rest == "new":
+            wanted[name] = [*wanted.get(name, []), value]
+        elif name in LISTS and rest.partition(".")[0].isdecimal():
+            number, dot, rest = rest.partition(".")
+            index = int(number) - owned(own, whole, name).start
+            if index < 0:
+                raise _included(field)
+            changes[f"{name}.{index}{dot}{rest}"] = value
+        else:
+            if name in ("cost", "boundary") and rest and name in whole:
+                wanted.setdefault(name, whole[name])  # these replace an include's as a whole
+            if value is None and _has(whole, field) and not _has(own, field):
+                raise _included(field)
+            changes[field] = value
+    wanted = set_fields(wanted, changes)
+    wanted = {
+        key: value
+        for key, value in wanted.items()
+        if value not in ([], {}) or own.get(key) == value
+    }
+    if any(name not in _named_files(own) for name in _named_files(wanted)):
+        raise ProblemError("The page cannot name other files. Write that in a text editor.")
+    return content if wanted == own else rewritten(content, wanted)
+
+
+def owned(own: Mapping[str, Any], whole: Mapping[str, Any], name: str) -> range:
+    """Give the entries of the list `name` that the file itself holds, and not its includes."""
+    mine, everything = (len(entries(data, name)) for data in (own, whole))
+    return range(everything - mine, everything)
+
+
+def entries(data: Mapping[str, Any], name: str) -> list[Any]:
+    """Give a list of data that is not validated; anything else counts as an empty one."""
+    return value if isinstance(value := data.get(name), list) else []
+
+
+def _has(data: Any, field: str) -> bool:
+    for step in field.split("."):
+        if not isinstance(data, Mapping) or step not in data:
+            return False
+        data = data[step]
+    return True
+
+
+def _included(field: str) -> ProblemError:
+    return ProblemError(f"{field}: comes from an included file. Open that file to change it.")
+
+
+def _named_files(data: Mapping[str, Any]) -> list[object]:
+    motions = [item.get("motion") for item in entries(data, "obstacles") if isinstance(item, dict)]
+    tables = [(key, data[key]) for key in ("include", "map") if key in data]
+    return [*tables, *(motion for motion in motions if isinstance(motion, str))]

@@ -1,0 +1,106 @@
+"""The page's requests about a picture or video of the ground."""
+
+import hashlib
+import uuid
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from trajopt.apps.editor import messages
+from trajopt.apps.editor.session import Session
+from trajopt.apps.footage.comparison import compared, remarks, save_comparison
+from trajopt.apps.footage.fitting import Fit, fit_drive
+from trajopt.apps.footage.marks import Marks, folder_of, load_marks, media_name, save_marks
+from trajopt.apps.footage.top_view import extent, top_view
+from trajopt.errors import ProblemError
+from trajopt.files.atomic import explained, move
+from trajopt.files.folders import output_folder
+from trajopt.problem.messages import explain
+from trajopt.vehicles.car import Car
+
+UPLOAD_LIMITS = {"jpg": 30_000_000, "mp4": 1_000_000_000, "webm": 1_000_000_000}  # bytes
+
+
+def folder(session: Session) -> Path:
+    """Give the folder of the open problem's marks."""
+    if session.draft is None:
+        raise ProblemError("No problem is open.")
+    return folder_of(session.draft.file)
+
+
+async def store(session: Session, chunks: AsyncIterator[bytes], suffix: str) -> str:
+    """Keep an uploaded picture or video beside the problem, and give its name there."""
+    staged, digest = folder(session) / f".{uuid.uuid4().hex}.tmp", hashlib.sha256()
+    with explained(staged.parent):
+        staged.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with staged.open("wb") as stream:
+                async for chunk in chunks:
+                    stream.write(chunk)
+                    digest.update(chunk)
+            if not (target := staged.with_name(media_name(digest, suffix))).exists():
+                move(staged, target)
+        finally:
+            staged.unlink(missing_ok=True)
+    return target.name
+
+
+def mark(session: Session, fields: Mapping[str, Any]) -> messages.Message:
+    """Save the marks, or remove them if there are no `fields`. Gives what `describe` does."""
+    try:
+        save_marks(folder(session), Marks.model_validate(fields) if fields else None)
+    except ValidationError as error:
+        raise ProblemError(explain(error, {}, ())) from None
+    return describe(session)
+
+
+def describe(session: Session) -> messages.Message:
+    """Give the marks, and as much as follows from them. A `note` says what is missing."""
+    marks, lang, scene = load_marks(folder(session)), session.lang, session.found
+    found: messages.Message = {"marks": marks, "note": ""}
+    if marks is None:
+        return found
+    try:
+        found["toPixels"] = np.linalg.inv(marks.homography(lang))
+        found |= {"origin": marks.origin, "extent": extent(marks) + marks.origin}
+        if marks.video and scene.backdrop:
+            fit, optimal = _fit(scene.backdrop.car, marks.model_dump_json(), lang), None
+            with suppress(ProblemError):
+                optimal = session.fresh_result().trajectory
+            found["drive"] = messages.motion(scene.backdrop.car, fit.trajectory)
+            found |= {"start": fit.start, "note": remarks(fit, optimal, lang)}
+            if scene.problem:
+                found["rows"] = compared(scene.problem.scenario, fit, optimal, lang)
+    except ProblemError as error:
+        found["note"] = str(error)
+    return found
+
+
+def from_above(session: Session) -> bytes:
+    """Give the calibrated picture as it lies on the plan."""
+    return top_view(_marks(session), folder(session))
+
+
+def save(session: Session) -> Path:
+    """Save the problem, and the comparison as `trajopt video` would. Gives its folder."""
+    file, result, marks = session.save(), session.fresh_result(), _marks(session)
+    fit = _fit(result.problem.scenario.car, marks.model_dump_json(), session.lang)
+    output = output_folder(session.output, file)
+    return save_comparison(result, marks, fit, folder(session), output, session.lang)
+
+
+def _marks(session: Session) -> Marks:
+    if (marks := load_marks(folder(session))) is None:
+        raise ProblemError("No picture is loaded.")
+    return marks
+
+
+@lru_cache(maxsize=1)
+def _fit(car: Car, marks: str, lang: str) -> Fit:
+    """Most edits change neither the car nor the marks."""
+    return fit_drive(car, Marks.model_validate_json(marks), lang)

@@ -1,0 +1,162 @@
+"""What the page is sent: scenes, motions and results as plain data, in metres and radians."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import shapely
+from pydantic_core import to_json
+
+from trajopt.apps.editor.edits import entries
+from trajopt.apps.editor.inspection import Inspection
+from trajopt.core.trajectory import Trajectory
+from trajopt.costs import terms_in
+from trajopt.problem.faults import Fault
+from trajopt.quantities import decimals_of, quantity
+from trajopt.result import Result
+from trajopt.scene.goals import SlotChoice
+from trajopt.scene.region import RegionGoal
+from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
+from trajopt.wording import catalogue, say
+from trajopt.wording.messages import translate_to
+
+if TYPE_CHECKING:
+    from trajopt.simulation.driving.teaching.lessons import Lesson
+
+Message = dict[str, Any]
+METRICS = (*terms_in("headline"), "clearance", "peak_speed")
+MOST_FAULTS = 6
+_WORDS = ("editor.", "preset.", "planner.", "gear.", "signal.", "metric.")
+
+
+def encoded(message: object) -> bytes:
+    """Give a message as JSON. It may hold arrays; `nan` and `inf` become null."""
+    return to_json(message, inf_nan_mode="null", fallback=lambda array: array.tolist())
+
+
+def words(lang: str) -> dict[str, str]:
+    """Give the entries of the wording that the page uses."""
+    return {key: text for key, text in catalogue(lang).items() if key.startswith(_WORDS)}
+
+
+def scene_message(found: Inspection, lang: str) -> Message:
+    """Describe a problem, valid or not. Each error names its field, if it begins with one."""
+    deepest = sorted(found.faults, key=lambda fault: (fault.kind == "too_near", -fault.size))
+    backdrop, obstacles = found.backdrop, entries(found.data, "obstacles")
+    names = [str(item.get("name", "")) for item in obstacles if isinstance(item, dict)]
+    return {
+        "data": found.data,
+        "editable": found.editable,
+        "weights": found.problem.weights if found.problem else {},
+        "backdrop": backdrop and _backdrop(backdrop),
+        "errors": [
+            {"field": _field_of(line), "text": translate_to(lang, line, filter(str.strip, names))}
+            for line in found.errors
+        ],
+        "faults": [_fault(fault, backdrop, lang) for fault in deepest[:MOST_FAULTS] if backdrop],
+    }
+
+
+def result_message(result: Result, lang: str) -> Message:
+    """Describe a result: its status, metrics and motion, or else what is in the way."""
+    blocked, cost = result.obstruction, result.problem.cost
+    name = say(f"preset.{cost}" if isinstance(cost, str) else "editor.own_weights", lang)
+    spot = blocked or (result.search.nearest if result.search and not result.trajectory else None)
+    return {
+        "status": result.status,
+        "title": say(f"status.{result.status}", lang),
+        "name": name,
+        "message": blocked.describe(lang) if blocked else translate_to(lang, result.message),
+        "slot": result.chosen_slot,
+        "seconds": result.seconds.get("total"),
+        "metrics": _metrics(result.problem.scenario.car, result.metrics, lang),
+        "motion": result.trajectory and motion(result.problem.scenario.car, result.trajectory),
+        "mark": spot and {"at": (spot.x, spot.y), "proved": blocked is not None},
+        "cues": [],
+    }
+
+
+def lesson_message(lesson: "Lesson", lang: str) -> Message:
+    """Describe a learner's run in the form of a result, with the time and words of each cue."""
+    from trajopt.motion.metrics import measure
+    from trajopt.simulation.driving.teaching.instructions import instruction, opening, outcome
+
+    run, scenario = lesson.run, lesson.problem.scenario
+    cues = [(time, instruction(lesson, index, lang)) for index, time in enumerate(run.cue_times)]
+    measured = measure(scenario, run.trajectory) | {"clearance": run.ending.clearance}
+    return {
+        "status": "lesson",
+        "title": say("editor.simulated", lang, outcome=outcome(run.ending, lang)),
+        "name": say("editor.lesson", lang),
+        "message": translate_to(lang, lesson.fault),
+        "metrics": _metrics(scenario.car, measured, lang),
+        "motion": motion(scenario.car, run.trajectory),
+        "cues": [
+            {"time": time, "text": text} for time, text in [(0, opening(lesson, lang)), *cues]
+        ],
+    }
+
+
+def motion(car: Car, trajectory: Trajectory) -> Message:
+    """Give the signals, and for each of the car's bodies its pose in every row."""
+    poses = car.body_poses(np.nan_to_num(trajectory.configurations(len(car.trailers))))
+    signals = {name: getattr(trajectory, name).round(4) for name in ("t", "v", "delta", "a")}
+    return {**signals, "poses": [body.round(4) for body in poses], "car": _car(car)}
+
+
+def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Message]:
+    rows = []
+    for key in METRICS:
+        about, value = quantity(f"metric.{key}", lang, car), metrics.get(key)
+        text = "–" if value is None else about.text(value, f".{decimals_of(key)}f")
+        rows.append({"name": about.name, "text": text})
+    return rows if metrics else []
+
+
+def _car(car: Car) -> Message:
+    return {
+        "outlines": [unit.solid.outline for unit in car.units],
+        "wheelbase": car.wheelbase,
+        "width": car.width,
+        "rear_steering_ratio": car.rear_steering_ratio,
+        "speed_unit": car.speed_unit,
+    }
+
+
+def _backdrop(scenario: Scenario) -> Message:
+    car, aimed = scenario.car, {slot.name for slot in scenario.goal.slots}
+    has_goal = not isinstance(scenario.goal, SlotChoice)
+    return {
+        "car": _car(car),
+        "start": car.body_poses(scenario.start_configuration),
+        "goal": car.body_poses(scenario.goal_configuration) if has_goal else None,
+        "region": scenario.goal.points if isinstance(scenario.goal, RegionGoal) else None,
+        "boundary": scenario.boundary,
+        "solids": [
+            {"rings": s.rings, "closed": s.closed, "radius": s.radius, "look": s.looks_like}
+            for s in scenario.solids
+        ],
+        "slots": [
+            {"name": s.name, "corners": s.corners, "occupied": s.occupied, "aimed": s.name in aimed}
+            for s in scenario.slots
+        ],
+        "lanes": [
+            {"start": lane.start, "end": lane.end, "oneWay": lane.one_way}
+            for lane in scenario.lanes
+        ],
+    }
+
+
+def _field_of(error: str) -> str:
+    named = re.match(r"([a-z_]\w*(?:\.\w+)*)[:：]", error, re.ASCII)
+    return named[1] if named else ""
+
+
+def _fault(fault: Fault, scenario: Scenario, lang: str) -> Message:
+    origin = np.array(scenario.start[:2])
+    return {
+        "rings": [shapely.get_coordinates(p) + origin for p in shapely.get_parts(fault.shape)],
+        "at": shapely.get_coordinates(shapely.point_on_surface(fault.shape))[0] + origin,
+        "text": say(f"fault.{fault.kind}", lang, size=fault.size),
+    }

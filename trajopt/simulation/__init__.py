@@ -1,0 +1,1 @@
+"""The simulator in `driving/`, and `practice/`, which joins it to solving."""
