@@ -1,4 +1,7 @@
-"""Measurements of quality and speed. Run each as `python -m benchmarks.NAME`."""
+"""Measurements of quality and speed. Run each as `python -m benchmarks.NAME`.
+
+Each prints what the manual publishes. Its details, scene by scene, go to stderr.
+"""
 
 import os
 

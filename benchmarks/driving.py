@@ -1,76 +1,47 @@
-"""How often a simulated car parks: `python -m benchmarks.driving [TPCAP_FOLDER]`."""
+"""How often a simulated car parks, with and without feedback."""
 
-import math
-import sys
-import time
-from pathlib import Path
 from typing import Any
 
+from benchmarks.harness import (
+    PROBLEMS,
+    case_file,
+    case_options,
+    print_table,
+    with_progress,
+)
 from trajopt.files.problems import load
 from trajopt.simulation.driving.tracking.drives import Drive
-from trajopt.simulation.practice import drive, lesson
+from trajopt.simulation.practice import drive
 
-PROBLEMS = Path(__file__).parents[1] / "problems"
 EXAMPLES = ("parallel", "perpendicular", "angled")
 ERRORS: dict[str, Any] = {"lag": 0.3, "steering_error_deg": 2, "position_noise": 0.02}
-PERFECT: dict[str, Any] = {"lag": 0, "steering_error_deg": 0, "position_noise": 0}
+RUNS = 200
 
 
 def outcomes(driven: Drive) -> str:
     return " / ".join(str(driven.count(name)) for name in ("parked", "contact", "missed"))
 
 
-def examples() -> None:
-    print("parked / contact / missed, of 200 runs")
-    for name in EXAMPLES:
-        problem = load(PROBLEMS / f"{name}.toml")
-        closed = drive(problem, runs=200, **ERRORS)
-        blind = drive(problem, runs=200, open_loop=True, **ERRORS)
-        bare = drive(problem, runs=200, reserve=0, **ERRORS)
-        [ideal] = drive(problem, runs=1, open_loop=True, **PERFECT).endings
-        print(
-            f"  {name}: feedback {outcomes(closed)}, open loop {outcomes(blind)}; "
-            f"worst final error {max(e.position_error for e in closed.endings):.3f} m; "
-            f"least clearance {closed.worst.ending.clearance:.3f} m, "
-            f"without a reserve {bare.worst.ending.clearance:.3f} m; "
-            f"no errors, open loop {1000 * ideal.position_error:.2f} mm"
-        )
+def _example(name: str) -> list[str]:
+    problem = load(PROBLEMS / f"{name}.toml")
+    closed = drive(problem, runs=RUNS, **ERRORS)
+    blind = drive(problem, runs=RUNS, open_loop=True, **ERRORS)
+    error = max(ending.position_error for ending in closed.endings)
+    metres = (f"{length:.3f}" for length in (error, closed.worst.ending.clearance))
+    return [f"`{name}`", outcomes(blind), outcomes(closed), *metres]
 
 
-def speed() -> None:
-    began = time.process_time()
-    drive(load(PROBLEMS / "parallel.toml"), runs=1000, **ERRORS)
-    print(f"1,000 parallel runs, with planning: {time.process_time() - began:.1f} s of CPU")
-
-
-def teaching_car() -> None:
-    for gap in (6.98, 6.99):
-        fields = {"clearance": 0, "layout.slot_length": gap, "start.y": 2.3, "optimize": False}
-        taught = lesson(load(PROBLEMS / "parallel.toml", fields))
-        print(
-            f"gap {gap} m (formula {taught.needed_gap:.3f} m), switching at "
-            f"{math.degrees(taught.manoeuvre.angle):.1f} deg: {taught.on_time.ending.outcome}"
-        )
-
-
-def tpcap(folder: Path) -> None:
-    for number in range(1, 21):
-        problem = load(folder / f"Case{number}.csv")
-        began = time.process_time()
-        driven = drive(problem, runs=200, **ERRORS)
-        spent = time.process_time() - began
-        [ideal] = drive(problem, runs=1, open_loop=True, **PERFECT).endings
-        print(
-            f"TPCAP {number}: {outcomes(driven)}, reserve {driven.plan.kept.clearance:.3f} m; "
-            f"{driven.gear_changes} gear changes for {driven.plan.solved_gear_changes}, "
-            f"{spent:.0f} s; no errors, open loop {ideal.outcome}, "
-            f"{1000 * ideal.position_error:.2f} mm"
-        )
+def main() -> None:
+    cases = case_options(__doc__).parse_args().cases
+    header = ("Example", "Open loop", "With feedback", "Its worst error (m)", "Least clearance (m)")
+    print_table(header, map(_example, EXAMPLES))
+    drives = {n: drive(load(case_file(n)), runs=RUNS, **ERRORS) for n in with_progress(cases)}
+    others = [f"{n} ({outcomes(one)})" for n, one in drives.items() if one.count("parked") < RUNS]
+    print(
+        f"- With feedback, {len(cases) - len(others)} of {len(cases)} TPCAP cases park in every "
+        f"run. The others: {', '.join(others) or 'none'}."
+    )
 
 
 if __name__ == "__main__":
-    examples()
-    speed()
-    teaching_car()
-    if sys.argv[1:]:
-        tpcap(Path(sys.argv[1]))
+    main()

@@ -14,7 +14,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import Target, print_table, print_targets, shared_file
+from benchmarks.harness import (
+    PROBLEMS,
+    print_table,
+    shared_file,
+)
 from benchmarks.maps import write_tiled
 from tests.apps.editor.browsing import EditorPage, launched
 
@@ -73,9 +77,9 @@ def measure(user: EditorPage) -> tuple[list[list[float]], list[float]]:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    rows, delays = [], []
+    rows = []
     with tempfile.TemporaryDirectory() as name, launched() as browser:
-        folder = shutil.copytree(Path(__file__).parents[1] / "problems", Path(name, "problems"))
+        folder = shutil.copytree(PROBLEMS, Path(name, "problems"))
         files = {name: folder / f"{name}.toml" for name in (*LAYOUTS, "contest/slot-31")}
         if warehouse := shared_file("maps/warehouse.yaml"):
             files["warehouse map"] = write_tiled(warehouse, folder, 1, 1)[0]
@@ -83,17 +87,12 @@ def main() -> None:
             with editing(browser, file) as user:
                 waits, frames = measure(user)
             extra = [wait - solve for wait, solve in waits]
-            delays += extra if name in LAYOUTS else []
             solves = statistics.median(solve for _, solve in waits)
             seconds = (f"{s:.2f}" for s in (solves, statistics.median(extra), max(extra)))
             slow = statistics.quantiles(frames, n=20)[-1]
-            rows.append(
-                (name, len(waits), *seconds, f"{statistics.median(frames):.0f}", f"{slow:.0f}")
-            )
-    header = ("Problem", "Drags", "Solve (s)", "Added, median (s)", "Added, most (s)")
-    print_table((*header, "Frame, median (ms)", "Frame, 95% (ms)"), rows)
-    most = max(delays)
-    print_targets([Target("Added to the solve on a layout", "0.2 s", f"{most:.2f} s", most <= 0.2)])
+            rows.append((name, *seconds, f"{slow:.0f}"))
+    header = ("Problem", "Solve (s)", "Added, median (s)", "Added, most (s)", "Frame, 95% (ms)")
+    print_table(header, rows)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.harness import Target, print_table, print_targets, timed_solve, with_progress
+from benchmarks.harness import (
+    print_table,
+    timed_solve,
+    with_progress,
+)
 from benchmarks.scenes import pose_table, scene
 from trajopt import Problem
 
@@ -53,13 +57,12 @@ class Series(NamedTuple):
     name: str
     build: Callable[[int, int], dict[str, Any]]
     size: int
-    allowed: float
 
 
 SERIES = (
-    Series("distant obstacles", crowded, 20, 2),
-    Series("distant obstacles", crowded, 200, 2),
-    Series("m to the slot", street, 20, 15),
+    Series("distant obstacles", crowded, 20),
+    Series("distant obstacles", crowded, 200),
+    Series("m to the slot", street, 20),
 )
 
 
@@ -72,15 +75,12 @@ def _seconds(series: Series, variants: int, size: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--variants", type=int, default=8, help="scenes or seeds at each size")
-    variants, rows, targets = parser.parse_args().variants, [], []
+    variants, rows = parser.parse_args().variants, []
     for series in with_progress(SERIES):
         small, large = (_seconds(series, variants, n * series.size) for n in (1, 10))
         name = f"From {series.size} to {10 * series.size:,} {series.name}"
         rows.append((name, f"{small / variants:.2f}", f"{large / variants:.2f}"))
-        ratio, wanted = large / small, f"at most {series.allowed} times the time"
-        targets.append(Target(name, wanted, f"{ratio:.2f} times", ratio <= series.allowed))
     print_table(("Growth", "Mean CPU before (s)", "After (s)"), rows)
-    print_targets(targets)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomli_w
 from rich.console import Console
@@ -21,6 +21,7 @@ from trajopt.costs import Cost
 from trajopt.files.trajectories import write_trajectory
 from trajopt.pipeline import compile_for
 
+PROBLEMS = Path(__file__).parents[1] / "problems"
 CASES = range(1, 21)
 CASES_SOURCE = "https://github.com/libai1943/TPCAP_demo_Python"
 
@@ -102,28 +103,17 @@ def with_progress(jobs: Sequence[Any]) -> Iterable[Any]:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print(f"| {' | '.join(map(str, row))} |")
-    print(flush=True)
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *rows)]
+    print(lines[0], "|---" * len(header) + "|", *lines[1:], sep="\n", end="\n\n")
 
 
-class Target(NamedTuple):
-    measure: str
-    wanted: str
-    measured: str
-    met: bool | None  # None if it was not measured
+def print_detail(*parts: object) -> None:
+    print(*parts, file=sys.stderr)
 
 
-def print_targets(targets: Iterable[Target]) -> None:
-    words = {True: "yes", False: "**no**", None: ""}
-    rows = [(*target[:3], words[target.met]) for target in targets]
-    print_table(("Measure", "Target", "Measured", "Met"), rows)
-
-
-def no_faults(faults: dict[str, list[str] | None]) -> Target:
-    """From the referee's faults in each run, by the run's name."""
+def print_faults(faults: dict[str, list[str] | None]) -> None:
+    """Say what the referee found, given its faults in each run by the run's name."""
     found = [f"{name} ({'; '.join(listed)})" for name, listed in faults.items() if listed]
     judged = sum(listed is not None for listed in faults.values())
-    measured = ", ".join(found) or (f"none in {judged} runs" if judged else "no referee ran")
-    met = not found if judged else None
-    return Target("Trajectories that the referee faults", "none", measured, met)
+    finding = f"The referee's faults in {judged} runs: {', '.join(found) or 'none'}."
+    print(f"- {finding if judged else 'No referee ran.'}")

@@ -2,10 +2,13 @@
 
 import argparse
 import math
-import statistics
 from typing import Any
 
-from benchmarks.harness import Target, print_table, print_targets, timed_solve, with_progress
+from benchmarks.harness import (
+    print_table,
+    timed_solve,
+    with_progress,
+)
 from benchmarks.scenes import Frame, scenes
 from trajopt import Problem
 
@@ -38,12 +41,10 @@ def main() -> None:
     rows = []
     for name, listed in changes.items():
         sizes, (worst, where) = [change for change, _ in listed], max(listed)
+        largest = f"{worst:.1%}" if math.isfinite(worst) else "unsolved"
         within = f"{sum(size <= ALLOWED for size in sizes)} of {len(sizes)}"
-        rows.append((name, within, f"{statistics.median(sizes):.3%}", f"{worst:.2%} ({where})"))
-    print_table(("Scene", f"Within {ALLOWED:.0%}", "Median change", "Largest change"), rows)
-    worst = max(max(listed)[0] for listed in changes.values())
-    wanted, measured = f"within {ALLOWED:.0%}", f"{worst:.2%}"
-    print_targets([Target("Largest change of least duration", wanted, measured, worst <= ALLOWED)])
+        rows.append((name, within, f"{largest} ({where})"))
+    print_table(("Scene", f"Within {ALLOWED:.0%}", "Largest change"), rows)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,9 @@ from typing import Any
 import numpy as np
 
 import trajopt
+from benchmarks.harness import (
+    print_detail,
+)
 from trajopt.core.geometry import place, rectangle
 from trajopt.problem.overrides import set_fields
 
@@ -106,7 +109,7 @@ def main() -> None:
         result = trajopt.solve(trajopt.Problem.from_data(lane_scene(seed)))
         statuses[result.status] += 1
         if result.status != "verified":
-            print(f"scene {seed}: {result.status}: {result.message}", flush=True)
+            print_detail(seed, result.status, result.message)
     print(", ".join(f"{count} {status}" for status, count in statuses.items()))
 
 

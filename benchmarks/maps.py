@@ -12,7 +12,11 @@ import tomli_w
 from PIL import Image
 
 import trajopt
-from benchmarks.harness import Target, print_table, print_targets, shared_file, timed_solve
+from benchmarks.harness import (
+    print_table,
+    shared_file,
+    timed_solve,
+)
 
 REPEATS = 3
 CART = {
@@ -55,7 +59,7 @@ def main() -> None:
         "Set TRAJOPT_SHARED to a folder that holds maps/warehouse.yaml and maps/warehouse.pgm, "
         "from nav2_bringup/maps in https://github.com/ros-navigation/navigation2"
     )
-    table, reads, solves = [], [], []
+    table = []
     for tiles in ((1, 1), (2, 5)):
         with tempfile.TemporaryDirectory() as folder:
             file, cells = write_tiled(source, Path(folder), *tiles)
@@ -67,17 +71,7 @@ def main() -> None:
         peak = f"{memory:.0f} MB" if memory else "not measured"
         solved = f"{run.seconds:.2f}, {run.result.status}, {run.result.metrics['length']:.1f} m"
         table.append((f"{cells:,}", f"{vertices:,}", f"{seconds:.2f}", peak, solved))
-        reads.append(seconds)
-        solves.append(run.seconds)
     print_table(("Cells", "Vertices", "Read (s)", "Peak memory", "Solve (s)"), table)
-    share, growth = reads[0] / solves[0], reads[1] / reads[0]
-    print_targets(
-        [
-            Target("Reading over solving", "at most 1", f"{share:.2f}", share <= 1),
-            Target("Reading ten times the cells", "about 10 times", f"{growth:.1f}", growth <= 12),
-            Target("Its memory", "under 1 GB", peak, memory < 1000 if memory else None),
-        ]
-    )
 
 
 if __name__ == "__main__":

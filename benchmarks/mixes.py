@@ -11,6 +11,10 @@ import numpy as np
 import tomli_w
 
 import trajopt
+from benchmarks.harness import (
+    print_detail,
+    print_table,
+)
 from benchmarks.mix_check import violations
 from benchmarks.mix_scenes import FEATURES, MIXES, Mix, mixes
 
@@ -65,12 +69,14 @@ def main() -> None:
     for mix in mixes(options.count, options.seed):
         outcome = run(mix)
         if outcome.status != "verified" or outcome.violations:
-            print(mix.name, *outcome)
+            print_detail(mix.name, *outcome)
         for feature in ("all", *mix.features):
             counts[feature].update(scenes=1, faulty=bool(outcome.violations), **{outcome.status: 1})
-    print("| With | Scenes | Verified | Violations |\n| --- | --- | --- | --- |")
-    for feature, count in counts.items():
-        print(f"| {feature} | {count['scenes']} | {count['verified']} | {count['faulty']:d} |")
+    rows = (
+        (feature, f"{count['verified']} of {count['scenes']}", int(count["faulty"]))
+        for feature, count in counts.items()
+    )
+    print_table(("With", "Verified", "Violations"), rows)
 
 
 if __name__ == "__main__":

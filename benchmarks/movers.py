@@ -8,7 +8,6 @@ import argparse
 import itertools
 import math
 import statistics
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -18,9 +17,9 @@ import numpy as np
 import trajopt
 from benchmarks.harness import (
     Run,
-    no_faults,
+    print_detail,
+    print_faults,
     print_table,
-    print_targets,
     referee_faults,
     timed_solve,
 )
@@ -205,7 +204,7 @@ def _measure(data: Table, faults: dict[str, list[str] | None], name: str) -> Row
         ratio = run.cost / _waiting_time(problem, static) or math.nan
     chosen = [c.origin for c in run.result.candidates if c.outcome == "chosen"]
     figures = f"cost {run.cost:.2f}, {alone.cost:.2f} alone; {ratio:.3f}; {run.seconds:.2f} s"
-    print(name, data["name"], figures, *chosen, run.result.message, file=sys.stderr)
+    print_detail(name, data["name"], figures, *chosen, run.result.message)
     disturbed = not trajopt.verify(problem, static).passed
     return Row(
         data["name"], disturbed, run.verified, ratio, run.seconds, run.seconds / alone.seconds
@@ -225,29 +224,23 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cost", default="time", help="a preset, or time for the least time")
-    parser.add_argument("--growth", action="store_true", help="time 3, 30 and 300 people instead")
     options = parser.parse_args()
-    cost, numbers = (
-        {"cost": {"time": 1} if options.cost == "time" else options.cost},
-        range(options.count),
-    )
-    if options.growth:
-        lines = []
-        for people in (3, 30, 300):
-            runs = [_solve(scene(len(KINDS) * n, options.seed, people) | cost) for n in numbers]
-            median = statistics.median(run.seconds for run in runs)
-            lines.append([people, sum(run.verified for run in runs), f"{median:.2f}"])
-        print_table(("People", "Verified", "Median CPU (s)"), lines)
-        return
+    cost = {"cost": {"time": 1} if options.cost == "time" else options.cost}
     faults: dict[str, list[str] | None] = {}
-    rows = [_measure(scene(n, options.seed) | cost, faults, str(n)) for n in numbers]
-    groups = {kind: [row for row in rows if row.kind == kind] for kind in KINDS} | {"all": rows}
+    rows = [_measure(scene(n, options.seed) | cost, faults, str(n)) for n in range(options.count)]
+    groups = {kind: [row for row in rows if row.kind == kind] for kind in KINDS}
     header = ("Movers", "Scenes", "Disturbed", "Verified", "Duration over waiting: median, worst")
     print_table(
         (*header, "Median CPU (s)", "Median over static"),
         itertools.starmap(_summary, groups.items()),
     )
-    print_targets([no_faults(faults)])
+    for people in (30, 300):
+        runs = [_solve(scene(len(KINDS) * n, options.seed, people) | cost) for n in range(5)]
+        print(
+            f"- Among {people} people, {sum(run.verified for run in runs)} of {len(runs)} scenes "
+            f"are verified, in a median of {statistics.median(run.seconds for run in runs):.1f} s."
+        )
+    print_faults(faults)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,34 @@
 """Our whole solve against the build and solve of textbook OBCA, on the TPCAP cases."""
 
+import math
 import statistics
 import time
+from typing import NamedTuple
 
 import trajopt
-from benchmarks.harness import Run, case_file, case_options, print_table, timed_solve, with_progress
+from benchmarks.harness import (
+    Run,
+    case_file,
+    case_options,
+    print_detail,
+    print_table,
+    referee_faults,
+    timed_solve,
+    with_progress,
+)
 from benchmarks.peers.obca import collides, solve_obca
-from benchmarks.tpcap_costs import WINNER
 from trajopt.costs import Cost
 from trajopt.motion.cost_heuristic import cost_model_for
 from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.warm_start import from_path
+from trajopt.scene.scenario import Scenario
 
 OURS = {
-    "`quick`": {"effort": "quick"},
     "`normal`": {},
     "`quick`, IPOPT alone": {"effort": "quick", "optimizer.solver": "ipopt"},
     "`normal`, IPOPT alone": {"optimizer.solver": "ipopt"},
 }
-MARGINS = (0.01, 0.1)  # m; the first is the one that is timed against us
+MARGINS = {"OBCA, 1 cm": 0.01, "OBCA, 10 cm": 0.1}  # every row is compared with the first
 
 
 def best_warm_start(run: Run) -> Iterate:
@@ -28,57 +38,51 @@ def best_warm_start(run: Run) -> Iterate:
     return from_path(problem.scenario.local, cost_model, run.result.path or trajopt.plan(problem))
 
 
+class Answer(NamedTuple):
+    """The cost is infinite if there is no answer."""
+
+    seconds: float
+    cost: float
+    collides: bool
+
+
+def _obca(scenario: Scenario, start: Iterate, cap: float, margin: float) -> Answer:
+    began = time.process_time()
+    answer = solve_obca(scenario, start, cap, margin)
+    seconds = time.process_time() - began
+    if not answer.converged:
+        return Answer(seconds, math.inf, False)
+    return Answer(seconds, answer.cost, collides(scenario, answer))
+
+
+def _row(name: str, answers: list[Answer], base: list[Answer]) -> list[object]:
+    pairs = [pair for pair in zip(answers, base, strict=True) if pair[1].cost < math.inf]
+    cost = statistics.median(own.cost / other.cost for own, other in pairs)
+    seconds = statistics.median(own.seconds / other.seconds for own, other in pairs)
+    counts = sum(one.cost < math.inf for one in answers), sum(one.collides for one in answers)
+    return [name, *counts, f"{cost:.3f}", f"{seconds:.2f}"]
+
+
 def main() -> None:
     parser = case_options(__doc__)
     parser.add_argument("--cap", type=float, default=25.0, help="seconds for each OBCA solve")
     options = parser.parse_args()
-    rows, ours, theirs = [], {name: [] for name in OURS}, {margin: [] for margin in MARGINS}
+    answers: dict[str, list[Answer]] = {name: [] for name in (*MARGINS, *OURS)}
     for case in with_progress(options.cases):
         runs = {name: timed_solve(trajopt.load(case_file(case), OURS[name])) for name in OURS}
-        scenario, start = (
-            runs["`normal`"].result.problem.scenario,
-            best_warm_start(runs["`normal`"]),
-        )
-        if not rows:
+        normal = runs["`normal`"]
+        scenario, start = normal.result.problem.scenario, best_warm_start(normal)
+        if case == options.cases[0]:
             solve_obca(scenario, start, 1.0)  # loads what the first solve needs
-        row = [case]
-        for margin in MARGINS:
-            began = time.process_time()
-            answer = solve_obca(scenario, start, options.cap, margin)
-            seconds = time.process_time() - began
-            outcome = "no answer"
-            if answer.converged:
-                outcome = "collides" if collides(scenario, answer) else "clear"
-            theirs[margin].append((seconds, outcome))
-            row += [f"{seconds:.2f}", f"{answer.cost:.1f}" if answer.converged else "", outcome]
-        for effort, run in runs.items():
-            ours[effort].append(run)
-            row += [f"{run.seconds:.2f}", f"{run.cost:.1f}" if run.verified else run.result.status]
-        rows.append(row)
-
-    header = ["Case"]
-    for margin in MARGINS:
-        header += [f"OBCA, {100 * margin:g} cm (s)", "Cost", "Between knots"]
-    print_table(header + [title for name in OURS for title in (f"{name} (s)", "Cost")], rows)
-    for margin, answers in theirs.items():
-        outcomes = [outcome for _, outcome in answers]
-        print(
-            f"- With {100 * margin:g} cm, OBCA answers {len(rows) - outcomes.count('no answer')} "
-            f"of {len(rows)} cases, and {outcomes.count('collides')} answers collide between knots."
-        )
-    for effort, runs in ours.items():
-        pairs = zip(runs, theirs[MARGINS[0]], strict=True)
-        ratios = [run.seconds / s for run, (s, outcome) in pairs if outcome != "no answer"]
-        if ratios:
-            faster = sum(ratio < 1 for ratio in ratios)
-            print(
-                f"- In the median case, {effort} takes {statistics.median(ratios):.2f} times as "
-                f"long as OBCA with {100 * MARGINS[0]:g} cm. It is the faster in {faster} of the "
-                f"{len(ratios)} cases that OBCA answers."
-            )
-    for name, runs in ours.items():
-        total = sum(r.cost for case, r in zip(options.cases, runs, strict=True) if case in WINNER)
-        print(f"- Summed cost of the published cases at {name}: {total:,.1f}.")
+        for name, margin in MARGINS.items():
+            answers[name].append(_obca(scenario, start, options.cap, margin))
+        for name, run in runs.items():
+            faulty = run.result.status == "rejected" or bool(referee_faults(case_file(case), run))
+            answers[name].append(Answer(run.seconds, run.cost, faulty))
+        print_detail(case, {name: listed[-1] for name, listed in answers.items()})
+    base = next(iter(answers.values()))
+    header = ("Method", f"Answers, of {len(base)}", "Colliding", "Cost, times", "CPU time, times")
+    print_table(header, (_row(name, listed, base) for name, listed in answers.items()))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,13 @@
 import argparse
 import statistics
 
-from benchmarks.harness import Run, print_table, timed_solve, with_progress
+from benchmarks.harness import (
+    Run,
+    print_detail,
+    print_table,
+    timed_solve,
+    with_progress,
+)
 from benchmarks.scenes import scenes
 from trajopt import Problem
 from trajopt.costs import MEASURES, PRESETS
@@ -39,7 +45,7 @@ def main() -> None:
             cost: timed_solve(Problem.from_data(made.data | {"cost": cost})) for cost in PRESETS
         }
         solved[made.name] = {cost: run for cost, run in runs.items() if run.verified}
-        print(
+        print_detail(
             made.name, *(f"{_changes(r)} ({r.seconds:.1f} s)" for r in solved[made.name].values())
         )
 
@@ -67,17 +73,18 @@ def main() -> None:
     extra = {n: _changes(r["min-steering"]) - _changes(r["min-time"]) for n, r in pairs.items()}
     over = ", ".join(name for name, count in extra.items() if count > 2) or "none"
     print(
-        f"- Scenes where `min-steering` takes over two gear changes more than `min-time`: {over}."
+        f"- Scenes where `min-steering` takes over two more gear changes than `min-time`: {over}."
     )
-    for term in ("bending", "length", "time"):
-        ratios = [
-            r["min-steering"].result.metrics[term] / r["min-time"].result.metrics[term]
-            for r in pairs.values()
-        ]
-        print(
-            f"- Its `{term}` over that of `min-time`: {statistics.median(ratios):.2f} in the "
-            f"median, and at most {max(ratios):.2f}."
+    bending, length = (
+        statistics.median(
+            runs["min-steering"].result.metrics[term] / runs["min-time"].result.metrics[term]
+            for runs in pairs.values()
         )
+        for term in ("bending", "length")
+    )
+    print(
+        f"- In the median it has {bending:.2f} times the bending and {length:.2f} times the length."
+    )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ from typing import Any
 
 from benchmarks.harness import (
     Run,
-    no_faults,
+    print_detail,
+    print_faults,
     print_table,
     referee_faults,
     timed_solve,
@@ -60,7 +61,9 @@ def main() -> None:
         seconds[made.name] = runs[0].seconds
         if ratio := swapped_ratio(made):
             ratios[made.name] = ratio - 1
-        print(made.name, *(f"{run.cost:.2f} ({run.seconds:.1f} s)" for run in runs + rivals), ratio)
+        print_detail(
+            made.name, *(f"{run.cost:.2f} ({run.seconds:.1f} s)" for run in runs + rivals), ratio
+        )
 
     def share(values: dict[str, float], limit: float) -> str:
         return f"{sum(value <= limit for value in values.values())} of {len(values)}"
@@ -69,8 +72,10 @@ def main() -> None:
         name = max(values, key=values.__getitem__)
         return f"{values[name]:+.1%} ({name})"
 
+    verified = sum(map(math.isfinite, excesses.values()))
     slowest = sorted(seconds.values())[-math.ceil(len(seconds) / 10) :]
     rows = [
+        ("Runs verified", f"{verified} of {len(SEEDS) * options.count}"),
         (f"Runs within {NEAR:.0%} of the best", share(excesses, NEAR)),
         (f"Runs within {FAR:.0%} of the best", share(excesses, FAR)),
         ("The worst run", worst(excesses)),
@@ -82,9 +87,9 @@ def main() -> None:
             f"{statistics.fmean(slowest):.1f}; {slowest[-1]:.1f}",
         ),
         ("Scenes that no run solves", ", ".join(unsolved) or "none"),
-        ("The referee's faults", no_faults(faults).measured),
     ]
     print_table(("Measure", "Result"), rows)
+    print_faults(faults)
 
 
 if __name__ == "__main__":

@@ -8,21 +8,25 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import trajopt
-from benchmarks.harness import Target, print_table, print_targets, timed_solve, with_progress
+from benchmarks.harness import (
+    PROBLEMS,
+    print_detail,
+    print_table,
+    timed_solve,
+    with_progress,
+)
 from trajopt.costs import Cost
 from trajopt.motion.metrics import measure
 from trajopt.motion.splicing import since
 from trajopt.pipeline.replanner import Replanner
 from trajopt.problem.traffic import REACTION_TIME
 
-PROBLEMS = Path(__file__).parents[1] / "problems"
 SCENES: list[tuple[str, dict[str, Any]]] = [
     *((f"contest/slot-{slot}", {}) for slot in (10, 31, 82)),
     *((name, {"vehicle.max_jerk": 1}) for name in ("parallel", "perpendicular", "angled")),
@@ -76,36 +80,35 @@ def replan_at(problem: trajopt.Problem, old: trajopt.Trajectory, now: float) -> 
     )
 
 
-def replans(count: int) -> list[Target]:
-    points, rows = [], []
+Rows = list[tuple[str, str]]
+
+
+def replans(count: int) -> Rows:
+    points = []
     for name, fields in with_progress(SCENES):
         problem = trajopt.load(PROBLEMS / f"{name}.toml", fields)
         old = trajopt.solve(problem).trajectory
         assert old is not None
         times = (np.arange(count) + 0.5) / count * (old.duration - 2 * REACTION_TIME)
-        own = [replan_at(problem, old, now) for now in times.tolist()]
-        points += own
-        stops = sum(point.stop == "stopped" for point in own)
-        worst = max(point.new_ratio for point in own)
-        jerk = problem.scenario.car.max_jerk
-        rows.append((name, jerk, sum(point.verified for point in own), f"{worst:.3f}", stops))
-    print_table(("Problem", "Jerk limit", "Verified", "Worst new plan over old", "Stops"), rows)
+        points += [replan_at(problem, old, now) for now in times.tolist()]
     total, verified = len(points), sum(point.verified for point in points)
     worst, solved = max(p.ratio for p in points), sum(p.new_ratio < math.inf for p in points)
-    close, stops = sum(p.new_ratio <= 1.02 for p in points), sum(row[-1] for row in rows)
+    close, stops = (
+        sum(p.new_ratio <= 1.02 for p in points),
+        sum(p.stop == "stopped" for p in points),
+    )
     paired = [point for point in points if point.fresh_seconds is not None]
     ours, fresh = median(p.seconds for p in paired), median(p.fresh_seconds or 0 for p in paired)
-    speed = f"{ours:.2f} s against {fresh:.2f} s, at {len(paired)} points"
     return [
-        Target("Replans verified", "all", f"{verified} of {total}", verified == total),
-        Target("Worst cost over what was left", "1.02", f"{worst:.3f}", worst <= 1.02),
-        Target("Median CPU time against a fresh solve", "no more", speed, ours <= fresh),
-        Target("New plans verified, and within 2%", "", f"{solved}, and {close}", None),
-        Target("Stops verified", "", f"{stops} of {total}", None),
+        ("Replans verified, across the join", f"{verified} of {total}"),
+        ("Their worst cost over what was left of the old plan", f"{worst:.3f}"),
+        ("Median CPU (s): a replan; a fresh solve", f"{ours:.2f}; {fresh:.2f}"),
+        ("Forced new plans: verified; within 2% of what was left", f"{solved}; {close}"),
+        ("Forced stops verified", f"{stops}"),
     ]
 
 
-def traffic(runs: int, factor: int) -> list[Target]:
+def traffic(runs: int, factor: int) -> Rows:
     rates = {f"traffic.{name}_per_hour": 30 * factor for name in ("arrivals", "departures")}
     problem = trajopt.load(PROBLEMS / "contest/traffic.toml", rates)
     with tempfile.TemporaryDirectory() as folder:
@@ -117,22 +120,10 @@ def traffic(runs: int, factor: int) -> list[Target]:
         {**first, "seconds": 0} == {**second, "seconds": 0}
         for first, second in zip(study.rows, again.rows, strict=False)
     )
-    shown = (
-        [round(v, 2) if isinstance(v, float) else v for v in r.values()] for r in study.summary
-    )
-    print_table(list(study.summary[0]), shown)
-    print(Counter(study.column("status")), Counter(study.column("slot")), end="\n\n")
-    parked, at = study.summary[0]["parked"], f"at {30 * factor} cars an hour"
-    return [
-        Target(f"Parked and verified, {at}", "98%", f"{parked} of {runs}", parked >= 0.98 * runs),
-        Target(f"CPU time, {at}", "600 s", f"{seconds:.0f} s", seconds <= 600),
-        Target(
-            f"Repeated alike, {at}",
-            "all",
-            f"{alike} of {len(again.rows)}",
-            alike == len(again.rows),
-        ),
-    ]
+    print_detail(*study.summary, Counter(study.column("status")), sep="\n")
+    parked, same = study.summary[0]["parked"], f"{alike} of {len(again.rows)}"
+    measure = f"Traffic of {30 * factor} cars an hour: parked; repeated alike; CPU (s)"
+    return [(measure, f"{parked} of {runs}; {same}; {seconds:.0f}")]
 
 
 def main() -> None:
@@ -140,10 +131,10 @@ def main() -> None:
     parser.add_argument("--points", type=int, default=10, help="on each of ten trajectories")
     parser.add_argument("--runs", type=int, default=100, help="of traffic, at each rate")
     options = parser.parse_args()
-    targets = replans(options.points) if options.points else []
+    rows = replans(options.points) if options.points else []
     for factor in (1, 10) if options.runs else ():
-        targets += traffic(options.runs, factor)
-    print_targets(targets)
+        rows += traffic(options.runs, factor)
+    print_table(("Measure", "Result"), rows)
 
 
 if __name__ == "__main__":

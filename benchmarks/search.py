@@ -13,7 +13,12 @@ import numpy as np
 from ompl import base, geometric, util
 
 import trajopt
-from benchmarks.harness import case_file, case_options, print_table, with_progress
+from benchmarks.harness import (
+    case_file,
+    case_options,
+    print_table,
+    with_progress,
+)
 from trajopt.collision.distance import NO_EDGE, nearest_edge
 from trajopt.collision.world import Box, World, build_world
 from trajopt.core.deadline import Deadline
@@ -140,10 +145,6 @@ def main() -> None:
         ("Planner", f"Solved in {cap:g} s", "Median CPU (ms)", "Cases with a failure"),
         (_row(labels[name], listed, cases) for name, listed in seconds.items()),
     )
-    medians = {name: statistics.median(listed) for name, listed in seconds.items()}
-    fastest = min(PEERS, key=medians.get)
-    ratio = medians[fastest] / medians[OURS]
-    print(f"OMPL's lowest median ({fastest}) is {ratio:.1f} times that of `{OURS}`.")
 
 
 if __name__ == "__main__":

@@ -15,9 +15,12 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.harness import Target, print_targets
+from benchmarks.harness import (
+    PROBLEMS,
+    print_table,
+)
 
-PARALLEL = Path(__file__).parents[1] / "problems" / "parallel.toml"
+PARALLEL = PROBLEMS / "parallel.toml"
 
 
 class Measured(NamedTuple):
@@ -44,28 +47,23 @@ def run(command: str, *arguments: str) -> Measured:
     return Measured(seconds, own / 1e6, worker / 1e6, [{**row, "seconds": ""} for row in rows])
 
 
-def speed_up() -> list[Target]:
+def speed_up() -> list[tuple[str, str]]:
     grid = ["--vary", "layout.slot_length=6.5:9:0.1", "--vary", "vehicle.wheelbase=2.4:2.9:0.05"]
     one, two = (run("sweep", *grid, "--workers", count) for count in "12")
-    ratio, same = one.seconds / two.seconds, one.table == two.table
-    measured = f"{ratio:.2f} ({one.seconds:.0f} s against {two.seconds:.0f} s)"
-    return [
-        Target(
-            f"Speed-up of two workers, {len(one.table)} variants", "1.6", measured, ratio >= 1.6
-        ),
-        Target("Their tables, timings aside", "equal", "equal" if same else "differ", same),
-    ]
+    measure = f"A sweep of {len(one.table)} variants: one worker; two; their tables"
+    same = "equal" if one.table == two.table else "different"
+    return [(measure, f"{one.seconds:.0f} s; {two.seconds:.0f} s; {same}")]
 
 
-def region() -> list[Target]:
+def region() -> list[tuple[str, str]]:
     """On the road only, so that nearly every cell needs a path."""
     found = run("region", "--x=-10:14.5:0.5", "--y=2.05:4.78:0.07", "--workers", "2")
     parkable = sum(row["status"] == "parkable" for row in found.table)
-    measure = f"Region of {len(found.table):,} cells, {parkable:,} parkable, two workers"
-    return [Target(measure, "30 s", f"{found.seconds:.1f} s", found.seconds < 30)]
+    measure = f"A region of {len(found.table):,} cells, {parkable:,} parkable, two workers"
+    return [(measure, f"{found.seconds:.0f} s")]
 
 
-def memory() -> list[Target]:
+def memory() -> list[tuple[str, str]]:
     """Every job has a scene of its own, as caches by scene are what would grow."""
     options = ["--alone", "--effort", "quick", "--no-figures", "--workers", "1"]
     few, many = (
@@ -73,11 +71,9 @@ def memory() -> list[Target]:
         for stop, step in (("8.49", "0.01"), ("8.499", "0.001"))
     )
     return [
-        Target(
+        (
             f"Peak memory of the {part}, {len(few.table)} and {len(many.table):,} jobs",
-            "within 10%",
             f"{low:.0f} and {high:.0f} MB",
-            high <= 1.1 * low,
         )
         for part, low, high in zip(("study", "worker"), few[1:3], many[1:3], strict=True)
     ]
@@ -89,7 +85,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().parts
     run("region", "--cells", "4")  # compiles whatever is not yet compiled
-    print_targets([target for part in chosen for target in parts[part]()])
+    print_table(("Study", "Result"), [row for part in chosen for row in parts[part]()])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Cost and time on the TPCAP cases, beside the winner's cost and the best known."""
+"""Cost and time on the TPCAP cases, beside the winner's cost."""
 
 import itertools
 import math
@@ -10,14 +10,17 @@ from benchmarks.harness import (
     Run,
     case_file,
     case_options,
-    no_faults,
+    print_detail,
+    print_faults,
     print_table,
     referee_faults,
     timed_solve,
     with_progress,
 )
-from benchmarks.tpcap_costs import BEST_KNOWN, WINNER
+from benchmarks.tpcap_costs import WINNER
 from trajopt.problem.settings import Effort
+
+NORMAL = "`normal`"
 
 Runs = dict[int, list[Run]]
 """For each case, a run for each seed."""
@@ -31,20 +34,25 @@ def _seconds(runs: list[Run]) -> float:
     return statistics.median(run.seconds for run in runs)
 
 
-def _print_cases(cases: list[int], by_effort: dict[str, Runs]) -> None:
-    header = ["Case", "Winner", "Best known"]
-    rows = [[case, WINNER.get(case, ""), BEST_KNOWN[case]] for case in cases]
+def _shown(cost: float) -> str:
+    return f"{cost:.1f}" if math.isfinite(cost) else "failed"
+
+
+def _print_tables(cases: list[int], by_effort: dict[str, Runs]) -> None:
     published = [case for case in cases if case in WINNER]
-    total = [f"Sum of the {len(published)} published; median time"]
-    total += [f"{sum(costs[case] for case in published):,.0f}" for costs in (WINNER, BEST_KNOWN)]
-    for effort, runs in by_effort.items():
-        header += [f"`{effort}`", "CPU (s)"]
-        for row, seeded in zip(rows, runs.values(), strict=True):
-            cost = f"{_worst(seeded):.1f}" if math.isfinite(_worst(seeded)) else "failed"
-            row += [cost, f"{_seconds(seeded):.2f}"]
-        total.append(f"{sum(_worst(runs[case]) for case in published):,.0f}")
-        total.append(f"{statistics.median(map(_seconds, runs.values())):.2f}")
-    print_table(header, [*rows, total])
+    rows = [["The winner", f"{sum(WINNER[case] for case in published):,.0f}", "", ""]]
+    for name, runs in by_effort.items():
+        seconds = [_seconds(seeded) for seeded in runs.values()]
+        total = f"{sum(_worst(runs[case]) for case in published):,.0f}"
+        rows.append([name, total, f"{statistics.median(seconds):.2f}", f"{max(seconds):.1f}"])
+        for case, seeded in runs.items():
+            print_detail(name, case, _shown(_worst(seeded)), f"{_seconds(seeded):.2f} s")
+    print_table(("", f"Sum of {len(published)} costs", "Median CPU (s)", "Slowest case (s)"), rows)
+    if runs := by_effort.get(NORMAL):
+        costs = [(case, WINNER.get(case, ""), _shown(_worst(runs[case]))) for case in cases]
+        half = (len(costs) + 1) // 2
+        beside = itertools.zip_longest(costs[:half], costs[half:], fillvalue=("",) * 3)
+        print_table(("Case", "Winner", NORMAL) * 2, (left + right for left, right in beside))
 
 
 def _against_winner(runs: Runs) -> str:
@@ -58,25 +66,6 @@ def _against_winner(runs: Runs) -> str:
     )
 
 
-def _against_least_steering(runs: Runs, faults: dict[str, list[str] | None]) -> str:
-    """`min-steering` against the `tpcap` solution of the same case. A failure counts as worst."""
-    ratios: dict[str, list[float]] = {"bending": [], "length": []}
-    for case in with_progress([case for case in runs if case in WINNER]):
-        brisk = runs[case][0]
-        calm = timed_solve(brisk.result.problem.with_fields({"cost": "min-steering"}))
-        faults[f"case {case}, min-steering"] = referee_faults(case_file(case), calm)
-        for name, listed in ratios.items():
-            both = calm.verified and brisk.verified
-            listed.append(
-                calm.result.metrics[name] / brisk.result.metrics[name] if both else math.inf
-            )
-    steering, length = map(statistics.median, ratios.values())
-    return (
-        f"With the cost `min-steering`, the median published case has {steering:.2f} times "
-        f"the bending and {length:.2f} times the length."
-    )
-
-
 def main() -> None:
     parser = case_options(__doc__)
     parser.add_argument(
@@ -85,21 +74,22 @@ def main() -> None:
     parser.add_argument("--efforts", nargs="+", choices=get_args(Effort), default=get_args(Effort))
     options = parser.parse_args()
     cases, faults, by_effort = sorted(set(options.cases)), {}, {}
-    for effort in options.efforts:
-        runs = by_effort[effort] = {case: [] for case in cases}
-        seeds = options.seeds[:1] if effort == "thorough" else options.seeds
+    settings = {f"`{effort}`": {"effort": effort} for effort in options.efforts}
+    if NORMAL in settings:
+        settings[f"{NORMAL}, IPOPT alone"] = {"effort": "normal", "optimizer.solver": "ipopt"}
+    for name, fields in settings.items():
+        runs = by_effort[name] = {case: [] for case in cases}
+        seeds = options.seeds[:1] if fields["effort"] == "thorough" else options.seeds
         for case, seed in with_progress(list(itertools.product(cases, seeds))):
-            run = timed_solve(trajopt.load(case_file(case), {"effort": effort, "seed": seed}))
-            faults[f"case {case}, {effort}, seed {seed}"] = referee_faults(case_file(case), run)
+            run = timed_solve(trajopt.load(case_file(case), fields | {"seed": seed}))
+            faults[f"case {case}, {name}, seed {seed}"] = referee_faults(case_file(case), run)
             runs[case].append(run)
-    _print_cases(cases, by_effort)
+    _print_tables(cases, by_effort)
     every = [run for runs in by_effort.values() for seeded in runs.values() for run in seeded]
     print(f"- {sum(run.verified for run in every)} of {len(every)} runs are verified.")
-    if "normal" in by_effort and WINNER.keys() & cases:
-        print(f"- {_against_winner(by_effort['normal'])}")
-        print(f"- {_against_least_steering(by_effort['normal'], faults)}")
-    refereed = no_faults(faults)
-    print(f"- {refereed.measure}: {refereed.measured}.")
+    if NORMAL in by_effort and WINNER.keys() & cases:
+        print(f"- {_against_winner(by_effort[NORMAL])}")
+    print_faults(faults)
 
 
 if __name__ == "__main__":

@@ -6,32 +6,28 @@ import statistics
 import trajopt
 from benchmarks.harness import (
     Run,
-    Target,
-    no_faults,
+    print_faults,
     print_table,
-    print_targets,
     referee_faults,
     shared_file,
     timed_solve,
     with_progress,
 )
-from benchmarks.trailer_scenes import COUNT, SITES, VEHICLES, Scene, scenes
+from benchmarks.trailer_scenes import COUNT, VEHICLES, Scene, scenes
 
-LONGEST = {"park": 4.7, "kink": 14.3, "bugtrap": 19.0}  # s
-VERIFIED_SHARE, SLOWDOWN = 0.95, 10
+PUBLISHED = {"park": (3.4, 3.1), "kink": (15.5, 14.3), "bugtrap": (19.0, 19.0)}  # s
 
 
-def _dynobench(faults: dict[str, list[str] | None]) -> list[Target]:
-    targets = []
-    for name, longest in LONGEST.items():
+def _print_dynobench(faults: dict[str, list[str] | None]) -> None:
+    rows = []
+    for name, published in PUBLISHED.items():
         if file := shared_file(f"trailers/dynobench-{name}.toml"):
             run = timed_solve(trajopt.load(file))
             faults[name] = referee_faults(file, run)
-            seconds = run.result.metrics.get("duration") or float("inf")
-            measured = f"{seconds:.2f} s, in {run.seconds:.1f} s of CPU"
-            met = run.verified and seconds <= longest
-            targets.append(Target(f"Dynobench {name}", f"at most {longest} s", measured, met))
-    return targets
+            ours = f"{run.result.metrics['duration']:.2f}" if run.verified else "failed"
+            rows.append((name, ours, f"{run.seconds:.1f}", *published))
+    header = ("Dynobench", "Our duration (s)", "CPU (s)", "iDb-A*, median (s)", "Lowest published")
+    print_table(header, rows)
 
 
 def _row(group: str, runs: list[tuple[Scene, Run, Run]]) -> list[str]:
@@ -49,27 +45,20 @@ def main() -> None:
     made = list(scenes(options.count, options.seed))
     trajopt.solve(trajopt.Problem.from_data(made[0].data))  # so that compiling is not timed
     faults: dict[str, list[str] | None] = {}
-    targets, runs = _dynobench(faults), []
+    runs = []
+    _print_dynobench(faults)
     for scene in with_progress(made):
         run, alone = (timed_solve(trajopt.Problem.from_data(d)) for d in (scene.data, scene.alone))
         faults[scene.name] = referee_faults(scene.data, run)
         runs.append((scene, run, alone))
-    groups = {n: [r for r in runs if n in (r[0].site, r[0].vehicle)] for n in (*SITES, *VEHICLES)}
+    groups = {name: [run for run in runs if run[0].vehicle == name] for name in VEHICLES}
     print_table(
-        ("Scenes", "Verified", "Median CPU (s)", "Longest (s)", "Median for the car alone (s)"),
+        ("Generated", "Verified", "Median CPU (s)", "Longest (s)", "Median for the car alone (s)"),
         (_row(name, group) for name, group in (groups | {"all": runs}).items() if group),
     )
     if failed := [f"{s.name} ({run.result.status})" for s, run, _ in runs if not run.verified]:
-        print(f"Not verified: {'; '.join(failed)}.\n")
-    share = 1 - len(failed) / len(runs)
-    own = statistics.median(run.seconds for _, run, _ in runs)
-    car = statistics.median(run.seconds for _, _, run in runs)
-    wanted = f"at least {VERIFIED_SHARE:.0%}", f"at most {SLOWDOWN} times"
-    targets += [
-        Target("Generated scenes verified", wanted[0], f"{share:.1%}", share >= VERIFIED_SHARE),
-        Target("Median CPU over the car's", wanted[1], f"{own / car:.1f}", own <= SLOWDOWN * car),
-    ]
-    print_targets([*targets, no_faults(faults)])
+        print(f"- Not verified: {'; '.join(failed)}.")
+    print_faults(faults)
 
 
 if __name__ == "__main__":

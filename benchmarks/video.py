@@ -2,16 +2,17 @@
 
 import argparse
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
 import trajopt
-from benchmarks.harness import print_table
+from benchmarks.harness import (
+    PROBLEMS,
+    print_table,
+)
 from tests.apps.footage.filming import Film
 from trajopt.apps.footage.fitting import fit_drive
 
-PROBLEMS = Path(__file__).parents[1] / "problems"
 LAYOUTS = ("parallel", "perpendicular", "angled")
 RATES = (1, 2)  # marked frames a second
 LANDMARK_ERRORS = (0, 1.5)  # pixels
