@@ -148,16 +148,16 @@ class Scene(NamedTuple):
     alone: dict[str, Any]
 
 
-def scenes(count: int = COUNT, seed: int = 0) -> Iterator[Scene]:
-    """Every site with every vehicle, over and over."""
+def scenes(count: int = COUNT, seed: int = 0, tightness: float = 0.0) -> Iterator[Scene]:
+    """Every site with every vehicle, over and over. The clearance takes `tightness` of the gap."""
     for number in range(count):
         site, vehicle = list(SITES)[number % len(SITES)], list(VEHICLES)[number % len(VEHICLES)]
         units = VEHICLES[vehicle]
-        data = (_problem(site, own, [seed, number]) for own in (units, units[:1]))
+        data = (_problem(site, own, [seed, number], tightness) for own in (units, units[:1]))
         yield Scene(f"{number} {site}, {vehicle}", site, vehicle, *data)
 
 
-def _problem(site: str, units: list[Any], seed: list[int]) -> dict[str, Any]:
+def _problem(site: str, units: list[Any], seed: list[int], tightness: float) -> dict[str, Any]:
     random = np.random.default_rng(seed)
     side, turn, size = random.choice([-1, 1]), random.uniform(-3, 3), random.uniform(0.85, 1.15)
     vehicle: dict[str, Any] = dict(zip(_CAR, units[0], strict=True))
@@ -167,7 +167,8 @@ def _problem(site: str, units: list[Any], seed: list[int]) -> dict[str, Any]:
         for unit in units[1:]
     ]
     car = Vehicle.model_validate(vehicle).car
-    built = SITES[site](Builder(car, random))
+    build = Builder(car, random)
+    built = SITES[site](build)
 
     def points(found: Any) -> list[list[float]]:
         return list(place(np.reshape(found, (-1, 2)) * (1, side), (0, 0, turn)).tolist())
@@ -183,7 +184,7 @@ def _problem(site: str, units: list[Any], seed: list[int]) -> dict[str, Any]:
 
     posts = [{"x": x, "y": y, "radius": 0.1 * car.width} for x, y in points(built.posts)]
     return {
-        "clearance": 0.1,
+        "clearance": max(0.1, tightness * build.gap),
         "boundary": points(shapely.get_coordinates(built.ground.simplify(1e-9))[:-1]),
         "vehicle": vehicle,
         "start": end(built.start),

@@ -10,8 +10,11 @@ import pytest
 
 import trajopt
 from tests.support.searches import errand, faults, run
-from trajopt.planning import PLANNERS
-from trajopt.problem.settings import PlannerName
+from tests.support.trailers import trailer
+from trajopt.costs import Cost
+from trajopt.planning import PLANNERS, search
+from trajopt.problem.planners import GOAL_SPEED, REAR_STEERING, TRAILERS, TRAITS, WAYPOINTS
+from trajopt.problem.settings import PlannerName, Settings
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 GENERAL = [name for name in PLANNERS if name != "geometric"]  # which needs a slot
@@ -28,7 +31,28 @@ def scene_for(planner, **fields):
 
 
 def test_every_name_has_a_planner():
-    assert set(PLANNERS) == set(get_args(PlannerName))
+    assert list(PLANNERS) == list(TRAITS) == list(get_args(PlannerName))
+
+
+NEEDS = {
+    TRAILERS: {"vehicle.trailers": [trailer()]},
+    WAYPOINTS: {"waypoints": [{"x": 12, "y": 0, "radius": 1}]},
+    GOAL_SPEED: {"goal.speed": 1},
+    REAR_STEERING: {"vehicle.rear_steering_ratio": 0.2},
+}
+
+
+@pytest.mark.parametrize("ability", NEEDS, ids=lambda ability: ability.task)
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_a_planner_serves_what_it_says_and_names_another_for_the_rest(planner, ability):
+    problem = errand((24, 0, 0)).with_fields(NEEDS[ability])
+    found = search(problem.scenario, Cost(problem.weights), Settings(planner=planner))
+    if ability in TRAITS[planner].abilities:
+        assert found.applies and found.paths[0].end == pytest.approx((24, 0, 0), abs=1e-6)
+    else:
+        other = "hybrid-astar" if ability is TRAILERS else "rrt-star"
+        assert (found.applies, found.paths) == (False, ())
+        assert found.failure == f"{planner} cannot {ability.task}; {other} can"
 
 
 @pytest.mark.parametrize("scale", [0.1, 1, 2.5])

@@ -7,7 +7,7 @@ from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.errors import interruptible
 from trajopt.pipeline.one_goal import solve_one
-from trajopt.planning.planners.hybrid_astar import lattice_search
+from trajopt.planning.lattice.car import first_word
 from trajopt.planning.query import build_query
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import PlannerName
@@ -78,7 +78,7 @@ def _rehearse(planner: PlannerName) -> None:
     problem = Problem.from_data({**_REHEARSAL, "planner": planner})
     _solve(problem, Path(problem.scenario.start, (Segment(3.0, 0.0),)))
     if planner == "rrt-star":  # which asks Hybrid A* for a path in a hard scene
-        lattice_search(build_query(problem.scenario, Cost(problem.weights)), 1)
+        first_word(build_query(problem.scenario, Cost(problem.weights)), 1)
 
 
 def _solve(problem: Problem, *warm_starts: Path) -> None:

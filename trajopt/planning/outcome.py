@@ -1,6 +1,7 @@
 """What every planner hands back."""
 
 import math
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,10 +11,12 @@ from trajopt.core.diagnostics import NO_ARCS, NO_PROGRESS, NearestPose, Search
 from trajopt.core.geometry import Array, wrap
 from trajopt.core.path import Path, along
 from trajopt.planning.query import Query
+from trajopt.planning.space import word_cost
+from trajopt.problem.planners import planners_for
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
 
-_TREE_PLANNERS = ("rrt-star", "rrt", "rrt-connect", "hybrid-astar")  # all their arcs are clear
+Progress = list[tuple[int, float, float]]  # the iteration, seconds and cost of each improvement
 
 
 def report(
@@ -22,24 +25,25 @@ def report(
     paths: Sequence[Path],
     iterations: int,
     arcs: Array,
-    progress: Sequence[tuple[int, float, float]],
+    progress: Progress,
+    *,
+    clear_arcs: bool = False,
 ) -> Search:
-    """Build the result from `arcs` in the local scenario. A failure says how near it got."""
+    """Build the result from `arcs` in the local scenario.
+
+    With `clear_arcs`, the car can drive every one of them, so a failure says how near it came.
+    """
     scenario, failure, nearest = query.scenario, "", None
     placed = NO_ARCS.holding(arcs.reshape(-1, 6) + np.array([*scenario.local.origin, 0, 0, 0, 0]))
     if not paths:
         limit = scenario.max_gear_changes
         within = "" if limit is None else f" with at most {limit} gear changes"
-        other = "" if scenario.car.trailers else "another planner or seed, "
+        other = "another planner or seed, " if len(planners_for(scenario.car)) > 1 else ""
         failure = (
             f"{planner} found no path{within} in {iterations:,} iterations. One may still exist: "
             f"try {other}a larger search.max_iterations, or a smaller clearance"
         )
-        if (
-            planner in _TREE_PLANNERS
-            and not (scenario.waypoints or scenario.car.trailers)
-            and (nearest := _nearest_pose(scenario, placed))
-        ):
+        if clear_arcs and not scenario.waypoints and (nearest := _nearest_pose(scenario, placed)):
             failure += (
                 f". The search came within {nearest.distance:.3g} m and "
                 f"{math.degrees(nearest.angle):.0f}° of the goal, at "
@@ -47,6 +51,13 @@ def report(
             )
     history = NO_PROGRESS.holding(np.array(progress, dtype=float).reshape(-1, 3))
     return Search(planner, tuple(paths), iterations, placed, history, failure, nearest)
+
+
+def only_improvement(query: Query, word: Array | None, iterations: int, began: float) -> Progress:
+    """Give the progress of a planner that stops at its first path."""
+    if word is None:
+        return []
+    return [(iterations, time.perf_counter() - began, word_cost(query.space, word))]
 
 
 def _nearest_pose(scenario: Scenario, arcs: Columns) -> NearestPose | None:

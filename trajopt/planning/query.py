@@ -35,6 +35,7 @@ from trajopt.vehicles.bicycle import pivot
 MOST_GOALS = 24  # poses that stand for a goal with tolerances
 RUN_UP_SHARES = (1.0, 0.5, 0.25, 0.1, 0.0)  # of the way to the goal's speed; the first that fits
 NO_SEGMENT = Segment(0.0, 0.0)
+UNLIMITED = 1 << 30  # gear changes
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,13 @@ class Query:
         ends = (ahead(goal, -self.scenario.car.pivot) for goal in self.goals)
         unit = self.space.path_weights.unit
         return [offset_cost(self.scenario.local, self.cost_model, end) / unit for end in ends]
+
+    @property
+    def gear_changes_left(self) -> int:
+        """How many the path from `start` may have."""
+        limit = self.scenario.max_gear_changes
+        used = Path.joined(self.start, [*self.driven, self.lead_in]).gear_changes
+        return UNLIMITED if limit is None else limit - used
 
     def allows(self, path: Path) -> bool:
         limit = self.scenario.max_gear_changes

@@ -9,9 +9,7 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, pose_along, word_length
 from trajopt.curves.reeds_shepp_words import WORD_ROWS, find_words, word_buffer
 from trajopt.motion.cost_heuristic import CostModel, estimate_cost
-from trajopt.planning.space import Space
-from trajopt.planning.trees.extend_rewire import first_clear
-from trajopt.planning.trees.tree import NONE
+from trajopt.planning.space import NONE, Space, first_clear
 from trajopt.planning.tuning import (
     AT_A_JOINT,
     AT_AN_END,

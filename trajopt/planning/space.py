@@ -14,7 +14,9 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, advance
 from trajopt.curves.reeds_shepp_words import find_words, word_buffer
+from trajopt.planning.tuning import WORDS_TRIED
 
+NONE = -1  # in place of the index of a node or a word
 # Rounding must not decide between equal choices, or a turned scene would get another answer. So
 # costs lean slightly one way, nearly equal counts as equal, and free lengths come in whole ticks.
 TIE_BREAK, CHEAPER = 1e-4, 1 - 1e-7
@@ -139,3 +141,36 @@ def is_clear(space: Space, start: Pose, word: Array) -> bool:
         pose = advance(pose, length, curvature)
         total += abs(length)
     return free_length(space, start, word, 1.0) == total
+
+
+@kernel
+def cheapest(costs: Array) -> int:
+    best = 0
+    for index in range(len(costs)):
+        if costs[index] < CHEAPER * costs[best]:
+            best = index
+    return best
+
+
+@kernel
+def first_clear(space: Space, start: Pose, words: Array, costs: Array, below: float) -> int:
+    """The cheapest word that costs less than `below` and is clear, or NONE."""
+    for _ in range(min(WORDS_TRIED, len(costs))):
+        index = cheapest(costs)
+        if costs[index] >= below:
+            break
+        if is_clear(space, start, words[index]):
+            return index
+        costs[index] = np.inf
+    return NONE
+
+
+@kernel
+def count_gear_changes(before: float, word: Array, after: float) -> int:
+    """Count the gear changes in a word that is entered and left in these gears; 0 is no gear."""
+    count = 0
+    for row in range(len(word)):
+        if word[row, LENGTH] != 0:
+            count += before * word[row, LENGTH] < 0
+            before = word[row, LENGTH]
+    return count + (before * after < 0)

@@ -57,12 +57,13 @@ class Style(NamedTuple):
 
 # Runs take these in turn. The optimizer may make any of them the cheapest, as a rough path cannot
 # tell how gently its corners can be taken.
-STYLES = (
-    Style(),
-    Style(turning=0.5, reverse=4.0, breadth=4.0),  # the long way round, forward
-    Style(turning=3.0, reverse=0.5, gear_change=0.5, breadth=2.0),  # back and forth, turning little
-    Style(turning=1.5, breadth=3.0),
-)
+STYLES = {
+    "usual": Style(),
+    "forward": Style(turning=0.5, reverse=4.0, breadth=4.0),  # the long way round
+    "back-and-forth": Style(turning=3.0, reverse=0.5, gear_change=0.5, breadth=2.0),
+    "wide": Style(turning=1.5, breadth=3.0),
+}
+SHORT_TURNS = True
 DOUBTFUL_RUNS = 6  # at least, times the share of the cost that a rough path says little about
 # Obstacles make the best path so many times costlier than a direct curve. In a plain scene one run
 # is enough, and in a hard one even two that agree may both have missed the best.

@@ -20,6 +20,7 @@ from trajopt.core.path import Path, Segment
 from trajopt.curves.arcs import LENGTH
 from trajopt.planning.query import NO_SEGMENT, Query, ahead, clear_poses, spread
 from trajopt.planning.space import Space, costed_curves, is_clear, word_cost
+from trajopt.problem.settings import Settings
 from trajopt.scene.goals import Waypoint
 
 FORWARD, REVERSE = range(2)
@@ -29,7 +30,18 @@ PROHIBITIVE = 1e6  # m; a price for a gear change, beside which all distance is 
 SAME_POSE = 1e-4  # m
 
 
-def through_waypoints(query: Query, plan: Callable[[Query], Search]) -> Search:
+def leg_by_leg(planner: Callable[[Query, Settings], Search]) -> Callable[[Query, Settings], Search]:
+    """Make a planner that passes waypoints from one that knows only a start and goals."""
+
+    def plan(query: Query, settings: Settings) -> Search:
+        if not query.scenario.waypoints:
+            return planner(query, settings)
+        return _through_waypoints(query, lambda leg: planner(leg, settings))
+
+    return plan
+
+
+def _through_waypoints(query: Query, plan: Callable[[Query], Search]) -> Search:
     """Run `plan` for each leg. The paths differ in the last leg, and have a joint at each stop."""
     forward = replace(query, space=query.space._replace(can_reverse=False))
     for attempt in (forward, query) if _lacks_gear_changes(query, plan) else (query,):

@@ -21,6 +21,7 @@ from trajopt.problem.layouts import Layout
 from trajopt.problem.messages import explain
 from trajopt.problem.obstacles import OBSTACLE_KINDS
 from trajopt.problem.overrides import DEFAULT_COST, set_fields
+from trajopt.problem.planners import planners_for, refusal
 from trajopt.problem.resolve import Description, resolve, sketch
 from trajopt.problem.schema import FieldError, Schema, suggest
 from trajopt.problem.settings import Settings
@@ -31,7 +32,6 @@ from trajopt.scene.scenario import Scenario
 
 MAX_WEIGHT = 1e9
 _STORED = "stored"
-TOWING_PLANNER = "hybrid-astar"
 TIME_SHARE = 0.01  # of the largest weight: the price on time in a table that names none
 
 _TABLES: dict[str, type[Schema]] = {
@@ -94,14 +94,16 @@ class Problem(Settings, Description):
             homes = {field: name for name, table in _TABLES.items() for field in table.model_fields}
             homes |= dict.fromkeys(["include", "map", *cls.model_fields], "")
             raise ProblemError(explain(error, homes, (*OBSTACLE_KINDS, *GOAL_FORMS))) from None
+        if problem.vehicle.trailers and info.context == _STORED:
+            try:
+                _ = problem.scenario
+            except ProblemError:
+                vars(problem)["scenario"] = sketch(problem)
+        if problem.planner not in (able := planners_for(problem.vehicle.car)):
+            if "planner" in problem.model_fields_set:
+                raise ProblemError(f"planner: {refusal(problem.planner, problem.scenario)}")
+            problem = validate({**problem._values(), "planner": able[0]})
         if problem.vehicle.trailers:
-            if info.context == _STORED:
-                try:
-                    _ = problem.scenario
-                except ProblemError:
-                    vars(problem)["scenario"] = sketch(problem)
-            if "planner" not in problem.model_fields_set:
-                problem = validate({**problem._values(), "planner": TOWING_PLANNER})
             problem._check_towing()
         if problem.traffic:
             problem.traffic.check_against(problem.car_park)
@@ -110,11 +112,6 @@ class Problem(Settings, Description):
 
     def _check_towing(self) -> None:
         """Refuse what cannot serve a vehicle with trailers."""
-        if self.planner != TOWING_PLANNER:
-            raise ProblemError(
-                f"planner: {self.planner} cannot steer trailers; "
-                f'leave it out, or write planner = "{TOWING_PLANNER}"'
-            )
         if not self.optimize:
             raise ProblemError(
                 "optimize: with trailers, the search's path is too rough to drive; leave this out"

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from trajopt import studies
+from trajopt.problem.planners import planners_for
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotGoal
@@ -62,8 +63,8 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
     if problem.optimize:
         costs = [problem.cost, *(cost for cost in COSTS if cost != problem.cost)]
         yield Recipe("costs", folder_name("costs"), partial(studies.compare, problem, costs))
-    planners = list(dict.fromkeys((problem.planner, *COMPARED_PLANNERS)))
-    if not problem.vehicle.trailers:  # which have only one planner
+    rivals = [name for name in planners_for(problem.vehicle.car) if name in COMPARED_PLANNERS]
+    if len(planners := list(dict.fromkeys((problem.planner, *rivals)))) > 1:
         run = partial(studies.compare_planners, problem, planners, size.seeds)
         yield Recipe("planners", folder_name("planners"), run)
     for field, values in ranges(problem, size.steps).items():

@@ -14,8 +14,8 @@ from trajopt.costs import Cost
 from trajopt.pipeline.guesses import given
 from trajopt.pipeline.stages import solve_scenario
 from trajopt.pipeline.task import Batch, Task
-from trajopt.planning.goal_tree import GoalTree
 from trajopt.planning.query import build_query
+from trajopt.planning.rrt_star.goal_tree import GoalTree
 from trajopt.problem.checks import pose_fault
 from trajopt.problem.polygons import direction
 from trajopt.problem.problem import Problem

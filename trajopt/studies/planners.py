@@ -16,10 +16,10 @@ from trajopt.costs import Cost, terms_in
 from trajopt.errors import NotConverged, ProblemError
 from trajopt.motion.metrics import measure
 from trajopt.motion.time_parameterization import time_path
-from trajopt.planning import PLANNERS
 from trajopt.planning.query import build_query
 from trajopt.planning.space import word_cost
-from trajopt.problem.problem import TOWING_PLANNER, Problem
+from trajopt.problem.planners import TRAITS, planners_for, refusal
+from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
 from trajopt.scene.goals import SlotChoice
 from trajopt.studies.engine.jobs import Job, Outcome, Row, Variant, check_count, check_size
@@ -31,7 +31,6 @@ from trajopt.studies.tasks import judge, result_row
 NO_WARM_START = "no-warm-start"
 FIELDS = ("problem", "planner", "seed")
 DETAILS = ("progress", "path")  # of the search: its best cost over time, and its best path's poses
-RANDOM = ("rrt-star", "rrt", "rrt-connect", "curve-repair")
 BEFORE_AND_AFTER = (*terms_in("headline"), "steering")
 SUMMARIZED = (
     *("search_seconds", "seconds", "search_iterations", "optimize_iterations"),
@@ -99,17 +98,17 @@ def check_comparison(
     problems: Sequence[Problem], planners: Sequence[str] | None, seeds: int
 ) -> list[str]:
     """Give the planners' names. Raises `ProblemError` if the comparison cannot be made."""
-    towing = any(problem.vehicle.trailers for problem in problems)
     if planners is None:
-        planners = [TOWING_PLANNER] if towing else list(PLANNERS)
+        planners = [n for n in TRAITS if all(n in planners_for(p.vehicle.car) for p in problems)]
     names = [name for name in dict.fromkeys(planners) if name != NO_WARM_START]
     if isinstance(planners, str) or not (names and problems):
         raise ProblemError('planners: give a problem and a list, such as ["rrt-star", "rrt"]')
     for name in names:
-        if name not in PLANNERS:
-            raise ProblemError(f"planners: unknown planner {name!r}; {suggest(name, PLANNERS)}")
-        if towing and name != TOWING_PLANNER:
-            raise ProblemError(f"planners: {name} cannot steer trailers; {TOWING_PLANNER} can")
+        if name not in TRAITS:
+            raise ProblemError(f"planners: unknown planner {name!r}; {suggest(name, TRAITS)}")
+        for problem in problems:
+            if name not in planners_for(problem.vehicle.car):
+                raise ProblemError(f"planners: {refusal(name, problem.scenario)}")
     check_count(seeds, "seeds")
     check_size(len(problems) * (len(names) * seeds + 1), "seeds")
     for problem in problems:
@@ -123,7 +122,7 @@ def check_comparison(
 
 def is_random(planner: str) -> bool:
     """Tell whether a planner's runs with different seeds may differ."""
-    return planner in RANDOM
+    return planner in TRAITS and TRAITS[planner].is_random
 
 
 def interval_of(entry: Row) -> tuple[float | None, float | None]:

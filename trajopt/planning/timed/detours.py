@@ -1,4 +1,4 @@
-"""Leaving a route to let a mover by, and joining it again: the set-up of `forward_search.py`."""
+"""Leaving a route to let a mover by, and joining it again: the set-up of `lattice/timed.py`."""
 
 import math
 from dataclasses import replace
@@ -15,20 +15,17 @@ from trajopt.collision.movers import (
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
-from trajopt.planning.query import Query, ahead
-from trajopt.planning.timed.forward_search import (
-    NO_NODE,
+from trajopt.planning.lattice.timed import (
     SUBSTEPS,
     Moves,
     Route,
-    advance_search,
-    begin_search,
     joining_curve,
     joining_speed,
+    way_to_route,
 )
+from trajopt.planning.query import Query
 from trajopt.planning.timed.retiming import columns_of, free_from, sampled
 
-BATCH = 2000  # expansions between returns to Python, where the deadline is tested
 MOST_ROWS = 3000  # of the movers' poses
 SPARE = 0.03  # wheelbases beyond the clearance, as only samples are tested
 STEP = 0.1  # wheelbases between the rows of a guess
@@ -74,14 +71,8 @@ def find_detour(
         -min(levels, math.ceil(car.max_reverse_speed / notch - 0.1)) * (-1 in gears),
         levels * (1 in gears),
     )
-    lock = round(2 * scenario.start_steering / car.max_steering)
-    pose = ahead(scenario.local.start, car.pivot)
-    search, found = begin_search(pose, scenario.start_speed, lock, expansions), NO_NODE
-    for _ in range(0, expansions, BATCH):
-        found = advance_search(query.space, moves, route, search, min(BATCH, expansions))
-        if found != NO_NODE or not search.waiting.size[0] or query.deadline.is_over():
-            break
-    return None if found == NO_NODE else _guess(query, moves, route, search.nodes, found, rows)
+    nodes = way_to_route(query, moves, route, expansions)
+    return None if nodes is None else _guess(query, moves, route, nodes, rows)
 
 
 def _route(query: Query, rows: Trajectory, times: Array, seconds: float, braking: int) -> Route:
@@ -103,13 +94,10 @@ def _route(query: Query, rows: Trajectory, times: Array, seconds: float, braking
 
 
 def _guess(
-    query: Query, moves: Moves, route: Route, nodes: np.ndarray, last: int, rows: Trajectory
+    query: Query, moves: Moves, route: Route, nodes: np.ndarray, rows: Trajectory
 ) -> Trajectory:
-    """Join the nodes up to `last`, the curve from there to the route, and the route's rest."""
-    car, cell, chain = query.scenario.car, nodes[last]["joins"], []
-    while (last := nodes[last]["parent"]) != NO_NODE:
-        chain.append(nodes[last])
-    driven = np.array(chain[::-1], dtype=nodes.dtype)
+    """Join the nodes, the curve from their end to the route, and the route's rest."""
+    car, driven, cell = query.scenario.car, nodes[:-1], int(nodes[-1]["joins"])
     end = Pose(*(float(driven[-1][name]) for name in Pose._fields))
     curve = Path.joined(end, joining_curve(query.space, end, float(driven[-1]["v"]), route, cell))
     poses = curve.sample(STEP * car.wheelbase)

@@ -44,7 +44,7 @@ class Schedule(NamedTuple):
     is_clear: bool = True  # or else the optimizer must steer round an overlap
 
 
-class Lattice(NamedTuple):
+class PaceGrid(NamedTuple):
     """A step at pace level r advances r cells of progress, and the speed changes by `change`.
 
     `speeds` (cells,) is that of level 1. `costs` (cells, levels) is for a step that ends there,
@@ -77,7 +77,7 @@ class Scheduler:
         labels, regions = scipy.ndimage.label(self.gaps < self.distance, np.ones((3, 3)))
         self.centres = scipy.ndimage.center_of_mass(labels > 0, labels, range(1, regions + 1))
         effort = cost.weight("acceleration") + 0.05 * cost.weight("time") / acceleration**2
-        self.lattice = Lattice(
+        self.grid = PaceGrid(
             np.abs(rows.v) / LEVELS,
             self.step * _running_costs(scenario, cost, rows),
             LEEWAY * acceleration * self.step,
@@ -106,7 +106,7 @@ class Scheduler:
 
     def _search(self, fastest: int, distance: float) -> Schedule | None:
         moving = bool(self.scenario.start_speed)
-        cells, cost = _cheapest(self.lattice, self.gaps < distance, fastest, moving)
+        cells, cost = _cheapest(self.grid, self.gaps < distance, fastest, moving)
         if not len(cells):
             return None
         times = self.times[: 2 * len(cells) - 1]
@@ -143,21 +143,19 @@ def _running_costs(scenario: Scenario, cost: Cost, rows: Trajectory) -> Array:
 
 @kernel
 def _cheapest(
-    lattice: Lattice, blocked: np.ndarray, fastest: int, moving: bool
+    grid: PaceGrid, blocked: np.ndarray, fastest: int, moving: bool
 ) -> tuple[Indices, float]:
     """Give the cell after each step of the cheapest schedule, and its cost; no cells if none."""
-    steps, last = len(blocked) // 2, len(lattice.speeds) - 1
+    steps, last = len(blocked) // 2, len(grid.speeds) - 1
     came_from = np.empty((steps + 1, last + 1, fastest + 1), np.int32)
     costs = np.full((last + 1, fastest + 1), np.inf)
     for level in range(LEVELS if moving else 0, LEVELS + 1):
         costs[0, level] = 0.0
     best, arrival, final = math.inf, 0, 0
     for step in range(1, steps + 1):
-        costs = _one_step(
-            lattice, blocked[2 * step - 1 : 2 * step + 1], costs, came_from[step], best
-        )
+        costs = _one_step(grid, blocked[2 * step - 1 : 2 * step + 1], costs, came_from[step], best)
         for level in range(fastest + 1):
-            if step >= lattice.earliest and costs[last, level] < best:
+            if step >= grid.earliest and costs[last, level] < best:
                 best, arrival, final = costs[last, level], step, level
     cells = np.zeros(arrival + 1 if arrival else 0, np.int64)
     cell, level = last, final
@@ -169,7 +167,7 @@ def _cheapest(
 
 @kernel
 def _one_step(
-    lattice: Lattice, blocked: np.ndarray, costs: Array, came_from: np.ndarray, bound: float
+    grid: PaceGrid, blocked: np.ndarray, costs: Array, came_from: np.ndarray, bound: float
 ) -> Array:
     """Give each state's cost one step later. `blocked` is for that step's middle and its end."""
     cells, levels = costs.shape
@@ -182,12 +180,12 @@ def _one_step(
                 there = min(cell + pace, cells - 1)
                 if blocked[0, (cell + there) // 2] or blocked[1, there]:
                     continue
-                change = abs(lattice.speeds[there] * pace - lattice.speeds[cell] * level)
+                change = abs(grid.speeds[there] * pace - grid.speeds[cell] * level)
                 as_planned = level - 1 <= pace <= min(level, LEVELS)
-                if change > lattice.change and not as_planned:
+                if change > grid.change and not as_planned:
                     continue
-                cost = costs[cell, level] + lattice.costs[there, pace]
-                cost += lattice.per_squared_change * change * change
+                cost = costs[cell, level] + grid.costs[there, pace]
+                cost += grid.per_squared_change * change * change
                 if cost < after[there, pace]:
                     after[there, pace], came_from[there, pace] = cost, cell * levels + level
     return after

@@ -15,7 +15,7 @@ from trajopt.files.documents import saved_provenance
 from trajopt.files.outputs import PLAN, set_aside
 from trajopt.files.results import RESULT, load_result
 from trajopt.pipeline import solve, verify
-from trajopt.planning.planners.textbook import choose_manoeuvre, neighbour_reach
+from trajopt.planning.baselines.textbook import choose_manoeuvre, neighbour_reach
 from trajopt.planning.query import build_query
 from trajopt.problem.problem import Problem
 from trajopt.result import Result

@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.scenes import Frame, scene
+from tests.support.motions import CAR, ORIGIN, box, corners, line
+from trajopt.core.geometry import Pose, wrap
+from trajopt.costs import PRESETS, Cost
+from trajopt.motion.time_parameterization import time_path
+from trajopt.planning.query import build_query
+from trajopt.planning.rrt_star.connections import connection_costs
+from trajopt.planning.rrt_star.restarts import pooled_runs
+from trajopt.planning.rrt_star.run import RrtStarRun
+from trajopt.planning.rrt_star.tree import cost_through
+from trajopt.planning.space import NONE
+from trajopt.problem.problem import Problem
+from trajopt.problem.settings import Settings
+from trajopt.scene.goals import PoseGoal
+from trajopt.scene.scenario import Scenario
+from trajopt.verification import verify_trajectory
+
+COST = Cost(PRESETS["min-time"])
+AROUND_A_BLOCK = Scenario(CAR, ORIGIN, PoseGoal(Pose(22, 2, 2.0)), 0.1, (box(8, 12, -4, 5),))
+
+
+def branch(tree, node):
+    """The word between a node and its root, as the car drives it."""
+    chain = [node]
+    while tree.nodes["parent"][chain[-1]] != NONE:
+        chain.append(tree.nodes["parent"][chain[-1]])
+    return tree.words[chain[:: -int(tree.direction)]].reshape(-1, 2)
+
+
+def paths_of(scenario, **settings):
+    return pooled_runs(build_query(scenario, COST), Settings(effort="quick", **settings)).paths
+
+
+@pytest.fixture(scope="module")
+def run():
+    run = RrtStarRun.begin(build_query(AROUND_A_BLOCK, COST), Settings())
+    run.advance_to(500)
+    return run
+
+
+def test_each_cost_is_its_parents_plus_its_edge_after_rewiring(run):
+    for tree in run.forest.trees:
+        nodes = tree.nodes[: tree.size[0]]
+        assert (nodes["parent"] > np.arange(len(nodes))).any(), "nothing was rewired"
+        for node in np.flatnonzero(nodes["parent"] != NONE):
+            expected = cost_through(run.query.space, tree, nodes["parent"][node], tree.words[node])
+            assert nodes["cost"][node] == pytest.approx(expected)
+
+
+def test_each_branch_ends_at_its_node(run):
+    tree = run.forest.trees[0]
+    for node in range(tree.size[0]):
+        end, entry = run.query.path(branch(tree, node)).end, tree.nodes[node]
+        error = (end.x - entry["x"], end.y - entry["y"], wrap(end.theta - entry["theta"]))
+        assert error == pytest.approx((0, 0, 0), abs=1e-7)
+
+
+def test_the_best_cost_only_falls():
+    """The costs are read from the trees, as `progress` records nothing but improvements."""
+    run, costs = RrtStarRun.begin(build_query(AROUND_A_BLOCK, COST), Settings()), []
+    for iterations in range(1, 500):
+        run.advance_to(iterations)
+        joined = connection_costs(run.query.space, run.forest.trees, run.forest.connections)
+        costs += [joined.min()] if len(joined) else []
+    assert costs[-1] < costs[0]
+    assert costs == sorted(costs, reverse=True)
+    assert run.progress[-1][2] == pytest.approx(costs[-1])
+
+
+def test_a_forward_only_car_neither_reverses_nor_jumps_where_the_trees_meet():
+    scenario = replace(AROUND_A_BLOCK, car=replace(CAR, max_reverse_speed=0.0))
+    for seed in range(50):
+        path = paths_of(scenario, seed=seed)[0]
+        assert all(length > 0 for length, _ in path.segments)
+        assert (*path.end[:2], wrap(path.end.theta)) == pytest.approx(scenario.goal_pose)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_slot_with_half_a_metre_to_spare(seed):
+    car = replace(CAR, max_steering=0.7)
+    street = (box(-12, -1.45, -0.9, 0.9), box(3.95, 15, -0.9, 0.9), line((-12, -1.2), (15, -1.2)))
+    scenario = Scenario(car, Pose(6, 2.6, 0), PoseGoal(ORIGIN), 0.0, street)
+    path = paths_of(scenario, seed=seed)[0]
+    assert verify_trajectory(scenario, time_path(scenario, path)).passed
+
+
+def test_the_region_grows_until_it_holds_the_way_round():
+    wall = line((8, -60), (8, 60))
+    path = paths_of(Scenario(CAR, ORIGIN, PoseGoal(Pose(14, 0, 0)), 0.1, (wall,)))[0]
+    assert np.abs(path.sample(1)[:, 1]).max() > 60
+
+
+def test_a_seed_gives_the_same_paths():
+    assert paths_of(AROUND_A_BLOCK, seed=3) == paths_of(AROUND_A_BLOCK, seed=3)
+    assert paths_of(AROUND_A_BLOCK, seed=3) != paths_of(AROUND_A_BLOCK, seed=4)
+
+
+@pytest.mark.parametrize("frame", [Frame(mirrored=True), Frame(turn=2.0), Frame(scale=0.1)])
+def test_a_tight_slot_is_searched_alike_in_any_frame(frame):
+    data = scene(0).data
+    plain, moved = (paths_of(Problem.from_data(d).scenario) for d in (data, frame.problem(data)))
+    assert moved[0].length == pytest.approx(frame.scale * plain[0].length)
+
+
+def test_a_failure_names_its_budget_and_keeps_its_trees():
+    scenario = replace(
+        AROUND_A_BLOCK, solids=(line((8, -9), (8, 9)),), boundary=corners(-9, 30, -9, 9)
+    )
+    search = pooled_runs(build_query(scenario, COST), Settings(search={"max_iterations": 300}))
+    assert not search.paths
+    assert "300 iterations" in search.failure
+    assert set(search.arcs.tree) == {0, 1}

@@ -1,0 +1,1 @@
+"""The simpler planners, with which RRT* and Hybrid A* are compared."""

@@ -1,1 +1,0 @@
-"""Search trees, and the steps by which the planners grow and join them."""
