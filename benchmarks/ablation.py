@@ -5,6 +5,7 @@ so it may also replace a constant or a kernel that is compiled in.
 """
 
 import argparse
+import contextlib
 import importlib
 import itertools
 import math
@@ -23,6 +24,8 @@ from benchmarks.harness import CASES, case_file, print_table, timed_solve, with_
 from trajopt.core.jit import kernel
 from trajopt.costs import Cost
 from trajopt.files.tpcap import read_case
+from trajopt.optimization.strategy.retries import RETRIES
+from trajopt.optimization.tuning import SCREEN
 from trajopt.pipeline import compile_for
 from trajopt.planning import search
 from trajopt.planning.lattice.train.legs import TRIES
@@ -65,6 +68,15 @@ def _search_in_two_frames(data: Table) -> Outcome:
     return Outcome(one if abs(one - other) < SAME * one else math.inf, time.process_time() - began)
 
 
+def _optimize_alone(data: Table) -> Outcome:
+    """The optimizer gets no path to start from. The cost is the duration."""
+    compile_for(problem := trajopt.Problem.from_data(data | {"time_limit": TIME_LIMIT}))
+    began, duration = time.process_time(), math.inf
+    with contextlib.suppress(trajopt.TrajoptError):
+        duration = trajopt.optimize(problem).duration
+    return Outcome(duration, time.process_time() - began)
+
+
 def _cars(count: int, seed: int) -> Iterator[Table]:
     yield from (read_case(case_file(n)) | {"seed": seed} for n in CASES if n not in SLOW_CASES)
     for made, cost in zip(scenes.scenes(count, seed), itertools.cycle(COSTS)):
@@ -75,14 +87,23 @@ def _turned_cars(count: int, seed: int) -> Iterator[Table]:
     yield from (made.data | {"effort": "quick"} for made in scenes.scenes(3 * count, seed))
 
 
+def _few_cars(count: int, seed: int) -> Iterator[Table]:
+    yield from (made.data | {"cost": "min-time"} for made in scenes.scenes(count // 3, seed))
+
+
+def _mixes(count: int, seed: int) -> Iterator[Table]:
+    yield from (mix.data for mix in mix_scenes.mixes(count * 2 // 3, seed))
+
+
 def _towing(count: int, seed: int, tightness: float = 0.0) -> Iterator[Table]:
     made = trailer_scenes.scenes(count, seed, tightness)
     yield from (scene.data for scene in made if scene.vehicle != SLOW_VEHICLE)
 
 
 def _trailers(count: int, seed: int) -> Iterator[Table]:
-    yield from _towing(count // 2, seed)
-    yield from (mix.data for mix in mix_scenes.mixes(count, seed) if "trailers" in mix.features)
+    yield from _towing(count // 4, seed)
+    made = mix_scenes.mixes(count // 2, seed)
+    yield from (mix.data for mix in made if "trailers" in mix.features)
 
 
 def _tight_trailers(count: int, seed: int) -> Iterator[Table]:
@@ -90,14 +111,14 @@ def _tight_trailers(count: int, seed: int) -> Iterator[Table]:
     first = {"usual": TRIES["usual"]}
     brief = {"search": {"improving_iterations": 0}}
     with mock.patch.dict(TRIES, first, clear=True):
-        made = list(_towing(3 * count, seed, TIGHTNESS))
+        made = list(_towing(2 * count, seed, TIGHTNESS))
         hard = [data for data in made if _path_length(data | brief) == math.inf]
     yield from hard
 
 
 def _movers(count: int, seed: int) -> Iterator[Table]:
     """Only the kinds of scene in which the car may have to move aside."""
-    made = (movers.scene(number, seed) for number in range(2 * count))
+    made = (movers.scene(number, seed) for number in range(count * 2 // 3))
     yield from (data for data in made if data["name"] in ("oncoming", "mixed"))
 
 
@@ -111,7 +132,8 @@ class Suite(NamedTuple):
 
 CARS, TURNED = Suite("cars", _cars), Suite("turned cars", _turned_cars, _search_in_two_frames)
 TRAILERS, TIGHT = Suite("trailers", _trailers), Suite("tight trailers", _tight_trailers)
-MOVERS = Suite("movers", _movers)
+MOVERS, MIXES = Suite("movers", _movers), Suite("mixes", _mixes)
+COLD = Suite("cold starts", _few_cars, _optimize_alone)
 
 
 @kernel
@@ -138,9 +160,10 @@ def _without(table: Table, name: str) -> Table:
 
 SEARCH, OPTIMIZER = "planning.tuning", "optimization.tuning"
 RRT_STAR, TRAIN, TIMED = "planning.rrt_star", "planning.lattice.train", "planning.lattice.timed"
+VARIANTS = "optimization.strategy.gear_variants"
 HEURISTICS = {
     "Restarts of RRT*": Heuristic(CARS, f"{SEARCH}.ENOUGH", 0),
-    "Restarts for a cost that is hard to estimate": Heuristic(CARS, f"{SEARCH}.DOUBTFUL_RUNS", 0),
+    "Restarts for a cost that is hard to estimate": Heuristic(CARS, f"{SEARCH}.UNCERTAIN_RUNS", 0),
     "Styles of run": Heuristic(CARS, f"{SEARCH}.STYLES", {"usual": Style()}),
     **{
         f"The style `{name}`": Heuristic(CARS, f"{SEARCH}.STYLES", STYLES | {name: Style()})
@@ -174,13 +197,31 @@ HEURISTICS = {
     "A longer estimate off the route": Heuristic(MOVERS, f"{TIMED}.OFF_ROUTE", 1.0),
     "Screening unlike paths first": Heuristic(CARS, f"{OPTIMIZER}.NOVELTY", 0.0),
     "Simplifying runners-up": Heuristic(CARS, f"{OPTIMIZER}.MOST_SIMPLIFIED", 0),
-    "Removing a phase by a toll": Heuristic(CARS, f"{OPTIMIZER}.LONGEST_REMOVED", 0.0),
+    "Removing a phase by a penalty": Heuristic(CARS, f"{OPTIMIZER}.LONGEST_REMOVED", 0.0),
     "Fewer candidates for long manoeuvres": Heuristic(CARS, f"{OPTIMIZER}.FEW_PHASES", math.inf),
     "Refining like manoeuvres once": Heuristic(CARS, f"{OPTIMIZER}.SAME_LENGTH", 0.0),
     "Adding and removing phases": Heuristic(CARS, f"{OPTIMIZER}.WORTHWHILE", 1.0),
     "Two more or fewer phases in a shuffle": Heuristic(CARS, f"{OPTIMIZER}.SHUFFLE", math.inf),
     "Dropping idle phases": Heuristic(CARS, f"{OPTIMIZER}.IDLE", 0.0),
     "Uneven intervals in screening": Heuristic(CARS, f"{OPTIMIZER}.SCREEN_STRETCH", 1.0),
+    "More candidates after many gear changes": Heuristic(
+        CARS, f"{OPTIMIZER}.UNCERTAIN_CHANGES", math.inf
+    ),
+    "A wider view where room has a price": Heuristic(
+        CARS, f"{OPTIMIZER}.ROOMY_HORIZON", SCREEN.horizon
+    ),
+    "A short move at either end": Heuristic(CARS, f"{VARIANTS}._with_short_move", lambda *_: None),
+    "Undoing an overshoot": Heuristic(CARS, f"{VARIANTS}._overshoot", lambda *_: 0.0),
+    "Going on after a rejected step": Heuristic(CARS, f"{OPTIMIZER}.REJECTED_STEPS", 0),
+    "Other warm starts when the best fail": Heuristic(TIGHT, f"{OPTIMIZER}.MAX_RESCUES", 0),
+    **{
+        f"The retry `{retry.name}`": Heuristic(
+            COLD if retry.name == "elastic mode" else MIXES,
+            "optimization.strategy.retries.RETRIES",
+            tuple(other for other in RETRIES if other != retry),
+        )
+        for retry in RETRIES
+    },
 }
 
 
@@ -217,7 +258,7 @@ def _compare(outcomes: list[Outcome], usual: list[Outcome]) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=20, help="sets the size of every suite")
+    parser.add_argument("--count", type=int, default=75, help="sets the size of every suite")
     parser.add_argument("--seed", type=int, default=0, help="of the generators")
     parser.add_argument("--only", nargs="+", default=[""], help="parts of names, or suites")
     options = parser.parse_args()

@@ -2,7 +2,15 @@
 
 A convex piece {p : A p ≤ b} keeps a distance d from the body {R q + t : G q ≤ g} if there are
 λ, μ ≥ 0 with (A t − b)ᵀλ − gᵀμ ≥ d, Gᵀμ + RᵀAᵀλ = 0 and ‖Aᵀλ‖ ≤ 1. The knots share one
-free time step. Like our own optimizer, it leaves out the pieces that the car does not come near.
+free time step, with RK4 between them.
+
+These make it fast:
+
+- Like our own optimizer, it leaves out the pieces that the car does not come near. It solves
+  again if its answer meets one of those.
+- The program is built from whole rows of MX, which is faster here than expanding it.
+- Bounds reach IPOPT as bounds, and IPOPT uses its adaptive barrier, which needs fewer iterations.
+- The warm start has the duals that give the exact distances.
 """
 
 import itertools

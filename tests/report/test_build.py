@@ -44,7 +44,9 @@ def prose(monkeypatch):
     said, typeset = [], build.typeset
 
     def listen(blocks, *arguments):
-        said.extend(plain(b[key]) for b in blocks for key in ("text", "name") if key in b)
+        said.extend(
+            plain(vars(b)[key]) for b in blocks for key in ("text", "name") if key in vars(b)
+        )
         return typeset(blocks, *arguments)
 
     monkeypatch.setattr(build, "typeset", listen)

@@ -11,7 +11,7 @@ from trajopt.markup.table import plain
 from trajopt.report import evidence
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
-from trajopt.report.evidence import Evidence, gather
+from trajopt.report.evidence import Findings, gather
 from trajopt.report.sections.findings import present_findings
 from trajopt.report.sections.method import explain_method
 from trajopt.report.sections.summary import summarize
@@ -57,7 +57,7 @@ def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_pa
 def test_a_run_that_beats_the_solution_is_named(result):
     study = compare_planners(result.problem, ["rrt-star"], 1, workers=1)
     study = replace(study, rows=study.rows[:1])
-    found = Evidence(result, ["planners"], {"planners": [study]})
+    found = Findings(result, ["planners"], {"planners": [study]})
     assert "less" not in said(summarize, found)
     doubled = {name: value and 2 * value for name, value in result.metrics.items()}
     found.result = replace(result, metrics=doubled)
@@ -78,7 +78,7 @@ def test_a_plan_without_a_reserve_is_the_reports_own_solution(result, tmp_path):
 def test_rows_that_are_invalid_unoptimized_or_cut_short_are_explained(result):
     study = sweep(result.problem, {"clearance": [0.1, 0.11, 5]}, share=False, workers=1)
     study.rows[0].update(status="unoptimized", cut_short=True)
-    text = said(present_findings, Evidence(result, ["sensitivity"], {"sensitivity": [study]}))
+    text = said(present_findings, Findings(result, ["sensitivity"], {"sensitivity": [study]}))
     assert study.rows[2]["message"] in text
     assert "In 1 of these solves the optimizer failed" in text and "cut short 1" in text
 
@@ -87,8 +87,8 @@ def test_only_a_whole_optimized_solve_is_called_an_optimum(result):
     assert "best local optimum" in said(explain_method, result)
     for change in ({"status": "unoptimized"}, {"cut_short": True}):
         assert "best local optimum" not in said(explain_method, replace(result, **change))
-    assert "cut short" in said(summarize, Evidence(replace(result, cut_short=True), []))
-    assert "cut short" not in said(summarize, Evidence(result, []))
+    assert "cut short" in said(summarize, Findings(replace(result, cut_short=True), []))
+    assert "cut short" not in said(summarize, Findings(result, []))
 
 
 @pytest.mark.parametrize(
@@ -102,5 +102,5 @@ def test_only_a_whole_optimized_solve_is_called_an_optimum(result):
 )
 def test_a_slot_that_may_be_cheaper_is_admitted(result, outcome, bound, is_open):
     ranking = RankedSlot("2", 0, 1, "chosen"), RankedSlot("1", bound, None, outcome)
-    text = said(summarize, Evidence(replace(result, ranking=ranking), []))
+    text = said(summarize, Findings(replace(result, ranking=ranking), []))
     assert ("may be cheaper" in text) == is_open

@@ -139,7 +139,8 @@ def test_every_printed_constraint_holds_and_those_that_bind_have_no_slack(name):
         found = least_slacks(result, equation)
         assert found.min() > -2e-3, equation.name
         if equation.name in BINDING[name]:
-            relations = re.findall(r"\\le|\\ge|\\subseteq|=", " ".join(equation.lines))
+            rule = " ".join(equation.lines).split(r"\Rightarrow")[-1]  # without any condition
+            relations = re.findall(r"\\le|\\ge|\\subseteq|=", rule)
             inequalities = [s for s, r in zip(found, relations, strict=False) if r != "="]
             assert min(inequalities) < 5e-3, equation.name
     assert BINDING[name] <= {equation.name for equation in equations.constraints(result)}

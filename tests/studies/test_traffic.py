@@ -71,7 +71,7 @@ def test_a_car_that_finds_no_slot_is_not_counted_as_parked():
 
 def test_a_run_in_which_a_car_appears_on_ours_is_rejected(monkeypatch):
     monkeypatch.setattr(Lot, "is_held", lambda *_: False)
-    monkeypatch.setattr("trajopt.studies.busy_lot.run.Run._choose", lambda *_: None)
+    monkeypatch.setattr("trajopt.studies.busy_lot.run.LotRun._choose", lambda *_: None)
     row, _, _ = drive(scripted((5, "arrives", 5)))
     assert row["status"] == "rejected"
     assert "clearance" in row["message"]

@@ -23,7 +23,7 @@ MOST_CORNERS = 40  # a shape with more is taken edge by edge, which is quicker t
 SAMPLES_PER_WIDTH = 10  # of a mover's route, against a car that stands
 
 
-class Traffic(NamedTuple):
+class MovingWorld(NamedTuple):
     """The movers' convex pieces, and where the movers are at some times.
 
     `poses` (times, movers, 4) holds x, y, cos θ and sin θ. Piece p belongs to mover `owner[p]`,
@@ -65,7 +65,7 @@ def padded_movers(scenario: Scenario) -> tuple[Mover, ...]:
     return tuple(replace(mover, shape=padded(mover.shape)) for mover in scenario.local.movers)
 
 
-def traffic_at(movers: Sequence[Mover], times: Array) -> Traffic:
+def traffic_at(movers: Sequence[Mover], times: Array) -> MovingWorld:
     """Place one or more movers at `times` (s)."""
     x, y, theta = np.stack([mover.pose_at(times) for mover in movers]).T
     x = np.where(np.transpose([mover.is_present(times) for mover in movers]), x, 2 * ABSENT)
@@ -74,7 +74,7 @@ def traffic_at(movers: Sequence[Mover], times: Array) -> Traffic:
     radius = np.array([movers[n].shape.radius for n in owner], dtype=float)
     centres = [piece.mean(axis=0) for _, piece in pieces]
     sizes = [np.hypot(*(piece - piece.mean(axis=0)).T).max() for _, piece in pieces]
-    return Traffic(
+    return MovingWorld(
         np.ascontiguousarray(np.stack([x, y, np.cos(theta), np.sin(theta)], axis=-1)),
         owner,
         np.cumsum([0, *(len(piece) for _, piece in pieces)], dtype=np.int64),
@@ -144,7 +144,7 @@ def blocked_times(scenario: Scenario, shape: Array) -> dict[Mover, tuple[float, 
 
 
 @kernel
-def gap_at(traffic: Traffic, row: int, shape: Array, reach: float) -> float:
+def gap_at(traffic: MovingWorld, row: int, shape: Array, reach: float) -> float:
     """Give the distance of one of `vehicle_shapes` from the movers, at the time of this `row`."""
     left = bottom = math.inf
     right = top = -math.inf
@@ -167,14 +167,16 @@ def gap_at(traffic: Traffic, row: int, shape: Array, reach: float) -> float:
 
 
 @kernel
-def _placed(traffic: Traffic, row: int, mover: int, x: float, y: float) -> tuple[float, float]:
+def _placed(traffic: MovingWorld, row: int, mover: int, x: float, y: float) -> tuple[float, float]:
     poses = traffic.poses
     cos, sin = poses[row, mover, 2], poses[row, mover, 3]
     return poses[row, mover, 0] + x * cos - y * sin, poses[row, mover, 1] + x * sin + y * cos
 
 
 @kernel
-def _gaps(traffic: Traffic, shapes: Array, rows: Indices, which: Indices, reach: float) -> Array:
+def _gaps(
+    traffic: MovingWorld, shapes: Array, rows: Indices, which: Indices, reach: float
+) -> Array:
     gaps = np.empty(len(rows))
     for k in range(len(rows)):
         gaps[k] = gap_at(traffic, rows[k], shapes[which[k]], reach)

@@ -53,7 +53,7 @@ _ORIGINS = {"t": r"since(-?\d+\.?\d*)", "theta": "from(x|north)"}
 _SUFFIXES = {unit for units in UNITS.values() for unit in units}
 
 
-class Title(NamedTuple):
+class ColumnTitle(NamedTuple):
     """A column's title, split into a name and a unit."""
 
     name: str
@@ -138,7 +138,7 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     return Header(above + 1, delimiter, titles, columns)
 
 
-def _label(title: str) -> Title:
+def _label(title: str) -> ColumnTitle:
     """From `Theta`, `v (m/s)`, `v/(m·s⁻¹)`, `yaw_deg` or numpy's `# t`."""
     text = unicodedata.normalize("NFKC", title).lower().lstrip("#").strip()
     name, unit = [*re.split(r"[(\[/]", text, maxsplit=1), ""][:2]
@@ -147,10 +147,10 @@ def _label(title: str) -> Title:
     if stem and not unit and suffix in _SUFFIXES:
         name, unit = stem, suffix
     unit = re.sub(r"[()\[\]^\s]", "", unit)
-    return Title(name, re.sub(r"[·*.]?([sh])[-−](?:1|(\d))$", r"/\1\2", unit))
+    return ColumnTitle(name, re.sub(r"[·*.]?([sh])[-−](?:1|(\d))$", r"/\1\2", unit))
 
 
-def _matches(titles: list[str], wanted: Mapping[str, Title]) -> dict[str, list[int]]:
+def _matches(titles: list[str], wanted: Mapping[str, ColumnTitle]) -> dict[str, list[int]]:
     """The places that each quantity may be in: by the user's word, its own name, or a synonym."""
     labels = dict(enumerate(map(_label, titles)))
     found: dict[str, list[int]] = {}
@@ -177,7 +177,7 @@ def _matches(titles: list[str], wanted: Mapping[str, Title]) -> dict[str, list[i
 
 
 def _column(
-    quantity: str, places: list[int], titles: list[str], wanted: Title | None
+    quantity: str, places: list[int], titles: list[str], wanted: ColumnTitle | None
 ) -> FileColumn:
     title = titles[places[0]].lstrip("#").strip()
     if len(places) > 1:

@@ -31,7 +31,7 @@ def read_columns(
         header = find_header(lines, named)
         if not header.columns.keys() >= set(needed):
             raise ValueError(header.lack(needed))
-        columns = columns_under(header, lines)
+        columns = columns_under(header, lines, MAX_ROWS)
         with np.errstate(all="ignore"):
             _refuse_unmarked_units(header, columns)
     except (ValueError, csv.Error) as error:
@@ -54,7 +54,7 @@ def read_poses(file: Path, named: Mapping[str, str]) -> tuple[Array, Array] | No
     return None
 
 
-def columns_under(header: Header, lines: list[str], most: int = MAX_ROWS) -> dict[str, Array]:
+def columns_under(header: Header, lines: list[str], most: int) -> dict[str, Array]:
     """Give the numbers in the `lines` of a file, of at most so many rows. Raises `ValueError`."""
     body = (line.lstrip(" ") for line in lines[header.lines :])
     reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True)

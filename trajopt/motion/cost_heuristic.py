@@ -36,7 +36,7 @@ class CostModel(NamedTuple):
     per_shuffle: float
     per_proximity: float
     per_offset: float
-    doubt: float  # the share of a usual cost that a rough path says little about
+    uncertainty: float  # the share of a usual cost that a rough path says little about
 
 
 def cost_model_for(car: Car, cost: Cost) -> CostModel:

@@ -34,7 +34,7 @@ class Parts(NamedTuple):
     hessian: slice
 
 
-class Block:
+class FormulaBlock:
     """A formula's values, their Jacobian, and the Hessian of the values times their multipliers.
 
     The two matrices are lists of nonzeros, whose rows and columns are in `jacobian_at` and
@@ -72,7 +72,7 @@ class Block:
 class Repeated(NamedTuple):
     """One block, repeated for each row of `variables` and `constants`."""
 
-    block: Block
+    block: FormulaBlock
     variables: Indices
     constants: Array
 
@@ -135,8 +135,8 @@ def _rebuild(shape: Any, symbols: Mapping[type, Iterator[Any]]) -> Any:
 @lru_cache(maxsize=256)
 def _block(
     formula: Formula, settings: tuple[Hashable, ...], layout: Any, variables: int, constants: int
-) -> Block:
+) -> FormulaBlock:
     z, p = casadi.SX.sym("z", variables), casadi.SX.sym("p", constants)
     symbols = {Variables: iter(casadi.vertsplit(z)), float: iter(casadi.vertsplit(p))}
     outputs = formula(*settings, **{name: _rebuild(shape, symbols) for name, shape in layout})
-    return Block(outputs if isinstance(outputs, list) else [outputs], z, p)
+    return FormulaBlock(outputs if isinstance(outputs, list) else [outputs], z, p)

@@ -26,7 +26,7 @@ _WITH_NUMBER = {  # these are an operation between a number and their operand
 }
 
 Value = tuple[str, float]  # ("row", its number), ("number", itself) or ("step", its place)
-Step = tuple[int, Value, Value]
+NewtonStep = tuple[int, Value, Value]
 
 
 class Tape(NamedTuple):
@@ -70,9 +70,9 @@ def record(inputs: Any, outputs: Any, early: int) -> Tape | None:
     return Tape(instructions, sum(kind == "step" for kind, _ in needed), blank)
 
 
-def _read(function: Any) -> tuple[list[Step], list[Value]] | None:
+def _read(function: Any) -> tuple[list[NewtonStep], list[Value]] | None:
     """A function's arithmetic steps, and the value of each output."""
-    steps: list[Step] = []
+    steps: list[NewtonStep] = []
     held: dict[int, Value] = {}  # by CasADi's registers
     results: dict[int, Value] = {}
     for place in range(function.n_instructions()):
@@ -96,7 +96,7 @@ def _read(function: Any) -> tuple[list[Step], list[Value]] | None:
     return steps, [results[row] for row in range(len(results))]
 
 
-def _with_rows(steps: list[Step], order: list[int], rows: dict[Value, int]) -> Indices:
+def _with_rows(steps: list[NewtonStep], order: list[int], rows: dict[Value, int]) -> Indices:
     """The instructions. A result without a row takes one that is not read again, to stay cached."""
     last_reader = {value: place for place in order for value in steps[place][1:]}
     kept, height = set(rows), len(rows)

@@ -86,7 +86,7 @@ class Budget(NamedTuple):
     """How many manoeuvres get each step, and how many times the best one's cost they may have."""
 
     screened: int
-    screened_in_doubt: int  # if the estimates say little: see `CostModel.doubt`
+    screened_if_uncertain: int  # if the estimates say little: see `CostModel.uncertainty`
     estimate_ratio: float
     simplified: int
     varied: int
@@ -99,7 +99,7 @@ class Budget(NamedTuple):
 BUDGETS = {
     "quick": Budget(
         screened=1,
-        screened_in_doubt=1,
+        screened_if_uncertain=1,
         estimate_ratio=1.0,
         simplified=0,
         varied=0,
@@ -110,7 +110,7 @@ BUDGETS = {
     ),
     "normal": Budget(
         screened=3,
-        screened_in_doubt=14,
+        screened_if_uncertain=14,
         estimate_ratio=1.25,
         simplified=3,
         varied=1,
@@ -121,7 +121,7 @@ BUDGETS = {
     ),
     "thorough": Budget(
         screened=40,
-        screened_in_doubt=48,
+        screened_if_uncertain=48,
         estimate_ratio=1.8,
         simplified=10,
         varied=5,
@@ -135,7 +135,7 @@ BUDGETS = {
 # Choosing among manoeuvres
 MANY_PHASES = 40  # comparing manoeuvres this long takes minutes, so only `thorough` does
 FEW_PHASES = 4  # of longer manoeuvres fewer are screened, as varying the best gains more
-DOUBTFUL_CHANGES = 3  # with so many, a rough path says little under any cost, as some may vanish
+UNCERTAIN_CHANGES = 3  # with so many, a rough path says little under any cost, as some may vanish
 NOVELTY = 0.2  # see `cheap_and_varied`; it orders the paths for screening
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
@@ -143,10 +143,8 @@ SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
 MOST_SIMPLIFIED = 10  # phases; in a longer shuffle, varying the best one alone gains as much
 SAVED_PHASES = 1.0  # removing an inner phase saves at most so many times a mean phase's cost
 LONGEST_REMOVED = 2.0  # car lengths; a longer phase is a way to somewhere, not a correction
-REMOVAL_PENALTY, NEARLY_GONE = (
-    10.0,
-    0.2,
-)  # times a mean phase's cost, and the share that may remain after it
+REMOVAL_PENALTY = 10.0  # times a mean phase's cost
+NEARLY_GONE = 0.2  # the share of a phase that may remain after that penalty
 SHRINKING = 0.85  # a phase that keeps more of its length in one round of the penalty will stay
 IDLE = 0.004  # wheelbases, or shares of a shorter trip; a phase this short only waits
 EXPLORING_SHARE = 0.4  # of the time left; the rest is for refining the best manoeuvre

@@ -26,7 +26,7 @@ def smooth(
     word = np.ascontiguousarray(word[word[:, LENGTH] != 0])
     draws = random.random((ATTEMPTS_PER_SEGMENT * (len(word) + 2), DRAWS))
     # With rear steering, only arcs at full lock turn about the search's pivot.
-    widest = 1.0 if query.scenario.car.pivot else 1 + (WIDEST - 1) * cost_model.doubt
+    widest = 1.0 if query.scenario.car.pivot else 1 + (WIDEST - 1) * cost_model.uncertainty
     draws[:, WIDTH] = widest ** np.maximum(0, (draws[:, WIDTH] - AT_FULL_LOCK) / (1 - AT_FULL_LOCK))
     cost_model = cost_model._replace(per_gear_change=cost_model.per_gear_change + extra)
     return shortcut(query.space, cost_model, query.start, word, draws)

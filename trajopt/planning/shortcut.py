@@ -71,7 +71,7 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
         if high - low < SLIVER:
             continue
         first, last = pose_along(start, word, low), pose_along(start, word, high)
-        longest = (1 + LONGER * cost_model.doubt) * (high - low) + space.radius / 2
+        longest = (1 + LONGER * cost_model.uncertainty) * (high - low) + space.radius / 2
         radius = space.radius * draws[attempt, WIDTH]
         costs = np.empty(find_words(first, last, radius, space.can_reverse, longest, words))
         spliced = np.empty((len(word) + WORD_ROWS + 1, 2))

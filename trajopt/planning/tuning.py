@@ -64,7 +64,7 @@ STYLES = {
     "wide": Style(turning=1.5, breadth=3.0),
 }
 SHORT_TURNS = True
-DOUBTFUL_RUNS = 6  # at least, times the share of the cost that a rough path says little about
+UNCERTAIN_RUNS = 6  # at least, times the share of the cost that a rough path says little about
 # Obstacles make the best path so many times costlier than a direct curve. In a plain scene one run
 # is enough, and in a hard one even two that agree may both have missed the best.
 PLAIN, HARD = 1.3, 1.8
@@ -87,7 +87,7 @@ ESCAPE_SEEDS = 0.1  # share of the random nodes from which escape steps may go o
 FAR_AHEAD = 4  # a tree with this many times the other's extensions leaves most turns to that one
 HASTY = 40  # iterations that only look for a first path, and leave rewiring to later ones
 CONNECTION_TRIES = 3  # nearest nodes of the other tree; further ones seldom give a clear edge
-DETOUR = 1.6  # costlier paths are kept up to this factor, or its square if the cost is all in doubt
+DETOUR = 1.6  # costlier paths are kept up to this factor, or its square if estimates say nothing
 WORDS_TRIED = 2  # of the words between two poses, cheapest first; a third is seldom clear
 BACK_OFF = 0.9  # a blocked extension keeps this share of its length, to leave room to go on
 SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many older ones

@@ -36,7 +36,7 @@ TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
 
 
 @dataclass
-class Evidence:
+class Findings:
     """All that a report's numbers come from.
 
     `commands` holds the topic and the command of each. `failures` says why a topic has nothing.
@@ -77,7 +77,7 @@ def gather(
     topics: Collection[str],
     running: RunOptions,
     on_step: Callable[[Path], object] = lambda folder: None,
-) -> Evidence:
+) -> Findings:
     """Collect the evidence under `home`, where it replaces whatever is stale.
 
     A result is saved there as it is, and not solved again.
@@ -85,7 +85,7 @@ def gather(
     """
     on_step(home)
     result = _result(subject, home)
-    problem, evidence = result.problem, Evidence(result, topics)
+    problem, evidence = result.problem, Findings(result, topics)
     if evidence.is_repeatable:
         evidence.commands.append(("solve", source.command("solve", (), home)))
     if evidence.has_own_formulas:
@@ -120,7 +120,7 @@ def _result(subject: Problem | Result, home: Path) -> Result:
 
 
 def _investigate(
-    evidence: Evidence,
+    evidence: Findings,
     problem: Problem,
     home: Path,
     source: Source,

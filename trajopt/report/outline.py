@@ -9,7 +9,7 @@ from trajopt.markup.blocks import (
 )
 from trajopt.markup.table import Table
 from trajopt.report.document import Document
-from trajopt.report.evidence import Evidence
+from trajopt.report.evidence import Findings
 from trajopt.report.sections.appendix import list_commands, present_details
 from trajopt.report.sections.cases import case_title, compare_cases
 from trajopt.report.sections.findings import present_findings
@@ -33,12 +33,12 @@ class Case(NamedTuple):
     """One problem of the report. It has a `number` if there are several."""
 
     number: int | None
-    evidence: Evidence
+    evidence: Findings
     result: Result
     tables: dict[str, Table]
 
 
-def compose(document: Document, evidence: Sequence[Evidence], commands: Sequence[str]) -> None:
+def compose(document: Document, evidence: Sequence[Findings], commands: Sequence[str]) -> None:
     """Add every section to the document, in order. `commands` make the report itself."""
     results = [each.result for each in evidence]
     numbers = range(1, len(evidence) + 1) if evidence[1:] else [None]

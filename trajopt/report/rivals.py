@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from trajopt.costs import Cost
 from trajopt.markup.text import rounded
 from trajopt.report.document import Value
-from trajopt.report.evidence import Evidence
+from trajopt.report.evidence import Findings
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
@@ -28,7 +28,7 @@ class Rival:
         return {"cost": rounded(self.cost), "percent": rounded(100 * self.saving, 2)}
 
 
-def cheaper_rival(evidence: Evidence) -> Rival | None:
+def cheaper_rival(evidence: Findings) -> Rival | None:
     """Give the cheapest trajectory in the comparisons, if it is cheaper than the solution."""
     if not evidence.moves:
         return None

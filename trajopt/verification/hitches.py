@@ -62,7 +62,7 @@ def folding_checks(evidence: Evidence) -> list[Check]:
     return [Check("unit clearance", gap > accuracy, gap, 0.0, "m", time, at_least=True)]
 
 
-class Parts(NamedTuple):
+class PartPair(NamedTuple):
     """The vertices of a part of one unit and of one further back, and the `joints` between."""
 
     first: Points
@@ -70,13 +70,13 @@ class Parts(NamedTuple):
     joints: slice
 
 
-def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Parts]:
+def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[PartPair]:
     """Leave out a unit whose body lies over another's, as a semi-trailer's does."""
     units = [[body, *own] for body, own in zip(outlines(car), bars(car), strict=True)]
     straight = np.zeros((1, len(links)))
     for ahead, behind in combinations(range(len(units)), 2):
         for number, two in enumerate(product(units[ahead], units[behind])):
-            pair = Parts(*two, slice(ahead, behind))
+            pair = PartPair(*two, slice(ahead, behind))
             if _gaps(pair, links, straight)[0] <= least:  # it may only touch, as at a hitch
                 inner = polygon(pair.second).buffer(-1.5 * least, join_style="mitre")
                 pair = pair._replace(second=shapely.get_coordinates(inner) @ np.array([1, 1j]))
@@ -86,7 +86,7 @@ def _apart_when_straight(car: Car, links: Array, least: float) -> Iterator[Parts
                 break
 
 
-def _gaps(pair: Parts, links: Array, hitches: Array, enough: float = np.inf) -> Array:
+def _gaps(pair: PartPair, links: Array, hitches: Array, enough: float = np.inf) -> Array:
     """Give the parts' distance (m) at each row of `hitches` (n, k); or a bound past `enough`."""
     seen = np.tile(pair.second, (len(hitches), 1))
     for (offset, length), hitch in [*zip(links, hitches.T, strict=True)][pair.joints][::-1]:

@@ -10,7 +10,7 @@ from tests.support.examples import PROBLEMS
 from trajopt.apps.editor import session as session_module
 from trajopt.apps.editor.server import Server
 from trajopt.apps.editor.session import Session
-from trajopt.apps.editor.worker import Worker
+from trajopt.apps.editor.worker import BackgroundSolver
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +38,7 @@ def warm_worker():
             worker.submit(None)
 
     shared = Shared()
-    worker = Worker(lambda job, report: shared.on_report(job, report))
+    worker = BackgroundSolver(lambda job, report: shared.on_report(job, report))
     yield shared
     worker.close()
 
@@ -46,7 +46,7 @@ def warm_worker():
 @pytest.fixture
 def serve(folder, warm_worker, monkeypatch):
     """`serve("parallel.toml")` starts an editor, and gives its server and its session."""
-    monkeypatch.setattr(session_module, "Worker", warm_worker)
+    monkeypatch.setattr(session_module, "BackgroundSolver", warm_worker)
     running = []
 
     def start(name=None):

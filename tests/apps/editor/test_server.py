@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from trajopt.apps.editor.server import Server
-from trajopt.apps.editor.worker import Job
+from trajopt.apps.editor.worker import SolveRequest
 from trajopt.errors import ProblemError
 from trajopt.files.problems import load
 
@@ -52,8 +52,8 @@ def test_a_port_in_use_is_named(serve):
 def test_a_new_job_cancels_the_one_at_work(warm_worker, folder):
     reports = queue.SimpleQueue()
     worker = warm_worker(lambda job, report: reports.put((job, report)))
-    long = Job(load(folder / "contest" / "lot.toml", {"effort": "thorough"}))
-    short = Job(load(folder / "parallel.toml"))
+    long = SolveRequest(load(folder / "contest" / "lot.toml", {"effort": "thorough"}))
+    short = SolveRequest(load(folder / "parallel.toml"))
     worker.submit(long)
     while reports.get(timeout=300)[0] is not long:
         pass

@@ -111,9 +111,14 @@ def test_units_that_are_only_unlikely_may_be_confirmed(load):
     assert load(vast, "m", "m", ends, units="m").obstacles
 
 
-def test_a_post_without_a_boundary_is_sent_to_one(load):
-    for post in [(9, -4, 9.3, -3.7), (0, 0, 0.3, 0.3)]:
-        assert "boundary" in refusal(load, [post], "mm", "mm")
+def test_a_post_that_may_be_a_shrunken_site_is_sent_to_a_boundary(load):
+    assert "boundary" in refusal(load, [(0, 0, 0.3, 0.3)], "mm", "mm")
+
+
+def test_the_ground_round_any_other_post_reaches_both_ends(load):
+    problem = load([(9, -4, 9.3, -3.7)], "mm", "mm")
+    assert len(problem.obstacles) == 1
+    assert shapely.Polygon(problem.boundary).covers(shapely.MultiPoint([*ENDS, (9.1, -3.8)]))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def begun(segments, **fields):
     return TrustRegion(ocp, 15.0), from_path(ocp.scenario, ocp.cost_model, path)
 
 
-def test_a_toll_removes_a_phase_only_where_there_is_room_to_do_without():
+def test_a_penalty_removes_a_phase_only_where_there_is_room_to_do_without():
     segments = [(3, 0.15), (-3, -0.15), (6, 0.15)]
     optimizer, guess = begun([*segments, (9, 0)])
     assert without_shortest(optimizer, tuning.SCREEN, guess, [1]).gears == "F"

@@ -49,7 +49,9 @@ def test_more_effort_tries_more_and_costs_no_more():
     efforts = ("quick", "normal", "thorough")
     problem = shipped("perpendicular", {"cost": "careful", "goal.centred": False})
     quick, normal, thorough = (solved(problem.with_fields({"effort": e})) for e in efforts)
-    assert len(quick.candidates) < len(normal.candidates) < len(thorough.candidates)
+    assert len(quick.candidates) < len(normal.candidates)
+    # Where `thorough` finds nothing cheaper, its result lists the candidates of `normal`.
+    assert 2 * normal.iterations["optimize"] < thorough.iterations["optimize"]
     assert cost_of(thorough) <= cost_of(normal) == pytest.approx(cost_of(thorough), rel=0.02)
 
 

@@ -138,7 +138,7 @@ def test_a_choice_is_obstructed_only_if_every_slot_is():
 
 
 def test_a_search_that_soon_has_a_path_tries_no_proof(monkeypatch):
-    monkeypatch.setattr(obstruction, "Site", None)
+    monkeypatch.setattr(obstruction, "Scene", None)
     monkeypatch.setattr(obstruction.time, "process_time", lambda: 0.0)
     assert trajopt.plan(shipped("parallel")).length > 0
 

@@ -11,7 +11,7 @@ from trajopt.apps.editor.draft import Draft
 from trajopt.apps.editor.edits import edited
 from trajopt.apps.editor.inspection import Inspection, inspect
 from trajopt.apps.editor.starters import BLANK, start_from
-from trajopt.apps.editor.worker import Job, Report, Worker
+from trajopt.apps.editor.worker import BackgroundSolver, News, SolveRequest
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder, refuse_saved_input
 from trajopt.files.results import save
@@ -37,11 +37,11 @@ class Session:
         self.answer: Any = None
         self.stage, self.failure = "", ""
         self.version = self._scene_version = self._answer_version = 0
-        self._job: Job | None = None
-        self._answered: Job | None = None
+        self._job: SolveRequest | None = None
+        self._answered: SolveRequest | None = None
         self._inspected: object = None
         self._news = threading.Condition()
-        self._worker = Worker(self._take_report)
+        self._worker = BackgroundSolver(self._take_report)
         with self._news:
             self._catch_up()
 
@@ -166,11 +166,11 @@ class Session:
                 self._submit()
 
     def _submit(self) -> None:
-        self._job = Job(self.found.problem, self.teaching) if self.found.problem else None
+        self._job = SolveRequest(self.found.problem, self.teaching) if self.found.problem else None
         self.stage, self.failure = "waiting" if self._job else "", ""
         self._worker.submit(self._job)
 
-    def _take_report(self, job: Job, report: Report) -> None:
+    def _take_report(self, job: SolveRequest, report: News) -> None:
         with self._news:
             if job is not self._job or report == ("stage", self.stage):
                 return

@@ -14,32 +14,32 @@ from trajopt.problem.problem import Problem
 _SPAWN = multiprocessing.get_context("spawn")
 
 
-class Job(NamedTuple):
+class SolveRequest(NamedTuple):
     """A problem to solve, or else to teach as a `lesson`."""
 
     problem: Problem
     lesson: bool = False
 
 
-class Report(NamedTuple):
+class News(NamedTuple):
     """News of a job. Its `value` is the name of a stage, the answer, or the text of an error."""
 
     kind: Literal["stage", "answer", "error"]
     value: Any
 
 
-class Worker:
+class BackgroundSolver:
     """Runs the latest job. Another thread calls `on_report` with it and each of its reports."""
 
-    def __init__(self, on_report: Callable[[Job, Report], None]) -> None:
+    def __init__(self, on_report: Callable[[SolveRequest, News], None]) -> None:
         self._on_report, self._changed = on_report, threading.Condition()
-        self._waiting: Job | None = None
+        self._waiting: SolveRequest | None = None
         self._closed = False
         self._cancelled = _SPAWN.RawValue("b", 0)
         self._start_process()
         threading.Thread(target=self._run_jobs, daemon=True).start()
 
-    def submit(self, job: Job | None) -> None:
+    def submit(self, job: SolveRequest | None) -> None:
         """Cancel the job at work, and then run this one if there is one."""
         with self._changed:
             self._waiting, self._cancelled.value = job, 1
@@ -73,7 +73,7 @@ class Worker:
                     self._on_report(job, report)
             except (EOFError, OSError):
                 self._process.join()
-                report = Report("error", "The solver's process ended. The next edit restarts it.")
+                report = News("error", "The solver's process ended. The next edit restarts it.")
             self._on_report(job, report)
 
 
@@ -88,26 +88,26 @@ def _serve(pipe: Any, cancelled: Any) -> None:
             pipe.send(_run(pipe.recv(), pipe, cancelled))
 
 
-def _run(job: Job, pipe: Any, cancelled: Any) -> Report:
+def _run(job: SolveRequest, pipe: Any, cancelled: Any) -> News:
     from trajopt.core.deadline import Progress
     from trajopt.pipeline import solve
 
     def follow(progress: Progress) -> None:
-        pipe.send(Report("stage", progress.stage))  # raises if the editor has gone
+        pipe.send(News("stage", progress.stage))  # raises if the editor has gone
         if cancelled.value:
             progress.cancel()
 
     try:
-        pipe.send(Report("stage", "search"))
+        pipe.send(News("stage", "search"))
         if job.lesson:
             from trajopt.simulation.practice import lesson
 
-            return Report("answer", lesson(job.problem))
-        return Report("answer", solve(job.problem, progress=follow))
+            return News("answer", lesson(job.problem))
+        return News("answer", solve(job.problem, progress=follow))
     except TrajoptError as error:
-        return Report("error", str(error))
+        return News("error", str(error))
     except BrokenPipeError:
         raise
     except Exception as error:  # a bug must not end the editing
         traceback.print_exc()
-        return Report("error", f"{type(error).__name__}: {error}")
+        return News("error", f"{type(error).__name__}: {error}")

@@ -32,7 +32,7 @@ def gear_variants(
     if last >= tuning.SHUFFLE:
         yield "two phases removed", _without_weakest_pair(ocp, iterate)
     # Two more phases pay by needing less steering, so sooner if that is much of the cost.
-    enough = max(2, tuning.SHUFFLE * (1 - ocp.cost_model.doubt) - 0.5)
+    enough = max(2, tuning.SHUFFLE * (1 - ocp.cost_model.uncertainty) - 0.5)
     if enough <= last <= limit - 2 and change != "phase removed":
         for phase in dict.fromkeys([_most_sideways(iterate), last // 2]):
             yield "two phases added", _with_retraced_pair(ocp, iterate, phase)

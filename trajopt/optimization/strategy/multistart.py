@@ -87,11 +87,11 @@ class Multistart:
         self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
         # The less an estimate says, the more paths are screened, and the costlier they may look.
-        doubt = 1.0 if phases > tuning.DOUBTFUL_CHANGES else ocp.cost_model.doubt
-        screened = (1 - doubt) * budget.screened + doubt * budget.screened_in_doubt
+        uncertainty = 1.0 if phases > tuning.UNCERTAIN_CHANGES else ocp.cost_model.uncertainty
+        screened = (1 - uncertainty) * budget.screened + uncertainty * budget.screened_if_uncertain
         self.most_screened = math.ceil(screened * min(1, tuning.FEW_PHASES / phases))
-        self.estimate_ratio = budget.estimate_ratio ** (1 + doubt)
-        self.refine_ratio = budget.refine_ratio ** (1 + doubt)
+        self.estimate_ratio = budget.estimate_ratio ** (1 + uncertainty)
+        self.refine_ratio = budget.refine_ratio ** (1 + uncertainty)
         if ocp.wanted_distance > ocp.safety_distance:
             self.screening = self.screening._replace(horizon=tuning.ROOMY_HORIZON)
         if budget.stretches:

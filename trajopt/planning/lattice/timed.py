@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trajopt.collision.movers import Traffic, gap_at
+from trajopt.collision.movers import MovingWorld, gap_at
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import (
@@ -56,7 +56,7 @@ class Moves(NamedTuple):
     The vehicle's `parts` must keep `distance` from the `traffic`, which has a row for each substep.
     """
 
-    traffic: Traffic
+    traffic: MovingWorld
     parts: Array
     distance: float
     seconds: float

@@ -13,21 +13,19 @@ from trajopt.planning.lattice.car import first_word
 from trajopt.planning.outcome import report
 from trajopt.planning.query import Query
 from trajopt.planning.rrt_star.run import RrtStarRun
-from trajopt.planning.rrt_star.tree import (
-    tree_arcs,
-)
+from trajopt.planning.rrt_star.tree import tree_arcs
 from trajopt.planning.space import direct_cost
 from trajopt.planning.tuning import (
     AGREEMENT,
     BATCH,
     BUDGETS,
-    DOUBTFUL_RUNS,
     ENOUGH,
     HARD,
     IMPROVING_SHARE,
     LATTICE_ITERATIONS,
     PLAIN,
     SHORT_TURNS,
+    UNCERTAIN_RUNS,
     SearchBudget,
 )
 from trajopt.problem.settings import Settings
@@ -63,9 +61,10 @@ def pooled_runs(query: Query, settings: Settings) -> Search:
     iterations = first.iterations
     deadline = query.deadline.share(IMPROVING_SHARE)
     query = replace(query, deadline=deadline, is_impossible=lambda: False)  # it has a path, or ends
-    bests, hardness = [_best_estimate(query, words)], _hardness(query, first) if words else 0.0
+    bests = [_best_estimate(query, words)]
+    detour_ratio = _detour_ratio(query, first) if words else 0.0
     while words and len(bests) < budget.runs:
-        is_settled = iterations > ENOUGH or _is_settled(query, hardness, bests)
+        is_settled = iterations > ENOUGH or _is_settled(query, detour_ratio, bests)
         if (budget.stops_early and is_settled) or query.deadline.is_over():
             break
         # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
@@ -73,7 +72,7 @@ def pooled_runs(query: Query, settings: Settings) -> Search:
         run, more = _search_once(query, settings, turn, len(bests))
         iterations, words = iterations + run.iterations, words + more
         bests.append(_best_estimate(query, more))
-    if budget.runs > 1 and hardness >= HARD:
+    if budget.runs > 1 and detour_ratio >= HARD:
         words += _lattice_paths(query, first.sampler.random)
     paths = allowed_paths(query, words, budget.manoeuvres)
     arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
@@ -86,7 +85,7 @@ def _lattice_paths(query: Query, random: np.random.Generator) -> list[Array]:
     return [] if word is None else [word, *(smooth(query, word, random) for _ in range(3))]
 
 
-def _hardness(query: Query, run: RrtStarRun) -> float:
+def _detour_ratio(query: Query, run: RrtStarRun) -> float:
     """How many times costlier the obstacles make a run's best path than a direct curve."""
     return run.progress[-1][2] / max(direct_cost(query.space, query.start, query.goals[0]), 1e-9)
 
@@ -95,9 +94,9 @@ def _best_estimate(query: Query, words: list[Array]) -> float:
     return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
 
 
-def _is_settled(query: Query, hardness: float, bests: list[float]) -> bool:
+def _is_settled(query: Query, detour_ratio: float, bests: list[float]) -> bool:
     """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
-    if len(bests) < DOUBTFUL_RUNS * query.cost_model.doubt:
+    if len(bests) < UNCERTAIN_RUNS * query.cost_model.uncertainty:
         return False
     agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
-    return hardness < PLAIN or (hardness < HARD and agreeing > 1)
+    return detour_ratio < PLAIN or (detour_ratio < HARD and agreeing > 1)

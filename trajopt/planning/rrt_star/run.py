@@ -172,7 +172,7 @@ class RrtStarRun:
         random = np.random.default_rng((settings.seed + 7919 * number) % 2**32)
         sampler, detour = (
             Sampler(query, random, style.breadth),
-            DETOUR ** (1 + query.cost_model.doubt),
+            DETOUR ** (1 + query.cost_model.uncertainty),
         )
         return cls(
             query,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from trajopt.collision.movers import (
-    Traffic,
+    MovingWorld,
     blocked_times,
     gap_at,
     padded_movers,
@@ -85,7 +85,7 @@ def clear_delays(scenario: Scenario, motion: Trajectory) -> Iterator[float]:
 
 
 @kernel
-def _clear_starts(traffic: Traffic, shapes: Array, distance: float) -> Indices:
+def _clear_starts(traffic: MovingWorld, shapes: Array, distance: float) -> Indices:
     """Tell for each row whether shapes that follow one to a row from there keep `distance`."""
     clear, suspect = np.ones(len(traffic.poses) - len(shapes), np.int64), 0
     for row in range(len(clear)):

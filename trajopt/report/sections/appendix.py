@@ -9,7 +9,7 @@ from trajopt.markup.blocks import (
 from trajopt.markup.table import Table
 from trajopt.markup.text import fixed
 from trajopt.report.document import Document
-from trajopt.report.evidence import Evidence
+from trajopt.report.evidence import Findings
 from trajopt.result import Result
 
 
@@ -27,7 +27,7 @@ def present_details(document: Document, result: Result, tables: dict[str, Table]
         document.table(tables["candidates"], count=len(result.candidates))
 
 
-def list_commands(document: Document, evidence: Sequence[Evidence], last: Sequence[str]) -> None:
+def list_commands(document: Document, evidence: Sequence[Findings], last: Sequence[str]) -> None:
     """Write the commands that make every saved result again, and `last` the report."""
     grouped: dict[str, list[str]] = {}
     for topic, command in (

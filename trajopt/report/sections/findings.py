@@ -8,7 +8,7 @@ from trajopt.figures.studies import FIGURES
 from trajopt.figures.studies.settings import search_effort
 from trajopt.markup.text import Line, given, joined, rounded
 from trajopt.report.document import Document, Value
-from trajopt.report.evidence import Evidence
+from trajopt.report.evidence import Findings
 from trajopt.report.rivals import Rival, cheaper_rival
 from trajopt.report.sections.comparisons import present_costs, present_planners
 from trajopt.report.sections.robustness import present_drives, present_errors
@@ -26,7 +26,7 @@ _SECTIONS = {
 FLAT = 0.002  # a sweep whose cost varies by a smaller share gets no figure
 
 
-def present_findings(document: Document, evidence: Evidence) -> None:
+def present_findings(document: Document, evidence: Findings) -> None:
     """Write the sections on the studies and the simulated drives."""
     if not evidence.topics:
         return

@@ -8,7 +8,7 @@ from trajopt.markup.blocks import (
 )
 from trajopt.markup.text import Line, given, joined
 from trajopt.report.document import Document
-from trajopt.report.evidence import Evidence
+from trajopt.report.evidence import Findings
 from trajopt.report.rivals import cheaper_rival
 from trajopt.report.sections.cases import case_title
 from trajopt.report.sections.solution import clearances, headline, headline_key, how_solved
@@ -21,7 +21,7 @@ from trajopt.wording import say
 NOTABLE_SAVING = 1e-3  # a comparison that saves less of the cost says so only in its own section
 
 
-def summarize(document: Document, *evidence: Evidence) -> None:
+def summarize(document: Document, *evidence: Findings) -> None:
     """Write the title and the summary. What holds of all the problems is said once."""
     results = [each.result for each in evidence]
     names = document.listed(result.problem.name for result in results)
@@ -49,7 +49,7 @@ def _outcome(document: Document, result: Result) -> Line:
     return document.words("obstruction.proved", reason=result.obstruction.describe(document.lang))
 
 
-def _claims(document: Document, evidence: Evidence) -> list[Line]:
+def _claims(document: Document, evidence: Findings) -> list[Line]:
     result = evidence.result
     claims: list[Line] = []
     if result.chosen_slot is not None:

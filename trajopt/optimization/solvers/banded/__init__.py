@@ -19,8 +19,8 @@ from trajopt.optimization.solvers.banded.newton import (
     EQUATION,
     IGNORED,
     Newton,
+    NewtonStep,
     Point,
-    Step,
     factorize_shifted,
     linearize,
 )
@@ -50,7 +50,9 @@ def solve_banded(nlp: Nlp, accuracy: Accuracy) -> Solution:
     """Solve the NLP from its guess."""
     newton, free = _begin(nlp, accuracy)
     history = np.empty((accuracy.max_iterations + 1, 3))
-    steps = (Step(*map(np.empty_like, (newton.point.w, newton.y, newton.z))) for _ in range(2))
+    steps = (
+        NewtonStep(*map(np.empty_like, (newton.point.w, newton.y, newton.z))) for _ in range(2)
+    )
     trial = Point(*map(np.empty_like, newton.point))
     search = LineSearch(next(steps), next(steps), trial, np.empty((len(history), 2)))
     errors = accuracy.barrier, accuracy.tolerance, accuracy.infeasibility

@@ -12,8 +12,8 @@ from trajopt.optimization.solvers.banded.newton import (
     COST,
     EQUATION,
     Newton,
+    NewtonStep,
     Point,
-    Step,
     solve_step,
 )
 from trajopt.optimization.solvers.banded.nlp import move_to
@@ -28,8 +28,8 @@ SHORTEST_CORRECTED = 0.3  # of the step that it replaces
 class LineSearch(NamedTuple):
     """Room for two steps and a trial point. `filter` has rows of (violation, merit)."""
 
-    step: Step
-    corrected: Step
+    step: NewtonStep
+    corrected: NewtonStep
     trial: Point
     filter: Array
 
@@ -70,7 +70,7 @@ def line_search(newton: Newton, search: LineSearch, mu: float, filled: int) -> t
 
 
 @kernel
-def _longest(newton: Newton, step: Step) -> float:
+def _longest(newton: Newton, step: NewtonStep) -> float:
     closing = 0.0
     for k, bound in enumerate(newton.bounds):
         closing = max(closing, -bound["sign"] * step.w[bound["on"]] / newton.point.gap[k])
@@ -78,7 +78,9 @@ def _longest(newton: Newton, step: Step) -> float:
 
 
 @kernel
-def _try(newton: Newton, step: Step, share: float, trial: Point, mu: float) -> tuple[float, float]:
+def _try(
+    newton: Newton, step: NewtonStep, share: float, trial: Point, mu: float
+) -> tuple[float, float]:
     """Write the point after a share of the step to `trial`, and measure it."""
     w, n = trial.w, len(newton.nlp.shape.base)
     for i in range(len(w)):
@@ -129,7 +131,7 @@ def _correct(newton: Newton, search: LineSearch, mu: float, share: float) -> Non
 
 
 @kernel
-def _take(newton: Newton, step: Step, share: float, trial: Point) -> None:
+def _take(newton: Newton, step: NewtonStep, share: float, trial: Point) -> None:
     """Move to the trial point. The bounds' multipliers go as far as they can and stay positive."""
     point, closing = newton.point, TO_THE_BOUNDARY
     for i in range(len(trial.w)):

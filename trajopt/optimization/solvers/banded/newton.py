@@ -27,7 +27,7 @@ COST, IGNORED, EQUATION, BOUNDED, AT_LEAST = range(5)  # kinds of row; the last 
 BOUND = np.dtype([("on", np.uint64), ("sign", np.float64), ("limit", np.float64)], align=True)
 
 
-class Step(NamedTuple):
+class NewtonStep(NamedTuple):
     """Changes of the variables with the slacks, of the rows' multipliers and of the bounds'."""
 
     w: Array
@@ -97,7 +97,7 @@ def factorize_shifted(newton: Newton, last_shift: float) -> float:
 
 
 @kernel
-def solve_step(newton: Newton, mu: float, residual: Array, step: Step) -> float:
+def solve_step(newton: Newton, mu: float, residual: Array, step: NewtonStep) -> float:
     """Write the step that would remove `residual`; gives the merit function's slope along it.
 
     That function is the scaled cost plus the barrier with the parameter `mu`.
