@@ -1,6 +1,6 @@
-"""Run benchmarks, and write their tables into the manual's page on performance.
+"""Run benchmarks, and write their tables into the pages that publish them.
 
-The page names each benchmark in a comment, `<!-- NAME OPTIONS -->`. What that prints replaces the
+A page names each benchmark in a comment, `<!-- NAME OPTIONS -->`. What that prints replaces the
 text from there to the next `<!-- end -->`.
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 from trajopt.files.atomic import write_bytes
 
 ROOT = Path(__file__).parents[1]
-PAGE = ROOT / "docs" / "performance.md"
+PAGES = (ROOT / "docs" / "reference" / "performance.md", ROOT / "benchmarks" / "ablation.md")
 OUTPUT = re.compile(r"^<!-- (?!end)(.+?) -->\n.*?^<!-- end -->$", re.MULTILINE | re.DOTALL)
 
 
@@ -27,16 +27,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="the benchmarks to run; without any, all")
     names = parser.parse_args().names
-    commands = OUTPUT.findall(PAGE.read_text("utf-8"))
+    commands = {name: page for page in PAGES for name in OUTPUT.findall(page.read_text("utf-8"))}
     if unknown := set(names) - {command.split()[0] for command in commands}:
-        parser.error(f"{PAGE.name} has no table of {', '.join(unknown)}")
-    for command in commands:
+        parser.error(f"no page has a table of {', '.join(unknown)}")
+    for command, page in commands.items():
         name, *options = command.split()
         if name in names or not names:
             print(f"Running {command}", file=sys.stderr)
             line = [sys.executable, "-X", "utf8", "-m", f"benchmarks.{name}", *options]
             output = subprocess.check_output(line, cwd=ROOT, encoding="utf-8")
-            write_bytes(PAGE, with_output(PAGE.read_text("utf-8"), command, output).encode())
+            write_bytes(page, with_output(page.read_text("utf-8"), command, output).encode())
 
 
 if __name__ == "__main__":

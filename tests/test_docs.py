@@ -35,6 +35,7 @@ def is_complete_problem(text):
     return "vehicle" in tables and ("layout" in tables or {"start", "goal"} <= tables)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ORIGINALS, ids=lambda page: page.name)
 def test_what_a_page_shows_works(page, cli, tmp_path):
     shutil.copytree(ROOT / "problems", tmp_path / "problems")
@@ -73,7 +74,11 @@ def broken_links(page):
             yield link
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("benchmarks/*.md")],
+    ids=lambda page: page.name,
+)
 def test_links_lead_somewhere(page):
     assert list(broken_links(page)) == []
 

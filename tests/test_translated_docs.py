@@ -11,11 +11,13 @@ import pytest
 DOCS = Path(__file__).parents[1] / "docs"
 FENCE = re.compile(r"^```\w*\n.*?^```", re.MULTILINE | re.DOTALL)
 
-each_page = pytest.mark.parametrize("name", ["walkthrough.md", "problem-files.md", "contest.md"])
+each_page = pytest.mark.parametrize(
+    "name", ["walkthrough.md", "reference/problem-files.md", "guides/contest.md"]
+)
 
 
 def pages(name):
-    return [(folder / name).read_text(encoding="utf-8") for folder in (DOCS, DOCS / "zh")]
+    return [page.read_text("utf-8") for page in (DOCS / name, DOCS / "zh" / Path(name).name)]
 
 
 def blocks(page):
@@ -43,7 +45,9 @@ def test_the_code_is_the_same(name):
 def test_the_fields_and_figures_are_the_same(name):
     english, chinese = map(facts, pages(name))
     missing, outdated = english - chinese, chinese - english - {"`--lang zh`"}
-    assert not (missing or outdated), f"docs/zh/{name}: add {missing}, and remove {outdated}"
+    assert not (missing or outdated), (
+        f"docs/zh/{Path(name).name}: add {missing}, and remove {outdated}"
+    )
 
 
 @each_page

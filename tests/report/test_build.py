@@ -14,6 +14,8 @@ from trajopt.markup.table import plain
 from trajopt.report import build, default_studies, evidence, write_report
 from trajopt.studies import compare, keep_workers, load_study
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = "$a_b_c$ #1 50% & <b> 车位"
 PROPER_NAMES = {"Reeds", "Shepp", "Hermite", "Simpson", "zier", "IPOPT"}
 FORMULAS = {"Lcos", "Lsin", "vtan", "Rmin", "LfLLr"}  # symbols, as bare text runs them together

@@ -14,6 +14,8 @@ from trajopt.markup.text import rounded
 from trajopt.tables import make_tables, to_csv
 from trajopt.tables.results import total_cost
 
+pytestmark = pytest.mark.slow
+
 POST = {"kind": "circle", "x": 6, "y": -2, "radius": 0.3}
 
 

@@ -19,6 +19,8 @@ from trajopt.report.sections.modelling import state_model
 from trajopt.tables.results import total_cost
 from trajopt.tables.saving import make_tables
 
+pytestmark = pytest.mark.slow
+
 QUICKLY = ("--effort", "quick", "--no-figures", "--workers", "1")
 
 
