@@ -15,11 +15,11 @@ from trajopt.core.display import Displayable
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import OWN, Verdict
-from trajopt.errors import ProblemError
 from trajopt.problem.obstacles import shape_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Effort
 from trajopt.problem.timetables import timetable
+from trajopt.wording import bad_input
 
 Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
 
@@ -89,7 +89,7 @@ class Result(Displayable):
             ProblemError: The result has no trajectory.
         """
         if self.trajectory is None:
-            raise ProblemError(f"{self.problem.name}: has no trajectory, so it cannot move")
+            raise bad_input("solving.no_trajectory", self.problem.name)
         rows = timetable(self.trajectory.t + delay, self.trajectory.poses)
         return {"name": self.problem.name, **shape_of(self.problem.scenario.car), "motion": rows}
 

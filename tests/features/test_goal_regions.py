@@ -7,13 +7,12 @@ import pytest
 import shapely
 
 import trajopt
-from tests.support.messages import english
+from tests.support.chinese import chinese, english
 from tests.support.movers import other_car, person, road
 from tests.support.scenes import solved
 from tests.support.trailers import trailer
 from trajopt import ProblemError
 from trajopt.verification import clearance_over_time
-from trajopt.wording.messages import translate_to
 
 YARD = [[20, -4], [40, -4], [40, 4], [20, 4]]
 
@@ -92,7 +91,7 @@ def test_a_window_that_cannot_be_met_is_not_verified():
 def test_a_faulty_goal_is_explained_in_both_languages(goal, said):
     with pytest.raises(ProblemError, match=said) as caught:
         into(**goal)
-    assert set(english(translate_to("zh", str(caught.value)))) <= {"any", "centre", "fast", "holds"}
+    assert set(english(chinese(caught.value))) <= {"any", "centre", "fast", "holds"}
 
 
 def test_one_kind_of_goal_replaces_another_and_keeps_the_window():
@@ -143,7 +142,7 @@ def test_a_failure_names_the_mover_the_time_and_the_place(mover, said):
     result = trajopt.solve(road(mover | {"name": "van"}, half_width=2, effort="quick"))
     assert result.trajectory is None
     assert re.search(said, result.message), result.message
-    assert english(translate_to("zh", result.message)) in ([], ["van"])
+    assert english(chinese(result.message)) in ([], ["van"])
 
 
 def test_a_deadline_makes_the_car_overtake():

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 import trajopt
-from tests.support.messages import english
+from tests.support.chinese import chinese, english
 from tests.support.movers import other_car, road
 from trajopt import ProblemError, Result
 from trajopt.files.tracks import read_track
-from trajopt.wording.messages import translate_to
 
 
 @pytest.fixture
@@ -47,7 +46,7 @@ def test_a_doubt_is_refused_with_the_header_that_settles_it(header, rows, settle
     message = str(caught.value).partition("t.csv: ")[2]
     assert any(title in message for title in settled.split(",") if "(" in title)
     assert "--column" not in message
-    assert len(english(translate_to("zh", message))) <= 4
+    assert len(english(chinese(caught.value))) <= 4
     assert read(f"{settled} | {rows}")[-1] == pytest.approx(last, abs=1e-3)
 
 

@@ -2,8 +2,9 @@
 
 from trajopt.collision.world import BOUNDARY, OWNER, World
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import term
 
 
 def owner_name(scenario: Scenario, world: World, edge: int) -> str:
     owner = int(world.edges[edge, OWNER])
-    return "the boundary" if owner == BOUNDARY else scenario.solids[owner].name
+    return term("word", "the boundary") if owner == BOUNDARY else scenario.solids[owner].name

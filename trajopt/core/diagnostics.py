@@ -8,7 +8,7 @@ import numpy as np
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array
 from trajopt.core.path import Path
-from trajopt.wording import say
+from trajopt.wording import Message, worded
 
 SlotOutcome: TypeAlias = Literal[
     "chosen", "costlier", "unoptimized", "cannot_win", "unsolved", "out_of_time", "out_of_reach"
@@ -44,16 +44,21 @@ class Obstruction:
     values: dict[str, str]
     slot: str | None = None
 
-    def describe(self, lang: str) -> str:
-        """Give the description in a language."""
-        reason = say(f"obstruction.{self.kind}", lang, **self.values)
+    @property
+    def reason(self) -> str:
+        """The description, as a message."""
+        reason = Message(f"obstruction.{self.kind}", **self.values)
         if self.slot is None:
             return reason
-        return say("obstruction.every_slot", lang, slot=self.slot, reason=reason)
+        return Message("obstruction.every_slot", slot=self.slot, reason=reason)
+
+    def describe(self, lang: str) -> str:
+        """Give the description in a language."""
+        return worded(self.reason, lang)
 
     @property
     def message(self) -> str:
-        return f"no path exists: {self.description}"
+        return Message("solving.no_path_exists", reason=self.reason)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from trajopt.wording import Message, join
+
 
 @dataclass(frozen=True)
 class Motion:
@@ -37,7 +39,7 @@ OFFERED = (  # numpy and CasADi both have these, under the same name
     *("asinh", "acosh", "atanh", "floor", "ceil", "fmod", "copysign"),
     *("arcsin", "arccos", "arctan", "arctan2", "arcsinh", "arccosh", "arctanh"),
 )
-BRANCHING = "xp.fmax(a, b) or xp.fmin(a, b)"
+BRANCHING = join(["xp.fmax(a, b)", "xp.fmin(a, b)"], "or")
 INSTEAD = {
     **dict.fromkeys(("abs", "absolute"), "xp.fabs(a)"),
     **dict.fromkeys(("max", "maximum", "amax"), "xp.fmax(a, b)"),
@@ -68,8 +70,10 @@ class Functions:
         if name in OFFERED:
             return getattr(self._library, name)
         close = [f"xp.{other}" for other in difflib.get_close_matches(name, OFFERED, n=1)]
-        advice = INSTEAD.get(name) or next(iter(close), f"one of {', '.join(OFFERED)}")
-        raise NotOffered(f"there is no xp.{name}; use {advice}")
+        advice = INSTEAD.get(name) or next(
+            iter(close), Message("solving.one_of", offered=", ".join(OFFERED))
+        )
+        raise NotOffered(Message("solving.no_xp", name=name, advice=advice))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from trajopt.wording import known_as, term
+
 OWN = "constraint "  # begins the name of the check of a user's own constraint
 
 
@@ -19,6 +21,13 @@ class Check:
     unit: str
     time: float
     at_least: bool = False
+
+    @property
+    def title(self) -> str:
+        """The name, as a message."""
+        if self.name.startswith(OWN):
+            return known_as(self.name, "word.own_constraint", name=self.name.removeprefix(OWN))
+        return term("check", self.name)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Circle
 
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.figures.movies import ENCODERS, Frame
 from trajopt.figures.primitives.cars import CarDrawing, draw_outlines, poses_of
 from trajopt.figures.primitives.movers import MoversDrawing
@@ -25,6 +24,7 @@ from trajopt.figures.signals import draw_signal, signal_values, time_axis
 from trajopt.files.atomic import write_bytes
 from trajopt.quantities import quantity
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import bad_input
 
 DPI = 130
 SHORTEST_FRAME = 50  # ms
@@ -73,7 +73,7 @@ def animate(
     file = Path(file)
     kind = file.suffix.removeprefix(".").lower()
     if kind not in ENCODERS:
-        raise ProblemError(f"{file}: cannot save an animation as this. End it in .gif or .mp4.")
+        raise bad_input("output.cannot_save_animation", file=file)
     write_bytes(file, movie(Clip(scenario, trajectory, **extras), kind, lang))
     return file
 

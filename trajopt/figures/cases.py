@@ -11,6 +11,7 @@ from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.quantities import quantity
 from trajopt.result import Result
+from trajopt.wording import Message
 
 METRICS = ("time", "length", "gear_changes")
 
@@ -20,7 +21,7 @@ def cases(sheet: Sheet, results: Mapping[str, Result]) -> None:
     """Draw the speed over time of each named result, and below it three of their metrics."""
     solved = {plain(name): r for name, r in results.items() if r.trajectory is not None}
     if len(solved) < 2:
-        raise NothingToDraw("fewer than two problems were solved.")
+        raise NothingToDraw(Message("output.too_few_solved"))
     speeds, below = sheet.panels(2, aspect=(0.28, 0.12 + 0.03 * len(solved)))
     car = next(iter(solved.values())).problem.scenario.car
     for index, (name, result) in enumerate(solved.items()):

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeAlias
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trajopt.errors import ProblemError
 from trajopt.figures import results
 from trajopt.figures.animation import Clip, movie
 from trajopt.figures.saving import SUBFOLDER, render
@@ -23,6 +22,7 @@ from trajopt.files.outputs import add_to_output, save_output
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, Site
 from trajopt.result import Result
+from trajopt.wording import Message, bad_input, message_of
 
 if TYPE_CHECKING:
     from trajopt.simulation.driving.teaching.lessons import Lesson
@@ -79,7 +79,7 @@ def draw(
     """
     if isinstance(subject, Problem) and name in results.FIGURES and name not in NEED_NO_SOLVE:
         allowed = ", ".join(NEED_NO_SOLVE)
-        raise ProblemError(f"{name}: solve the problem first, or draw one of {allowed}.")
+        raise bad_input("output.solve_problem_first", name, allowed=allowed)
     table, _ = _pictures_of(subject, times, run)
     figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width, window=window)
     pyplot = sys.modules.get("matplotlib.pyplot")
@@ -92,7 +92,7 @@ def save_figures(subject: Subject, folder: Path, options: PlotOptions) -> list[P
     """Add figures or an animation to the output of `subject` in `folder`, and give the files."""
     table, clip = _pictures_of(subject, options.times, options.run)
     if options.animate and clip is None:
-        raise ProblemError(f"{folder}: this study has no animation. Give the folder of a solve.")
+        raise bad_input("output.study_no_animation", file=folder)
     contents = _render_all(table, subject, options)
     if clip and (kind := options.animate):
         played = movie(clip(subject, options.lang), kind, options.lang)
@@ -117,7 +117,7 @@ def save_scene(problem: Description | Site, folder: Path, lang: str = "en") -> P
 def _choose(table: Mapping[str, Drawing], name: str) -> Drawing:
     """Look up a figure. Raises `ProblemError`, with the choices, if there is no such name."""
     if name not in table:
-        raise ProblemError(f"{name!r} is not a figure. Choose from {', '.join(table)}.")
+        raise bad_input("output.not_figure", name=repr(name), table=", ".join(table))
     return table[name]
 
 
@@ -133,7 +133,9 @@ def _render_all(
             figure = function(data, lang=options.lang, width=options.width, window=options.window)
         except NothingToDraw as error:
             if options.names:
-                raise NothingToDraw(f"cannot draw {name}: {error}") from None
+                raise NothingToDraw(
+                    Message("output.cannot_draw", name=name, reason=message_of(error))
+                ) from None
             continue
         contents |= {f"{SUBFOLDER}/{name}.{kind}": render(figure, kind) for kind in options.formats}
     return contents

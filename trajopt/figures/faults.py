@@ -13,8 +13,7 @@ from trajopt.figures.primitives.scenery import draw_ends, scene_panels
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of
 from trajopt.figures.primitives.style import RED
 from trajopt.figures.sheet import Sheet
-from trajopt.problem.faults import find_faults
-from trajopt.problem.resolve import Description, sketch
+from trajopt.problem.resolve import Description, fault_shapes, sketch
 from trajopt.result import Result
 
 MOST_FAULTS = 6  # the deepest; more labels would hide the scene
@@ -25,9 +24,7 @@ def draw_refused_scene(sheet: Sheet, description: Description) -> None:
     """Draw a scene that was refused, with each fault marked and measured."""
     scenario = sketch(description)
     origin = np.array(scenario.local.origin)
-    faults = sorted(
-        find_faults(scenario), key=lambda fault: (fault.kind == "too_near", -fault.size)
-    )
+    faults = fault_shapes(scenario)
     panels = scene_panels(sheet, scenario)
     for ax in panels:
         draw_ends(sheet, ax, scenario)

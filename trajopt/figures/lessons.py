@@ -22,7 +22,7 @@ from trajopt.figures.subjects import NothingToDraw
 from trajopt.motion import metrics
 from trajopt.simulation.driving.teaching import instructions
 from trajopt.simulation.driving.teaching.lessons import Lesson
-from trajopt.wording import say
+from trajopt.wording import Message, say
 
 CUE: dict[str, Any] = {**routes.CUSP, "markersize": 4.5, "linestyle": "none", "zorder": 12}
 CENTRE: dict[str, Any] = {"marker": "+", "markersize": 7, "color": INK, "linestyle": "none"}
@@ -69,7 +69,7 @@ def windows(sheet: Sheet, lesson: Lesson) -> None:
     """Draw how early or late each cue may be, while the other cues are on time."""
     limits = [(cue.early, cue.late) for cue in lesson.cues if cue.early and cue.late]
     if not limits:
-        raise NothingToDraw("the car does not park even when every cue is on time.")
+        raise NothingToDraw(Message("output.never_parks"))
     reach = 1.5 * max(limit.parks for pair in limits for limit in pair)
     [ax] = sheet.panels(aspect=(0.2 if sheet.narrow else 0.085) * len(limits))
     for row, (early, late) in enumerate(limits):
@@ -96,7 +96,7 @@ def windows(sheet: Sheet, lesson: Lesson) -> None:
 def comparison(sheet: Sheet, lesson: Lesson) -> None:
     """Draw the textbook manoeuvre as it was driven, against the optimum: tracks and steering."""
     if lesson.optimized is None:
-        raise NothingToDraw("this lesson has no optimized trajectory to compare with.")
+        raise NothingToDraw(Message("output.no_optimum"))
     scenario = lesson.problem.scenario
     motions = {"textbook": lesson.on_time.trajectory, "optimized": lesson.optimized}
     looks = {"textbook": series(1), "optimized": {"color": BLUE}}
@@ -119,7 +119,7 @@ def comparison(sheet: Sheet, lesson: Lesson) -> None:
 def way_out(sheet: Sheet, lesson: Lesson) -> None:
     """Draw the mistimed run up to where the car stops, and the manoeuvre that parks from there."""
     if lesson.way_out is None or (motion := lesson.way_out.trajectory) is None:
-        raise NothingToDraw("this lesson has no mistake with a way out; give --late.")
+        raise NothingToDraw(Message("output.no_mistake"))
     scenario, before = lesson.problem.scenario, lesson.run.trajectory
     car, driven = scenario.car, before.poses[before.t <= lesson.way_out.time]
     view = close_view(scenario, motion.poses).shaped(0.4, 1.0 if sheet.narrow else 0.68)

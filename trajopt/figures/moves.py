@@ -16,6 +16,7 @@ from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
 from trajopt.quantities import quantity
 from trajopt.result import Result
+from trajopt.wording import Message
 
 MOST_MOVES = 12  # of more, the first and the last are drawn
 
@@ -27,7 +28,7 @@ def moves(sheet: Sheet, result: Result) -> None:
     car, poses = scenario.car, poses_of(scenario.car, trajectory)
     legs = list(enumerate(routes.legs(car, trajectory), start=1))
     if len(legs) < 2:
-        raise NothingToDraw("this trajectory has no change of gear.")
+        raise NothingToDraw(Message("output.no_gear_change"))
     count, half = len(legs), MOST_MOVES // 2
     legs = legs if count <= MOST_MOVES else legs[:half] + legs[-half:]
     shuffle = poses[legs[1][1].rows.start :]  # the approach may be long, and is cut off
@@ -56,7 +57,7 @@ def speed(sheet: Sheet, result: Result) -> None:
     poses = poses_of(scenario.car, trajectory)
     pace = quantity("moves.speed", sheet.lang, scenario.car).shown(np.abs(trajectory.v))
     if not pace.any():
-        raise NothingToDraw("the car does not move.")
+        raise NothingToDraw(Message("output.no_motion"))
     steps = list(np.stack([poses[:-1, :2], poses[1:, :2]], axis=1))
     [ax] = scene_panels(sheet, scenario, poses, close_up=False)
     draw_ends(sheet, ax, scenario, poses[-1])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from trajopt.errors import ProblemError
+from trajopt.wording import bad_input
 
 Frame: TypeAlias = NDArray[np.uint8]
 """(rows, columns, 3): red, green, blue."""
@@ -42,9 +42,7 @@ def mp4(frames: Iterable[Frame], milliseconds: int, sample: Frame) -> bytes:
     try:
         import imageio_ffmpeg
     except ImportError:
-        raise ProblemError(
-            "MP4 needs the `video` extra. Run `pip install imageio-ffmpeg`, or make a GIF."
-        ) from None
+        raise bad_input("output.mp4_needs_video") from None
     rows, columns = (size - size % 2 for size in sample.shape[:2])  # H.264 needs even sizes
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "movie.mp4")

@@ -8,7 +8,7 @@ from trajopt.figures.paths import path
 from trajopt.figures.saving import render
 from trajopt.quantities import quantity
 from trajopt.result import Result
-from trajopt.wording import say
+from trajopt.wording import say, worded
 
 SUMMARY = (*terms_in("headline"), "clearance")
 
@@ -24,11 +24,11 @@ def to_html(result: Result, lang: str = "en") -> str:
         rows.append((quantity("run.seconds", lang).name, f"{result.seconds['total']:.2f} s"))
     cells = "".join(f"<tr><th>{escape(key)}</th><td>{escape(text)}</td></tr>" for key, text in rows)
     picture = base64.b64encode(render(path(result, lang=lang), "png", dpi=200)).decode("ascii")
-    name = escape(result.problem.name or "")
+    name, message = escape(result.problem.name or ""), escape(worded(result.message, lang))
     return (
         '<div style="display: flex; flex-wrap: wrap; gap: 1em; align-items: center">'
         f'<img src="data:image/png;base64,{picture}" alt="{name}" width="630">'
         # Notebooks typeset what lies between dollar signs, unless it has these classes.
         '<div class="tex2jax_ignore mathjax_ignore">'
-        f"<strong>{name}</strong><table>{cells}</table><p>{escape(result.message)}</p></div></div>"
+        f"<strong>{name}</strong><table>{cells}</table><p>{message}</p></div></div>"
     )

@@ -23,6 +23,7 @@ from trajopt.figures.signals import CLOSEST
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
 from trajopt.result import Result
 from trajopt.verification import closest_approach
+from trajopt.wording import Message
 
 MOST_ARCS = 4000  # of each tree; more would only blacken the picture
 
@@ -80,7 +81,7 @@ def warm_start(sheet: Sheet, result: Result) -> None:
     """Draw the search path that the optimizer began from, against the optimized one."""
     trajectory, scenario, first = trajectory_of(result), settled_scenario(result), result.path
     if first is None or result.status != "verified":
-        raise NothingToDraw("this result was not optimized from a warm start.")
+        raise NothingToDraw(Message("output.result_not_optimized"))
     poses = np.vstack([first.sample(scenario.car.length / 4), trajectory.poses])
     before = sheet.say("route.warm_start", length=first.length, changes=first.gear_changes)
     length, changes = result.metrics["length"], result.metrics["gear_changes"]

@@ -21,6 +21,7 @@ from trajopt.figures.primitives.style import (
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.result import Result
+from trajopt.wording import Message
 
 SMALLEST_RESIDUAL = 1e-12
 MOST_RANKED = 40
@@ -33,7 +34,7 @@ def convergence(sheet: Sheet, result: Result) -> None:
     iterates = result.convergence if result.convergence and len(result.convergence.cost) else None
     count = bool(search) + 2 * bool(iterates)
     if not count:
-        raise NothingToDraw("this result records no iterations that improved on a path.")
+        raise NothingToDraw(Message("output.no_progress"))
     if sheet.narrow:
         panels = sheet.panels(count, aspect=0.45)
     else:
@@ -77,7 +78,7 @@ def _draw_iterates(sheet: Sheet, costs: Axes, residuals: Axes, iterates: Converg
 def ranking(sheet: Sheet, result: Result) -> None:
     """Draw each free slot's lower bound, and its cost if it had to be solved."""
     if not result.ranking:
-        raise NothingToDraw("this problem's goal is not a choice of slots.")
+        raise NothingToDraw(Message("output.no_slot_choice"))
     ranked = sorted(result.ranking, key=lambda slot: (slot.lower_bound is None, slot.lower_bound))
     shown = ranked[:MOST_RANKED]
     shown += [slot for slot in ranked[MOST_RANKED:] if slot.outcome == "chosen"]

@@ -12,9 +12,9 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from trajopt.errors import ProblemError
 from trajopt.figures.primitives.style import CHINESE, needs_chinese_font, styled
 from trajopt.files.atomic import write_bytes
+from trajopt.wording import bad_input
 
 # With no date in it, the same figure always gives the same bytes.
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -34,7 +34,7 @@ def save(figure: Figure, file: str | os.PathLike[str]) -> Path:
     file = Path(file)
     kind = file.suffix.removeprefix(".").lower()
     if kind not in FORMATS:
-        raise ProblemError(f"{file}: cannot save a figure as this. End it in .pdf, .svg or .png.")
+        raise bad_input("output.cannot_save_figure", file=file)
     write_bytes(file, render(figure, kind))
     return file
 

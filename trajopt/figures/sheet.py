@@ -21,12 +21,11 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
-from trajopt.errors import ProblemError
 from trajopt.figures.primitives import legends, style
 from trajopt.figures.primitives.notes import AROUND, Note, place_notes
 from trajopt.quantities import quantity
 from trajopt.vehicles.car import Car
-from trajopt.wording import say
+from trajopt.wording import bad_input, say
 
 
 class PaperFigure(Figure):
@@ -55,7 +54,7 @@ class Sheet:
         window: Sequence[float] | None = None,
     ) -> None:
         if width not in style.WIDTHS:
-            raise ProblemError(f"width: {width!r} is not a width. Use column or page.")
+            raise bad_input("output.not_width", "width", width=repr(width))
         self.lang, self.whole, self.window = lang, whole, _checked(window)
         self.inches = style.WIDTHS[width] if ax is None else ax.bbox.width / ax.figure.dpi
         self._given = ax
@@ -223,7 +222,7 @@ def _checked(window: Sequence[float] | None) -> Sequence[float] | None:
         return None
     sizes = [window[2] - window[0], window[3] - window[1]] if len(window) == 4 else [0.0]
     if not all(1e-3 <= size <= 1e6 for size in sizes):
-        raise ProblemError("window: give left, bottom, right and top in metres, such as -5,-2,9,6.")
+        raise bad_input("output.window_form", "window")
     return window
 
 

@@ -19,6 +19,7 @@ from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time, closest_approach
+from trajopt.wording import Message
 
 CLOSEST: dict[str, Any] = {
     "marker": "*",
@@ -53,7 +54,7 @@ def clearance(sheet: Sheet, result: Result) -> None:
     trajectory, scenario = trajectory_of(result), result.problem.scenario
     closest = closest_approach(scenario, trajectory)
     if closest is None:
-        raise NothingToDraw("this scene has no obstacle and no boundary to keep clear of.")
+        raise NothingToDraw(Message("output.empty_scene"))
     [ax] = sheet.panels(aspect=0.6 if sheet.narrow else 0.33)
     time_axis(sheet, ax, scenario, trajectory)
     row = np.searchsorted(trajectory.t, closest.time)  # the least may lie between two rows

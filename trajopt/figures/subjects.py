@@ -8,6 +8,7 @@ from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import Message, term
 
 
 class NothingToDraw(ProblemError):
@@ -22,7 +23,9 @@ def problem_of(subject: Problem | Result) -> Problem:
 def trajectory_of(result: Result) -> Trajectory:
     """Give a result's trajectory. Raises `NothingToDraw` if it has none."""
     if result.trajectory is None:
-        raise NothingToDraw(f"this result has no trajectory, as its status is {result.status}.")
+        raise NothingToDraw(
+            Message("output.result_no_trajectory", status=term("status", result.status))
+        )
     return result.trajectory
 
 

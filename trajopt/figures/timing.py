@@ -10,7 +10,6 @@ from matplotlib.patches import Patch
 from trajopt.collision.movers import gap_table, padded_movers, vehicle_shapes
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.cars import CarDrawing, poses_of
 from trajopt.figures.primitives.movers import EDGE, MoversDrawing
@@ -24,6 +23,7 @@ from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory
 from trajopt.planning.timed.retiming import sampled
 from trajopt.quantities import speed_text
 from trajopt.result import Result
+from trajopt.wording import Message, bad_input
 
 SNAPSHOTS, MOST_SNAPSHOTS = 6, 24
 CELLS = 300  # along each axis of the diagram
@@ -38,7 +38,7 @@ def snapshots_at(times: Sequence[float] = ()) -> Drawing:
         ProblemError: There are too many times, or one is negative or no number.
     """
     if len(times) > MOST_SNAPSHOTS or not all(0 <= time < math.inf for time in times):
-        raise ProblemError(f"times: give at most {MOST_SNAPSHOTS}, in seconds from 0 on.")
+        raise bad_input("output.too_many_times", "times", limit=MOST_SNAPSHOTS)
 
     def snapshots(sheet: Sheet, result: Result) -> None:
         """Draw the car and the moving obstacles at several times, one panel for each."""
@@ -71,7 +71,7 @@ def distance_time(sheet: Sheet, result: Result) -> None:
     trajectory, scenario = _among_movers(result), result.problem.scenario
     driven = _driven(trajectory)
     if not driven[-1]:
-        raise NothingToDraw("the car does not move.")
+        raise NothingToDraw(Message("output.no_motion"))
     distances = np.linspace(0, driven[-1], CELLS)
     times = np.linspace(0, AFTERWARD * trajectory.duration, CELLS)
     shapes = vehicle_shapes(
@@ -111,7 +111,7 @@ def distance_time(sheet: Sheet, result: Result) -> None:
 
 def _among_movers(result: Result) -> Trajectory:
     if not result.problem.scenario.movers:
-        raise NothingToDraw("no obstacle of this problem moves.")
+        raise NothingToDraw(Message("output.no_movers"))
     return trajectory_of(result)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from trajopt.errors import WriteError
+from trajopt.wording import Message, strerror
 
 RETRY_PAUSES = (0.01, 0.02, 0.04, 0.08, 0.15, 0.2, 0.25, 0.25)  # s; together one second
 Value = TypeVar("Value")
@@ -78,11 +79,11 @@ def explained(file: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        remedy = "Choose another output folder with -o."
+        remedy = Message("files.other_folder")
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            remedy = "Make room on the disk, or choose another output folder with -o."
+            remedy = Message("files.disk_full")
         elif isinstance(error, PermissionError) and os.path.isfile(file):  # noqa: PTH113 (never raises)
-            remedy = "If Excel or another program has it open, close it there and try again."
+            remedy = Message("files.file_is_open")
         raise WriteError(
-            f"{file}: cannot be written ({error.strerror or error}). {remedy}"
+            Message("files.cannot_write", reason=strerror(error), remedy=remedy), file=file
         ) from error

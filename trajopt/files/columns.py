@@ -10,6 +10,7 @@ from typing import NamedTuple
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import HITCHES
 from trajopt.files.text import NOT_UTF_8, UNREADABLE
+from trajopt.wording import Message
 
 POSE = ("x", "y", "theta")
 REQUIRED = ("t", *POSE, "v", "delta")
@@ -92,13 +93,13 @@ class Header(NamedTuple):
         """Say which columns are missing, and what to do. With a `remedy`, only `needed` counts."""
         wanted = dict.fromkeys(needed if remedy else (*REQUIRED, *needed))
         missing = [name for name in wanted if name not in self.columns]
-        remedy = remedy or f"If a column has another name, give it as --column {missing[0]}=NAME"
+        remedy = remedy or Message("files.name_the_column", column=missing[0])
         if UNREADABLE in "".join(self.titles):
-            remedy = f"The header {NOT_UTF_8}"
-        return (
-            f"no header names the column{'s' * (len(missing) > 1)} {', '.join(missing)}. "
-            f"A trajectory needs the header {','.join(wanted)}. {remedy}"
-        )
+            remedy = Message("files.header_unreadable", fault=NOT_UTF_8)
+        names, header = ", ".join(missing), ",".join(wanted)
+        if len(missing) > 1:
+            return Message("files.no_columns", names=names, header=header, remedy=remedy)
+        return Message("files.no_column", names=names, header=header, remedy=remedy)
 
 
 def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
@@ -107,7 +108,9 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     `named` gives the titles of quantities, such as `{"delta": "wheel (deg)"}`.
     """
     if unknown := named.keys() - SYNONYMS.keys():
-        raise ValueError(f"--column {min(unknown)}: choose from {', '.join(SYNONYMS)}")
+        raise ValueError(
+            Message("files.unknown_quantity", name=min(unknown), known=", ".join(SYNONYMS))
+        )
     wanted = {quantity: _label(title) for quantity, title in named.items()}
 
     def split(above: int, delimiter: str) -> list[str]:
@@ -126,7 +129,14 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     for quantity, label in wanted.items():
         if quantity not in matches and label.name != IGNORE:
             there = ", ".join(filter(None, titles))[:200]
-            raise ValueError(f"--column {quantity}: {named[quantity]!r} is not one of {there}")
+            raise ValueError(
+                Message(
+                    "files.no_such_column",
+                    quantity=quantity,
+                    title=repr(named[quantity]),
+                    titles=there,
+                )
+            )
     below = split(above + 1, delimiter)
     units = {p[0]: _label(f"({below[p[0]]})").unit for p in matches.values() if p[0] < len(below)}
     if units and all(unit in _SUFFIXES | {"", "-"} for unit in units.values()):  # a row of units
@@ -182,8 +192,12 @@ def _column(
     title = titles[places[0]].lstrip("#").strip()
     if len(places) > 1:
         raise ValueError(
-            f"two columns may hold {quantity}: {title} and {titles[places[1]].strip()}; "
-            f"rename one, or choose with --column {quantity}=NAME if the command has that option"
+            Message(
+                "files.two_columns",
+                quantity=quantity,
+                first=title,
+                second=titles[places[1]].strip(),
+            )
         )
     unit, known = (wanted and wanted.unit) or _label(title).unit, UNITS[quantity]
     origin = ""
@@ -191,6 +205,8 @@ def _column(
         unit, origin = parts.groups()
     if unit and unit not in known:
         if UNREADABLE in unit:
-            raise ValueError(f"the unit of column {quantity} {NOT_UTF_8}")
-        raise ValueError(f"column {title} is in {unit}; convert it to {next(iter(known))}")
+            raise ValueError(Message("files.unit_unreadable", quantity=quantity, fault=NOT_UTF_8))
+        raise ValueError(
+            Message("files.wrong_unit", title=title, unit=unit, known=next(iter(known)))
+        )
     return FileColumn(places[0], title, known.get(unit, 1), bool(unit), origin)

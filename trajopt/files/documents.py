@@ -17,6 +17,9 @@ from pydantic_core import to_json
 from trajopt.errors import ProblemError, WriteError
 from trajopt.files.migrations import upgrade
 from trajopt.files.swap import read_whole
+from trajopt.wording import Message, bad_input, join, message_of, strerror
+from trajopt.wording.causes import pydantic_message
+from trajopt.wording.message import with_data, with_messages
 
 FORMAT_VERSION = 3
 MAX_ARRAY_SIZE = 50_000_000  # numbers
@@ -31,7 +34,7 @@ def encode(record: Any, **leading: object) -> bytes:
     The `leading` entries come first, and replace any fields of the same name.
     """
     rest = {name: value for name, value in vars(record).items() if name not in leading}
-    document = {"format_version": FORMAT_VERSION, **leading, **rest}
+    document = with_data({"format_version": FORMAT_VERSION, **leading, **rest})
     document["problem"] = record.problem.to_data()
     return to_json(document, indent=2, inf_nan_mode="strings", fallback=pack_array) + b"\n"
 
@@ -44,27 +47,27 @@ def reading(source: str | os.PathLike[str], name: str, maker: str) -> Iterator[d
     The message tells the user to run `maker` again.
     """
     file = Path(source, name) if Path(source).is_dir() else Path(source)
+    fault: str
     try:
         content = read_whole(file)
         if (version := json.loads(content)["format_version"]) > FORMAT_VERSION:
-            raise ProblemError(
-                f"has format {version}, but this release reads only up to {FORMAT_VERSION}. "
-                f"Upgrade trajopt, or run {maker} again."
+            raise bad_input(
+                "files.newer_format", version=version, newest=FORMAT_VERSION, maker=maker
             )
-        data = json.loads(content, object_hook=unpack_array)
+        data = json.loads(content, object_hook=lambda table: unpack_array(with_messages(table)))
         upgrade(data)
         yield data
     except OSError as error:
-        fault = f"cannot be read ({error.strerror}). Give a folder that {maker} wrote."
+        fault = Message("files.cannot_read_saved", reason=strerror(error), maker=maker)
     except (ValueError, LookupError, TypeError, RecursionError, zlib.error) as error:
-        fault = f"is damaged, or is another kind of file ({_cause(error)}). Run {maker} again."
+        fault = Message("files.damaged", cause=_cause(error), maker=maker)
     except WriteError:
         raise
     except ProblemError as error:
-        fault = str(error)
+        fault = message_of(error)
     else:
         return
-    raise ProblemError(f"{file}: {fault}")
+    raise ProblemError(fault, file=file)
 
 
 def saved_provenance(file: Path) -> str:
@@ -99,7 +102,7 @@ def unpack_array(table: dict[str, Any]) -> object:
     stream = zlib.decompressobj()
     content = stream.decompress(base64.b64decode(table[_PACKED]), 8 * MAX_ARRAY_SIZE)
     if not stream.eof:
-        raise ValueError("an array is cut short, or too large")
+        raise ValueError(Message("files.array_cut_short"))
     return np.frombuffer(content, "<f8").reshape(table["shape"]).astype(float)
 
 
@@ -113,5 +116,9 @@ def _reader(kind: type) -> TypeAdapter[Any]:
 def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}"
-    return f"no {error}" if isinstance(error, KeyError) else str(error)
+        return join([".".join(map(str, first["loc"][1:])), pydantic_message(first)], "colon")
+    return (
+        Message("files.no_entry", name=message_of(error))
+        if isinstance(error, KeyError)
+        else message_of(error)
+    )

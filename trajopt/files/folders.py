@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from trajopt.errors import ProblemError
+from trajopt.wording import bad_input
 
 
 def output_folder(root: Path, problem_file: Path) -> Path:
@@ -19,10 +19,7 @@ def refuse_shared_folders(root: Path, problem_files: Sequence[Path]) -> None:
         folder = output_folder(root, file)
         key = unicodedata.normalize("NFC", folder.name).casefold()
         if key in owners:
-            raise ProblemError(
-                f"{owners[key]} and {file} would both write to {folder}. "
-                "Rename one, or run them separately with different -o folders."
-            )
+            raise bad_input("files.shared_folder", first=owners[key], second=file, folder=folder)
         owners[key] = file
 
 
@@ -33,7 +30,4 @@ def refuse_saved_input(problem_file: Path, folder: Path) -> None:
     saved = folder / "problem.toml"
     for file in source_files(problem_file) if saved.is_file() else ():
         if file.resolve() == saved.resolve():
-            raise ProblemError(
-                f"{file}: the results would overwrite this input. "
-                "Choose another output folder with -o."
-            )
+            raise bad_input("files.results_overwrite_input", file=file)

@@ -11,6 +11,7 @@ from trajopt.files.text import read_toml
 from trajopt.files.tracks import read_track, track_csv
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.obstacles import shape_of
+from trajopt.wording import Message, message_of
 
 LONG_MOTIONS = 20_000  # rows in all; with more, a saved problem would be slow to open, or too large
 
@@ -34,7 +35,7 @@ def with_motions(data: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             try:
                 tables[index] = _embedded(table, file / "trajectory.csv" if file.is_dir() else file)
             except ProblemError as error:
-                raise ProblemError(f"obstacles.{index}.motion: {error}") from None
+                raise ProblemError(message_of(error), f"obstacles.{index}.motion") from None
     return {**data, "obstacles": tables}
 
 
@@ -52,10 +53,7 @@ def without_long_motions(data: dict[str, Any], folder: str) -> dict[str, bytes]:
 
 def _embedded(table: Mapping[str, Any], file: Path) -> dict[str, Any]:
     if not file.is_file():
-        raise ProblemError(
-            f"there is no file {file}; the name is taken from the problem's folder. "
-            "If it is another car's result, solve that problem first"
-        )
+        raise ProblemError(Message("files.no_motion_file", file=file))
     rows = read_track(
         file, table.get("kind") == "circle" and not (table.get("x") or table.get("y"))
     )
@@ -65,7 +63,7 @@ def _embedded(table: Mapping[str, Any], file: Path) -> dict[str, Any]:
 def _vehicle_beside(file: Path) -> dict[str, Any]:
     """Give the shape of the vehicle of the result that `file` belongs to."""
     problem = file.with_name("problem.toml")
-    lack = f'{file} is not part of a saved result, so give its shape, such as kind = "box"'
+    lack = Message("files.needs_shape", file=file)
     if not problem.is_file():
         raise ProblemError(lack)
     try:
@@ -73,8 +71,5 @@ def _vehicle_beside(file: Path) -> dict[str, Any]:
     except ValidationError:
         raise ProblemError(lack) from None
     if car.trailers:
-        raise ProblemError(
-            f"{file} is of a vehicle with trailers, but a moving obstacle is one rigid shape; "
-            "write an obstacle for each unit, with its own kind and motion"
-        )
+        raise ProblemError(Message("files.mover_has_trailers", file=file))
     return shape_of(car)

@@ -18,6 +18,7 @@ from trajopt.files.atomic import explained, retried, uninterrupted
 from trajopt.files.documents import FORMAT_VERSION, saved_provenance
 from trajopt.files.swap import STATE, checksum, file_checksum, is_inside, locked, swap
 from trajopt.files.unrecorded import unrecorded_files
+from trajopt.wording import Message, term
 
 MANIFEST = f"{STATE}/manifest"
 OUTDATED = "outdated"
@@ -107,10 +108,7 @@ def add_to_output(
         if (
             output.unrecorded or f"{kind}.json" in output.files
         ) and output.provenance != provenance:
-            raise WriteError(
-                f"{folder}: now holds another {kind} than the one that these files show. "
-                f"Save this {kind} there first, or choose another folder."
-            )
+            raise WriteError(Message("files.holds_another", kind=term("word", kind)), file=folder)
         output.extended = True
         replaced = [name for name in output.files if replacing and name.startswith(replacing)]
         old = Output(files={name: output.files.pop(name) for name in replaced})
@@ -160,9 +158,8 @@ def _refuse_others(folder: Path, manifest: Manifest, names: Iterable[str]) -> No
     others = [str(folder / n) for n in names if n not in known and os.path.lexists(folder / n)]
     if others:
         raise WriteError(
-            f"{', '.join(others)}: not written by trajopt, or changed since, so nothing here was "
-            f"replaced. Move or rename {'them' if others[1:] else 'it'}, "
-            "or choose another output folder with -o."
+            Message("files.not_ours", word=term("word", "them" if others[1:] else "it")),
+            ", ".join(others),
         )
 
 
@@ -190,7 +187,9 @@ def _commit(
     with uninterrupted():
         swap(folder, leaving, coming)
         if aside:
-            log.warning("The earlier %s has moved to %s", kind, folder / aside)
+            log.warning(
+                Message("files.earlier_moved", kind=term("word", kind), folder=folder / aside)
+            )
     return folder / aside if aside else None
 
 

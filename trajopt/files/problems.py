@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from trajopt.files.tpcap import read_case
 from trajopt.problem.overrides import merge, set_fields
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, Site, sketch
-from trajopt.wording.messages import keep
+from trajopt.wording import Message, bad_input
 
 MAX_FILES = 16
 
@@ -53,9 +53,9 @@ def load_with_notes(
         return Problem.from_data(data), content.notes if content else []
     except ProblemError as error:
         others = ", ".join([*(included.name for included in files[1:]), *(overrides or ())])
-        source = f"{file} (with {others})" if others else str(file)
-        lines = [f"{source}: {explained(line, data, content)}" for line in str(error).splitlines()]
-        raise ProblemError("\n".join(lines)) from None
+        source = Message("files.with_others", file=file, others=others) if others else str(file)
+        issues = [explained(issue, data, content) for issue in error.issues]
+        raise ProblemError(issues, file=source) from None
 
 
 def load_description(
@@ -114,7 +114,7 @@ def parse_override(text: str) -> tuple[str, object]:
         part.strip() for part in re.sub("[=＝]", "=", text, count=1).partition("=")
     )
     if not (field and equals and value):
-        raise ProblemError(f"{text!r}: write FIELD=VALUE, such as vehicle.wheelbase=2.8")
+        raise ProblemError(Message("files.override_form"), repr(text))
     if value.lower() == "none":
         return field, None
     if field.rpartition(".")[2] == "name" and not re.fullmatch(r"([\"']).*\1", value):
@@ -129,16 +129,6 @@ def parse_override(text: str) -> tuple[str, object]:
         return field, float(value)
     except ValueError:
         return field, value
-
-
-def _names(table: Mapping[str, Any]) -> Iterator[str]:
-    """The names that a file gives to the problem and to the things in it."""
-    for field, value in table.items():
-        if field == "name" and isinstance(value, str):
-            yield value
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, dict):
-                yield from _names(item)
 
 
 def problem_files(problem: Problem, name: str) -> dict[str, bytes]:
@@ -160,34 +150,27 @@ def _read(
         return read_case(file)
     if kind := format_of(file):
         command = command_line(["trajopt", "new", "--map", typed_path(file)])
-        raise ProblemError(
-            f"{file}: is {kind.title}, not a problem. To write a problem that has it as its map, "
-            f"run: {command}"
-        )
+        raise bad_input("files.is_a_map", title=kind.title, command=command, file=file)
     own = located(read_toml(file, unsaved), file.parent)
-    keep(_names(own))
     includes = own.pop("include", [])
     names = includes if isinstance(includes, list) else [includes]
     if not all(isinstance(name, str) and "\0" not in name for name in names):
-        raise ProblemError(f'{file}: include: must be a file\'s name, as in "lot.toml", or a list')
+        raise bad_input("files.include_form", "include", file=file)
     chain = (*chain, file.resolve())
     data: dict[str, Any] = {}
     for name in names:
         included = file.parent / name.replace("\\", "/")
         if not included.is_file():
-            raise ProblemError(
-                f"{file}: include: there is no file {included}; "
-                "the name is taken from the including file's folder"
-            )
+            raise bad_input("files.no_included_file", "include", included=included, file=file)
         if included.resolve() in chain:
-            raise ProblemError(f"{file}: include: {name} leads back to this file; break the circle")
+            raise bad_input("files.include_circle", "include", name=name, file=file)
         if included.resolve() in (read.resolve() for read in files):
             continue
         if len(files) >= MAX_FILES:
-            raise ProblemError(f"{file}: include: a problem may span at most {MAX_FILES} files")
+            raise bad_input("files.too_many_files", "include", limit=MAX_FILES, file=file)
         data = merge(data, _read(included, files, chain))
     data.pop("name", None)
     try:
         return merge(data, with_motions(own, file.parent))
     except ProblemError as error:
-        raise ProblemError(f"{file}: {error}") from None
+        raise ProblemError(error.issues, file=file) from None

@@ -15,6 +15,7 @@ from trajopt.files.trajectories import trajectory_csv
 from trajopt.motion.metrics import integrals
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
+from trajopt.wording import Message
 
 TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
 _MATHEMATICS = re.compile(r"[A-Za-z0-9\\{}()^_|+\-/.,; ]*")  # formulas are typeset as markup
@@ -74,12 +75,13 @@ def load_result(source: str | os.PathLike[str]) -> Result:
             search["progress"] = NO_PROGRESS.holding(search["progress"])
         result = validated(Result, {**data, "problem": Problem.from_stored(data["problem"])})
         _check_rows(result)
+    message = data.get("message", "")  # validation makes a message plain text
     counts = {name: value for name, value in data.get("metrics", {}).items() if type(value) is int}
     metrics = result.metrics | counts
     if result.trajectory is not None and "bending" not in metrics:  # older formats lack these
         metrics |= integrals(result.trajectory, {"bending": RUNNING_COSTS["bending"]})
         metrics["shuffles"] = max((metrics.get("gear_changes") or 0) - PLAIN_CHANGES, 0)
-    return replace(result, metrics=metrics)
+    return replace(result, metrics=metrics, message=message)
 
 
 def _encode(result: Result) -> bytes:
@@ -91,9 +93,9 @@ def _encode(result: Result) -> bytes:
 
 def _check_rows(result: Result) -> None:
     if (result.trajectory is None) == (result.status in ("verified", "unoptimized")):
-        raise ValueError(f"the status {result.status} does not fit the trajectory")
+        raise ValueError(Message("files.status_not_fit", status=result.status))
     for record in filter(None, (result.trajectory, result.convergence)):
         if len({column.shape for column in vars(record).values() if column is not None}) > 1:
-            raise ValueError("columns differ in length")
+            raise ValueError(Message("files.columns_differ_length"))
     if not all(map(_MATHEMATICS.fullmatch, result.formulas.values())):
-        raise ValueError("a formula is not mathematics")
+        raise ValueError(Message("files.formula_not_mathematics"))

@@ -64,7 +64,9 @@ def save_lesson(lesson: Lesson, folder: Folder) -> None:
     contents = {"cues.csv": spreadsheet(rows), "run.csv": run}
     if lesson.way_out and (way_out := lesson.way_out.trajectory) is not None:
         contents["way-out.csv"] = trajectory_csv(lesson.problem.scenario.car, way_out).encode()
-    contents[LESSON] = encode(lesson, summary=summary)
+    contents[LESSON] = encode(
+        lesson, summary=summary, way_out=lesson.way_out and vars(lesson.way_out)
+    )
     save_output(Path(folder), "lesson", contents, lesson.provenance)
 
 
@@ -77,7 +79,12 @@ def load_drive(folder: Folder) -> Drive:
 def load_lesson(folder: Folder) -> Lesson:
     """Read a saved lesson, from its folder or its `lesson.json`. Raises `ProblemError`."""
     with reading(folder, LESSON, "`trajopt lesson`") as data:
-        return validated(Lesson, {**data, "problem": Problem.from_stored(data["problem"])})
+        lesson = validated(Lesson, {**data, "problem": Problem.from_stored(data["problem"])})
+        # Validation makes a message plain text.
+        way_out = lesson.way_out and dataclasses.replace(
+            lesson.way_out, message=data["way_out"].get("message", "")
+        )
+        return dataclasses.replace(lesson, fault=data.get("fault", ""), way_out=way_out)
 
 
 def _ending_cells(ending: Ending) -> dict[str, object]:

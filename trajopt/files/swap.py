@@ -19,6 +19,7 @@ import filelock
 
 from trajopt.errors import WriteError
 from trajopt.files.atomic import explained, move, retried, uninterrupted
+from trajopt.wording import Message
 
 STATE = ".trajopt"
 LOCK, JOURNAL, STAGING = f"{STATE}/lock", f"{STATE}/journal", f"{STATE}/staging"
@@ -42,9 +43,7 @@ def locked(folder: Path) -> Iterator[None]:
             try:
                 held.enter_context(filelock.FileLock(folder / LOCK, timeout=LOCK_TIMEOUT))
             except filelock.Timeout:
-                raise WriteError(
-                    f"{folder}: another trajopt is still saving here. Try again when it has ended."
-                ) from None
+                raise WriteError(Message("files.still_saving"), file=folder) from None
         with uninterrupted():
             _undo(folder)
         yield
@@ -147,4 +146,6 @@ def _read_journal(file: Path) -> list[Rename]:
         renames = [Rename(*entry) for entry in json.loads(retried(file.read_bytes))]
         return [step for step in renames if is_inside(step.source) and is_inside(step.target)]
     except (ValueError, TypeError):
-        raise WriteError(f"{file}: is damaged. Delete the folder {file.parent}.") from None
+        raise WriteError(
+            Message("files.damaged_delete_folder", parent=file.parent), file=file
+        ) from None

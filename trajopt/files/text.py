@@ -11,31 +11,32 @@ from typing import Any
 
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
+from trajopt.wording import Message, bad_input, known_as, strerror, term
+from trajopt.wording.entries import topic
 
 MAX_BYTES = 8_000_000
 
 UNREADABLE = "\ufffd"  # stands for bytes that are not UTF-8
-NOT_UTF_8 = "is not UTF-8 text (perhaps GBK); save the file as UTF-8"
+NOT_UTF_8 = Message("files.not_utf_8")
 
 _NOT_TEXT = {  # by their first bytes
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "is a picture, not a text file",
-    (b"%PDF",): "is a PDF document, not a text file",
-    (b"MATLAB 5", b"MATLAB 7"): "is a MATLAB data file; export it as CSV, with writetable",
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "is an Excel workbook, a Word document or an archive, "
-    "not a text file; save a table as CSV",
-    (b"\xff\xfe", b"\xfe\xff"): "is UTF-16 text; save the file as UTF-8",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): Message("files.is_picture"),
+    (b"%PDF",): Message("files.is_pdf"),
+    (b"MATLAB 5", b"MATLAB 7"): Message("files.is_matlab"),
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): Message("files.is_archive"),
+    (b"\xff\xfe", b"\xfe\xff"): Message("files.is_utf_16"),
 }
 _PLAIN_SIGNS = str.maketrans("−－＋．ｅＥ", "--+.ee")
 _ADVICE = {
-    r"(?<![\w.])\.\d|\d\.(?![\w.])": "a number needs a digit on each side of its point, as in 0.5",
-    r"=\s*(True|False|TRUE|FALSE)\b": "write true or false in lower case",
-    r"=\s*-?\d+,\d+\s*$": "write decimals with a point, as in 2.7",
-    r"=\s*-?[\d.]+\s*[*/+]": "write the number itself; a problem file does no arithmetic",
-    r"=\s*-?[\d.]+\s*[a-df-zA-Z°]": "write the number without a unit",
-    r'=\s*"[^"]*\\': "use / in a path, or put text with a backslash in 'single quotes'",
-    r"=\s*(?!true|false|inf|nan)[^\W\d]": 'put text in "quotes"',
-    r"=\s*[\[(].*\(|=\s*\(": "write lists and points in [square brackets]",
-    r"^\s*\w+\s*:": "write field = value",
+    r"(?<![\w.])\.\d|\d\.(?![\w.])": Message("files.toml.digit"),
+    r"=\s*(True|False|TRUE|FALSE)\b": Message("files.toml.boolean"),
+    r"=\s*-?\d+,\d+\s*$": Message("files.toml.decimal"),
+    r"=\s*-?[\d.]+\s*[*/+]": Message("files.toml.arithmetic"),
+    r"=\s*-?[\d.]+\s*[a-df-zA-Z°]": Message("files.toml.unit"),
+    r'=\s*"[^"]*\\': Message("files.toml.backslash"),
+    r"=\s*(?!true|false|inf|nan)[^\W\d]": Message("files.toml.quotes"),
+    r"=\s*[\[(].*\(|=\s*\(": Message("files.toml.brackets"),
+    r"^\s*\w+\s*:": Message("files.toml.equals"),
 }
 
 
@@ -45,17 +46,17 @@ def read_text(file: Path, max_bytes: int = MAX_BYTES, remedy: str = SIMPLIFY) ->
         with file.open("rb") as stream:
             content = stream.read(max_bytes + 1)
     except FileNotFoundError:
-        raise ProblemError(f"{file}: there is no such file{_meant(file)}") from None
+        raise ProblemError(Message("files.no_file") + _meant(file), file=file) from None
     except OSError as error:
-        reason = "it is a folder" if file.is_dir() else error.strerror
-        raise ProblemError(f"{file}: cannot be read: {reason}") from None
+        reason = Message("files.is_folder") if file.is_dir() else strerror(error)
+        raise bad_input("files.cannot_read", reason=reason, file=file) from None
     for marks, what in _NOT_TEXT.items():
         if content.startswith(marks):
-            raise ProblemError(f"{file}: {what}")
+            raise ProblemError(what, file=file)
     if len(content) > max_bytes:
-        raise ProblemError(f"{file}: is larger than the limit of {max_bytes / 1e6:g} MB; {remedy}")
+        raise bad_input("files.too_large", max_bytes=max_bytes / 1e6, remedy=remedy, file=file)
     if b"\0" in content:
-        raise ProblemError(f"{file}: is not a text file, or is UTF-16 text and needs to be UTF-8")
+        raise bad_input("files.not_text_file", file=file)
     return decoded(content)
 
 
@@ -72,27 +73,27 @@ def to_number(cell: str) -> float:
 def not_a_number(cell: str) -> str:
     """Say why `cell` cannot be read as a number, and the remedy."""
     if UNREADABLE in cell:
-        return f"the cell {NOT_UTF_8}"
-    found = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
-    return f"{found}; write one such as -1.25"
+        return Message("files.cell_unreadable", fault=NOT_UTF_8)
+    found = (
+        Message("files.not_number", cell=repr(cell[:40])) if cell else Message("files.cell_empty")
+    )
+    return Message("files.write_number", found=found)
 
 
 def read_toml(file: Path, unsaved: bytes | None = None) -> dict[str, Any]:
     """Read a TOML file, or the `unsaved` content that stands for it. Raises `ProblemError`."""
     text = read_text(file) if unsaved is None else decoded(unsaved)
     if text.count(",") > 10 * MAX_VERTICES:  # parsing that many would take seconds
-        raise ProblemError(
-            f"{file}: has more than the limit of {MAX_VERTICES:,} vertices; {SIMPLIFY}"
-        )
+        raise bad_input("files.too_many_vertices", limit=MAX_VERTICES, remedy=SIMPLIFY, file=file)
     try:
         data = tomllib.loads(text)
         unreadable = next(_unreadable_fields(data), None) if UNREADABLE in text else None
     except tomllib.TOMLDecodeError as error:
-        raise ProblemError(f"{file}: {_explain(str(error), text)}") from None
+        raise ProblemError(_explain(str(error), text), file=file) from None
     except (RecursionError, ValueError):
-        raise ProblemError(f"{file}: brackets nest too deeply, or a number is too long") from None
+        raise bad_input("files.too_deep", file=file) from None
     if unreadable:
-        raise ProblemError(f"{file}: {'.'.join(unreadable)}: {NOT_UTF_8}")
+        raise ProblemError(NOT_UTF_8, ".".join(unreadable), file=file)
     return data
 
 
@@ -109,7 +110,7 @@ def _meant(file: Path) -> str:
     for suffix in (".toml", ".csv", ".txt", ".toml.txt"):
         with suppress(OSError):
             if Path(f"{file}{suffix}").is_file():
-                return f"; did you mean {file.name}{suffix}?"
+                return Message("files.did_you_mean", name=file.name, suffix=suffix)
     return ""
 
 
@@ -122,19 +123,28 @@ def _explain(message: str, text: str) -> str:
     line = lines[number - 1].rstrip()
     first = max(0, int(place[2] or len(line)) - 80)
     excerpt = line[first : first + 120]
-    cause = _advice(excerpt.partition("#")[0]) or message[: place.start()]
-    if message.startswith(("Cannot overwrite", "Cannot declare")):
-        cause = "this is given twice; keep one"
+    cause = _cause(message[: place.start()], _advice(excerpt.partition("#")[0]))
     shown = "".join(letter if letter.isprintable() else " " for letter in excerpt)
-    return f"line {number}: {cause}\n    {shown.strip()}"
+    return Message("files.at_line", number=number, cause=cause) + f"\n    {shown.strip()}"
+
+
+def _cause(sentence: str, advice: str | None) -> str:
+    """Give tomllib's `sentence` as a message. Its errors have no code, so it goes by its start."""
+    if sentence.startswith(("Cannot overwrite", "Cannot declare")):
+        return Message("files.given_twice")
+    for key, entry in topic("library", "en").items() if advice is None else ():
+        start = entry.removesuffix("{what}")
+        if key.startswith("library.toml.") and sentence.startswith(start):
+            return known_as(sentence, key, what=sentence.removeprefix(start))
+    return advice or sentence
 
 
 def _advice(line: str) -> str | None:
     if UNREADABLE in line:
-        return f"this {NOT_UTF_8}"
+        return Message("files.line_unreadable", fault=NOT_UTF_8)
     unquoted = re.sub(r'"[^"\\]*"', '""', line)
     for letter in unquoted:
         if not letter.isascii() and not letter.isalpha() and letter != "°":
             name = unicodedata.name(letter, "control character").lower()
-            return f"retype {letter!r} ({name}) with an English keyboard layout"
+            return Message("files.retype", letter=repr(letter), name=term("word", name))
     return next((advice for fault, advice in _ADVICE.items() if re.search(fault, unquoted)), None)

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from trajopt.errors import ProblemError
 from trajopt.files.text import read_text, to_number
+from trajopt.wording import Message, bad_input
 
 VEHICLE = {
     "wheelbase": 2.8,
@@ -25,22 +25,19 @@ VEHICLE = {
 }
 # Above the numbers: empty rows, comments, Excel's `sep=;`, and titles of one cell.
 _NOTES = re.compile(r'\A(?:(?:"?# .*+|"?[^\W\d][^,;\t\n]*+)?[,;\t ]*+\n)++')
-_FORMAT = (
-    "A .csv problem is a TPCAP case: start x, y, heading, goal x, y, heading, "
-    "the number of obstacles, the number of vertices of each, then the vertices"
-)
+_FORMAT = Message("files.tpcap_format")
 
 
 def read_case(file: Path) -> dict[str, Any]:
     """Read a TPCAP case, as the data of a problem file."""
     numbers = _numbers(file)
     if len(numbers) < 7:
-        raise ProblemError(f"{file}: has {len(numbers)} numbers, and needs at least 7. {_FORMAT}")
+        raise bad_input("files.tpcap_short", count=len(numbers), format=_FORMAT, file=file)
     count = _count(file, numbers, 6)
     sizes = [_count(file, numbers, index) for index in range(7, min(7 + count, len(numbers)))]
     if len(numbers) != (needed := 7 + count + 2 * sum(sizes)):
-        raise ProblemError(
-            f"{file}: has {len(numbers)} numbers, but its counts call for {needed}. {_FORMAT}"
+        raise bad_input(
+            "files.tpcap_counts", count=len(numbers), needed=needed, format=_FORMAT, file=file
         )
     vertices = zip(numbers[7 + count :: 2], numbers[8 + count :: 2], strict=True)
     return {
@@ -64,16 +61,24 @@ def _numbers(file: Path) -> list[float]:
             try:
                 numbers.extend(to_number(word.replace(",", ".")) for word in re.split(r" +", cell))
             except ValueError:
-                what = f"{cell[:40]!r} is not a number" if cell else "a cell is empty"
-                advice = "Use plain commas, not full-width ones" if "，" in cell else _FORMAT
-                raise ProblemError(f"{file}: line {line}: {what}. {advice}") from None
+                what = (
+                    Message("files.not_number", cell=repr(cell[:40]))
+                    if cell
+                    else Message("files.tpcap_empty_cell")
+                )
+                advice = Message("files.use_plain_commas") if "，" in cell else _FORMAT
+                raise bad_input(
+                    "files.tpcap_line", line=line, what=what, advice=advice, file=file
+                ) from None
     return numbers
 
 
 def _count(file: Path, numbers: list[float], index: int) -> int:
     number = numbers[index]
     if number < 0 or not number.is_integer():
-        raise ProblemError(f"{file}: number {index + 1} must be a count, not {number:g}. {_FORMAT}")
+        raise bad_input(
+            "files.tpcap_not_count", index=index + 1, number=number, format=_FORMAT, file=file
+        )
     return int(number)
 
 

@@ -14,6 +14,7 @@ from trajopt.files.columns import IGNORE, POSE, SYNONYMS, Header, find_header
 from trajopt.files.text import read_text
 from trajopt.files.trajectory_rows import MAX_BYTES, columns_under, fits_degrees, sideways
 from trajopt.problem.timetables import MAX_ROWS, timetable
+from trajopt.wording import Message, message_of
 
 NEEDED = ("t", "x", "y")
 CLOCK = 60.0  # s; a track that begins later was probably not timed from the car's start
@@ -29,18 +30,18 @@ def read_track(file: Path, is_round: bool = False) -> list[list[float]]:
 
     The headings of a shape that `is_round` are not doubted, as they change nothing.
     """
-    lines = io.StringIO(read_text(file, MAX_BYTES, "keep fewer rows or columns")).readlines()
+    lines = io.StringIO(read_text(file, MAX_BYTES, Message("files.keep_fewer_rows"))).readlines()
     try:
         header = find_header(lines, {name: IGNORE for name in SYNONYMS if name not in ("t", *POSE)})
         if not header.columns.keys() >= set(NEEDED):
-            raise ValueError(header.lack(NEEDED, "If a column has another name, change it"))
+            raise ValueError(header.lack(NEEDED, Message("files.rename_column")))
         columns = columns_under(header, lines, MAX_ROWS)
         with np.errstate(all="ignore"):
             _doubt_times_and_places(header, columns)
             if not is_round:
                 _doubt_headings(header, columns)
     except (ValueError, csv.Error) as error:
-        raise ProblemError(f"{file}: {error}") from None
+        raise ProblemError(message_of(error), file=file) from None
     if "theta" in columns:
         return timetable(columns["t"], np.column_stack([columns[name] for name in POSE]))
     return list(np.column_stack([columns[name] for name in NEEDED]).tolist())
@@ -54,8 +55,14 @@ def track_csv(rows: Sequence[Sequence[float]]) -> str:
 
 def _doubt(header: Header, name: str, sign: str, likely: str, assumed: str) -> ValueError:
     return ValueError(
-        f'column {header.columns[name].title} {sign}. Head it "{name} ({likely})" or '
-        f'"{name} ({assumed})", whichever is true'
+        Message(
+            "files.doubtful_column",
+            title=header.columns[name].title,
+            sign=sign,
+            name=name,
+            likely=likely,
+            assumed=assumed,
+        )
     )
 
 
@@ -63,20 +70,17 @@ def _doubt_headings(header: Header, columns: dict[str, Array]) -> None:
     """Raise if a heading seems to be in an unread column, in degrees, or a compass bearing."""
     if (theta := columns.get("theta")) is None:
         for title in filter(ANGLE.search, header.titles):
-            raise ValueError(
-                f'column {title} may be the heading. If so, head it "theta (deg)" or '
-                '"theta (rad)"; if not, remove it'
-            )
+            raise ValueError(Message("files.maybe_heading", title=title))
         return
     column, aside = header.columns["theta"], sideways(columns, theta)
     is_large = abs(theta).max() > 2.01 * np.pi and not aside < ALONG
     if not column.has_unit and (is_large or fits_degrees(columns)):
-        raise _doubt(header, "theta", "seems to be in degrees", "deg", "rad")
+        raise _doubt(header, "theta", Message("files.seems_degrees"), "deg", "rad")
     is_bearing = theta.any() and aside > ACROSS and sideways(columns, np.pi / 2 - theta) < ALONG
     if is_bearing and not column.origin:
         unit = "rad" if column.scale == 1 else "deg"
         likely, assumed = (f"{unit} from {origin}" for origin in ("north", "x"))
-        raise _doubt(header, "theta", "seems to be a compass bearing", likely, assumed)
+        raise _doubt(header, "theta", Message("files.seems_compass_bearing"), likely, assumed)
 
 
 def _doubt_times_and_places(header: Header, columns: dict[str, Array]) -> None:
@@ -88,18 +92,11 @@ def _doubt_times_and_places(header: Header, columns: dict[str, Array]) -> None:
     if not time.has_unit and np.ptp(t) >= LONG and (speed or turning):
         is_slow = speed < SLOW and turning < SLOW_TURN
         if is_slow or (np.ptp(t) >= 10 * LONG and seconds.min() >= SPARSE):
-            sign = f"spans {np.ptp(t):,.0f}, and may be milliseconds or frames"
+            sign = Message("files.maybe_milliseconds", span=np.ptp(t))
             raise _doubt(header, "t", sign, "ms", "s")
     if not time.origin and t[0] >= CLOCK:
         unit, reading = "s" if time.scale == 1 else "ms", t[0] / time.scale
-        raise ValueError(
-            f"column {time.title} begins at {reading:.15g}, which looks like a clock, but the car "
-            f'starts at time 0. Head it "t ({unit} since {reading:.15g})", with the reading at '
-            "which the car starts"
-        )
+        raise ValueError(Message("files.maybe_clock", title=time.title, reading=reading, unit=unit))
     is_tiny = 0 < abs(places - places[0]).max() < TINY and not turning
     if (is_tiny or speed > FAST) and not header.columns["x"].has_unit:
-        raise ValueError(
-            f"the obstacle would move at {speed:.3g} m/s. Give positions in the problem's "
-            'coordinates, and their unit in the header, such as "x (cm),y (cm)" or "x (m),y (m)"'
-        )
+        raise ValueError(Message("files.doubtful_speed", speed=speed))

@@ -13,6 +13,7 @@ from trajopt.core.trajectory import HITCHES
 from trajopt.errors import ProblemError
 from trajopt.files.columns import IGNORE, POSE, REQUIRED, SYNONYMS, Header, find_header
 from trajopt.files.text import not_a_number, read_text, to_number
+from trajopt.wording import Message, join, message_of, term
 
 MAX_ROWS = 200_000
 MAX_BYTES = 64_000_000
@@ -25,7 +26,7 @@ def read_columns(
 
     `named` is as for `find_header`. Raises `ProblemError`.
     """
-    text = read_text(file, MAX_BYTES, "keep fewer rows or columns")
+    text = read_text(file, MAX_BYTES, Message("files.keep_fewer_rows"))
     lines = io.StringIO(text).readlines()
     try:
         header = find_header(lines, named)
@@ -35,7 +36,7 @@ def read_columns(
         with np.errstate(all="ignore"):
             _refuse_unmarked_units(header, columns)
     except (ValueError, csv.Error) as error:
-        raise ProblemError(f"{file}: {error}") from None
+        raise ProblemError(message_of(error), file=file) from None
     return header, columns
 
 
@@ -65,13 +66,15 @@ def columns_under(header: Header, lines: list[str], most: int) -> dict[str, Arra
         if not "".join(row).strip() or f"{row[0]} ".startswith("# "):  # but #N/A is an error
             continue
         if "".join(row[width:]).strip():
-            raise ValueError(f"line {line} has {len(row)} cells, but the header has {width}")
+            raise ValueError(
+                Message("files.too_many_cells", line=line, count=len(row), width=width)
+            )
         if len(cells["x"]) == most:
-            raise ValueError(f"has more than the limit of {most:,} rows; 50 a second will do")
+            raise ValueError(Message("files.too_many_rows", most=most))
         for name, (place, *_) in header.columns.items():
             cells[name].append((line, row[place].strip() if place < len(row) else ""))
     if not cells["x"]:
-        raise ValueError("has a header, but no rows under it")
+        raise ValueError(Message("files.header_no_rows"))
     columns = {
         name: column.in_si(_numbers(name, cells[name], header))
         for name, column in header.columns.items()
@@ -88,8 +91,8 @@ def _numbers(name: str, column: list[tuple[int, str]], header: Header) -> Array:
         try:
             numbers[row] = to_number(text if header.delimiter == "," else text.replace(",", "."))
         except ValueError:
-            place = f"line {line}, column {header.columns[name].title}"
-            raise ValueError(f"{place}: {not_a_number(text)}") from None
+            place = Message("files.line_column", line=line, title=header.columns[name].title)
+            raise ValueError(join([place, not_a_number(text)], "colon")) from None
     return numbers
 
 
@@ -106,8 +109,9 @@ def _refuse_unmarked_units(header: Header, columns: dict[str, Array]) -> None:
     def seems(name: str, words: str, unit: str) -> ValueError:
         title = header.columns[name].title
         return ValueError(
-            f"column {title} seems to be in {words}, to judge by x and y. "
-            f'If so, head it "{name} ({unit})", or give --column "{name}={title} ({unit})"'
+            Message(
+                "files.doubtful_unit", title=title, words=term("word", words), name=name, unit=unit
+            )
         )
 
     length = abs(np.diff(columns["x"] + 1j * columns["y"])).sum()

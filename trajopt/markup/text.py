@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from trajopt.wording import catalogue
+from trajopt.wording import Message, catalogue, worded
 
 MISSING = "—"
 SMALLEST_FIXED = 1e-4  # a smaller number gets a power of ten
@@ -75,6 +75,7 @@ def phrase(key: str, lang: str, /, **values: Line | float) -> tuple[Piece, ...]:
             continue
         for literal, name, _, _ in string.Formatter().parse(part):
             value = "" if name is None else values[name]
+            value = worded(value, lang) if isinstance(value, Message) else value
             line += [literal, *pieces(rounded(value) if isinstance(value, int | float) else value)]
     return tuple(piece for piece in line if piece != "")
 

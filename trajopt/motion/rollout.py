@@ -5,9 +5,9 @@ import numpy as np
 from trajopt.core.columns import Columns
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import HITCHES, MAX_ROW_GAP, Trajectory, held_rate
-from trajopt.errors import ProblemError
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.train import Train
+from trajopt.wording import bad_input
 
 # Rows take speed as linear, so a changing acceleration needs them closer.
 SMOOTH_ROW_GAP = 0.02  # s
@@ -35,10 +35,7 @@ def roll_out(
     if a is not None:
         needed = np.maximum(needed, np.minimum(4, seconds / 1e-3))
     if needed.sum() > MAX_ROWS:
-        raise ProblemError(
-            f"the motion would last {t[-1] - t[0]:,.0f} s, which is over the limit of {MAX_ROWS:,} "
-            "rows. Check the vehicle's speeds and their units, or raise the weight of time."
-        )
+        raise bad_input("solving.too_long", duration=t[-1] - t[0], limit=MAX_ROWS)
     counts = np.ceil(needed).astype(int)
     knot = np.repeat(np.arange(len(counts)), counts)
     first_row = np.cumsum(counts) - counts

@@ -25,6 +25,7 @@ from trajopt.optimization.strategy.trust_region import TrustRegion
 from trajopt.optimization.warm_start import from_nothing, from_trajectory
 from trajopt.problem.settings import Settings
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import Message
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,8 @@ class Optimized:
         final = self.run and self.run.final
         if not final or final.solved:
             return ""
-        cause = "its answer broke a rule" if final.status == SUCCEEDED else final.status
-        return (
-            f"IPOPT did not solve the final NLP to full accuracy ({cause}). "
-            "The trajectory is valid, but may not be a local optimum"
-        )
+        cause = Message("solving.answer_broke_rule") if final.status == SUCCEEDED else final.status
+        return Message("solving.ipopt_inexact", cause=cause)
 
 
 def optimize_manoeuvres(
@@ -102,7 +100,7 @@ def _given(
     named = zip(origins or ["given"] * len(motions), motions, strict=True)
     guesses = [(name, from_trajectory(scenario, one)) for name, one in named if one.v.any()]
     if not (guesses or any(isinstance(start, Path) and start.segments for start in starts)):
-        guesses = [("no warm start", from_nothing(scenario, cost_model))]
+        guesses = [(Message("solving.no_warm_start"), from_nothing(scenario, cost_model))]
     estimates = [estimate_cost(cost_model, guess.word(scenario.car)) for _, guess in guesses]
     return [
         CandidateState(origin, guess, TrustRegion.expecting(ocp, estimate, guess))
@@ -134,15 +132,13 @@ def _convergence(winner: CandidateState) -> Convergence:
 
 def _failure(multistart: Multistart) -> str:
     if multistart.ocp.deadline.was_reached:
-        return "the optimizer did not finish in time"
-    tried = f"warm starts tried: {len(multistart.tried)}"
+        return Message("solving.out_of_time")
+    tried = Message("solving.warm_starts_tried", count=len(multistart.tried))
     if any(candidate.rejected for candidate in multistart.tried):
-        return f"the verifier rejected the optimizer's answers ({tried})"
+        return Message("solving.verifier_rejected_optimizer", tried=tried)
     optimizers = [candidate.optimizer for candidate in multistart.tried]
     if breaches := Counter(optimizer.breach for optimizer in optimizers if optimizer.breach):
-        return (
-            f"the optimizer found no motion that keeps to {breaches.most_common()[0][0]} ({tried})"
-        )
+        return Message("solving.rule_broken", rule=breaches.most_common()[0][0], tried=tried)
     last = optimizers[0].solutions[-1]
-    solver = "IPOPT" if last.solver == "ipopt" else "banded solver"
-    return f"the optimizer did not converge ({tried}; {solver}: {last.status})"
+    solver = "IPOPT" if last.solver == "ipopt" else Message("solving.banded_solver")
+    return Message("solving.not_converged", tried=tried, solver=solver, status=last.status)

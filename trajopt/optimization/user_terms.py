@@ -13,6 +13,7 @@ from trajopt.core.formulas import BRANCHING, INSTEAD, OFFERED, Formula, Motion, 
 from trajopt.costs import RUNNING_COSTS, Cost
 from trajopt.errors import ProblemError
 from trajopt.optimization.iterate import Iterate
+from trajopt.wording import Message, bad_input, join, message_of
 
 FIELDS = tuple(field.name for field in dataclasses.fields(Motion))
 COMPARISONS = (casadi.OP_LT, casadi.OP_LE, casadi.OP_EQ, casadi.OP_NE)
@@ -28,37 +29,32 @@ def signature(formulas: Mapping[str, Formula] | None, argument: str = "terms") -
     if not formulas:
         return ""
     if not isinstance(formulas, Mapping) or not all(map(callable, formulas.values())):
-        raise ProblemError(f'{argument}: give functions by name, as {{"name": lambda m, xp: ...}}')
+        raise bad_input("solving.formulas_form", argument)
     digest = hashlib.sha256()
     for name, formula in sorted(wrapped(formulas).items()):
-        label, advice = f"{argument}: {name}", _advice(formulas[name])
+        label, advice = join([argument, name], "colon"), _advice(formulas[name])
         try:
             symbols, value = traced(formula)
             function = casadi.Function("term", symbols, [value])
             if any(math.isnan(constant) for constant in _constants(function)):
-                raise ProblemError(f"{label} gives NaN on symbols. {advice}")
+                raise bad_input("solving.formula_nan", label=label, advice=advice)
             if not value.is_scalar():
-                raise ProblemError(f"{label} gives {value.numel()} values; give each its own name")
+                raise bad_input("solving.formula_not_scalar", label=label, count=value.numel())
             if not _agrees_with_arrays(formula, function):
-                raise ProblemError(
-                    f"{label} gives one value on symbols, another on arrays. {advice}"
-                )
+                raise bad_input("solving.formula_differs", label=label, advice=advice)
         except ProblemError:
             raise
         except NotOffered as error:
-            raise ProblemError(f"{label}: {error}") from None
+            raise ProblemError(message_of(error), label) from None
         except Exception as error:
             cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
             if isinstance(error, AttributeError) and isinstance(error.obj, Motion):
-                advice = f"m has {', '.join(FIELDS)}."
-            raise ProblemError(
-                f"{label} failed on symbols or arrays ({cause}). {advice}"
+                advice = Message("solving.m_has", fields=", ".join(FIELDS))
+            raise bad_input(
+                "solving.formula_failed", label=label, cause=cause, advice=advice
             ) from error
         if argument == "constraints" and any(map(value.is_op, COMPARISONS)):
-            raise ProblemError(
-                f"{label} is a comparison. Give a number that must stay at or above 0: "
-                "for m.y <= 3, write 3 - m.y"
-            )
+            raise bad_input("solving.formula_compares", label=label)
         digest.update(f"{name}\0{function.serialize()}\0".encode())
     return digest.hexdigest()
 
@@ -86,10 +82,13 @@ def refuse_unbounded_cost(cost: Cost, origin: tuple[float, float], iterate: Iter
     knot = int(per_second.argmin())
     if per_second[knot] < 0:
         name = min(own, key=lambda name: own[name][knot])
-        raise ProblemError(
-            f"terms: {name} makes the cost unbounded. Waiting at ({x[knot]:.2f}, {y[knot]:.2f}) "
-            f"lowers it by {-per_second[knot]:.3g} each second, without end. Add a constant that "
-            "keeps the term above zero, multiply it by m.speed, or raise the weight of time."
+        raise bad_input(
+            "solving.unbounded",
+            "terms",
+            name=name,
+            x=x[knot],
+            y=y[knot],
+            per_second=-per_second[knot],
         )
 
 
@@ -111,13 +110,14 @@ def _advice(function: Formula) -> str:
     """Say what to write instead, from the names that a failing function uses."""
     code = getattr(function, "__code__", None)
     names = code.co_names if code else ()
-    hints = [f"Use {INSTEAD[name]}, not {name}." for name in names if name in INSTEAD]
+    hints = [
+        Message("solving.use_instead", instead=INSTEAD[name], name=name)
+        for name in names
+        if name in INSTEAD
+    ]
     if "math" in names:
-        hints += [f"Use xp.{n}, not math.{n}." for n in names if n in OFFERED and n != "pi"]
-    return " ".join(hints) or (
-        "Write it as `lambda m, xp: ...`, with xp.sin, not math.sin, "
-        f"and with {BRANCHING} in place of `if`, `and` and `or`."
-    )
+        hints += [Message("solving.use_xp", n=n) for n in names if n in OFFERED and n != "pi"]
+    return join(hints, "space") or (Message("solving.formula_advice", branching=BRANCHING))
 
 
 def _constants(formula: Any) -> Iterator[float]:

@@ -11,7 +11,7 @@ from trajopt.core.path import Path
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
-from trajopt.errors import NoPathFound, NotConverged, ProblemError, interruptible
+from trajopt.errors import NoPathFound, NotConverged, interruptible
 from trajopt.optimization.own_latex import own_formulas
 from trajopt.optimization.user_terms import signature
 from trajopt.pipeline.guesses import find_paths, given
@@ -26,6 +26,7 @@ from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.verification import verify_trajectory
 from trajopt.version import __version__
+from trajopt.wording import Message, bad_input, join
 
 __all__ = ["compile_for", "compile_kernels", "optimize", "plan", "solve", "verify"]
 
@@ -90,14 +91,14 @@ def solve(
 
 def _cut_short(result: Result, cancelled: bool = False) -> Result:
     """Mark a result as stopped by `time_limit` or its caller, and say so in its message."""
-    limit = f"time_limit, {result.problem.time_limit:g} s"
+    limit = Message("solving.time_limit", limit=result.problem.time_limit)
     if cancelled:
-        message = "cancelled before it had finished"
+        message: str = Message("solving.cancelled")
     elif result.status == "no_path":
-        message = f"no path was found within {limit}. One may still exist: allow more time"
+        message = Message("solving.no_path_in_time", limit=limit)
     else:
-        parts = (f"cut short at {limit}, so a better answer may exist", result.message)
-        message = "; ".join(filter(None, parts))
+        parts = (Message("solving.cut_short", limit=limit), result.message)
+        message = join(parts)
     return replace(result, cut_short=True, message=message)
 
 
@@ -168,9 +169,7 @@ def verify(problem: Problem, trajectory: Trajectory, *, constraints: Formulas = 
 
 def _task(problem: Problem, terms: Formulas, constraints: Formulas) -> Task:
     if isinstance(problem.scenario.goal, SlotChoice):
-        raise ProblemError(
-            "goal: a single stage needs one slot; use problem.with_slot(), or solve()"
-        )
+        raise bad_input("solving.needs_one_slot", "goal")
     scenario, deadline = (
         constrained(problem.scenario, constraints),
         Deadline.after(problem.time_limit),

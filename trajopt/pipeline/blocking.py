@@ -12,6 +12,7 @@ from trajopt.scene.obstacles import Mover
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
 from trajopt.verification import approach_of_poses
+from trajopt.wording import Message
 
 
 def blocked_by(scenario: Scenario, route: Trajectory) -> str:
@@ -24,18 +25,16 @@ def blocked_by(scenario: Scenario, route: Trajectory) -> str:
 
     def stop(mover: Mover) -> str:
         time = max(float(mover.times[np.searchsorted(mover.travel, mover.travel[-1])]), 0.0)
-        return f"at {time:.4g} s, at {where(mover, time)}"
+        return Message("solving.stop_place", time=time, where=where(mover, time))
 
     if not route.v[-1]:
         for mover, (_, last) in blocked_times(scenario, shapes[-1]).items():
             if last == math.inf:
-                return (
-                    f"{mover.name} stops where the car should park, {stop(mover)}, and stays there"
-                )
+                return Message("solving.stops_at_goal", name=mover.name, stop=stop(mover))
     for mover in padded_movers(scenario):
         for_good = np.array([max(mover.times[-1], 0.0) + 1])
         if gap_table([mover], shapes, for_good, scenario.clearance + 1).min() <= scenario.clearance:
-            return f"{mover.name} stops on the best route {stop(mover)}, and no other way was found"
+            return Message("solving.stops_on_route", name=mover.name, stop=stop(mover))
     placed = route.configurations(len(scenario.car.trailers))
     met = approach_of_poses(replace(scenario, solids=(), boundary=None), route.t, placed)
     if (
@@ -43,8 +42,10 @@ def blocked_by(scenario: Scenario, route: Trajectory) -> str:
         or met.distance >= max(scenario.clearance_of(m.shape) for m in scenario.movers) + 1e-9
     ):
         return ""
-    meeting = f"at {met.time:.3g} s, at {point_text(scenario.car, *met.on_solid)}"
+    meeting = Message(
+        "solving.meeting_place", time=met.time, place=point_text(scenario.car, *met.on_solid)
+    )
     at_start = blocked_times(scenario, shapes[0]).items()
     if any(mover.name == met.name and first <= met.time for mover, (first, _) in at_start):
-        return f"{met.name} reaches the start {meeting}, and no way to get clear in time was found"
-    return f"{met.name} is in the way of the best route {meeting}, and no way past it was found"
+        return Message("solving.reaches_start", name=met.name, meeting=meeting)
+    return Message("solving.in_the_way", name=met.name, meeting=meeting)

@@ -71,8 +71,7 @@ def _start(fields: Mapping[str, object]) -> Start:
     try:
         return Start.model_validate(given)
     except ValidationError as error:
-        lines = explain(error, {}, ()).splitlines()
-        raise ProblemError("\n".join(f"start.{line}" for line in lines)) from None
+        raise ProblemError(explain(error, table="start")) from None
 
 
 def within_limits(scenario: Scenario, kept: Trajectory, looks_ahead: bool) -> Trajectory:

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from trajopt.core.formulas import Formula, wrapped
 from trajopt.costs import Cost
-from trajopt.errors import ProblemError
 from trajopt.optimization.user_terms import signature
 from trajopt.problem.problem import Problem
 from trajopt.scene.scenario import Scenario
-from trajopt.wording import catalogue
+from trajopt.wording import bad_input, catalogue
 
 Formulas = Mapping[str, Formula] | None
 
@@ -19,7 +18,7 @@ def cost_with(problem: Problem, terms: Formulas) -> Cost:
     signature(terms)
     for name in terms or {}:
         if name != "cost" and f"metric.{name}.name" in catalogue("en"):
-            raise ProblemError(f"terms: {name!r} is a built-in metric; give your term another name")
+            raise bad_input("solving.built_in_metric", "terms", name=repr(name))
     return Cost(problem.weights, wrapped(terms))
 
 

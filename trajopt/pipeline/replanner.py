@@ -29,6 +29,7 @@ from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 from trajopt.slot_bounds import lower_bounds
 from trajopt.verification import reached_goal, topic, verify_trajectory
+from trajopt.wording import Message, join
 
 WORTH_A_CHANGE = 0.01  # of the cost that is left; a plan that is still valid is kept for less
 STOP_COST = {"time": 1.0, "length": 0.1, "steering_rate": 0.01}
@@ -108,8 +109,8 @@ class Replanner:
             return found
         self.deadline = Deadline.after(self.problem.time_limit)  # a stop is needed in any case
         if not self.scenario.goal.options:
-            reason = f"the goal is blocked ({blocked})"
-        return self.to_rest(reason or "no way to the goal was found")
+            reason = Message("solving.goal_blocked", blocked=blocked)
+        return self.to_rest(reason or Message("solving.no_way_goal"))
 
     def _blocked_waypoint(self) -> str:
         """Say so if the car cannot be at one of the waypoints that are still ahead."""
@@ -118,7 +119,7 @@ class Replanner:
             try:
                 check_waypoint(self.from_join, around, waypoint)
             except ProblemError:
-                return f"{waypoint.name} is blocked"
+                return Message("solving.blocked", name=waypoint.name)
         return ""
 
     def to_goal(self, improved: Collection[SingleGoal] | None = None) -> Replan | None:
@@ -160,13 +161,15 @@ class Replanner:
         area = with_clear_aim(scenario, Surroundings(scenario), area)
         self.from_now, self.from_join = replace(self.from_now, **free), scenario
         if struck := self._unavoidable_contact():
-            return Replan("no_stop", f"{reason}, and no stop exists: {struck}")
+            return Replan(
+                "no_stop", Message("solving.no_stop_exists", reason=reason, struck=struck)
+            )
         task = self._task(area, Cost(STOP_COST), quick=True)
         # Braking with the wheels held needs no optimizer, so it comes first.
         guesses = chain([Batch(paths=[held])], given(task, [planned, held]), searched(task))
         if stop := solve_scenario(task, guesses).motion:
             return self._answer("stopped", area, stop, reason)
-        return Replan("no_stop", f"{reason}, and no stop was found that keeps to the rules")
+        return Replan("no_stop", Message("solving.no_stop_found", reason=reason))
 
     def verdict(self, goal: SingleGoal, motion: Trajectory | None) -> Verdict:
         """Verify all from now on: what is kept and then `motion`, or else the old plan."""
@@ -271,7 +274,7 @@ class Replanner:
         for check in verify_trajectory(scenario, kept).failures:
             if check.name in ("clearance", "larger clearance"):
                 time = check.time + self.kept.t[self.present]
-                return f"the car loses its clearance at {time:.2f} s, before it can react"
+                return Message("solving.car_loses_clearance", time=time)
         return ""
 
     def _answer(
@@ -285,11 +288,11 @@ class Replanner:
         checks = (replace(c, time=c.time + now) for c in self.verdict(goal, motion).checks)
         whole = self.driven if motion is None else joined(self.kept, motion)
         joined_at = None if motion is None else float(self.kept.t[-1])
-        over = f"the car is over a limit, and is within it from {self.kept.t[-1]:.2f} s"
+        over = Message("solving.car_over_limit", time=self.kept.t[-1])
         notes = reason, over * ((goal, motion) in self._excused)
         return Replan(
             status,
-            "; ".join(filter(None, notes)),
+            join(notes),
             whole,
             joined_at,
             Verdict(tuple(checks)),

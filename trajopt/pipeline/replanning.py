@@ -19,6 +19,7 @@ from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, without_blocked_goals
 from trajopt.problem.traffic import REACTION_TIME
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import Message, bad_input, join, message_of
 
 NARROWER = (0.75, 0.5)  # shares of the clearance, for a measured car that cannot keep it all
 FURTHER = math.radians(5)  # beyond `max_hitch`, likewise; units still never touch
@@ -63,10 +64,10 @@ def replan(
     first, last = trajectory.t[[0, -1]]
     latest = last + LONGEST_WAIT * (abs(trajectory.v[-1]) <= STILL)
     if not first <= now <= latest:
-        raise ProblemError(f"now: must be from {first:g} to {latest:g} s, not {now}")
+        raise bad_input("solving.now_range", "now", first=first, latest=latest, now=now)
     if not 0 <= reaction_time <= LONGEST_WAIT:
-        raise ProblemError(
-            f"reaction_time: must be from 0 to {LONGEST_WAIT:g} s, not {reaction_time}"
+        raise bad_input(
+            "solving.reaction_range", "reaction_time", limit=LONGEST_WAIT, value=reaction_time
         )
     measured = {name: value for name, value in (changes or {}).items() if _table(name) == "start"}
     others = {name: value for name, value in (changes or {}).items() if name not in measured}
@@ -86,7 +87,7 @@ def replan(
         return first_answer
     for world, note in _concessions(scenario, bool(measured)):
         if (found := answer(world, True)).status != "no_stop":
-            return replace(found, message="; ".join(filter(None, (found.message, note))))
+            return replace(found, message=join([found.message, note]))
     return first_answer
 
 
@@ -96,10 +97,10 @@ def _concessions(scenario: Scenario, is_measured: bool) -> Iterator[tuple[Scenar
         yield scenario, ""  # the car brakes at once, and its plan says if that was too late
     if is_measured and (trailers := scenario.car.trailers):
         wider = tuple(one._replace(max_hitch=one.max_hitch + FURTHER) for one in trailers)
-        note = f"a hitch is at its limit, so this lets it go {math.degrees(FURTHER):g}° further"
+        note = Message("solving.hitch_conceded", further=math.degrees(FURTHER))
         yield replace(scenario, car=replace(scenario.car, trailers=wider)), note
     for share in NARROWER if is_measured else ():
-        note = f"the car is too near to something, so this keeps {share:.0%} of the clearance"
+        note = Message("solving.clearance_conceded", share=share)
         yield _narrowed(scenario, share), note
 
 
@@ -131,5 +132,5 @@ def _changed(problem: Problem, changes: Mapping[str, object]) -> tuple[Problem, 
         except ValidationError:
             raise error from None
         others = {name: value for name, value in changes.items() if name not in ours}
-        return problem.with_fields(others), scenario, str(error)
+        return problem.with_fields(others), scenario, message_of(error)
     return changed, changed.scenario, ""

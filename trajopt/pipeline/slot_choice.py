@@ -16,6 +16,7 @@ from trajopt.pipeline.task import STAGES
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.slot_bounds import lower_bounds
+from trajopt.wording import Message, join
 
 
 def choose_slot(
@@ -72,7 +73,7 @@ def choose_slot(
     ]
     ranking += [RankedSlot(s, None, None, "out_of_reach") for s in bounds if bounds[s] is None]
 
-    nothing = Result(problem, "no_path", "no path was found to any of the slots")
+    nothing = Result(problem, "no_path", Message("solving.no_slot_reached"))
     if chosen is not None:
         shown = results[chosen]
     elif obstruction:
@@ -80,8 +81,8 @@ def choose_slot(
     else:  # one slot's obstruction says nothing of the others
         shown = next((result for result in results.values() if not result.obstruction), nothing)
     if doubtful:
-        doubt = f"slot {', '.join(doubtful)} could not be optimized, and may be better"
-        shown = replace(shown, message="; ".join(filter(None, (shown.message, doubt))))
+        doubt = Message("solving.slot_unoptimized", slots=", ".join(doubtful))
+        shown = replace(shown, message=join([shown.message, doubt]))
     iterations = Counter(dict.fromkeys(("search", "optimize", *SOLVERS), 0))
     seconds = dict.fromkeys(STAGES, 0.0)
     for result in results.values():

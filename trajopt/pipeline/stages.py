@@ -16,6 +16,7 @@ from trajopt.pipeline.task import Batch, Task
 from trajopt.planning.timed.retiming import clear_delays, delayed
 from trajopt.result import Status
 from trajopt.scene.goals import PoseGoal
+from trajopt.wording import Message, join
 
 MOST_DELAYS = 12  # that the verifier is asked about
 
@@ -42,7 +43,7 @@ def solve_scenario(task: Task, guesses: Iterable[Batch]) -> Answer:
     """
     if _may_be_parked(task) and task.passes(resting := _timed(task, Path(task.scenario.start, ()))):
         return Answer("verified", "", resting, Path(task.scenario.start, ()))
-    answer, best = Answer("no_path"), Optimized(failure="the optimizer was switched off")
+    answer, best = Answer("no_path"), Optimized(failure=Message("solving.optimizer_switched_off"))
     for batch in guesses:
         best = _optimized(task, batch, best)
         if best.trajectory is not None:
@@ -106,10 +107,10 @@ def _with_stops(task: Task, path: Path, reason: str) -> Answer:
     """Answer with a path as it is. `reason` says why the optimizer gave nothing."""
     timed = _timed(task, path)
     if (passed := after_waiting(task, timed)) is not None:
-        message = f"{reason}; this is the search's path, with stops to steer"
+        message: str = Message("solving.search_path_stops", reason=reason)
         return Answer("unoptimized", message, passed, path)
-    broken = ", ".join(check.name for check in task.verdicts[timed].failures)
-    message = f"{reason}, and the search's path fails these checks: {broken}"
+    broken = join((check.title for check in task.verdicts[timed].failures), "comma")
+    message = Message("solving.search_path_fails", reason=reason, broken=broken)
     if task.scenario.movers and not task.settings.optimize:
         message = blocked_by(task.scenario, timed) or message
     return Answer("rejected", message, timed, path)

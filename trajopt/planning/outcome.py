@@ -15,6 +15,7 @@ from trajopt.planning.space import word_cost
 from trajopt.problem.planners import planners_for
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import point_text
+from trajopt.wording import Message
 
 Progress = list[tuple[int, float, float]]  # the iteration, seconds and cost of each improvement
 
@@ -37,17 +38,23 @@ def report(
     placed = NO_ARCS.holding(arcs.reshape(-1, 6) + np.array([*scenario.local.origin, 0, 0, 0, 0]))
     if not paths:
         limit = scenario.max_gear_changes
-        within = "" if limit is None else f" with at most {limit} gear changes"
-        other = "another planner or seed, " if len(planners_for(scenario.car)) > 1 else ""
-        failure = (
-            f"{planner} found no path{within} in {iterations:,} iterations. One may still exist: "
-            f"try {other}a larger search.max_iterations, or a smaller clearance"
+        within = "" if limit is None else Message("solving.most_gear_changes", limit=limit)
+        other = (
+            Message("solving.another_planner_seed") if len(planners_for(scenario.car)) > 1 else ""
+        )
+        failure = Message(
+            "solving.found_no_path",
+            planner=planner,
+            within=within,
+            iterations=iterations,
+            other=other,
         )
         if clear_arcs and not scenario.waypoints and (nearest := _nearest_pose(scenario, placed)):
-            failure += (
-                f". The search came within {nearest.distance:.3g} m and "
-                f"{math.degrees(nearest.angle):.0f}° of the goal, at "
-                f"{point_text(scenario.car, nearest.x, nearest.y)}"
+            failure += Message(
+                "solving.search_came_within",
+                distance=nearest.distance,
+                angle=math.degrees(nearest.angle),
+                place=point_text(scenario.car, nearest.x, nearest.y),
             )
     history = NO_PROGRESS.holding(np.array(progress, dtype=float).reshape(-1, 3))
     return Search(planner, tuple(paths), iterations, placed, history, failure, nearest)

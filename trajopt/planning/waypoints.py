@@ -22,6 +22,7 @@ from trajopt.planning.query import NO_SEGMENT, Query, ahead, clear_poses, spread
 from trajopt.planning.space import Space, costed_curves, is_clear, word_cost
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import Waypoint
+from trajopt.wording import Message
 
 FORWARD, REVERSE = range(2)
 BLOCKED = 2.0  # times the price of a direct curve that is not clear, for the way round
@@ -163,8 +164,19 @@ class _Legs:
     def _search(self, leg: int, query: Query) -> tuple[Path, ...]:
         self.runs.append(found := self.plan(query))
         if not found.paths:
-            names = ["the start", *(waypoint.name for waypoint in self.waypoints), "the goal"]
-            self.failures.append(f"between {names[leg]} and {names[leg + 1]}, {found.failure}")
+            names = [
+                Message("solving.start"),
+                *(waypoint.name for waypoint in self.waypoints),
+                Message("solving.goal"),
+            ]
+            self.failures.append(
+                Message(
+                    "solving.between",
+                    first=names[leg],
+                    second=names[leg + 1],
+                    failure=found.failure,
+                )
+            )
         return found.paths
 
     def _end(self, path: Path) -> Pose:

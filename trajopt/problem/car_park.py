@@ -23,6 +23,7 @@ from trajopt.problem.schema import (
 from trajopt.problem.start_goal import SlotNumber
 from trajopt.scene.goals import Slot
 from trajopt.scene.scenario import Lane
+from trajopt.wording import Message, join, term
 
 MAX_SLOTS = 5_000
 MAX_LANES = 100
@@ -48,13 +49,14 @@ class Row(Schema):
     def _slots_follow_one_another(self) -> Self:
         if self.last < self.first:
             raise FieldError(
-                "last", f"{self.last} is before first, {self.first}; numbers rise along a row"
+                "last", Message("problem.before_first", last=self.last, first=self.first)
             )
         if self.spacing is not None and self.spacing < self._least_spacing - 1e-3:
             raise FieldError(
                 "spacing",
-                f"{self.spacing:g} m makes the slots overlap; "
-                f"it must be at least {self._least_spacing:.4g} m",
+                Message(
+                    "problem.makes_slots_overlap", spacing=self.spacing, least=self._least_spacing
+                ),
             )
         return self
 
@@ -113,7 +115,7 @@ class Aisle(Schema):
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:
         if self.start == self.end:
-            raise FieldError("end", "is the same point as start; a lane needs a length")
+            raise FieldError("end", Message("problem.lane_no_length"))
         return self
 
     def lane(self, label: str) -> Lane:
@@ -137,13 +139,15 @@ class CarPark(Schema):
     @model_validator(mode="after")
     def _numbers_name_slots(self) -> Self:
         if (total := sum(len(row.numbers) for row in self.rows)) > MAX_SLOTS:
-            raise FieldError("rows", f"hold {total:,} slots, and the limit is {MAX_SLOTS:,}")
+            raise FieldError(
+                "rows", Message("problem.too_many_slots", total=total, limit=MAX_SLOTS)
+            )
         uses = Counter(number for row in self.rows for number in row.numbers)
         for number, count in uses.items():
             if count > 1:
-                raise FieldError("rows", f"slot {number} is in {count} rows; number each once")
+                raise FieldError("rows", Message("problem.slot_twice", number=number, count=count))
         if self.free is not None and self.occupied is not None:
-            raise FieldError("free", "list either the free slots or the occupied ones, not both")
+            raise FieldError("free", Message("problem.free_or_occupied"))
         for field, listed in (("free", self.free), ("occupied", self.occupied)):
             for number in listed or ():
                 if number not in uses:
@@ -152,8 +156,11 @@ class CarPark(Schema):
 
     def lacks(self, number: int) -> str:
         """The complaint about a number that is in no row."""
-        spans = ", ".join(f"{row.first} to {row.last}" for row in self.rows[:20])
-        return f"there is no slot {number}; the rows hold {spans or 'none'}"
+        spans = join(
+            (Message("problem.span", first=row.first, last=row.last) for row in self.rows[:20]),
+            "comma",
+        )
+        return Message("problem.no_slot", number=number, spans=spans or term("word", "none"))
 
     @property
     def slots(self) -> tuple[Slot, ...]:

@@ -1,14 +1,14 @@
 """Reasons to refuse a scenario before any search: ends that no trajectory could have."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
 from trajopt.core.geometry import Array, Pose
-from trajopt.errors import ProblemError
+from trajopt.errors import FaultShape, Issue
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
 from trajopt.problem.schema import MAX_EXTENT
 from trajopt.quantities import speed_text
@@ -17,6 +17,7 @@ from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Lane, Scenario
 from trajopt.scene.surroundings import Surroundings
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input, join, term
 
 ROUNDING = 1e-9
 
@@ -29,9 +30,12 @@ def check_size(scenario: Scenario) -> None:
         parts.append(("boundary", scenario.boundary))
     shapes = [(mover.name, ring) for mover in scenario.movers for ring in mover.shape.rings]
     if (vertices := sum(len(points) for _, points in parts + shapes)) > MAX_VERTICES:
-        raise ProblemError(
-            f"obstacles: the scene has {vertices:,} vertices, and the limit is {MAX_VERTICES:,}; "
-            f"{SIMPLIFY}"
+        raise bad_input(
+            "problem.too_many_vertices",
+            "obstacles",
+            vertices=vertices,
+            limit=MAX_VERTICES,
+            remedy=SIMPLIFY,
         )
     parts += [(mover.name, mover.poses[:, :2]) for mover in scenario.movers]
     parts += [(lane.name, np.array([lane.start, lane.end])) for lane in scenario.lanes]
@@ -43,10 +47,7 @@ def check_size(scenario: Scenario) -> None:
         parts.insert(0, ("goal.region", scenario.goal.points))
     for name, points in parts:
         if (reach := np.hypot(*(points - scenario.start[:2]).T).max()) > MAX_EXTENT:
-            raise ProblemError(
-                f"{name}: reaches {reach:,.0f} m from the start, and the limit is "
-                f"{MAX_EXTENT:,} m; give everything in metres, from one origin"
-            )
+            raise bad_input("problem.too_far", name, reach=reach, limit=MAX_EXTENT)
 
 
 def check_start_rules(scenario: Scenario) -> None:
@@ -56,10 +57,12 @@ def check_start_rules(scenario: Scenario) -> None:
     for zone in local.zones:
         is_too_fast = abs(scenario.start_speed) > zone.max_speed
         if is_too_fast and zone.binds(scenario.car, [[local.start_configuration]]):
-            raise ProblemError(
-                f"start.speed: {speed_text(scenario.car, scenario.start_speed)} is over the limit "
-                f"of {speed_text(scenario.car, zone.max_speed)} in {zone.name}; "
-                "start more slowly, or outside it"
+            raise bad_input(
+                "problem.start_too_fast",
+                "start.speed",
+                speed=speed_text(scenario.car, scenario.start_speed),
+                limit=speed_text(scenario.car, zone.max_speed),
+                zone=zone.name,
             )
     if scenario.lanes and not _may_manoeuvre(scenario):
         _check_on_lane(scenario)
@@ -69,80 +72,115 @@ def check_movers(scenario: Scenario) -> None:
     """Refuse a mover that is in the car's way at time 0, or has its shape in the wrong frame."""
     for mover in scenario.movers:
         if mover.reach > MAX_EXTENT:
-            raise ProblemError(
-                f"{mover.name}: its shape reaches {mover.reach:,.0f} m from its own origin; write "
-                "the shape about (0, 0), as the rows of motion place it in the scene"
-            )
+            raise bad_input("problem.mover_too_far", mover.name, reach=mover.reach)
     if scenario.movers:
         solids = tuple(mover.solid_at(0.0) for mover in scenario.movers if mover.is_present(0))
         at_start = replace(scenario, solids=solids, boundary=None, movers=())
         if fault := pose_fault(at_start, Surroundings(at_start), scenario.start_configuration):
-            raise ProblemError(
-                f"start: at time 0 the car {fault}. A moving obstacle stands at the first row of "
-                "its motion until that row's time, unless it has vanishes = true"
+            raise bad_input(
+                "problem.mover_at_start", "start", fault=fault.message, shape=fault.shape
             )
 
 
-def pose_fault(scenario: Scenario, surroundings: Surroundings, pose: Sequence[float]) -> str | None:
-    """Why the car cannot stand at `pose`, as the rest of a sentence about it.
+def pose_fault(scenario: Scenario, around: Surroundings, pose: Sequence[float]) -> Issue | None:
+    """Give the first of `pose_faults`, if there is one."""
+    return next(pose_faults(scenario, around, pose), None)
 
-    If the pose goes on with hitch angles, the trailers must fit too.
+
+def pose_faults(scenario: Scenario, around: Surroundings, pose: Sequence[float]) -> Iterator[Issue]:
+    """Say why the car cannot stand at `pose`. With hitch angles, the trailers must fit too.
+
+    Each message is the rest of a sentence about the car, in two parts: the fault and a remedy.
     """
     own = Pose(*pose[:3])
-    for number, shape in enumerate(surroundings.bodies((*scenario.to_local(own), *pose[3:]))):
-        if fault := _body_fault(scenario, surroundings, shape, own):
-            return f"fits, but its trailer {number} {fault}" if number else fault
-    return None
+    rounding = ROUNDING + 4 * math.ulp(max(abs(own.x), abs(own.y)))
+    for number, body in enumerate(around.bodies((*scenario.to_local(own), *pose[3:]))):
+        for fault, remedy, shape in _body_faults(scenario, around, body, rounding):
+            fault = (
+                Message("problem.trailer_fault", number=number, fault=fault) if number else fault
+            )
+            yield Issue("", join([fault, remedy]), shape)
 
 
-def _body_fault(
-    scenario: Scenario, surroundings: Surroundings, body: shapely.Polygon, pose: Pose
-) -> str | None:
-    if surroundings.ground is not None and not surroundings.ground.covers(body):
-        where = "partly outside" if surroundings.ground.intersects(body) else "outside"
-        return f"is {where} the boundary, by {surroundings.depth(body, -1):.3g} m; move it inside"
-    rounding = ROUNDING + 4 * math.ulp(max(abs(pose.x), abs(pose.y)))
-    gaps = surroundings.gaps(body, within=surroundings.clearances.max(initial=0) + rounding)
-    if not gaps:
-        return None
-    clearances = surroundings.clearances
-    index = min(gaps, key=lambda near: (gaps[near] > rounding, gaps[near] - clearances[near]))
-    name, gap, clearance = surroundings.names[index], gaps[index], clearances[index]
-    if gap <= rounding:
-        if (depth := surroundings.depth(body, index)) > 2 * rounding:
-            return f"overlaps {name} by {depth:.3g} m; move one of them"
-        return f"touches {name}; move one of them"
-    if gap < clearance - rounding:
-        whose = "the" if clearance == scenario.clearance else "its own"
-        return (
-            f"is {round(gap, 5):g} m from {name}, and {whose} clearance is {clearance:g} m; "
-            "move one of them, or lower clearance"
-        )
-    return None
+def _body_faults(
+    scenario: Scenario, around: Surroundings, body: shapely.Polygon, rounding: float
+) -> Iterator[tuple[str, str, FaultShape]]:
+    """Give each fault of one body, the worst first, with its remedy and its shape."""
+    gaps = around.gaps(body, within=around.clearances.max(initial=0) + rounding)
+    if around.ground is not None and not around.ground.covers(body):
+        where = term("word", "partly outside" if around.ground.intersects(body) else "outside")
+        depth = around.depth(body, -1)
+        fault = Message("problem.outside_boundary", where=where, depth=depth)
+        shape = FaultShape("outside", (body - around.ground) or body, depth)
+        yield fault, Message("problem.move_inside"), shape
+        gaps.pop(len(scenario.solids), None)
+    clearances = around.clearances
+    for index in sorted(gaps, key=lambda i: (gaps[i] > rounding, gaps[i] - clearances[i])):
+        name, gap, clearance = around.names[index], gaps[index], clearances[index]
+        core, radius = around.tree.geometries[index], around.radii[index]
+        if gap <= rounding:
+            depth = around.depth(body, index)
+            fault = Message("problem.overlaps", name=name, depth=depth)
+            fault = fault if depth > 2 * rounding else Message("problem.touches", name=name)
+            overlap = body & (core.buffer(radius) if radius else core)
+            shape = FaultShape("overlap", overlap or shapely.shortest_line(body, core), depth)
+            yield fault, Message("problem.move_one"), shape
+        elif gap < clearance - rounding:
+            whose = term(
+                "word", "the clearance" if clearance == scenario.clearance else "its own clearance"
+            )
+            fault = Message(
+                "problem.too_near", gap=round(gap, 5), name=name, whose=whose, clearance=clearance
+            )
+            middle = shapely.shortest_line(body, core).interpolate(gap / 2)
+            yield fault, Message("problem.move_or_lower"), FaultShape("too_near", middle, gap)
 
 
-def slot_fault(scenario: Scenario, surroundings: Surroundings, goal: SlotGoal) -> str | None:
-    """Why the car cannot park in a slot."""
+def slot_fault(scenario: Scenario, around: Surroundings, goal: SlotGoal) -> Issue | None:
+    """Give the first of `slot_faults`, if there is one."""
+    return next(slot_faults(scenario, around, goal), None)
+
+
+def slot_faults(scenario: Scenario, around: Surroundings, goal: SlotGoal) -> Iterator[Issue]:
+    """Say why the car cannot park in a slot."""
     car, slot, title = scenario.car, goal.slot, slot_title(goal.slot.name)
     if slot.occupied:
-        return f"{title} is occupied; choose another, or free it in [car_park]"
-    size = goal.size(car)
+        yield Issue("", Message("problem.occupied", title=title))
+    size, pose = goal.size(car), (*goal.target(car), *goal.end_hitches(car))
     length, width = (metres + 2 * goal.margin for metres in size)
+    if (lack := max(length - slot.length, width - slot.width)) < -ROUNDING:
+        for fault in pose_faults(scenario, around, pose):
+            yield fault._replace(
+                message=Message("problem.in_slot", title=title, fault=fault.message)
+            )
+        return
     held = "last trailer" if goal.first_body else "combination" if car.trailers else "car"
-    if min(slot.length - length, slot.width - width) <= ROUNDING:
-        return (
-            f"{title} is {slot.length:g} by {slot.width:g} m, and the {held}, {size[0]:g} by "
-            f"{size[1]:g} m, needs more than {length:g} by {width:g} m with a margin of "
-            f"{goal.margin:g} m; enlarge the slot, or lower goal.margin"
-        )
-    if fault := pose_fault(scenario, surroundings, (*goal.target(car), *goal.end_hitches(car))):
-        return f"in the middle of {title}, the car {fault}"
-    return None
+    bodies = shapely.union_all([*map(shapely.Polygon, car.bodies_at(pose)[goal.first_body :])])
+    needed = bodies.buffer(goal.margin + ROUNDING, join_style="mitre")
+    beyond = (needed - shapely.Polygon(slot.corners)) or needed.centroid
+    beyond = shapely.transform(beyond, lambda points: points - scenario.start[:2])
+    message = Message(
+        "problem.slot_too_small",
+        slot=title,
+        length=slot.length,
+        width=slot.width,
+        held=term("word", held),
+        long=size[0],
+        wide=size[1],
+        least_length=length,
+        least_width=width,
+        margin=goal.margin,
+    )
+    yield Issue("", message, FaultShape("too_large", beyond, max(lack, 0.0)))
 
 
 def slot_title(name: str) -> str:
     """A car park's slots have numbers; a layout has only the one."""
-    return f"slot {name}" if name.isdecimal() else "the slot"
+    return (
+        Message("problem.numbered_slot", name=name)
+        if name.isdecimal()
+        else Message("problem.the_slot")
+    )
 
 
 def check_speed(end: str, speed: float, car: Car) -> None:
@@ -150,17 +188,19 @@ def check_speed(end: str, speed: float, car: Car) -> None:
     low, high = 0.0 - car.max_reverse_speed, car.max_speed
     if not low <= speed <= high:
         given, least, most = (speed_text(car, value, "g") for value in (speed, low, high))
-        raise ProblemError(
-            f"{end}.speed: {given} is outside the vehicle's range, {least.split()[0]} to {most}"
+        raise bad_input(
+            "problem.speed_range", f"{end}.speed", given=given, least=least.split()[0], most=most
         )
 
 
 def _check_motion(scenario: Scenario) -> None:
     car, speed, steering = scenario.car, scenario.start_speed, scenario.start_steering
     if abs(steering) > car.max_steering + ROUNDING:
-        raise ProblemError(
-            f"start.steering_deg: {math.degrees(steering):g} is beyond the vehicle's full lock, "
-            f"{math.degrees(car.max_steering):g} degrees"
+        raise bad_input(
+            "problem.beyond_lock",
+            "start.steering_deg",
+            steering=math.degrees(steering),
+            limit=math.degrees(car.max_steering),
         )
     check_speed("start", speed, car)
     yaw_rate = abs(speed * car.curvature(steering))
@@ -170,9 +210,8 @@ def _check_motion(scenario: Scenario) -> None:
         ("max_lateral_acceleration", abs(speed) * yaw_rate, car.max_lateral_acceleration),
     ):
         if limit is not None and value > limit + ROUNDING:
-            raise ProblemError(
-                f"start.speed: with this steering_deg it gives {value:.4g}, and vehicle.{field} "
-                f"is {limit:g}; start more slowly, or with less steering"
+            raise bad_input(
+                "problem.start_cornering", "start.speed", value=value, field=field, limit=limit
             )
 
 
@@ -187,20 +226,13 @@ def _check_on_lane(scenario: Scenario) -> None:
     start = scenario.start
     lanes = [lane for lane in scenario.lanes if _holds(lane, start)]
     if not lanes:
-        raise ProblemError(
-            "start: the rear axle is on none of car_park.lanes, and further than "
-            f"car_park.manoeuvring_distance ({scenario.manoeuvring_distance:g} m) from the goal; "
-            "move it onto a lane, or add one"
-        )
+        raise bad_input("problem.start_off_lanes", "start", distance=scenario.manoeuvring_distance)
     course = start.theta + scenario.car.slip(scenario.start_steering)
     if all(
         lane.one_way and scenario.start_speed * math.cos(course - lane.heading) < -ROUNDING
         for lane in lanes
     ):
-        raise ProblemError(
-            f"start.speed: the car moves against the arrow of {lanes[0].name}; "
-            "turn it round, or swap the lane's start and end"
-        )
+        raise bad_input("problem.against_arrow", "start.speed", name=lanes[0].name)
 
 
 def _holds(lane: Lane, pose: Pose) -> bool:

@@ -18,38 +18,35 @@ from trajopt.problem.speeds import WithSpeeds
 from trajopt.problem.trailers import TrailerSheet
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.turning import lock_for_radius
+from trajopt.wording import Message, join, message_of, term
 
 MAX_SPEED = 50  # m/s
 MAX_LOCK_DEG = 80
 MAX_OUTLINE_POINTS = 100
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.01, 60  # s
-_FRAME = "measure from the middle of the rear axle, with x forward and y to the left"
+_FRAME = Message("problem.outline_frame")
 AGREEMENT = 0.005  # two forms of one figure may differ by this share, as data sheets round
 
 
 def _road_wheel(angle: float) -> float:
     if angle > MAX_LOCK_DEG:
-        raise ValueError(
-            f"{angle:g} is over {MAX_LOCK_DEG} degrees; this is the angle of the road wheels. "
-            "For the steering wheel, give max_steering_wheel_deg and steering_ratio"
-        )
+        raise ValueError(Message("problem.lock_too_large", angle=angle, limit=MAX_LOCK_DEG))
     return angle
 
 
 def _pause(seconds: float) -> float:
     if seconds and not SHORTEST_PAUSE <= seconds <= LONGEST_PAUSE:
         raise ValueError(
-            f"must be 0, or from {SHORTEST_PAUSE} to {LONGEST_PAUSE} seconds, not {seconds:g}"
+            Message(
+                "problem.pause_range", least=SHORTEST_PAUSE, limit=LONGEST_PAUSE, seconds=seconds
+            )
         )
     return seconds
 
 
 def _share(ratio: float) -> float:
     if not 0 <= ratio <= 1:
-        raise ValueError(
-            f"must be from 0 to 1, not {ratio:g}; it is the rear wheels' angle divided by the "
-            "front wheels' angle, and the rear wheels turn the other way"
-        )
+        raise ValueError(Message("problem.ratio_range", ratio=ratio))
     return ratio
 
 
@@ -98,7 +95,9 @@ class Vehicle(WithSpeeds):
     def _resolves(self) -> Self:
         width = self.car.width
         if self.track is not None and self.track > width:
-            raise FieldError("track", f"{self.track:g} m is more than the width, {width:g} m")
+            raise FieldError(
+                "track", Message("problem.track_too_wide", track=self.track, width=width)
+            )
         return self
 
     @property
@@ -133,13 +132,13 @@ class Vehicle(WithSpeeds):
 
     def _checked(self, outline: Array) -> Array:
         if len(outline) > MAX_OUTLINE_POINTS:
-            fault = f"has {len(outline)} points, and the limit is {MAX_OUTLINE_POINTS}; simplify it"
+            fault = Message("problem.outline_points", count=len(outline), limit=MAX_OUTLINE_POINTS)
         elif (size := np.abs(outline).max()) > 2 * MAX_SIZE:
-            fault = f"reaches {size:g} m from the rear axle; give metres"
+            fault = Message("problem.outline_too_large", size=size)
         elif outline[:, 0].max() < self.wheelbase:
-            fault = f"ends at x = {outline[:, 0].max():g} m, behind the front axle; {_FRAME}"
+            fault = Message("problem.outline_too_short", x=outline[:, 0].max(), frame=_FRAME)
         elif not shapely.intersects_xy(shapely.Polygon(outline), 0, 0):
-            fault = f"does not hold the point [0, 0]; {_FRAME}"
+            fault = Message("problem.outline_off_axle", frame=_FRAME)
         else:
             return outline
         raise FieldError("outline", fault)
@@ -150,7 +149,7 @@ class Vehicle(WithSpeeds):
             (rear, right), (front, left) = outline.min(0).tolist(), outline.max(0).tolist()
             return front - self.wheelbase, abs(rear), 2 * max(left, -right)
         if self.width is None:
-            raise FieldError("width", "missing; give it, or an outline")
+            raise FieldError("width", Message("problem.width_missing"))
         return *self._overhangs(), self.width
 
     def _overhangs(self) -> tuple[float, float]:
@@ -160,27 +159,26 @@ class Vehicle(WithSpeeds):
             if length is not None and abs(total - length) > 1e-3:
                 raise FieldError(
                     "length",
-                    f"{length:g} m contradicts front_overhang + wheelbase + rear_overhang "
-                    f"= {total:g} m; leave one of them out",
+                    Message("problem.length_contradicts", length=length, total=total),
                 )
             return front, rear
         given = rear if front is None else front
         if length is None or given is None:
             raise FieldError(
                 "rear_overhang" if rear is None else "front_overhang",
-                "missing; give two of length, front_overhang and rear_overhang",
+                Message("problem.lengths_missing"),
             )
         other = round(length - self.wheelbase - given, 12)
         if other < 0:
             raise FieldError(
                 "length",
-                f"{length:g} m is less than the wheelbase plus the overhang, {length - other:g} m",
+                Message("problem.length_too_short", length=length, least=length - other),
             )
         return (other, given) if front is None else (given, other)
 
     def _lock_deg(self, car: Car) -> float:
         if self.turning_radius is None and self.turning_radius_at is not None:
-            raise FieldError("turning_radius", "missing, though turning_radius_at is given")
+            raise FieldError("turning_radius", Message("problem.radius_missing"))
         forms = {
             "max_steering_deg": self.max_steering_deg,
             "max_steering_wheel_deg": self._at_road_wheels(self.max_steering_wheel_deg),
@@ -190,23 +188,24 @@ class Vehicle(WithSpeeds):
             if angle is not None and not MIN_LOCK_DEG <= angle <= MAX_LOCK_DEG:
                 raise FieldError(
                     field,
-                    f"turns the road wheels by {angle:.4g} degrees, "
-                    f"which must be from {MIN_LOCK_DEG} to {MAX_LOCK_DEG}",
+                    Message(
+                        "problem.lock_range", angle=angle, least=MIN_LOCK_DEG, limit=MAX_LOCK_DEG
+                    ),
                 )
-        return _agreed(forms, "degrees")
+        return _agreed(forms, term("word", "degrees"))
 
     def _rate_deg(self) -> float:
         forms = {
             "max_steering_rate_deg": self.max_steering_rate_deg,
             "max_steering_wheel_rate_deg": self._at_road_wheels(self.max_steering_wheel_rate_deg),
         }
-        return _agreed(forms, "degrees a second")
+        return _agreed(forms, Message("problem.degrees_a_second"))
 
     def _at_road_wheels(self, at_steering_wheel: float | None) -> float | None:
         if at_steering_wheel is None:
             return None
         if self.steering_ratio is None:
-            raise FieldError("steering_ratio", "missing; figures for the steering wheel need it")
+            raise FieldError("steering_ratio", Message("problem.ratio_missing"))
         return at_steering_wheel / self.steering_ratio
 
     def _lock_for_radius(self, car: Car) -> float | None:
@@ -216,15 +215,17 @@ class Vehicle(WithSpeeds):
         if reference is None:
             raise FieldError(
                 "turning_radius_at",
-                f"missing; say which point turns on that radius: {', '.join(get_args(Reference))}. "
-                "Data sheets usually mean outer-front-wheel",
+                Message("problem.reference_missing", reference=", ".join(get_args(Reference))),
             )
         if reference == "outer-front-wheel" and self.track is None:
-            raise FieldError("track", "missing; a turning radius at the outer-front-wheel needs it")
+            raise FieldError("track", Message("problem.track_missing"))
         try:
             return math.degrees(lock_for_radius(car, reference.replace("-", " "), radius))
         except ValueError as error:
-            raise FieldError("turning_radius", f"at the {reference} {error}") from None
+            raise FieldError(
+                "turning_radius",
+                Message("problem.at_reference", reference=reference, reason=message_of(error)),
+            ) from None
 
 
 def _agreed(forms: Mapping[str, float | None], unit: str) -> float:
@@ -232,12 +233,11 @@ def _agreed(forms: Mapping[str, float | None], unit: str) -> float:
     given = sorted((value, field) for field, value in forms.items() if value is not None)
     if not given:
         usual, *others = forms
-        raise FieldError(usual, f"missing; give it, or {' or '.join(others)}")
+        raise FieldError(usual, Message("problem.form_missing", others=join(others, "or")))
     (low, low_field), (high, high_field) = given[0], given[-1]
     if high > low * (1 + AGREEMENT):
         raise FieldError(
             high_field,
-            f"means {high:.4g} {unit} at the road wheels, which contradicts the {low:.4g} "
-            f"of {low_field}; leave one of them out",
+            Message("problem.forms_contradict", high=high, unit=unit, low=low, low_field=low_field),
         )
     return low

@@ -19,18 +19,19 @@ from trajopt.problem.schema import FieldError, Length, Number, Schema
 from trajopt.scene.goals import Slot
 from trajopt.scene.obstacles import Solid
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message
 
 VERGE = 0.4  # car widths of ground behind a painted line: too narrow to drive on
 PASSING_GAP = 0.35  # car widths between a parallel slot and a car that draws up beside it
 
 _LINES = (
-    "the road's edge before the slot",
-    "the slot's first side line",
-    "the slot's back line",
-    "the slot's second side line",
-    "the road's edge after the slot",
+    Message("problem.road_edge_before"),
+    Message("problem.slot_first_side"),
+    Message("problem.slot_back_line"),
+    Message("problem.slot_second_side"),
+    Message("problem.road_edge_after"),
     None,
-    "the road's far edge",
+    Message("problem.road_far_edge"),
 )
 
 
@@ -51,7 +52,7 @@ class Layout(Schema):
     def _angle_suits_kind(self) -> Self:
         square = self.kind == "perpendicular" and self.angle_deg == 90
         if self.angle_deg is not None and self.kind != "angled" and not square:
-            raise FieldError("angle_deg", f'is for kind = "angled", not "{self.kind}"')
+            raise FieldError("angle_deg", Message("problem.only_angled", kind=self.kind))
         return self
 
     @property
@@ -92,8 +93,8 @@ class Layout(Schema):
         step = (self.slot_length + car.length) / 2 if self.kind == "parallel" else self._pitch
         x, y, heading = self.slot.centred(car)
         return (
-            parked_car("the car before the slot", car, Pose(x - step, y, heading)),
-            parked_car("the car after the slot", car, Pose(x + step, y, heading)),
+            parked_car(Message("problem.car_before_slot"), car, Pose(x - step, y, heading)),
+            parked_car(Message("problem.car_after_slot"), car, Pose(x + step, y, heading)),
         )
 
     def boundary(self, car: Car, start: Pose) -> Array:

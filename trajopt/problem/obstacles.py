@@ -1,16 +1,15 @@
 """The `[[obstacles]]` tables."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 import shapely
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WrapValidator, model_validator
 
 from trajopt.core.geometry import Pose, place, rectangle
-from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY, Line, Outline, chain, direction, ring
 from trajopt.problem.schema import (
     Coordinate,
@@ -26,6 +25,7 @@ from trajopt.problem.schema import (
 from trajopt.problem.timetables import MAX_MOVERS, MAX_ROWS, Timetable, mover_of
 from trajopt.scene.obstacles import Mover, Solid
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input, term
 
 MAX_OBSTACLES = 20_000
 
@@ -44,6 +44,15 @@ Repeats: TypeAlias = Annotated[
 ]
 
 
+def _as_message(source: object, validate: Callable[[object], str]) -> str:
+    """Keep the message that a map's reader gave, which pydantic would make plain text."""
+    text = validate(source)
+    return source if isinstance(source, Message) else term("word", text)
+
+
+Source: TypeAlias = Annotated[Name, WrapValidator(_as_message)]
+
+
 class _Shape(Schema):
     synonyms: ClassVar[Mapping[str, str]] = {
         "vertices": "points",
@@ -53,7 +62,7 @@ class _Shape(Schema):
     }
 
     name: Name | None = None
-    source: Name | None = None  # what messages call it if it has no name; figures never show it
+    source: Source | None = None  # what messages call it if it has no name; figures never show it
     clearance: Distance | None = None
     repeat: Repeats | None = None
     motion: Timetable | None = None  # with it, the shape is written in its own frame
@@ -62,12 +71,11 @@ class _Shape(Schema):
     @model_validator(mode="after")
     def _moves_alone(self) -> Self:
         if self.motion and self.repeat:
-            raise FieldError("repeat", "cannot go with motion; list each moving obstacle by itself")
+            raise FieldError("repeat", Message("problem.repeat_with_motion"))
         if self.vanishes and len(self.motion or ()) < 2:
             raise FieldError(
                 "vanishes",
-                "needs a motion of two rows or more, whose first and last times say when the "
-                "obstacle is there",
+                Message("problem.vanishes_needs_motion"),
             )
         return self
 
@@ -82,9 +90,7 @@ class Polygon(_Shape):
     @model_validator(mode="after")
     def _holes_are_inside(self) -> Self:
         if self.holes and not shapely.Polygon(self.points, self.holes).is_valid:
-            raise FieldError(
-                "holes", "each must lie inside the outline, and apart from the other holes"
-            )
+            raise FieldError("holes", Message("problem.bad_holes"))
         return self
 
     def solid(self, label: str) -> Solid:
@@ -154,9 +160,13 @@ def solids_of(obstacles: Sequence[Obstacle]) -> list[Solid]:
         count = math.prod(row.count for row in obstacle.repeat or ())
         vertices += count * sum(map(len, copies[0].rings))
         if obstacle.repeat and (len(solids) + count > MAX_OBSTACLES or vertices > MAX_VERTICES):
-            raise ProblemError(
-                f"obstacles.{index}.repeat: {count:,} copies take the scene past the limit of "
-                f"{MAX_OBSTACLES:,} obstacles or {MAX_VERTICES:,} vertices; {SIMPLIFY}"
+            raise bad_input(
+                "problem.too_many_copies",
+                f"obstacles.{index}.repeat",
+                count=count,
+                most=MAX_OBSTACLES,
+                limit=MAX_VERTICES,
+                remedy=SIMPLIFY,
             )
         for row in obstacle.repeat or ():
             x, y = row.step
@@ -173,9 +183,13 @@ def movers_of(obstacles: Sequence[Obstacle]) -> tuple[Mover, ...]:
     """
     counts = [len(item.motion) for item in obstacles if item.motion]
     if len(counts) > MAX_MOVERS or sum(counts) > MAX_ROWS:
-        raise ProblemError(
-            f"obstacles: {len(counts):,} of them move, by {sum(counts):,} rows in all, and the "
-            f"limits are {MAX_MOVERS:,} and {MAX_ROWS:,}; leave out those far from the route"
+        raise bad_input(
+            "problem.too_many_movers",
+            "obstacles",
+            count=len(counts),
+            rows=sum(counts),
+            most=MAX_MOVERS,
+            limit=MAX_ROWS,
         )
     return tuple(
         replace(mover_of(_solid(item, index), item.motion), vanishes=bool(item.vanishes))
@@ -196,10 +210,7 @@ def shape_of(car: Car) -> dict[str, Any]:
         ProblemError: The car has trailers, which one rigid shape would leave out.
     """
     if car.trailers:
-        raise ProblemError(
-            "a vehicle with trailers is not one rigid shape; "
-            "give each of its bodies as an obstacle with its own kind and motion"
-        )
+        raise bad_input("problem.not_rigid")
     if car.outline is not None:
         return {"kind": "polygon", "points": [list(point) for point in car.outline]}
     size = {"length": car.length, "width": car.width}

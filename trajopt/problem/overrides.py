@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from trajopt.costs import PRESETS
-from trajopt.errors import ProblemError
 from trajopt.problem.speeds import other_form
 from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalRegion, GoalSlot
+from trajopt.wording import bad_input
 
 DEFAULT_COST = "careful"
 
@@ -47,10 +47,7 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
         }
         if written and isinstance(edited.get(table), Mapping):
             if "outline" in edited[table].keys() - written and (sizes := written & _RECTANGLE):
-                raise ProblemError(
-                    f"vehicle.{min(sizes)}: has no effect, as vehicle.outline gives the body's "
-                    "size; change the outline, or remove it with vehicle.outline=none"
-                )
+                raise bad_input("problem.size_with_outline", f"vehicle.{min(sizes)}")
             edited[table] = _without_other_forms(table, edited[table], written)
     return edited
 
@@ -78,17 +75,14 @@ def _with_value(holder: Any, steps: list[str], value: object, field: str) -> Any
     if isinstance(holder, list | tuple) or (holder is None and step.isdecimal()):
         edited = list(holder or ())
         if not step.isdecimal() or int(step) >= len(edited):
-            raise ProblemError(
-                f"{field}: there is no entry {step}; "
-                f"the list has {len(edited)}, and they are numbered from 0"
-            )
+            raise bad_input("problem.no_entry", field, step=step, count=len(edited))
         key, inner = int(step), edited[int(step)]
     elif holder is None or isinstance(holder, Mapping):
         edited = dict(holder or {})
         key, inner = step, edited.get(step)
         edited.pop(other_form(step), None)
     else:
-        raise ProblemError(f"{field}: {holder!r} is a single value, and has no field {step}")
+        raise bad_input("problem.single_value", field, holder=repr(holder), step=step)
     edited[key] = _with_value(inner, rest, value, field)
     if edited[key] is None:
         del edited[key]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from trajopt.problem.settings import PlannerName
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message
 
 
 class Ability(NamedTuple):
@@ -19,11 +20,13 @@ class Ability(NamedTuple):
     is_needed: Callable[[Scenario], object]
 
 
-TRAILERS = Ability("steer trailers", lambda scenario: scenario.car.trailers)
-WAYPOINTS = Ability("pass waypoints", lambda scenario: scenario.waypoints)
-GOAL_SPEED = Ability("arrive at a goal.speed", lambda scenario: scenario.single_goal.speed)
+TRAILERS = Ability(Message("problem.steer_trailers"), lambda scenario: scenario.car.trailers)
+WAYPOINTS = Ability(Message("problem.pass_waypoints"), lambda scenario: scenario.waypoints)
+GOAL_SPEED = Ability(
+    Message("problem.arrive_goal_speed"), lambda scenario: scenario.single_goal.speed
+)
 REAR_STEERING = Ability(
-    "plan for a vehicle.rear_steering_ratio", lambda scenario: scenario.car.rear_steering_ratio
+    Message("problem.plan_vehicle_rear"), lambda scenario: scenario.car.rear_steering_ratio
 )
 _ANY_CAR = (WAYPOINTS, GOAL_SPEED, REAR_STEERING)
 
@@ -57,7 +60,12 @@ def refusal(planner: PlannerName, scenario: Scenario) -> str:
     """Say what a scenario needs and a planner cannot do. It is empty if the planner applies."""
     for ability in (TRAILERS, *_ANY_CAR):
         if ability not in TRAITS[planner].abilities and ability.is_needed(scenario):
-            return f"{planner} cannot {ability.task}; {_able(ability)[0]} can"
+            return Message(
+                "problem.planner_cannot",
+                planner=planner,
+                task=ability.task,
+                other=_able(ability)[0],
+            )
     return ""
 
 

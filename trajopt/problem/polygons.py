@@ -11,9 +11,10 @@ from pydantic import AfterValidator, Field
 
 from trajopt.core.geometry import Array
 from trajopt.problem.schema import Point
+from trajopt.wording import Message
 
 MAX_VERTICES = 50_000
-SIMPLIFY = "simplify the outlines, or leave out what is far from the route"
+SIMPLIFY = Message("problem.simplify")
 
 
 def direction(degrees: float) -> float:
@@ -42,21 +43,19 @@ def ring(points: Sequence[Point]) -> Array:
 
 def _encloses_an_area(points: tuple[Point, ...]) -> tuple[Point, ...]:
     if len(set(points)) < 3:
-        raise ValueError("a polygon needs at least 3 different points")
+        raise ValueError(Message("problem.polygon_points"))
     outline = ring(points)
     shape = shapely.polygons(outline - outline[0])
     if shapely.is_valid(shape):
         return points
     if shapely.area(shapely.convex_hull(shape)) == 0:
-        raise ValueError('the points lie on one line; for a wall, use kind = "polyline"')
-    raise ValueError(
-        "the outline crosses or touches itself, like a bow-tie; list the points in order around it"
-    )
+        raise ValueError(Message("problem.polygon_flat"))
+    raise ValueError(Message("problem.polygon_crosses"))
 
 
 def _has_a_length(points: tuple[Point, ...]) -> tuple[Point, ...]:
     if len(set(points)) < 2:
-        raise ValueError("a polyline needs at least 2 different points")
+        raise ValueError(Message("problem.polyline_points"))
     return points
 
 

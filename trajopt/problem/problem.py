@@ -29,6 +29,7 @@ from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
 from trajopt.problem.traffic import Traffic
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import Message, bad_input
 
 MAX_WEIGHT = 1e9
 _STORED = "stored"
@@ -50,24 +51,29 @@ def _well_posed(cost: object) -> str | dict[str, float]:
     """
     if isinstance(cost, str):
         if cost not in PRESETS:
-            raise ValueError(f"unknown preset {cost!r}; {suggest(cost, PRESETS)}")
+            raise ValueError(
+                Message("problem.unknown_preset", cost=repr(cost), hint=suggest(cost, PRESETS))
+            )
         return cost
     if not isinstance(cost, Mapping):
-        raise ValueError("must be a preset's name, or a table such as { time = 1, steering = 2 }")
+        raise ValueError(Message("problem.cost_form"))
     for term, weight in cost.items():
         if term not in TERMS:
-            raise FieldError(str(term), f"unknown term; {suggest(str(term), TERMS)}")
+            raise FieldError(
+                str(term), Message("problem.unknown_term", hint=suggest(str(term), TERMS))
+            )
         is_number = isinstance(weight, Real) and not isinstance(weight, bool)
         if not is_number or not 0 <= weight <= MAX_WEIGHT:
-            raise FieldError(term, f"must be a number from 0 to {MAX_WEIGHT:g}, not {weight!r}")
+            raise FieldError(
+                term, Message("problem.weight_range", limit=MAX_WEIGHT, weight=repr(weight))
+            )
     if not any(cost.values()):
-        raise ValueError("needs a weight above 0, such as time = 1")
+        raise ValueError(Message("problem.no_weight"))
     weights = {"time": TIME_SHARE * max(cost.values()), **cost}
     if weights["time"] == 0:
         raise FieldError(
             "time",
-            "must be more than 0, or the car gains by driving ever more slowly; "
-            "give it a small weight, or leave it out",
+            Message("problem.time_is_free"),
         )
     return {term: float(weights[term]) for term in TERMS if term in weights}
 
@@ -84,10 +90,7 @@ class Problem(Settings, Description):
         cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo
     ) -> Self:
         if isinstance(data, Mapping) and "map" in data:
-            raise ProblemError(
-                "map: is read only from a problem file; write [map] there, or give "
-                'trajopt.load(file, {"map.file": "site.dxf"})'
-            )
+            raise bad_input("problem.map_needs_file", "map")
         try:
             problem = validate(data)
         except ValidationError as error:
@@ -101,7 +104,7 @@ class Problem(Settings, Description):
                 vars(problem)["scenario"] = sketch(problem)
         if problem.planner not in (able := planners_for(problem.vehicle.car)):
             if "planner" in problem.model_fields_set:
-                raise ProblemError(f"planner: {refusal(problem.planner, problem.scenario)}")
+                raise ProblemError(refusal(problem.planner, problem.scenario), "planner")
             problem = validate({**problem._values(), "planner": able[0]})
         if problem.vehicle.trailers:
             problem._check_towing()
@@ -113,14 +116,10 @@ class Problem(Settings, Description):
     def _check_towing(self) -> None:
         """Refuse what cannot serve a vehicle with trailers."""
         if not self.optimize:
-            raise ProblemError(
-                "optimize: with trailers, the search's path is too rough to drive; leave this out"
-            )
+            raise bad_input("problem.trailers_need_optimize", "optimize")
         goal = self.scenario.goal
         if isinstance(goal, SlotChoice) and any(option.first_body for option in goal.options):
-            raise ProblemError(
-                'goal.slot: with holds = "last-trailer", give the number of one slot'
-            )
+            raise bad_input("problem.holds_needs_one_slot", "goal.slot")
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -9,7 +9,7 @@ import shapely
 from pydantic import Field
 
 from trajopt.core.geometry import Array, Pose
-from trajopt.errors import ProblemError
+from trajopt.errors import FaultShape, Issue, ProblemError
 from trajopt.problem import checks, route_checks
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
@@ -27,6 +27,7 @@ from trajopt.scene.obstacles import Solid
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
+from trajopt.wording import Message, bad_input
 
 COMFORT_SHARE = 0.5 / 1.8  # of the vehicle's width: half a metre for a car
 
@@ -81,9 +82,10 @@ def resolve(scene: Description) -> Scenario:
         scenario = replace(scenario, goal=route_checks.with_clear_aim(scenario, surroundings, goal))
     else:
         scenario = replace(scenario, goal=_usable(scene, scenario, goal, surroundings))
-    hint = "Its x and y are those of the middle of the rear axle"
+    hint: str = Message("problem.axle_hint")
     if scene.layout:
-        hint += ", and the aisle lies between y = {:.4g} and {:.4g}".format(*scene.layout.aisle)
+        low, high = scene.layout.aisle
+        hint += Message("problem.aisle_hint", low=low, high=high)
     ends = {"start": scenario.start_configuration}
     ends |= {} if scenario.goal.slots else {"goal": scenario.goal_configuration}
     check_couplings(scenario.car)
@@ -91,10 +93,12 @@ def resolve(scene: Description) -> Scenario:
         check_folding(field, end, scenario.car)
         if fault := checks.pose_fault(scenario, surroundings, end):
             if field == "goal" and isinstance(scenario.goal, RegionGoal):
-                raise ProblemError(
-                    f"goal.region: no clear pose was found in it. In its middle, the car {fault}"
+                raise bad_input(
+                    "problem.region_blocked", "goal.region", fault=fault.message, shape=fault.shape
                 )
-            raise ProblemError(f"{field}: the car {fault}. {hint}")
+            raise bad_input(
+                "problem.end_blocked", field, fault=fault.message, hint=hint, shape=fault.shape
+            )
     checks.check_start_rules(scenario)
     checks.check_movers(scenario)
     route_checks.check_latest(scenario)
@@ -102,6 +106,24 @@ def resolve(scene: Description) -> Scenario:
     for waypoint in scenario.waypoints:
         route_checks.check_waypoint(scenario, surroundings, waypoint)
     return scenario
+
+
+def fault_shapes(scenario: Scenario) -> list[FaultShape]:
+    """Give the shape of each fault of a sketch's ends and waypoints, the deepest first."""
+    around, car = Surroundings(scenario), scenario.car
+    issues = list(checks.pose_faults(scenario, around, scenario.start_configuration))
+    for end in (*scenario.goal.options, *(waypoint.area for waypoint in scenario.waypoints)):
+        if isinstance(end, SlotGoal):
+            issues += checks.slot_faults(scenario, around, end)
+        else:
+            aim = route_checks.with_clear_aim(scenario, around, end).target(car)
+            issues += checks.pose_faults(scenario, around, (*aim, *end.hitches))
+    shapes = [issue.shape for issue in issues if issue.shape]
+    try:
+        checks.check_start_rules(scenario)
+    except ProblemError:
+        shapes.append(FaultShape("start_rule", shapely.Point(0, 0)))
+    return sorted(shapes, key=lambda shape: (shape.kind == "too_near", -shape.size))
 
 
 def without_blocked_goals(scene: Description) -> Scenario:
@@ -140,16 +162,13 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
     slots = tuple(own_slot if own_slot and slot.name == own_slot.name else slot for slot in slots)
     if layout:
         if boundary is not None:
-            raise ProblemError(
-                "boundary: a [layout] makes its own; leave it out, "
-                "and set layout.aisle_length or add [[obstacles]] to take room away"
-            )
+            raise bad_input("problem.layout_boundary", "boundary")
         if slots:
-            raise ProblemError("car_park.rows: a [layout] has its own slot; leave one of them out")
+            raise bad_input("problem.layout_rows", "car_park.rows")
         boundary, slots = layout.boundary(car, scene.in_the_aisle(start)), (layout.slot,)
         solids += layout.solids(car, scene.in_the_aisle(start))
     solids += [
-        parked_car(f"the car in slot {slot.name}", car, slot.centred(car))
+        parked_car(Message("problem.car_in_slot", name=slot.name), car, slot.centred(car))
         for slot in slots
         if slot.occupied
     ]
@@ -187,27 +206,23 @@ def _start(scene: Description, park: CarPark, slots: tuple[Slot, ...]) -> tuple[
         return start.pose(layout.start(car) if layout else None), None
     if layout:
         if start.slot is not True:
-            raise ProblemError("start.slot: a [layout] has only one slot; write slot = true")
+            raise bad_input("problem.layout_start_slot", "start.slot")
         if isinstance(scene.goal, GoalSlot) and not scene.waypoints:
-            raise ProblemError(
-                "goal: the car starts in the slot, so say where it goes, such as "
-                f"x = {2 * car.length:.3g}, y = {sum(layout.aisle) / 2:.3g}, heading_deg = 0"
-            )
+            raise bad_input("problem.needs_goal", "goal", x=2 * car.length, y=sum(layout.aisle) / 2)
         slot = layout.slot
     elif not slots:
-        raise ProblemError("start.slot: needs a [layout] or [[car_park.rows]]")
+        raise bad_input("problem.needs_slots", "start.slot")
     elif start.slot is True:
-        raise ProblemError("start.slot: give the number of a slot of the car park")
+        raise bad_input("problem.needs_slot_number", "start.slot")
     elif found := [slot for slot in slots if slot.name == str(start.slot)]:
         slot = replace(found[0], occupied=False)
     else:
-        raise ProblemError(f"start.slot: {park.lacks(start.slot)}")
+        raise ProblemError(park.lacks(start.slot), "start.slot")
     facing = replace(slot, heading=start.pose(slot.holding(car)).theta)
     pose = start.pose(facing.holding(car))
     if not shapely.intersects_xy(shapely.Polygon(slot.corners), pose.x, pose.y):
-        raise ProblemError(
-            f"start.slot: start.x and start.y put the rear axle outside "
-            f"{checks.slot_title(slot.name)}; leave them out to start in the middle of it"
+        raise bad_input(
+            "problem.axle_outside_slot", "start.slot", slot=checks.slot_title(slot.name)
         )
     return pose, slot
 
@@ -218,9 +233,7 @@ def _target_slot(scene: Description, park: CarPark) -> int | None:
         return scene.goal.slot
     for field in ("target_slot_length", "target_slot_width"):
         if getattr(park, field) is not None:
-            raise ProblemError(
-                f"car_park.{field}: needs one slot as the goal, such as goal.slot = 10"
-            )
+            raise bad_input("problem.needs_one_slot", f"car_park.{field}")
     return None
 
 
@@ -230,14 +243,12 @@ def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | S
         return goal.aimed(car, scene.start.speed)
     if scene.layout:
         if goal.slot is not None:
-            raise ProblemError("goal.slot: a [layout] has only one slot; leave this out")
+            raise bad_input("problem.layout_goal_slot", "goal.slot")
         return goal.aimed_at(slots[0], car)
     if scene.car_park is None or not slots:
-        raise ProblemError(
-            "goal: needs x, y and heading_deg, or else a slot from a [layout] or [[car_park.rows]]"
-        )
+        raise bad_input("problem.goal_form", "goal")
     if goal.slot is None or goal.slot == ():
-        raise ProblemError(f'goal.slot: missing; give a number, a list of them or "{ANY_SLOT}"')
+        raise bad_input("problem.slot_missing", "goal.slot", word=ANY_SLOT)
     if isinstance(goal.slot, str):
         free = (slot for slot in slots if not slot.occupied and slot.name != str(scene.start.slot))
         return SlotChoice(tuple(goal.aimed_at(slot, car) for slot in free))
@@ -245,7 +256,7 @@ def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | S
     options = []
     for number in dict.fromkeys([goal.slot] if isinstance(goal.slot, int) else goal.slot):
         if number not in numbered:
-            raise ProblemError(f"goal.slot: {scene.car_park.lacks(number)}")
+            raise ProblemError(scene.car_park.lacks(number), "goal.slot")
         options.append(goal.aimed_at(numbered[number], car))
     return options[0] if isinstance(goal.slot, int) else SlotChoice(tuple(options))
 
@@ -260,8 +271,10 @@ def _usable(
     if isinstance(scene.goal, GoalSlot) and scene.goal.slot == ANY_SLOT:
         if usable := tuple(option for option in options if not faults[option]):
             return SlotChoice(usable)
-        reason = first_fault or "every slot is occupied; free one in [car_park]"
-        raise ProblemError(f"goal.slot: no slot can be used: {reason}")
+        fault = first_fault or Issue("", Message("problem.every_slot_occupied"))
+        raise bad_input(
+            "problem.no_usable_slot", "goal.slot", fault=fault.message, shape=fault.shape
+        )
     if first_fault:
-        raise ProblemError(f"{'layout' if scene.layout else 'goal.slot'}: {first_fault}")
+        raise ProblemError([first_fault._replace(field="layout" if scene.layout else "goal.slot")])
     return goal

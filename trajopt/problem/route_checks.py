@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import shapely
 
-from trajopt.errors import ProblemError
 from trajopt.problem.checks import check_speed, pose_fault
 from trajopt.quantities import speed_text
 from trajopt.scene.goals import PoseGoal, Waypoint
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
+from trajopt.wording import bad_input
 
 ROUNDING = 1e-6  # of a limit; a state taken from a solution may pass it by this much
 
@@ -27,9 +27,8 @@ def check_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint)
     """Refuse a waypoint at which the car does not fit, or may not drive."""
     area = with_clear_aim(scenario, around, waypoint.area)
     if fault := pose_fault(scenario, around, area.target(scenario.car)):
-        raise ProblemError(
-            f"{waypoint.name}: no clear pose was found within its radius. At its centre, the car "
-            f"{fault}. Its x and y are those of the middle of the rear axle"
+        raise bad_input(
+            "problem.waypoint_blocked", waypoint.name, fault=fault.message, shape=fault.shape
         )
     if not scenario.lanes:
         return
@@ -38,10 +37,7 @@ def check_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint)
     lanes = [shapely.Polygon(lane.corners) for lane in scenario.lanes]
     near = any(math.dist(centre, disc) <= scenario.manoeuvring_distance + radius for disc in discs)
     if not (near or shapely.dwithin(lanes, shapely.Point(centre), radius).any()):
-        raise ProblemError(
-            f"{waypoint.name}: is on none of car_park.lanes, and further than "
-            "car_park.manoeuvring_distance from the goal; move it onto a lane, or add one"
-        )
+        raise bad_input("problem.waypoint_off_lanes", waypoint.name)
 
 
 def check_goal_speed(scenario: Scenario, goal: PoseGoal) -> None:
@@ -57,9 +53,12 @@ def check_goal_speed(scenario: Scenario, goal: PoseGoal) -> None:
         limited = shapely.Polygon(zone.points).buffer(zone.radius + 2 * ROUNDING)
         inside = limited.covers(area) or (is_fixed and zone.binds(car, [[end]]))
         if abs(goal.speed) > zone.max_speed and inside:
-            raise ProblemError(
-                f"goal.speed: {speed_text(car, goal.speed)} is over the limit of "
-                f"{speed_text(car, zone.max_speed)} in {zone.name}; end more slowly, or outside it"
+            raise bad_input(
+                "problem.goal_too_fast",
+                "goal.speed",
+                speed=speed_text(car, goal.speed),
+                limit=speed_text(car, zone.max_speed),
+                zone=zone.name,
             )
 
 
@@ -77,9 +76,8 @@ def check_latest(scenario: Scenario) -> None:
     )
     speed = max(car.max_speed, car.max_reverse_speed) / math.cos(car.slip(car.max_steering))
     if (way := min(ways)) > speed * scenario.latest:
-        raise ProblemError(
-            f"goal.latest: the goal is at least {way:.4g} m away, which takes {way / speed:.4g} s "
-            f"at top speed, not {scenario.latest:g} s; allow more time"
+        raise bad_input(
+            "problem.too_late", "goal.latest", way=way, time=way / speed, latest=scenario.latest
         )
 
 
@@ -90,22 +88,26 @@ def check_start_acceleration(scenario: Scenario) -> None:
         return
     field = "max_deceleration" if v * a < 0 else "max_acceleration"
     if abs(a) > (1 + ROUNDING) * getattr(car, field):
-        raise ProblemError(
-            f"start.acceleration: {a:g} m/s^2 is beyond vehicle.{field}, {getattr(car, field):g}"
+        raise bad_input(
+            "problem.acceleration_range",
+            "start.acceleration",
+            a=a,
+            field=field,
+            limit=getattr(car, field),
         )
     settled = v + a * abs(a) / (2 * (car.max_jerk or math.inf))
     play = ROUNDING * car.max_speed if car.max_jerk else -1e-12
     if abs(settled) > car.top_speed(1 if a > 0 else -1) + play and settled * a >= 0:
-        raise ProblemError(
-            f"start.acceleration: the speed reaches {settled:.6g} m/s before {a:g} m/s^2 can be "
-            f"taken off, and must stay from {0.0 - car.max_reverse_speed:g} to {car.max_speed:g} "
-            "m/s; start with less acceleration"
+        raise bad_input(
+            "problem.overshoots",
+            "start.acceleration",
+            speed=settled,
+            a=a,
+            low=0.0 - car.max_reverse_speed,
+            high=car.max_speed,
         )
     if (
         v * settled < 0
         and 2 * abs(settled) * (car.max_jerk or 0) > ((1 + ROUNDING) * car.max_acceleration) ** 2
     ):
-        raise ProblemError(
-            "start.acceleration: the car brakes so hard that it would move off the other way with "
-            "more than vehicle.max_acceleration; start with less"
-        )
+        raise bad_input("problem.brakes_too_hard", "start.acceleration")

@@ -7,6 +7,8 @@ from typing import Annotated, Any, ClassVar, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from trajopt.wording import Message
+
 MAX_COORDINATE = 2e10
 MAX_EXTENT = 10_000
 KMH = "_kmh"  # ends the name of a speed that is given in km/h
@@ -29,9 +31,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
     known = list(known)
     close = difflib.get_close_matches(word.lower(), known, n=1, cutoff=0.65)
     if not close:
-        return f"choose from {', '.join(known)}"
-    unit = " (in degrees)" if close[0].endswith("_deg") else ""
-    return f"did you mean {close[0]}{unit}?"
+        return Message("problem.choose_from", known=", ".join(known))
+    unit = Message("problem.in_degrees") if close[0].endswith("_deg") else ""
+    return Message("problem.did_you_mean", close=close[0], unit=unit)
 
 
 class Schema(BaseModel):
@@ -54,8 +56,8 @@ class Schema(BaseModel):
                 forms = speeds if speeds and str(field).endswith((KMH, "_kph")) else known
                 hint = suggest(cls.synonyms.get(field, str(field)), forms)
                 if str(field).endswith(("_kmh", "_kph", "_mph", "_mm", "_cm")):
-                    hint += " Units are m, s and m/s, or km/h for a speed that ends in _kmh"
-                raise UnknownField(str(field), f"unknown field; {hint}")
+                    hint += Message("problem.units_hint")
+                raise UnknownField(str(field), Message("problem.unknown_field", hint=hint))
         return {
             field: value.tolist() if hasattr(value, "tolist") else value  # numpy's types
             for field, value in data.items()
@@ -64,10 +66,7 @@ class Schema(BaseModel):
 
 def _one_line(text: str) -> str:
     if any(unicodedata.category(letter) == "Cc" for letter in text):
-        raise ValueError(
-            f"{text!r} holds a line break or control character; "
-            "write one line, in 'single quotes' if it has a backslash"
-        )
+        raise ValueError(Message("problem.not_one_line", text=repr(text)))
     return text
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 from pydantic import AfterValidator, Field
 
 from trajopt.problem.schema import Number
+from trajopt.wording import Message
 
 MAX_SIZE = 30  # m
 MIN_LOCK_DEG = 2
@@ -14,8 +15,7 @@ MIN_LOCK_DEG = 2
 def _metres(size: float) -> float:
     if size > MAX_SIZE:
         raise ValueError(
-            f"{size:g} m is over the limit of {MAX_SIZE} m; "
-            f"give metres ({size:g} mm is {size / 1000:g})"
+            Message("problem.maybe_millimetres", size=size, limit=MAX_SIZE, metres=size / 1000)
         )
     return size
 
@@ -24,8 +24,12 @@ def degrees(angle: float) -> float:
     """Refuse a limit so small that it must be in radians."""
     if angle < MIN_LOCK_DEG:
         raise ValueError(
-            f"{angle:g} is below {MIN_LOCK_DEG}; give degrees, not radians "
-            f"({angle:g} rad is {math.degrees(angle):.4g} degrees)"
+            Message(
+                "problem.maybe_radians",
+                angle=angle,
+                least=MIN_LOCK_DEG,
+                degrees=math.degrees(angle),
+            )
         )
     return angle
 

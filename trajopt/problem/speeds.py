@@ -16,6 +16,7 @@ from pydantic import (
 
 from trajopt.problem.schema import KMH, FieldError, Schema
 from trajopt.quantities import KMH_PER_MPS
+from trajopt.wording import Message
 
 
 def other_form(field: str) -> str | None:
@@ -48,10 +49,10 @@ class WithSpeeds(Schema):
             if (form := other_form(field)) is None or form not in data:
                 continue
             if field in data:
-                raise FieldError(form, f"is another form of {field}; leave one of them out")
+                raise FieldError(form, Message("problem.another_form", field=field))
             value = data.pop(form)
             if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-                raise FieldError(form, f"must be a number of km/h, such as 20, not {value!r}")
+                raise FieldError(form, Message("problem.not_kmh", value=repr(value)))
             typed[field], data[field] = float(value), float(value) / KMH_PER_MPS
         try:
             table = validate(data)
@@ -73,7 +74,13 @@ def _blame_kmh(error: ValidationError, typed: Mapping[str, float]) -> None:
     """Restate a broken limit of a speed in the unit that it was typed in."""
     for fault in error.errors():
         field = str(fault["loc"][0]) if fault["loc"] else ""
-        for bound, words in (("ge", "at least"), ("le", "at most")):
+        for bound, words in (
+            ("ge", Message("problem.at_least")),
+            ("le", Message("problem.at_most")),
+        ):
             if field in typed and bound in fault.get("ctx", {}):
                 limit = KMH_PER_MPS * fault["ctx"][bound]
-                raise FieldError(field + KMH, f"must be {words} {limit:g}, not {typed[field]:g}")
+                raise FieldError(
+                    field + KMH,
+                    Message("problem.kmh_range", words=words, limit=limit, typed=typed[field]),
+                )

@@ -18,7 +18,6 @@ from pydantic import (
 )
 
 from trajopt.core.geometry import Pose
-from trajopt.errors import ProblemError
 from trajopt.problem.polygons import Outline, convex, direction, ring
 from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
 from trajopt.problem.speeds import WithSpeeds
@@ -27,6 +26,7 @@ from trajopt.problem.trailers import HitchAngles, hitches_of
 from trajopt.scene.goals import PoseGoal, Slot, SlotGoal
 from trajopt.scene.region import RegionGoal
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input
 
 ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")
@@ -40,7 +40,7 @@ def _slot_number(value: object) -> int:
         return int(value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
-    raise ValueError(f"a slot is given by its number, not {value!r}")
+    raise ValueError(Message("problem.not_slot_number", value=repr(value)))
 
 
 def _start_slot(value: object) -> int | None:
@@ -80,15 +80,13 @@ class Start(WithSpeeds):
             elif default is not None:
                 values.append(default[index])
             else:
-                raise ProblemError(
-                    f"start.{POSE_FIELDS[index]}: missing; [start] needs x, y and heading_deg"
-                )
+                raise bad_input("problem.start_missing", f"start.{POSE_FIELDS[index]}")
         return Pose(*values)
 
 
 def _any_speed(value: object, validate: ValidatorFunctionWrapHandler) -> object:
     if isinstance(value, str) and value != ANY_SPEED:
-        raise ValueError(f'must be a number of m/s or "{ANY_SPEED}", not {value!r}')
+        raise ValueError(Message("problem.not_speed", word=ANY_SPEED, value=repr(value)))
     return value if isinstance(value, str) else validate(value)
 
 
@@ -107,7 +105,7 @@ class Arrival(Schema):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.latest is not None and self.latest < max(self.earliest or 0, 1e-3):
-            raise FieldError("latest", "must be more than 0, and no less than goal.earliest")
+            raise FieldError("latest", Message("problem.latest_range"))
         return self
 
 
@@ -149,7 +147,7 @@ class GoalPose(_Passing):
     def _no_slot_fields(cls, data: Any) -> Any:
         for field in GoalSlot.model_fields:
             if isinstance(data, Mapping) and field in data and field not in cls.model_fields:
-                raise FieldError(field, "is for a slot; leave out either it or x, y, heading_deg")
+                raise FieldError(field, Message("problem.only_for_slot"))
         if isinstance(data, Mapping) and data.get("heading_tolerance_deg") == 180:
             return {"heading_deg": 0.0, **data}
         return data
@@ -168,7 +166,7 @@ class GoalRegion(_Passing):
 
     synonyms: ClassVar[Mapping[str, str]] = {**HEADING_WORDS, "v": "speed"}
 
-    region: Annotated[Outline, convex("must be convex; give a convex part of the area")]
+    region: Annotated[Outline, convex(Message("problem.region_not_convex"))]
     heading_deg: Degrees | None = None
     heading_tolerance_deg: Annotated[Number, Field(ge=0, le=180)] | None = None
     holds: Literal["all", "centre"] = "all"
@@ -178,13 +176,13 @@ class GoalRegion(_Passing):
     def _no_other_place(cls, data: Any) -> Any:
         for field in ("x", "y", "position_tolerance", "slot", "margin", "centred"):
             if isinstance(data, Mapping) and field in data:
-                raise FieldError(field, "cannot go with goal.region; leave one of them out")
+                raise FieldError(field, Message("problem.not_with_region"))
         return data
 
     @model_validator(mode="after")
     def _tolerance_has_a_heading(self) -> Self:
         if self.heading_deg is None and self.heading_tolerance_deg not in (None, 180):
-            raise FieldError("heading_tolerance_deg", "needs goal.heading_deg")
+            raise FieldError("heading_tolerance_deg", Message("problem.needs_goal_heading"))
         return self
 
     @property
@@ -198,9 +196,11 @@ class GoalRegion(_Passing):
         like = replace(like, any_hitches=self.hitch_deg is None)
         goal = RegionGoal.about(ring(self.region), car, like, by_centre)
         if not goal.sample_poses(car, 1.0):
-            raise ProblemError(
-                f"goal.region: the vehicle, {car.overall_length:g} by {car.extent()[2]:g} m, does "
-                'not fit in it at any allowed heading; enlarge it, or write holds = "centre"'
+            raise bad_input(
+                "problem.region_too_small",
+                "goal.region",
+                length=car.overall_length,
+                width=car.extent()[2],
             )
         return goal
 
@@ -213,9 +213,7 @@ def _slots(value: object) -> object:
     try:
         return _slot_number(value)
     except ValueError:
-        raise ValueError(
-            f'must be a slot\'s number, a list of them or "{ANY_SLOT}", not {value!r}'
-        ) from None
+        raise ValueError(Message("problem.slot_form", word=ANY_SLOT, value=repr(value))) from None
 
 
 SlotNumber: TypeAlias = Annotated[int, BeforeValidator(_slot_number)]
@@ -237,15 +235,13 @@ class GoalSlot(Arrival):
     def _no_pose_fields(cls, data: Any) -> Any:
         for field in ("speed", "position_tolerance", "hitch_deg"):
             if isinstance(data, Mapping) and field in data:
-                raise FieldError(
-                    field, "is for a pose; give x, y and heading_deg in place of a slot"
-                )
+                raise FieldError(field, Message("problem.only_for_pose"))
         return data
 
     def aimed_at(self, slot: Slot, car: Car) -> SlotGoal:
         first = len(car.trailers) if self.holds == "last-trailer" else 0
         if self.holds == "last-trailer" and not first:
-            raise ProblemError('goal.holds: "last-trailer" needs [[vehicle.trailers]]')
+            raise bad_input("problem.needs_trailers", "goal.holds")
         play = math.radians(self.heading_tolerance_deg)
         return SlotGoal(slot, self.margin, play, self.centred, first)
 

@@ -11,6 +11,7 @@ from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.problem.schema import Coordinate, Degrees, FieldError, Number
 from trajopt.scene.obstacles import Mover, Solid, along_the_way
+from trajopt.wording import Message
 
 MAX_MOVERS = 1000
 MAX_ROWS = 500_000  # of all timetables together
@@ -32,21 +33,17 @@ def _rows_of_four(rows: Any) -> Any:
     if isinstance(rows, Trajectory):
         return timetable(rows.t, rows.poses)
     if isinstance(rows, str):
-        raise ValueError(
-            "only a problem file can name a trajectory file; in Python, give the rows, "
-            "or trajopt.read_trajectory(file)"
-        )
-    example = "such as [[0, 12, -4, 90], [8, 12, 6, 90]]"
+        raise ValueError(Message("problem.motion_needs_file"))
+    example = Message("problem.motion_example")
     if not isinstance(rows, Sequence) or not rows:
-        raise ValueError(f"must be a list of rows [t, x, y, heading_deg], {example}")
+        raise ValueError(Message("problem.motion_form", example=example))
     rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
     width = 3 if isinstance(rows[0], list | tuple) and len(rows[0]) == 3 else 4
     for index, row in enumerate(rows):
         if not isinstance(row, list | tuple) or len(row) != width:
             raise FieldError(
                 str(index),
-                f"each row is four numbers, [t, x, y, heading_deg], {example}; "
-                "or every row leaves out the heading",
+                Message("problem.motion_row", example=example),
             )
     if width == 4:
         return rows
@@ -63,14 +60,12 @@ def _in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
         if seconds <= 0:
             raise FieldError(
                 str(index),
-                f"the times must increase, but {row[0]:g} s follows {before[0]:g} s; "
-                "each row is [t, x, y, heading_deg]",
+                Message("problem.times_must_increase", time=row[0], before=before[0]),
             )
         if (speed := np.hypot(row[1] - before[1], row[2] - before[2]) / seconds) > MAX_SPEED:
             raise FieldError(
                 str(index),
-                f"is reached at {speed:,.0f} m/s, and the limit is {MAX_SPEED:,} m/s; "
-                "give times in seconds and positions in metres",
+                Message("problem.mover_too_fast", speed=speed, limit=MAX_SPEED),
             )
     return rows
 

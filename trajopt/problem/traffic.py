@@ -8,6 +8,7 @@ from trajopt.errors import ProblemError
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.schema import Distance, FieldError, Number, Schema
 from trajopt.problem.start_goal import SlotNumber
+from trajopt.wording import Message, bad_input, term
 
 REACTION_TIME = 0.5  # s
 MAX_RATE = 3600  # cars an hour
@@ -25,9 +26,7 @@ class Event(Schema):
     @model_validator(mode="after")
     def _one_thing_happens(self) -> Self:
         if (self.arrives is None) == (self.leaves is None):
-            raise FieldError(
-                "arrives", "give either arrives or leaves, such as { time = 3, arrives = 82 }"
-            )
+            raise FieldError("arrives", Message("problem.event_form"))
         return self
 
 
@@ -48,7 +47,7 @@ class Traffic(Schema):
     def check_against(self, park: CarPark | None) -> None:
         """Raise `ProblemError` if there are no numbered slots, or an event cannot happen."""
         if park is None or not park.rows:
-            raise ProblemError("traffic: needs numbered slots; add [[car_park.rows]]")
+            raise bad_input("problem.needs_numbered_slots", "traffic")
         occupied = {int(slot.name): slot.occupied for slot in park.slots}
         is_random = self.arrivals_per_hour or self.departures_per_hour
         for index, event in sorted(enumerate(self.events), key=lambda pair: pair[1].time):
@@ -56,11 +55,10 @@ class Traffic(Schema):
             [number] = {event.arrives, event.leaves} - {None}
             field = f"traffic.events.{index}.{'arrives' if arrives else 'leaves'}"
             if number is None or number not in occupied:
-                raise ProblemError(f"{field}: {park.lacks(number or 0)}")
+                raise ProblemError(park.lacks(number or 0), field)
             if occupied[number] == arrives and not is_random:
-                state = "occupied" if arrives else "free"
-                raise ProblemError(
-                    f"{field}: slot {number} is already {state} at {event.time:g} s; "
-                    "name another slot, or change [car_park]"
+                state = term("word", "occupied" if arrives else "free")
+                raise bad_input(
+                    "problem.slot_already", field, number=number, state=state, time=event.time
                 )
             occupied[number] = arrives

@@ -7,18 +7,18 @@ from typing import Annotated, ClassVar, Self, TypeAlias
 import shapely
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from trajopt.errors import ProblemError
 from trajopt.problem.schema import FieldError, Number, Schema
 from trajopt.problem.sizes import MAX_SIZE, Overhang, Size, degrees
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.train import Trailer
+from trajopt.wording import Message, bad_input
 
 MAX_HITCH_DEG = 120
 
 
 def _offset(metres: float) -> float:
     if abs(metres) > MAX_SIZE:
-        raise ValueError(f"{metres:g} m is beyond the limit of {MAX_SIZE} m; give metres")
+        raise ValueError(Message("problem.trailer_too_large", metres=metres, limit=MAX_SIZE))
     return metres
 
 
@@ -47,13 +47,12 @@ class TrailerSheet(Schema):
         if front < 0 or front + self.rear_overhang <= 0:
             raise FieldError(
                 "front_overhang",
-                f"{self.front_overhang:g} m leaves no body over the axle; it is measured forward "
-                f"from the hitch, so it must be more than {-self.wheelbase:g} m",
+                Message(
+                    "problem.trailer_no_body", front=self.front_overhang, least=-self.wheelbase
+                ),
             )
         if (self.drawbar_width or 0) > self.width:
-            raise FieldError(
-                "drawbar_width", f"must be at most the trailer's width, {self.width:g} m"
-            )
+            raise FieldError("drawbar_width", Message("problem.trailer_track", width=self.width))
         return self
 
     @property
@@ -69,15 +68,15 @@ def hitches_of(end: str, angles: tuple[float, ...] | None, car: Car) -> tuple[fl
     if angles is None:
         return (0.0,) * count
     if len(angles) != count:
-        raise ProblemError(
-            f"{end}.hitch_deg: needs one angle for each of [[vehicle.trailers]], "
-            f"which is {count}, not {len(angles)}"
-        )
+        raise bad_input("problem.hitch_count", f"{end}.hitch_deg", count=count, given=len(angles))
     for number, (angle, trailer) in enumerate(zip(angles, car.trailers, strict=True)):
         if math.radians(abs(angle)) > trailer.max_hitch:
-            raise ProblemError(
-                f"{end}.hitch_deg: {angle:g} is beyond vehicle.trailers.{number}.max_hitch_deg, "
-                f"{math.degrees(trailer.max_hitch):g}"
+            raise bad_input(
+                "problem.hitch_range",
+                f"{end}.hitch_deg",
+                angle=angle,
+                number=number,
+                limit=math.degrees(trailer.max_hitch),
             )
     return tuple(map(math.radians, angles))
 
@@ -87,12 +86,15 @@ def check_folding(end: str, configuration: Sequence[float], car: Car) -> None:
     limits = zip(configuration[3:], car.hitch_limits, car.contact_angles, strict=True)
     for number, (angle, limit, contact) in enumerate(limits, 1):
         if abs(angle) > limit:
-            raise ProblemError(
-                f"{end}.hitch_deg: trailer {number} meets the unit ahead of it at "
-                f"{math.degrees(contact):.1f}°; give less than {math.degrees(limit):.1f}"
+            raise bad_input(
+                "problem.trailer_meets_unit",
+                f"{end}.hitch_deg",
+                number=number,
+                contact=math.degrees(contact),
+                limit=math.degrees(limit),
             )
     if car.folds((0, 0, 0, *configuration[3:])):
-        raise ProblemError(f"{end}.hitch_deg: at these angles two units overlap; give smaller ones")
+        raise bad_input("problem.units_overlap", f"{end}.hitch_deg")
 
 
 def check_couplings(car: Car) -> None:
@@ -101,7 +103,4 @@ def check_couplings(car: Car) -> None:
     for number, (trailer, unit) in enumerate(zip(car.trailers, car.units, strict=False)):
         is_behind = trailer.hitch_offset > -unit.body.outline[:, 0].min() - 1e-9
         if is_behind and bodies[number].distance(bodies[number + 1]) < 1e-9:
-            raise ProblemError(
-                f"vehicle.trailers.{number}.front_overhang: the body meets the unit ahead even "
-                "in a straight line; for a drawbar, give minus its length"
-            )
+            raise bad_input("problem.body_meets_unit", f"vehicle.trailers.{number}.front_overhang")

@@ -9,6 +9,7 @@ from trajopt.problem.polygons import Outline, convex, ring
 from trajopt.problem.schema import Distance, Name, Number
 from trajopt.problem.speeds import WithSpeeds
 from trajopt.scene.scenario import Zone
+from trajopt.wording import Message
 
 MAX_ZONES = 200
 
@@ -17,7 +18,7 @@ class SpeedZone(WithSpeeds):
     """The limit holds while what it `applies_to` is within `radius` of the convex `points`."""
 
     name: Name | None = None
-    points: Annotated[Outline, convex("a zone must be convex; split it into several that are")]
+    points: Annotated[Outline, convex(Message("problem.zone_not_convex"))]
     radius: Distance = 0.0
     max_speed: Annotated[Number, Field(ge=0.001, le=MAX_SPEED)]
     applies_to: Literal["body", "rear-axle"] = "body"

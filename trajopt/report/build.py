@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trajopt.core.provenance import provenance
-from trajopt.errors import ProblemError
 from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.subjects import problem_of
 from trajopt.files.atomic import explained
@@ -30,7 +29,7 @@ from trajopt.report.outline import compose
 from trajopt.result import Result
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.tables.saving import table_contents
-from trajopt.wording import catalogue
+from trajopt.wording import bad_input, catalogue
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -140,19 +139,21 @@ def _homes(
     if isinstance(problem, Problem | Result):
         return {root: problem}
     if not 2 <= len(problem) <= MOST_PROBLEMS:
-        raise ProblemError(f"a report takes one problem, or 2 to {MOST_PROBLEMS} by their names")
+        raise bad_input("output.problem_count", limit=MOST_PROBLEMS)
     for name in problem:
         if Path(name).name != name or name.strip(". ").casefold() in ("", REPORT):
-            raise ProblemError(f"{name!r} cannot name a folder beside {root / REPORT}. Rename it.")
+            raise bad_input("output.bad_folder_name", name=repr(name), root=root / REPORT)
     return {root / name: each for name, each in problem.items()}
 
 
 def _studied(asked: Collection[str] | None, names: list[str]) -> list[str]:
     if isinstance(asked, str):
-        raise ProblemError(f'studied: give a list, such as ["{names[0]}"]')
+        raise bad_input("output.give_list", "studied", example=names[0])
     for name in asked or ():
         if name not in names:
-            raise ProblemError(f"studied: no problem is named {name!r}; {suggest(name, names)}")
+            raise bad_input(
+                "output.no_problem_named", "studied", name=repr(name), hint=suggest(name, names)
+            )
     return [name for name in names if name in (asked or names[:1])]
 
 
@@ -166,12 +167,14 @@ def _add_forms(document: Document, title: str, contents: dict[str, bytes]) -> No
 
 def _check(studies: Collection[str], running: RunOptions) -> None:
     if isinstance(studies, str):
-        raise ProblemError(f'studies: give a list, such as ["{TOPICS[0]}"]')
+        raise bad_input("output.give_list", "studies", example=TOPICS[0])
     for topic in studies:
         if topic not in TOPICS:
-            raise ProblemError(f"studies: unknown study {topic!r}; {suggest(topic, TOPICS)}")
+            raise bad_input(
+                "output.unknown_study", "studies", topic=repr(topic), hint=suggest(topic, TOPICS)
+            )
     if running.keys() & {"folder", "terms", "constraints"}:
-        raise ProblemError("running: a report takes no `folder`, `terms` or `constraints` there")
+        raise bad_input("output.bad_running", "running")
     with start(running):  # checks the keywords, and starts nothing
         pass
 

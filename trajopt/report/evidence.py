@@ -29,6 +29,7 @@ from trajopt.studies.engine.processes import keep_workers
 from trajopt.studies.engine.runner import RunOptions
 from trajopt.studies.files import STUDY, folder_name, load_study
 from trajopt.studies.study import Study
+from trajopt.wording import Message, message_of
 
 REPORT, OPEN_LOOP, NO_RESERVE = "report", "open-loop", "no-reserve"  # folders
 TRAFFIC_RUNS = 100
@@ -89,7 +90,7 @@ def gather(
     if evidence.is_repeatable:
         evidence.commands.append(("solve", source.command("solve", (), home)))
     if evidence.has_own_formulas:
-        reason = "a study would solve the problem without the result's own terms and constraints"
+        reason = Message("output.own_formulas")
         evidence.failures = dict.fromkeys(topics, reason)
         return evidence
     if problem.traffic and problem.scenario.goal.slots:  # it is the problem's answer, and no extra
@@ -150,7 +151,7 @@ def _investigate(
         except WriteError:
             raise
         except TrajoptError as error:  # the simulator has limits that a valid problem may pass
-            evidence.failures["robustness"] = str(error)
+            evidence.failures["robustness"] = message_of(error)
 
 
 def _set_aside_stale(fresh: set[str], home: Path) -> None:

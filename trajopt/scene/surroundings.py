@@ -11,6 +11,7 @@ from trajopt.core.geometry import Array, Indices
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
+from trajopt.wording import term
 
 
 class Surroundings:
@@ -25,7 +26,7 @@ class Surroundings:
         if scenario.boundary is not None:
             self.ground = shapely.Polygon(scenario.boundary)
             shapely.prepare(self.ground)
-            self.names.append("the boundary")
+            self.names.append(term("word", "the boundary"))
             shapes.append(self.ground.exterior)
             radii.append(0.0)
         self.radii: Array = np.array(radii)

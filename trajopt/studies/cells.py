@@ -22,6 +22,7 @@ from trajopt.problem.problem import Problem
 from trajopt.scene.surroundings import Surroundings
 from trajopt.studies.engine.jobs import Outcome, Row
 from trajopt.studies.rows import metric_columns
+from trajopt.wording import Message
 
 PARKABLE, NONE_FOUND, NO_FIT, OFF_LANES = "parkable", "none_found", "no_fit", "off_lanes"
 CELL_FIELDS = ("start.x", "start.y", "start.heading_deg")
@@ -45,9 +46,11 @@ def judge_cells(
     for x, y, heading in cells:
         start = Pose(float(x), float(y), direction(heading))
         if fault := pose_fault(problem.scenario, surroundings, start):
-            rows.append({"status": NO_FIT, "message": f"the car {fault.partition(';')[0]}"})
+            assert isinstance(fault.message, Message)
+            finding, _remedy = fault.message.values["parts"]
+            rows.append({"status": NO_FIT, "message": Message("running.the_car", finding=finding)})
         elif not reach.is_on_lane(start):
-            rows.append({"status": OFF_LANES, "message": "the rear axle is on no lane"})
+            rows.append({"status": OFF_LANES, "message": Message("running.off_lanes")})
         else:
             deadline = Deadline.after(problem.time_limit)
             timed = replace(reach, query=replace(reach.query, deadline=deadline))

@@ -12,6 +12,7 @@ from trajopt.studies.engine.runner import Done, Engine, RunOptions, start
 from trajopt.studies.rows import is_solved, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.warm_starts import solve_together
+from trajopt.wording import bad_input
 
 Weights: TypeAlias = str | Mapping[str, float]
 MAX_COSTS = 40  # each is started from every other
@@ -71,7 +72,7 @@ def _named(
     if costs is None:
         costs = [*(name for name in PRESETS if name != "tpcap"), problem.cost]
     if isinstance(costs, str) or not costs:
-        raise ProblemError('costs: give a list of them, such as ["min-time", "min-steering"]')
+        raise bad_input("running.costs_form", "costs")
     if isinstance(costs, Mapping):
         return {str(name): cost for name, cost in costs.items()}
     return {cost_name(cost): cost for cost in costs}

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from statistics import median
 
-from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
 from trajopt.simulation import practice
@@ -15,6 +14,7 @@ from trajopt.studies.engine.jobs import Row
 from trajopt.studies.engine.runner import Engine, RunOptions, start
 from trajopt.studies.study import Study
 from trajopt.studies.values import Values, as_given, count_of, read_values
+from trajopt.wording import Message, bad_input
 
 PREFIX = "drive."
 FIELDS = tuple(
@@ -30,24 +30,26 @@ def sweep_errors(
 ) -> Study:
     """Drive the plan of `trajopt drive`, which allows for the default errors, under each value."""
     if len(vary) > 1:
-        raise ProblemError(f"vary: an error of the drive is swept alone, not in {', '.join(vary)}")
+        raise bad_input("running.error_swept_alone", "vary", vary=", ".join(vary))
     [(field, typed)] = vary.items()
     if field not in FIELDS:
-        raise ProblemError(f"vary: unknown error {field!r}; {suggest(field, FIELDS)}")
+        raise bad_input(
+            "running.unknown_error", "vary", field=repr(field), hint=suggest(field, FIELDS)
+        )
     if running.get("terms") or running.get("constraints"):
-        raise ProblemError("terms: a drive takes no cost terms or constraints of your own")
+        raise bad_input("running.drive_own_terms", "terms")
     values, name = read_values(field, typed), field.removeprefix(PREFIX)
     if count_of(values) > MOST_VALUES:
-        raise ProblemError(f"{field}: has over {MOST_VALUES} values. Ask for fewer.")
+        raise bad_input("running.too_many_errors", field, limit=MOST_VALUES)
     car = problem.scenario.car
     options = [DriveOptions.for_car(car, runs=runs, **{name: value}) for value in values]
     progress = running.get("progress") or (lambda stage, done, total: None)
     with start(running) as engine:
-        progress("Driving", 0, len(options))
+        progress(Message("running.driving"), 0, len(options))
         plan, rows = _plan(problem, engine), []
         for each in options:
             rows.append({field: getattr(each, name), **_row(drive_plan(problem, plan, each))})
-            progress("Driving", len(rows), len(options))
+            progress(Message("running.driving"), len(rows), len(options))
         settings = {"vary": {field: as_given(values)}, "runs": runs}
         settings |= {"duration": plan.trajectory.duration, "has_reserve": plan.has_reserve}
         return engine.finish(Study("errors", (problem,), (field,), rows, [], [], settings))

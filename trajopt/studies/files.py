@@ -12,6 +12,8 @@ from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem.problem import Problem
 from trajopt.studies.study import Kind, Study
+from trajopt.wording import Message
+from trajopt.wording.message import with_data
 
 TABLE, SUMMARY, STUDY = "table.csv", "summary.csv", "study.json"
 TRAJECTORY = "trajectories/row-{}.csv"
@@ -37,13 +39,15 @@ def save_study(
     contents[TABLE] = spreadsheet(study.rows)
     if study.summary:
         contents[SUMMARY] = spreadsheet(study.summary)
-    contents[STUDY] = json.dumps({**document, **vars(study), "problems": problems}).encode()
+    contents[STUDY] = json.dumps(
+        {**document, **with_data(vars(study)), "problems": problems}
+    ).encode()
     save_output(Path(folder), "study", contents, study.provenance)
 
 
 def load_study(source: str | os.PathLike[str]) -> Study:
     """Read a saved study, from its folder or its `study.json`. Raises `ProblemError`."""
-    with reading(source, STUDY, "the study") as data:
+    with reading(source, STUDY, Message("running.study")) as data:
         study = validated(
             Study, {**data, "problems": [*map(Problem.from_stored, data["problems"])]}
         )
@@ -53,8 +57,8 @@ def load_study(source: str | os.PathLike[str]) -> Study:
 
 def _check_rows(study: Study) -> None:
     if not study.rows or not study.problems:
-        raise ValueError("nothing is in it")
+        raise ValueError(Message("running.empty"))
     if any(not row.keys() >= {"status", *study.fields, *study.rows[0]} for row in study.rows):
-        raise ValueError("a row lacks a column")
+        raise ValueError(Message("running.row_lacks_column"))
     if len(study.details) not in (0, len(study.rows)):
-        raise ValueError("the rows and their details differ in number")
+        raise ValueError(Message("running.rows_details_differ"))

@@ -7,7 +7,6 @@ from typing import Unpack
 import numpy as np
 
 from trajopt.core.statistics import wilson_interval
-from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.start_goal import ANY_SLOT
 from trajopt.studies.engine.jobs import Job, Row, Variant, check_count, check_size
@@ -15,6 +14,7 @@ from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import solve_alone
+from trajopt.wording import Message, bad_input
 
 FREE_SHARE = 0.2  # if the problem has no occupied slot to go by
 
@@ -35,16 +35,13 @@ def occupancy(
         ProblemError: The problem has no rows of slots, or an argument is invalid.
     """
     if problem.car_park is None or not problem.car_park.rows:
-        raise ProblemError(
-            "car_park: random occupancy needs numbered slots. "
-            "Give a problem with [[car_park.rows]], such as problems/contest/best-slot.toml."
-        )
+        raise bad_input("running.occupancy_needs_slots", "car_park")
     slots = problem.car_park.slots
     if free is None:
         vacant = sum(not slot.occupied for slot in slots)
         free = vacant / len(slots) if 0 < vacant < len(slots) else FREE_SHARE
     if not 0 < free <= 1:
-        raise ProblemError(f"free: is a probability above 0 and up to 1, such as 0.2; not {free:g}")
+        raise bad_input("running.not_probability", "free", free=free)
     check_count(draws, "draws")
     check_size(draws, "draws")
     numbers = np.array([int(slot.name) for slot in slots])
@@ -58,7 +55,9 @@ def occupancy(
         )
         jobs.append(Job(solve_alone, variant, {"keep": False}))
     with start(running) as engine:
-        found = [{"slot": None, **done.row} for done in engine.run(jobs, "Parking")]
+        found = [
+            {"slot": None, **done.row} for done in engine.run(jobs, Message("running.parking"))
+        ]
         rows = tabulate(labels, found)
         fields, settings = ("draw", "free_slots"), {"free": free, "draws": draws}
         study = Study("occupancy", (problem,), fields, rows, _summary(rows), [], settings)

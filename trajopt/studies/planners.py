@@ -27,6 +27,7 @@ from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import judge, result_row
+from trajopt.wording import Message, bad_input, message_of
 
 NO_WARM_START = "no-warm-start"
 FIELDS = ("problem", "planner", "seed")
@@ -71,7 +72,7 @@ def compare_planners(
             labels.append({"problem": title, "planner": NO_WARM_START, "seed": problem.seed})
             jobs.append(Job(run_optimizer, Variant.of(problem, {})))
     with start(running) as engine:
-        found = [done.row for done in engine.run(jobs, "Solving")]
+        found = [done.row for done in engine.run(jobs, Message("running.solving"))]
         details = [{name: row.get(name, []) for name in DETAILS} for row in found]
         rows = tabulate(labels, found, without=DETAILS)
         settings = {"planners": names, "seeds": seeds}
@@ -102,21 +103,20 @@ def check_comparison(
         planners = [n for n in TRAITS if all(n in planners_for(p.vehicle.car) for p in problems)]
     names = [name for name in dict.fromkeys(planners) if name != NO_WARM_START]
     if isinstance(planners, str) or not (names and problems):
-        raise ProblemError('planners: give a problem and a list, such as ["rrt-star", "rrt"]')
+        raise bad_input("running.planners_form", "planners")
     for name in names:
         if name not in TRAITS:
-            raise ProblemError(f"planners: unknown planner {name!r}; {suggest(name, TRAITS)}")
+            raise bad_input(
+                "running.unknown_planner", "planners", name=repr(name), hint=suggest(name, TRAITS)
+            )
         for problem in problems:
             if name not in planners_for(problem.vehicle.car):
-                raise ProblemError(f"planners: {refusal(name, problem.scenario)}")
+                raise ProblemError(refusal(name, problem.scenario), "planners")
     check_count(seeds, "seeds")
     check_size(len(problems) * (len(names) * seeds + 1), "seeds")
     for problem in problems:
         if isinstance(problem.scenario.goal, SlotChoice):
-            raise ProblemError(
-                f"goal.slot: {problem.name} has a choice of slots, and planners are compared on "
-                "one. Name it, as with --set goal.slot=10."
-            )
+            raise bad_input("running.planners_need_one_slot", "goal.slot", name=problem.name)
     return names
 
 
@@ -161,7 +161,7 @@ def run_optimizer(problem: Problem, own: Own) -> Outcome:
         )
         row = {"status": "verified" if scores else "rejected", **(scores or {}), "message": ""}
     except NotConverged as error:
-        row = {"status": "no_path", "message": str(error)}
+        row = {"status": "no_path", "message": message_of(error)}
     return Outcome({**row, "seconds": time.perf_counter() - began})
 
 

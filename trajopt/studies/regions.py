@@ -9,7 +9,6 @@ from typing import Any, Literal, Unpack
 
 import numpy as np
 
-from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import MAX_EXTENT
 from trajopt.scene.goals import SlotChoice
@@ -20,6 +19,7 @@ from trajopt.studies.engine.runner import Engine, RunOptions, start
 from trajopt.studies.rows import cell_edges, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.values import Steps, Values, as_given, count_of, is_number, read_values
+from trajopt.wording import Message, bad_input, join
 
 MAX_CELLS = 100_000
 CELLS_PER_JOB, SLOW_CELLS_PER_JOB = 50, 5
@@ -56,15 +56,11 @@ def region(
             large.
     """
     if isinstance(problem.scenario.goal, SlotChoice):
-        raise ProblemError(
-            "goal.slot: a region is of one slot. Name it, as with --set goal.slot=10."
-        )
+        raise bad_input("running.region_needs_one_slot", "goal.slot")
     if field := unmappable(problem):
-        raise ProblemError(
-            f"{field}: a region shows where a plain car can park from; leave this out"
-        )
+        raise bad_input("running.region_extra", field)
     if by not in MEASURES:
-        raise ProblemError(f"by: must be {' or '.join(MEASURES)}, not {by!r}")
+        raise bad_input("running.unknown_measure", "by", measures=join(MEASURES, "or"), by=repr(by))
     check_count(cells, "cells", least=4)
     limit = MAX_JOBS if optimize else MAX_CELLS
     check_size(cells, "cells", limit, "cells")
@@ -79,7 +75,7 @@ def region(
         for name, values, default in zip("xy", (x, y), defaults, strict=True)
     ]
     given.append(read_values("headings", headings))
-    check_size(math.prod(map(count_of, given)), "the grid", limit, "cells")
+    check_size(math.prod(map(count_of, given)), Message("running.grid"), limit, "cells")
     origin = (*problem.scenario.start[:2], 0.0)
     xs, ys, turns = map(_numbers, ("x", "y", "headings"), given, origin)
     xs, ys = sorted(xs), sorted(ys)
@@ -124,11 +120,14 @@ def _judged(
 
     size = SLOW_CELLS_PER_JOB if patient or shared["optimize"] else CELLS_PER_JOB
     batches = [poses[first : first + size] for first in range(0, len(poses), size)]
-    done = engine.run([*map(job, batches)], "Searching the border" if patient else "Mapping")
+    done = engine.run(
+        [*map(job, batches)],
+        Message("running.searching_border") if patient else Message("running.mapping"),
+    )
     found: list[Row] = []
     for batch, (_, row) in zip(batches, done, strict=True):
         if row["status"] in LOST:  # one by one, so that a cell at fault costs only its own row
-            again = engine.run([job([pose]) for pose in batch], "Retrying")
+            again = engine.run([job([pose]) for pose in batch], Message("running.retrying"))
             found += [single.row.get("cells", [single.row])[0] for single in again]
         else:
             found += row.get("cells", [row] * len(batch))
@@ -179,9 +178,12 @@ def _numbers(name: str, values: Steps | list[Any], origin: float) -> list[float]
     reach = 3600 if name == "headings" else MAX_EXTENT
     for value in values:
         if not is_number(value) or abs(value - origin) > reach:
-            raise ProblemError(
-                f"{name}: must be numbers from {origin - reach:.0f} to {origin + reach:.0f}, "
-                f"as in -5:10:0.25 or 0,15; not {value!r}"
+            raise bad_input(
+                "running.axis_range",
+                name,
+                low=origin - reach,
+                high=origin + reach,
+                value=repr(value),
             )
     return [float(value) for value in values]
 

@@ -11,6 +11,7 @@ from trajopt.scene.scenario import Scenario
 from trajopt.studies.engine.jobs import INVALID, Variant
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
+from trajopt.wording import Message, join
 
 _SIZES = ("wheelbase", "front_overhang", "rear_overhang", "length", "width")
 _LOCK = ("max_steering", "turning_radius")
@@ -54,9 +55,8 @@ def swept_variant(problem: Problem, fields: Mapping[str, object]) -> Variant:
     outside = _slots_outside(variant.problem.scenario) - _slots_outside(problem.scenario)
     if not outside:
         return variant
-    fault = (
-        f"car_park.rows: slot {min(outside)} would cross the boundary; to resize the goal's slot "
-        "in place, vary car_park.target_slot_width or car_park.target_slot_length"
+    fault = join(
+        ["car_park.rows", Message("running.slot_cross_boundary", outside=min(outside))], "colon"
     )
     return Variant(problem, fields, fault=fault)
 

@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
-from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
 from trajopt.studies.engine.jobs import Row, check_size
@@ -17,6 +16,7 @@ from trajopt.studies.study import Study
 from trajopt.studies.thresholds import check_threshold, find_thresholds
 from trajopt.studies.values import Values, as_given, count_of, is_number, read_values, shown
 from trajopt.studies.warm_starts import solve_together
+from trajopt.wording import bad_input, join
 
 
 def sweep(
@@ -49,20 +49,20 @@ def sweep(
             A single invalid combination only gets the status `invalid`.
     """
     if not 1 <= len(vary) <= 2:
-        raise ProblemError(f"vary: a sweep takes one or two fields, not {len(vary)}")
+        raise bad_input("running.sweep_fields", "vary", count=len(vary))
     if any(field.startswith(PREFIX) for field in vary):
         if threshold:
-            raise ProblemError("threshold: is for a field of the problem, not for a drive's error")
+            raise bad_input("running.threshold_of_error", "threshold")
         return sweep_errors(problem, vary, runs, running)
     given = {field: read_values(field, values) for field, values in vary.items()}
-    check_size(math.prod(map(count_of, given.values())), " and ".join(given))
+    check_size(math.prod(map(count_of, given.values())), join(given, "and"))
     axes = {field: list(values) for field, values in given.items()}
     if threshold:
         check_threshold(axes, most_gear_changes, tolerance)
     grid = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     variants = [swept_variant(problem, fields) for fields in grid]
     if all(variant.fault for variant in variants):
-        raise ProblemError(f"no variant is valid. The first has this fault: {variants[0].fault}")
+        raise bad_input("running.no_variant_valid", fault=variants[0].fault)
     with start(running) as engine:
         steps = _steps(axes) if share else []
         best = solve_together(engine, variants, lambda index: _neighbours(steps, index))

@@ -15,7 +15,7 @@ from trajopt import pipeline
 from trajopt.core.formulas import Own
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
-from trajopt.errors import NotConverged, ProblemError
+from trajopt.errors import NotConverged
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
 from trajopt.studies.engine.jobs import (
@@ -32,6 +32,7 @@ from trajopt.studies.rows import EFFORT, is_solved, tabulate
 from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.tasks import aimed_like, judge, solve_alone, solve_from
 from trajopt.studies.values import is_number
+from trajopt.wording import Message, bad_input
 
 PROBE_ITERATIONS = 4000  # of a probe's search; near a threshold most searches spend all they have
 MAX_GEAR_CHANGES = 50
@@ -97,15 +98,14 @@ def check_threshold(
     name, values = next(iter(axes.items()))
     is_count = name in _COUNTS or name.split(".")[0] in _COUNTS
     if len(axes) > 1 or is_count or len(values) < 2 or not all(map(is_number, values)):
-        raise ProblemError(
-            "threshold: needs one field that measures the scene or the car, over a range, "
-            "such as layout.slot_length=5.5:8:0.5"
-        )
-    check_count(most_gear_changes, "most gear changes", least=0)
-    check_size(most_gear_changes, "most gear changes", MAX_GEAR_CHANGES, "gear changes")
+        raise bad_input("running.threshold_field", "threshold")
+    check_count(most_gear_changes, Message("running.most_gear_changes"), least=0)
+    check_size(
+        most_gear_changes, Message("running.most_gear_changes"), MAX_GEAR_CHANGES, "gear changes"
+    )
     finest = FINEST * (max(values) - min(values))
     if tolerance is not None and not finest <= tolerance < math.inf:
-        raise ProblemError(f"tolerance: must be at least {finest:g}, not {tolerance:g}")
+        raise bad_input("running.tolerance_range", "tolerance", finest=finest, tolerance=tolerance)
 
 
 def find_thresholds(
@@ -151,7 +151,7 @@ def find_thresholds(
         if not jobs:
             break
         for (search, value, donors), done in zip(
-            probes, engine.run(jobs, "Bisecting"), strict=True
+            probes, engine.run(jobs, Message("running.bisecting")), strict=True
         ):
             if is_solved(done.row):
                 solved.append(Solved(value, done))
@@ -223,7 +223,9 @@ def _try_ends(
         Job(probe, swept_variant(problem, {name: value, "max_gear_changes": limit}))
         for value, limit in trials
     ]
-    return dict(zip(trials, engine.run(jobs, "Trying the ends") if jobs else (), strict=True))
+    return dict(
+        zip(trials, engine.run(jobs, Message("running.trying_ends")) if jobs else (), strict=True)
+    )
 
 
 def _fewest_gear_changes(solved: Sequence[Solved], value: float) -> float:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Unpack
 
 from trajopt.costs import TERMS
-from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
 from trajopt.studies.costs import curves_of
@@ -16,6 +15,7 @@ from trajopt.studies.rows import is_solved, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import solve_alone
 from trajopt.studies.warm_starts import GAIN, solve_together
+from trajopt.wording import Message, bad_input
 
 LEAST_SHARE = 0.001  # of the weight, for either term: it settles ties, and keeps jerk defined
 SMALL_PRICES = {"time": 0.01, "steering_rate": 0.01}  # as in the presets
@@ -41,9 +41,11 @@ def pareto(
     pair = (first, second)
     for term in pair:
         if term not in TERMS:
-            raise ProblemError(f"pareto: unknown term {term!r}; {suggest(str(term), TERMS)}")
+            raise bad_input(
+                "running.unknown_term", "pareto", term=repr(term), hint=suggest(str(term), TERMS)
+            )
     if first == second:
-        raise ProblemError(f"pareto: {first} is given twice; name two different terms")
+        raise bad_input("running.given_twice", "pareto", first=first)
     check_count(points, "points", least=2)
     check_size(points, "points", MAX_POINTS, "rows")
 
@@ -56,7 +58,9 @@ def pareto(
         found: dict[float, Row] = {}
         shares = [LEAST_SHARE, 1 - LEAST_SHARE]
         while shares:
-            solved = engine.run([Job(solve_alone, variant(s)) for s in shares], "Tracing")
+            solved = engine.run(
+                [Job(solve_alone, variant(s)) for s in shares], Message("running.tracing")
+            )
             found |= {share: done.row for share, done in zip(shares, solved, strict=True)}
             shares = _next_shares(found, pair)[: min(points - len(found), len(found) // 2)]
         shares = sorted(found)

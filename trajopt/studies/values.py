@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal, DecimalException
 from typing import Any
 
-from trajopt.errors import ProblemError
 from trajopt.files.problems import parse_override
 from trajopt.studies.engine.jobs import MAX_JOBS
+from trajopt.wording import bad_input
 
 Values = str | Iterable[Any]
 
@@ -23,12 +23,9 @@ class Steps:
             if not all(number.is_finite() and abs(number) < 1e15 for number in numbers):
                 raise ValueError
         except (ValueError, DecimalException):
-            raise ProblemError(
-                f"{field}: {text!r} is not START:STOP:STEP, three numbers such as 6:8:0.25, "
-                "with a step other than 0"
-            ) from None
+            raise bad_input("running.not_range", field, text=repr(text)) from None
         if steps < 0:
-            raise ProblemError(f"{field}: steps of {self._step} never lead to {self._stop}")
+            raise bad_input("running.endless_range", field, step=self._step, stop=self._stop)
         # A stop that lies between two steps is still the last value.
         self.count = int(min(steps, Decimal("1e30")).to_integral_value("ROUND_CEILING")) + 1
         self._whole = all(number == int(number) for number in numbers) and "." not in text
@@ -47,17 +44,17 @@ def read_values(field: str, values: Values) -> Steps | list[Any]:
             return Steps(field, text)
         values = [parse_override(f"{field}={part}")[1] for part in _split(text)]
     if not isinstance(values, Iterable):
-        raise ProblemError(f'{field}: give a list of values or "START:STOP:STEP", not {values!r}')
+        raise bad_input("running.values_form", field, values=repr(values))
     distinct: dict[str, Any] = {}
     for count, value in enumerate(values):
         if count > 10 * MAX_JOBS:
-            raise ProblemError(f"{field}: has over {count - 1:,} values. Ask for fewer.")
+            raise bad_input("running.too_many_values", field, count=count - 1)
         plain = value.tolist() if hasattr(value, "tolist") else value
         if isinstance(plain, float) and not abs(plain) < float("inf"):
-            raise ProblemError(f"{field}: must be a finite number, not {plain}")
+            raise bad_input("running.not_finite", field, plain=plain)
         distinct.setdefault(repr(plain).removesuffix(".0"), plain)
     if not distinct:
-        raise ProblemError(f"{field}: has no values; write FIELD=6:8:0.25 or FIELD=A,B,C")
+        raise bad_input("running.no_values", field)
     return list(distinct.values())
 
 

@@ -11,6 +11,7 @@ from trajopt.studies.engine.jobs import INVALID, LOST, Job, Row, Variant
 from trajopt.studies.engine.runner import Done, Engine
 from trajopt.studies.rows import EFFORT
 from trajopt.studies.tasks import solve_alone, solve_from
+from trajopt.wording import Message
 
 GAIN = 1e-3  # the share of its cost that an answer must save to replace another
 MAX_PASSES = 200
@@ -23,7 +24,9 @@ def solve_together(
 
     A row's `started_from` is the number, from 1, of the row whose solution led to it, if any did.
     """
-    first = engine.run([Job(solve_alone, variant) for variant in variants], "Solving")
+    first = engine.run(
+        [Job(solve_alone, variant) for variant in variants], Message("running.solving")
+    )
     best = [Done(key, {**row, "started_from": None}) for key, row in first]
     fresh = {index for index, done in enumerate(best) if done.row["status"] == "verified"}
     takers = [
@@ -45,7 +48,9 @@ def solve_together(
             for index, donors in offers.items()
         ]
         fresh = set()
-        for index, new in zip(offers, engine.run(jobs, f"Sharing, pass {number}"), strict=True):
+        for index, new in zip(
+            offers, engine.run(jobs, Message("running.sharing_pass", number=number)), strict=True
+        ):
             old = best[index].row
             if new.row["status"] in LOST:
                 best[index] = new

@@ -8,7 +8,6 @@ from scipy.interpolate import CubicHermiteSpline
 
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.files.trajectories import columns_of, joints_of
 from trajopt.markup.table import Column, Table
 from trajopt.markup.text import Math, Number, given
@@ -17,7 +16,7 @@ from trajopt.quantities import quantity
 from trajopt.tables.columns import Filled, assemble, measured, numbers, words
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import controls_of
-from trajopt.wording import say
+from trajopt.wording import bad_input, say
 
 MAX_ROWS = 5000
 SHORTEST_STEP = 0.001  # s
@@ -40,9 +39,12 @@ def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | 
     step = round_step(duration, MAX_ROWS - 1) if step is None else step
     shortest = max(SHORTEST_STEP, duration / (MAX_ROWS - 1))
     if not shortest <= step < math.inf:
-        raise ProblemError(
-            f"step: must be at least {math.ceil(shortest * 1000) / 1000:g} s for this trajectory, "
-            f"not {step:g}; a table has at most {MAX_ROWS:,} rows"
+        raise bad_input(
+            "output.step_too_small",
+            "step",
+            shortest=math.ceil(shortest * 1000) / 1000,
+            step=step,
+            limit=MAX_ROWS,
         )
     # A step that would print as the end gives way to it.
     steps = np.arange(max(1, math.ceil((duration - SHORTEST_STEP / 2) / step))) * step

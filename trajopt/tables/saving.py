@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from trajopt.errors import ProblemError
 from trajopt.files.outputs import add_to_output
 from trajopt.markup.characters import with_characters
 from trajopt.markup.latex import latex_document, to_latex
@@ -18,6 +17,7 @@ from trajopt.studies.study import Study
 from trajopt.tables.drives import drive_tables
 from trajopt.tables.results import result_tables
 from trajopt.tables.studies import study_tables
+from trajopt.wording import bad_input
 
 Subject: TypeAlias = Result | Study | Drive
 TABLES = "tables/"
@@ -28,7 +28,7 @@ def make_tables(subject: Subject, lang: str = "en", step: float | None = None) -
     if isinstance(subject, Result):
         tables = result_tables(subject, lang, step)
     elif step is not None:
-        raise ProblemError("step: is for the trajectory of a solve. Leave it out here.")
+        raise bad_input("output.step_not_for_this", "step")
     elif isinstance(subject, Study):
         tables = study_tables(subject, lang)
     else:

@@ -11,8 +11,9 @@ from trajopt.verification.bodies import Part, Sweep
 from trajopt.verification.distance import Edges
 from trajopt.verification.plane import Indices, local, pairs
 from trajopt.verification.spans import Spans
+from trajopt.wording import term
 
-BOUNDARY = "the boundary"
+BOUNDARY = term("word", "the boundary")
 FREE = -1
 STRETCH = 16  # points of the path that share one bounding box
 

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from PIL import Image
 
-from tests.support.messages import english
+from tests.support.chinese import english
 from trajopt.apps.cli.app import app
 from trajopt.files.examples import examples
 

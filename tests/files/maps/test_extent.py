@@ -7,12 +7,11 @@ import pytest
 import shapely
 
 import trajopt
+from tests.support.chinese import chinese, english
 from tests.support.maps import ENDS, Placing, loaded, pose, write_problem
-from tests.support.messages import english
 from tests.support.movers import CAR
 from trajopt.core.geometry import place
 from trajopt.errors import ProblemError
-from trajopt.wording.messages import translate_to
 
 DITCH = [[(x, -10), (x, 10)] for x in (-15, 0, 15)]
 ROAD = [[(0, y), (40, y)] for y in (-4, 4)]
@@ -42,7 +41,7 @@ def refusal(load, *arguments, **fields):
     with pytest.raises(ProblemError) as caught:
         load(*arguments, **fields)
     message = str(caught.value)
-    assert english(translate_to("zh", message)) == []
+    assert english(chinese(caught.value)) == []
     return message
 
 
@@ -110,4 +109,4 @@ def test_an_end_off_an_image_is_explained(tmp_path):
     said = "goal: the vehicle is not wholly on the image, which covers x from 0 to 12 m"
     with pytest.raises(ProblemError, match=said) as caught:
         trajopt.load(file, {"goal": pose(20, 2, 0)})
-    assert english(translate_to("zh", str(caught.value).partition("): ")[2])) == []
+    assert english(chinese(caught.value)) == []

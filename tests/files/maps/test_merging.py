@@ -11,6 +11,7 @@ import shapely
 from PIL import Image
 
 import trajopt
+from tests.support.chinese import english
 from tests.support.maps import (
     CART,
     ENDS,
@@ -24,7 +25,6 @@ from tests.support.maps import (
     pose,
     write_problem,
 )
-from tests.support.messages import english
 from trajopt.costs import Cost
 from trajopt.errors import ProblemError
 from trajopt.files.maps.formats import FORMATS

@@ -5,12 +5,11 @@ import pytest
 import shapely
 from PIL import Image
 
+from tests.support.chinese import chinese, english
 from tests.support.maps import CART, LORRY, loaded, write_ros
-from tests.support.messages import english
 from tests.support.movers import CAR
 from trajopt.errors import ProblemError
 from trajopt.problem.units import UNITS
-from trajopt.wording.messages import translate_to
 
 YARD = [(0, 0, 60, 40), (20, 10, 40, 30), *((x, 4, x + 0.6, 4.6) for x in (10, 20, 30))]
 BUILDING = [(20, 10, 40, 30)]
@@ -39,7 +38,7 @@ def load(drawing, tmp_path):
 def refusal(load, *arguments, **more):
     with pytest.raises(ProblemError) as caught:
         load(*arguments, **more)
-    assert english(translate_to("zh", str(caught.value))) == []
+    assert english(chinese(caught.value)) == []
     return str(caught.value)
 
 
@@ -137,7 +136,7 @@ def test_an_absurd_image_is_refused_with_a_likely_scale(form, scale, said, tmp_p
     table = table if form == "ros" else {"file": "map.png", **scale}
     with pytest.raises(ProblemError, match=said) as caught:
         loaded(tmp_path, table, (5, 5, 0), (20, 5, 0), vehicle=CAR)
-    assert english(translate_to("zh", str(caught.value))) == []
+    assert english(chinese(caught.value)) == []
 
 
 @pytest.mark.parametrize(("pixels", "width"), [((400, 800), 7), ((1500, 3000), 3000), ((3, 6), 30)])

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common.exits import BAD_INPUT
+from trajopt.apps.cli.common.language import spoken
 from trajopt.apps.cli.common.options import (
     CommonOptions,
     LangOption,
@@ -16,10 +17,10 @@ from trajopt.apps.cli.common.options import (
     ProblemFile,
     SetOption,
 )
-from trajopt.apps.cli.common.terminal import console, show_error
+from trajopt.apps.cli.common.terminal import console, show_error, show_title
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
-from trajopt.wording.messages import translate
+from trajopt.wording import Message
 
 if TYPE_CHECKING:
     from trajopt.problem.resolve import Description, Site
@@ -28,10 +29,7 @@ if TYPE_CHECKING:
 @app.command()
 def check(
     file: ProblemFile,
-    draw: Annotated[
-        bool,
-        typer.Option("--draw", help="Draw the scene and any fault, into `DIR/<file stem>/check/`."),
-    ] = False,
+    draw: Annotated[bool, typer.Option("--draw", help="help.check.draw")] = False,
     fields: SetOption = None,
     output: OutputOption = Path("results"),
     lang: LangOption = "en",
@@ -50,7 +48,7 @@ def check(
         if draw and scene is not None:
             _draw(scene, file, options)
         raise typer.Exit(BAD_INPUT) from None
-    console.print(Text.assemble((problem.name, "bold"), ": ", ("valid", "green")))
+    show_title(problem.name, Text(spoken(Message("cli.valid")), "green"))
     for rows in (notes, problem_rows(problem), vehicle_rows(problem.vehicle)):
         _print_rows(list(rows))
     if draw:
@@ -62,7 +60,7 @@ def _print_rows(rows: list[tuple[str, str]]) -> None:
     table.add_column(style="dim", min_width=34)
     table.add_column(overflow="fold")
     for row in rows:
-        table.add_row(*(Text(translate(cell)) for cell in row))
+        table.add_row(*(Text(spoken(cell)) for cell in row))
     if rows:
         console.print()
         console.print(table)
@@ -72,4 +70,4 @@ def _draw(scene: "Description | Site", file: Path, options: CommonOptions) -> No
     from trajopt.figures import save_scene
 
     picture = save_scene(scene, output_folder(options.output, file) / "check", options.lang)
-    console.print(f"\nWrote {picture}", soft_wrap=True)
+    console.print("\n" + Message("cli.wrote", picture=picture), soft_wrap=True)

@@ -8,8 +8,8 @@ from trajopt import studies
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common.options import ProblemFiles, listed, parse_cost, takes_options
 from trajopt.apps.cli.common.studying import StudyOptions, present
-from trajopt.errors import ProblemError
 from trajopt.files.folders import refuse_shared_folders
+from trajopt.wording import Message, bad_input
 
 ALL = "all"
 
@@ -20,44 +20,31 @@ def compare(
     files: ProblemFiles,
     options: StudyOptions,
     costs: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="A,B,...",
-            help="Presets, or weights joined by `+`: `min-time,time=1+steering=2`. "
-            "By default, all presets but `tpcap`.",
-        ),
+        list[str] | None, typer.Option(metavar="A,B,...", help="help.compare.costs")
     ] = None,
     pareto: Annotated[
-        str | None, typer.Option(metavar="TERM,TERM", help="Trace the trade-off of two terms.")
+        str | None, typer.Option(metavar="TERM,TERM", help="help.compare.pareto")
     ] = None,
-    points: Annotated[
-        int | None, typer.Option(metavar="N", help="Points on the trade-off. By default 9.")
-    ] = None,
+    points: Annotated[int | None, typer.Option(metavar="N", help="help.compare.points")] = None,
     planners: Annotated[
-        str | None, typer.Option(metavar="A,B,...", help="Compare these planners, or `all`.")
+        str | None, typer.Option(metavar="A,B,...", help="help.compare.planners")
     ] = None,
-    seeds: Annotated[
-        int | None, typer.Option(metavar="N", help="Runs of each planner. By default 10.")
-    ] = None,
+    seeds: Annotated[int | None, typer.Option(metavar="N", help="help.compare.seeds")] = None,
 ) -> None:
-    """Compare cost functions or planners, or trace the trade-off between two cost terms.
-
-    Writes `table.csv` and `figures/` to `compare-costs`, `compare-planners` or
-    `pareto-<terms>` under `DIR/<file stem>/`.
-    """
+    """Compare cost functions or planners, or trace the trade-off between two cost terms."""
     if seeds is not None and planners is None:
-        raise ProblemError("--seeds: is for comparing planners. Add --planners all, or name some.")
+        raise bad_input("cli.seeds_need_planners", "--seeds")
     if points is not None and pareto is None:
-        raise ProblemError("--points: is for a trade-off. Add --pareto, as in time,steering.")
+        raise bad_input("cli.points_need_pareto", "--points")
     if planners is not None and (costs or pareto is not None):
-        raise ProblemError("--planners: is a study of its own. Run --costs or --pareto apart.")
+        raise bad_input("cli.planners_alone", "--planners")
     if planners is not None and options.planner:
-        raise ProblemError("--planner: --planners already names them. Leave it out.")
+        raise bad_input("cli.planner_named", "--planner")
     if options.cost and (costs or pareto is not None):
-        raise ProblemError("--cost: this study chooses the costs itself. Leave it out.")
+        raise bad_input("cli.study_chooses_costs", "--cost")
     terms = None if pareto is None else listed(pareto)
     if terms is not None and len(terms) != 2:
-        raise ProblemError(f"--pareto: {pareto!r} is not two terms. Write it as time,steering.")
+        raise bad_input("cli.not_two_terms", "--pareto", pareto=repr(pareto))
     chosen = _costs(costs) if costs else None
     refuse_shared_folders(options.output, files)
     loaded = [options.load(file) for file in files]
@@ -84,7 +71,7 @@ def compare(
     if len(finished) > 1:
         study, folder = pooled(finished), options.output / studies.folder_name("planners")
         studies.save_study(study, folder)
-        present(study, folder, options, f"All {len(files)} problems")
+        present(study, folder, options, Message("cli.all_problems", count=len(files)))
 
 
 def _costs(texts: list[str]) -> list[str | dict[str, float]] | None:
@@ -95,9 +82,6 @@ def _costs(texts: list[str]) -> list[str | dict[str, float]] | None:
         parts = listed(text)
         # With --cost, `time=1,steering=2` is one cost, and it must not become two here.
         if sum(part.count("=") == 1 for part in parts) > 1:
-            raise ProblemError(
-                f"--costs: {text!r} may be one cost or several. Join the weights of one cost "
-                "with +, as in time=1+steering=2, or give --costs once for each."
-            )
+            raise bad_input("cli.costs_ambiguous", "--costs", text=repr(text))
         costs += [parse_cost(part) for part in parts]
     return costs

@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from statistics import median
 from typing import TYPE_CHECKING, Annotated
 
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common.options import CommonOptions, ProblemFile, takes_options
 from trajopt.apps.cli.common.simulating import Delay, Number, driving, named_as_options, touch
-from trajopt.apps.cli.common.summaries import labelled
+from trajopt.apps.cli.common.summaries import labelled, row
 from trajopt.apps.cli.common.terminal import console, exit_on_interrupt, progress_bar, show_title
+from trajopt.wording import Message, join, term
 
 if TYPE_CHECKING:
     from trajopt.simulation.driving.tracking.drives import Drive
@@ -21,35 +23,20 @@ if TYPE_CHECKING:
 def drive(
     file: ProblemFile,
     options: CommonOptions,
-    runs: Annotated[int | None, driving("How often to drive. Default 100.", "N")] = None,
-    lag: Annotated[Number, driving("The steering's time constant. Default 0.2.", "SECONDS")] = None,
+    runs: Annotated[int | None, driving("help.drive.runs", "N")] = None,
+    lag: Annotated[Number, driving("help.drive.lag", "SECONDS")] = None,
     delay: Delay = None,
     steering_error_deg: Annotated[
-        Number, driving("Each run's road-wheel bias is within ± this. Default 1.", "DEGREES")
+        Number, driving("help.drive.steering_error_deg", "DEGREES")
     ] = None,
-    position_noise: Annotated[
-        Number, driving("Standard deviation of measured positions. Default 0.02.", "METRES")
-    ] = None,
-    heading_noise_deg: Annotated[
-        Number, driving("Of measured headings. Default: position noise / wheelbase.", "DEGREES")
-    ] = None,
-    start_error: Annotated[
-        Number, driving("The start is off by up to this, along and across. Default 0.", "METRES")
-    ] = None,
-    start_error_deg: Annotated[
-        Number, driving("The start heading is off by up to this. Default 0.", "DEGREES")
-    ] = None,
-    open_loop: Annotated[
-        bool, driving("Replay the plan's commands, with no feedback.", None, "--open-loop")
-    ] = False,
-    reserve: Annotated[
-        Number, driving("Scales the plan's reserve; 0 plans without one. Default 1.", "FACTOR")
-    ] = None,
+    position_noise: Annotated[Number, driving("help.drive.position_noise", "METRES")] = None,
+    heading_noise_deg: Annotated[Number, driving("help.drive.heading_noise_deg", "DEGREES")] = None,
+    start_error: Annotated[Number, driving("help.drive.start_error", "METRES")] = None,
+    start_error_deg: Annotated[Number, driving("help.drive.start_error_deg", "DEGREES")] = None,
+    open_loop: Annotated[bool, driving("help.drive.open_loop", None, "--open-loop")] = False,
+    reserve: Annotated[Number, driving("help.drive.reserve", "FACTOR")] = None,
 ) -> None:
-    """Drive the plan many times, in a car with slow steering and noisy sensors.
-
-    Writes `runs.csv`, `drive.json` and `figures/` to `DIR/<file stem>/drive/`.
-    """
+    """Drive the plan many times, in a car with slow steering and noisy sensors."""
     given = {name: value for name, value in locals().items() if name not in ("file", "options")}
     with exit_on_interrupt(), named_as_options(given):
         from trajopt.files.folders import refuse_saved_input
@@ -62,79 +49,80 @@ def drive(
         total = DriveOptions.for_car(problem.scenario.car, **given).runs
         refuse_saved_input(file, folder / PLAN)
         with progress_bar() as bar:
-            task = bar.add_task(f"Driving {file.name}", total=total)
+            task = bar.add_task(Message("cli.driving", name=file.name), total=total)
             driven = practice.drive(
                 problem, folder=folder, on_run=lambda: bar.advance(task), **given
             )
         show_title(problem.name, _rate(driven))
-        console.print(labelled(_lines(driven) | {"Files": str(folder)}), soft_wrap=True)
+        lines = dict([*_lines(driven), (Message("cli.files"), str(folder))])
+        console.print(labelled(lines), soft_wrap=True)
         options.save_figures(driven, folder)
 
 
 def _rate(driven: "Drive") -> str:
     low, high = driven.interval
-    return (
-        f"parked in {driven.count('parked')} of {len(driven.endings)} runs, "
-        f"{driven.success_rate:.1%} (95% interval {low:.1%} to {high:.1%})"
+    return Message(
+        "cli.success_rate",
+        parked=driven.count("parked"),
+        runs=len(driven.endings),
+        rate=driven.success_rate,
+        low=low,
+        high=high,
     )
 
 
-def _lines(driven: "Drive") -> dict[str, str]:
+def _lines(driven: "Drive") -> Iterator[tuple[str, str]]:
     from trajopt.simulation.driving.runs import outcomes_of
 
     given, endings = driven.options, driven.endings
     failures = [name for name in outcomes_of(driven.scenario.car) if name != "parked"]
-    lines = {
-        "Failures": ", ".join(f"{driven.count(name)} {name}" for name in failures),
-        "Control": "open loop" if given.open_loop else "time-varying LQR with a Kalman filter",
-        "Steering": f"lag {given.lag:g} s, delay {given.delay:g} s, "
-        f"bias within {given.steering_error_deg:g} deg",
-    }
+    counts = (Message(f"count.{name}", count=driven.count(name)) for name in failures)
+    yield Message("cli.failures"), join(counts, "comma")
+    yield Message("cli.control"), Message("cli.open_loop" if given.open_loop else "cli.closed_loop")
+    yield row("steering", lag=given.lag, delay=given.delay, bias=given.steering_error_deg)
     if not given.open_loop:  # which measures nothing
-        lines["Noise"] = f"{given.position_noise:.3g} m, {given.heading_noise_deg:.2g} deg"
+        yield row("noise", position=given.position_noise, heading=given.heading_noise_deg)
     if given.start_error or given.start_error_deg:
-        lines["Start error"] = f"within {given.start_error:g} m, {given.start_error_deg:g} deg"
-    lines |= _plan_lines(driven)
+        yield row("start_error", position=given.start_error, heading=given.start_error_deg)
+    yield from _plan_lines(driven)
     if finished := [ending for ending in endings if ending.contact is None]:
         offsets = [ending.position_error for ending in finished]
         turns = [abs(math.degrees(ending.error.theta)) for ending in finished]
-        lines["Final error"] = (
-            f"median {median(offsets):.3f} m, {median(turns):.2f} deg; "
-            f"worst {max(offsets):.3f} m, {max(turns):.2f} deg"
-        ) + (" (runs without contact)" if len(finished) < len(endings) else "")
+        usual = Message("cli.median_error", distance=median(offsets), angle=median(turns))
+        worst = Message("cli.worst_error", distance=max(offsets), angle=max(turns))
+        note = Message("cli.runs_without_contact") * (len(finished) < len(endings))
+        yield Message("cli.final_error"), join([usual, worst]) + note
     if gaps := [ending.clearance for ending in endings if ending.clearance is not None]:
-        lines["Least clearance"] = f"median {median(gaps):.3f} m, worst {min(gaps):.3f} m"
+        yield row("least_clearance", median=median(gaps), worst=min(gaps))
     if touches := Counter(touch(ending.contact) for ending in endings if ending.contact):
         [(commonest, count)] = touches.most_common(1)
-        lines["Commonest contact"] = f"{commonest} ({count} of {touches.total()})"
-    return lines
+        yield row("commonest_contact", contact=commonest, count=count, total=touches.total())
 
 
-def _plan_lines(driven: "Drive") -> dict[str, str]:
+def _plan_lines(driven: "Drive") -> Iterator[tuple[str, str]]:
     """Which plan was driven, beside the solution that it stands in for."""
     plan = driven.plan
-    lines = {"Plan": f"{plan.trajectory.duration:.2f} s, gear changes: {driven.gear_changes}"}
-    if not plan.has_reserve:
-        lines["Plan"] += "; the solution as it is"
-    elif plan.solved_duration is not None:
-        lines["Without reserve"] = (
-            f"{plan.solved_duration:.2f} s, gear changes: {plan.solved_gear_changes}; "
-            "drive that with --reserve 0"
+    text = Message(
+        "cli.plan_summary", duration=plan.trajectory.duration, changes=driven.gear_changes
+    )
+    yield Message("cli.plan"), text + Message("cli.no_reserve") * (not plan.has_reserve)
+    if plan.has_reserve and plan.solved_duration is not None:
+        yield row(
+            "without_reserve", duration=plan.solved_duration, changes=plan.solved_gear_changes
         )
-    lines["Reserve"] = _reserve(plan.kept) if plan.has_reserve else "none"
+    yield Message("cli.reserve"), _reserve(plan.kept) if plan.has_reserve else term("word", "none")
     if plan.kept != plan.wanted:
-        lines["Reserve wanted"] = (
-            f"{_reserve(plan.wanted)}; reduced, as no comparable plan was found"
-        )
+        yield row("reserve_wanted", reserve=_reserve(plan.wanted))
     if plan.cut_short:
-        lines["Cut short"] = f"planning stopped at time_limit, {driven.problem.time_limit:g} s"
-    return lines
+        yield row("cut_short", limit=driven.problem.time_limit)
 
 
 def _reserve(reserve: "Reserve") -> str:
-    margin = f", slot margin {reserve.margin:.3f} m" if reserve.margin else ""
-    return (
-        f"steering {math.degrees(reserve.steering):.1f} deg, "
-        f"rate {math.degrees(reserve.steering_rate):.1f} deg/s, "
-        f"clearance {reserve.clearance:.3f} m{margin}"
+    margin = Message("cli.slot_margin", margin=reserve.margin) if reserve.margin else ""
+    return Message(
+        "cli.reserve_kept",
+        steering=math.degrees(reserve.steering),
+        rate=math.degrees(reserve.steering_rate),
+        clearance=reserve.clearance,
+        margin=margin,
     )

@@ -6,20 +6,21 @@ from typing import Annotated
 import typer
 
 from trajopt.apps.cli.app import app
+from trajopt.apps.cli.common.language import HELP_VALUES
 from trajopt.apps.cli.common.options import LangOption
 from trajopt.apps.cli.common.terminal import console
-from trajopt.errors import ProblemError
 from trajopt.problem.units import UNITS, UnitName
+from trajopt.wording import Message, bad_input
 
 SWEPT_PATH = "swept-path.dxf"
+HELP_VALUES["units"] = ", ".join(UNITS)
 
 
 @app.command()
 def export(
-    saved: Annotated[Path, typer.Argument(metavar="RESULT", help="The folder of a solve.")],
+    saved: Annotated[Path, typer.Argument(metavar="RESULT", help="help.export.saved")],
     units: Annotated[
-        UnitName | None,
-        typer.Option(metavar="UNIT", help=f"{', '.join(UNITS)}. By default the map's, or m."),
+        UnitName | None, typer.Option(metavar="UNIT", help="help.export.units")
     ] = None,
     lang: LangOption = "en",
 ) -> None:
@@ -31,7 +32,7 @@ def export(
 
     folder, result = load_saved(saved)
     if not isinstance(result, Result) or result.trajectory is None:
-        raise ProblemError(f"{folder}: holds no solved trajectory. Give the folder of a solve.")
+        raise bad_input("cli.holds_no_solved", file=folder)
     contents = {SWEPT_PATH: swept_path_dxf(result, units, lang)}
     [file] = add_to_output(folder, "result", contents, result.provenance)
-    console.print(f"Wrote {file}", soft_wrap=True)
+    console.print(Message("cli.wrote", picture=file), soft_wrap=True)

@@ -8,14 +8,15 @@ from typing import Annotated
 import typer
 
 from trajopt.apps.cli.app import app
+from trajopt.apps.cli.common.language import language
 from trajopt.apps.cli.common.options import LangOption
 from trajopt.apps.cli.common.terminal import console
-from trajopt.errors import ProblemError
 from trajopt.files.atomic import write_bytes
 from trajopt.files.examples import examples
 from trajopt.files.shell import command_line, typed_path
 from trajopt.problem.schema import suggest
-from trajopt.wording.messages import Verbatim, translate
+from trajopt.wording import Message, bad_input
+from trajopt.wording.entries import topic
 
 # The words after a line's last `# `, if that is not in quotes.
 _COMMENT = re.compile(r'^((?:[^"#\n]|"[^"\n]*")*(?:# [\w\[].*  )?# )([^\r\n]+)', re.MULTILINE)
@@ -23,25 +24,12 @@ _COMMENT = re.compile(r'^((?:[^"#\n]|"[^"\n]*")*(?:# [\w\[].*  )?# )([^\r\n]+)',
 
 @app.command()
 def new(
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="NAME",
-            help="An example, such as `parallel`, or a folder of them, such as `contest`. "
-            "Leave it out to list them.",
-        ),
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="help.new.name")] = None,
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="Write into this folder.")
+        Path, typer.Option("-o", "--output", metavar="DIR", help="help.new.output")
     ] = Path(),
     map_file: Annotated[
-        Path | None,
-        typer.Option(
-            "--map",
-            metavar="FILE",
-            help="Write a problem to complete for this ROS map, image, DXF or CommonRoad file. "
-            "NAME is then the problem's name.",
-        ),
+        Path | None, typer.Option("--map", metavar="FILE", help="help.new.map_file")
     ] = None,
     lang: LangOption = "en",
 ) -> None:
@@ -52,7 +40,7 @@ def new(
     if name is None:
         for example, file in examples().items():
             headline = file.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-            console.print(Verbatim(f"{example:<31}{translate(headline)}"), soft_wrap=True)
+            console.print(f"{example:<31}{_comment(headline)}", soft_wrap=True)
         return
     from trajopt.files.problems import source_files
 
@@ -64,34 +52,38 @@ def new(
         copies[first.with_name(included.name)] = included
     for target, source in copies.items():
         if os.path.lexists(target):
-            console.print(f"Kept your {target}, which {first.name} includes", soft_wrap=True)
+            console.print(Message("cli.kept_file", target=target, name=first.name), soft_wrap=True)
         else:
             write_bytes(target, _with_comments_translated(source.read_bytes().decode()))
-            console.print(f"Wrote {target}", soft_wrap=True)
+            console.print(Message("cli.wrote", picture=target), soft_wrap=True)
     command = command_line(["trajopt", "solve", typed_path(first)])
-    console.print(f"Next: {command}", style="dim", soft_wrap=True)
+    console.print(Message("cli.next", command=command), style="dim", soft_wrap=True)
+
+
+def _comment(text: str) -> str:
+    """Give a comment of a shipped file in the terminal's language. Each is a whole entry."""
+    keys = (key for key, english in topic("examples", "en").items() if english == text)
+    return topic("examples", language()).get(next(keys, ""), text)
 
 
 def _with_comments_translated(text: str) -> bytes:
-    return _COMMENT.sub(lambda line: line[1] + translate(line[2]), text).encode()
+    return _COMMENT.sub(lambda line: line[1] + _comment(line[2]), text).encode()
 
 
 def _refuse_existing(target: Path) -> None:
     if os.path.lexists(target):
-        raise ProblemError(
-            f"{target}: already exists. Rename it, or choose another folder with -o."
-        )
+        raise bad_input("cli.already_exists", file=target)
 
 
 def _write_for_map(map_file: Path, target: Path) -> None:
     from trajopt.files.maps.template import problem_template
 
-    text = problem_template(map_file, target.parent)
+    text = problem_template(map_file, target.parent, language())
     _refuse_existing(target)
     write_bytes(target, _with_comments_translated(text))
-    console.print(f"Wrote {target}", soft_wrap=True)
+    console.print(Message("cli.wrote", picture=target), soft_wrap=True)
     command = command_line(["trajopt", "check", typed_path(target), "--draw"])
-    console.print(f"Next: {command}", style="dim", soft_wrap=True)
+    console.print(Message("cli.next", command=command), style="dim", soft_wrap=True)
 
 
 def _chosen(name: str) -> dict[str, Path]:
@@ -106,4 +98,4 @@ def _chosen(name: str) -> dict[str, Path]:
     }:
         return members
     names = dict.fromkeys([*(key.partition("/")[0] for key in known), *known])
-    raise ProblemError(f"There is no example {name!r}; {suggest(name, names)}")
+    raise bad_input("cli.no_example", name=repr(name), hint=suggest(name, names))

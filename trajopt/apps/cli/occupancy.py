@@ -15,18 +15,10 @@ from trajopt.apps.cli.common.studying import StudyOptions
 def occupancy(
     file: ProblemFile,
     options: StudyOptions,
-    draws: Annotated[int, typer.Option(metavar="N", help="Random states of the car park.")] = 30,
-    free: Annotated[
-        float | None,
-        typer.Option(
-            metavar="P", help="The chance that a slot is free. By default, as in the problem."
-        ),
-    ] = None,
+    draws: Annotated[int, typer.Option(metavar="N", help="help.occupancy.draws")] = 30,
+    free: Annotated[float | None, typer.Option(metavar="P", help="help.occupancy.free")] = None,
 ) -> None:
-    """Draw a car park's free slots at random, and park in the best of them each time.
-
-    Writes `table.csv`, `summary.csv` and `figures/` to `DIR/<file stem>/occupancy/`.
-    """
+    """Draw a car park's free slots at random, and park in the best of them each time."""
     problem, home = options.load(file)
 
     options.run(home / studies.folder_name("occupancy"), studies.occupancy, problem, draws, free)

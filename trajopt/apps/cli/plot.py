@@ -11,7 +11,7 @@ from typer.core import TyperCommand
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common.options import LangOption, listed
 from trajopt.apps.cli.common.terminal import console
-from trajopt.errors import ProblemError
+from trajopt.wording import bad_input
 
 MOVIES = ("gif", "mp4", "html")
 
@@ -29,48 +29,26 @@ class _GifByDefault(TyperCommand):
 
 @app.command(cls=_GifByDefault)
 def plot(
-    saved: Annotated[
-        Path,
-        typer.Argument(metavar="RESULT", help="The folder of a solve, study, drive or lesson."),
-    ],
+    saved: Annotated[Path, typer.Argument(metavar="RESULT", help="help.plot.saved")],
     names: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--figure",
-            metavar="A,B,...",
-            help="Only these figures, such as `path,signals`.",
-        ),
+        list[str] | None, typer.Option("--figure", metavar="A,B,...", help="help.plot.names")
     ] = None,
     lang: LangOption = "en",
     formats: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--format", metavar="A,B,...", help="Of pdf, svg and png. By default pdf,png."
-        ),
+        list[str] | None, typer.Option("--format", metavar="A,B,...", help="help.plot.formats")
     ] = None,
-    width: Annotated[
-        Literal["column", "page"], typer.Option(help="85 mm or 160 mm, with the same text size.")
-    ] = "page",
+    width: Annotated[Literal["column", "page"], typer.Option(help="help.plot.width")] = "page",
     animate: Annotated[
         Literal["gif", "mp4", "html"] | None,
-        typer.Option(
-            case_sensitive=False,
-            help="Play the motion in real time, by default as a GIF; html is the editor's player. "
-            "Draws only named figures.",
-        ),
+        typer.Option(case_sensitive=False, help="help.plot.animate"),
     ] = None,
     window: Annotated[
-        str | None,
-        typer.Option(metavar="LEFT,BOTTOM,RIGHT,TOP", help="The close-up of a scene, in metres."),
+        str | None, typer.Option(metavar="LEFT,BOTTOM,RIGHT,TOP", help="help.plot.window")
     ] = None,
     times: Annotated[
-        list[str] | None,
-        typer.Option(metavar="A,B,...", help="The moments (s) that the figure `snapshots` shows."),
+        list[str] | None, typer.Option(metavar="A,B,...", help="help.plot.times")
     ] = None,
-    run: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The run of `traffic` in the timeline and the animation."),
-    ] = None,
+    run: Annotated[int | None, typer.Option(metavar="N", help="help.plot.run")] = None,
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.apps.cli.common.saved import load_saved
@@ -81,13 +59,11 @@ def plot(
     kinds = _each(formats) or PlotOptions.formats
     for kind in kinds:
         if kind not in FORMATS:
-            raise ProblemError(
-                f"--format: {kind!r} is not pdf, svg or png. For a GIF or an MP4, use --animate."
-            )
+            raise bad_input("cli.not_pdf_svg", "--format", kind=repr(kind))
     try:
         moments = tuple(map(float, _each(times)))
     except ValueError:
-        raise ProblemError("--times: give numbers of seconds, such as 0,2.5,5.") from None
+        raise bad_input("cli.not_times", "--times") from None
     options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window), moments, run)
     if animate == "html":
         from trajopt.apps.editor.standalone import save_player
@@ -97,7 +73,7 @@ def plot(
     else:
         files = save_figures(subject, folder, options)
     if not files:
-        raise ProblemError(f"{folder}: there is nothing to draw, as no row was solved.")
+        raise bad_input("cli.nothing_to_draw", file=folder)
     for file in files:
         console.print(str(file), soft_wrap=True)
 
@@ -106,7 +82,7 @@ def _window(text: str | None) -> list[float] | None:
     try:
         return None if text is None else [float(part) for part in listed(text)]
     except ValueError:
-        raise ProblemError(f"--window: {text!r} is not four numbers, such as -5,-2,9,6.") from None
+        raise bad_input("cli.not_four_numbers", "--window", text=repr(text)) from None
 
 
 def _each(texts: list[str] | None) -> tuple[str, ...]:

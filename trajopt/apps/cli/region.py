@@ -8,12 +8,9 @@ from trajopt import studies
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common.options import ProblemFile, takes_options
 from trajopt.apps.cli.common.studying import StudyOptions
-from trajopt.errors import ProblemError
+from trajopt.wording import bad_input
 
-Axis = Annotated[
-    str | None,
-    typer.Option(metavar="START:STOP:STEP", help="By default, the ground about the manoeuvre."),
-]
+Axis = Annotated[str | None, typer.Option(metavar="START:STOP:STEP", help="help.region.axis")]
 
 
 @app.command()
@@ -22,34 +19,19 @@ def region(
     file: ProblemFile,
     options: StudyOptions,
     headings: Annotated[
-        str | None,
-        typer.Option(
-            metavar="A,B,...",
-            help="In degrees. By default the start's, or in a car park the aisle's.",
-        ),
+        str | None, typer.Option(metavar="A,B,...", help="help.region.headings")
     ] = None,
     x: Axis = None,
     y: Axis = None,
-    cells: Annotated[
-        int, typer.Option(metavar="N", help="For each heading, without `--x` and `--y`.")
-    ] = 2000,
+    cells: Annotated[int, typer.Option(metavar="N", help="help.region.cells")] = 2000,
     by: Annotated[
-        Literal["gear-changes", "cost"],
-        typer.Option(help="What each cell minimizes, and is coloured by."),
+        Literal["gear-changes", "cost"], typer.Option(help="help.region.by")
     ] = "gear-changes",
-    optimize: Annotated[
-        bool, typer.Option("--optimize", help="Optimize each cell's path too. Far slower.")
-    ] = False,
+    optimize: Annotated[bool, typer.Option("--optimize", help="help.region.optimize")] = False,
 ) -> None:
-    """Map the start positions from which the car can park.
-
-    Writes `table.csv`, `summary.csv` and `figures/` to `DIR/<file stem>/region/`.
-    """
+    """Map the start positions from which the car can park."""
     if options.planner not in (None, "rrt-star"):
-        raise ProblemError(
-            "--planner: a region is mapped with one RRT* tree. To map another planner, "
-            "sweep start.x and start.y with --alone."
-        )
+        raise bad_input("cli.region_planner", "--planner")
     problem, home = options.load(file)
 
     folder = home / studies.folder_name("region")

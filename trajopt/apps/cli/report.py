@@ -12,6 +12,7 @@ from trajopt.apps.cli.common.studying import StudyOptions
 from trajopt.apps.cli.common.terminal import console, exit_on_interrupt, messages
 from trajopt.apps.cli.solve import exit_status
 from trajopt.files.folders import refuse_saved_input, refuse_shared_folders
+from trajopt.wording import Message
 
 
 @app.command()
@@ -19,27 +20,10 @@ from trajopt.files.folders import refuse_saved_input, refuse_shared_folders
 def report(
     files: ProblemFiles,
     options: StudyOptions,
-    studies: Annotated[
-        str,
-        typer.Option(
-            metavar="A,B,...",
-            help="Some of costs, planners, sensitivity, region and robustness; `all` or `none`.",
-        ),
-    ] = "all",
-    studied: Annotated[
-        str,
-        typer.Option(
-            metavar="A,B,...",
-            help="Of several problems, the file stems of those to study, or `all`. "
-            "By default the first.",
-        ),
-    ] = "",
+    studies: Annotated[str, typer.Option(metavar="A,B,...", help="help.report.studies")] = "all",
+    studied: Annotated[str, typer.Option(metavar="A,B,...", help="help.report.studied")] = "",
 ) -> None:
-    """Solve and study problems, and write them up as one paper. Saved results are reused.
-
-    Writes `report.pdf`, `report.docx`, `report.tex`, `figures/` and `tables/` to
-    `DIR/<file stem>/report/`, or for several problems to `DIR/report/`.
-    """
+    """Solve and study problems, and write them up as one paper. Saved results are reused."""
     refuse_shared_folders(options.output, files)
     loaded = [options.load(file) for file in files]
 
@@ -63,15 +47,20 @@ def report(
             draw=not options.no_figures,
             source=[Source(file, _arguments(options)) for file in files],
             running=keywords,
-            on_step=lambda folder: messages.print(f"Working on {folder}", soft_wrap=True),
+            on_step=lambda folder: messages.print(
+                Message("cli.working", folder=folder), soft_wrap=True
+            ),
         )
     for topic, reason in written.skipped.items():
-        messages.print(f"No study of {topic}: {reason}", soft_wrap=True)
+        messages.print(Message("cli.no_study", topic=topic, reason=reason), soft_wrap=True)
     for result in written.results:
         summaries.show_status(result, result.problem.name)
         lines = summaries.metric_lines(result.metrics)
         if result is written.results[-1]:
-            lines |= {"Report": str(written.pdf), "To edit": "report.docx, report.tex beside it"}
+            lines |= {
+                Message("cli.report"): str(written.pdf),
+                Message("cli.to_edit"): Message("cli.editable_files"),
+            }
         console.print(summaries.labelled(lines), soft_wrap=True)
     raise typer.Exit(max(map(exit_status, written.results)))
 

@@ -19,6 +19,7 @@ from trajopt.apps.cli.common.terminal import (
 )
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder, refuse_saved_input, refuse_shared_folders
+from trajopt.wording import Message, join
 
 if TYPE_CHECKING:
     from trajopt.problem.problem import Problem
@@ -28,10 +29,7 @@ if TYPE_CHECKING:
 @app.command()
 @takes_options
 def solve(files: ProblemFiles, options: CommonOptions) -> None:
-    """Find the best trajectory for each problem, verify it and draw it.
-
-    Writes `trajectory.csv`, `result.json`, `problem.toml` and `figures/` to `DIR/<file stem>/`.
-    """
+    """Find the best trajectory for each problem, verify it and draw it."""
     with exit_on_interrupt():
         refuse_shared_folders(options.output, files)
         _ = options.overrides  # a mistyped option is one error, not one for each file
@@ -43,17 +41,17 @@ def solve(files: ProblemFiles, options: CommonOptions) -> None:
         with progress_bar() as bar:
             task = bar.add_task("", total=len(files) if len(files) > 1 else None)
             for file, problem in problems.items():
-                bar.update(task, description=f"Solving {file.name}")
+                bar.update(task, description=Message("cli.solving", name=file.name))
                 result = None if problem is None else _solve(file, problem, options)
                 status = max(status, exit_status(result))
                 rows.append(summaries.batch_row(file.stem, result))
                 if len(files) > 1 and result is not None and result.message:
-                    messages.print(f"{file}: {result.message}", soft_wrap=True)
+                    messages.print(join([str(file), result.message], "colon"), soft_wrap=True)
                 bar.advance(task)
 
         if len(files) > 1:
             console.print(summaries.batch_table(rows))
-            console.print(f"Files are under {options.output}", soft_wrap=True)
+            console.print(Message("cli.files_under", output=options.output), soft_wrap=True)
         elif result is not None:
             _show(files[0], result, options)
     raise typer.Exit(status)
@@ -114,7 +112,7 @@ def _run_stages(file: Path, problem: "Problem") -> "Result":
     try:
         return solve(problem, progress=following(file.name))
     except ProblemError as error:
-        raise ProblemError(f"{file}: {error}") from None
+        raise ProblemError(error.issues, file=file) from None
 
 
 def exit_status(result: "Result | None") -> int:
@@ -127,7 +125,9 @@ def exit_status(result: "Result | None") -> int:
 
 def _show(file: Path, result: "Result", options: CommonOptions) -> None:
     summaries.show_status(result, result.problem.name or file.stem)
-    lines = summaries.result_lines(result) | {"Files": str(output_folder(options.output, file))}
+    lines = summaries.result_lines(result) | {
+        Message("cli.files"): str(output_folder(options.output, file))
+    }
     console.print(summaries.labelled(lines), soft_wrap=True)
     if result.verdict is not None and not result.verdict.passed:
         console.print(

@@ -8,19 +8,14 @@ import typer
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common.options import LangOption
 from trajopt.apps.cli.common.terminal import console
-from trajopt.errors import ProblemError
+from trajopt.wording import Message, bad_input
 
 
 @app.command()
 def tables(
-    saved: Annotated[
-        Path, typer.Argument(metavar="RESULT", help="The folder of a solve, study or drive.")
-    ],
+    saved: Annotated[Path, typer.Argument(metavar="RESULT", help="help.tables.saved")],
     lang: LangOption = "en",
-    step: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", help="Between the trajectory's rows. By default 0.1."),
-    ] = None,
+    step: Annotated[float | None, typer.Option(metavar="SECONDS", help="help.tables.step")] = None,
 ) -> None:
     """Write the tables of a saved result as CSV, Markdown, LaTeX and Word. Nothing is solved."""
     from trajopt.apps.cli.common.saved import load_saved
@@ -28,7 +23,12 @@ def tables(
 
     folder, subject = load_saved(saved)
     if not isinstance(subject, Subject):
-        raise ProblemError(f"{folder}: a lesson's table is its cues.csv. Give another folder.")
+        raise bad_input("cli.lesson_table_cues", file=folder)
     files = save_tables(subject, folder, lang, step)
     names = ", ".join(file.stem for file in files if file.suffix == ".csv")
-    console.print(f"Tables: {names}\nFiles are in {files[0].parent}", soft_wrap=True)
+    console.print(
+        Message("cli.tables", names=names),
+        Message("cli.files_in", folder=files[0].parent),
+        sep="\n",
+        soft_wrap=True,
+    )

@@ -15,12 +15,9 @@ from trajopt.apps.cli.common.studying import StudyOptions
 def traffic(
     file: ProblemFile,
     options: StudyOptions,
-    runs: Annotated[int, typer.Option(metavar="N", help="How many times to drive.")] = 30,
+    runs: Annotated[int, typer.Option(metavar="N", help="help.traffic.runs")] = 30,
 ) -> None:
-    """Park while other cars arrive and leave, and choose again as the free slots change.
-
-    Writes `table.csv`, `summary.csv`, `trajectories/` and `figures/` to `DIR/<file stem>/traffic/`.
-    """
+    """Park while other cars arrive and leave, and choose again as the free slots change."""
     problem, home = options.load(file)
 
     options.run(home / studies.folder_name("traffic"), studies.traffic, problem, runs)

@@ -11,10 +11,12 @@ from rich.text import Text
 from trajopt.apps.cli.app import app
 from trajopt.apps.cli.common import summaries
 from trajopt.apps.cli.common.exits import NOT_VERIFIED
+from trajopt.apps.cli.common.language import language, spoken
 from trajopt.apps.cli.common.options import CommonOptions, LangOption, ProblemFile, SetOption
 from trajopt.apps.cli.common.terminal import console, exit_on_interrupt
 from trajopt.core.verdict import Verdict
 from trajopt.errors import ProblemError
+from trajopt.wording import Message, bad_input, join, say
 
 if TYPE_CHECKING:
     from trajopt.core.trajectory import Trajectory
@@ -22,43 +24,32 @@ if TYPE_CHECKING:
     from trajopt.scene.scenario import Scenario
     from trajopt.verification import Approach, Approaches
 
-TRAJECTORY_HELP = "A CSV file with the columns t, x, y, theta, v and delta, or usual synonyms."
-COLUMN_HELP = (
-    'Which column holds a quantity, such as `delta=wheel` or `"theta=yaw (deg)"`; '
-    "`omega=none` reads none. May be repeated."
-)
 _HINTS = {
-    "faulty rows": "A trajectory needs two or more rows of finite numbers, and t must increase. "
-    "The limits are checked without such rows.",
-    "row gap": "Resample the trajectory, and keep a row wherever a control steps.",
-    "integration steps": "The motion is too wild to follow. Is v in m/s, and delta in radians?",
-    "proof steps": "The clearance is not proved: too many rows run too close to too many edges.",
-    "jerk": "Jerk comes from second differences of v. If the file is rounded, write every digit.",
-    "omega column": "omega is the steering rate. If yours is the yaw rate: --column omega=none.",
-    "hitch step": "The hitch angles do not follow from v and delta. Each is the heading of the "
-    "unit ahead minus the trailer's, in radians.",
-    "position step": "The poses do not follow from v and delta. Are x and y the midpoint of the "
-    "rear axle, and is v negative in reverse?",
+    "faulty rows": Message("cli.hint.rows"),
+    "row gap": Message("cli.hint.row_gap"),
+    "integration steps": Message("cli.hint.integration"),
+    "proof steps": Message("cli.hint.proof"),
+    "jerk": Message("cli.hint.jerk"),
+    "omega column": Message("cli.hint.omega"),
+    "hitch step": Message("cli.hint.hitch"),
+    "position step": Message("cli.hint.position"),
 }
 
 
 @app.command()
 def verify(
     file: ProblemFile,
-    trajectory_file: Annotated[Path, typer.Argument(metavar="TRAJECTORY", help=TRAJECTORY_HELP)],
+    trajectory_file: Annotated[
+        Path, typer.Argument(metavar="TRAJECTORY", help="help.verify.trajectory")
+    ],
     column: Annotated[
-        list[str] | None, typer.Option(help=COLUMN_HELP, metavar="QUANTITY=NAME")
+        list[str] | None, typer.Option(help="help.verify.column", metavar="QUANTITY=NAME")
     ] = None,
     fields: SetOption = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print verdict and metrics as JSON.")
-    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="help.verify.as_json")] = False,
     lang: LangOption = "en",
 ) -> None:
-    """Judge anyone's trajectory against a problem, at every instant. Writes no file.
-
-    It says first whether the car collides, then checks the limits, then the sampling.
-    """
+    """Judge anyone's trajectory against a problem, at every instant. Writes no file."""
     with exit_on_interrupt():
         from trajopt.files.columns import REQUIRED
         from trajopt.files.trajectories import as_trajectory, joints_of
@@ -99,7 +90,7 @@ def _named(options: list[str]) -> dict[str, str]:
     for option in options:
         quantity, _, title = map(str.strip, unicodedata.normalize("NFKC", option).partition("="))
         if not (quantity and title):
-            raise ProblemError(f"--column {option}: write QUANTITY=NAME, such as delta=wheel")
+            raise bad_input("cli.column_form", option=option)
         named[quantity.lower()] = title
     return named
 
@@ -133,47 +124,52 @@ def _print_json(passed: bool, found: "Approaches", **rest: Any) -> None:
 def _collision_line(scenario: "Scenario", found: "Approaches") -> Text:
     if first := found.first_contact():
         reading, contact = first
-        touches = f"touches {contact.name}{_where(contact)}."
+        touches = Message("cli.touches", name=contact.name + _where(contact))
         words = {
-            "listed": f"the car {touches}",
-            "driven": f"the listed poses are clear, but between two rows the car {touches}",
-            "open_loop": "the rows are clear, but they drift from v and delta. Driven by those "
-            f"from the start, the car {touches}",
+            "listed": Message("cli.listed_touch", touches=touches),
+            "driven": Message("cli.driven_touch", touches=touches),
+            "open_loop": Message("cli.open_loop_touch", touches=touches),
         }
-        line = Text.assemble(("Collision: ", "bold red"), words[reading])
+        text: str = words[reading]
         if reading == "listed" and found.driven and found.driven.time < contact.time - 1e-3:
-            line.append(f" Between rows, it first touches {found.driven.name}")
-            line.append(f"{_where(found.driven)}.")
-        return line
+            text += Message("cli.earlier_touch", name=found.driven.name + _where(found.driven))
+        return Text.assemble((spoken(Message("cli.collision")), "bold red"), spoken(text))
     least = found.driven or found.listed
     if least is None:
         empty = scenario.is_empty
-        return Text("No collision: the scene is empty." if empty else "No row has a pose to test.")
+        return Text(spoken(Message("cli.empty_scene") if empty else Message("cli.no_poses")))
     if not all(approach.proved for approach in vars(found).values() if approach):
-        return Text("No collision was found, but the proof ran out of steps.")
-    nearest = f"The car comes within {least.distance:.4f} m of {least.name}{_where(least)}."
+        return Text(spoken(Message("cli.not_proved")))
+    nearest = Message(
+        "cli.car_comes_within", distance=least.distance, name=least.name + _where(least)
+    )
     if found.driven:
-        return Text.assemble(("No collision. ", "bold"), nearest)
-    return Text(f"No collision at the listed poses; the motion between them is unknown. {nearest}")
+        return Text.assemble((spoken(Message("cli.no_collision")), "bold"), spoken(nearest))
+    return Text(spoken(Message("cli.no_collision_listed", nearest=nearest)))
 
 
 def _where(approach: "Approach") -> str:
     """The time, if the file has one, and the place."""
     x, y = approach.on_solid
-    when = "" if math.isnan(approach.time) else f" at t = {approach.time:.3f} s,"
-    return f"{when} near ({x:.2f}, {y:.2f})"
+    if math.isnan(approach.time):
+        return Message("cli.near", x=x, y=y)
+    return Message("cli.when_and_near", time=approach.time, x=x, y=y)
 
 
 def _notes(scenario: "Scenario", trajectory: "Trajectory", header: "Header") -> dict[str, str]:
     from trajopt.scene.goals import SlotGoal
     from trajopt.verification import reached_goal
 
-    lines = {}
+    lines: dict[str, str] = {}
     if isinstance(goal := reached_goal(scenario, trajectory), SlotGoal) and goal != scenario.goal:
-        lines["Nearest free slot"] = goal.slot.name
+        lines[Message("cli.nearest_free_slot")] = goal.slot.name
     titles = {name: column.title for name, column in header.columns.items()}
-    if others := [f"{title} as {name}" for name, title in titles.items() if title.lower() != name]:
-        lines["Columns read"] = ", ".join(others)
+    if others := [
+        Message("cli.column_as", title=title, name=name)
+        for name, title in titles.items()
+        if title.lower() != name
+    ]:
+        lines[Message("cli.columns_read")] = join(others, "comma")
     return lines
 
 
@@ -182,10 +178,15 @@ def _conclude(file: Path, verdict: Verdict) -> None:
 
     failed = [check.name for check in verdict.failures]
     status = summaries.status_text("rejected" if failed else "verified")
-    console.print(Text.assemble(f"{file}: ", status), soft_wrap=True)
-    topics = {topic(name): [n for n in failed if topic(n) == topic(name)] for name in failed}
+    console.print(Text.assemble(str(file), say("joint.colon", language()), status), soft_wrap=True)
+    topics = {
+        topic(name): [c.title for c in verdict.failures if topic(c.name) == topic(name)]
+        for name in failed
+    }
     if failed:
-        lines = {label.capitalize(): ", ".join(names) for label, names in topics.items()}
+        lines: dict[str, str] = {
+            Message(f"cli.heading.{label}"): join(names, "comma") for label, names in topics.items()
+        }
         console.print(summaries.labelled(lines), soft_wrap=True)
     for name in filter(_HINTS.__contains__, failed):
         console.print(_HINTS[name], soft_wrap=True)

@@ -17,10 +17,7 @@ from trajopt.wording import say
 def video(
     file: ProblemFile, output: OutputOption = Path("results"), lang: LangOption = "en"
 ) -> None:
-    """Compare the drive that you marked on a video, in `trajopt edit`, with the optimal one.
-
-    Writes a figure, a table and the fitted motion to `DIR/<file stem>/video/`.
-    """
+    """Compare the drive that you marked on a video, in `trajopt edit`, with the optimal one."""
     from trajopt.apps.footage.comparison import compared, remarks, save_comparison
     from trajopt.apps.footage.fitting import fit_drive
     from trajopt.apps.footage.marks import folder_of, load_marks

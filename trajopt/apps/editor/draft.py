@@ -10,9 +10,9 @@ from pathlib import Path
 from platformdirs import user_state_path
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from trajopt.errors import ProblemError
 from trajopt.files.atomic import write_bytes
 from trajopt.files.text import MAX_BYTES, read_text
+from trajopt.wording import bad_input
 
 UNDO_STEPS = 200
 
@@ -56,7 +56,7 @@ class Draft:
     def change(self, content: bytes) -> None:
         """Make an edit that can be undone."""
         if len(content) > MAX_BYTES:
-            raise ProblemError(f"{self.file}: would pass the limit of {MAX_BYTES / 1e6:g} MB.")
+            raise bad_input("output.draft_too_large", limit=MAX_BYTES / 1e6, file=self.file)
         if content != self.content:
             self.past.append(self.content)
             self.future.clear()
@@ -102,9 +102,7 @@ class Draft:
             file = self.file.resolve()
             mode = file.stat().st_mode if file.exists() else None
             if mode is not None and not mode & stat.S_IWUSR:
-                raise ProblemError(
-                    f"{self.file}: is read-only. Allow writing to it, and save again."
-                )
+                raise bad_input("output.read_only", file=self.file)
             write_bytes(file, self.content)
             if mode is not None:
                 file.chmod(mode)

@@ -9,6 +9,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.problems import parse_override, read_unsaved
 from trajopt.files.text import read_toml
 from trajopt.problem.overrides import set_fields
+from trajopt.wording import bad_input
 
 LISTS = ("obstacles", "zones", "waypoints")
 
@@ -49,7 +50,7 @@ def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
         if value not in ([], {}) or own.get(key) == value
     }
     if any(name not in _named_files(own) for name in _named_files(wanted)):
-        raise ProblemError("The page cannot name other files. Write that in a text editor.")
+        raise bad_input("output.no_other_files")
     return content if wanted == own else rewritten(content, wanted)
 
 
@@ -73,7 +74,7 @@ def _has(data: Any, field: str) -> bool:
 
 
 def _included(field: str) -> ProblemError:
-    return ProblemError(f"{field}: comes from an included file. Open that file to change it.")
+    return bad_input("output.from_included", field)
 
 
 def _named_files(data: Mapping[str, Any]) -> list[object]:

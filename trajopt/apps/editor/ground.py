@@ -22,6 +22,7 @@ from trajopt.files.atomic import explained, move
 from trajopt.files.folders import output_folder
 from trajopt.problem.messages import explain
 from trajopt.vehicles.car import Car
+from trajopt.wording import bad_input, message_of, worded
 
 UPLOAD_LIMITS = {"jpg": 30_000_000, "mp4": 1_000_000_000, "webm": 1_000_000_000}  # bytes
 
@@ -29,7 +30,7 @@ UPLOAD_LIMITS = {"jpg": 30_000_000, "mp4": 1_000_000_000, "webm": 1_000_000_000}
 def folder(session: Session) -> Path:
     """Give the folder of the open problem's marks."""
     if session.draft is None:
-        raise ProblemError("No problem is open.")
+        raise bad_input("output.no_problem_open")
     return folder_of(session.draft.file)
 
 
@@ -50,19 +51,19 @@ async def store(session: Session, chunks: AsyncIterator[bytes], suffix: str) -> 
     return target.name
 
 
-def mark(session: Session, fields: Mapping[str, Any]) -> messages.Message:
+def mark(session: Session, fields: Mapping[str, Any]) -> messages.Json:
     """Save the marks, or remove them if there are no `fields`. Gives what `describe` does."""
     try:
         save_marks(folder(session), Marks.model_validate(fields) if fields else None)
     except ValidationError as error:
-        raise ProblemError(explain(error, {}, ())) from None
+        raise ProblemError(explain(error)) from None
     return describe(session)
 
 
-def describe(session: Session) -> messages.Message:
+def describe(session: Session) -> messages.Json:
     """Give the marks, and as much as follows from them. A `note` says what is missing."""
     marks, lang, scene = load_marks(folder(session)), session.lang, session.found
-    found: messages.Message = {"marks": marks, "note": ""}
+    found: messages.Json = {"marks": marks, "note": ""}
     if marks is None:
         return found
     try:
@@ -77,7 +78,7 @@ def describe(session: Session) -> messages.Message:
             if scene.problem:
                 found["rows"] = compared(scene.problem.scenario, fit, optimal, lang)
     except ProblemError as error:
-        found["note"] = str(error)
+        found["note"] = worded(message_of(error), lang)
     return found
 
 
@@ -96,7 +97,7 @@ def save(session: Session) -> Path:
 
 def _marks(session: Session) -> Marks:
     if (marks := load_marks(folder(session))) is None:
-        raise ProblemError("No picture is loaded.")
+        raise bad_input("output.no_picture_loaded")
     return marks
 
 

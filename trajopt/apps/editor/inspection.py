@@ -11,13 +11,12 @@ from pydantic import ValidationError
 
 from trajopt.apps.editor.edits import LISTS, entries, owned
 from trajopt.apps.editor.starters import BLANK
-from trajopt.errors import ProblemError
+from trajopt.errors import FaultShape, Issue, ProblemError
 from trajopt.files.maps.merging import explained, with_map
 from trajopt.files.problems import read_unsaved
 from trajopt.files.text import read_toml
-from trajopt.problem.faults import Fault, find_faults
 from trajopt.problem.problem import Problem
-from trajopt.problem.resolve import Description, sketch
+from trajopt.problem.resolve import Description, fault_shapes, sketch
 from trajopt.scene.scenario import Scenario
 
 _STAND_INS = tomllib.loads(BLANK.decode())
@@ -36,9 +35,9 @@ class Inspection:
     data: dict[str, Any] = field(default_factory=dict)
     editable: list[str] = field(default_factory=list)
     problem: Problem | None = None
-    errors: list[str] = field(default_factory=list)
+    issues: list[Issue] = field(default_factory=list)
     backdrop: Scenario | None = None
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[FaultShape] = field(default_factory=list)
     sources: list[Path] = field(default_factory=list)
 
 
@@ -53,10 +52,10 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
         found.data, map_content = with_map(found.data)
         found.problem = Problem.from_data(found.data)
     except ProblemError as error:
-        found.errors = [explained(line, found.data, map_content) for line in str(error).split("\n")]
+        found.issues = [explained(issue, found.data, map_content) for issue in error.issues]
         with suppress(ProblemError, ValidationError):
             known = {key: found.data[key] for key in found.data.keys() & Description.model_fields}
-            found.faults = find_faults(sketch(Description.model_validate(known)))
+            found.faults = fault_shapes(sketch(Description.model_validate(known)))
     if found.data:
         found.backdrop = backdrop_of(found.data, before.backdrop if before else None)
     elif before:

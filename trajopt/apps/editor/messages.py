@@ -1,30 +1,27 @@
 """What the page is sent: scenes, motions and results as plain data, in metres and radians."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
 from pydantic_core import to_json
 
-from trajopt.apps.editor.edits import entries
 from trajopt.apps.editor.inspection import Inspection
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import terms_in
-from trajopt.problem.faults import Fault
+from trajopt.errors import FaultShape
 from trajopt.quantities import decimals_of, quantity
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
-from trajopt.wording import catalogue, say
-from trajopt.wording.messages import translate_to
+from trajopt.wording import catalogue, join, say, worded
 
 if TYPE_CHECKING:
     from trajopt.simulation.driving.teaching.lessons import Lesson
 
-Message = dict[str, Any]
+Json = dict[str, Any]
 METRICS = (*terms_in("headline"), "clearance", "peak_speed")
 MOST_FAULTS = 6
 _WORDS = ("editor.", "preset.", "planner.", "gear.", "signal.", "metric.")
@@ -40,25 +37,23 @@ def words(lang: str) -> dict[str, str]:
     return {key: text for key, text in catalogue(lang).items() if key.startswith(_WORDS)}
 
 
-def scene_message(found: Inspection, lang: str) -> Message:
-    """Describe a problem, valid or not. Each error names its field, if it begins with one."""
-    deepest = sorted(found.faults, key=lambda fault: (fault.kind == "too_near", -fault.size))
-    backdrop, obstacles = found.backdrop, entries(found.data, "obstacles")
-    names = [str(item.get("name", "")) for item in obstacles if isinstance(item, dict)]
+def scene_message(found: Inspection, lang: str) -> Json:
+    """Describe a problem, valid or not. Each error names its field, if it has one."""
+    backdrop, deepest = found.backdrop, found.faults[:MOST_FAULTS]
     return {
         "data": found.data,
         "editable": found.editable,
         "weights": found.problem.weights if found.problem else {},
         "backdrop": backdrop and _backdrop(backdrop),
         "errors": [
-            {"field": _field_of(line), "text": translate_to(lang, line, filter(str.strip, names))}
-            for line in found.errors
+            {"field": issue.field, "text": worded(join(issue.parts, "colon"), lang)}
+            for issue in found.issues
         ],
-        "faults": [_fault(fault, backdrop, lang) for fault in deepest[:MOST_FAULTS] if backdrop],
+        "faults": [_fault(fault, backdrop, lang) for fault in deepest if backdrop],
     }
 
 
-def result_message(result: Result, lang: str) -> Message:
+def result_message(result: Result, lang: str) -> Json:
     """Describe a result: its status, metrics and motion, or else what is in the way."""
     blocked, cost = result.obstruction, result.problem.cost
     name = say(f"preset.{cost}" if isinstance(cost, str) else "editor.own_weights", lang)
@@ -67,7 +62,7 @@ def result_message(result: Result, lang: str) -> Message:
         "status": result.status,
         "title": say(f"status.{result.status}", lang),
         "name": name,
-        "message": blocked.describe(lang) if blocked else translate_to(lang, result.message),
+        "message": worded(blocked.reason if blocked else result.message, lang),
         "slot": result.chosen_slot,
         "seconds": result.seconds.get("total"),
         "metrics": _metrics(result.problem.scenario.car, result.metrics, lang),
@@ -77,7 +72,7 @@ def result_message(result: Result, lang: str) -> Message:
     }
 
 
-def lesson_message(lesson: "Lesson", lang: str) -> Message:
+def lesson_message(lesson: "Lesson", lang: str) -> Json:
     """Describe a learner's run in the form of a result, with the time and words of each cue."""
     from trajopt.motion.metrics import measure
     from trajopt.simulation.driving.teaching.instructions import instruction, opening, outcome
@@ -89,7 +84,7 @@ def lesson_message(lesson: "Lesson", lang: str) -> Message:
         "status": "lesson",
         "title": say("editor.simulated", lang, outcome=outcome(run.ending, lang)),
         "name": say("editor.lesson", lang),
-        "message": translate_to(lang, lesson.fault),
+        "message": worded(lesson.fault, lang),
         "metrics": _metrics(scenario.car, measured, lang),
         "motion": motion(scenario.car, run.trajectory),
         "cues": [
@@ -98,14 +93,14 @@ def lesson_message(lesson: "Lesson", lang: str) -> Message:
     }
 
 
-def motion(car: Car, trajectory: Trajectory) -> Message:
+def motion(car: Car, trajectory: Trajectory) -> Json:
     """Give the signals, and for each of the car's bodies its pose in every row."""
     poses = car.body_poses(np.nan_to_num(trajectory.configurations(len(car.trailers))))
     signals = {name: getattr(trajectory, name).round(4) for name in ("t", "v", "delta", "a")}
     return {**signals, "poses": [body.round(4) for body in poses], "car": _car(car)}
 
 
-def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Message]:
+def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Json]:
     rows = []
     for key in METRICS:
         about, value = quantity(f"metric.{key}", lang, car), metrics.get(key)
@@ -114,7 +109,7 @@ def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Mess
     return rows if metrics else []
 
 
-def _car(car: Car) -> Message:
+def _car(car: Car) -> Json:
     return {
         "outlines": [unit.solid.outline for unit in car.units],
         "wheelbase": car.wheelbase,
@@ -124,7 +119,7 @@ def _car(car: Car) -> Message:
     }
 
 
-def _backdrop(scenario: Scenario) -> Message:
+def _backdrop(scenario: Scenario) -> Json:
     car, aimed = scenario.car, {slot.name for slot in scenario.goal.slots}
     has_goal = not isinstance(scenario.goal, SlotChoice)
     return {
@@ -148,15 +143,10 @@ def _backdrop(scenario: Scenario) -> Message:
     }
 
 
-def _field_of(error: str) -> str:
-    named = re.match(r"([a-z_]\w*(?:\.\w+)*)[:：]", error, re.ASCII)
-    return named[1] if named else ""
-
-
-def _fault(fault: Fault, scenario: Scenario, lang: str) -> Message:
+def _fault(fault: FaultShape, scenario: Scenario, lang: str) -> Json:
     origin = np.array(scenario.start[:2])
     return {
-        "rings": [shapely.get_coordinates(p) + origin for p in shapely.get_parts(fault.shape)],
-        "at": shapely.get_coordinates(shapely.point_on_surface(fault.shape))[0] + origin,
+        "rings": [shapely.get_coordinates(p) + origin for p in shapely.get_parts(fault.geometry)],
+        "at": shapely.get_coordinates(shapely.point_on_surface(fault.geometry))[0] + origin,
         "text": say(f"fault.{fault.kind}", lang, size=fault.size),
     }

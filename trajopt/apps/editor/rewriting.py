@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Item
 
-from trajopt.errors import ProblemError
+from trajopt.wording import bad_input
 
 SECTIONS = ("obstacles", "zones", "waypoints", "rows", "lanes", "trailers")  # as [[name]]
 ROWS_ON_A_LINE = 4  # a longer list of points gets a line for each
@@ -38,7 +38,7 @@ def rewritten(content: bytes, wanted: Mapping[str, Any]) -> bytes:
     except (TOMLKitError, ValueError, TypeError):
         is_right = False
     if not is_right:
-        raise ProblemError("This change cannot be written here. Make it in a text editor.")
+        raise bad_input("output.cannot_rewrite")
     return mark + (text.replace("\n", "\r\n") if windows else text).encode(errors="surrogateescape")
 
 

@@ -23,11 +23,10 @@ from trajopt.apps.editor.guard import HOST, Guard
 from trajopt.apps.editor.session import Session
 from trajopt.apps.editor.starters import EMPTY
 from trajopt.apps.footage.marks import is_media
-from trajopt.errors import ProblemError, TrajoptError
+from trajopt.errors import TrajoptError
 from trajopt.files.examples import examples
 from trajopt.files.text import MAX_BYTES
-from trajopt.wording import Language
-from trajopt.wording.messages import translate_to
+from trajopt.wording import Language, Message, bad_input, message_of, strerror, worded
 
 PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -46,7 +45,7 @@ class Command(BaseModel):
     chosen_lang: Language | None = None
 
 
-def _hello(session: Session, command: Command) -> messages.Message:
+def _hello(session: Session, command: Command) -> messages.Json:
     session.lang = command.chosen_lang or session.first_lang or command.lang
     return {
         "lang": session.lang,
@@ -88,8 +87,8 @@ class Server:
         try:
             self._socket = socket.create_server((HOST, port))
         except OSError as error:
-            raise ProblemError(
-                f"--port: {port} cannot be used ({error.strerror}). Choose another."
+            raise bad_input(
+                "output.port_in_use", "--port", port=port, reason=strerror(error)
             ) from None
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._port, self._token = self._socket.getsockname()[1], secrets.token_urlsafe(24)
@@ -157,11 +156,11 @@ async def _do(request: Request) -> Response:
         raise HTTPException(400) from None
 
     def answer() -> bytes:
-        reply: messages.Message
+        reply: messages.Json
         try:
             reply = {"value": COMMANDS[name](session, command)}
         except TrajoptError as error:
-            reply = {"error": translate_to(session.lang, str(error))}
+            reply = {"error": worded(message_of(error), session.lang)}
         return messages.encoded(reply | session.state(command.seen, wait=name == "wait"))
 
     return Response(await run_in_threadpool(answer), media_type="application/json")
@@ -186,10 +185,10 @@ def _ground_file(request: Request) -> Response:
 
 
 def _refusal(request: Request, error: Exception) -> Response:
-    return PlainTextResponse(translate_to(request.app.state.session.lang, str(error)), 409)
+    return PlainTextResponse(worded(message_of(error), request.app.state.session.lang), 409)
 
 
 def _check_size(request: Request, limit: int) -> None:
     length = request.headers.get("content-length")
     if length is None or "transfer-encoding" in request.headers or int(length) > limit:
-        raise HTTPException(413, f"The limit is {limit / 1e6:g} MB.")
+        raise HTTPException(413, Message("output.upload_limit", limit=limit / 1e6))

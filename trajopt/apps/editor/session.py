@@ -16,8 +16,7 @@ from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder, refuse_saved_input
 from trajopt.files.results import save
 from trajopt.result import Result
-from trajopt.wording import say
-from trajopt.wording.messages import translate_to
+from trajopt.wording import Message, bad_input, worded
 
 PATIENCE = 0.5  # s that a request waits for news, and so between looks at the file
 
@@ -48,12 +47,12 @@ class Session:
     def close(self) -> None:
         self._worker.close()
 
-    def state(self, seen: int, wait: bool = False) -> messages.Message:
+    def state(self, seen: int, wait: bool = False) -> messages.Json:
         """Give what has changed since the version `seen`. It may `wait` a moment for a change."""
         with self._news:
             if wait and not self._news.wait_for(lambda: self.version != seen, PATIENCE):
                 self._look_at_files()
-            state: messages.Message = {"version": self.version}
+            state: messages.Json = {"version": self.version}
             if self.version == seen or (draft := self.draft) is None:
                 return state
             if self._scene_version > seen:
@@ -70,7 +69,7 @@ class Session:
                 "canRedo": bool(draft.future),
                 "teaching": self.teaching,
                 "stage": self.stage,
-                "failure": translate_to(self.lang, self.failure),
+                "failure": worded(self.failure, self.lang),
                 "stale": self._job is None or self._answered is not self._job,
             }
             return state
@@ -85,7 +84,7 @@ class Session:
         """Set dotted fields of the scene that the page saw at `revision`."""
         with self.changing() as draft:
             if revision != self._scene_version:
-                raise ProblemError(say("editor.changed_meanwhile", self.lang))
+                raise ProblemError(Message("editor.changed_meanwhile"))
             draft.change(edited(draft.file, draft.content, fields))
 
     def teach(self, teaching: bool) -> None:
@@ -98,7 +97,7 @@ class Session:
         """Save the problem file, and give it."""
         with self.changing() as draft:
             if not draft.save():
-                raise ProblemError(say("editor.conflict", self.lang))
+                raise ProblemError(Message("editor.conflict"))
             return draft.file
 
     def save_result(self, all_figures: bool) -> Path:
@@ -125,14 +124,14 @@ class Session:
         with self._news:
             if self._answered is self._job and isinstance(self.answer, Result):
                 return self.answer
-        raise ProblemError(say("editor.no_result", self.lang))
+        raise ProblemError(Message("editor.no_result"))
 
     @contextmanager
     def changing(self) -> Iterator[Draft]:
         """Give the draft to change. Afterwards, it is validated and solved if need be."""
         with self._news:
             if self.draft is None:
-                raise ProblemError("No problem is open.")
+                raise bad_input("output.no_problem_open")
             try:
                 yield self.draft
             finally:
@@ -185,7 +184,7 @@ class Session:
         self.version += 1
         self._news.notify_all()
 
-    def _answer_message(self) -> messages.Message | None:
+    def _answer_message(self) -> messages.Json | None:
         if isinstance(self.answer, Result):
             return messages.result_message(self.answer, self.lang)
         return self.answer and messages.lesson_message(self.answer, self.lang)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from trajopt.apps.editor import messages
 from trajopt.apps.editor.inspection import Inspection, backdrop_of
-from trajopt.errors import ProblemError
 from trajopt.files.outputs import add_to_output
 from trajopt.result import Result
 from trajopt.simulation.driving.teaching.lessons import Lesson
+from trajopt.wording import bad_input
 
 PAGE = Path(__file__).with_name("page")
 _STYLES = ("style.css", "plan.css")
@@ -40,7 +40,7 @@ def save_player(subject: object, folder: Path, lang: str) -> list[Path]:
     elif isinstance(subject, Result) and subject.trajectory is not None:
         answer = messages.result_message(subject, lang)
     else:
-        raise ProblemError("--animate html: plays a lesson, or a solve that found a trajectory.")
+        raise bad_input("output.nothing_to_play")
     data = subject.problem.to_data()
     scene = messages.scene_message(Inspection(data, backdrop=backdrop_of(data)), lang)
     recording = messages.encoded({"words": messages.words(lang), "scene": scene, "answer": answer})

@@ -4,10 +4,10 @@ import os
 from itertools import count
 from pathlib import Path
 
-from trajopt.errors import ProblemError
 from trajopt.files.atomic import write_bytes
 from trajopt.files.examples import examples
 from trajopt.files.problems import source_files
+from trajopt.wording import bad_input
 
 EMPTY = "my-problem"
 BLANK = b"""\
@@ -40,7 +40,7 @@ heading_deg = 0
 def start_from(name: str, folder: Path) -> Path:
     """Write the example `name`, or the `EMPTY` problem, into `folder`. No file is replaced."""
     if name != EMPTY and name not in examples():
-        raise ProblemError(f"There is no example {name!r}.")
+        raise bad_input("output.no_example", name=repr(name))
     stem, source = name.rpartition("/")[2], examples().get(name)
     names = (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml" for number in count(1))
     file = next(folder / free for free in names if not os.path.lexists(folder / free))

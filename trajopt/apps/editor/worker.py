@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from trajopt.errors import TrajoptError
 from trajopt.problem.problem import Problem
+from trajopt.wording import Message, message_of
 
 _SPAWN = multiprocessing.get_context("spawn")
 
@@ -73,7 +74,7 @@ class BackgroundSolver:
                     self._on_report(job, report)
             except (EOFError, OSError):
                 self._process.join()
-                report = News("error", "The solver's process ended. The next edit restarts it.")
+                report = News("error", Message("output.solver_process_ended"))
             self._on_report(job, report)
 
 
@@ -105,7 +106,7 @@ def _run(job: SolveRequest, pipe: Any, cancelled: Any) -> News:
             return News("answer", lesson(job.problem))
         return News("answer", solve(job.problem, progress=follow))
     except TrajoptError as error:
-        return News("error", str(error))
+        return News("error", message_of(error))
     except BrokenPipeError:
         raise
     except Exception as error:  # a bug must not end the editing

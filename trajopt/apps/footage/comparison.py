@@ -12,7 +12,6 @@ from trajopt.apps.footage.marks import Marks
 from trajopt.core.geometry import Array, place
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.files.outputs import save_output
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.motion.metrics import measure
@@ -20,7 +19,7 @@ from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import clearance_over_time
-from trajopt.wording import say
+from trajopt.wording import bad_input, say
 
 SUBFOLDER = "video"
 METRICS = ("length", "duration", "bending", "steering_travel", "peak_steering", "clearance")
@@ -100,7 +99,7 @@ def read_picture(file: Path) -> Array:
         with Image.open(file, formats=["JPEG"]) as picture:
             return np.asarray(picture.convert("RGB"))
     except (OSError, Image.DecompressionBombError):
-        raise ProblemError(f"{file}: is missing or damaged; load the picture again.") from None
+        raise bad_input("output.picture_damaged", file=file) from None
 
 
 def _metrics(scenario: Scenario, trajectory: Trajectory | None) -> dict[str, float]:

@@ -96,7 +96,7 @@ def load_marks(folder: Path) -> Marks | None:
     try:
         return Marks.model_validate_json(read_text(file)) if file.exists() else None
     except ValidationError as error:
-        raise ProblemError(f"{file}: {explain(error, {}, ())}") from None
+        raise ProblemError(explain(error), file=file) from None
 
 
 def save_marks(folder: Path, marks: Marks | None) -> None:

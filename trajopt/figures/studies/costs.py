@@ -17,6 +17,7 @@ from trajopt.quantities import quantity
 from trajopt.studies.comparison import aims, other_measures
 from trajopt.studies.labels import cost_titles, metric_key, metric_values
 from trajopt.studies.study import Study
+from trajopt.wording import Message
 
 LEAST_PANELS = 9
 MOST_FRONT_CURVES = 5
@@ -59,7 +60,7 @@ def steering(sheet: Sheet, study: Study) -> None:
 def metrics(sheet: Sheet, study: Study) -> None:
     """Draw every cost on each cost's own measure, and then on others. The winners are marked."""
     if not (solved := [index for index, curve in enumerate(study.details) if curve]):
-        raise NothingToDraw("no cost was solved.")
+        raise NothingToDraw(Message("output.no_cost_solved"))
     columns, titles = 1 if sheet.narrow else 3, list(cost_titles(study, sheet.lang).values())
     names = [plain(titles[index]) for index in solved]
     inches = max(sheet.inches - 0.3 - max(map(text_width, names)) / 80, 1.0) / columns
@@ -111,7 +112,7 @@ def _lettered(study: Study) -> dict[str, int]:
     """A few rows, spread along the front."""
     on_front = np.flatnonzero(study.column("on_front"))
     if not len(on_front):
-        raise NothingToDraw("no point of the trade-off was solved.")
+        raise NothingToDraw(Message("output.no_point_solved"))
     points = np.column_stack([metric_values(study.rows, t) for t in study.settings["terms"]])
     points = points[on_front] / np.maximum(np.ptp(points[on_front], axis=0), 1e-12)
     along = np.append(0, np.cumsum(np.hypot(*np.diff(points, axis=0).T)))
@@ -134,7 +135,7 @@ def _curves(study: Study, lang: str) -> Iterator[tuple[dict[str, Array], dict[st
             if study.details[index]
         }
     if not labels:
-        raise NothingToDraw("no cost was solved.")
+        raise NothingToDraw(Message("output.no_cost_solved"))
     for place, (index, label) in enumerate(labels.items()):
         curve = {name: np.array(values) for name, values in study.details[index].items()}
         # matplotlib leaves a label that begins with an underscore out of the legend.

@@ -26,6 +26,7 @@ from trajopt.studies.engine.jobs import LOST
 from trajopt.studies.labels import metric_values
 from trajopt.studies.rows import cell_edges, is_solved
 from trajopt.studies.study import Study
+from trajopt.wording import Message
 
 MOST_HEADINGS, MOST_BARS = 12, 20
 GEAR_CLASSES = 6
@@ -127,7 +128,7 @@ def times(sheet: Sheet, study: Study) -> None:
 
 def _chosen(study: Study) -> list[dict[str, Any]]:
     if len(study.summary) < 2:
-        raise NothingToDraw("the car parked in no draw.")
+        raise NothingToDraw(Message("output.no_draw_parked"))
     return study.summary[:-1]
 
 

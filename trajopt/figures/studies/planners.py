@@ -24,6 +24,7 @@ from trajopt.studies.labels import metric_key, metric_values, planner_label
 from trajopt.studies.planners import interval_of
 from trajopt.studies.rows import headlines, is_solved
 from trajopt.studies.study import Study
+from trajopt.wording import Message
 
 SPREADS = {
     "search_seconds": "study.search_seconds",
@@ -38,7 +39,7 @@ def success(sheet: Sheet, study: Study) -> None:
     """Draw the share of runs that gave a verified trajectory, with its 95% interval."""
     rows = [row for row in study.summary if len(study.problems) == 1 or row["problem"] is None]
     if not (rows := [row for row in rows if row["runs"]]):
-        raise NothingToDraw("no run was solved.")
+        raise NothingToDraw(Message("output.no_run_solved"))
     shares = [(row["success_rate"], *interval_of(row)) for row in rows]
     rate, low, high = 100 * np.array(shares, float).T
     [ax] = _by_planner(sheet, [row["planner"] for row in rows], 1)
@@ -73,7 +74,7 @@ def convergence(sheet: Sheet, study: Study) -> None:
         least[row["problem"]] = min([least.get(row["problem"], np.inf), *progress.cost])
     moments = [moment for _, progress in runs for moment in progress.seconds if moment > 0]
     if not moments:
-        raise NothingToDraw("no planner recorded a path.")
+        raise NothingToDraw(Message("output.no_path_recorded"))
     times = np.geomspace(min(moments) / 2, 2 * max(moments), 400)
     found, costs = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=0.7)
     for index, planner in enumerate(dict.fromkeys(study.column("planner"))):
@@ -135,7 +136,7 @@ def paths(sheet: Sheet, study: Study) -> None:
         if row["problem"] == study.rows[0]["problem"] and details.get("path"):
             found.setdefault(row["planner"], np.array(details["path"]))
     if not found:
-        raise NothingToDraw("no planner recorded a path.")
+        raise NothingToDraw(Message("output.no_path_recorded"))
     scenario, poses = study.problem.scenario, np.vstack(list(found.values()))
     view = View.around(*scenario.car.solids_at(poses), margin=0.3 * scenario.car.length)
     view, columns = view.shaped(0.3, 0.8), 1 if sheet.narrow else 2
@@ -159,7 +160,7 @@ def _solved_by_planner(study: Study) -> dict[str, list[Row]]:
     for row in filter(is_solved, study.rows):
         groups.setdefault(row["planner"], []).append(row)
     if not groups:
-        raise NothingToDraw("no run was solved.")
+        raise NothingToDraw(Message("output.no_run_solved"))
     return groups
 
 

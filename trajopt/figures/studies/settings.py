@@ -9,6 +9,7 @@ from trajopt.figures.subjects import NothingToDraw
 from trajopt.studies.labels import field_key
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
+from trajopt.wording import Message
 
 MEASURES = {
     "search_iterations": "study.search_iterations",
@@ -22,7 +23,7 @@ def search_effort(sheet: Sheet, study: Study) -> None:
     """Draw each solved run's iterations, search time and final cost, and their medians."""
     field, rows = study.fields[0], list(filter(is_solved, study.rows))
     if not rows:
-        raise NothingToDraw("no variant was solved.")
+        raise NothingToDraw(Message("output.no_variant_solved"))
     x = np.array([row[field] for row in rows], float)
     panels = sheet.panels(*((3, 1) if sheet.narrow else (1, 3)), aspect=0.7)
     for ax, (column, key) in zip(panels, MEASURES.items(), strict=True):

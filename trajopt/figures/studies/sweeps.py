@@ -28,7 +28,7 @@ from trajopt.studies.labels import (
 from trajopt.studies.rows import cell_edges, headlines, is_solved
 from trajopt.studies.study import Study
 from trajopt.studies.values import is_number
-from trajopt.wording import catalogue, say
+from trajopt.wording import Message, catalogue, say
 
 MOST_CURVES = 4  # a second field with more values makes maps
 MOST_MARKERS = 40
@@ -43,7 +43,7 @@ FAILURES: dict[str, dict[str, Any]] = {
 def sensitivity(sheet: Sheet, study: Study) -> None:
     """Draw four metrics: as curves over one field, or as maps over two."""
     if not any(map(is_solved, study.rows)):
-        raise NothingToDraw("no variant was solved.")
+        raise NothingToDraw(Message("output.no_variant_solved"))
     sizes = {field: len(set(study.column(field))) for field in study.fields}
     is_map = len(sizes) == 2 and min(sizes.values()) > MOST_CURVES
     shape = (4, 1) if sheet.narrow else (2, 2)
@@ -62,7 +62,7 @@ def threshold(sheet: Sheet, study: Study) -> None:
     field = study.fields[0]
     rows = [row for row in study.summary if row[field] is not None]
     if not rows:
-        raise NothingToDraw("this sweep found no threshold. Run it with --threshold.")
+        raise NothingToDraw(Message("output.no_threshold"))
     limits, values = (np.array([row[name] for row in rows]) for name in ("max_gear_changes", field))
     is_open = np.array([row["unsolved_at"] is None for row in rows])
     [ax] = sheet.panels(aspect=0.7 if sheet.narrow else 0.4)

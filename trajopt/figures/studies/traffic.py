@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.figures.animation import Clip, Passing
 from trajopt.figures.primitives.cars import draw_parked_cars
 from trajopt.figures.primitives.routes import draw_track
@@ -25,7 +24,7 @@ from trajopt.studies.busy_lot.log import POLICIES, choices, describe, liveliest_
 from trajopt.studies.busy_lot.lot import Lot
 from trajopt.studies.engine.jobs import Row
 from trajopt.studies.study import Study
-from trajopt.wording import say
+from trajopt.wording import Message, bad_input, say
 
 MOST_SLOTS = 16  # rows of a timeline
 MARKS: dict[str, dict[str, Any]] = {
@@ -52,9 +51,9 @@ class Story(NamedTuple):
         """Read the run with this number; by default the one with the most replans."""
         number = liveliest_run(study) if run is None else run
         if not 1 <= number <= len(study.rows):
-            raise ProblemError(f"run: must be from 1 to {len(study.rows)}, not {number}.")
+            raise bad_input("output.no_such_run", "run", count=len(study.rows), number=number)
         if not (details := study.details[number - 1]):
-            raise NothingToDraw(f"run {number} did not finish.")
+            raise NothingToDraw(Message("output.run_unfinished", number=number))
         lot, log = Lot(study.problem), details["log"]
         stays = {name: [(-math.inf, math.inf)] for name in lot.first}
         for entry in log:
@@ -77,7 +76,7 @@ def times(sheet: Sheet, study: Study) -> None:
     """Draw the distribution of the time to park in both ways, and each run's pair of times."""
     again, kept = (np.array(study.column(f"{p}time"), float) for p in POLICIES.values())
     if np.isnan(again).all():
-        raise NothingToDraw("the car parked in no run.")
+        raise NothingToDraw(Message("output.no_run_parked"))
     spread, pairs = sheet.panels(*((2, 1) if sheet.narrow else (1, 2)), aspect=0.75)
     low, high = 0.95 * np.nanmin([again, kept]), 1.05 * np.nanmax([again, kept])
     for index, (policy, seconds) in enumerate(zip(POLICIES, (again, kept), strict=True)):

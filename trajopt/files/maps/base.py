@@ -10,15 +10,15 @@ from pydantic import Field
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array
-from trajopt.errors import ProblemError
 from trajopt.problem.schema import Number, Schema
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input, strerror
 
 Table: TypeAlias = dict[str, Any]
 Share: TypeAlias = Annotated[Number, Field(ge=0, le=1)]
 Tolerance: TypeAlias = Annotated[Number, Field(ge=0.0001, le=1)]
 
-READ, LEFT_OUT = "Read", "Left out"
+READ, LEFT_OUT = Message("maps.read"), Message("maps.left_out")
 
 
 class MapOptions(Schema):
@@ -84,10 +84,10 @@ def read_bytes(file: Path, limit: int, remedy: str) -> bytes:
     """Give the content of `file`. One of more than `limit` bytes is refused with the `remedy`."""
     try:
         if file.stat().st_size > limit:
-            raise ProblemError(f"{file}: is larger than the limit of {limit / 1e6:g} MB; {remedy}")
+            raise bad_input("maps.too_large", limit=limit / 1e6, remedy=remedy, file=file)
         return file.read_bytes()
     except OSError as error:
-        raise ProblemError(f"{file}: cannot be read: {error.strerror}") from None
+        raise bad_input("maps.cannot_read", reason=strerror(error), file=file) from None
 
 
 def obstacle_tables(shape: BaseGeometry, name: str) -> Iterator[Table]:
@@ -112,14 +112,14 @@ def filled(points: Array) -> BaseGeometry:
 
 def counted(count: int, noun: str) -> str:
     """Give a text such as "1 cell" or "1,200 cells"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return Message(f"count.{noun}{'s' * (count != 1)}", count=f"{count:,}")
 
 
 def span_text(points: Array) -> str:
     """Say how far some points (n, 2) reach along x and y."""
     points = points.round(2) + 0.0
     (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
-    return f"x from {left:.13g} to {right:.13g} m, y from {bottom:.13g} to {top:.13g} m"
+    return Message("maps.span", left=left, right=right, bottom=bottom, top=top)
 
 
 def _points(line: BaseGeometry) -> list[list[float]]:

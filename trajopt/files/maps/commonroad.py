@@ -30,6 +30,7 @@ from trajopt.files.maps.commonroad_goals import goal_areas, goal_table, start_ta
 from trajopt.files.maps.commonroad_shapes import child, interval, lanelet_area, to_float
 from trajopt.problem.schema import Name
 from trajopt.problem.timetables import MAX_MOVERS
+from trajopt.wording import Message, bad_input, join, message_of, term
 
 MAX_BYTES = 50_000_000
 SEAM = 0.1  # m; a narrower gap between lanelets is an error of the survey
@@ -57,7 +58,7 @@ def read(file: Path, options: CommonRoadOptions, context: Context) -> MapContent
         fields = _ends(root, options, context, notes)
         road = _road(root, context, fields, notes)
     if signs := [counted(n, noun) for tag, noun in _SIGNS.items() if (n := len(root.findall(tag)))]:
-        notes.append((LEFT_OUT, ", ".join(signs)))
+        notes.append((LEFT_OUT, join(signs, "comma")))
     if road is None:
         return MapContent(tables, notes, fields=fields)
     for hole in road.interiors:
@@ -84,7 +85,7 @@ def suggestions(file: Path) -> Suggestions:
 
 
 def _root(file: Path) -> Element:
-    content = read_bytes(file, MAX_BYTES, "delete the obstacles that are far from the route")
+    content = read_bytes(file, MAX_BYTES, Message("maps.delete_obstacles_far"))
     with _naming(str(file)):
         return _parse(content)
 
@@ -98,20 +99,18 @@ def _naming(place: str) -> Iterator[None]:
     try:
         yield
     except ProblemError as error:
-        raise ProblemError(f"{place}: {error}") from None
+        raise ProblemError(error.issues, file=place) from None
 
 
 def _parse(content: bytes) -> Element:
     try:
         root = ElementTree.fromstring(content.lstrip())
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise ProblemError(
-            f"is cut short, or is not XML in UTF-8 ({error}); copy it or save it again"
-        ) from None
+        raise bad_input("maps.not_xml", reason=message_of(error)) from None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]  # without any namespace
     if root.tag != "commonRoad":
-        raise ProblemError(f"holds <{root.tag}>, not <commonRoad>; give a CommonRoad scenario")
+        raise bad_input("maps.not_commonroad", tag=root.tag)
     return root
 
 
@@ -122,7 +121,7 @@ def _obstacles(root: Element, notes: Notes) -> Iterator[Table]:
         if not item.tag.lower().endswith("obstacle"):
             continue
         name = f"{item.findtext('type', 'phantom').strip()} {item.get('id')}"
-        with _naming(f"obstacle {item.get('id')}"):
+        with _naming(Message("maps.obstacle", id=item.get("id"))):
             if item.find("trajectory") is not None:
                 kind, tables = "moving obstacle", obstacles.moving(item, name, _step(root))
             elif item.find("occupancySet") is not None:
@@ -141,7 +140,7 @@ def _road(root: Element, context: Context, fields: Table, notes: Notes) -> shape
         return None
     count = counted(len(lanelets), "lanelet")
     if context.has_boundary:
-        notes.append((LEFT_OUT, f"{count}, since the problem gives a boundary"))
+        notes.append((LEFT_OUT, Message("maps.road_left_out", count=count)))
         return None
     widened = shapely.buffer([*map(lanelet_area, lanelets)], SEAM / 2, join_style="mitre")
     roads = shapely.get_parts(shapely.union_all(widened).buffer(-SEAM / 2, join_style="mitre"))
@@ -160,7 +159,7 @@ def _road(root: Element, context: Context, fields: Table, notes: Notes) -> shape
             shapely.GeometryCollection(ends).convex_hull.buffer(YARD * length + 1, quad_segs=2)
         )
     notes.append(
-        (READ, f"{count} as the road" + ", and the ground round an end off it" * bool(yards))
+        (READ, Message("maps.road", count=count) + Message("maps.road_yards") * bool(yards))
     )
     ground = max(shapely.get_parts(shapely.union_all([road, *yards])), key=shapely.area)
     return shapely.Polygon(ground.simplify(1e-3))
@@ -175,19 +174,16 @@ def _ends(root: Element, options: CommonRoadOptions, context: Context, notes: No
     problems = {str(item.get("id")): item for item in root.findall("planningProblem")}
     chosen = options.planning_problem or (next(iter(problems)) if len(problems) == 1 else None)
     if chosen is not None and chosen not in problems:
-        ids = ", ".join(problems) or "none"
-        raise ProblemError(f"has no planning problem {chosen}, as map.planning_problem asks: {ids}")
+        ids = ", ".join(problems) or term("word", "none")
+        raise bad_input("maps.no_planning_problem", chosen=chosen, ids=ids)
     if others := [name for name in problems if name != chosen]:
-        notes.append((LEFT_OUT, f"planning problems {', '.join(others)}"))
+        notes.append((LEFT_OUT, Message("maps.planning_problems", others=", ".join(others))))
     if chosen is None:
         if others and context.needs_ends:
-            raise ProblemError(
-                f"has the planning problems {', '.join(others)}; choose one in [map], as in "
-                f"planning_problem = {others[0]}, or write a [start] and a [goal]"
-            )
+            raise bad_input("maps.choose_problem", ids=", ".join(others), first=others[0])
         return {}
-    notes.append((READ, f"planning problem {chosen}"))
-    with _naming(f"planning problem {chosen}"):
+    notes.append((READ, Message("maps.planning_problem", chosen=chosen)))
+    with _naming(Message("maps.planning_problem", chosen=chosen)):
         problem = problems[chosen]
         fields = {"start": start_table(child(problem, "initialState"), context.car)}
         goals = problem.findall("goalState")
@@ -196,7 +192,7 @@ def _ends(root: Element, options: CommonRoadOptions, context: Context, notes: No
             return fields
         goal = placed[0] if placed else child(problem, "goalState")
         if more := len(goals) - 1:
-            notes.append((LEFT_OUT, f"{counted(more, 'more goal')}: the first is used"))
+            notes.append((LEFT_OUT, Message("maps.first_used", count=counted(more, "more goal"))))
         return fields | {
             "goal": goal_table(goal, root, fields["start"]) | window(goal, _step(root))
         }

@@ -16,10 +16,11 @@ from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Table
 from trajopt.files.maps.commonroad_shapes import interval, lanelet_area, number, pose_of, shapes_of
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input
 
 PARKING_SPEED = 3.0  # m/s; a vehicle that starts faster is on its way, and need not stop
 SMALLEST_PART = 0.25  # of the largest convex part of a goal's area; smaller ones are passed over
-NO_POSITION = "its goal has no position; write a [goal] in the problem file"
+NO_POSITION = Message("maps.goal_no_position")
 
 
 def start_table(state: Element, car: Car | None) -> Table:
@@ -61,7 +62,7 @@ def goal_areas(state: Element, root: Element) -> list[BaseGeometry]:
     else:
         areas = [shape.core.buffer(shape.radius) for shape in shapes_of(position)]
     if not (areas := [area for area in areas if area.area]):
-        raise ProblemError("its goal has no area; write a [goal] in the problem file")
+        raise bad_input("maps.goal_no_area")
     return areas
 
 

@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 
 import shapely
 
-from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Table
 from trajopt.files.maps.commonroad_shapes import (
     Footprint,
@@ -16,6 +15,7 @@ from trajopt.files.maps.commonroad_shapes import (
     pieces_of,
     shapes_of,
 )
+from trajopt.wording import bad_input
 
 
 def standing(item: Element, name: str) -> Iterator[Table]:
@@ -47,7 +47,7 @@ def occupying(item: Element, name: str, step: float, together: int) -> Iterator[
         parts.append(((first, first), _shapes_at_first(item)))
     for occupancy in item.findall("occupancySet/occupancy"):
         if (steps := interval(occupancy, "time")) is None:
-            raise ProblemError("<occupancy> has no <time>; add it")
+            raise bad_input("maps.no_element", tag="occupancy", path="time")
         parts.append((steps, list(shapes_of(child(occupancy, "shape")))))
     for index in range(0, len(parts), together):
         times, shapes = zip(*parts[index : index + together], strict=True)

@@ -10,8 +10,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array, Pose, place, rectangle
-from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Table, filled, obstacle_tables
+from trajopt.wording import bad_input
 
 
 class Footprint(NamedTuple):
@@ -66,7 +66,7 @@ class Piece(NamedTuple):
 def child(element: Element, path: str) -> Element:
     """Give the element at `path`. Raises `ProblemError` if there is none."""
     if (found := element.find(path)) is None:
-        raise ProblemError(f"<{element.tag}> has no <{path}>; add it")
+        raise bad_input("maps.no_element", tag=element.tag, path=path)
     return found
 
 
@@ -84,7 +84,7 @@ def to_float(text: str | None, what: str) -> float:
             return value
     except ValueError:
         pass
-    raise ProblemError(f"{what} must be a number such as -1.25, not {(text or '')[:40]!r}")
+    raise bad_input("maps.not_number", what=what, text=repr((text or "")[:40]))
 
 
 def interval(state: Element, name: str) -> tuple[float, float] | None:
@@ -99,7 +99,7 @@ def interval(state: Element, name: str) -> tuple[float, float] | None:
 def pose_of(state: Element) -> Pose:
     """Give the pose in a state. One that is known only roughly is refused."""
     if child(state, "position").find("point") is None or state.find("orientation/exact") is None:
-        raise ProblemError("its position or orientation is uncertain; give exact values")
+        raise bad_input("maps.position_orientation_uncertain")
     names = ("position/point/x", "position/point/y", "orientation/exact")
     return Pose(*(number(state, name) for name in names))
 
@@ -108,7 +108,7 @@ def points_of(element: Element) -> Array:
     """Give the points (n, 2) that `element` lists."""
     points = [(number(point, "x"), number(point, "y")) for point in element.findall("point")]
     if len(points) < 2:
-        raise ProblemError(f"<{element.tag}> has too few points; add them")
+        raise bad_input("maps.too_few_points", tag=element.tag)
     return np.array(points)
 
 
@@ -148,7 +148,7 @@ def _shape(item: Element) -> Footprint:
         return Footprint(shapely.Point(x, y), number(item, "radius"))
     if item.tag == "polygon":
         return Footprint(filled(points_of(item)))
-    raise ProblemError(f"<{item.tag}> is unknown; use a rectangle, circle or polygon")
+    raise bad_input("maps.unknown_shape", tag=item.tag)
 
 
 def _box(sizes: Element, middle: float) -> Footprint:

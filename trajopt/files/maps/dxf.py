@@ -30,6 +30,7 @@ from trajopt.files.maps.formats import DWG
 from trajopt.files.maps.scale import check_units
 from trajopt.problem.schema import Name
 from trajopt.problem.units import UNITS, UnitName
+from trajopt.wording import Message, bad_input, known_as
 
 MAX_BYTES = 50_000_000
 
@@ -55,7 +56,7 @@ def read(file: Path, options: DxfOptions, context: Context) -> MapContent:
     """Read a drawing. A closed outline is filled, unless the car starts inside it."""
     content = read_bytes(file, MAX_BYTES, PURGE)
     if content.startswith(b"AC10"):
-        raise ProblemError(f"{file}: {DWG}")
+        raise ProblemError(DWG, file=file)
     try:
         drawing = open_drawing(file, content)
         # ezdxf gives metres to a drawing that has no header.
@@ -72,25 +73,25 @@ def read(file: Path, options: DxfOptions, context: Context) -> MapContent:
         walk.check()
         check_units(shapes.drawn, units, bool(options.units), context)
     except ProblemError as error:
-        raise ProblemError(f"{file}: {error}") from None
+        raise ProblemError(error.issues, file=file) from None
     except (
         *(DXFError, OSError, ValueError, LookupError, ArithmeticError, TypeError),
         *(StopIteration, struct.error, shapely.errors.ShapelyError),
     ) as error:
-        cause = " ".join(str(error).split())[:120] or "it ends early"
-        raise ProblemError(
-            f"{file}: is cut short, damaged or not DXF ({cause}); "
-            "copy it again, or save it again as DXF from your CAD program"
-        ) from None
-    source = "map.units" if options.units else "the drawing"
+        said = " ".join(str(error).split())[:120]
+        cause = known_as(said, f"library.dxf.{type(error).__name__}") or Message("maps.ends_early")
+        if error.args and isinstance(error.args[0], Message):  # one of our own
+            cause = error.args[0]
+        raise bad_input("maps.not_dxf", cause=cause, file=file) from None
+    source = "map.units" if options.units else Message("maps.drawing")
     notes = [
-        (READ, f"in {units}, as {source} says"),
-        (READ, f"curves, with at most {options.tolerance:g} m added"),
+        (READ, Message("maps.units_source", units=units, source=source)),
+        (READ, Message("maps.curves", tolerance=options.tolerance)),
         *walk.notes(),
     ]
     if shapes.rooms:
         rooms = counted(shapes.rooms, "closed outline")
-        notes.append((READ, f"{rooms} round the start, as walls with free ground inside"))
+        notes.append((READ, Message("maps.rooms", rooms=rooms)))
     return MapContent(
         shapes.obstacles, notes, fields={"drawing_units": units}, extent=extent_of(shapes.drawn)
     )
@@ -100,7 +101,4 @@ def _unit_name(code: int) -> str:
     for name, unit in UNITS.items():
         if unit.dxf_code == code:
             return name
-    raise ProblemError(
-        "the drawing does not say what its units are; add them to [map], such as "
-        f'units = "mm". Choose from {", ".join(UNITS)}'
-    )
+    raise bad_input("maps.no_units", units=", ".join(UNITS))

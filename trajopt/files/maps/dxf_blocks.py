@@ -12,13 +12,13 @@ from ezdxf.xclip import XClip
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array
-from trajopt.errors import ProblemError
 from trajopt.files.maps.base import filled
 from trajopt.files.maps.dxf_curves import plan
+from trajopt.wording import Message, bad_input
 
 MAX_ENTITIES = 500_000  # once every block is expanded
 MAX_NESTING = 50
-PURGE = "save only the layers and the area that you need in a new drawing"
+PURGE = Message("maps.purge")
 _HAIR = 1e-6  # m; so that rounding never hides a wall that lies along a clip's outline
 
 
@@ -103,15 +103,13 @@ def _is_in_plan(record: Any) -> bool:
 def check_expansion(entities: Iterable[Any]) -> None:
     """Refuse entities whose blocks hold themselves, or would expand to too many."""
     if _expanded_size(entities, {}, 0) > MAX_ENTITIES:
-        raise ProblemError(
-            f"its blocks expand to more than the limit of {MAX_ENTITIES:,} entities; {PURGE}"
-        )
+        raise bad_input("maps.too_many_entities", limit=MAX_ENTITIES, remedy=PURGE)
 
 
 def _expanded_size(entities: Iterable[Any], sizes: dict[str, int], depth: int) -> int:
     """Count the entities without expanding any block. `sizes` collects each block's count."""
     if depth > MAX_NESTING:
-        raise ProblemError("a block holds itself; repair the drawing with AUDIT, and save it again")
+        raise bad_input("maps.block_holds_itself")
     total = 0
     for entity in entities:
         total += 1

@@ -11,8 +11,8 @@ from ezdxf.math import Vec3
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array
-from trajopt.errors import ProblemError
 from trajopt.files.maps.base import filled
+from trajopt.wording import Message, bad_input
 
 MAX_CURVE_POINTS = 20_000
 _FRAME_VERTEX = 16  # the flag of a polyline's vertex that only steers a spline
@@ -33,7 +33,7 @@ def _chords(radius: float, angle: float, error: float) -> int:
     """Give how many chords keep within `error` of an arc, whose sagitta is at most r θ² / 8."""
     count = max(2, math.ceil(abs(angle) * max(math.sqrt(abs(radius) / (8 * error)), 1.0)))
     if count > MAX_CURVE_POINTS:
-        raise ProblemError("a curve is kilometres long; check map.units, or raise map.tolerance")
+        raise bad_input("maps.curve_kilometres_long")
     return count
 
 
@@ -43,7 +43,7 @@ def plan(points: Iterable[Any], entity: Any = None, height: float = 0.0) -> Arra
         points = entity.ocs().points_to_wcs(Vec3(point[0], point[1], height) for point in points)
     found = np.array([(point[0], point[1]) for point in points], float).reshape(-1, 2)
     if not np.isfinite(found).all():
-        raise ValueError("a coordinate is not a finite number")
+        raise ValueError(Message("maps.coordinate_not_finite"))
     return found
 
 

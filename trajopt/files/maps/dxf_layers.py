@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from trajopt.errors import ProblemError
 from trajopt.files.maps.dxf_file import readable
 from trajopt.problem.schema import suggest
+from trajopt.wording import bad_input
 
 
 class Layer(NamedTuple):
@@ -68,4 +68,4 @@ class Layers:
         for key, name in self._wanted.items():
             if key not in known:
                 hint = suggest(name, sorted(self._names))
-                raise ProblemError(f"has no layer {name!r}, which map.layers names; {hint}")
+                raise bad_input("maps.no_layer", name=repr(name), hint=hint)

@@ -7,11 +7,11 @@ from typing import Any
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from trajopt.errors import ProblemError
 from trajopt.files.maps import dxf_curves
 from trajopt.files.maps.base import Context, Table, filled, obstacle_tables
 from trajopt.files.maps.dxf_blocks import PURGE, Placing
 from trajopt.files.maps.dxf_hatches import flat_hatch
+from trajopt.wording import bad_input
 
 MAX_POINTS = 500_000
 
@@ -53,7 +53,7 @@ class Shapes:
         shape = self._covered(flat, placing)
         self._points += int(shapely.get_num_coordinates(shape))
         if self._points > MAX_POINTS:
-            raise ProblemError(f"has more than the limit of {MAX_POINTS:,} points; {PURGE}")
+            raise bad_input("maps.too_many_points", limit=MAX_POINTS, remedy=PURGE)
         if (seen := placing.clipped(shape)).length == 0:
             return False
         self.drawn.append(seen)

@@ -10,6 +10,7 @@ from trajopt.files.maps.dxf_blocks import Placing
 from trajopt.files.maps.dxf_file import readable
 from trajopt.files.maps.dxf_layers import Layer, Layers
 from trajopt.files.maps.dxf_shapes import FLATTENERS, Shapes
+from trajopt.wording import Message, bad_input
 
 _ANNOTATIONS = {
     *("TEXT", "MTEXT", "ATTDEF", "ATTRIB", "DIMENSION", "ARC_DIMENSION", "LARGE_RADIAL_DIMENSION"),
@@ -42,7 +43,9 @@ class Walk:
             elif kind == "MLINE" or (kind == "POLYLINE" and _is_mesh(entity)):
                 self.visit(entity.virtual_entities(), placing, layer._replace(reads_all=True))
             elif kind in FLATTENERS:
-                is_seen = self._shapes.add(entity, placing, f"a shape on layer {layer.name}")
+                is_seen = self._shapes.add(
+                    entity, placing, Message("maps.shape_on_layer", name=layer.name)
+                )
                 (self._taken if is_seen else self._passed)[layer.name] += 1
             else:
                 self._unreadable.setdefault(layer.name, _fault(entity, layer.name))
@@ -55,8 +58,7 @@ class Walk:
             path = readable(block.block.dxf.xref_path or block.name)
             self._unreadable.setdefault(
                 layer.name,
-                f"layer {layer.name} holds a reference to the file {path}, whose shapes are not in "
-                "this drawing; bind it in your CAD program",
+                Message("maps.layer_holds_reference", name=layer.name, path=path),
             )
         else:
             self._passed[layer.name] += 1
@@ -65,19 +67,19 @@ class Walk:
         """Refuse a drawing of which something that counts could not be read, or nothing was."""
         others = [name for name in self._taken | self._passed if name not in self._unreadable]
         for fault in self._unreadable.values():
-            choice = f". If nothing in it is solid, choose map.layers from {', '.join(others)}"
+            choice: str = Message("maps.if_nothing_solid", others=", ".join(others))
             raise ProblemError(fault + choice * bool(others))
         self._layers.check_wanted()
         if not self._taken:
-            choice = f"; choose map.layers from {', '.join(others)}" * bool(others)
-            raise ProblemError(f"has no shapes in model space on the layers that are read{choice}")
+            choice = Message("maps.choose_map_layers", others=", ".join(others)) * bool(others)
+            raise bad_input("maps.no_shapes", choice=choice)
 
     def notes(self) -> list[tuple[str, str]]:
         """Say what was read and left out."""
         groups = (
-            (READ, "layers ", self._taken),
-            (LEFT_OUT, "hidden or unchosen shapes on layers ", self._passed),
-            (LEFT_OUT, "annotations ", self._annotations),
+            (READ, Message("maps.layers"), self._taken),
+            (LEFT_OUT, Message("maps.hidden_unchosen_shapes"), self._passed),
+            (LEFT_OUT, Message("maps.annotations"), self._annotations),
         )
         return [
             (label, what + ", ".join(f"{name} ({count:,})" for name, count in counts.items()))
@@ -93,15 +95,7 @@ def _is_mesh(polyline: Any) -> bool:
 def _fault(entity: Any, layer: str) -> str:
     """Say why an entity cannot be read, and the remedy."""
     if (kind := entity.dxftype()) == "INSERT":
-        return (
-            f"layer {layer} holds the block {readable(entity.dxf.name)}, which the drawing does "
-            "not define; insert it again in your CAD program"
-        )
+        return Message("maps.layer_holds_block", layer=layer, name=readable(entity.dxf.name))
     if kind in _PICTURES:
-        return (
-            f"layer {layer} holds a picture ({kind}), whose walls cannot be read; draw them over "
-            "it in your CAD program, and then delete it"
-        )
-    return (
-        f"layer {layer} holds a {kind}, whose shape cannot be read; explode it in your CAD program"
-    )
+        return Message("maps.layer_holds_picture", layer=layer, kind=kind)
+    return Message("maps.layer_unreadable", layer=layer, kind=kind)

@@ -1,7 +1,6 @@
 """The ground that a map covers, which is the boundary of a problem that gives none."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,12 +8,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array, place
+from trajopt.errors import Issue
 from trajopt.files.maps.base import Context, span_text
+from trajopt.wording import Message
+from trajopt.wording.message import mentions
 
 SWING = 0.25  # of the vehicle's width; room for an end that overhangs the drawing to steer
 _HAIR = 1e-6  # m
-_AT_THE_BOUNDARY = re.compile(r"(outside|from) the boundary, |touches the boundary;")
-_TOO_FAR = " m from the start, and the limit is "
 
 
 def extent_of(shapes: Sequence[BaseGeometry]) -> Array:
@@ -76,33 +76,31 @@ def boundary_advice(extent: Array, context: Context) -> str:
     left, bottom = (math.floor(value) for value in points.min(axis=0) - margin)
     right, top = (math.ceil(value) for value in points.max(axis=0) + margin)
     corners = [[left, bottom], [right, bottom], [right, top], [left, top]]
-    return (
-        "say where the vehicle may drive, on the first line of the problem file, such as "
-        f"boundary = {corners}"
-    )
+    return Message("maps.boundary_advice", corners=corners)
 
 
-def explained_on_image(fault: str, edge: Array) -> str:
-    """Reword an error that comes of an image's edge, as the user wrote no boundary."""
-    if not _AT_THE_BOUNDARY.search(fault):
-        return fault
-    return (
-        f"{fault.partition(': ')[0]}: the vehicle is not wholly on the image, which covers "
-        f"{span_text(edge)}; move it, or check the map's scale and origin"
-    )
+def _is_at_the_boundary(issue: Issue) -> bool:
+    keys = ("problem.outside_boundary", "word.the boundary")
+    return any(mentions(issue.message, key) for key in keys)
 
 
-def explained_on_drawing(fault: str, extent: Array, context: Context) -> str:
-    """Reword an error that comes of the drawing's extent, as the user wrote no boundary."""
-    field = fault.partition(": ")[0]
-    if _TOO_FAR in fault:
+def explained_on_image(issue: Issue, edge: Array) -> Issue:
+    """Reword an issue that comes of an image's edge, as the user wrote no boundary."""
+    if not _is_at_the_boundary(issue):
+        return issue
+    return issue._replace(message=Message("maps.off_image", span=span_text(edge)))
+
+
+def explained_on_drawing(issue: Issue, extent: Array, context: Context) -> Issue:
+    """Reword an issue that comes of the drawing's extent, as the user wrote no boundary."""
+    field, fault = issue.field, issue.message
+    if mentions(fault, "problem.too_far"):
         ends = {"start": context.start, "goal": context.goal}
         field = next((name for name, end in ends.items() if end and not _is_on(extent, end)), "")
         if not field:
-            return f"{fault}. Check map.units, or give the problem a boundary round the route"
-    elif not _AT_THE_BOUNDARY.search(fault):
-        return fault
-    return (
-        f"{field}: the vehicle is not wholly on the drawing, which covers {span_text(extent)}; "
-        f"move it, or {boundary_advice(extent, context)}"
-    )
+            return issue._replace(message=Message("maps.check_map_units", fault=fault))
+    elif not _is_at_the_boundary(issue):
+        return issue
+    span, advice = span_text(extent), boundary_advice(extent, context)
+    message = Message("maps.off_drawing", span=span, advice=advice)
+    return issue._replace(field=field, message=message)

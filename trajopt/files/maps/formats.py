@@ -10,8 +10,9 @@ from pydantic import ValidationError
 from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Context, MapContent, Suggestions
 from trajopt.problem.messages import explain
+from trajopt.wording import Message, bad_input, join
 
-DWG = "is a DWG drawing; open it in your CAD program, and save it as DXF"
+DWG = Message("maps.dwg_drawing")
 
 
 class MapFormat(NamedTuple):
@@ -33,27 +34,27 @@ class MapFormat(NamedTuple):
 
 FORMATS = (
     MapFormat(
-        "a ROS map",
+        Message("maps.ros_map"),
         (".yaml", ".yml"),
         "ros",
         'unknown = "solid"            # or "free", to drive where the robot has not looked',
     ),
     MapFormat(
-        "an image",
+        Message("maps.image"),
         (".png", ".pgm", ".pbm", ".ppm", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".webp"),
         "images",
         "# resolution = 0.05          # the scale, in metres for each pixel; or else\n"
         "# width = 40.0               # the whole image's width in metres",
     ),
     MapFormat(
-        "a DXF drawing",
+        Message("maps.dxf_drawing"),
         (".dxf",),
         "dxf",
         '# layers = ["walls"]         # by default, all that are shown\n'
         '# units = "mm"               # needed if the drawing does not say',
     ),
     MapFormat(
-        "a CommonRoad scenario",
+        Message("maps.commonroad_scenario"),
         (".xml",),
         "commonroad",
         "# planning_problem = 1       # the id of the one that gives the start and the goal",
@@ -65,17 +66,17 @@ FORMATS = (
 def format_of(file: Path) -> MapFormat | None:
     """Give the format that a file's suffix stands for. Raises `ProblemError` for a DWG file."""
     if file.suffix.lower() == ".dwg":
-        raise ProblemError(f"{file}: {DWG}. Then run `trajopt new --map` with that file")
+        raise bad_input("maps.dwg_then_new", dwg=DWG, file=file)
     return next((kind for kind in FORMATS if file.suffix.lower() in kind.suffixes), None)
 
 
 def checked_format(file: Path) -> MapFormat:
     """Give the format of a map. Raises `ProblemError` if there is no such map."""
     if (kind := format_of(file)) is None:
-        known = ", ".join(f"{kind.title} ({kind.suffixes[0]})" for kind in FORMATS)
-        raise ProblemError(f"{file}: is not a kind of map that can be read; give one of {known}")
+        known = join((kind.title + f" ({kind.suffixes[0]})" for kind in FORMATS), "comma")
+        raise bad_input("maps.unknown_kind", known=known, file=file)
     if not file.is_file():
-        raise ProblemError(f"{file}: there is no such file; check the map's name and its folder")
+        raise bad_input("maps.no_file", file=file)
     return kind
 
 
@@ -95,7 +96,6 @@ def read_map(table: Mapping[str, Any], context: Context) -> MapContent:
     try:
         options = get_type_hints(reader.read)["options"].model_validate(table)
     except ValidationError as error:
-        lines = explain(error, {}, ()).splitlines()
-        raise ProblemError("\n".join(f"map.{line}" for line in lines)) from None
+        raise ProblemError(explain(error, table="map")) from None
     content: MapContent = reader.read(file, options, context)
     return content

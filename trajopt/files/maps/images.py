@@ -26,6 +26,7 @@ from trajopt.files.maps.base import (
 from trajopt.files.maps.scale import check_resolution
 from trajopt.files.maps.tracing import Mask, trace
 from trajopt.problem.schema import Degrees, Flag, Length, Number, Point
+from trajopt.wording import Message, bad_input, known_as
 
 MAX_PIXELS = 50_000_000
 WHITE = 3 * 255  # a pixel's shade is the sum of its red, green and blue
@@ -62,9 +63,9 @@ def read(file: Path, options: ImageOptions, context: Context) -> MapContent:
     if (options.resolution is None) == (options.width is None):
         described = file.with_suffix(".yaml")
         raise ProblemError(
-            f"{file}: an image needs one scale: give either map.resolution, in metres for each "
-            "pixel, or map.width, the whole image's width in metres"
-            + (f". If it is a ROS map, name {described.name} instead" * described.is_file())
+            Message("maps.image_needs_scale")
+            + (Message("maps.if_ros_map", name=described.name) * described.is_file()),
+            file=file,
         )
     shade, alpha = read_pixels(file)
     if options.negate:
@@ -82,23 +83,21 @@ def read(file: Path, options: ImageOptions, context: Context) -> MapContent:
 
 def read_pixels(file: Path) -> Pixels:
     """Decode an image the way up that a viewer shows it. One past `MAX_PIXELS` is not decoded."""
-    too_large = f"{file}: has more than the limit of {MAX_PIXELS:,} pixels; crop it or shrink it"
+    too_large = Message("maps.too_many_pixels", limit=MAX_PIXELS)
     try:
         with (
             warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
             Image.open(file, formats=_KINDS) as image,
         ):
             if image.width * image.height > MAX_PIXELS:
-                raise ProblemError(too_large)
+                raise ProblemError(too_large, file=file)
             ImageOps.exif_transpose(image, in_place=True)
             return _pixels(image)
     except Image.DecompressionBombError:
-        raise ProblemError(too_large) from None
+        raise ProblemError(too_large, file=file) from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise ProblemError(
-            f"{file}: is cut short, damaged or not an image ({error}); "
-            "copy it again, or save it as PNG"
-        ) from None
+        cause = known_as(str(error), f"library.image.{type(error).__name__}")
+        raise bad_input("maps.not_image", cause=cause, file=file) from None
 
 
 def _pixels(image: Image.Image) -> Pixels:
@@ -125,7 +124,7 @@ def grid_content(
     try:
         areas = trace(solid, growth / resolution)
     except ProblemError as error:
-        raise ProblemError(f"{file}: {error}") from None
+        raise ProblemError(error.issues, file=file) from None
 
     def placed(cells: Array) -> Array:
         return place(cells * resolution, corner).round(9)
@@ -133,9 +132,11 @@ def grid_content(
     shapes = shapely.transform(np.array(areas, object), placed)
     obstacles = [table for shape in shapes for table in obstacle_tables(shape, "the map's solid")]
     rows, columns = solid.shape
-    size = f"{columns:,} by {rows:,} cells of {resolution:.6g} m, {solid.mean():.1%} solid"
+    size = Message(
+        "maps.cells_solid", columns=columns, rows=rows, resolution=resolution, solid=solid.mean()
+    )
     return MapContent(
         obstacles,
-        [(READ, size), (READ, f"outlines that add at most {growth:.3g} m to the solid cells")],
+        [(READ, size), (READ, Message("maps.outlines", growth=growth))],
         edge=placed(np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], float)),
     )

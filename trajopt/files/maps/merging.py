@@ -11,7 +11,7 @@ import shapely
 from pydantic import TypeAdapter, ValidationError
 
 from trajopt.core.geometry import Array, place
-from trajopt.errors import ProblemError
+from trajopt.errors import Issue, ProblemError
 from trajopt.files.maps.base import LEFT_OUT, READ, Context, MapContent, Table, counted, span_text
 from trajopt.files.maps.extent import (
     boundary_on,
@@ -28,11 +28,10 @@ from trajopt.problem.schema import Degrees, Distance, Point
 from trajopt.problem.trailers import HitchAngles, hitches_of
 from trajopt.problem.waypoints import Via
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input, join
+from trajopt.wording.message import mentions
 
-_IN_UNKNOWN = (
-    "the car is in unknown space, which counts as solid; move it to the map's white cells, "
-    'or add unknown = "free" to [map]'
-)
+_IN_UNKNOWN = Message("maps.in_unknown")
 
 
 def located(data: Mapping[str, Any], folder: Path) -> Table:
@@ -55,7 +54,7 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     if (table := data.pop("map", None)) is None:
         return data, None
     if not isinstance(table, Mapping) or not isinstance(table.get("file"), str):
-        raise ProblemError('map.file: missing; write [map], and below it file = "site.dxf"')
+        raise bad_input("maps.file_missing", "map.file")
     file = Path(table["file"])
     context = _context(data, solving)
     content = _cropped(read_map(table, context), context.boundary)
@@ -74,7 +73,10 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
         if isinstance(mine, Mapping) and not _is_whole(mine):
             data[field] = merge(value, mine, field)
     content = _kept_on_ground(data, content, context)
-    notes = [("Map", f"{file.name}, {checked_format(file).title}"), *_summary(content)]
+    notes = [
+        (Message("maps.map"), join([file.name, checked_format(file).title], "comma")),
+        *_summary(content),
+    ]
     notes += sorted(content.notes, key=lambda note: note[0] == LEFT_OUT)
     return data, replace(content, notes=notes)
 
@@ -95,20 +97,26 @@ def _kept_on_ground(data: Table, content: MapContent, context: Context) -> MapCo
     if boundary is None:
         return replace(content, extent=None)
     data["boundary"] = boundary.tolist()
-    note = (READ, "its extent as the boundary, since the problem gives none")
+    note = (READ, Message("maps.extent_as_boundary"))
     return replace(content, notes=[*content.notes, note])
 
 
-def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -> str:
-    """Give one line of a problem's error, with the remedy that suits a map."""
-    if content and fault.startswith("start.x: missing"):
-        return f"{fault}. Read them from the picture that `trajopt check --draw` makes of the map"
-    if content and content.extent is not None:
-        return explained_on_drawing(fault, content.extent, _context(data, False))
-    if content and content.edge is not None and data.get("boundary") == content.edge.tolist():
-        fault = explained_on_image(fault, content.edge)
-    field, overlaps, _ = fault.partition(": the car overlaps ")
-    if overlaps and field in ("start", "goal") and content and content.is_unknown:
+def explained(issue: Issue, data: Mapping[str, Any], content: MapContent | None) -> Issue:
+    """Give an issue of a problem, with the remedy that suits its map."""
+    if content is None:
+        return issue
+    field, fault = issue.field, issue.message
+    if field == "start.x" and mentions(fault, "problem.start_missing"):
+        return issue._replace(message=Message("maps.read_from_picture", fault=fault))
+    if content.extent is not None:
+        return explained_on_drawing(issue, content.extent, _context(data, False))
+    if content.edge is not None and data.get("boundary") == content.edge.tolist():
+        issue = explained_on_image(issue, content.edge)
+    if (
+        field in ("start", "goal")
+        and mentions(issue.message, "problem.overlaps")
+        and content.is_unknown
+    ):
         car, end = _context(data, False).car, data[field]
         if car is not None and "x" in end:
             shares = np.linspace(0, 1, 20)[:, None, None]
@@ -116,8 +124,8 @@ def explained(fault: str, data: Mapping[str, Any], content: MapContent | None) -
             points = (shares * shapely.get_coordinates(rim)).reshape(-1, 2)
             pose = (end["x"], end["y"], np.radians(end["heading_deg"]))
             if content.is_unknown(place(points, pose)):
-                return f"{field}: {_IN_UNKNOWN}"
-    return fault
+                return issue._replace(message=_IN_UNKNOWN)
+    return issue
 
 
 def _unnamed(table: Table) -> Table:
@@ -190,7 +198,7 @@ def _cropped(content: MapContent, boundary: Sequence[Point] | None) -> MapConten
     ]
     if not (dropped := len(content.obstacles) - len(kept)):
         return content
-    note = (LEFT_OUT, f"{counted(dropped, 'obstacle')} outside the boundary")
+    note = (LEFT_OUT, Message("maps.outside_boundary", count=counted(dropped, "obstacle")))
     return replace(content, obstacles=kept, notes=[*content.notes, note])
 
 
@@ -201,16 +209,23 @@ def _vertices(obstacles: list[Table]) -> int:
 
 def _check_size(file: Path, obstacles: list[Table]) -> None:
     if len(obstacles) > MAX_OBSTACLES or _vertices(obstacles) > MAX_VERTICES:
-        raise ProblemError(
-            f"{file}: gives {len(obstacles):,} obstacles with {_vertices(obstacles):,} vertices, "
-            f"and the limits are {MAX_OBSTACLES:,} and {MAX_VERTICES:,}; give the problem a "
-            "boundary round the route, raise map.tolerance, or choose fewer map.layers"
+        raise bad_input(
+            "maps.too_many_obstacles",
+            count=len(obstacles),
+            vertices=_vertices(obstacles),
+            most=MAX_OBSTACLES,
+            limit=MAX_VERTICES,
+            file=file,
         )
 
 
 def _summary(content: MapContent) -> list[tuple[str, str]]:
     obstacles = content.obstacles
-    text = f"{counted(len(obstacles), 'obstacle')} with {counted(_vertices(obstacles), 'point')}"
+    text = Message(
+        "maps.summary",
+        obstacles=counted(len(obstacles), "obstacle"),
+        points=counted(_vertices(obstacles), "point"),
+    )
     extents = [_extent(table) for table in obstacles if "motion" not in table]
     if content.edge is not None:
         extents.append(content.edge)

@@ -25,6 +25,7 @@ from trajopt.files.maps.scale import check_resolution
 from trajopt.files.maps.tracing import Mask
 from trajopt.files.text import read_text
 from trajopt.problem.messages import explain
+from trajopt.wording import Message, bad_input, join, message_of
 
 UNKNOWN_GREY = 205  # ROS saves unknown cells so, and a usual `free_thresh` reads them as free
 MAX_YAML_BYTES = 100_000
@@ -56,13 +57,10 @@ def read(file: Path, options: RosOptions, context: Context) -> MapContent:
     metadata = _metadata(file)
     image = file.parent / metadata.image.replace("\\", "/")
     if not image.is_file():
-        raise ProblemError(
-            f"{file}: image: there is no file {image}; copy the map's image into the folder of "
-            "the YAML file, and give its name on the line `image:`"
-        )
+        raise bad_input("maps.no_image", "image", image=image, file=file)
     shade, alpha = read_pixels(image)
     cell = metadata.resolution
-    check_resolution(f"{file}: resolution", cell, cell, shade.shape, context)
+    check_resolution(join([str(file), "resolution"], "colon"), cell, cell, shade.shape, context)
     occupied, unknown = (table[shade] for table in _meanings(metadata))
     if alpha is not None:
         unknown |= alpha < 255
@@ -70,7 +68,9 @@ def read(file: Path, options: RosOptions, context: Context) -> MapContent:
     solid = occupied & ~unknown if options.unknown == "free" else occupied | unknown
     content = grid_content(image, solid, metadata.resolution, corner, options.tolerance)
     if options.unknown == "free":
-        return replace(content, notes=[*content.notes, (LEFT_OUT, f"{count}, taken as free")])
+        return replace(
+            content, notes=[*content.notes, (LEFT_OUT, Message("maps.taken_free", count=count))]
+        )
 
     def is_unknown(points: Array) -> bool:
         seen = (points - corner[:2]) @ (1, 1j) * cmath.rect(1 / metadata.resolution, -corner.theta)
@@ -78,7 +78,7 @@ def read(file: Path, options: RosOptions, context: Context) -> MapContent:
         inside = ((cells >= 0) & (cells < unknown.shape)).all(axis=1)
         return bool(unknown[tuple(cells[inside].astype(int).T)].any())
 
-    notes = [*content.notes, (READ, f"{count}, taken as solid")]
+    notes = [*content.notes, (READ, Message("maps.taken_solid", count=count))]
     return replace(content, notes=notes, is_unknown=is_unknown)
 
 
@@ -99,23 +99,24 @@ def _meanings(metadata: Metadata) -> tuple[Mask, Mask]:
 
 
 def _metadata(file: Path) -> Metadata:
-    text = read_text(file, MAX_YAML_BYTES, "a ROS map's YAML file has only a few lines")
-    usual = (
-        "A ROS map's YAML file gives image, resolution, origin: [x, y, yaw], negate, "
-        "occupied_thresh and free_thresh"
-    )
+    text = read_text(file, MAX_YAML_BYTES, Message("maps.yaml_is_short"))
+    usual = Message("maps.yaml_fields")
     try:
         data = yaml.load(text, yaml.BaseLoader)  # all is text: YAML would take 5e-2 for a word
         if not isinstance(data, dict):
-            raise ProblemError(f"{file}: is not a ROS map. {usual}")
+            raise bad_input("maps.not_ros_map", usual=usual, file=file)
         metadata = Metadata.model_validate(data)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        where = f"line {mark.line + 1}: " if mark else ""
-        raise ProblemError(f"{file}: {where}is cut short, or is not YAML. {usual}") from None
+        fault = Message("maps.not_yaml", usual=usual)
+        raise ProblemError(
+            Message("maps.at_line", line=mark.line + 1, fault=fault) if mark else fault, file=file
+        ) from None
     except ValidationError as error:
-        faults = "; ".join(explain(error, {}, ()).splitlines())
-        raise ProblemError(f"{file}: {faults}. {usual}") from None
+        faults = message_of(ProblemError(explain(error)), "semicolon")
+        raise ProblemError(
+            Message("maps.ros_faults", faults=faults, usual=usual), file=file
+        ) from None
     if metadata.free_thresh > metadata.occupied_thresh:
-        raise ProblemError(f"{file}: free_thresh: is above occupied_thresh; swap them")
+        raise bad_input("maps.thresholds_swapped", "free_thresh", file=file)
     return metadata

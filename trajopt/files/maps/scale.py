@@ -9,10 +9,10 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Context
 from trajopt.problem.schema import MAX_EXTENT
 from trajopt.problem.units import UNITS
+from trajopt.wording import Message, bad_input
 
 # Sizes in lengths of the vehicle
 SPECK = 1 / 200
@@ -25,8 +25,8 @@ THINNEST_POST = 0.025  # m
 VAST_IMAGE = 1000  # m
 FAR_APART = 25  # the ratio of two units, of which a site suits only one; an inch is 25.4 mm
 _USUAL_UNITS = ("m", "mm", "cm", "in", "ft")  # the likeliest first
-_TOO_SMALL, _TOO_LARGE = "is too small for the vehicle", "is too large for the vehicle"
-_GIVE_BOUNDARY = ". If that size is right, give the problem a boundary"
+_TOO_SMALL, _TOO_LARGE = Message("maps.too_small_vehicle"), Message("maps.too_large_vehicle")
+_GIVE_BOUNDARY = Message("maps.give_boundary")
 
 
 def check_resolution(
@@ -47,9 +47,15 @@ def check_resolution(
     else:
         return
     ratio = min(ratios, key=lambda ratio: abs(math.log(ratio * size / USUAL_SITE / car.length)))
-    raise ProblemError(
-        f"{field}: with {value:g}, the map measures {width:,.6g} by {height:,.6g} m and {fault}; "
-        f"give it in metres, such as {value * ratio:g} for a map {width * ratio:,.6g} m wide"
+    raise bad_input(
+        "maps.wrong_scale",
+        field,
+        value=value,
+        width=width,
+        height=height,
+        fault=fault,
+        likely=value * ratio,
+        size=width * ratio,
     )
 
 
@@ -69,15 +75,20 @@ def check_units(
     misfit = drawing.too_large() or (drawing.too_small_or_elsewhere() if whole else None)
     if misfit is None or (stated and not misfit.is_sure):
         return
-    advice = f"give its units in [map], from {', '.join(UNITS)}"
+    advice: str = Message("maps.give_units_map", units=", ".join(UNITS))
     if likely := misfit.likely or drawing.likely(drawing.ends) or drawing.likely([]):
-        advice = f'if it was drawn in {likely}, write units = "{likely}" in [map]'
+        advice = Message("maps.likely_units", likely=likely)
     if not misfit.is_sure:
-        advice += f'. If that size is right, write units = "{units}"'
+        advice += Message("maps.confirm_units", units=units)
     width, height = drawing.high - drawing.low
-    raise ProblemError(
-        f'with the units "{units}", the drawing measures {width:,.6g} by {height:,.6g} m and '
-        f"{misfit.fault}; {advice}{_GIVE_BOUNDARY * misfit.needs_boundary}"
+    raise bad_input(
+        "maps.wrong_units",
+        units=units,
+        width=width,
+        height=height,
+        fault=misfit.fault,
+        advice=advice,
+        more=_GIVE_BOUNDARY * misfit.needs_boundary,
     )
 
 
@@ -148,7 +159,9 @@ class _Drawing:
         if self.size < self.speck:
             return _Misfit(_TOO_SMALL)
         if self.has_boundary and self._is_in_metres():
-            return _Misfit("is very small for a site", "m", is_sure=self.size < POST * self.length)
+            return _Misfit(
+                Message("maps.very_small_site"), "m", is_sure=self.size < POST * self.length
+            )
         if (likely := self.likely(self.ends)) is None:
             return None
         if self.size < self.length and not self.has_boundary:
@@ -156,9 +169,9 @@ class _Drawing:
         if self.is_near(self.ends, self.units):
             return None
         if not self.has_boundary:
-            return _Misfit("lies far from the start or the goal", likely, needs_boundary=True)
+            return _Misfit(Message("maps.lies_far_start"), likely, needs_boundary=True)
         if self.ground and self.ground.disjoint(shapely.box(*self.low, *self.high)):
-            return _Misfit("lies outside the boundary", likely)
+            return _Misfit(Message("maps.lies_outside_boundary"), likely)
         return None
 
     def _is_in_metres(self) -> bool:

@@ -6,9 +6,10 @@ from pathlib import Path
 import tomli_w
 
 from trajopt.files.maps.formats import checked_format, suggestions_for
+from trajopt.wording import Message, worded
 
 _TEMPLATE = """\
-# A problem in {title}. Complete it, and see the map with `trajopt check --draw`.
+# {headline}
 # Metres and seconds, whatever the map's units; fields that end in _deg are in degrees.
 clearance = 0.1              # kept from everything solid, at every instant
 
@@ -42,7 +43,7 @@ _GOAL = """\
 """
 
 
-def problem_template(map_file: Path, folder: Path) -> str:
+def problem_template(map_file: Path, folder: Path, lang: str = "en") -> str:
     """Give the text of a problem in `folder` that names the map, and fits what it says."""
     kind = checked_format(map_file)
     try:
@@ -52,7 +53,7 @@ def problem_template(map_file: Path, folder: Path) -> str:
     file = tomli_w.dumps({"file": name.as_posix()}).strip()
     fitting = suggestions_for(map_file)
     text = _TEMPLATE.format(
-        title=kind.title,
+        headline=worded(Message("maps.template_headline", title=kind.title), lang),
         file=file,
         options=tomli_w.dumps(fitting.options).strip() or kind.template,
         speed=max(fitting.speed, 2.0),

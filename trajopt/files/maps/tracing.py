@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array
-from trajopt.errors import ProblemError
+from trajopt.wording import bad_input
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -31,10 +31,7 @@ def trace(solid: Mask, growth: float) -> list[BaseGeometry]:
         padded = np.pad(solid[bottom : bottom + TILE, left : left + TILE], 1)
         sides = np.vstack([_level_sides(padded), _level_sides(padded.T.copy())[..., ::-1]])
         if (count := count + len(sides)) > MAX_SIDES:
-            raise ProblemError(
-                f"its outlines have more than the limit of {MAX_SIDES:,} sides; "
-                "erase specks, text and hatching in an image editor, or crop it"
-            )
+            raise bad_input("maps.too_many_sides", limit=MAX_SIDES)
         lines = np.asarray(shapely.linestrings(sides + np.array([left, bottom])))
         faces = shapely.get_parts(shapely.polygonize(lines))
         columns, rows = shapely.get_coordinates(shapely.point_on_surface(faces)).astype(int).T

@@ -19,6 +19,7 @@ from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.tuning import RoundSettings
 from trajopt.vehicles.model import VehicleModel
 from trajopt.vehicles.units import Pair
+from trajopt.wording import Message
 
 GAP = 0.01  # wheelbases that are kept between two units, for the error of integration
 
@@ -71,7 +72,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
     forgiven = settings.overlap * ocp.model.wheelbase
     for pair, (one, other) in _sides(ocp, iterate):
         if (np.maximum(one.gaps, other.gaps) < _kept(ocp, pair) / 2 - forgiven).any():
-            return "the clearance between the units"
+            return Message("solving.clearance_between_units")
     return ""
 
 

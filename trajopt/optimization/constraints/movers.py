@@ -28,6 +28,7 @@ from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.tuning import RoundSettings
+from trajopt.wording import Message
 
 MARGINS = 2  # one is for the error of integration, and one for that in the movers' positions
 LAST = CONTROL_POINTS - 1
@@ -112,7 +113,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
     spare = ocp.margin / 2 - settings.overlap * ocp.model.wheelbase
     found = find_lines(ocp, iterate, settings) if ocp.scenario.movers else []
     is_clear = all(((n.gap >= n.clearance + spare) | (n.outside > 0)).all() for n in found)
-    return "" if is_clear else "the clearance from moving obstacles"
+    return "" if is_clear else Message("solving.clearance_moving_obstacles")
 
 
 def _rows(grid: Grid, lines: MoverLines, first: int) -> Rows:

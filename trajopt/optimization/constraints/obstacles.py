@@ -15,6 +15,7 @@ from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.tuning import Horizon, RoundSettings
+from trajopt.wording import Message
 
 
 def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
@@ -44,7 +45,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
         (found.lines["gap"] - found.lines["radius"] >= ocp.safety_distance - forgiven).all()
         for _, found in _separations(ocp, iterate, settings.horizon)
     )
-    return "" if is_clear else "the clearance"
+    return "" if is_clear else Message("solving.clearance")
 
 
 @lru_cache(maxsize=1)  # one round's check and the next round's NLP need the same lines

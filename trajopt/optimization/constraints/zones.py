@@ -18,6 +18,7 @@ from trajopt.optimization.tuning import Horizon, RoundSettings
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.scenario import Zone
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message
 
 SIGHT = 3  # times the horizon for solids
 
@@ -41,7 +42,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
     least = ocp.margin / 2 - settings.overlap * ocp.model.wheelbase
     found = (separation.lines for _, separation in _separations(ocp, iterate, settings.horizon))
     is_outside = all((lines["gap"] - lines["radius"] >= least).all() for lines in found)
-    return "" if is_outside else "a zone's speed limit"
+    return "" if is_outside else Message("solving.zone_speed_limit")
 
 
 @lru_cache(maxsize=1)  # one round's check and the next round's NLP need the same lines

@@ -13,6 +13,7 @@ from trajopt.planning.outcome import only_improvement, report
 from trajopt.planning.query import Query
 from trajopt.planning.space import Space, costed_curves, count_gear_changes, is_clear
 from trajopt.problem.settings import Settings
+from trajopt.wording import Message
 
 
 @kernel
@@ -62,10 +63,7 @@ def _search(query: Query, settings: Settings, name: str, space: Space) -> Search
     found = report(query, name, paths, len(tried), arcs, progress)
     if paths or len(tried) < len(curves):
         return found
-    failure = (
-        f"{name} tried all {len(tried)} direct curves, and each is blocked or breaks a rule. "
-        "A path may still exist: try a planner that searches, such as rrt-star"
-    )
+    failure = Message("solving.tried_all_direct", name=name, count=len(tried))
     return replace(found, failure=failure)
 
 

@@ -22,6 +22,7 @@ from trajopt.planning.space import is_clear
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import Message, message_of
 
 ALIGNED = math.radians(12)  # a start within this of the goal's heading calls for two arcs
 MOST_ASKEW = math.radians(45)  # beside a parallel slot
@@ -51,9 +52,9 @@ def geometric(query: Query, settings: Settings) -> Search:
     try:
         choice = choose_manoeuvre(query)
     except NoPathFound as error:
-        return Search("geometric", (), 0, failure=str(error), applies=False)
+        return Search("geometric", (), 0, failure=message_of(error), applies=False)
     if choice.fault:
-        failure = f"{choice.fault}. Another planner may still find a path"
+        failure = Message("solving.try_another", fault=choice.fault)
         scenario = query.scenario  # the textbook begins beside the slot, and follows no lanes
         away = math.dist(scenario.start[:2], scenario.destination)
         applies = not scenario.lanes or away <= scenario.manoeuvring_distance
@@ -79,12 +80,17 @@ def _family(query: Query) -> list[Manoeuvre]:
     start = seen_from(scenario.local.goal_pose, query.start)
     askew = abs(start.theta)
     at_kerb = any(slot.kind == "parallel" for slot in scenario.goal.slots)
-    unsuitable = "the start does not suit the textbook manoeuvre"
-    remedy = "Start in the aisle beside the slot, or use another planner"
+    unsuitable = Message("solving.unsuitable_start")
+    remedy = Message("solving.start_in_aisle")
     if askew > (most := MOST_ASKEW if at_kerb else math.pi - ALIGNED):
         raise NoPathFound(
-            f"{unsuitable}: the car faces {math.degrees(askew):.1f} degrees away from its parked "
-            f"heading, and the limit is {math.degrees(most):.0f}. {remedy}"
+            Message(
+                "solving.start_askew",
+                unsuitable=unsuitable,
+                askew=math.degrees(askew),
+                most=math.degrees(most),
+                remedy=remedy,
+            )
         )
     family = []
     if askew > ALIGNED and not at_kerb:
@@ -94,8 +100,13 @@ def _family(query: Query) -> list[Manoeuvre]:
         family += filter(None, (_two_arcs(query, start, back) for back in _overshoots(scenario)))
     if not family:
         raise NoPathFound(
-            f"{unsuitable}: the car is {abs(start.y):.2f} m to the side of its goal, and two "
-            f"full-lock arcs shift it by at most {2 * car.turning_radius:.2f} m. {remedy}"
+            Message(
+                "solving.start_aside",
+                unsuitable=unsuitable,
+                aside=abs(start.y),
+                most=2 * car.turning_radius,
+                remedy=remedy,
+            )
         )
     return family
 
@@ -151,32 +162,40 @@ def _fault(query: Query, best: _Trial) -> str:
     scenario, car, goal = query.scenario, query.scenario.car, query.scenario.goal
     reach, kept = neighbour_reach(scenario), query.space.safety_margin.distance
     if not car.can_reverse and not best.allowed:
-        return "the textbook manoeuvre reverses, and vehicle.max_reverse_speed is 0"
+        return Message("solving.textbook_reverses")
     if reach is not None and isinstance(goal, SlotGoal):
         needed = textbook.needed_gap(car, reach, scenario.clearance)
         if goal.slot.length < needed:
-            return (
-                f"the slot is too short for the textbook manoeuvre: it is {goal.slot.length:g} m "
-                f"long, and one reverse move needs {needed:.2f} m with a turning radius "
-                f"of {car.turning_radius:.2f} m and a clearance of {scenario.clearance:g} m"
+            return Message(
+                "solving.slot_too_short",
+                length=goal.slot.length,
+                needed=needed,
+                radius=car.turning_radius,
+                clearance=scenario.clearance,
             )
     if not best.allowed:
         changes = query.path(_word(best.manoeuvre)).gear_changes
-        return (
-            f"from this start the textbook manoeuvre needs {changes} gear changes, "
-            f"and max_gear_changes is {scenario.max_gear_changes}"
+        return Message(
+            "solving.textbook_gear_changes", changes=changes, limit=scenario.max_gear_changes
         )
     if best.clearance > kept + SAMPLE_STEP * car.wheelbase and scenario.lanes:
-        return "from this start the textbook manoeuvre leaves the lanes, or goes against an arrow"
+        return Message("solving.textbook_off_lanes")
     name = owner_name(scenario, query.space.world, best.edge)
     padding = query.space.world.edges[best.edge, PADDING]
-    touching = "comes too near to" if padding else "runs into"
-    nearness = f"passes {best.clearance + padding:.3f} m from" if best.clearance else touching
+    touching = (
+        Message("solving.comes_too_near", name=name)
+        if padding
+        else Message("solving.runs_into", name=name)
+    )
+    nearness = (
+        Message("solving.passes", clearance=best.clearance + padding, name=name)
+        if best.clearance
+        else touching
+    )
     clearance, kept = scenario.least_clearance + padding, kept + padding
     aside = abs(best.manoeuvre.shift)
-    return (
-        f"from this start, {aside:.2f} m to the side of the goal, the textbook manoeuvre at best "
-        f"{nearness} {name}; with a clearance of {clearance:g} m a path keeps {kept:.3f} m"
+    return Message(
+        "solving.textbook_too_near", aside=aside, nearness=nearness, clearance=clearance, kept=kept
     )
 
 

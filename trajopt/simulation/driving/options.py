@@ -11,6 +11,7 @@ from trajopt.motion.metrics import size_ratio
 from trajopt.problem.messages import explain
 from trajopt.problem.schema import Flag, Number, Schema
 from trajopt.vehicles.car import Car
+from trajopt.wording import Message, bad_input
 
 MAX_RUNS = 100_000
 POSITION_NOISE = 0.02  # m, for a full-size car
@@ -30,7 +31,7 @@ class _Options(Schema):
         try:
             return cls.model_validate(defaults | given)
         except ValidationError as error:
-            raise ProblemError(explain(error, {}, ())) from None
+            raise ProblemError(explain(error)) from None
 
 
 class DriveOptions(_Options):
@@ -62,9 +63,11 @@ class DriveOptions(_Options):
         heading = min(30.0, math.degrees(noise / car.wheelbase))
         options = cls._given(values, position_noise=noise, heading_noise_deg=heading)
         for name in ("position_noise", "start_error"):
-            _at_most(name, getattr(options, name), car.width / 2, "m, half the car's width")
+            _at_most(name, getattr(options, name), car.width / 2, Message("running.half_car_width"))
         lock = math.degrees(car.max_steering)
-        _at_most("steering_error_deg", options.steering_error_deg, lock / 2, "deg, half the lock")
+        _at_most(
+            "steering_error_deg", options.steering_error_deg, lock / 2, Message("running.half_lock")
+        )
         return options
 
 
@@ -84,11 +87,11 @@ class LessonOptions(_Options):
         """Check `values`, and add defaults that suit `car`. Raises `ProblemError` for a bad one."""
         top = min(car.max_speed, car.max_reverse_speed or math.inf)
         options = cls._given(values, speed=min(WALKING_PACE * size_ratio(car), top))
-        _at_most("speed", options.speed, top, "m/s, the car's limit")
-        _at_most("late", abs(options.late), car.length, "m either way, the car's length")
+        _at_most("speed", options.speed, top, Message("running.car_limit"))
+        _at_most("late", abs(options.late), car.length, Message("running.car_length"))
         return options
 
 
 def _at_most(name: str, value: float, limit: float, meaning: str) -> None:
     if value > limit:
-        raise ProblemError(f"{name}: must be at most {limit:.4g} {meaning}, not {value:g}")
+        raise bad_input("running.at_most", name, limit=limit, meaning=meaning, value=value)

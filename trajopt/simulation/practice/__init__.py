@@ -9,7 +9,7 @@ from typing import Any
 from trajopt.core.provenance import provenance
 from trajopt.costs import Cost
 from trajopt.curves.textbook import needed_gap
-from trajopt.errors import NoPathFound, ProblemError
+from trajopt.errors import NoPathFound
 from trajopt.files import simulations as files
 from trajopt.files.documents import saved_provenance
 from trajopt.files.outputs import PLAN, set_aside
@@ -27,6 +27,7 @@ from trajopt.simulation.driving.tracking.drives import Drive, Plan, drive_plan
 from trajopt.simulation.driving.tracking.reserve import Reserve, wanted_reserve
 from trajopt.simulation.practice.reserved_plan import plan_with_reserve
 from trajopt.simulation.practice.way_out import find_way_out
+from trajopt.wording import Message, bad_input
 
 DECISIVE_PHASES = ("counter", "turn")  # the cue that begins one of these is mistimed by default
 
@@ -53,7 +54,7 @@ def drive(
         ProblemError: An option is invalid, or the drive cannot be saved.
     """
     if (goal := problem.scenario.goal.options[0]).speed or goal.any_speed:
-        raise ProblemError("goal.speed: a simulated drive ends at rest; set it to 0")
+        raise bad_input("running.drive_ends_at_rest", "goal.speed")
     settings = DriveOptions.for_car(problem.scenario.car, **options)
     wanted = wanted_reserve(problem.scenario, settings)
     folder = None if folder is None else Path(folder)
@@ -91,7 +92,7 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
     try:
         manoeuvre, _, fault = choose_manoeuvre(build_query(problem.scenario, Cost(problem.weights)))
         if not manoeuvre.phases:
-            raise NoPathFound("the car starts at its goal, so there is no manoeuvre to teach")
+            raise NoPathFound(Message("running.nothing_to_teach"))
         if not problem.scenario.car.can_reverse and any(p.length < 0 for p in manoeuvre.phases):
             raise NoPathFound(fault)
     except NoPathFound:
@@ -143,20 +144,14 @@ def saved_drive(problem: Problem, folder: Path) -> Drive | None:
 def _check_teachable(problem: Problem) -> None:
     scenario = problem.scenario
     if isinstance(scenario.goal, SlotChoice):
-        raise ProblemError("goal.slot: a lesson needs one slot; give its number")
+        raise bad_input("running.lesson_needs_slot", "goal.slot")
     if scenario.car.trailers:
-        raise ProblemError("vehicle.trailers: the textbook manoeuvre is for a car with no trailer")
+        raise bad_input("running.lesson_trailers", "vehicle.trailers")
     for field in ("outline", "rear_steering_ratio"):
         if getattr(scenario.car, field):
-            raise ProblemError(
-                f"vehicle.{field}: the textbook manoeuvre is for a rectangular car with fixed rear "
-                "wheels; leave this field out, or use `trajopt drive`"
-            )
+            raise bad_input("running.lesson_vehicle", f"vehicle.{field}")
     if scenario.movers:
-        raise ProblemError(
-            f"{scenario.movers[0].name}: has a motion, but a lesson's cues know nothing of time; "
-            "leave it out, or use `trajopt drive`"
-        )
+        raise bad_input("running.lesson_movers", scenario.movers[0].name)
     extras = {
         "waypoints": scenario.waypoints,
         "start.slot": scenario.start_slot,
@@ -167,13 +162,11 @@ def _check_teachable(problem: Problem) -> None:
         "goal.latest": problem.goal.latest,
     }
     for field in filter(extras.get, extras):
-        raise ProblemError(f"{field}: the textbook manoeuvre has none; leave it out for a lesson")
+        raise bad_input("running.lesson_extra", field)
     if scenario.start_speed:
-        raise ProblemError("start.speed: a lesson begins at rest; set it to 0")
+        raise bad_input("running.lesson_begins_rest", "start.speed")
     if not scenario.car.steer_at_standstill:
-        raise ProblemError(
-            "vehicle.steer_at_standstill: the textbook turns the wheel at its stops; set it to true"
-        )
+        raise bad_input("running.lesson_standstill", "vehicle.steer_at_standstill")
 
 
 def _plan(

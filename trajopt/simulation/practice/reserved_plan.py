@@ -12,6 +12,7 @@ from trajopt.problem.problem import Problem
 from trajopt.result import Result
 from trajopt.simulation.driving.tracking.drives import Plan
 from trajopt.simulation.driving.tracking.reserve import Reserve, fitted_reserve, with_reserve
+from trajopt.wording import Message
 
 RESERVE_SHARES = (1.0, 0.5, 0.25, 0.125)  # tried in turn, before none
 LONGEST_PLAN = 1.5  # times the duration without a reserve
@@ -35,7 +36,7 @@ def plan_with_reserve(
     deadline = Deadline.after(problem.time_limit)
     solution = saved(problem) or pipeline.solve(problem)
     if solution.trajectory is None:
-        raise NoPathFound(f"there is no plan to drive, even without a reserve: {solution.message}")
+        raise NoPathFound(Message("running.no_plan", message=solution.message))
     bare = plan_as_solved(solution, wanted)
     aimed = problem if bare.slot is None else problem.with_slot(bare.slot)
     fitted = fitted_reserve(problem.scenario, wanted)

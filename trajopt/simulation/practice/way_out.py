@@ -10,6 +10,7 @@ from trajopt.pipeline import solve
 from trajopt.problem.problem import Problem
 from trajopt.simulation.driving.runs import Run
 from trajopt.simulation.driving.teaching.lessons import WayOut
+from trajopt.wording import message_of
 
 SPARE = 4e-3  # wheelbases beyond the clearance, so that the car has room to move off
 
@@ -38,5 +39,5 @@ def find_way_out(problem: Problem, run: Run) -> WayOut:
     try:
         result = solve(problem.with_fields(fields))
     except ProblemError as error:  # the car has left the lanes, for example
-        return WayOut(stop, time, None, str(error))
+        return WayOut(stop, time, None, message_of(error))
     return WayOut(stop, time, result.trajectory, result.message)

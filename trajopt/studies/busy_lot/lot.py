@@ -18,6 +18,7 @@ from trajopt.problem.problem import Problem
 from trajopt.problem.traffic import Traffic
 from trajopt.scene.goals import SlotChoice, SlotGoal
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import Message
 
 NEAR = 2.0  # car lengths; a car that leaves may ease the way into a slot this near to its own
 
@@ -64,7 +65,7 @@ class Lot:
         self.goals = {g.slot.name: g for g in self.empty.goal.options if isinstance(g, SlotGoal)}
         car = self.empty.car
         self.cars = {
-            name: parked_car(f"the car in slot {name}", car, slot.centred(car))
+            name: parked_car(Message("running.car_in_slot", name=name), car, slot.centred(car))
             for name, slot in self.slots.items()
         }
 

@@ -19,6 +19,7 @@ from trajopt.studies.busy_lot.lot import Lot, Visitor, visitors
 from trajopt.studies.engine.jobs import Row
 from trajopt.verification import reached_goal
 from trajopt.verification.changing import verify_changing
+from trajopt.wording import Message
 
 
 @dataclass
@@ -118,7 +119,7 @@ class LotRun:
                 time, found, "found" if not self.slot else "better" if improved else forced
             )
         elif not found and self.slot:
-            stop = self._replanner(time, scene).to_rest("no free slot could be reached")
+            stop = self._replanner(time, scene).to_rest(Message("running.no_free_slot"))
             self._follow(time, stop, "stops")
             self.look_again = float(self.plan.t[-1])
 
@@ -128,7 +129,7 @@ class LotRun:
 
     def _follow(self, time: float, new: Replan, why: str) -> None:
         if new.trajectory is None or new.goal is None:
-            self.failure = f"at {time:.2f} s, {new.message}"
+            self.failure = Message("running.at_time", time=time, message=new.message)
             return
         self.plan, self.goal, self.look_again = new.trajectory, new.goal, math.inf
         self._note(time, why)

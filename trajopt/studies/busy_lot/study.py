@@ -10,7 +10,6 @@ from trajopt.core.formulas import Own
 from trajopt.core.statistics import wilson_interval
 from trajopt.core.trajectory import Trajectory
 from trajopt.costs import Cost
-from trajopt.errors import ProblemError
 from trajopt.motion.metrics import measure
 from trajopt.motion.splicing import rows_of
 from trajopt.pipeline import compile_for
@@ -23,6 +22,7 @@ from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, metric_columns, quartiles, tabulate
 from trajopt.studies.study import Study
 from trajopt.studies.tasks import solve_alone
+from trajopt.wording import Message, bad_input, join
 
 COMPARED = ("status", "time", "length", "objective", "slot", "replans")
 DRAWN_EVERY = 0.1  # s, between the rows of a motion that are kept for figures
@@ -43,22 +43,20 @@ def traffic(problem: Problem, runs: int = 30, **running: Unpack[RunOptions]) -> 
         ProblemError: The problem has no `[traffic]`, its goal is no slot, or `runs` is invalid.
     """
     if problem.traffic is None:
-        raise ProblemError(
-            "traffic: missing; add a [traffic] table with arrivals_per_hour and "
-            "departures_per_hour, as in problems/contest/traffic.toml."
-        )
+        raise bad_input("running.traffic_missing", "traffic")
     if not problem.scenario.goal.slots:
-        raise ProblemError('goal: in traffic it must be a slot; write slot = "any".')
+        raise bad_input("running.traffic_needs_slot", "goal")
     check_count(runs, "runs")
     check_size(runs, "runs")
     with start(running) as engine:
         # Every run begins in the same lot, so they share the first choice.
         still = Variant.of(problem, {"traffic": None})
-        [first] = engine.run([Job(solve_alone, still)], "The first choice")
+        [first] = engine.run([Job(solve_alone, still)], Message("running.first_choice"))
         donors, variant = (first.key,) * is_solved(first.row), Variant.of(problem, {})
         numbers = range(1, runs + 1)
         done = engine.run(
-            [Job(drive_once, variant, {"run": n}, donors) for n in numbers], "Driving"
+            [Job(drive_once, variant, {"run": n}, donors) for n in numbers],
+            Message("running.driving"),
         )
         blank = dict.fromkeys(("slot", "replans", *(f"keep_{name}" for name in COMPARED)))
         found = [{**blank, **each.row} for each in done]
@@ -94,11 +92,14 @@ def _row(run: LotRun) -> Row:
     if run.failure:
         return row | {"status": "no_stop", "message": run.failure}
     if not (verdict := run.verdict()).passed:
-        broken = ", ".join(check.name for check in verdict.failures)
-        return row | {"status": "rejected", "message": f"the motion fails these checks: {broken}"}
+        broken = join((check.title for check in verdict.failures), "comma")
+        return row | {
+            "status": "rejected",
+            "message": Message("running.motion_fails_checks", broken=broken),
+        }
     if run.slot is None:
         patience = run.lot.traffic.patience
-        message = f"no free slot could be reached within traffic.patience, {patience:g} s"
+        message = Message("running.out_of_patience", patience=patience)
         return row | {"status": "stopped", "message": message}
     metrics = measure(run.scenes[-1][1], run.plan, verdict, run.cost.own_terms)
     row |= metric_columns(metrics) | {"objective": run.cost.total(metrics), "slot": int(run.slot)}

@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from trajopt.errors import ProblemError
 from trajopt.studies.engine.jobs import Outcome
 from trajopt.studies.engine.processes import (
     PYTHON,
@@ -18,6 +17,7 @@ from trajopt.studies.engine.processes import (
     keep_workers,
     run_isolated,
 )
+from trajopt.wording import Message, bad_input, message_of
 
 PATIENCE = 15  # s, for a scheduler to answer, and then for a worker
 
@@ -53,15 +53,12 @@ def on_cluster(address: str) -> Iterator[Backend]:
     try:
         from distributed import Client
     except ImportError:
-        raise ProblemError(
-            "scheduler: this needs Dask. Install trajopt with the extra `cluster`."
-        ) from None
+        raise bad_input("running.needs_dask", "scheduler") from None
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ProblemError(
-            f"scheduler: cannot reach {address} ({error}). "
-            "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+        raise bad_input(
+            "running.cannot_reach", "scheduler", address=address, reason=message_of(error)
         ) from None
 
     with client:
@@ -88,16 +85,18 @@ class _Cluster:
         try:
             while not (threads := self._threads()):
                 if time.monotonic() - began > PATIENCE:
-                    raise ProblemError(
-                        f"scheduler: {self._address} has no workers{' left' * bool(self.fit)}. "
-                        f"Start some with `dask worker {self._address}`, and run the study again."
+                    raise bad_input(
+                        "running.no_workers",
+                        "scheduler",
+                        address=self._address,
+                        more=Message("running.no_workers_left") * bool(self.fit),
                     )
                 time.sleep(0.1)
             if threads.keys() - self.fit:
                 self._check_installations()
         except OSError:
-            raise ProblemError(
-                f"scheduler: {self._address} no longer answers. Start it, and run the study again."
+            raise bad_input(
+                "running.no_longer_answers", "scheduler", address=self._address
             ) from None
         return 2 * sum(threads.values())
 
@@ -108,14 +107,14 @@ class _Cluster:
 
     def _check_installations(self) -> None:
         """Refuse another Python first, since a function that we sent could crash it."""
-        client, scheduler = self._client, "the scheduler"
+        client, scheduler = self._client, Message("running.scheduler")
         versions = client.get_versions()
         for name, found in {scheduler: versions["scheduler"], **versions["workers"]}.items():
             python = ".".join(found["host"]["python"].split(".")[:2])
             if python != PYTHON:
                 raise UnfitWorker(
-                    f"scheduler: {_called(name)} runs Python {python}, and this study runs "
-                    f"{PYTHON}. Use the same Python on every computer."
+                    Message("running.other_python", name=_called(name), theirs=python, ours=PYTHON),
+                    "scheduler",
                 )
 
         def has_trajopt() -> bool:  # a local function is sent whole, and so needs no trajopt
@@ -124,12 +123,9 @@ class _Cluster:
         workers = client.run(has_trajopt, workers=list(versions["workers"]), on_error="ignore")
         for name, has in {scheduler: client.run_on_scheduler(has_trajopt), **workers}.items():
             if not has:
-                raise UnfitWorker(
-                    f"scheduler: {_called(name)} does not have trajopt. Install the same trajopt, "
-                    "with the extra `cluster`, on every computer, and start Dask again."
-                )
+                raise UnfitWorker(Message("running.no_trajopt", name=_called(name)), "scheduler")
         self.fit.update(workers)
 
 
 def _called(name: str) -> str:
-    return f"the worker {name}" if "://" in name else name
+    return Message("running.worker", name=name) if "://" in name else name

@@ -9,6 +9,7 @@ from trajopt.core.provenance import code_digest, digest_of
 from trajopt.core.trajectory import Trajectory
 from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
+from trajopt.wording import bad_input, message_of, term
 
 Row: TypeAlias = dict[str, Any]
 
@@ -39,7 +40,7 @@ class Variant:
         try:
             problem = base.with_fields(fields)
         except ProblemError as error:
-            return cls(base, fields, fault=str(error).replace("\n", "; "))
+            return cls(base, fields, fault=message_of(error, "semicolon"))
         return cls(base, fields, digest_of({**problem.to_data(), "name": None}))
 
     @property
@@ -80,13 +81,10 @@ def own_digests(own: Own) -> dict[str, str]:
 def check_size(count: int, what: str, limit: int = MAX_JOBS, unit: str = "jobs") -> None:
     """Raise `ProblemError` if the argument `what` asks for more than the limit."""
     if count > limit:
-        raise ProblemError(
-            f"{what}: this makes {count:,} {unit}, and the limit is {limit:,}. "
-            "Ask for fewer, or split the study."
-        )
+        raise bad_input("running.too_many", what, count=count, unit=term("word", unit), limit=limit)
 
 
 def check_count(count: int, what: str, least: int = 1) -> None:
     """Raise `ProblemError` unless the argument `what` is a whole number of at least `least`."""
     if isinstance(count, bool) or not isinstance(count, int) or count < least:
-        raise ProblemError(f"{what}: must be a whole number, at least {least}, not {count!r}")
+        raise bad_input("running.not_count", what, least=least, count=repr(count))

@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 
 from trajopt.errors import ProblemError
 from trajopt.studies.engine.jobs import CRASHED, HUNG, Outcome
+from trajopt.wording import Message
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
@@ -63,9 +64,9 @@ class Worker:
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
             if self._overdue:
-                message = f"no answer in {timeout:g} s; run again, or give a longer --timeout"
+                message = Message("running.no_answer", timeout=timeout)
                 return Outcome({"status": HUNG, "message": message})
-            message = f"the worker ended with code {self._process.returncode}; run again to retry"
+            message = Message("running.worker_ended_code", code=self._process.returncode)
             return Outcome({"status": CRASHED, "message": message})
         finally:
             alarm.cancel()
@@ -98,7 +99,7 @@ class WorkerPool:
         """Run a job in an idle or a new worker. Raises `UnfitWorker`."""
         with _lock:
             if self._stopped:
-                return Outcome({"status": CRASHED, "message": "the study was stopped"})
+                return Outcome({"status": CRASHED, "message": Message("running.study_stopped")})
             while _idle and not _idle[-1].alive:
                 _idle.pop().close()
             worker = _idle.pop() if _idle else Worker()

@@ -17,7 +17,6 @@ import cloudpickle
 from trajopt.core.formulas import Formula, Own, wrapped
 from trajopt.core.provenance import provenance
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.files.outputs import check_free
 from trajopt.problem.problem import Problem
 from trajopt.studies.engine import backends
@@ -37,6 +36,7 @@ from trajopt.studies.engine.store import Store
 from trajopt.studies.files import STUDY, TABLE, save_study
 from trajopt.studies.rows import is_solved
 from trajopt.studies.study import Study
+from trajopt.wording import bad_input
 
 TIMEOUT, LONGEST_TIMEOUT = 600.0, 1e6  # s, for one job; the default is at least the first
 MAX_WORKERS = 256
@@ -124,9 +124,7 @@ class Engine:
         """Read the trajectory that the job with this key found."""
         saved = self._store.load(key)
         if saved is None or saved.trajectory is None:
-            raise ProblemError(
-                f"{self._store.folder}: a saved job vanished while the study ran. Run it again."
-            )
+            raise bad_input("running.saved_job_vanished", file=self._store.folder)
         return saved.trajectory
 
     def finish(
@@ -197,10 +195,10 @@ def _check(running: RunOptions) -> None:
     if workers is not None:
         check_count(workers, "workers")
         if workers > MAX_WORKERS:
-            raise ProblemError(f"workers: at most {MAX_WORKERS}, not {workers}; use a cluster")
+            raise bad_input(
+                "running.too_many_workers", "workers", limit=MAX_WORKERS, workers=workers
+            )
         if running.get("scheduler"):
-            raise ProblemError("workers: a cluster has its own; give either workers or scheduler")
+            raise bad_input("running.workers_or_scheduler", "workers")
     if timeout is not None and not 0 < timeout <= LONGEST_TIMEOUT:
-        raise ProblemError(
-            f"timeout: must be more than 0 and at most {LONGEST_TIMEOUT:,.0f} s, not {timeout}"
-        )
+        raise bad_input("running.timeout_range", "timeout", limit=LONGEST_TIMEOUT, timeout=timeout)

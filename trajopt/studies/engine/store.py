@@ -12,6 +12,7 @@ import numpy as np
 from trajopt.core.trajectory import Trajectory
 from trajopt.files.atomic import write_bytes
 from trajopt.studies.engine.jobs import Outcome
+from trajopt.wording.message import with_data, with_messages
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Store:
         columns = vars(outcome.trajectory) if outcome.trajectory else {}
         arrays = {name: column for name, column in columns.items() if column is not None}
         content = io.BytesIO()
-        np.savez_compressed(content, row=np.bytes_(json.dumps(outcome.row)), **arrays)
+        np.savez_compressed(content, row=np.bytes_(json.dumps(with_data(outcome.row))), **arrays)
         write_bytes(self._file(key), content.getvalue())
 
     def load(self, key: str) -> Outcome | None:
@@ -33,7 +34,7 @@ class Store:
         try:
             with np.load(io.BytesIO(self._file(key).read_bytes())) as saved:
                 arrays = dict(saved)
-            row = json.loads(arrays.pop("row").item())
+            row = json.loads(arrays.pop("row").item(), object_hook=with_messages)
         except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error):
             return None
         return Outcome(row, Trajectory(**arrays) if arrays else None)

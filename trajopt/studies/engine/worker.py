@@ -12,6 +12,7 @@ from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.studies.engine.jobs import CRASHED, INVALID, Outcome, context_of
 from trajopt.studies.engine.processes import COMPILE_ALLOWANCE, COMPILING, PYTHON, UnfitWorker
+from trajopt.wording import Message, message_of
 
 
 class _Answers(logging.Handler):
@@ -57,13 +58,12 @@ def _carry_out(order: bytes) -> Outcome | UnfitWorker:
         task, data, own, donors, arguments = _unpack(order)
     except Exception as error:  # the study could run all this, so the fault lies here
         return UnfitWorker(
-            f"a worker on {platform.node()} cannot run this study: {error}. Install the same "
-            "Python, trajopt, CasADi and modules of your own everywhere, and start them all again."
+            Message("running.worker_cannot_run", node=platform.node(), reason=message_of(error))
         )
     try:
         outcome: Outcome = task(Problem.from_data(data), own, *donors, **arguments)
     except ProblemError as error:
-        return Outcome({"status": INVALID, "message": str(error)})
+        return Outcome({"status": INVALID, "message": message_of(error)})
     except Exception as error:
         return Outcome({"status": CRASHED, "message": f"{type(error).__name__}: {error}"})
     return outcome
@@ -73,10 +73,10 @@ def _unpack(order: bytes) -> tuple[Any, ...]:
     """The parts of a job. Raises if this process would not compute what the study would."""
     python, job = pickle.loads(order)
     if python != PYTHON:  # checked first, as another Python's functions may crash this one
-        raise ValueError(f"it runs Python {PYTHON}, and the study runs {python}")
+        raise ValueError(Message("running.worker_python", theirs=PYTHON, ours=python))
     context, task, data, own, donors, arguments = pickle.loads(job)
     if context != context_of(own):
-        raise ValueError("its trajopt, its CasADi or a cost term differs from the study's")
+        raise ValueError(Message("running.worker_differs"))
     return task, data, own, donors, arguments
 
 

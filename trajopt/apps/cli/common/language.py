@@ -1,15 +1,17 @@
 """The language of the terminal: how it is chosen, and typer's help and errors in it."""
 
+import difflib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
-from trajopt.wording import LANGUAGES, Language
-from trajopt.wording.messages import entries, keep, language, speaking, translate
+from trajopt.wording import LANGUAGES, Language, Message, join, known_as, say, worded
+from trajopt.wording.causes import pydantic_message
 
 VARIABLE = "TRAJOPT_LANG"
+HELP_VALUES: dict[str, str] = {}
+"""What fills the placeholders of the entries `help.*`. The module of each option adds its own."""
 _TYPER_TEXTS = (
     "DEFAULT_STRING",
     "ENVVAR_STRING",
@@ -18,6 +20,17 @@ _TYPER_TEXTS = (
     "OPTIONS_PANEL_TITLE",
     "COMMANDS_PANEL_TITLE",
 )
+_language: Language = "en"
+
+
+def language() -> Language:
+    """Give the language of the terminal."""
+    return _language
+
+
+def spoken(text: str) -> str:
+    """Give a message in the language of the terminal."""
+    return worded(text, _language)
 
 
 def with_lang_after_command(arguments: list[str]) -> list[str]:
@@ -42,22 +55,22 @@ def chosen_language(arguments: list[str]) -> Language:
 @contextmanager
 def in_chosen_language(arguments: list[str]) -> Iterator[None]:
     """Within the block, the terminal speaks the language that the arguments ask for."""
-    with speaking(chosen_language(arguments)):
-        if language() == "en":
-            yield
-            return
-        from typer import rich_utils
+    global _language
+    if (lang := chosen_language(arguments)) == "en":
+        yield
+        return
+    from typer import rich_utils
 
-        files = [Path(word) for word in arguments if " " in word or Path(word).suffix]
-        keep(name for file in files for name in (str(file), file.name, file.stem))
-        settings, known = vars(rich_utils), entries(language())
-        changes = {name: known.get(settings[name], settings[name]) for name in _TYPER_TEXTS}
-        before = {name: settings[name] for name in (*changes, "Markdown")}
-        settings.update(changes, Markdown=_folding_markdown())
-        try:
-            yield
-        finally:
-            settings.update(before)
+    settings = vars(rich_utils)
+    changes = {name: say(f"help.typer.{name.lower()}", lang, value="{}") for name in _TYPER_TEXTS}
+    before = {name: settings[name] for name in (*changes, "Markdown")}
+    settings.update(changes, Markdown=_folding_markdown())
+    _language = lang
+    try:
+        yield
+    finally:
+        _language = "en"
+        settings.update(before)
 
 
 def _folding_markdown() -> type:
@@ -71,12 +84,72 @@ def _folding_markdown() -> type:
     return Folding
 
 
-def translate_help(command: Any, parameters: list[Any]) -> None:
-    """Translate the help of one of typer's commands, and of its parameters."""
-    for owner in (command, *parameters):
+def word_help(command: Any, context: Any) -> None:
+    """Put a command's help into words. Its parameters give their `help` and panel as keys."""
+    command.help = say(f"help.{command.name}.about", _language)
+    for owner in (command, *command.params):
         for name in ("help", "epilog", "rich_help_panel"):
-            if isinstance(text := getattr(owner, name, None), str):
-                paragraphs = (" ".join(part.split()) for part in text.split("\n\n"))
-                setattr(owner, name, "\n\n".join(map(translate, paragraphs)))
-    usage = command.get_usage
-    command.get_usage = lambda context: translate(usage(context))
+            if isinstance(key := getattr(owner, name, None), str) and key.startswith("help."):
+                setattr(owner, name, say(key, _language, **HELP_VALUES))
+    if _language != "en":
+        command.get_help_option(context).help = say("help.typer.help", _language)
+        command.get_usage = lambda context: say(
+            "help.typer.usage",
+            _language,
+            line=" ".join([context.command_path, *command.collect_usage_pieces(context)]),
+        )
+
+
+def usage_message(error: Any, group: Any, asked: list[str]) -> str:
+    """Give one of typer's errors as a message. `asked` is the command's name and what follows.
+
+    Its releases keep their classes of errors in different places, so these go by name.
+    """
+    kind, text = type(error).__name__, error.format_message()
+    if kind == "NoSuchOption":
+        message = Message("cli.usage.no_option", option=error.option_name)
+        return message + _meant(sorted(error.possibilities or ()))
+    if kind == "BadOptionUsage":
+        parameters = (p for command in (group, *group.commands.values()) for p in command.params)
+        flags = {name for p in parameters if getattr(p, "is_flag", False) for name in p.opts}
+        if error.option_name in {*flags, "--help"}:
+            return Message("cli.usage.takes_no_value", option=repr(error.option_name))
+        return Message("cli.usage.needs_value", option=repr(error.option_name))
+    if parameter := getattr(error, "param", None):
+        name = repr(parameter.opts[0] if parameter.opts[0][0] == "-" else parameter.metavar)
+        if kind == "MissingParameter":
+            return Message(f"cli.usage.missing.{parameter.param_type_name}", name=name)
+        return Message("cli.usage.invalid", name=name, reason=_invalid(error))
+    if kind != "UsageError":
+        return str(text)
+    if not asked:
+        return Message("cli.usage.missing.command")
+    if (command := group.commands.get(asked[0])) is None:
+        close = map(repr, difflib.get_close_matches(asked[0], group.commands))
+        return Message("cli.usage.no_command", name=repr(asked[0])) + _meant([*close])
+    extra = command.make_context(asked[0], asked[1:], allow_extra_args=True).args
+    return Message("cli.usage.extra", arguments=" ".join(extra))
+
+
+def _meant(names: list[str]) -> str:
+    return Message("cli.usage.meant", names=", ".join(names)) * bool(names)
+
+
+def _invalid(error: Any) -> str:
+    """Say what a value should have been. Newer releases of typer leave the check to pydantic."""
+    choices = [*map(repr, _literals(error.ctx.command.callback.__annotations__[error.param.name]))]
+    if hasattr(error.__cause__, "errors"):
+        fault = error.__cause__.errors()[0]
+        if not choices:
+            return pydantic_message(fault)
+        return Message("cli.usage.not_choice", value=repr(fault["input"]), known=", ".join(choices))
+    if choices:
+        return Message("library.pydantic.literal_error", expected=join(choices, "or"))
+    kind = getattr(error.param, "type", None)
+    return known_as(error.message, f"cli.usage.type.{getattr(kind, 'name', '')}")
+
+
+def _literals(annotation: object) -> list[object]:
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [value for inner in get_args(annotation) for value in _literals(inner)]

@@ -17,38 +17,32 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
-from trajopt.apps.cli.app import LANG_HELP
-from trajopt.apps.cli.common.language import VARIABLE
+from trajopt.apps.cli.common.language import HELP_VALUES, VARIABLE
 from trajopt.costs import PRESETS
-from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder
 from trajopt.problem.settings import Effort, PlannerName
+from trajopt.wording import bad_input
 
 if TYPE_CHECKING:
     from trajopt.figures.drawing import Subject
     from trajopt.problem.problem import Problem
 
-PROBLEM_HELP = "A problem file (.toml) or a TPCAP case (.csv)."
-
 
 def option(panel: str, text: str, metavar: str | None = None, *names: str) -> Any:
-    """Declare an option in this `panel` of the help. Without `names`, it is named as its field."""
+    """Declare an option by the keys of its help. Without `names`, it is named as its field."""
     return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
 
 
-_solving, _output = partial(option, "Solving"), partial(option, "Output")
-_COSTS = f"A preset ({', '.join(PRESETS)}), or weights such as `time=1,steering=2`."
-_PLANNERS = f"The search: {', '.join(get_args(PlannerName))}."
-_EFFORTS = "How many manoeuvres to try: quick, normal or thorough."
-_LIMIT = "Stop each solve after this long, with its best verified answer. By default 600."
-_FIELDS = "Override any field, such as `vehicle.max_speed=1.5`. May be repeated."
+_solving, _output = partial(option, "help.panel.solving"), partial(option, "help.panel.output")
+HELP_VALUES.update(presets=", ".join(PRESETS), planners=", ".join(get_args(PlannerName)))
 
-ProblemFile = Annotated[Path, typer.Argument(metavar="PROBLEM", help=PROBLEM_HELP)]
-ProblemFiles = Annotated[list[Path], typer.Argument(metavar="PROBLEM", help=PROBLEM_HELP)]
-SetOption = Annotated[list[str] | None, _solving(_FIELDS, "FIELD=VALUE", "--set")]
-OutputOption = Annotated[Path, _output("Write under `DIR/<file stem>/`.", "DIR", "-o", "--output")]
+ProblemFile = Annotated[Path, typer.Argument(metavar="PROBLEM", help="help.problem")]
+ProblemFiles = Annotated[list[Path], typer.Argument(metavar="PROBLEM", help="help.problem")]
+SetOption = Annotated[list[str] | None, _solving("help.set", "FIELD=VALUE", "--set")]
+OutputOption = Annotated[Path, _output("help.output", "DIR", "-o", "--output")]
 LangOption = Annotated[
-    Literal["en", "zh"], typer.Option(help=LANG_HELP, envvar=VARIABLE, rich_help_panel="Output")
+    Literal["en", "zh"],
+    typer.Option(help="help.lang", envvar=VARIABLE, rich_help_panel="help.panel.output"),
 ]
 
 
@@ -56,15 +50,15 @@ LangOption = Annotated[
 class CommonOptions:
     """What the user gave. `None` leaves a field as the problem file has it."""
 
-    cost: Annotated[str | None, _solving(_COSTS, "NAME", "--cost")] = None
-    planner: Annotated[PlannerName | None, _solving(_PLANNERS, "NAME")] = None
-    effort: Annotated[Effort | None, _solving(_EFFORTS, "LEVEL")] = None
-    seed: Annotated[int | None, _solving("The same seed gives the same result.", "N")] = None
-    time_limit: Annotated[float | None, _solving(_LIMIT, "SECONDS")] = None
+    cost: Annotated[str | None, _solving("help.cost", "NAME", "--cost")] = None
+    planner: Annotated[PlannerName | None, _solving("help.planner", "NAME")] = None
+    effort: Annotated[Effort | None, _solving("help.effort", "LEVEL")] = None
+    seed: Annotated[int | None, _solving("help.seed", "N")] = None
+    time_limit: Annotated[float | None, _solving("help.time_limit", "SECONDS")] = None
     fields: SetOption = None
-    no_optimize: Annotated[bool, _solving("Stop after the search.", None, "--no-optimize")] = False
+    no_optimize: Annotated[bool, _solving("help.no_optimize", None, "--no-optimize")] = False
     output: OutputOption = Path("results")
-    no_figures: Annotated[bool, _output("Draw nothing.", None, "--no-figures")] = False
+    no_figures: Annotated[bool, _output("help.no_figures", None, "--no-figures")] = False
     lang: LangOption = "en"
 
     @property
@@ -109,13 +103,11 @@ def parse_cost(text: str) -> str | dict[str, float]:
     for pair in pairs:
         term, _, weight = map(str.strip, pair.partition("="))
         if term in weights:
-            raise ProblemError(f"--cost: {term} is given twice. Give each term one weight.")
+            raise bad_input("cli.term_twice", "--cost", term=term)
         try:
             weights[term] = float(weight)
         except ValueError:
-            raise ProblemError(
-                f"--cost: {pair.strip()!r} is not TERM=WEIGHT. Write it as time=1,steering=2."
-            ) from None
+            raise bad_input("cli.not_term_weight", "--cost", pair=repr(pair.strip())) from None
     return weights
 
 

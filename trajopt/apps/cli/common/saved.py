@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from trajopt.errors import ProblemError
 from trajopt.files.results import RESULT, load_result
 from trajopt.files.simulations import DRIVE, LESSON, load_drive, load_lesson
 from trajopt.files.swap import recover
 from trajopt.studies.files import STUDY, load_study
+from trajopt.wording import Message, bad_input
 
 READERS: dict[str, Callable[[Path], Any]] = {
     RESULT: load_result,
@@ -27,8 +27,10 @@ def load_saved(saved: Path) -> tuple[Path, Any]:
     for name, read in READERS.items():
         if (folder / name).is_file():
             return folder, read(folder)
-    fault = "holds no saved result" if saved.is_dir() else "is not a folder of results"
-    raise ProblemError(
-        f"{saved}: this {fault}. Give the folder that `trajopt solve` or a study wrote, "
-        f"such as {Path('results', saved.stem if saved.is_file() else 'parallel')}."
+    fault = Message("cli.holds_no_saved") if saved.is_dir() else Message("cli.not_folder_results")
+    raise bad_input(
+        "cli.give_folder",
+        fault=fault,
+        path=Path("results", saved.stem if saved.is_file() else "parallel"),
+        file=saved,
     )

@@ -1,6 +1,5 @@
 """What `trajopt drive` and `trajopt lesson` share."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from trajopt.apps.cli.common.options import option
 from trajopt.errors import ProblemError
+from trajopt.wording import Message, term
 
 if TYPE_CHECKING:
     from trajopt.simulation.driving.contact import Contact
 
 
-driving = partial(option, "Driving")
+driving = partial(option, "help.panel.driving")
 Number = float | None
-Delay = Annotated[Number, driving("From a command until the wheels turn. Default 0.", "SECONDS")]
+Delay = Annotated[Number, driving("help.delay", "SECONDS")]
 
 
 @contextmanager
@@ -24,11 +24,13 @@ def named_as_options(fields: Iterable[str]) -> Iterator[None]:
     try:
         yield
     except ProblemError as error:
-        named = re.compile(rf"^({'|'.join(fields)}):", re.MULTILINE)
-        text = named.sub(lambda found: f"--{found[0].replace('_', '-')}", str(error))
-        raise ProblemError(text) from None
+        options = {field: f"--{field.replace('_', '-')}" for field in fields}
+        issues = [one._replace(field=options.get(one.field, one.field)) for one in error.issues]
+        raise (error if error.issues[0].files else ProblemError(issues)) from None
 
 
 def touch(contact: "Contact") -> str:
     """Say which part of the car touches what."""
-    return f"the {contact.part} touches {contact.obstacle}"
+    return Message(
+        "cli.part_touches", part=term("drive.part", contact.part), obstacle=contact.obstacle
+    )

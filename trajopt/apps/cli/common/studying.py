@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.text import Text
 
 from trajopt.apps.cli.common import summaries
+from trajopt.apps.cli.common.language import spoken
 from trajopt.apps.cli.common.options import CommonOptions, option
+from trajopt.apps.cli.common.summaries import tallied
 from trajopt.apps.cli.common.terminal import console, messages, progress_bar, show_title
 from trajopt.costs import terms_in
 from trajopt.quantities import decimals_of
-from trajopt.wording.messages import Verbatim, keep
+from trajopt.wording import Message, join, term
 
 if TYPE_CHECKING:
     from trajopt.studies.engine.runner import RunOptions
@@ -26,49 +28,45 @@ if TYPE_CHECKING:
 MOST_ROWS, MOST_COLUMNS = 40, 7
 METRIC = "metric"  # stands for the format of a column that is one
 
-_running = partial(option, "Running")
-_TIMEOUT = (
-    "End a job that takes longer, and mark its row. "
-    "By default twice the time limit, and at least 600."
-)
+_running = partial(option, "help.panel.running")
 
 _SUMMARIES = {
     "planners": {
-        "planner": ("Planner", "s"),
-        "solved": ("Solved", "d"),
-        "runs": ("of", "d"),
-        "success_low": ("95%\nfrom", ".0%"),
-        "success_high": ("to", ".0%"),
-        "search_seconds_median": ("Search\ns", ".3f"),
-        "seconds_median": ("Total\ns", ".2f"),
-        "length_before_median": ("Length\nbefore", ".2f"),
-        "length_median": ("Length\nafter", ".2f"),
-        "gear_changes_median": ("Gear\nchg.", "g"),
+        "planner": (Message("cli.planner"), "s"),
+        "solved": (Message("cli.solved"), "d"),
+        "runs": (Message("cli.of_total"), "d"),
+        "success_low": (Message("cli.lower_limit"), ".0%"),
+        "success_high": (Message("cli.upper_limit"), ".0%"),
+        "search_seconds_median": (Message("cli.search"), ".3f"),
+        "seconds_median": (Message("cli.total"), ".2f"),
+        "length_before_median": (Message("cli.length_before"), ".2f"),
+        "length_median": (Message("cli.length_after"), ".2f"),
+        "gear_changes_median": (Message("cli.gear_changes_column"), "g"),
     },
     "region": {
-        "start.heading_deg": ("Heading", "g"),
-        "cells": ("Cells", "d"),
-        "parkable": ("Parkable", "d"),
-        "none_found": ("None found", "d"),
-        "no_fit": ("Does not fit", "d"),
-        "off_lanes": ("Off lanes", "d"),
-        "parkable_area": ("Area m^2", ".1f"),
+        "start.heading_deg": (Message("cli.heading_column"), "g"),
+        "cells": (Message("cli.cells"), "d"),
+        "parkable": (Message("cli.parkable"), "d"),
+        "none_found": (Message("cli.none_found"), "d"),
+        "no_fit": (Message("cli.not_fit"), "d"),
+        "off_lanes": (Message("cli.off_lanes"), "d"),
+        "parkable_area": (Message("cli.area"), ".1f"),
     },
     "traffic": {
-        "policy": ("Choice", "s"),
-        "parked": ("Parked", "d"),
-        "runs": ("of", "d"),
-        "time_mean": ("Mean\ntime s", ".2f"),
-        "time_median": ("Median\ntime s", ".2f"),
-        "time_max": ("Longest\ntime s", ".2f"),
-        "replans_mean": ("Mean\nreplans", ".2f"),
-        "wins": ("Better\nin runs", "d"),
+        "policy": (Message("cli.choice"), "s"),
+        "parked": (Message("cli.parked"), "d"),
+        "runs": (Message("cli.of_total"), "d"),
+        "time_mean": (Message("cli.mean_time"), ".2f"),
+        "time_median": (Message("cli.median_time"), ".2f"),
+        "time_max": (Message("cli.longest_time"), ".2f"),
+        "replans_mean": (Message("cli.mean_replans"), ".2f"),
+        "wins": (Message("cli.better_runs"), "d"),
     },
     "occupancy": {
-        "slot": ("Slot", "d"),
-        "chosen": ("Chosen", "d"),
-        "share": ("Share", ".0%"),
-        "time_median": ("Median\ntime s", ".2f"),
+        "slot": (Message("cli.slot_column"), "d"),
+        "chosen": (Message("cli.chosen"), "d"),
+        "share": (Message("cli.share"), ".0%"),
+        "time_median": (Message("cli.median_time"), ".2f"),
     },
 }
 
@@ -77,15 +75,15 @@ _SUMMARIES = {
 class StudyOptions(CommonOptions):
     """The options of a command that runs studies."""
 
-    workers: Annotated[int | None, _running("Processes; by default one a core.", "N")] = None
-    scheduler: Annotated[str | None, _running("Run on this Dask cluster.", "ADDRESS")] = None
-    timeout: Annotated[float | None, _running(_TIMEOUT, "SECONDS")] = None
+    workers: Annotated[int | None, _running("help.workers", "N")] = None
+    scheduler: Annotated[str | None, _running("help.scheduler", "ADDRESS")] = None
+    timeout: Annotated[float | None, _running("help.timeout", "SECONDS")] = None
 
     @contextmanager
     def running(self) -> "Iterator[RunOptions]":
         """Give the keywords with which studies run as asked, and show their progress."""
         with progress_bar() as bar:
-            task = bar.add_task("Preparing", total=None)
+            task = bar.add_task(Message("cli.preparing"), total=None)
 
             def progress(stage: str, done: int, total: int) -> None:
                 if done == 0:
@@ -100,7 +98,7 @@ class StudyOptions(CommonOptions):
                     "progress": progress,
                 }
             except KeyboardInterrupt:
-                messages.print("Interrupted. The same command goes on from here.")
+                messages.print(Message("cli.interrupted_same_command"))
                 raise
 
     def run(self, folder: Path, study: "Callable[..., Study]", *given: Any, **more: Any) -> "Study":
@@ -113,16 +111,17 @@ class StudyOptions(CommonOptions):
 
 def present(study: "Study", folder: Path, options: CommonOptions, title: str = "") -> None:
     """Print what the study found, and draw its figures."""
-    keep(study.fields)
     counts = Counter(study.column("status"))
-    tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    tally = join((tallied(count, status) for status, count in counts.most_common()), "comma")
     show_title(title or study.problem.name, tally)
     if study.kind in _SUMMARIES:
         shown = [row for row in study.summary if len(study.problems) == 1 or not row["problem"]]
         _print_table(shown, _SUMMARIES[study.kind])
     elif study.kind == "errors":
         counted = ("runs", "parked", "contact", "missed", "jackknifed")
-        outcomes = {name: (name.title(), "d") for name in counted if name in study.rows[0]}
+        outcomes = {
+            name: (Message(f"cli.heading.{name}"), "d") for name in counted if name in study.rows[0]
+        }
         _print_table(study.rows, {study.fields[0]: (study.fields[0], "g"), **outcomes})
     elif study.kind == "costs":
         _print_comparison(study, options.lang)
@@ -130,13 +129,20 @@ def present(study: "Study", folder: Path, options: CommonOptions, title: str = "
         breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
         varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}
         terms = dict.fromkeys((*study.settings.get("terms", ()), *terms_in("headline")))
-        metrics = {term: (summaries.metric_heading(term), METRIC) for term in terms}
-        _print_table(study.rows, {**varied, "status": ("Status", "s"), **metrics})
+        metrics = {name: (summaries.metric_heading(name), METRIC) for name in terms}
+        _print_table(study.rows, {**varied, "status": (Message("cli.status"), "s"), **metrics})
     if study.kind == "sweep" and study.summary:
-        [field], bound = study.fields, study.summary[0]["bound"].capitalize()
-        columns = {"max_gear_changes": ("Gear changes\nat most", "d")}
-        columns |= {field: (f"{bound} solved\n{field}", ".12g"), "status": ("Status", "s")}
-        _print_table(study.summary, columns | {"unsolved_at": ("None found at", ".12g")})
+        [field], bound = study.fields, Message(f"cli.heading.{study.summary[0]['bound']}")
+        columns: dict[str, tuple[str, str]] = {
+            "max_gear_changes": (Message("cli.gear_changes_most"), "d")
+        }
+        columns |= {
+            field: (Message("cli.bound_solved", bound=bound) + f"\n{field}", ".12g"),
+            "status": (Message("cli.status"), "s"),
+        }
+        _print_table(
+            study.summary, columns | {"unsolved_at": (Message("cli.none_found_at"), ".12g")}
+        )
     if study.kind == "sweep":
         from trajopt.studies.labels import also_changed, both_ends_solved
 
@@ -145,24 +151,29 @@ def present(study: "Study", folder: Path, options: CommonOptions, title: str = "
         ):
             console.print(remark, soft_wrap=True)
     if count := sum(bool(row.get("cut_short")) for row in study.rows):
-        messages.print(f"Rows cut short by time_limit: {count:,}", soft_wrap=True)
+        messages.print(Message("cli.rows_cut_short", count=count), soft_wrap=True)
     for status in ("invalid", "crashed", "hung"):
         first = next(
             (row for row in (*study.rows, *study.summary) if row.get("status") == status), None
         )
         if first is not None:
-            messages.print(f"The first {status} row: {first['message']}", soft_wrap=True)
+            messages.print(
+                Message(
+                    "cli.first_row", status=summaries.status_term(status), message=first["message"]
+                ),
+                soft_wrap=True,
+            )
     options.save_figures(study, folder)
-    console.print(f"Files are in {folder}", soft_wrap=True)
+    console.print(Message("cli.files_in", folder=folder), soft_wrap=True)
 
 
 def _print_comparison(study: "Study", lang: str) -> None:
     """Print each cost's own measure, and then the others. A star marks the winners."""
     from trajopt.studies.comparison import aims, other_measures, remarks
 
-    labels = {"cost": ("cost", "s")}
+    labels: dict[str, tuple[str, str]] = {"cost": (Message("cli.cost_column"), "s")}
     if set(study.column("status")) != {"verified"}:
-        _print_table(study.rows, {**labels, "status": ("Status", "s")})
+        _print_table(study.rows, {**labels, "status": (Message("cli.status"), "s")})
     for measures in (aims(study, lang), other_measures(study, lang)):
         for first in range(0, len(measures), MOST_COLUMNS):
             rows, columns = [{"cost": name} for name in study.column("cost")], dict(labels)
@@ -174,19 +185,23 @@ def _print_comparison(study: "Study", lang: str) -> None:
                         None if math.isnan(value) else f"{'*' * int(wins)}{value:{form}}"
                     )
             _print_table(rows, columns)
-    console.print("A star marks the least of a column, and any value within 0.5% of it.")
+    console.print(Message("cli.star_marks_least"))
     for remark in remarks(study, lang):
-        console.print(Verbatim(remark), soft_wrap=True)
+        console.print(remark, soft_wrap=True)
 
 
-def _print_table(rows: Sequence[dict[str, Any]], columns: dict[str, tuple[str, str]]) -> None:
+def _print_table(rows: Sequence[dict[str, Any]], columns: Mapping[str, tuple[str, str]]) -> None:
     def cell(row: dict[str, Any], name: str) -> str | Text:
         if row.get(name) is None:
-            return "any" if name == "slot" else "-"
+            return Message("cli.any_slot") if name == "slot" else "-"
         if columns[name][1] == METRIC:
             return Text(summaries.metric_text(name, row[name]))
         text = format(row[name], columns[name][1])
-        return summaries.status_text(text) if name == "status" else Text(text)
+        return (
+            summaries.status_text(text)
+            if name == "status"
+            else Text(spoken(term("word", text)) if name == "policy" else text)
+        )
 
     headings = [heading for heading, _ in columns.values()]
     shown = rows if len(rows) <= MOST_ROWS else [*rows[: MOST_ROWS - 1], rows[-1]]

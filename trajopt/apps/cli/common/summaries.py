@@ -9,26 +9,36 @@ from rich.cells import cell_len, set_cell_size
 from rich.table import Column, Table
 from rich.text import Text
 
-from trajopt.apps.cli.common.terminal import console, show_title, translated
+from trajopt.apps.cli.common.language import language, spoken
+from trajopt.apps.cli.common.terminal import console, show_title
 from trajopt.core.verdict import Check
 from trajopt.costs import Cost, terms_in
 from trajopt.quantities import Quantity, checked_quantity, decimals_of, quantity
-from trajopt.wording.messages import Verbatim, language, translate
+from trajopt.wording import Message, catalogue, known_as, term
 
 if TYPE_CHECKING:
     from trajopt.core.diagnostics import RankedSlot
     from trajopt.result import Result
     from trajopt.vehicles.car import Car
 
-INVALID = "bad input"
 _STATUS_STYLES = {"verified": "bold green", "unoptimized": "bold yellow"}
 _HEADLINES = (*terms_in("headline"), "clearance")
 _ASCII = str.maketrans({"²": "^2", "³": "^3", "⁵": "^5", "·": " ", "°": "deg"})  # for any code page
 
 
+def status_term(status: str) -> str:
+    """Give the status of a result, or of a study's row, as a message."""
+    return term("status" if f"status.{status}" in catalogue("en") else "table.status", status)
+
+
 def status_text(status: str) -> Text:
     """Give a status in its colour."""
-    return Text(status, _STATUS_STYLES.get(status, "bold red"))
+    return Text(spoken(status_term(status)), _STATUS_STYLES.get(status, "bold red"))
+
+
+def tallied(count: int, status: str) -> str:
+    """Say how many rows or runs have a status."""
+    return known_as(f"{count:,} {status}", f"count.{status}", count=f"{count:,}")
 
 
 def show_status(result: "Result", name: str) -> None:
@@ -45,7 +55,7 @@ def metric_lines(metrics: Mapping[str, float | None]) -> dict[str, str]:
         if (value := metrics.get(name)) is not None:
             named = quantity(f"metric.{name}", language())
             text = f"{metric_text(name, value)} {named.unit.translate(_ASCII)}"
-            lines[Verbatim(named.name)] = Verbatim(text.strip())
+            lines[named.name] = text.strip()
     return lines
 
 
@@ -64,33 +74,41 @@ def heading(named: Quantity) -> str:
     """Give a narrow heading of several lines, with the unit last."""
     name = named.name.replace("“", "").replace("”", "")
     lines = name.split() if name.isascii() else textwrap.wrap(name, 4, break_on_hyphens=False)
-    return Verbatim("\n".join([*lines, named.unit.translate(_ASCII)]).strip())
+    return "\n".join([*lines, named.unit.translate(_ASCII)]).strip()
 
 
 def result_lines(result: "Result") -> dict[str, str]:
     """Give a label and a value for each headline of a solve."""
     problem, lines = result.problem, metric_lines(result.metrics)
     if result.metrics:
-        name = problem.cost if isinstance(problem.cost, str) else "own weights"
-        lines["Cost"] = f"{Cost(problem.weights).total(result.metrics):.6g} ({name})"
+        name = problem.cost if isinstance(problem.cost, str) else Message("cli.own_weights")
+        total = Cost(problem.weights).total(result.metrics)
+        lines[Message("cli.cost")] = Message("cli.named_cost", total=total, name=name)
     counts = result.iterations
     search, banded, ipopt = (counts.get(stage, 0) for stage in ("search", "banded", "ipopt"))
-    lines["Iterations"] = f"search {search}, banded solver {banded}, IPOPT {ipopt}"
-    lines["Computing time"] = f"{result.seconds['total']:.2f} s"
+    lines[Message("cli.iterations")] = Message(
+        "cli.search_banded_solver", search=search, banded=banded, ipopt=ipopt
+    )
+    lines[Message("cli.computing_time")] = f"{result.seconds['total']:.2f} s"
     return lines
+
+
+def row(name: str, /, **values: object) -> tuple[str, str]:
+    """Give the label and the text of a summary's row, both filled from the same `values`."""
+    return Message(f"cli.row.{name}.label", **values), Message(f"cli.row.{name}.text", **values)
 
 
 def labelled(lines: Mapping[str, str]) -> str:
     """Align labels and values as plain lines, which never cut or wrap a long path."""
-    rows = [(translate(label), translate(value)) for label, value in lines.items()]
+    rows = [(spoken(label), spoken(value)) for label, value in lines.items()]
     width = max((cell_len(label) for label, _ in rows), default=0)
-    return Verbatim("\n".join(f"  {set_cell_size(label, width)}  {text}" for label, text in rows))
+    return "\n".join(f"  {set_cell_size(label, width)}  {text}" for label, text in rows)
 
 
 def batch_row(name: str, result: "Result | None") -> list[str | Text]:
     """Give one row of `batch_table`; `None` stands for a file that was refused."""
     if result is None:
-        return [Text(name), status_text(INVALID)]
+        return [Text(name), Text(spoken(Message("cli.bad_input")), "bold red")]
     values = [metric_text(key, result.metrics.get(key)) for key in _HEADLINES]
     return [Text(name), status_text(result.status), *values, f"{result.seconds['total']:.2f}"]
 
@@ -98,7 +116,9 @@ def batch_row(name: str, result: "Result | None") -> list[str | Text]:
 def batch_table(rows: Iterable[Sequence[str | Text]]) -> Table:
     """Give the table of several solves."""
     headings = map(metric_heading, _HEADLINES)
-    return plain_table(["Problem", "Status"], [*headings, "Solve\ns"], rows)
+    return plain_table(
+        [Message("cli.problem"), Message("cli.status")], [*headings, Message("cli.solve")], rows
+    )
 
 
 def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
@@ -106,13 +126,20 @@ def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
     rows: list[list[str | Text]] = [
         [
             Text(entry.slot),
-            Text(entry.outcome.replace("_", " "), "bold" if entry.outcome == "chosen" else ""),
+            Text(
+                spoken(known_as(entry.outcome.replace("_", " "), f"outcome.{entry.outcome}")),
+                "bold" if entry.outcome == "chosen" else "",
+            ),
             _number(entry.lower_bound, ".3f"),
             _number(entry.cost, ".3f"),
         ]
         for entry in ranking
     ]
-    return plain_table(["Slot", "Outcome"], ["Lower bound", "Cost"], rows)
+    return plain_table(
+        [Message("cli.slot_column"), Message("cli.outcome")],
+        [Message("cli.lower_bound"), Message("cli.cost")],
+        rows,
+    )
 
 
 def check_table(car: "Car", checks: Iterable[Check]) -> Table:
@@ -120,11 +147,19 @@ def check_table(car: "Car", checks: Iterable[Check]) -> Table:
     rows: list[list[str | Text]] = []
     for check in checks:
         named = checked_quantity(car, check)
-        outcome = Text("ok", "green") if check.passed else Text("FAILED", "bold red")
+        outcome = (
+            Text(spoken(Message("cli.ok")), "green")
+            if check.passed
+            else Text(spoken(Message("cli.failed")), "bold red")
+        )
         worst, limit = (f"{round(named.shown(x), 6):.6g}" for x in (check.worst, check.limit))
         figures = [worst, f"{'>=' if check.at_least else '<='} {limit}", f"{check.time:.3f}"]
-        rows.append([Text(check.name), outcome, named.unit.translate(_ASCII), *figures])
-    return plain_table(["Check", "Result", "Unit"], ["Worst", "Limit", "At t (s)"], rows)
+        rows.append([check.title, outcome, named.unit.translate(_ASCII), *figures])
+    return plain_table(
+        [Message("cli.check"), Message("cli.result"), Message("cli.unit_column")],
+        [Message("cli.worst"), Message("cli.limit"), Message("cli.time_column")],
+        rows,
+    )
 
 
 def _number(value: float | None, form: str) -> str:
@@ -135,7 +170,7 @@ def plain_table(
     words: list[str], numbers: list[str], rows: Iterable[Sequence[str | Text]]
 ) -> Table:
     """Give a table of text columns, then number columns. Only the first wraps when narrow."""
-    words, numbers = [*map(translate, words)], [*map(translate, numbers)]
+    words, numbers = [*map(spoken, words)], [*map(spoken, numbers)]
     table = Table(
         Column(words[0], overflow="fold"),
         *(Column(heading, no_wrap=True) for heading in words[1:]),
@@ -145,6 +180,6 @@ def plain_table(
         pad_edge=False,
         collapse_padding=True,
     )
-    for row in rows:
-        table.add_row(*map(translated, row))
+    for cells in rows:
+        table.add_row(*(spoken(cell) if isinstance(cell, str) else cell for cell in cells))
     return table

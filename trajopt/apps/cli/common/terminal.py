@@ -14,36 +14,24 @@ from rich.console import Console
 from rich.text import Text
 
 from trajopt.apps.cli.common.exits import INTERRUPTED
+from trajopt.apps.cli.common.language import language, spoken
 from trajopt.files.atomic import WRITING
-from trajopt.wording.messages import translate
+from trajopt.wording import Message, join, message_of, say
 
 if TYPE_CHECKING:
     from trajopt.core.deadline import Progress
 
 
-def translated(thing: Any) -> Any:
-    """Give a string or a `Text` in the terminal's language, and anything else as it is."""
-    if isinstance(thing, str):
-        return translate(thing)
-    if not isinstance(thing, Text) or (words := translate(thing.plain)) == thing.plain:
-        return thing
-    text = Text(words, thing.style)
-    for span in thing.spans:
-        part = translate(thing.plain[span.start : span.end])
-        text.highlight_words([part], span.style)
-    return text
-
-
 class _Console(Console):
-    """Prints in the terminal's language. A table must be translated as it is built."""
+    """Prints in the terminal's language. A `Text` or a table must be built from `spoken` words."""
 
     def print(self, *objects: Any, **options: Any) -> None:
-        super().print(*map(translated, objects), **options)
+        super().print(*(spoken(o) if isinstance(o, str) else o for o in objects), **options)
 
 
 class _Description(progress.ProgressColumn):
     def render(self, task: progress.Task) -> Text:
-        return Text(translate(task.description), no_wrap=True)
+        return Text(spoken(task.description), no_wrap=True)
 
 
 console = _Console(markup=False, highlight=False, emoji=False)
@@ -53,14 +41,18 @@ messages = _Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 QUIET_SECONDS = 1.0  # a solve that is over sooner shows no progress
-_STAGES = {"search": "searching", "screen": "comparing manoeuvres", "refine": "refining"}
+_STAGES = {
+    "search": Message("cli.searching"),
+    "screen": Message("cli.comparing_manoeuvres"),
+    "refine": Message("cli.refining"),
+}
 
 
 class _Notes(logging.Handler):
     """Prints each message of a log."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        messages.print(record.getMessage(), soft_wrap=True)
+        messages.print(record.msg, soft_wrap=True)
 
 
 class _Compiling(logging.Handler):
@@ -70,10 +62,10 @@ class _Compiling(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if not self.count:
-            messages.print("Compiling for this computer. Later runs reuse this.")
+            messages.print(Message("cli.compiling"))
             self.shown = record.created
         elif record.created > self.shown + 5:
-            messages.print(f"  {self.count} functions compiled so far", style="dim")
+            messages.print("  " + Message("cli.compiled", count=self.count), style="dim")
             self.shown = record.created
         self.count += 1
 
@@ -84,10 +76,14 @@ def following(name: str) -> "Callable[[Progress], None]":
 
     def follow(now: "Progress") -> None:
         nonlocal last_line, next_time
-        best = "" if now.best_cost is None else f", best cost so far {now.best_cost:.4g}"
-        line = f"{name}: {_STAGES[now.stage]}{best}"
+        best = "" if now.best_cost is None else Message("cli.best_cost", cost=now.best_cost)
+        line = join([name, _STAGES[now.stage] + best], "colon")
         if now.seconds >= next_time and line != last_line:
-            messages.print(f"{line} ({now.seconds:.0f} s)", style="dim", soft_wrap=True)
+            messages.print(
+                Message("cli.with_seconds", line=line, seconds=now.seconds),
+                style="dim",
+                soft_wrap=True,
+            )
             last_line, next_time = line, now.seconds + QUIET_SECONDS
 
     return follow
@@ -98,12 +94,15 @@ logging.getLogger("trajopt.saving").addHandler(_Notes())
 
 def show_title(name: str, outcome: str | Text) -> None:
     """Print the line that opens a command's output: the problem's name, and how it went."""
-    console.print(Text.assemble((name, "bold"), ": ", outcome), soft_wrap=True)
+    outcome = spoken(outcome) if isinstance(outcome, str) else outcome
+    title = Text.assemble((spoken(name), "bold"), say("joint.colon", language()), outcome)
+    console.print(title, soft_wrap=True)
 
 
 def show_error(error: Exception) -> None:
     """Print an error on standard error."""
-    messages.print(Text("Error: ", "bold red"), str(error), sep="", soft_wrap=True)
+    label = Text(spoken(Message("cli.error")), "bold red")
+    messages.print(label, message_of(error), sep="", soft_wrap=True)
 
 
 def progress_bar() -> progress.Progress:
@@ -155,7 +154,7 @@ def _exit_interrupted() -> None:
             # A console of its own, since the interrupted code may hold the lock of `messages`.
             own = _Console(stderr=True)
             own.show_cursor()
-            own.print("\nInterrupted.")
+            own.print("\n" + Message("cli.interrupted"))
         finally:
             os._exit(INTERRUPTED)
 

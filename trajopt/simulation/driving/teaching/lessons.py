@@ -9,7 +9,6 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.trajectory import Trajectory
 from trajopt.curves.arcs import advance
 from trajopt.curves.textbook import Manoeuvre
-from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.scene.scenario import Scenario
 from trajopt.simulation.driving.contact import Contact
@@ -18,6 +17,7 @@ from trajopt.simulation.driving.runs import Ending, Outcome, Run, as_trajectory,
 from trajopt.simulation.driving.teaching.cues import ODOMETER, SightName, read, sights
 from trajopt.simulation.driving.teaching.learner import Attempt, Learner, Trigger
 from trajopt.simulation.driving.tuning import WINDOW_PRECISION, WINDOW_STEP
+from trajopt.wording import bad_input
 
 MAX_DURATION = 600  # s at the learner's speed
 
@@ -98,9 +98,12 @@ class Course:
         self._scenario, self._phases = scenario, manoeuvre.phases
         path = manoeuvre.path(scenario.start)
         if path.length / options.speed > MAX_DURATION:
-            raise ProblemError(
-                f"speed: at {options.speed:g} m/s the manoeuvre of {path.length:,.1f} m takes over "
-                f"{MAX_DURATION} s; drive faster, or start nearer to the slot"
+            raise bad_input(
+                "running.lesson_too_long",
+                "speed",
+                speed=options.speed,
+                length=path.length,
+                limit=MAX_DURATION,
             )
         self._end, self._learner = path.end, Learner(scenario, manoeuvre, options)
         self._seen, self._sights = self._learner.rehearse().cues, sights(scenario, manoeuvre)
@@ -112,12 +115,9 @@ class Course:
         Raises `ProblemError` if there is no such cue, or it would come before its phase begins.
         """
         if not 1 <= cue <= len(self._phases):
-            raise ProblemError(f"cue: must be from 1 to {len(self._phases)} here, not {cue}")
+            raise bad_input("running.no_such_cue", "cue", count=len(self._phases), cue=cue)
         if -late > (most := self._earliest(cue - 1)):
-            raise ProblemError(
-                f"late: cue {cue} can be at most {most:.2f} m early, where its phase begins, "
-                f"not {-late:g}"
-            )
+            raise bad_input("running.cue_too_early", "late", cue=cue, most=most, late=-late)
         attempt = self._drive(cue - 1, late)
         rows, ending = self._judge(attempt)
         cues = tuple(state.t for state in attempt.cues if state.t <= ending.duration)

@@ -10,7 +10,6 @@ import numpy as np
 from trajopt.core.geometry import Array
 from trajopt.core.statistics import wilson_interval
 from trajopt.core.trajectory import Trajectory
-from trajopt.errors import ProblemError
 from trajopt.motion.metrics import gear_change_rows
 from trajopt.problem.problem import Problem
 from trajopt.scene.goals import SlotChoice
@@ -21,6 +20,7 @@ from trajopt.simulation.driving.runs import Ending, Outcome, Run
 from trajopt.simulation.driving.tracking.reserve import Reserve
 from trajopt.simulation.driving.tracking.simulator import Simulator
 from trajopt.simulation.driving.tuning import SETTLING, TICK
+from trajopt.wording import Message, bad_input
 
 MOST_TRACES, TRACE_ROWS = 100, 240
 MAX_DURATION = 3600  # s of one plan
@@ -70,7 +70,7 @@ class Drive:
         runs, traced = self.options.runs, self.traces.shape
         width = ROW_WIDTH + len(self.problem.vehicle.trailers)
         if {len(self.endings), len(self.biases)} != {runs} or traced[2:] != (width,):
-            raise ValueError("the runs do not match their number")
+            raise ValueError(Message("running.runs_differ"))
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -97,7 +97,7 @@ class Drive:
     def run(self, number: int) -> Run:
         """Drive one of the runs again, to get its whole trajectory."""
         if not 1 <= number <= len(self.endings):
-            raise ProblemError(f"run: must be from 1 to {len(self.endings)}, not {number}")
+            raise bad_input("running.no_such_run", "run", count=len(self.endings), number=number)
         plan, seed = self.plan.trajectory, self.problem.seed
         return Simulator(self.scenario, plan, self.options, seed).run(number)
 
@@ -148,12 +148,12 @@ def _aimed(scenario: Scenario, slot: str | None) -> Scenario:
 
 def _check_size(duration: float, options: DriveOptions) -> None:
     if duration > MAX_DURATION:
-        raise ProblemError(
-            f"the plan lasts {duration:,.0f} s, and the simulator's limit is {MAX_DURATION:,} s; "
-            "start nearer to the goal"
-        )
+        raise bad_input("running.plan_too_long", duration=duration, limit=MAX_DURATION)
     if duration * options.runs > MAX_DRIVING:
-        raise ProblemError(
-            f"runs: must be at most {int(MAX_DRIVING / duration):,} for a plan of "
-            f"{duration:.0f} s, not {options.runs:,}"
+        raise bad_input(
+            "running.too_many_runs",
+            "runs",
+            max_driving=int(MAX_DRIVING / duration),
+            duration=duration,
+            runs=options.runs,
         )
