@@ -41,9 +41,10 @@ def quantity(key: str, lang: str, car: "Car | None" = None) -> Quantity:
     With a `car`, a speed has the unit in which that car's top speed was typed.
     """
     entries, (table, _, name) = catalogue(lang), key.partition(".")
-    symbol, unit = (entries.get(f"{key}.{part}", "") for part in ("symbol", "unit"))
     if table == "metric" and name in TERMS:
         symbol, unit = TERMS[name].symbol, TERMS[name].unit
+    else:
+        symbol, unit = (entries.get(f"{key}.{part}", "") for part in ("symbol", "unit"))
     return Quantity(
         entries[f"{key}.name"], symbol, car.speed_unit if car and unit == "m/s" else unit
     )

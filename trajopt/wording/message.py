@@ -11,11 +11,11 @@ Joint: TypeAlias = Literal["and", "colon", "comma", "line", "nothing", "or", "se
 
 _DATA = "_data"  # ends the name of the JSON entry that stands beside a message's text
 _EDGE = "\ufdd0"  # a noncharacter, which marks each end of a translated value
-_IDLE_SPACE = re.compile(
+_IDLE_SPACE = (
     rf"(?<=[一-鿿）])(?: {_EDGE}+|{_EDGE}+ {_EDGE}*)(?=[一-鿿])"
     rf"|(?<=[，。；：]){_EDGE}+ | {_EDGE}+(?=[，。；：（])"
 )
-_BEFORE_A_DIGIT = re.compile(rf"(?<=[一-鿿]){_EDGE}+(?=\d)")
+_BEFORE_A_DIGIT = rf"(?<=[一-鿿]){_EDGE}+(?=\d)"
 
 
 class Message(str):
@@ -146,4 +146,4 @@ def _marked(value: Any, lang: str) -> Any:
 
 def _respaced(text: str) -> str:
     """Chinese has a space round Latin letters and digits only, whatever fills a placeholder."""
-    return _BEFORE_A_DIGIT.sub(" ", _IDLE_SPACE.sub("", text)).replace(_EDGE, "")
+    return re.sub(_BEFORE_A_DIGIT, " ", re.sub(_IDLE_SPACE, "", text)).replace(_EDGE, "")
