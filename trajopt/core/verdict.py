@@ -7,6 +7,11 @@ from trajopt.wording import known_as, term
 OWN = "constraint "  # begins the name of the check of a user's own constraint
 
 
+def own_title(name: str) -> str:
+    """Give what messages call the user's own constraint of this name."""
+    return known_as(OWN + name, "word.own_constraint", name=name)
+
+
 @dataclass(frozen=True)
 class Check:
     """One rule: its worst value, its limit, and the time (s) of the worst value.
@@ -26,7 +31,7 @@ class Check:
     def title(self) -> str:
         """The name, as a message."""
         if self.name.startswith(OWN):
-            return known_as(self.name, "word.own_constraint", name=self.name.removeprefix(OWN))
+            return own_title(self.name.removeprefix(OWN))
         return term("check", self.name)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from trajopt.errors import ProblemError
 from trajopt.problem.polygons import MAX_VERTICES, SIMPLIFY
-from trajopt.wording import Message, bad_input, known_as, strerror, term
+from trajopt.wording import Message, bad_input, known_as, strerror
 from trajopt.wording.entries import topic
 
 MAX_BYTES = 8_000_000
@@ -32,7 +32,7 @@ _ADVICE = {
     r"=\s*(True|False|TRUE|FALSE)\b": Message("files.toml.boolean"),
     r"=\s*-?\d+,\d+\s*$": Message("files.toml.decimal"),
     r"=\s*-?[\d.]+\s*[*/+]": Message("files.toml.arithmetic"),
-    r"=\s*-?[\d.]+\s*[a-df-zA-Z°]": Message("files.toml.unit"),
+    r"=\s*-?[\d.]+\s*[a-df-zA-Z°]": Message("files.toml.no_unit"),
     r'=\s*"[^"]*\\': Message("files.toml.backslash"),
     r"=\s*(?!true|false|inf|nan)[^\W\d]": Message("files.toml.quotes"),
     r"=\s*[\[(].*\(|=\s*\(": Message("files.toml.brackets"),
@@ -146,5 +146,7 @@ def _advice(line: str) -> str | None:
     for letter in unquoted:
         if not letter.isascii() and not letter.isalpha() and letter != "°":
             name = unicodedata.name(letter, "control character").lower()
-            return Message("files.retype", letter=repr(letter), name=term("word", name))
+            # Unicode's names are English, so other languages show only the letter.
+            shown = known_as(f"{letter!r} ({name})", "files.letter", letter=repr(letter))
+            return Message("files.retype", letter=shown)
     return next((advice for fault, advice in _ADVICE.items() if re.search(fault, unquoted)), None)

@@ -18,6 +18,7 @@ from trajopt.files.text import read_toml
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, fault_shapes, sketch
 from trajopt.scene.scenario import Scenario
+from trajopt.wording import join
 
 _STAND_INS = tomllib.loads(BLANK.decode())
 _TABLES = ("vehicle", "layout", "car_park", "start", "goal")
@@ -39,6 +40,11 @@ class Inspection:
     backdrop: Scenario | None = None
     faults: list[FaultShape] = field(default_factory=list)
     sources: list[Path] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[str]:
+        """The whole line of each issue, as a message."""
+        return [join(issue.parts, "colon") for issue in self.issues]
 
 
 def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Inspection:

@@ -16,7 +16,7 @@ from trajopt.scene.goals import SlotChoice
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
-from trajopt.wording import catalogue, join, say, worded
+from trajopt.wording import catalogue, say, worded
 
 if TYPE_CHECKING:
     from trajopt.simulation.driving.teaching.lessons import Lesson
@@ -46,8 +46,8 @@ def scene_message(found: Inspection, lang: str) -> Json:
         "weights": found.problem.weights if found.problem else {},
         "backdrop": backdrop and _backdrop(backdrop),
         "errors": [
-            {"field": issue.field, "text": worded(join(issue.parts, "colon"), lang)}
-            for issue in found.issues
+            {"field": issue.field, "text": worded(line, lang)}
+            for issue, line in zip(found.issues, found.errors, strict=True)
         ],
         "faults": [_fault(fault, backdrop, lang) for fault in deepest if backdrop],
     }

@@ -12,7 +12,7 @@ import numpy as np
 
 from trajopt.core.formulas import Formula, Motion
 from trajopt.core.geometry import Array
-from trajopt.core.verdict import OWN
+from trajopt.core.verdict import own_title
 from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.optimization.grid import Grid, Interval, intervals_of
 from trajopt.optimization.iterate import Iterate
@@ -70,7 +70,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
         samples = _values(ocp, iterate, formula, SHARES)
         size = float(np.abs(samples).mean())
         if samples.min() < -max(FORGIVEN * min(size, 1), settings.infeasibility * size):
-            return OWN + name
+            return own_title(name)
     return ""
 
 
