@@ -44,11 +44,12 @@ OVERLAP_IN_CHINESE = "停在 7 号车位正中时，车辆与 wall 重叠 0.2 m�
 
 
 def calls(*names):
-    """Each call of these functions whose first argument is written out, with that argument."""
+    """Each call of these functions whose key or text is written out, with that argument."""
     for node in NODES:
-        is_named = isinstance(node, ast.Call) and getattr(node.func, "id", "") in names
-        if is_named and node.args and isinstance(node.args[0], ast.Constant):
-            yield node.args[0].value, node
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in names and node.args:
+            first = node.args[1 if node.func.id in ("FieldError", "UnknownField") else 0]
+            if isinstance(first, ast.Constant):
+                yield first.value, node
 
 
 def placeholders(*keys):
@@ -69,7 +70,9 @@ def test_every_key_of_the_source_exists():
 
 
 def test_every_message_is_given_the_values_of_its_entry():
-    for key, call in calls("Message", "bad_input", "row"):
+    for key, call in calls(
+        "Message", "bad_input", "bad_value", "FieldError", "UnknownField", "row"
+    ):
         given = {keyword.arg for keyword in call.keywords}
         if call.func.id == "bad_input":
             given -= {"file", "shape"}
@@ -81,7 +84,7 @@ def test_every_message_is_given_the_values_of_its_entry():
 def test_every_entry_of_a_message_is_used():
     """A key that the source completes as it runs counts by its start, or by its last part."""
     starts = ("examples.", "library.", "joint.", "count.", "help.typer.", "cli.usage.")
-    starts += ("problem.demand.", "cli.heading.", "cli.slot.")
+    starts += ("problem.demand.", "cli.heading.", "cli.collision.", "cli.slot.")
     used = STRINGS | {f"word.{text}" for text in STRINGS}
     used |= {f"cli.row.{name}.{part}" for name, _ in calls("row") for part in ("label", "text")}
     used |= {f"help.{n.name}.about" for n in NODES if isinstance(n, ast.FunctionDef)}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import HITCHES
 from trajopt.files.text import NOT_UTF_8, UNREADABLE
-from trajopt.wording import Message
+from trajopt.wording import Message, bad_value
 
 POSE = ("x", "y", "theta")
 REQUIRED = ("t", *POSE, "v", "delta")
@@ -108,9 +108,7 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     `named` gives the titles of quantities, such as `{"delta": "wheel (deg)"}`.
     """
     if unknown := named.keys() - SYNONYMS.keys():
-        raise ValueError(
-            Message("files.unknown_quantity", name=min(unknown), known=", ".join(SYNONYMS))
-        )
+        raise bad_value("files.unknown_quantity", name=min(unknown), known=", ".join(SYNONYMS))
     wanted = {quantity: _label(title) for quantity, title in named.items()}
 
     def split(above: int, delimiter: str) -> list[str]:
@@ -129,13 +127,8 @@ def find_header(lines: list[str], named: Mapping[str, str]) -> Header:
     for quantity, label in wanted.items():
         if quantity not in matches and label.name != IGNORE:
             there = ", ".join(filter(None, titles))[:200]
-            raise ValueError(
-                Message(
-                    "files.no_such_column",
-                    quantity=quantity,
-                    title=repr(named[quantity]),
-                    titles=there,
-                )
+            raise bad_value(
+                "files.no_such_column", quantity=quantity, title=repr(named[quantity]), titles=there
             )
     below = split(above + 1, delimiter)
     units = {p[0]: _label(f"({below[p[0]]})").unit for p in matches.values() if p[0] < len(below)}
@@ -191,13 +184,8 @@ def _column(
 ) -> FileColumn:
     title = titles[places[0]].lstrip("#").strip()
     if len(places) > 1:
-        raise ValueError(
-            Message(
-                "files.two_columns",
-                quantity=quantity,
-                first=title,
-                second=titles[places[1]].strip(),
-            )
+        raise bad_value(
+            "files.two_columns", quantity=quantity, first=title, second=titles[places[1]].strip()
         )
     unit, known = (wanted and wanted.unit) or _label(title).unit, UNITS[quantity]
     origin = ""
@@ -205,8 +193,6 @@ def _column(
         unit, origin = parts.groups()
     if unit and unit not in known:
         if UNREADABLE in unit:
-            raise ValueError(Message("files.unit_unreadable", quantity=quantity, fault=NOT_UTF_8))
-        raise ValueError(
-            Message("files.wrong_unit", title=title, unit=unit, known=next(iter(known)))
-        )
+            raise bad_value("files.unit_unreadable", quantity=quantity, fault=NOT_UTF_8)
+        raise bad_value("files.wrong_unit", title=title, unit=unit, known=next(iter(known)))
     return FileColumn(places[0], title, known.get(unit, 1), bool(unit), origin)

@@ -17,7 +17,7 @@ from pydantic_core import to_json
 from trajopt.errors import ProblemError, WriteError
 from trajopt.files.migrations import upgrade
 from trajopt.files.swap import read_whole
-from trajopt.wording import Message, bad_input, join, message_of, strerror
+from trajopt.wording import Message, bad_input, bad_value, join, message_of, strerror
 from trajopt.wording.causes import pydantic_message
 from trajopt.wording.message import with_data, with_messages
 
@@ -102,7 +102,7 @@ def unpack_array(table: dict[str, Any]) -> object:
     stream = zlib.decompressobj()
     content = stream.decompress(base64.b64decode(table[_PACKED]), 8 * MAX_ARRAY_SIZE)
     if not stream.eof:
-        raise ValueError(Message("files.array_cut_short"))
+        raise bad_value("files.array_cut_short")
     return np.frombuffer(content, "<f8").reshape(table["shape"]).astype(float)
 
 
@@ -117,8 +117,5 @@ def _cause(error: Exception) -> str:
     if isinstance(error, ValidationError):
         first = error.errors()[0]
         return join([".".join(map(str, first["loc"][1:])), pydantic_message(first)], "colon")
-    return (
-        Message("files.no_entry", name=message_of(error))
-        if isinstance(error, KeyError)
-        else message_of(error)
-    )
+    cause = message_of(error)
+    return Message("files.no_entry", name=cause) if isinstance(error, KeyError) else cause

@@ -15,7 +15,7 @@ from trajopt.files.trajectories import trajectory_csv
 from trajopt.motion.metrics import integrals
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
-from trajopt.wording import Message
+from trajopt.wording import bad_value
 
 TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
 _MATHEMATICS = re.compile(r"[A-Za-z0-9\\{}()^_|+\-/.,; ]*")  # formulas are typeset as markup
@@ -93,9 +93,9 @@ def _encode(result: Result) -> bytes:
 
 def _check_rows(result: Result) -> None:
     if (result.trajectory is None) == (result.status in ("verified", "unoptimized")):
-        raise ValueError(Message("files.status_not_fit", status=result.status))
+        raise bad_value("files.status_not_fit", status=result.status)
     for record in filter(None, (result.trajectory, result.convergence)):
         if len({column.shape for column in vars(record).values() if column is not None}) > 1:
-            raise ValueError(Message("files.columns_differ_length"))
+            raise bad_value("files.columns_differ_length")
     if not all(map(_MATHEMATICS.fullmatch, result.formulas.values())):
-        raise ValueError(Message("files.formula_not_mathematics"))
+        raise bad_value("files.formula_not_mathematics")

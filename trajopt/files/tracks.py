@@ -14,7 +14,7 @@ from trajopt.files.columns import IGNORE, POSE, SYNONYMS, Header, find_header
 from trajopt.files.text import read_text
 from trajopt.files.trajectory_rows import MAX_BYTES, columns_under, fits_degrees, sideways
 from trajopt.problem.timetables import MAX_ROWS, timetable
-from trajopt.wording import Message, message_of
+from trajopt.wording import Message, bad_value, message_of
 
 NEEDED = ("t", "x", "y")
 CLOCK = 60.0  # s; a track that begins later was probably not timed from the car's start
@@ -54,15 +54,13 @@ def track_csv(rows: Sequence[Sequence[float]]) -> str:
 
 
 def _doubt(header: Header, name: str, sign: str, likely: str, assumed: str) -> ValueError:
-    return ValueError(
-        Message(
-            "files.doubtful_column",
-            title=header.columns[name].title,
-            sign=sign,
-            name=name,
-            likely=likely,
-            assumed=assumed,
-        )
+    return bad_value(
+        "files.doubtful_column",
+        title=header.columns[name].title,
+        sign=sign,
+        name=name,
+        likely=likely,
+        assumed=assumed,
     )
 
 
@@ -70,7 +68,7 @@ def _doubt_headings(header: Header, columns: dict[str, Array]) -> None:
     """Raise if a heading seems to be in an unread column, in degrees, or a compass bearing."""
     if (theta := columns.get("theta")) is None:
         for title in filter(ANGLE.search, header.titles):
-            raise ValueError(Message("files.maybe_heading", title=title))
+            raise bad_value("files.maybe_heading", title=title)
         return
     column, aside = header.columns["theta"], sideways(columns, theta)
     is_large = abs(theta).max() > 2.01 * np.pi and not aside < ALONG
@@ -96,7 +94,7 @@ def _doubt_times_and_places(header: Header, columns: dict[str, Array]) -> None:
             raise _doubt(header, "t", sign, "ms", "s")
     if not time.origin and t[0] >= CLOCK:
         unit, reading = "s" if time.scale == 1 else "ms", t[0] / time.scale
-        raise ValueError(Message("files.maybe_clock", title=time.title, reading=reading, unit=unit))
+        raise bad_value("files.maybe_clock", title=time.title, reading=reading, unit=unit)
     is_tiny = 0 < abs(places - places[0]).max() < TINY and not turning
     if (is_tiny or speed > FAST) and not header.columns["x"].has_unit:
-        raise ValueError(Message("files.doubtful_speed", speed=speed))
+        raise bad_value("files.doubtful_speed", speed=speed)

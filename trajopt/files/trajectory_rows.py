@@ -13,7 +13,7 @@ from trajopt.core.trajectory import HITCHES
 from trajopt.errors import ProblemError
 from trajopt.files.columns import IGNORE, POSE, REQUIRED, SYNONYMS, Header, find_header
 from trajopt.files.text import not_a_number, read_text, to_number
-from trajopt.wording import Message, join, message_of, term
+from trajopt.wording import Message, bad_value, join, message_of, term
 
 MAX_ROWS = 200_000
 MAX_BYTES = 64_000_000
@@ -66,15 +66,13 @@ def columns_under(header: Header, lines: list[str], most: int) -> dict[str, Arra
         if not "".join(row).strip() or f"{row[0]} ".startswith("# "):  # but #N/A is an error
             continue
         if "".join(row[width:]).strip():
-            raise ValueError(
-                Message("files.too_many_cells", line=line, count=len(row), width=width)
-            )
+            raise bad_value("files.too_many_cells", line=line, count=len(row), width=width)
         if len(cells["x"]) == most:
-            raise ValueError(Message("files.too_many_rows", most=most))
+            raise bad_value("files.too_many_rows", most=most)
         for name, (place, *_) in header.columns.items():
             cells[name].append((line, row[place].strip() if place < len(row) else ""))
     if not cells["x"]:
-        raise ValueError(Message("files.header_no_rows"))
+        raise bad_value("files.header_no_rows")
     columns = {
         name: column.in_si(_numbers(name, cells[name], header))
         for name, column in header.columns.items()
@@ -108,10 +106,8 @@ def _refuse_unmarked_units(header: Header, columns: dict[str, Array]) -> None:
 
     def seems(name: str, words: str, unit: str) -> ValueError:
         title = header.columns[name].title
-        return ValueError(
-            Message(
-                "files.doubtful_unit", title=title, words=term("word", words), name=name, unit=unit
-            )
+        return bad_value(
+            "files.doubtful_unit", title=title, words=term("word", words), name=name, unit=unit
         )
 
     length = abs(np.diff(columns["x"] + 1j * columns["y"])).sum()

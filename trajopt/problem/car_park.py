@@ -48,15 +48,13 @@ class Row(Schema):
     @model_validator(mode="after")
     def _slots_follow_one_another(self) -> Self:
         if self.last < self.first:
-            raise FieldError(
-                "last", Message("problem.before_first", last=self.last, first=self.first)
-            )
+            raise FieldError("last", "problem.before_first", last=self.last, first=self.first)
         if self.spacing is not None and self.spacing < self._least_spacing - 1e-3:
             raise FieldError(
                 "spacing",
-                Message(
-                    "problem.makes_slots_overlap", spacing=self.spacing, least=self._least_spacing
-                ),
+                "problem.makes_slots_overlap",
+                spacing=self.spacing,
+                least=self._least_spacing,
             )
         return self
 
@@ -115,7 +113,7 @@ class Aisle(Schema):
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:
         if self.start == self.end:
-            raise FieldError("end", Message("problem.lane_no_length"))
+            raise FieldError("end", "problem.lane_no_length")
         return self
 
     def lane(self, label: str) -> Lane:
@@ -139,22 +137,21 @@ class CarPark(Schema):
     @model_validator(mode="after")
     def _numbers_name_slots(self) -> Self:
         if (total := sum(len(row.numbers) for row in self.rows)) > MAX_SLOTS:
-            raise FieldError(
-                "rows", Message("problem.too_many_slots", total=total, limit=MAX_SLOTS)
-            )
+            raise FieldError("rows", "problem.too_many_slots", total=total, limit=MAX_SLOTS)
         uses = Counter(number for row in self.rows for number in row.numbers)
         for number, count in uses.items():
             if count > 1:
-                raise FieldError("rows", Message("problem.slot_twice", number=number, count=count))
+                raise FieldError("rows", "problem.slot_twice", number=number, count=count)
         if self.free is not None and self.occupied is not None:
-            raise FieldError("free", Message("problem.free_or_occupied"))
+            raise FieldError("free", "problem.free_or_occupied")
         for field, listed in (("free", self.free), ("occupied", self.occupied)):
             for number in listed or ():
                 if number not in uses:
-                    raise FieldError(field, self.lacks(number))
+                    lack = self.lacks(number)
+                    raise FieldError(field, lack.key, **lack.values)
         return self
 
-    def lacks(self, number: int) -> str:
+    def lacks(self, number: int) -> Message:
         """The complaint about a number that is in no row."""
         spans = join(
             (Message("problem.span", first=row.first, last=row.last) for row in self.rows[:20]),

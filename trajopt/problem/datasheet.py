@@ -18,7 +18,7 @@ from trajopt.problem.speeds import WithSpeeds
 from trajopt.problem.trailers import TrailerSheet
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.turning import lock_for_radius
-from trajopt.wording import Message, join, message_of, term
+from trajopt.wording import Message, bad_value, join, message_of, term
 
 MAX_SPEED = 50  # m/s
 MAX_LOCK_DEG = 80
@@ -30,23 +30,21 @@ AGREEMENT = 0.005  # two forms of one figure may differ by this share, as data s
 
 def _road_wheel(angle: float) -> float:
     if angle > MAX_LOCK_DEG:
-        raise ValueError(Message("problem.lock_too_large", angle=angle, limit=MAX_LOCK_DEG))
+        raise bad_value("problem.lock_too_large", angle=angle, limit=MAX_LOCK_DEG)
     return angle
 
 
 def _pause(seconds: float) -> float:
     if seconds and not SHORTEST_PAUSE <= seconds <= LONGEST_PAUSE:
-        raise ValueError(
-            Message(
-                "problem.pause_range", least=SHORTEST_PAUSE, limit=LONGEST_PAUSE, seconds=seconds
-            )
+        raise bad_value(
+            "problem.pause_range", least=SHORTEST_PAUSE, limit=LONGEST_PAUSE, seconds=seconds
         )
     return seconds
 
 
 def _share(ratio: float) -> float:
     if not 0 <= ratio <= 1:
-        raise ValueError(Message("problem.ratio_range", ratio=ratio))
+        raise bad_value("problem.ratio_range", ratio=ratio)
     return ratio
 
 
@@ -95,9 +93,7 @@ class Vehicle(WithSpeeds):
     def _resolves(self) -> Self:
         width = self.car.width
         if self.track is not None and self.track > width:
-            raise FieldError(
-                "track", Message("problem.track_too_wide", track=self.track, width=width)
-            )
+            raise FieldError("track", "problem.track_too_wide", track=self.track, width=width)
         return self
 
     @property
@@ -132,16 +128,18 @@ class Vehicle(WithSpeeds):
 
     def _checked(self, outline: Array) -> Array:
         if len(outline) > MAX_OUTLINE_POINTS:
-            fault = Message("problem.outline_points", count=len(outline), limit=MAX_OUTLINE_POINTS)
-        elif (size := np.abs(outline).max()) > 2 * MAX_SIZE:
-            fault = Message("problem.outline_too_large", size=size)
-        elif outline[:, 0].max() < self.wheelbase:
-            fault = Message("problem.outline_too_short", x=outline[:, 0].max(), frame=_FRAME)
-        elif not shapely.intersects_xy(shapely.Polygon(outline), 0, 0):
-            fault = Message("problem.outline_off_axle", frame=_FRAME)
-        else:
-            return outline
-        raise FieldError("outline", fault)
+            raise FieldError(
+                "outline", "problem.outline_points", count=len(outline), limit=MAX_OUTLINE_POINTS
+            )
+        if (size := np.abs(outline).max()) > 2 * MAX_SIZE:
+            raise FieldError("outline", "problem.outline_too_large", size=size)
+        if outline[:, 0].max() < self.wheelbase:
+            raise FieldError(
+                "outline", "problem.outline_too_short", x=outline[:, 0].max(), frame=_FRAME
+            )
+        if not shapely.intersects_xy(shapely.Polygon(outline), 0, 0):
+            raise FieldError("outline", "problem.outline_off_axle", frame=_FRAME)
+        return outline
 
     def _rectangle(self, outline: Array | None) -> tuple[float, float, float]:
         """The front overhang, rear overhang and width. An outline replaces those fields."""
@@ -149,7 +147,7 @@ class Vehicle(WithSpeeds):
             (rear, right), (front, left) = outline.min(0).tolist(), outline.max(0).tolist()
             return front - self.wheelbase, abs(rear), 2 * max(left, -right)
         if self.width is None:
-            raise FieldError("width", Message("problem.width_missing"))
+            raise FieldError("width", "problem.width_missing")
         return *self._overhangs(), self.width
 
     def _overhangs(self) -> tuple[float, float]:
@@ -157,28 +155,23 @@ class Vehicle(WithSpeeds):
         if front is not None and rear is not None:
             total = front + self.wheelbase + rear
             if length is not None and abs(total - length) > 1e-3:
-                raise FieldError(
-                    "length",
-                    Message("problem.length_contradicts", length=length, total=total),
-                )
+                raise FieldError("length", "problem.length_contradicts", length=length, total=total)
             return front, rear
         given = rear if front is None else front
         if length is None or given is None:
             raise FieldError(
-                "rear_overhang" if rear is None else "front_overhang",
-                Message("problem.lengths_missing"),
+                "rear_overhang" if rear is None else "front_overhang", "problem.lengths_missing"
             )
         other = round(length - self.wheelbase - given, 12)
         if other < 0:
             raise FieldError(
-                "length",
-                Message("problem.length_too_short", length=length, least=length - other),
+                "length", "problem.length_too_short", length=length, least=length - other
             )
         return (other, given) if front is None else (given, other)
 
     def _lock_deg(self, car: Car) -> float:
         if self.turning_radius is None and self.turning_radius_at is not None:
-            raise FieldError("turning_radius", Message("problem.radius_missing"))
+            raise FieldError("turning_radius", "problem.radius_missing")
         forms = {
             "max_steering_deg": self.max_steering_deg,
             "max_steering_wheel_deg": self._at_road_wheels(self.max_steering_wheel_deg),
@@ -187,10 +180,7 @@ class Vehicle(WithSpeeds):
         for field, angle in forms.items():
             if angle is not None and not MIN_LOCK_DEG <= angle <= MAX_LOCK_DEG:
                 raise FieldError(
-                    field,
-                    Message(
-                        "problem.lock_range", angle=angle, least=MIN_LOCK_DEG, limit=MAX_LOCK_DEG
-                    ),
+                    field, "problem.lock_range", angle=angle, least=MIN_LOCK_DEG, limit=MAX_LOCK_DEG
                 )
         return _agreed(forms, term("word", "degrees"))
 
@@ -205,7 +195,7 @@ class Vehicle(WithSpeeds):
         if at_steering_wheel is None:
             return None
         if self.steering_ratio is None:
-            raise FieldError("steering_ratio", Message("problem.ratio_missing"))
+            raise FieldError("steering_ratio", "problem.ratio_missing")
         return at_steering_wheel / self.steering_ratio
 
     def _lock_for_radius(self, car: Car) -> float | None:
@@ -215,16 +205,19 @@ class Vehicle(WithSpeeds):
         if reference is None:
             raise FieldError(
                 "turning_radius_at",
-                Message("problem.reference_missing", reference=", ".join(get_args(Reference))),
+                "problem.reference_missing",
+                reference=", ".join(get_args(Reference)),
             )
         if reference == "outer-front-wheel" and self.track is None:
-            raise FieldError("track", Message("problem.track_missing"))
+            raise FieldError("track", "problem.track_missing")
         try:
             return math.degrees(lock_for_radius(car, reference.replace("-", " "), radius))
         except ValueError as error:
             raise FieldError(
                 "turning_radius",
-                Message("problem.at_reference", reference=reference, reason=message_of(error)),
+                "problem.at_reference",
+                reference=reference,
+                reason=message_of(error),
             ) from None
 
 
@@ -233,11 +226,15 @@ def _agreed(forms: Mapping[str, float | None], unit: str) -> float:
     given = sorted((value, field) for field, value in forms.items() if value is not None)
     if not given:
         usual, *others = forms
-        raise FieldError(usual, Message("problem.form_missing", others=join(others, "or")))
+        raise FieldError(usual, "problem.form_missing", others=join(others, "or"))
     (low, low_field), (high, high_field) = given[0], given[-1]
     if high > low * (1 + AGREEMENT):
         raise FieldError(
             high_field,
-            Message("problem.forms_contradict", high=high, unit=unit, low=low, low_field=low_field),
+            "problem.forms_contradict",
+            high=high,
+            unit=unit,
+            low=low,
+            low_field=low_field,
         )
     return low

@@ -52,7 +52,7 @@ class Layout(Schema):
     def _angle_suits_kind(self) -> Self:
         square = self.kind == "perpendicular" and self.angle_deg == 90
         if self.angle_deg is not None and self.kind != "angled" and not square:
-            raise FieldError("angle_deg", Message("problem.only_angled", kind=self.kind))
+            raise FieldError("angle_deg", "problem.only_angled", kind=self.kind)
         return self
 
     @property

@@ -71,12 +71,9 @@ class _Shape(Schema):
     @model_validator(mode="after")
     def _moves_alone(self) -> Self:
         if self.motion and self.repeat:
-            raise FieldError("repeat", Message("problem.repeat_with_motion"))
+            raise FieldError("repeat", "problem.repeat_with_motion")
         if self.vanishes and len(self.motion or ()) < 2:
-            raise FieldError(
-                "vanishes",
-                Message("problem.vanishes_needs_motion"),
-            )
+            raise FieldError("vanishes", "problem.vanishes_needs_motion")
         return self
 
 
@@ -90,7 +87,7 @@ class Polygon(_Shape):
     @model_validator(mode="after")
     def _holes_are_inside(self) -> Self:
         if self.holes and not shapely.Polygon(self.points, self.holes).is_valid:
-            raise FieldError("holes", Message("problem.bad_holes"))
+            raise FieldError("holes", "problem.bad_holes")
         return self
 
     def solid(self, label: str) -> Solid:

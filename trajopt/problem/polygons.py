@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 
 from trajopt.core.geometry import Array
 from trajopt.problem.schema import Point
-from trajopt.wording import Message
+from trajopt.wording import Message, bad_value
 
 MAX_VERTICES = 50_000
 SIMPLIFY = Message("problem.simplify")
@@ -43,19 +43,19 @@ def ring(points: Sequence[Point]) -> Array:
 
 def _encloses_an_area(points: tuple[Point, ...]) -> tuple[Point, ...]:
     if len(set(points)) < 3:
-        raise ValueError(Message("problem.polygon_points"))
+        raise bad_value("problem.polygon_points")
     outline = ring(points)
     shape = shapely.polygons(outline - outline[0])
     if shapely.is_valid(shape):
         return points
     if shapely.area(shapely.convex_hull(shape)) == 0:
-        raise ValueError(Message("problem.polygon_flat"))
-    raise ValueError(Message("problem.polygon_crosses"))
+        raise bad_value("problem.polygon_flat")
+    raise bad_value("problem.polygon_crosses")
 
 
 def _has_a_length(points: tuple[Point, ...]) -> tuple[Point, ...]:
     if len(set(points)) < 2:
-        raise ValueError(Message("problem.polyline_points"))
+        raise bad_value("problem.polyline_points")
     return points
 
 

@@ -29,7 +29,7 @@ from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
 from trajopt.problem.traffic import Traffic
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.scenario import Scenario
-from trajopt.wording import Message, bad_input
+from trajopt.wording import bad_input, bad_value
 
 MAX_WEIGHT = 1e9
 _STORED = "stored"
@@ -51,30 +51,21 @@ def _well_posed(cost: object) -> str | dict[str, float]:
     """
     if isinstance(cost, str):
         if cost not in PRESETS:
-            raise ValueError(
-                Message("problem.unknown_preset", cost=repr(cost), hint=suggest(cost, PRESETS))
-            )
+            raise bad_value("problem.unknown_preset", cost=repr(cost), hint=suggest(cost, PRESETS))
         return cost
     if not isinstance(cost, Mapping):
-        raise ValueError(Message("problem.cost_form"))
+        raise bad_value("problem.cost_form")
     for term, weight in cost.items():
         if term not in TERMS:
-            raise FieldError(
-                str(term), Message("problem.unknown_term", hint=suggest(str(term), TERMS))
-            )
+            raise FieldError(str(term), "problem.unknown_term", hint=suggest(str(term), TERMS))
         is_number = isinstance(weight, Real) and not isinstance(weight, bool)
         if not is_number or not 0 <= weight <= MAX_WEIGHT:
-            raise FieldError(
-                term, Message("problem.weight_range", limit=MAX_WEIGHT, weight=repr(weight))
-            )
+            raise FieldError(term, "problem.weight_range", limit=MAX_WEIGHT, weight=repr(weight))
     if not any(cost.values()):
-        raise ValueError(Message("problem.no_weight"))
+        raise bad_value("problem.no_weight")
     weights = {"time": TIME_SHARE * max(cost.values()), **cost}
     if weights["time"] == 0:
-        raise FieldError(
-            "time",
-            Message("problem.time_is_free"),
-        )
+        raise FieldError("time", "problem.time_is_free")
     return {term: float(weights[term]) for term in TERMS if term in weights}
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from trajopt.wording import Message
+from trajopt.wording import Message, bad_value
 
 MAX_COORDINATE = 2e10
 MAX_EXTENT = 10_000
@@ -15,10 +15,10 @@ KMH = "_kmh"  # ends the name of a speed that is given in km/h
 
 
 class FieldError(ValueError):
-    """A validator's complaint about one field of the table that it is checking."""
+    """A validator's complaint about one field of the table that it is checking, by its key."""
 
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, field: str, key: str, /, **values: object) -> None:
+        super().__init__(Message(key, **values))
         self.field = field
 
 
@@ -57,7 +57,7 @@ class Schema(BaseModel):
                 hint = suggest(cls.synonyms.get(field, str(field)), forms)
                 if str(field).endswith(("_kmh", "_kph", "_mph", "_mm", "_cm")):
                     hint += Message("problem.units_hint")
-                raise UnknownField(str(field), Message("problem.unknown_field", hint=hint))
+                raise UnknownField(str(field), "problem.unknown_field", hint=hint)
         return {
             field: value.tolist() if hasattr(value, "tolist") else value  # numpy's types
             for field, value in data.items()
@@ -66,7 +66,7 @@ class Schema(BaseModel):
 
 def _one_line(text: str) -> str:
     if any(unicodedata.category(letter) == "Cc" for letter in text):
-        raise ValueError(Message("problem.not_one_line", text=repr(text)))
+        raise bad_value("problem.not_one_line", text=repr(text))
     return text
 
 

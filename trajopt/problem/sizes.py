@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from pydantic import AfterValidator, Field
 
 from trajopt.problem.schema import Number
-from trajopt.wording import Message
+from trajopt.wording import bad_value
 
 MAX_SIZE = 30  # m
 MIN_LOCK_DEG = 2
@@ -14,22 +14,15 @@ MIN_LOCK_DEG = 2
 
 def _metres(size: float) -> float:
     if size > MAX_SIZE:
-        raise ValueError(
-            Message("problem.maybe_millimetres", size=size, limit=MAX_SIZE, metres=size / 1000)
-        )
+        raise bad_value("problem.maybe_millimetres", size=size, limit=MAX_SIZE, metres=size / 1000)
     return size
 
 
 def degrees(angle: float) -> float:
     """Refuse a limit so small that it must be in radians."""
     if angle < MIN_LOCK_DEG:
-        raise ValueError(
-            Message(
-                "problem.maybe_radians",
-                angle=angle,
-                least=MIN_LOCK_DEG,
-                degrees=math.degrees(angle),
-            )
+        raise bad_value(
+            "problem.maybe_radians", angle=angle, least=MIN_LOCK_DEG, degrees=math.degrees(angle)
         )
     return angle
 

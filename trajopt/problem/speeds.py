@@ -49,10 +49,10 @@ class WithSpeeds(Schema):
             if (form := other_form(field)) is None or form not in data:
                 continue
             if field in data:
-                raise FieldError(form, Message("problem.another_form", field=field))
+                raise FieldError(form, "problem.another_form", field=field)
             value = data.pop(form)
             if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-                raise FieldError(form, Message("problem.not_kmh", value=repr(value)))
+                raise FieldError(form, "problem.not_kmh", value=repr(value))
             typed[field], data[field] = float(value), float(value) / KMH_PER_MPS
         try:
             table = validate(data)
@@ -81,6 +81,5 @@ def _blame_kmh(error: ValidationError, typed: Mapping[str, float]) -> None:
             if field in typed and bound in fault.get("ctx", {}):
                 limit = KMH_PER_MPS * fault["ctx"][bound]
                 raise FieldError(
-                    field + KMH,
-                    Message("problem.kmh_range", words=words, limit=limit, typed=typed[field]),
+                    field + KMH, "problem.kmh_range", words=words, limit=limit, typed=typed[field]
                 )

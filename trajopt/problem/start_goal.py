@@ -26,7 +26,7 @@ from trajopt.problem.trailers import HitchAngles, hitches_of
 from trajopt.scene.goals import PoseGoal, Slot, SlotGoal
 from trajopt.scene.region import RegionGoal
 from trajopt.vehicles.car import Car
-from trajopt.wording import Message, bad_input
+from trajopt.wording import Message, bad_input, bad_value
 
 ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")
@@ -40,7 +40,7 @@ def _slot_number(value: object) -> int:
         return int(value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
-    raise ValueError(Message("problem.not_slot_number", value=repr(value)))
+    raise bad_value("problem.not_slot_number", value=repr(value))
 
 
 def _start_slot(value: object) -> int | None:
@@ -86,7 +86,7 @@ class Start(WithSpeeds):
 
 def _any_speed(value: object, validate: ValidatorFunctionWrapHandler) -> object:
     if isinstance(value, str) and value != ANY_SPEED:
-        raise ValueError(Message("problem.not_speed", word=ANY_SPEED, value=repr(value)))
+        raise bad_value("problem.not_speed", word=ANY_SPEED, value=repr(value))
     return value if isinstance(value, str) else validate(value)
 
 
@@ -105,7 +105,7 @@ class Arrival(Schema):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.latest is not None and self.latest < max(self.earliest or 0, 1e-3):
-            raise FieldError("latest", Message("problem.latest_range"))
+            raise FieldError("latest", "problem.latest_range")
         return self
 
 
@@ -147,7 +147,7 @@ class GoalPose(_Passing):
     def _no_slot_fields(cls, data: Any) -> Any:
         for field in GoalSlot.model_fields:
             if isinstance(data, Mapping) and field in data and field not in cls.model_fields:
-                raise FieldError(field, Message("problem.only_for_slot"))
+                raise FieldError(field, "problem.only_for_slot")
         if isinstance(data, Mapping) and data.get("heading_tolerance_deg") == 180:
             return {"heading_deg": 0.0, **data}
         return data
@@ -176,13 +176,13 @@ class GoalRegion(_Passing):
     def _no_other_place(cls, data: Any) -> Any:
         for field in ("x", "y", "position_tolerance", "slot", "margin", "centred"):
             if isinstance(data, Mapping) and field in data:
-                raise FieldError(field, Message("problem.not_with_region"))
+                raise FieldError(field, "problem.not_with_region")
         return data
 
     @model_validator(mode="after")
     def _tolerance_has_a_heading(self) -> Self:
         if self.heading_deg is None and self.heading_tolerance_deg not in (None, 180):
-            raise FieldError("heading_tolerance_deg", Message("problem.needs_goal_heading"))
+            raise FieldError("heading_tolerance_deg", "problem.needs_goal_heading")
         return self
 
     @property
@@ -213,7 +213,7 @@ def _slots(value: object) -> object:
     try:
         return _slot_number(value)
     except ValueError:
-        raise ValueError(Message("problem.slot_form", word=ANY_SLOT, value=repr(value))) from None
+        raise bad_value("problem.slot_form", word=ANY_SLOT, value=repr(value)) from None
 
 
 SlotNumber: TypeAlias = Annotated[int, BeforeValidator(_slot_number)]
@@ -235,7 +235,7 @@ class GoalSlot(Arrival):
     def _no_pose_fields(cls, data: Any) -> Any:
         for field in ("speed", "position_tolerance", "hitch_deg"):
             if isinstance(data, Mapping) and field in data:
-                raise FieldError(field, Message("problem.only_for_pose"))
+                raise FieldError(field, "problem.only_for_pose")
         return data
 
     def aimed_at(self, slot: Slot, car: Car) -> SlotGoal:

@@ -11,7 +11,7 @@ from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.problem.schema import Coordinate, Degrees, FieldError, Number
 from trajopt.scene.obstacles import Mover, Solid, along_the_way
-from trajopt.wording import Message
+from trajopt.wording import Message, bad_value
 
 MAX_MOVERS = 1000
 MAX_ROWS = 500_000  # of all timetables together
@@ -33,18 +33,15 @@ def _rows_of_four(rows: Any) -> Any:
     if isinstance(rows, Trajectory):
         return timetable(rows.t, rows.poses)
     if isinstance(rows, str):
-        raise ValueError(Message("problem.motion_needs_file"))
+        raise bad_value("problem.motion_needs_file")
     example = Message("problem.motion_example")
     if not isinstance(rows, Sequence) or not rows:
-        raise ValueError(Message("problem.motion_form", example=example))
+        raise bad_value("problem.motion_form", example=example)
     rows = [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
     width = 3 if isinstance(rows[0], list | tuple) and len(rows[0]) == 3 else 4
     for index, row in enumerate(rows):
         if not isinstance(row, list | tuple) or len(row) != width:
-            raise FieldError(
-                str(index),
-                Message("problem.motion_row", example=example),
-            )
+            raise FieldError(str(index), "problem.motion_row", example=example)
     if width == 4:
         return rows
     try:
@@ -59,14 +56,10 @@ def _in_order(rows: tuple[Row, ...]) -> tuple[Row, ...]:
         seconds = row[0] - before[0]
         if seconds <= 0:
             raise FieldError(
-                str(index),
-                Message("problem.times_must_increase", time=row[0], before=before[0]),
+                str(index), "problem.times_must_increase", time=row[0], before=before[0]
             )
         if (speed := np.hypot(row[1] - before[1], row[2] - before[2]) / seconds) > MAX_SPEED:
-            raise FieldError(
-                str(index),
-                Message("problem.mover_too_fast", speed=speed, limit=MAX_SPEED),
-            )
+            raise FieldError(str(index), "problem.mover_too_fast", speed=speed, limit=MAX_SPEED)
     return rows
 
 

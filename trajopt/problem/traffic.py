@@ -8,7 +8,7 @@ from trajopt.errors import ProblemError
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.schema import Distance, FieldError, Number, Schema
 from trajopt.problem.start_goal import SlotNumber
-from trajopt.wording import Message, bad_input, term
+from trajopt.wording import bad_input, term
 
 REACTION_TIME = 0.5  # s
 MAX_RATE = 3600  # cars an hour
@@ -26,7 +26,7 @@ class Event(Schema):
     @model_validator(mode="after")
     def _one_thing_happens(self) -> Self:
         if (self.arrives is None) == (self.leaves is None):
-            raise FieldError("arrives", Message("problem.event_form"))
+            raise FieldError("arrives", "problem.event_form")
         return self
 
 

@@ -11,14 +11,14 @@ from trajopt.problem.schema import FieldError, Number, Schema
 from trajopt.problem.sizes import MAX_SIZE, Overhang, Size, degrees
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.train import Trailer
-from trajopt.wording import Message, bad_input
+from trajopt.wording import bad_input, bad_value
 
 MAX_HITCH_DEG = 120
 
 
 def _offset(metres: float) -> float:
     if abs(metres) > MAX_SIZE:
-        raise ValueError(Message("problem.trailer_too_large", metres=metres, limit=MAX_SIZE))
+        raise bad_value("problem.trailer_too_large", metres=metres, limit=MAX_SIZE)
     return metres
 
 
@@ -47,12 +47,12 @@ class TrailerSheet(Schema):
         if front < 0 or front + self.rear_overhang <= 0:
             raise FieldError(
                 "front_overhang",
-                Message(
-                    "problem.trailer_no_body", front=self.front_overhang, least=-self.wheelbase
-                ),
+                "problem.trailer_no_body",
+                front=self.front_overhang,
+                least=-self.wheelbase,
             )
         if (self.drawbar_width or 0) > self.width:
-            raise FieldError("drawbar_width", Message("problem.trailer_track", width=self.width))
+            raise FieldError("drawbar_width", "problem.trailer_track", width=self.width)
         return self
 
     @property

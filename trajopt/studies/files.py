@@ -12,7 +12,7 @@ from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.trajectories import trajectory_csv
 from trajopt.problem.problem import Problem
 from trajopt.studies.study import Kind, Study
-from trajopt.wording import Message
+from trajopt.wording import Message, bad_value
 from trajopt.wording.message import with_data
 
 TABLE, SUMMARY, STUDY = "table.csv", "summary.csv", "study.json"
@@ -57,8 +57,8 @@ def load_study(source: str | os.PathLike[str]) -> Study:
 
 def _check_rows(study: Study) -> None:
     if not study.rows or not study.problems:
-        raise ValueError(Message("running.empty"))
+        raise bad_value("running.empty")
     if any(not row.keys() >= {"status", *study.fields, *study.rows[0]} for row in study.rows):
-        raise ValueError(Message("running.row_lacks_column"))
+        raise bad_value("running.row_lacks_column")
     if len(study.details) not in (0, len(study.rows)):
-        raise ValueError(Message("running.rows_details_differ"))
+        raise bad_value("running.rows_details_differ")

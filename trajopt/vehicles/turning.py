@@ -8,7 +8,7 @@ import shapely
 from trajopt.core.geometry import Array
 from trajopt.vehicles.bicycle import curvature_slope, pivot
 from trajopt.vehicles.car import Car
-from trajopt.wording import Message
+from trajopt.wording import bad_value
 
 
 def turning_radii(car: Car) -> dict[str, float]:
@@ -27,7 +27,7 @@ def lock_for_radius(car: Car, point: str, radius: float) -> float:
     points, angles = _points(car)[point], np.linspace(0, math.pi / 2, 31)[1:]
     radii = [_radius(car, points, angle) for angle in angles]
     if radius <= min(radii):
-        raise ValueError(Message("problem.radius_too_small", least=min(radii), radius=radius))
+        raise bad_value("problem.radius_too_small", least=min(radii), radius=radius)
     low, high = 0.0, float(angles[np.argmin(radii)])
     while low < (middle := (low + high) / 2) < high:
         low, high = (middle, high) if _radius(car, points, middle) > radius else (low, middle)

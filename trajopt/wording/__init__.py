@@ -4,7 +4,7 @@ Code that knows the reader's language calls `say`. All other code makes a `Messa
 terminal, the editor, a figure or the report puts into words with `worded`.
 """
 
-from trajopt.wording.causes import bad_input, message_of, strerror
+from trajopt.wording.causes import bad_input, bad_value, message_of, strerror
 from trajopt.wording.entries import LANGUAGES, Language, catalogue
 from trajopt.wording.message import Message, join, known_as, say, term, worded
 
@@ -13,6 +13,7 @@ __all__ = [
     "Language",
     "Message",
     "bad_input",
+    "bad_value",
     "catalogue",
     "join",
     "known_as",

@@ -22,6 +22,11 @@ def bad_input(
     return ProblemError(Message(key, **values), field, file=file, shape=shape)
 
 
+def bad_value(key: str, /, **values: object) -> ValueError:
+    """Give a `ValueError` with this message, for a caller that knows the file or the field."""
+    return ValueError(Message(key, **values))
+
+
 def message_of(error: BaseException, joint: Joint = "line") -> str:
     """Give an error's text as a message. `joint` stands between the issues of a `ProblemError`."""
     if isinstance(error, ProblemError):

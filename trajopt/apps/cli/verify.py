@@ -125,15 +125,10 @@ def _collision_line(scenario: "Scenario", found: "Approaches") -> Text:
     if first := found.first_contact():
         reading, contact = first
         touches = Message("cli.touches", name=contact.name + _where(contact))
-        words = {
-            "listed": Message("cli.listed_touch", touches=touches),
-            "driven": Message("cli.driven_touch", touches=touches),
-            "open_loop": Message("cli.open_loop_touch", touches=touches),
-        }
-        text: str = words[reading]
+        text: str = Message(f"cli.collision.{reading}", touches=touches)
         if reading == "listed" and found.driven and found.driven.time < contact.time - 1e-3:
             text += Message("cli.earlier_touch", name=found.driven.name + _where(found.driven))
-        return Text.assemble((spoken(Message("cli.collision")), "bold red"), spoken(text))
+        return Text.assemble((spoken(Message("cli.collision.label")), "bold red"), spoken(text))
     least = found.driven or found.listed
     if least is None:
         empty = scenario.is_empty

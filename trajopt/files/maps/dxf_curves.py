@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array
 from trajopt.files.maps.base import filled
-from trajopt.wording import Message, bad_input
+from trajopt.wording import bad_input, bad_value
 
 MAX_CURVE_POINTS = 20_000
 _FRAME_VERTEX = 16  # the flag of a polyline's vertex that only steers a spline
@@ -43,7 +43,7 @@ def plan(points: Iterable[Any], entity: Any = None, height: float = 0.0) -> Arra
         points = entity.ocs().points_to_wcs(Vec3(point[0], point[1], height) for point in points)
     found = np.array([(point[0], point[1]) for point in points], float).reshape(-1, 2)
     if not np.isfinite(found).all():
-        raise ValueError(Message("maps.coordinate_not_finite"))
+        raise bad_value("maps.coordinate_not_finite")
     return found
 
 

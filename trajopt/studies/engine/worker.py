@@ -12,7 +12,7 @@ from trajopt.errors import ProblemError
 from trajopt.problem.problem import Problem
 from trajopt.studies.engine.jobs import CRASHED, INVALID, Outcome, context_of
 from trajopt.studies.engine.processes import COMPILE_ALLOWANCE, COMPILING, PYTHON, UnfitWorker
-from trajopt.wording import Message, message_of
+from trajopt.wording import Message, bad_value, message_of
 
 
 class _Answers(logging.Handler):
@@ -73,10 +73,10 @@ def _unpack(order: bytes) -> tuple[Any, ...]:
     """The parts of a job. Raises if this process would not compute what the study would."""
     python, job = pickle.loads(order)
     if python != PYTHON:  # checked first, as another Python's functions may crash this one
-        raise ValueError(Message("running.worker_python", theirs=PYTHON, ours=python))
+        raise bad_value("running.worker_python", theirs=PYTHON, ours=python)
     context, task, data, own, donors, arguments = pickle.loads(job)
     if context != context_of(own):
-        raise ValueError(Message("running.worker_differs"))
+        raise bad_value("running.worker_differs")
     return task, data, own, donors, arguments
 
 

@@ -14,7 +14,7 @@ from trajopt.apps.cli.common.terminal import console, show_title
 from trajopt.core.verdict import Check
 from trajopt.costs import Cost, terms_in
 from trajopt.quantities import Quantity, checked_quantity, decimals_of, quantity
-from trajopt.wording import Message, catalogue, known_as, term
+from trajopt.wording import Message, catalogue, known_as, say, term
 
 if TYPE_CHECKING:
     from trajopt.core.diagnostics import RankedSlot
@@ -135,11 +135,8 @@ def ranking_table(ranking: Iterable["RankedSlot"]) -> Table:
         ]
         for entry in ranking
     ]
-    return plain_table(
-        [Message("cli.slot_column"), Message("cli.outcome")],
-        [Message("cli.lower_bound"), Message("cli.cost")],
-        rows,
-    )
+    keys = "cli.slot_column", "cli.outcome", "cli.lower_bound", "cli.cost"
+    return plain_table([*map(Message, keys[:2])], [*map(Message, keys[2:])], rows)
 
 
 def check_table(car: "Car", checks: Iterable[Check]) -> Table:
@@ -147,19 +144,13 @@ def check_table(car: "Car", checks: Iterable[Check]) -> Table:
     rows: list[list[str | Text]] = []
     for check in checks:
         named = checked_quantity(car, check)
-        outcome = (
-            Text(spoken(Message("cli.ok")), "green")
-            if check.passed
-            else Text(spoken(Message("cli.failed")), "bold red")
-        )
+        word, style = ("cli.ok", "green") if check.passed else ("cli.failed", "bold red")
+        outcome = Text(say(word, language()), style)
         worst, limit = (f"{round(named.shown(x), 6):.6g}" for x in (check.worst, check.limit))
         figures = [worst, f"{'>=' if check.at_least else '<='} {limit}", f"{check.time:.3f}"]
         rows.append([check.title, outcome, named.unit.translate(_ASCII), *figures])
-    return plain_table(
-        [Message("cli.check"), Message("cli.result"), Message("cli.unit_column")],
-        [Message("cli.worst"), Message("cli.limit"), Message("cli.time_column")],
-        rows,
-    )
+    keys = "cli.check", "cli.result", "cli.unit_column", "cli.worst", "cli.limit", "cli.time_column"
+    return plain_table([*map(Message, keys[:3])], [*map(Message, keys[3:])], rows)
 
 
 def _number(value: float | None, form: str) -> str:

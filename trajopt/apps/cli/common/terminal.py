@@ -41,11 +41,7 @@ messages = _Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
 QUIET_SECONDS = 1.0  # a solve that is over sooner shows no progress
-_STAGES = {
-    "search": Message("cli.searching"),
-    "screen": Message("cli.comparing_manoeuvres"),
-    "refine": Message("cli.refining"),
-}
+_STAGES = {"search": "cli.searching", "screen": "cli.comparing", "refine": "cli.refining"}
 
 
 class _Notes(logging.Handler):
@@ -77,7 +73,7 @@ def following(name: str) -> "Callable[[Progress], None]":
     def follow(now: "Progress") -> None:
         nonlocal last_line, next_time
         best = "" if now.best_cost is None else Message("cli.best_cost", cost=now.best_cost)
-        line = join([name, _STAGES[now.stage] + best], "colon")
+        line = join([name, Message(_STAGES[now.stage]) + best], "colon")
         if now.seconds >= next_time and line != last_line:
             messages.print(
                 Message("cli.with_seconds", line=line, seconds=now.seconds),

@@ -20,7 +20,7 @@ from trajopt.simulation.driving.runs import Ending, Outcome, Run
 from trajopt.simulation.driving.tracking.reserve import Reserve
 from trajopt.simulation.driving.tracking.simulator import Simulator
 from trajopt.simulation.driving.tuning import SETTLING, TICK
-from trajopt.wording import Message, bad_input
+from trajopt.wording import bad_input, bad_value
 
 MOST_TRACES, TRACE_ROWS = 100, 240
 MAX_DURATION = 3600  # s of one plan
@@ -70,7 +70,7 @@ class Drive:
         runs, traced = self.options.runs, self.traces.shape
         width = ROW_WIDTH + len(self.problem.vehicle.trailers)
         if {len(self.endings), len(self.biases)} != {runs} or traced[2:] != (width,):
-            raise ValueError(Message("running.runs_differ"))
+            raise bad_value("running.runs_differ")
 
     @cached_property
     def scenario(self) -> Scenario:
