@@ -18,9 +18,13 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import Any, NamedTuple
 from unittest import mock
 
+import numpy as np
+
 import trajopt
 from benchmarks import mix_scenes, movers, scenes, trailer_scenes
-from benchmarks.harness import CASES, case_file, print_table, timed_solve, with_progress
+from benchmarks.fields import field
+from benchmarks.harness import CASES, PROBLEMS, case_file, print_table, timed_solve, with_progress
+from trajopt.core.formulas import Own
 from trajopt.core.jit import kernel
 from trajopt.costs import Cost
 from trajopt.files.tpcap import read_case
@@ -28,13 +32,13 @@ from trajopt.optimization.strategy.retries import RETRIES
 from trajopt.optimization.tuning import SCREEN
 from trajopt.pipeline import compile_for
 from trajopt.planning import search
-from trajopt.planning.lattice.train.legs import TRIES
+from trajopt.planning.lattice.train.planner import TRIES
 from trajopt.planning.space import NONE
-from trajopt.planning.tuning import STYLES, Style
+from trajopt.studies.thresholds import loosen
 
-SLOW_CASES, SLOW_VEHICLE = (7, 19), "three carts"
+SLOW_CASES, SLOW_VEHICLE = (7,), "three carts"
 COSTS = ("careful", "min-time", "min-steering")  # the generated cars take them in turn
-TIME_LIMIT = 30  # s
+TIME_LIMIT = 15  # s
 TIGHTNESS = 0.95  # of the gap beside a vehicle with trailers, which the clearance takes
 SAME = 1e-3  # costs that differ by a smaller share count as equal
 OTHER_FRAME = scenes.Frame(mirrored=True, turn=2.0)
@@ -75,6 +79,25 @@ def _optimize_alone(data: Table) -> Outcome:
     with contextlib.suppress(trajopt.TrajoptError):
         duration = trajopt.optimize(problem).duration
     return Outcome(duration, time.process_time() - began)
+
+
+def _loosen(data: Table) -> Outcome:
+    """As a threshold study does: give a solved manoeuvre one more gear change to use."""
+    problem = trajopt.Problem.from_data(data)
+    donor = timed_solve(problem.with_fields({"layout.slot_length": 6.2})).result.trajectory
+    began, quick = time.process_time(), problem.with_fields({"effort": "quick"})
+    for length in [6.1, *np.arange(6.02, data["layout"]["slot_length"] - 1e-6, -0.01).tolist()]:
+        donor = trajopt.optimize(quick.with_fields({"layout.slot_length": length}), donor)
+    looser = problem.with_fields({"max_gear_changes": data["max_gear_changes"] + 1})
+    found = loosen(looser, Own(), donor).trajectory
+    return Outcome(found.duration if found else math.inf, time.process_time() - began)
+
+
+def _short_slots(count: int, seed: int) -> Iterator[Table]:
+    fields = {"cost": "min-time", "max_gear_changes": 2, "goal.centred": False, "seed": seed}
+    for length in np.linspace(5.98, 6.02, 5).tolist():
+        problem = trajopt.load(PROBLEMS / "parallel.toml", fields | {"layout.slot_length": length})
+        yield problem.model_dump(exclude_unset=True)
 
 
 def _cars(count: int, seed: int) -> Iterator[Table]:
@@ -133,6 +156,8 @@ class Suite(NamedTuple):
 CARS, TURNED = Suite("cars", _cars), Suite("turned cars", _turned_cars, _search_in_two_frames)
 TRAILERS, TIGHT = Suite("trailers", _trailers), Suite("tight trailers", _tight_trailers)
 MOVERS, MIXES = Suite("movers", _movers), Suite("mixes", _mixes)
+FIELDS = Suite("fields", lambda count, seed: (field(n, seed) for n in range(count // 5)))
+SLOTS = Suite("short slots", _short_slots, _loosen)
 COLD = Suite("cold starts", _few_cars, _optimize_alone)
 
 
@@ -163,16 +188,12 @@ RRT_STAR, TRAIN, TIMED = "planning.rrt_star", "planning.lattice.train", "plannin
 VARIANTS = "optimization.strategy.gear_variants"
 HEURISTICS = {
     "Restarts of RRT*": Heuristic(CARS, f"{SEARCH}.ENOUGH", 0),
-    "Restarts for a cost that is hard to estimate": Heuristic(CARS, f"{SEARCH}.UNCERTAIN_RUNS", 0),
-    "Styles of run": Heuristic(CARS, f"{SEARCH}.STYLES", {"usual": Style()}),
-    **{
-        f"The style `{name}`": Heuristic(CARS, f"{SEARCH}.STYLES", STYLES | {name: Style()})
-        for name in list(STYLES)[1:]
-    },
-    "Short and long restarts in turn": Heuristic(CARS, f"{SEARCH}.SHORT_TURNS", False),
     "One run in a plain scene": Heuristic(CARS, f"{SEARCH}.PLAIN", 0.0),
     "Stopping when two runs agree": Heuristic(CARS, f"{SEARCH}.AGREEMENT", -1.0),
     "Hybrid A*'s path in a hard scene": Heuristic(CARS, f"{SEARCH}.LATTICE_ITERATIONS", 1),
+    "Hybrid A* with fewer gear changes": Heuristic(CARS, f"{SEARCH}.FEWER_CHANGES", {}),
+    "Runs along other routes": Heuristic(FIELDS, "planning.routes.open_routes", lambda *_: ()),
+    "The same with trailers": Heuristic(TRAILERS, "planning.routes.open_routes", lambda *_: ()),
     "Joining the other tree's root": Heuristic(CARS, f"{RRT_STAR}.run._join_root", _never),
     "Joining its nearest nodes": Heuristic(CARS, f"{RRT_STAR}.run._join_nearest", _never),
     "Shortcuts": Heuristic(CARS, f"{SEARCH}.ATTEMPTS_PER_SEGMENT", 0),
@@ -188,15 +209,13 @@ HEURISTICS = {
     "Shunning crowded areas": Heuristic(TRAILERS, f"{TRAIN}.growth.CROWDING", 0.0),
     **{
         f"The try `{name}`": Heuristic(
-            TRAILERS if name == "usual" else TIGHT, f"{TRAIN}.legs.TRIES", _without(TRIES, name)
+            TRAILERS if name == "usual" else TIGHT, f"{TRAIN}.planner.TRIES", _without(TRIES, name)
         )
         for name in TRIES
     },
-    "Three places to join a route": Heuristic(MOVERS, f"{TIMED}.LOOK_AHEAD", (2.0,)),
     "A price on changes of speed and lock": Heuristic(MOVERS, f"{TIMED}.NOTCH_COST", 0.0),
     "A longer estimate off the route": Heuristic(MOVERS, f"{TIMED}.OFF_ROUTE", 1.0),
     "Screening unlike paths first": Heuristic(CARS, f"{OPTIMIZER}.NOVELTY", 0.0),
-    "Simplifying runners-up": Heuristic(CARS, f"{OPTIMIZER}.MOST_SIMPLIFIED", 0),
     "Removing a phase by a penalty": Heuristic(CARS, f"{OPTIMIZER}.LONGEST_REMOVED", 0.0),
     "Fewer candidates for long manoeuvres": Heuristic(CARS, f"{OPTIMIZER}.FEW_PHASES", math.inf),
     "Refining like manoeuvres once": Heuristic(CARS, f"{OPTIMIZER}.SAME_LENGTH", 0.0),
@@ -210,9 +229,11 @@ HEURISTICS = {
     "A wider view where room has a price": Heuristic(
         CARS, f"{OPTIMIZER}.ROOMY_HORIZON", SCREEN.horizon
     ),
+    "A wider trust region on a long trip": Heuristic(FIELDS, f"{OPTIMIZER}.LONG_TRIP", math.inf),
+    "Longer intervals on a long trip": Heuristic(FIELDS, f"{OPTIMIZER}.SHARE_OF_LONG_TRIP", 0.0),
     "A short move at either end": Heuristic(CARS, f"{VARIANTS}._with_short_move", lambda *_: None),
-    "Undoing an overshoot": Heuristic(CARS, f"{VARIANTS}._overshoot", lambda *_: 0.0),
-    "Going on after a rejected step": Heuristic(CARS, f"{OPTIMIZER}.REJECTED_STEPS", 0),
+    "Undoing an overshoot": Heuristic(SLOTS, f"{VARIANTS}._overshoot", lambda *_: 0.0),
+    "A second, exact search": Heuristic(TIGHT, "planning.lattice.train.rig.EXACT_JUMP", -1.0),
     "Other warm starts when the best fail": Heuristic(TIGHT, f"{OPTIMIZER}.MAX_RESCUES", 0),
     **{
         f"The retry `{retry.name}`": Heuristic(

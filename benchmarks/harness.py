@@ -68,7 +68,7 @@ class Run:
 def timed_solve(problem: trajopt.Problem) -> Run:
     compile_for(problem)
     began = time.process_time()
-    result = trajopt.solve(problem)
+    result = trajopt.solve(problem, threads=1)
     return Run(result, time.process_time() - began)
 
 

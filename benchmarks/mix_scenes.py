@@ -59,7 +59,17 @@ def mixes(count: int, seed: int) -> Iterator[Mix]:
         yield Mix(f"{number:03}-{'-'.join(features)}", features, data)
 
 
-def _scene(features: tuple[str, ...], random: np.random.Generator) -> dict[str, Any]:
+def tight_mixes(count: int, seed: int) -> Iterator[Mix]:
+    """Give scenes with a trailer and two waypoints, whose boundary lies close round the drive."""
+    for number in range(count):
+        random = np.random.default_rng([seed, number])
+        data = _scene(("trailers",), random, is_tight=True)
+        yield Mix(f"{number:03}-tight", ("trailers", "waypoints"), data)
+
+
+def _scene(
+    features: tuple[str, ...], random: np.random.Generator, *, is_tight: bool = False
+) -> dict[str, Any]:
     vehicle: dict[str, Any] = CAR | BOX
     if "outline" in features:
         vehicle = CAR | {"outline": [*MIRRORS, *((x, -y) for x, y in MIRRORS[::-1])]}
@@ -84,6 +94,14 @@ def _scene(features: tuple[str, ...], random: np.random.Generator) -> dict[str, 
     def on_the_way() -> np.ndarray:
         return drive[int(random.uniform(0.3, 0.6) * len(drive))]
 
+    if is_tight:
+        edge = swept.buffer(random.uniform(0.2, 0.4)).simplify(0.02).exterior
+        places = drive[np.sort(random.integers(len(drive) // 5, len(drive) * 4 // 5, 2)), :2]
+        data["boundary"], data["obstacles"] = shapely.get_coordinates(edge)[:-1].tolist(), []
+        data["waypoints"] = [
+            {"x": x, "y": y, "radius": random.uniform(0.2, 0.8), "stop": bool(random.integers(2))}
+            for x, y in places.tolist()
+        ]
     if "region" in features:
         end = shapely.union_all([unit[0] for unit in unit_shapes(vehicle, drive[-1:])])
         corners = shapely.get_coordinates(shapely.oriented_envelope(end.buffer(0.7)))[:-1]

@@ -16,7 +16,9 @@ from benchmarks.harness import (
     print_table,
 )
 from benchmarks.mix_check import violations
-from benchmarks.mix_scenes import FEATURES, MIXES, Mix, mixes
+from benchmarks.mix_scenes import FEATURES, MIXES, Mix, mixes, tight_mixes
+
+TIGHT = "apart from those: a trailer and two waypoints, with 0.1 to 0.3 m to spare"
 
 
 class Outcome(NamedTuple):
@@ -30,7 +32,7 @@ class Outcome(NamedTuple):
 def run(mix: Mix) -> Outcome:
     """Solve one scene. A replan begins a little beside the plan, after a fifth of its time."""
     problem = _through_a_drawing(mix) if "map" in mix.features else trajopt.Problem(**mix.data)
-    result = trajopt.solve(problem)
+    result = trajopt.solve(problem, threads=1)
     if (plan := result.trajectory) is None:
         return Outcome(result.status, [], result.message)
     broken = violations(mix.data, vars(plan))
@@ -64,19 +66,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=2 * len(MIXES))
     parser.add_argument("--seed", type=int, default=301)
+    parser.add_argument("--tight", type=int, default=40, help="scenes with a trailer and waypoints")
     options = parser.parse_args()
-    counts = {feature: Counter[str]() for feature in ("all", *FEATURES)}
-    for mix in mixes(options.count, options.seed):
+    counts = {feature: Counter[str]() for feature in ("all", *FEATURES, TIGHT)}
+    scenes = [(mix, ("all", *mix.features)) for mix in mixes(options.count, options.seed)]
+    scenes += [(mix, (TIGHT,)) for mix in tight_mixes(options.tight, options.seed)]
+    for mix, rows in scenes:
         outcome = run(mix)
         if outcome.status != "verified" or outcome.violations:
             print_detail(mix.name, *outcome)
-        for feature in ("all", *mix.features):
-            counts[feature].update(scenes=1, faulty=bool(outcome.violations), **{outcome.status: 1})
-    rows = (
+        for row in rows:
+            counts[row].update(scenes=1, faulty=bool(outcome.violations), **{outcome.status: 1})
+    table = (
         (feature, f"{count['verified']} of {count['scenes']}", int(count["faulty"]))
         for feature, count in counts.items()
     )
-    print_table(("With", "Verified", "Violations"), rows)
+    print_table(("With", "Verified", "Violations"), table)
 
 
 if __name__ == "__main__":

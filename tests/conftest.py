@@ -9,6 +9,9 @@ from typing import NamedTuple
 import pytest
 
 from trajopt.apps.cli import main
+from trajopt.core import threads
+
+threads.USUAL_THREADS = 1  # the tests run side by side already
 
 
 @pytest.fixture(scope="session")

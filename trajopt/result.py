@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from trajopt.bounds import Gap
 from trajopt.core.diagnostics import (
     Candidate,
     Convergence,
@@ -15,6 +16,7 @@ from trajopt.core.display import Displayable
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import OWN, Verdict
+from trajopt.costs import Cost
 from trajopt.problem.obstacles import shape_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Effort
@@ -35,6 +37,7 @@ class Result(Displayable):
     gave this result, and `optimizer` what that pass worked with. `own_terms` names the cost terms
     that were passed in from Python, and `formulas` has them and the constraints in LaTeX.
     `ranking` is filled when the goal is a choice of slots.
+    `bound` is a cost that no trajectory can beat, if one is proved.
     `cut_short` means that `time_limit` stopped the work, so a better answer may exist.
     `obstruction` is set only if it is proved that no trajectory exists.
     `provenance` is the digest of the problem, own terms and code that made this result.
@@ -62,10 +65,18 @@ class Result(Displayable):
     effort: Effort | None = None
     optimizer: OptimizerRun | None = None
     formulas: dict[str, str] = field(default_factory=dict)
+    bound: float | None = None
 
     @property
     def seed(self) -> int:
         return self.problem.seed
+
+    @property
+    def gap(self) -> Gap | None:
+        """How far the cost is from the `bound`, if there is one."""
+        if self.bound is None:
+            return None
+        return Gap.between(Cost(self.problem.weights).total(self.metrics), self.bound)
 
     @property
     def chosen_slot(self) -> str | None:

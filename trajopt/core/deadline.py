@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from trajopt.core.threads import in_turn, is_abandoned, is_aside
+
 Stage: TypeAlias = Literal["search", "screen", "refine"]
 HEARTBEAT = 0.1  # s between reports while nothing changes
 
@@ -48,7 +50,8 @@ class Deadline:
 
     @property
     def seconds_left(self) -> float:
-        return 0.0 if self.progress.cancelled else max(self.moment - time.monotonic(), 0.0)
+        is_unwanted = self.progress.cancelled or is_abandoned()
+        return 0.0 if is_unwanted else max(self.moment - time.monotonic(), 0.0)
 
     def share(self, share: float) -> "Deadline":
         """An earlier deadline for one step, which leaves time for the steps that follow it."""
@@ -57,6 +60,9 @@ class Deadline:
 
     def report(self, stage: Stage, cost: float | None = None) -> None:
         """Tell the follower the stage, and the cost of a manoeuvre that was just optimized."""
+        in_turn(lambda: self._report(stage, cost))
+
+    def _report(self, stage: Stage, cost: float | None) -> None:
         progress = self.progress
         costs = (value for value in (cost, progress.best_cost) if value is not None)
         progress.stage, progress.best_cost = stage, min(costs, default=None)
@@ -64,13 +70,21 @@ class Deadline:
             progress.seconds = time.monotonic() - self.began
             self.follower(progress)
 
+    def heartbeat(self) -> None:
+        """Call the follower, if it has heard nothing for a while."""
+        is_due = self.follower and time.monotonic() > self.began + self.progress.seconds + HEARTBEAT
+        if is_due and not is_aside():
+            self.report(self.progress.stage)
+
     def is_over(self) -> bool:
         """Whether the time is up. Ask only when there is work left, as a yes is recorded."""
-        if self.follower and time.monotonic() > self.began + self.progress.seconds + HEARTBEAT:
-            self.report(self.progress.stage)
+        self.heartbeat()
         if self.seconds_left > 0:
             return False
-        deadline: Deadline | None = self
-        while deadline is not None:
-            deadline.was_reached, deadline = True, deadline.whole
+        in_turn(self._record)
         return True
+
+    def _record(self) -> None:
+        self.was_reached = True
+        if self.whole is not None:
+            self.whole._record()

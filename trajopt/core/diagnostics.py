@@ -144,7 +144,6 @@ class OptimizerRun:
     """
 
     screened: int
-    simplified: int
     varied: int
     refined: int
     room: bool

@@ -22,6 +22,7 @@ from trajopt.core.provenance import code_digest, digest_of
 
 TESTED_NUMBA = ("0.62.", "0.68.")
 OPTIONS = {"error_model": "numpy"}
+KERNEL_OPTIONS = {**OPTIONS, "nogil": True}  # so that threads can run kernels side by side
 
 
 def kernel(function: Function) -> Function:
@@ -37,11 +38,11 @@ def kernel(function: Function) -> Function:
         from trajopt.core.compiler import Kernel
         from trajopt.core.kernel_cache import cached
 
-        return cast(Function, cached(Kernel(function, OPTIONS), cache_folder()))
+        return cast(Function, cached(Kernel(function, KERNEL_OPTIONS), cache_folder()))
     # numba reads this setting now, and the user's own functions keep theirs.
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_begin_plain_compiling())
     try:
-        return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **KERNEL_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = usual
 

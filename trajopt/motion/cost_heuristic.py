@@ -55,13 +55,14 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
     acceleration = min(eased(limit, "acceleration"), (jerk**2 * car.wheelbase / 4) ** (1 / 3))
     steering_rate = eased(car.max_steering_rate, "steering_rate")
     on_steering = cost.weight("steering_travel") + cost.weight("steering_rate") * steering_rate
-    known = per_second + (cost.weight("length") + cost.weight("reverse") / 2) * car.max_speed / 2
+    top = max(car.speed_limits)
+    known = per_second + (cost.weight("length") + cost.weight("reverse") / 2) * top / 2
     vague = (cost.weight("steering") * car.max_steering**2 + on_steering * steering_rate) / 2
-    vague += cost.weight("bending") * car.max_steering**2 * car.max_speed / 4
+    vague += cost.weight("bending") * car.max_steering**2 * top / 4
     vague += cost.weight("proximity") / 4
     figures = (
-        car.max_speed,
-        car.max_reverse_speed or car.max_speed,
+        car.speed_limits[0],
+        car.speed_limits[-1],
         acceleration,
         steering_rate,
         car.wheelbase,

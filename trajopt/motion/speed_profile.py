@@ -46,7 +46,7 @@ def jerk_limit(scenario: Scenario) -> float:
     way = 1 if a > 0 else -1
     room = car.top_speed(way) - way * scenario.start_speed
     needed = a**2 / (2 * room) if room > 0 else 0.0
-    return car.max_jerk or max(5 * car.max_deceleration**2 / car.max_speed, needed)
+    return car.max_jerk or max(5 * car.max_deceleration**2 / max(car.speed_limits), needed)
 
 
 def departure(scenario: Scenario, continuous: bool) -> Departure:
@@ -54,7 +54,7 @@ def departure(scenario: Scenario, continuous: bool) -> Departure:
     v, a = scenario.start_speed, continuous * (scenario.start_acceleration or 0.0)
     gear, jerk = math.copysign(1, v or a), jerk_limit(scenario)
     speed, push = abs(v), gear * a
-    if push >= 0 or speed - push**2 / (2 * jerk) > -1e-6 * scenario.car.max_speed:
+    if push >= 0 or speed - push**2 / (2 * jerk) > -1e-6 * max(scenario.car.speed_limits):
         return Departure(gear, speed, push)
     left = math.sqrt(push**2 - 2 * jerk * speed)
     seconds = (-push - left) / jerk

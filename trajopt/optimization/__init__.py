@@ -58,11 +58,14 @@ def optimize_manoeuvres(
     deadline: Deadline | None = None,
     iterations: Counter[str] | None = None,
     origins: Sequence[str] = (),
+    persist: bool = True,
+    good_enough: float = -np.inf,
 ) -> Optimized:
     """Optimize the most promising of the warm starts, and give the best that `accept` passes.
 
     `starts` are paths, or solutions of similar problems. With neither, a naive guess is used.
     Each solver's iterations are added to `iterations`. `origins` name the trajectories.
+    Without `persist`, a start that fails gets no retries. A cost of `good_enough` ends it.
     """
     options, counts = settings.optimizer, Counter() if iterations is None else iterations
     ocp = OptimalControlProblem(
@@ -74,12 +77,11 @@ def optimize_manoeuvres(
     is_long = phases > tuning.MANY_PHASES and not cost.weight("shuffles")
     endless = settings.effort == "normal" and is_long
     budget = tuning.BUDGETS["quick" if endless else settings.effort]
-    multistart = Multistart(ocp, budget, accept, phases)
-    winner = multistart.choose(given, found)
+    multistart = Multistart(ocp, budget, accept, phases, persist)
+    winner = multistart.choose(given, found, good_enough)
     candidates = tuple(candidate.record(candidate is winner) for candidate in multistart.tried)
     run = OptimizerRun(
         screened=multistart.most_screened,
-        simplified=budget.simplified,
         varied=budget.varied,
         refined=budget.refined,
         room=ocp.wanted_distance > ocp.safety_distance,

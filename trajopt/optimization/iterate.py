@@ -129,14 +129,18 @@ def regrid(iterate: Iterate, car: Car, coarseness: float) -> Iterate:
     change = iterate.states.holding(np.abs(np.diff(iterate.states.table, axis=0)))
     phase_seconds = np.bincount(iterate.phase, iterate.seconds)[iterate.phase]
     shortest = min([car.wheelbase, *(trailer.wheelbase for trailer in car.trailers)])
+    long = min(
+        tuning.SHARE_OF_LONG_TRIP * iterate.phase_lengths.sum(), tuning.TURN * car.turning_radius
+    )
+    step = max(tuning.WHEELBASES * shortest, 0.0 if car.trailers else long)
     need = np.max(
         [
             iterate.seconds / (tuning.SHARE_OF_TRIP * iterate.t[-1]),
             iterate.seconds / (tuning.SHARE_OF_PHASE * phase_seconds),
-            np.hypot(change.x, change.y) / (tuning.WHEELBASES * shortest),
+            np.hypot(change.x, change.y) / step,
             *(getattr(change, name) / tuning.TURN for name in HITCHES[: len(car.trailers)]),
             change.theta / tuning.TURN,
-            change.v / (tuning.SHARE_OF_TOP_SPEED * car.max_speed),
+            change.v / (tuning.SHARE_OF_TOP_SPEED * max(car.speed_limits)),
             change.delta / tuning.STEERING,
         ],
         axis=0,

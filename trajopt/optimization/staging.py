@@ -78,7 +78,10 @@ def _passed(scenario: Scenario, states: Columns) -> Indices:
         away = np.hypot(knots.x - area.pose.x, knots.y - area.pose.y)
         askew = np.abs(wrap(knots.theta - area.pose.theta)) - area.heading_tolerance
         miss = np.maximum(away - area.position_tolerance, 0) + car.wheelbase * np.maximum(askew, 0)
-        miss += 1e-3 * away + waypoint.stop * car.wheelbase * np.abs(knots.v) / car.max_speed / 10
+        miss += (
+            1e-3 * away
+            + waypoint.stop * car.wheelbase * np.abs(knots.v) / max(car.speed_limits) / 10
+        )
         at_start = area.holds(*scenario.start) and not (waypoint.stop and scenario.start_speed)
         miss[0] = 0 if at_start else np.inf
         totals.append(np.minimum.accumulate(totals[-1]) + miss)

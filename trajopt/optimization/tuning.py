@@ -88,7 +88,6 @@ class Budget(NamedTuple):
     screened: int
     screened_if_uncertain: int  # if the estimates say little: see `CostModel.uncertainty`
     estimate_ratio: float
-    simplified: int
     varied: int
     vary_ratio: float
     refined: int
@@ -101,7 +100,6 @@ BUDGETS = {
         screened=1,
         screened_if_uncertain=1,
         estimate_ratio=1.0,
-        simplified=0,
         varied=0,
         vary_ratio=1.0,
         refined=1,
@@ -110,9 +108,8 @@ BUDGETS = {
     ),
     "normal": Budget(
         screened=3,
-        screened_if_uncertain=14,
+        screened_if_uncertain=8,
         estimate_ratio=1.25,
-        simplified=3,
         varied=1,
         vary_ratio=1.0,
         refined=2,
@@ -123,7 +120,6 @@ BUDGETS = {
         screened=40,
         screened_if_uncertain=48,
         estimate_ratio=1.8,
-        simplified=10,
         varied=5,
         vary_ratio=1.1,
         refined=4,
@@ -140,8 +136,7 @@ NOVELTY = 0.2  # see `cheap_and_varied`; it orders the paths for screening
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
 SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
-MOST_SIMPLIFIED = 10  # phases; in a longer shuffle, varying the best one alone gains as much
-SAVED_PHASES = 1.0  # removing an inner phase saves at most so many times a mean phase's cost
+LONG_SHUFFLE = 10  # phases; if one of more has lost some and then fails, it gets no retry
 LONGEST_REMOVED = 2.0  # car lengths; a longer phase is a way to somewhere, not a correction
 REMOVAL_PENALTY = 10.0  # times a mean phase's cost
 NEARLY_GONE = 0.2  # the share of a phase that may remain after that penalty
@@ -153,8 +148,8 @@ MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all
 # The trust-region method
 PENALTIES = (5.0, 100.0)  # on a wheelbase of overlap, times the cost, to escape a bad start
 ELASTIC_TRUST = 0.8  # a bad start may be further from any feasible motion than a usual step
+LONG_TRIP = 25  # wheelbases; on a longer trip the trust region grows with it, where there is room
 DIVERGED = 1e3  # dual error; multipliers grow so large where an NLP is only nearly feasible
-REJECTED_STEPS = 1  # or twice as many in refining; after more, the best motion is near the optimum
 HELD_BACK = 0.03  # of the cost; with a lower charge for changed durations, they are near their best
 FIRST_GAIN = 0.06  # of the cost; about what a first round saves
 # IPOPT's barrier term grows with the number of inequalities. The cost is scaled to grow with it,
@@ -166,5 +161,8 @@ SHORTEST_INTERVAL = 2e-3  # s; differences over less time drown in rounding
 # What one interval of the finest grid may span. These keep its error well within `MARGIN`.
 SHARE_OF_TRIP, SHARE_OF_PHASE, SHARE_OF_TOP_SPEED = 1 / 40, 1 / 7, 1 / 7
 WHEELBASES, STEERING, TURN = 0.3, 0.17, 0.2  # the last two in radians
+SHARE_OF_LONG_TRIP = (
+    1 / 300
+)  # in place of `WHEELBASES`, but never so long as to allow a larger turn
 MARGIN = 4e-4  # kept beyond every geometric limit, for the error of integration
 CUBIC_ERROR = 2e-3  # share of a cornering limit kept back, as the quantity is only nearly cubic

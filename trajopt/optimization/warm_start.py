@@ -75,9 +75,9 @@ def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
         last[:] = 0
     _set_poses(states, poses + first + (last - first) * (t / t[-1])[:, None])
     gear = gears_of(trajectory.v[1:] + trajectory.v[:-1])
-    return _paced(
-        scenario, staged(scenario, t, states, gear if scenario.car.can_reverse else abs(gear))
-    )
+    if len(scenario.car.speed_limits) == 1:
+        gear[:] = 1 if scenario.car.can_advance else -1
+    return _paced(scenario, staged(scenario, t, states, gear))
 
 
 def from_nothing(scenario: Scenario, cost_model: CostModel) -> Iterate:
@@ -87,7 +87,8 @@ def from_nothing(scenario: Scenario, cost_model: CostModel) -> Iterate:
     facing = start.theta + turn / 2
     behind = goal.x * math.cos(facing) + goal.y * math.sin(facing) < 0
     length = max(math.hypot(goal.x, goal.y), car.turning_radius * abs(turn), 0.01 * car.wheelbase)
-    straight = Segment(-length if behind and car.can_reverse else length, 0.0)
+    reverses = car.can_reverse and (behind or not car.can_advance)
+    straight = Segment(-length if reverses else length, 0.0)
     line = from_path(scenario, cost_model, Path(Pose(*scenario.origin, start.theta), (straight,)))
     share = np.hypot(*line.positions.T)[:, None] / length
     _set_poses(line.states, start + np.array([goal.x, goal.y, turn]) * share)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
+from numbers import Integral
 from platform import python_version
 
 from trajopt.core.deadline import Deadline, Progress
 from trajopt.core.path import Path
 from trajopt.core.provenance import provenance
+from trajopt.core.threads import MAX_THREADS, using_threads, usual_threads
 from trajopt.core.trajectory import Trajectory
 from trajopt.core.verdict import Verdict
 from trajopt.errors import NoPathFound, NotConverged, interruptible
@@ -39,6 +41,7 @@ def solve(
     constraints: Formulas = None,
     warm_starts: WarmStarts = (),
     progress: Callable[[Progress], object] | None = None,
+    threads: int | None = None,
 ) -> Result:
     """Search for a path, optimize it, and verify the trajectory.
 
@@ -52,6 +55,7 @@ def solve(
             of a similar problem.
         progress: Is called with a `Progress` at each step, and at least ten times a second. Its
             `cancel()` stops the solve as `time_limit` would.
+        threads: How many to use; by default one for each core, up to four. The answer is the same.
 
     Returns:
         The result. A failure to park is its `status` and `message`, and not an exception.
@@ -63,7 +67,21 @@ def solve(
         raise TypeError(
             f"solve takes a Problem, not {type(problem).__name__}: use trajopt.load(file)"
         )
-    compile_for(problem)
+    threads = usual_threads() if threads is None else threads
+    if not (isinstance(threads, Integral) and 1 <= threads <= MAX_THREADS):
+        raise bad_input("solving.threads", "threads", most=MAX_THREADS)
+    with using_threads(int(threads)):
+        compile_for(problem)
+        return _solve(problem, terms, constraints, warm_starts, progress)
+
+
+def _solve(
+    problem: Problem,
+    terms: Formulas,
+    constraints: Formulas,
+    warm_starts: WarmStarts,
+    progress: Callable[[Progress], object] | None,
+) -> Result:
     cost, deadline = cost_with(problem, terms), Deadline.after(problem.time_limit, progress)
     solve_slot = partial(
         solve_one,

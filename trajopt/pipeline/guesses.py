@@ -1,11 +1,12 @@
 """Where warm starts come from: the planner, the caller, and schedules among moving obstacles."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from trajopt.bounds import lower_bound
 from trajopt.collision.movers import gaps_along
 from trajopt.core.diagnostics import Candidate
 from trajopt.core.path import Path
@@ -16,6 +17,7 @@ from trajopt.optimization import Optimized
 from trajopt.optimization.warm_start import from_path
 from trajopt.pipeline.blocking import blocked_by
 from trajopt.pipeline.obstruction import Prover
+from trajopt.pipeline.own_starts import forbidden_ground, slow_enough
 from trajopt.pipeline.stages import after_waiting, solve_scenario
 from trajopt.pipeline.task import Batch, Task, WarmStarts
 from trajopt.planning import search
@@ -27,7 +29,7 @@ from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
-STATIC_SHARE = 0.4  # of the time left, for the optimum without the movers
+STATIC_SHARE = 0.4  # of the time left, for the optimum without the movers, or a second search
 
 
 def find_paths(task: Task) -> tuple[Path, ...]:
@@ -44,9 +46,42 @@ def find_paths(task: Task) -> tuple[Path, ...]:
 def searched(task: Task, others: WarmStarts = ()) -> Iterator[Batch]:
     """Give the planner's paths, together with any `others`."""
     paths = find_paths(task)
+    if paths:
+        with task.timed("search"):
+            task.bound = lower_bound(task.scenario, task.cost, min(path.length for path in paths))
     if not task.obstruction and task.settings.optimize and (paths or others):
-        yield from given(task, [*paths, *others])
+        if around := _round_forbidden_ground(task, paths):
+            yield from given(task, [*around, *others, *_slowed(task, around)])
+        starts = [*paths, *others, *_slowed(task, paths)]
+        if paths and task.scenario.car.trailers and not task.scenario.movers:
+            # Their paths have small jumps and overlaps. If none mends quickly, ask for better ones.
+            yield Batch(starts, persist=False)
+            if exact := _search_again(task, task.scenario, is_exact=True):
+                yield Batch(exact)
+        yield from given(task, starts)
     yield Batch(paths=paths)
+
+
+def _search_again(task: Task, scenario: Scenario, *, is_exact: bool = False) -> tuple[Path, ...]:
+    with task.timed("search"):
+        deadline = task.deadline.share(STATIC_SHARE)
+        return search(scenario, task.cost, task.settings, deadline, is_exact=is_exact).paths
+
+
+def _round_forbidden_ground(task: Task, paths: Sequence[Path]) -> Sequence[Path]:
+    """Search again, if the best path goes where an own constraint forbids it."""
+    scenario = task.scenario
+    solids = forbidden_ground(scenario, paths[0]) if scenario.own_constraints and paths else []
+    if not solids:
+        return ()
+    return _search_again(task, replace(scenario, solids=(*scenario.solids, *solids)))
+
+
+def _slowed(task: Task, paths: Sequence[Path]) -> list[Trajectory]:
+    """Give the best path at a slower pace, if the own constraints need that."""
+    if not (task.scenario.own_constraints and paths and paths[0].segments):
+        return []
+    return [*slow_enough(task.scenario, _rough(task, paths[0]))]
 
 
 def given(task: Task, starts: WarmStarts) -> Iterator[Batch]:
@@ -132,5 +167,5 @@ def _round_the_stopped(task: Task) -> Trajectory | None:
     ends = still.start_configuration, still.goal_configuration
     if any(pose_fault(still, around, end) for end in ends):
         return None
-    paths = search(still, task.cost, task.settings, task.deadline.share(STATIC_SHARE)).paths
+    paths = _search_again(task, still)
     return _without_movers(task, still, paths).trajectory if paths else None

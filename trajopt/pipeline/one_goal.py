@@ -62,5 +62,6 @@ def _run(problem: Problem, task: Task, warm_starts: WarmStarts) -> Result:
         candidates=answer.optimized.candidates,
         convergence=answer.optimized.convergence,
         optimizer=answer.optimized.run,
+        bound=task.bound if answer.motion else None,
         effort=task.settings.effort,
     )

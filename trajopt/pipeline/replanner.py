@@ -23,7 +23,7 @@ from trajopt.pipeline.stages import solve_scenario
 from trajopt.pipeline.task import Batch, Task, WarmStarts
 from trajopt.pipeline.under_way import branching_off, later, restarted, route_ahead
 from trajopt.problem.problem import Problem
-from trajopt.problem.route_checks import check_waypoint, with_clear_aim
+from trajopt.problem.route_checks import aimed_waypoint, with_clear_aim
 from trajopt.scene.goals import PoseGoal, SingleGoal, SlotChoice
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
@@ -117,7 +117,7 @@ class Replanner:
         around = Surroundings(self.from_join)
         for waypoint in self.from_join.waypoints if self.scenario.goal.options else ():
             try:
-                check_waypoint(self.from_join, around, waypoint)
+                aimed_waypoint(self.from_join, around, waypoint)
             except ProblemError:
                 return Message("solving.blocked", name=waypoint.name)
         return ""

@@ -83,6 +83,10 @@ def choose_slot(
     if doubtful:
         doubt = Message("solving.slot_unoptimized", slots=", ".join(doubtful))
         shown = replace(shown, message=join([shown.message, doubt]))
+    if shown.bound is not None:  # it must hold for every slot
+        solved = {slot: result.bound or 0.0 for slot, result in results.items()}
+        proved = (max(bound, solved.get(slot, 0.0)) for bound, slot in reachable)
+        shown = replace(shown, bound=min(proved))
     iterations = Counter(dict.fromkeys(("search", "optimize", *SOLVERS), 0))
     seconds = dict.fromkeys(STAGES, 0.0)
     for result in results.values():

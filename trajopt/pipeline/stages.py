@@ -77,7 +77,13 @@ def _optimized(task: Task, batch: Batch, before: Optimized) -> Optimized:
         with task.timed("optimize"):
             posed = task.scenario, task.cost, task.settings, batch.starts
             found = optimize_manoeuvres(
-                *posed, task.passes, task.deadline, task.iterations, batch.origins
+                *posed,
+                task.passes,
+                task.deadline,
+                task.iterations,
+                batch.origins,
+                batch.persist,
+                task.good_enough,
             )
     if (known := batch.known) and known.trajectory is not None:
         own = math.inf if found.trajectory is None else task.cost_of(found.trajectory)

@@ -1,5 +1,6 @@
 """What one solve works on, and its record of the time, the iterations and the verdicts."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from trajopt.bounds import CLOSED
 from trajopt.core.deadline import Deadline
 from trajopt.core.diagnostics import Obstruction, Search
 from trajopt.core.path import Path
@@ -35,6 +37,7 @@ class Batch(NamedTuple):
     origins: Sequence[str] = ()
     known: Optimized | None = None
     failure: str = ""
+    persist: bool = True  # whether to spend long on starts that fail at first
 
 
 @dataclass
@@ -50,7 +53,13 @@ class Task:
     iterations: Counter[str] = field(default_factory=Counter)  # of each solver
     search: Search | None = field(default=None, init=False)
     obstruction: Obstruction | None = field(default=None, init=False)
+    bound: float | None = field(default=None, init=False)
     verdicts: dict[Trajectory, Verdict] = field(default_factory=dict, init=False)
+
+    @property
+    def good_enough(self) -> float:
+        """A cost so near to the `bound` that no other manoeuvre need be tried."""
+        return -math.inf if self.bound is None else self.bound / (1 - CLOSED)
 
     @contextmanager
     def timed(self, stage: str) -> Iterator[None]:

@@ -37,6 +37,8 @@ def search(
     settings: Settings,
     deadline: Deadline | None = None,
     is_impossible: Callable[[], bool] = lambda: False,
+    *,
+    is_exact: bool = False,
 ) -> Search:
     """Run the planner that `settings` names. A failure is a `Search` without paths.
 
@@ -44,5 +46,7 @@ def search(
     """
     if reason := refusal(settings.planner, scenario):
         return Search(settings.planner, (), 0, failure=reason, applies=False)
-    query = replace(build_query(scenario, cost, deadline), is_impossible=is_impossible)
+    query = replace(
+        build_query(scenario, cost, deadline), is_impossible=is_impossible, is_exact=is_exact
+    )
     return PLANNERS[settings.planner](query, settings)

@@ -6,15 +6,15 @@ exact, so Reeds-Shepp curves serve both kinds of car. `Query.path` returns to th
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from trajopt.collision.advancement import SafetyMargin, free_distance
-from trajopt.collision.distance import clearance_at
+from trajopt.collision.distance import NO_EDGE, clearance_at, nearest_edge
 from trajopt.collision.lane_rules import build_lane_rules
-from trajopt.collision.world import World, padded_world
+from trajopt.collision.world import ENDS, Box, World, padded_world
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.path import Path, Segment
@@ -58,6 +58,7 @@ class Query:
     is_impossible: Callable[[], bool] = lambda: False
     driven: tuple[Segment, ...] = ()
     lead_out: Segment = NO_SEGMENT
+    is_exact: bool = False  # with trailers: leave next to nothing for the optimizer to mend
 
     def should_give_up(self) -> bool:
         """For a planner that has no path yet: the time is up, or it is proved that none exists."""
@@ -97,9 +98,9 @@ def build_query(
     wanted = scenario.least_clearance + SPARE_CLEARANCE * car.wheelbase
     frame = ahead(scenario.local.goal_pose, car.pivot)
     mirror_sign = _mirror_sign(world, start, frame)
-    aims = [
-        ahead(aim, car.pivot) for aim in scenario.local.single_goal.sample_poses(car, mirror_sign)
-    ]
+    goal, before = scenario.local.single_goal, [w.area.pose for w in scenario.local.waypoints]
+    headings = natural_headings(world, frame, [start, *before][-1:])
+    aims = [ahead(aim, car.pivot) for aim in goal.sample_poses(car, mirror_sign, headings)]
     clearances = {goal: clearance_at(world, goal) for goal in aims}
     # An end may be as near to something as the clearance allows, and the search must reach it.
     distance = min(wanted, clearance_at(world, start), max(clearances.values()))
@@ -113,6 +114,7 @@ def build_query(
         safety_margin,
         path_weights,
         car.turning_radius,
+        car.can_advance,
         car.can_reverse,
         frame,
         mirror_sign,
@@ -121,7 +123,12 @@ def build_query(
     lead_out, goals = _lead_out(scenario, space, clear_poses(space, aims))
     braked = ahead(car.path(scenario.local.start, [overrun, lead_in]).end, car.pivot)
     if len(goals) > MOST_GOALS:
-        goals = spread(sorted(goals, key=lambda goal: direct_cost(space, braked, goal)), car.length)
+        last = braked
+        if before:  # the car will come from there, and face this way
+            last = before[-1]._replace(
+                theta=math.atan2(frame.y - before[-1].y, frame.x - before[-1].x)
+            )
+        goals = spread(sorted(goals, key=lambda goal: direct_cost(space, last, goal)), car.length)
     return Query(
         scenario,
         space,
@@ -134,6 +141,26 @@ def build_query(
         driven=(overrun,),
         lead_out=lead_out,
     )
+
+
+def with_gear_limit(query: Query, limit: int) -> Query:
+    """Give the same search, if it allows more gear changes than this, with this limit on them."""
+    scenario = query.scenario
+    if scenario.max_gear_changes is not None and scenario.max_gear_changes <= limit:
+        return query
+    scenario = replace(scenario, max_gear_changes=limit)
+    space = query.space._replace(path_weights=_path_weights(scenario, query.cost_model, True))
+    return replace(query, scenario=scenario, space=space, saves_gear_changes=True)
+
+
+def natural_headings(world: World, here: Pose, others: Sequence[Pose]) -> list[float]:
+    """Give the headings along the nearest edge, and along the lines to some other places."""
+    lines = [(here.x - other.x, here.y - other.y) for other in others]
+    point = world._replace(body=Box(0.0, 0.0, 0.0), outline=world.outline[:0])
+    if (row := nearest_edge(point, here, math.inf)[1]) != NO_EDGE:
+        first_x, first_y, last_x, last_y = world.edges[row, ENDS]
+        lines.append((last_x - first_x, last_y - first_y))
+    return [math.atan2(y, x) for x, y in lines if x or y]
 
 
 def clear_poses(space: Space, poses: list[Pose]) -> list[Pose]:

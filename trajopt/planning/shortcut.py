@@ -7,9 +7,9 @@ import numpy as np
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, pose_along, word_length
-from trajopt.curves.reeds_shepp_words import WORD_ROWS, find_words, word_buffer
+from trajopt.curves.reeds_shepp_words import WORD_ROWS, word_buffer
 from trajopt.motion.cost_heuristic import CostModel, estimate_cost
-from trajopt.planning.space import NONE, Space, first_clear
+from trajopt.planning.space import NONE, Space, curves_between, first_clear
 from trajopt.planning.tuning import (
     AT_A_JOINT,
     AT_AN_END,
@@ -73,7 +73,7 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
         first, last = pose_along(start, word, low), pose_along(start, word, high)
         longest = (1 + LONGER * cost_model.uncertainty) * (high - low) + space.radius / 2
         radius = space.radius * draws[attempt, WIDTH]
-        costs = np.empty(find_words(first, last, radius, space.can_reverse, longest, words))
+        costs = np.empty(curves_between(space, first, last, radius, longest, words))
         spliced = np.empty((len(word) + WORD_ROWS + 1, 2))
         for index in range(len(costs)):
             trial = _splice(word, (low, high), words[index], spliced)

@@ -12,7 +12,7 @@ from trajopt.collision.world import World
 from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
-from trajopt.curves.arcs import CURVATURE, LENGTH, advance
+from trajopt.curves.arcs import CURVATURE, LENGTH, advance, retrace
 from trajopt.curves.reeds_shepp_words import find_words, word_buffer
 from trajopt.planning.tuning import WORDS_TRIED
 
@@ -45,6 +45,7 @@ class Space(NamedTuple):
     safety_margin: SafetyMargin
     path_weights: PathWeights
     radius: float
+    can_advance: bool
     can_reverse: bool
     frame: Pose
     mirror_sign: float
@@ -90,10 +91,28 @@ def word_cost(space: Space, word: Array) -> float:
 
 
 @kernel
+def has_gear(space: Space, gear: float) -> bool:
+    """Tell whether the car may drive in the gear of this sign."""
+    return space.can_advance if gear > 0 else space.can_reverse
+
+
+@kernel
+def curves_between(
+    space: Space, first: Pose, last: Pose, radius: float, longest: float, words: Array
+) -> int:
+    """Fill `words` with the curves in the car's gears, as `find_words` does; gives their count."""
+    one, other = (first, last) if space.can_advance else (last, first)
+    count = find_words(one, other, radius, space.can_advance and space.can_reverse, longest, words)
+    for index in range(0 if space.can_advance else count):
+        retrace(words[index])
+    return count
+
+
+@kernel
 def costed_curves(space: Space, first: Pose, last: Pose) -> tuple[Array, Array]:
     """Every word between two poses, and the cost of each."""
     words = word_buffer()
-    costs = np.empty(find_words(first, last, space.radius, space.can_reverse, np.inf, words))
+    costs = np.empty(curves_between(space, first, last, space.radius, np.inf, words))
     for index in range(len(costs)):
         costs[index] = word_cost(space, words[index])
     return words[: len(costs)], costs

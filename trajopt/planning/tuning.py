@@ -15,6 +15,7 @@ class SearchBudget(NamedTuple):
     paths_smoothed: int
     manoeuvres: int
     runs: int  # one pair of trees settles on one way through, so further pairs find others
+    routes: int  # ways round the obstacles, along each of which one more pair grows
     stops_early: bool  # once the scene proves plain, or two runs agree
 
 
@@ -25,6 +26,7 @@ BUDGETS = {
         paths_smoothed=8,
         manoeuvres=4,
         runs=1,
+        routes=0,
         stops_early=True,
     ),
     "normal": SearchBudget(
@@ -33,6 +35,7 @@ BUDGETS = {
         paths_smoothed=9,
         manoeuvres=16,
         runs=7,
+        routes=4,
         stops_early=True,
     ),
     "thorough": SearchBudget(
@@ -41,35 +44,20 @@ BUDGETS = {
         paths_smoothed=40,
         manoeuvres=60,
         runs=12,
+        routes=24,
         stops_early=False,
     ),
 }
 
-
-class Style(NamedTuple):
-    """Factors on what one run of RRT* charges for, and on the margin of the region it samples."""
-
-    turning: float = 1.0
-    reverse: float = 1.0
-    gear_change: float = 1.0
-    breadth: float = 1.0
-
-
-# Runs take these in turn. The optimizer may make any of them the cheapest, as a rough path cannot
-# tell how gently its corners can be taken.
-STYLES = {
-    "usual": Style(),
-    "forward": Style(turning=0.5, reverse=4.0, breadth=4.0),  # the long way round
-    "back-and-forth": Style(turning=3.0, reverse=0.5, gear_change=0.5, breadth=2.0),
-    "wide": Style(turning=1.5, breadth=3.0),
-}
-SHORT_TURNS = True
-UNCERTAIN_RUNS = 6  # at least, times the share of the cost that a rough path says little about
 # Obstacles make the best path so many times costlier than a direct curve. In a plain scene one run
 # is enough, and in a hard one even two that agree may both have missed the best.
 PLAIN, HARD = 1.3, 1.8
 AGREEMENT = 0.03  # two runs whose best paths differ by less have probably found the best
 ENOUGH = 5000  # iterations; a search this long has a shuffle, which the optimizer improves sooner
+ROUTE_POSES = 12  # for each corner of a route, through which the trees first grow in order
+ROUTE_ITERATIONS = 300  # without a path, after which a route counts as too tight
+# A tight place to turn is seldom sampled. For a path with so many changes, the limit that is tried:
+FEWER_CHANGES = {2: 1, 3: 1, 4: 2, 5: 3}
 LATTICE_ITERATIONS = 4000  # of Hybrid A*, whose path joins RRT*'s in a hard scene
 IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
 BATCH = 128  # iterations between returns to Python, where Ctrl-C and the time limit are noticed
@@ -96,6 +84,7 @@ SCANNED = 1500  # the newest nodes are all scanned for neighbours, and as many o
 STALL = 400  # iterations without a path, after which the region first doubles its margin
 SQUARENESS = 0.9  # how strongly headings favour the goal's axes, along which aisles run
 LANE_SCATTER = 0.3  # rad, about a lane's arrow
+ROUTE_SCATTER, ROUTE_REVERSED = 0.2, 0.2  # rad about a route, and the share that face against it
 
 # Escaping from a tight place
 SHORTEST_MOVE = 0.1  # of the longest turning move from the same pose; less gains nothing

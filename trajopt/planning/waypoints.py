@@ -2,10 +2,9 @@
 
 A leg must end in a pose from which the next can go on well. So a few poses at each waypoint are
 first priced by direct curves, from the goal backward. If a leg fails, the leg before it is
-searched again for another pose.
+searched again for a pose that the failed search could have left.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -18,7 +17,16 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.path import Path, Segment
 from trajopt.curves.arcs import LENGTH
-from trajopt.planning.query import NO_SEGMENT, Query, ahead, clear_poses, spread
+from trajopt.planning.lattice.best_first import FROM_GOAL
+from trajopt.planning.query import (
+    MOST_GOALS,
+    NO_SEGMENT,
+    Query,
+    ahead,
+    clear_poses,
+    natural_headings,
+    spread,
+)
 from trajopt.planning.space import Space, costed_curves, is_clear, word_cost
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import Waypoint
@@ -26,7 +34,8 @@ from trajopt.wording import Message
 
 FORWARD, REVERSE = range(2)
 BLOCKED = 2.0  # times the price of a direct curve that is not clear, for the way round
-MOST_FAILURES = 3  # of legs, each of which takes a whole search
+NEIGHBOURS = 2  # poses of the next place, toward which all of a waypoint's poses are priced
+MOST_FAILURES = 4  # of legs, each of which takes a whole search
 PROHIBITIVE = 1e6  # m; a price for a gear change, beside which all distance is as nothing
 SAME_POSE = 1e-4  # m
 
@@ -71,7 +80,7 @@ def _through_waypoints(query: Query, plan: Callable[[Query], Search]) -> Search:
 def _lacks_gear_changes(query: Query, plan: Callable[[Query], Search]) -> bool:
     """Whether direct curves need more gear changes than are allowed, so that a loop is better."""
     limit = query.scenario.max_gear_changes
-    if limit is None or not query.space.can_reverse:
+    if limit is None or not (query.space.can_advance and query.space.can_reverse):
         return False
 
     def least_price(gear_change: float) -> float:
@@ -93,10 +102,13 @@ class _Legs:
         self.waypoints = query.scenario.local.waypoints
         self.runs: list[Search] = []
         self.failures: list[str] = []
-        self.poses = [*(_poses_at(query, point) for point in self.waypoints), np.array(query.goals)]
-        self.to_go = [np.zeros((len(query.goals), 2))]
-        for here, there in reversed(list(itertools.pairwise(self.poses))):
-            prices, _ = _hop_prices(query.space, here, there)
+        self.poses, self.to_go = [np.array(query.goals)], [np.zeros((len(query.goals), 2))]
+        places = [query.start, *(point.area.pose for point in self.waypoints), query.goals[0]]
+        for index, point in reversed(list(enumerate(self.waypoints))):
+            clear = _poses_at(query, point, places[index], places[index + 2])
+            poses = _most_promising(query, clear, places[index], self.poses[0], self.to_go[0])
+            prices, _ = _hop_prices(query.space, poses, self.poses[0])
+            self.poses.insert(0, poses)
             self.to_go.insert(0, (prices + self.to_go[0]).min(axis=(2, 3)))
 
     @property
@@ -128,11 +140,16 @@ class _Legs:
             if len(self.failures) >= MOST_FAILURES or query.deadline.is_over():
                 return
 
-    def _arrivals(self, leg: int, query: Query) -> Iterator[Path]:
-        """Paths to different poses at a waypoint, the most promising first."""
+    def _arrivals(self, leg: int, query: Query, *, is_learnt: bool = False) -> Iterator[Path]:
+        """Paths to different poses at a waypoint, the most promising first.
+
+        If the way on fails, its search shows better poses, and those are `learnt` once.
+        """
         poses, to_go = self.poses[leg], self.to_go[leg]
         query = replace(query, lead_out=NO_SEGMENT)
-        if self.waypoints[leg].area.holds(*ahead(query.start, -query.scenario.car.pivot)):
+        if not is_learnt and self.waypoints[leg].area.holds(
+            *ahead(query.start, -query.scenario.car.pivot)
+        ):
             yield query.path(np.empty((0, 2)))
         prices, clear = _hop_prices(query.space, np.array([query.start]), poses)
         totals = prices[0, _gear(query.lead_in)] + to_go
@@ -156,10 +173,26 @@ class _Legs:
                 return
             best = min(paths, key=price)
             yield best
+            if len(exits := self._exits(leg)) and not is_learnt:
+                self.poses[leg], self.to_go[leg] = exits, np.zeros((len(exits), 2))
+                yield from self._arrivals(leg, query, is_learnt=True)
+                return
             # A pose that faces the same way is likely to be the same dead end.
             facing = np.cos(poses[:, 2] - best.end.theta)
             others = [index for index in left if facing[index] < 0.9]
             left = others or [index for index in left if index != reached(best)]
+
+    def _exits(self, leg: int) -> Array:
+        """Give poses in a waypoint from which the tree of the last search leads to its goal."""
+        scenario, arcs = self.whole.scenario, self.runs[-1].arcs
+        arcs, car = arcs[arcs.tree == FROM_GOAL], scenario.car
+        x, y = arcs.x - scenario.start.x, arcs.y - scenario.start.y
+        axle = x - car.pivot * np.cos(arcs.theta), y - car.pivot * np.sin(arcs.theta)
+        inside = np.column_stack([x, y, arcs.theta])[
+            self.waypoints[leg].area.holds(*axle, arcs.theta)
+        ]
+        poses = [Pose(*pose) for pose in inside.tolist()]
+        return np.array(poses and spread(poses, car.length))
 
     def _search(self, leg: int, query: Query) -> tuple[Path, ...]:
         self.runs.append(found := self.plan(query))
@@ -188,17 +221,33 @@ def _gear(segment: Segment) -> int:
     return REVERSE if segment.length < 0 else FORWARD
 
 
-def _poses_at(query: Query, waypoint: Waypoint) -> Array:
-    """Poses (n, 3) in the waypoint that are clear and, if any are, that follow a lane."""
-    car, space = query.scenario.car, query.space
-    samples = [
-        ahead(pose, car.pivot) for pose in waypoint.area.sample_poses(car, space.mirror_sign)
-    ]
+def _poses_at(query: Query, waypoint: Waypoint, before: Pose, after: Pose) -> list[Pose]:
+    """Give poses in the waypoint that are clear and, if any are, that follow a lane."""
+    car, space, area = query.scenario.car, query.space, waypoint.area
+    headings = natural_headings(space.world, area.pose, [before, after])
+    samples = [ahead(p, car.pivot) for p in area.sample_poses(car, space.mirror_sign, headings)]
     poses = clear_poses(space, samples) or samples
     for gear in (1.0, -1.0):
         if lawful := [p for p in poses if may_drive(space.lane_rules, ahead(p, -car.pivot), gear)]:
-            return np.array(spread(lawful, car.length))
-    return np.array(poses[:1])
+            return lawful
+    return poses[:1]
+
+
+def _most_promising(
+    query: Query, poses: list[Pose], before: Pose, onward: Array, to_go: Array
+) -> Array:
+    """Choose a few poses (n, 3): some on the cheapest direct ways through, and some far apart."""
+    if len(poses) <= MOST_GOALS:
+        return np.array(poses)
+    table, best = np.array(poses), np.argsort(to_go.min(axis=1), kind="stable")[:NEIGHBOURS]
+    if before != query.start:  # its heading is still open
+        before = before._replace(theta=math.atan2(poses[0].y - before.y, poses[0].x - before.x))
+    prices = _hop_prices(query.space, np.array([before]), table)[0][0].min(axis=0)
+    prices += (_hop_prices(query.space, table, onward[best])[0] + to_go[best]).min(axis=(2, 3))
+    order = np.argsort(prices.min(axis=1).round(6), kind="stable")
+    size = query.scenario.car.length
+    cheap = spread([poses[index] for index in order[: 2 * MOST_GOALS]], size)[: MOST_GOALS // 3]
+    return np.array([*dict.fromkeys([*cheap, *spread(poses, size)])][:MOST_GOALS])
 
 
 @kernel

@@ -78,7 +78,7 @@ class Vehicle(WithSpeeds):
     max_steering_wheel_rate_deg: Turn | None = None
     rear_steering_ratio: Annotated[Number, AfterValidator(_share)] = 0.0
 
-    max_speed: Annotated[Number, Field(ge=0.001, le=MAX_SPEED)]
+    max_speed: Annotated[Number, Field(ge=0, le=MAX_SPEED)]
     max_reverse_speed: Annotated[Number, Field(ge=0, le=MAX_SPEED)] | None = None
     max_acceleration: Limit
     max_deceleration: Limit | None = None
@@ -91,6 +91,8 @@ class Vehicle(WithSpeeds):
 
     @model_validator(mode="after")
     def _resolves(self) -> Self:
+        if not self.car.speed_limits:
+            raise FieldError("max_speed", "problem.no_gear")
         width = self.car.width
         if self.track is not None and self.track > width:
             raise FieldError("track", "problem.track_too_wide", track=self.track, width=width)

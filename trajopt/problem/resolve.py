@@ -103,9 +103,8 @@ def resolve(scene: Description) -> Scenario:
     checks.check_movers(scenario)
     route_checks.check_latest(scenario)
     route_checks.check_start_acceleration(scenario)
-    for waypoint in scenario.waypoints:
-        route_checks.check_waypoint(scenario, surroundings, waypoint)
-    return scenario
+    aimed = (route_checks.aimed_waypoint(scenario, surroundings, w) for w in scenario.waypoints)
+    return replace(scenario, waypoints=tuple(aimed))
 
 
 def fault_shapes(scenario: Scenario) -> list[FaultShape]:

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import shapely
 
 from trajopt.problem.checks import check_speed, pose_fault
 from trajopt.quantities import speed_text
+from trajopt.scene.fitting import roomiest_poses
 from trajopt.scene.goals import PoseGoal, Waypoint
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
@@ -15,29 +17,36 @@ from trajopt.wording import bad_input
 ROUNDING = 1e-6  # of a limit; a state taken from a solution may pass it by this much
 
 
-def with_clear_aim(scenario: Scenario, around: Surroundings, goal: PoseGoal) -> PoseGoal:
-    """If the goal's own pose is blocked, aim at a clear one within its tolerances."""
+def with_clear_aim(
+    scenario: Scenario, around: Surroundings, goal: PoseGoal, *, towing: bool = True
+) -> PoseGoal:
+    """If the goal's own pose is blocked, aim at a clear one within its tolerances.
+
+    Unless it is `towing`, only the car itself must fit.
+    """
+    hitches = goal.end_hitches(scenario.car) if towing else ()
     poses = goal.sample_poses(scenario.car, 1.0)
-    fitting = (pose for pose in poses if not pose_fault(scenario, around, (*pose, *goal.hitches)))
+    is_free = goal.position_tolerance or goal.heading_tolerance
+    others = roomiest_poses(scenario, around, goal, hitches) if is_free else ()
+    fitting = (p for p in chain(poses, others) if not pose_fault(scenario, around, (*p, *hitches)))
     clear = next(fitting, poses[0])
     return goal if clear == goal.pose else replace(goal, aim=clear)
 
 
-def check_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint) -> None:
-    """Refuse a waypoint at which the car does not fit, or may not drive."""
-    area = with_clear_aim(scenario, around, waypoint.area)
+def aimed_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint) -> Waypoint:
+    """Aim at a clear pose in a waypoint. Refuse it if the car does not fit, or may not drive."""
+    area = with_clear_aim(scenario, around, waypoint.area, towing=False)
     if fault := pose_fault(scenario, around, area.target(scenario.car)):
         raise bad_input(
             "problem.waypoint_blocked", waypoint.name, fault=fault.message, shape=fault.shape
         )
-    if not scenario.lanes:
-        return
     centre, radius = area.destination, area.position_tolerance
     discs = [goal.destination for goal in scenario.goal.options] + scenario.start_centres
     lanes = [shapely.Polygon(lane.corners) for lane in scenario.lanes]
     near = any(math.dist(centre, disc) <= scenario.manoeuvring_distance + radius for disc in discs)
-    if not (near or shapely.dwithin(lanes, shapely.Point(centre), radius).any()):
+    if lanes and not (near or shapely.dwithin(lanes, shapely.Point(centre), radius).any()):
         raise bad_input("problem.waypoint_off_lanes", waypoint.name)
+    return replace(waypoint, area=area)
 
 
 def check_goal_speed(scenario: Scenario, goal: PoseGoal) -> None:
@@ -74,7 +83,7 @@ def check_latest(scenario: Scenario) -> None:
         )
         for goal in scenario.goal.options
     )
-    speed = max(car.max_speed, car.max_reverse_speed) / math.cos(car.slip(car.max_steering))
+    speed = max(car.speed_limits) / math.cos(car.slip(car.max_steering))
     if (way := min(ways)) > speed * scenario.latest:
         raise bad_input(
             "problem.too_late", "goal.latest", way=way, time=way / speed, latest=scenario.latest
@@ -96,7 +105,7 @@ def check_start_acceleration(scenario: Scenario) -> None:
             limit=getattr(car, field),
         )
     settled = v + a * abs(a) / (2 * (car.max_jerk or math.inf))
-    play = ROUNDING * car.max_speed if car.max_jerk else -1e-12
+    play = ROUNDING * max(car.speed_limits) if car.max_jerk else -1e-12
     if abs(settled) > car.top_speed(1 if a > 0 else -1) + play and settled * a >= 0:
         raise bad_input(
             "problem.overshoots",

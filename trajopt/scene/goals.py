@@ -4,6 +4,7 @@ The optimizer and the verifier each have a table with an entry for each `SingleG
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -93,11 +94,22 @@ class PoseGoal:
         near = np.hypot(x - self.pose.x, y - self.pose.y) <= self.position_tolerance
         return near & (np.abs(wrap(theta - self.pose.theta)) <= self.heading_tolerance + 1e-9)
 
-    def sample_poses(self, car: Car, side: float) -> list[Pose]:
-        """Poses for the search to aim at, the `target` first. A `side` of -1 mirrors the rest."""
+    def sample_poses(self, car: Car, side: float, headings: Sequence[float] = ()) -> list[Pose]:
+        """Poses for the search to aim at, the `target` first. A `side` of -1 mirrors the rest.
+
+        Any of the `headings` that is within the tolerance is used too, and so is its opposite.
+        """
         steps = math.ceil(self.heading_tolerance / math.tau * HEADINGS - 1e-9)
         widest = self.heading_tolerance * (INSIDE if self.heading_tolerance < math.pi else 1)
         turns = sorted(np.linspace(-widest, widest, 2 * steps + 1).tolist(), key=abs)[:HEADINGS]
+        wanted = np.add.outer([*headings, self.target(car).theta], (0, math.pi)).ravel()
+        given = [turn for turn in side * wrap(wanted - self.pose.theta) if abs(turn) <= widest]
+        turns = list(
+            {
+                round(turn, 9): float(turn)
+                for turn in (*given[: 2 * len(headings)], *turns, *given)
+            }.values()
+        )
         offsets = [0j]
         for ring in range(1, RINGS + 1) if self.position_tolerance else ():
             spokes = np.exp(1j * (self.pose.theta + side * np.arange(SPOKES) * math.tau / SPOKES))
@@ -106,7 +118,8 @@ class PoseGoal:
         poses = [
             Pose(x + o.real, y + o.imag, theta + side * turn) for o in offsets for turn in turns
         ]
-        return list(dict.fromkeys([self.target(car), *poses]))
+        about = [self.aim._replace(theta=theta + side * turn) for turn in turns] if self.aim else []
+        return list(dict.fromkeys([self.target(car), *poses, *about]))
 
     def shifted(self, x: float, y: float) -> "PoseGoal":
         return replace(self, pose=self.pose.shifted(x, y), aim=self.aim and self.aim.shifted(x, y))
@@ -175,7 +188,7 @@ class SlotGoal:
         back, front, width = car.extent(self.first_body)
         return front - back, width
 
-    def sample_poses(self, car: Car, side: float) -> list[Pose]:
+    def sample_poses(self, car: Car, side: float, headings: Sequence[float] = ()) -> list[Pose]:
         """The middle of the slot, then poses at its ends and sides."""
         middle, slot = self.target(car), self.slot
         if self.centred:

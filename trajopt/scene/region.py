@@ -1,6 +1,7 @@
 """A goal that is an area of the ground."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -50,7 +51,7 @@ class RegionGoal(PoseGoal):
     def target(self, car: Car) -> Pose:
         return self.aim or next(iter(self.sample_poses(car, 1.0)), self.pose)
 
-    def sample_poses(self, car: Car, side: float) -> list[Pose]:
+    def sample_poses(self, car: Car, side: float, headings: Sequence[float] = ()) -> list[Pose]:
         """The `aim`, and then poses that fit, from the roomiest heading on. There may be none."""
         shape = replace(self, pose=Pose(0.0, 0.0, self.pose.theta), aim=None)
         poses = [pose.shifted(*self.destination) for pose in _fitting(shape, car)]

@@ -134,7 +134,7 @@ def interval_of(entry: Row) -> tuple[float | None, float | None]:
 
 def run_planner(problem: Problem, own: Own) -> Outcome:
     """Solve once. The columns `TERM_before` are of the search's path, timed with stops to steer."""
-    result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints)
+    result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints, threads=1)
     row, search = result_row(result, own), result.search
     row["applies"] = search is None or search.applies
     if search is not None and search.paths:

@@ -19,7 +19,7 @@ from trajopt.verification import reached_goal
 
 def solve_alone(problem: Problem, own: Own, keep: bool = True) -> Outcome:
     """Solve a problem with no warm start. With `keep`, its trajectory is saved too."""
-    result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints)
+    result = pipeline.solve(problem, terms=own.terms, constraints=own.constraints, threads=1)
     return Outcome(result_row(result, own), result.trajectory if keep else None)
 
 

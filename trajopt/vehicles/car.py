@@ -175,6 +175,15 @@ class Car:
         return self.length / 2 - self.rear_overhang
 
     @property
+    def can_advance(self) -> bool:
+        return self.max_speed > 0
+
+    @property
+    def speed_limits(self) -> list[float]:
+        """The top speed in each gear that the car may use, forward first."""
+        return [speed for speed in (self.max_speed, self.max_reverse_speed) if speed]
+
+    @property
     def can_reverse(self) -> bool:
         return self.max_reverse_speed > 0
 
@@ -191,7 +200,7 @@ class Car:
     @property
     def creep_speed(self) -> float:
         """Without `steer_at_standstill`, |ω| ≤ max_steering_rate · |v| / creep_speed."""
-        return CREEP_SHARE * min(self.max_speed, self.max_reverse_speed or math.inf)
+        return CREEP_SHARE * min(self.max_speed or math.inf, self.max_reverse_speed or math.inf)
 
     @property
     def corners(self) -> Array:

@@ -83,7 +83,7 @@ def switching_angle(car: Car, shift: float) -> float | None:
 
 def distance_to_top_speed(car: Car) -> float:
     """From rest. Under a jerk limit the acceleration rises from zero, and need not fall again."""
-    speed, acceleration, jerk = car.max_speed, car.max_acceleration, car.max_jerk
+    speed, acceleration, jerk = car.speed_limits[0], car.max_acceleration, car.max_jerk
     if jerk is None:
         return speed**2 / (2 * acceleration)
     ramp = min(acceleration / jerk, math.sqrt(2 * speed / jerk))
@@ -93,4 +93,4 @@ def distance_to_top_speed(car: Car) -> float:
 
 def max_curvature_change(car: Car, steering: float) -> float:
     """The limit on dκ/ds (1/m²) at top speed and this steering angle: ω (dκ/dδ) / v."""
-    return car.max_steering_rate * float(curvature_slope(car.model, steering)) / car.max_speed
+    return car.max_steering_rate * float(curvature_slope(car.model, steering)) / car.speed_limits[0]

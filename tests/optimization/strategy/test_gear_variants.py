@@ -30,6 +30,7 @@ def test_a_penalty_removes_a_phase_only_where_there_is_room_to_do_without():
 def test_the_pair_that_is_cut_from_a_shuffle_is_the_one_that_gains_nothing():
     useful, retraced = [(1, 0.15), (-1, -0.15)], [(0.7, 0.15), (-0.7, 0.15)]
     optimizer, guess = begun([*useful, *useful, *retraced, *useful])
-    origin, cut = next(gear_variants(optimizer, tuning.SCREEN, guess, ""))
+    origin, make = next(gear_variants(optimizer, tuning.SCREEN, guess, ""))
+    cut = make()
     assert (origin, cut.gears) == ("two phases removed", "FRFRFR")
     assert cut.phase_lengths == pytest.approx(1, abs=0.05)

@@ -9,9 +9,8 @@ from tests.support.trailers import RADIUS, towing, trailer
 from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
 from trajopt.planning.lattice.best_first import nodes_at
-from trajopt.planning.lattice.train.joining import LARGEST_JUMP
-from trajopt.planning.lattice.train.legs import search_with_trailers
-from trajopt.planning.lattice.train.rig import build_rig, fits, move
+from trajopt.planning.lattice.train.planner import search_with_trailers
+from trajopt.planning.lattice.train.rig import LARGEST_JUMP, build_rig, fits, move
 from trajopt.planning.query import build_query
 
 AT_REST = {"start.speed": 0, "start.steering_deg": 0, "effort": "quick"}

@@ -1,7 +1,7 @@
 """`trajopt solve`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,7 @@ from trajopt.apps.cli.common.terminal import (
     progress_bar,
     show_error,
 )
+from trajopt.core.threads import MAX_THREADS
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder, refuse_saved_input, refuse_shared_folders
 from trajopt.wording import Message, join
@@ -25,10 +26,21 @@ if TYPE_CHECKING:
     from trajopt.problem.problem import Problem
     from trajopt.result import Result
 
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        help="help.solve.threads",
+        metavar="N",
+        min=1,
+        max=MAX_THREADS,
+        rich_help_panel="help.panel.solving",
+    ),
+]
+
 
 @app.command()
 @takes_options
-def solve(files: ProblemFiles, options: CommonOptions) -> None:
+def solve(files: ProblemFiles, options: CommonOptions, threads: Threads = None) -> None:
     """Find the best trajectory for each problem, verify it and draw it."""
     with exit_on_interrupt():
         refuse_shared_folders(options.output, files)
@@ -42,7 +54,7 @@ def solve(files: ProblemFiles, options: CommonOptions) -> None:
             task = bar.add_task("", total=len(files) if len(files) > 1 else None)
             for file, problem in problems.items():
                 bar.update(task, description=Message("cli.solving", name=file.name))
-                result = None if problem is None else _solve(file, problem, options)
+                result = None if problem is None else _solve(file, problem, options, threads)
                 status = max(status, exit_status(result))
                 rows.append(summaries.batch_row(file.stem, result))
                 if len(files) > 1 and result is not None and result.message:
@@ -82,7 +94,9 @@ def _retire_result(file: Path, folder: Path) -> None:
             set_aside(folder / "report", "report")
 
 
-def _solve(file: Path, problem: "Problem", options: CommonOptions) -> "Result | None":
+def _solve(
+    file: Path, problem: "Problem", options: CommonOptions, threads: int | None
+) -> "Result | None":
     from trajopt.files.documents import saved_provenance
     from trajopt.files.outputs import check_free, set_aside
     from trajopt.files.results import PROBLEM, RESULT, TRAJECTORY, save
@@ -91,7 +105,7 @@ def _solve(file: Path, problem: "Problem", options: CommonOptions) -> "Result | 
     try:
         refuse_saved_input(file, folder)
         check_free(folder, "result", (TRAJECTORY, RESULT, PROBLEM))
-        result, figures = _run_stages(file, problem), {}
+        result, figures = _run_stages(file, problem, threads), {}
         if not options.no_figures:
             from trajopt.figures import solve_figures
 
@@ -106,11 +120,11 @@ def _solve(file: Path, problem: "Problem", options: CommonOptions) -> "Result | 
     return result
 
 
-def _run_stages(file: Path, problem: "Problem") -> "Result":
+def _run_stages(file: Path, problem: "Problem", threads: int | None) -> "Result":
     from trajopt.pipeline import solve
 
     try:
-        return solve(problem, progress=following(file.name))
+        return solve(problem, progress=following(file.name), threads=threads)
     except ProblemError as error:
         raise ProblemError(error.issues, file=file) from None
 

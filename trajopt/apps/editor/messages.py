@@ -58,6 +58,10 @@ def result_message(result: Result, lang: str) -> Json:
     blocked, cost = result.obstruction, result.problem.cost
     name = say(f"preset.{cost}" if isinstance(cost, str) else "editor.own_weights", lang)
     spot = blocked or (result.search.nearest if result.search and not result.trajectory else None)
+    metrics = _metrics(result.problem.scenario.car, result.metrics, lang)
+    if gap := result.gap:
+        text = say("editor.wide_gap", lang) if gap.is_wide else f"{gap.percent:.1f}%"
+        metrics.append({"name": say("editor.gap", lang), "text": text})
     return {
         "status": result.status,
         "title": say(f"status.{result.status}", lang),
@@ -65,7 +69,7 @@ def result_message(result: Result, lang: str) -> Json:
         "message": worded(blocked.reason if blocked else result.message, lang),
         "slot": result.chosen_slot,
         "seconds": result.seconds.get("total"),
-        "metrics": _metrics(result.problem.scenario.car, result.metrics, lang),
+        "metrics": metrics,
         "motion": result.trajectory and motion(result.problem.scenario.car, result.trajectory),
         "mark": spot and {"at": (spot.x, spot.y), "proved": blocked is not None},
         "cues": [],

@@ -16,6 +16,7 @@ from trajopt.collision.hulls import convex_hull, widest_gap
 from trajopt.collision.movers import convex_pieces
 from trajopt.core.geometry import Array, Indices, place
 from trajopt.core.jit import kernel
+from trajopt.core.threads import USUAL_THREADS
 from trajopt.optimization.control_points import (
     CONTROL_POINTS,
     ControlFrame,
@@ -64,10 +65,10 @@ class MoverLines(NamedTuple):
 
 def clock_trust(ocp: OptimalControlProblem, settings: RoundSettings) -> float:
     """Give how far (s) the time of a knot may move in one round."""
-    return 2 * settings.trust * ocp.model.wheelbase / ocp.scenario.car.max_speed
+    return 2 * settings.trust * ocp.model.wheelbase / max(ocp.scenario.car.speed_limits)
 
 
-@lru_cache(maxsize=1)  # one round's check and the next round's NLP need the same lines
+@lru_cache(USUAL_THREADS)  # one round's check and the next round's NLP need the same lines
 def find_lines(
     ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
 ) -> list[MoverLines]:
@@ -126,7 +127,7 @@ def _lines_to(
         moves = np.diff([place(piece, mover.pose_at(ends + s * INSTANT)) for s in (-1, 1)], axis=0)
         velocities = moves[0] / (2 * INSTANT) * ~parked[spans, None, None, None]
         gap = gaps[:, 0] - mover.shape.radius
-        absent = outside * ocp.scenario.car.max_speed / 2 > gap - clearance
+        absent = outside * max(ocp.scenario.car.speed_limits) / 2 > gap - clearance
         fields = np.minimum(spans, count - 1), parked[spans], gap, gaps[:, 1:], chords, velocities
         lines = MoverLines(body, corners, mover, clearance, *fields, offsets, outside, absent)
         if (near := gaps[:, 0] < horizon[spans]).any():

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from trajopt.core.equation import BODY, Equation
+from trajopt.core.threads import USUAL_THREADS
 from trajopt.optimization.constraints.lines import add_lines
 from trajopt.optimization.constraints.room import add_room
 from trajopt.optimization.constraints.separation import Separation, separate
@@ -48,7 +49,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
     return "" if is_clear else Message("solving.clearance")
 
 
-@lru_cache(maxsize=1)  # one round's check and the next round's NLP need the same lines
+@lru_cache(USUAL_THREADS)  # one round's check and the next round's NLP need the same lines
 def _separations(
     ocp: OptimalControlProblem, iterate: Iterate, horizon: Horizon
 ) -> list[tuple[int, Separation]]:

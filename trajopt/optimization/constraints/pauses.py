@@ -11,7 +11,7 @@ from trajopt.optimization.ocp import OptimalControlProblem
 
 
 def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
-    if ocp.scenario.car.gear_change_time and ocp.scenario.car.can_reverse:
+    if ocp.scenario.car.gear_change_time and len(ocp.scenario.car.speed_limits) == 2:
         when = r"t_i \le t \le t_i + T_\mathrm{g}, \quad i = 1, \dots, N_\mathrm{g}"
         yield Equation("gear_pause", (rf"v(t) = 0, \qquad {when}",))
 

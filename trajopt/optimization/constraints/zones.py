@@ -7,6 +7,7 @@ import numpy as np
 
 from trajopt.collision.world import World, world_of
 from trajopt.core.equation import BODY, Equation
+from trajopt.core.threads import USUAL_THREADS
 from trajopt.optimization.constraints.lines import add_lines
 from trajopt.optimization.constraints.separation import Separation, separate
 from trajopt.optimization.control_points import control_frames
@@ -45,7 +46,7 @@ def breach(ocp: OptimalControlProblem, iterate: Iterate, settings: RoundSettings
     return "" if is_outside else Message("solving.zone_speed_limit")
 
 
-@lru_cache(maxsize=1)  # one round's check and the next round's NLP need the same lines
+@lru_cache(USUAL_THREADS)  # one round's check and the next round's NLP need the same lines
 def _separations(
     ocp: OptimalControlProblem, iterate: Iterate, horizon: Horizon
 ) -> list[tuple[int, Separation]]:

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -42,6 +43,7 @@ _CASADI_OPTIONS = {
     "no_nlp_grad": True,  # these two skip derivatives that nothing reads
     "calc_lam_p": False,
 }
+_ONE_AT_A_TIME = threading.Lock()  # MUMPS, its linear solver, is not safe for threads
 
 
 @cache
@@ -60,6 +62,11 @@ def load_ipopt() -> None:
 @interruptible()
 def solve_ipopt(nlp: Nlp, accuracy: Accuracy, start: Solution | None = None) -> Solution:
     """Solve the NLP from its guess, or go on from another solver's solution of it."""
+    with _ONE_AT_A_TIME:
+        return _solve(nlp, accuracy, start)
+
+
+def _solve(nlp: Nlp, accuracy: Accuracy, start: Solution | None) -> Solution:
     options = OPTIONS | {
         "max_iter": accuracy.max_iterations,
         "max_wall_time": float(np.clip(accuracy.deadline.seconds_left, 1e-3, 1e9)),

@@ -1,7 +1,8 @@
 """Neighbouring manoeuvres: the same motion with a phase more or fewer."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,8 @@ KNOTS_OF_NEW_PHASE = 7
 
 def gear_variants(
     optimizer: TrustRegion, settings: tuning.RoundSettings, iterate: Iterate, change: str
-) -> Iterator[tuple[str, Iterate]]:
-    """Initial guesses with phases removed or added, each with a few words on the change.
+) -> Iterator[tuple[str, Callable[[], Iterate | None]]]:
+    """Ways to make guesses with phases removed or added, each with a few words on the change.
 
     `change` names the one that gave `iterate`. No variant simply undoes that.
     """
@@ -30,20 +31,18 @@ def gear_variants(
     last = len(lengths) - 1
     limit = math.inf if scenario.max_gear_changes is None else scenario.max_gear_changes
     if last >= tuning.SHUFFLE:
-        yield "two phases removed", _without_weakest_pair(ocp, iterate)
+        yield "two phases removed", partial(_without_weakest_pair, ocp, iterate)
     # Two more phases pay by needing less steering, so sooner if that is much of the cost.
     enough = max(2, tuning.SHUFFLE * (1 - ocp.cost_model.uncertainty) - 0.5)
     if enough <= last <= limit - 2 and change != "phase removed":
         for phase in dict.fromkeys([_most_sideways(iterate), last // 2]):
-            yield "two phases added", _with_retraced_pair(ocp, iterate, phase)
+            yield "two phases added", partial(_with_retraced_pair, ocp, iterate, phase)
     outer = [last] if scenario.start_speed else [0, last]
     for phases in () if change.endswith("added") else (range(1, last), outer if last else []):
-        if shorter := without_shortest(optimizer, settings, iterate, phases):
-            yield "phase removed", shorter
-    if scenario.car.can_reverse and last < limit:
+        yield "phase removed", partial(without_shortest, optimizer, settings, iterate, phases)
+    if len(scenario.car.speed_limits) == 2 and last < limit:
         for end, name in ((0, "first"), (-1, "last")):
-            if longer := _with_short_move(ocp, iterate, end):
-                yield f"{name} phase added", longer
+            yield f"{name} phase added", partial(_with_short_move, ocp, iterate, end)
 
 
 def without_idle_phases(ocp: OptimalControlProblem, iterate: Iterate) -> Iterate:

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from trajopt.core.diagnostics import Candidate, FinalNlp
 from trajopt.core.path import Path
+from trajopt.core.threads import side_by_side
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.rollout import roll_out
 from trajopt.optimization import tuning
@@ -18,11 +20,12 @@ from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.strategy.gear_variants import (
     gear_variants,
     without_idle_phases,
-    without_shortest,
 )
 from trajopt.optimization.strategy.retries import Restart, restarts
 from trajopt.optimization.strategy.trust_region import Optimum, TrustRegion
 from trajopt.optimization.warm_start import from_path
+
+Start = TypeVar("Start")
 
 
 class EstimatedPath(NamedTuple):
@@ -73,6 +76,7 @@ class Multistart:
     """Chooses among manoeuvres. `accept` is the verifier's word on a trajectory.
 
     `phases` is their number in the most promising manoeuvre, which decides how many are screened.
+    Unless it is to `persist`, a manoeuvre gets none of the `RETRIES` when its refining fails.
     """
 
     def __init__(
@@ -81,8 +85,9 @@ class Multistart:
         budget: tuning.Budget,
         accept: Callable[[Trajectory], bool],
         phases: int,
+        persist: bool = True,
     ) -> None:
-        self.ocp, self.budget, self.accept = ocp, budget, accept
+        self.ocp, self.budget, self.accept, self.persist = ocp, budget, accept, persist
         self.tried: list[CandidateState] = []
         self.exploring = ocp.deadline.share(tuning.EXPLORING_SHARE)
         self.screening, self.refining = tuning.SCREEN, tuning.REFINE
@@ -102,20 +107,24 @@ class Multistart:
             self.refining = self.refining._replace(stretch=tuning.REFINE_STRETCH)
 
     def choose(
-        self, given: list[CandidateState], found: list[EstimatedPath]
+        self,
+        given: list[CandidateState],
+        found: list[EstimatedPath],
+        good_enough: float,
     ) -> CandidateState | None:
         """The cheapest accepted manoeuvre. All `given` are tried; `found` come best first."""
-        for candidate in given:
-            self._screen(candidate)
-        skipped = []
-        for estimated in found:
-            count = len(self.tried) - len(given)
-            unlikely = estimated.estimate > self.estimate_ratio * found[0].estimate
-            spent = unlikely or count >= self.most_screened
-            if count and self._ranked() and (spent or self.exploring.is_over()):
-                skipped.append(estimated)
-            else:
-                self._screen(self._from_path(estimated))
+        self._screen_all(lambda candidate: candidate, given)
+        waiting = list(found)
+        while waiting and (len(waiting) == len(found) or not self._ranked()):
+            self._screen_all(self._from_path, [waiting.pop(0)])
+            if _cost(self.tried[-1].screened) <= good_enough:
+                self._refine(self.tried[-1])
+                if (winner := self._winner()) and _cost(winner.refined) <= good_enough:
+                    return winner
+        likely = [one for one in waiting if one.estimate <= self.estimate_ratio * found[0].estimate]
+        likely = likely[: max(self.most_screened - len(found) + len(waiting), 0)]
+        self._screen_all(self._from_path, likely, is_optional=True)
+        skipped = [estimated for estimated in waiting if estimated not in likely]
         self._improve()
         if self._winner() is None:
             # Screening forgives small errors, so it can spoil a tiny move: begin that afresh too.
@@ -132,8 +141,6 @@ class Multistart:
         return CandidateState("search", guess, optimizer, estimated.path, estimated.estimate)
 
     def _improve(self) -> None:
-        for candidate in self._leaders(1 + self.budget.simplified, math.inf)[1:]:
-            self._simplify(candidate)
         for candidate in self._leaders(self.budget.varied, self.budget.vary_ratio):
             self._vary(candidate)
         for candidate in self._leaders(self.budget.refined, self.refine_ratio):
@@ -164,15 +171,39 @@ class Multistart:
         allowed = tuning.SAME_LENGTH * (one.phase_lengths + self.ocp.model.wheelbase)
         return bool((np.abs(one.phase_lengths - other.phase_lengths) < allowed).all())
 
-    def _screen(self, candidate: CandidateState, *, is_variant: bool = False) -> None:
-        """Optimize on the coarse grid, for as long as the candidate could still be a leader.
+    def _screen_all(
+        self,
+        make: Callable[[Start], CandidateState],
+        starts: list[Start],
+        *,
+        is_optional: bool = False,
+    ) -> None:
+        """Screen the candidate for each start. Optional ones are left out when time runs short."""
+        incumbent = self._incumbent()
+
+        def screened(start: Start) -> CandidateState | None:
+            return (
+                None
+                if is_optional and self.exploring.is_over()
+                else self._screen(make(start), incumbent)
+            )
+
+        self.tried += filter(None, side_by_side(screened, starts, self.ocp.deadline.heartbeat))
+
+    def _incumbent(self) -> float:
+        """The cost beyond which a candidate cannot become a leader."""
+        costs = (_cost(other.screened) for other in self.tried)
+        return self.budget.vary_ratio * min(costs, default=math.inf)
+
+    def _screen(
+        self, candidate: CandidateState, incumbent: float, *, is_variant: bool = False
+    ) -> CandidateState:
+        """Optimize on the coarse grid, for as long as the candidate could beat the `incumbent`.
 
         A variant may be impossible. Any other that promises to lead gets a second, careful try.
         """
-        self.tried.append(candidate)
         optimizer, settings, of_gears = candidate.optimizer, self.screening, self.ocp.cost.of_gears
         guess = regrid(candidate.iterate, self.ocp.scenario.car, settings.coarseness)
-        incumbent = self.budget.vary_ratio * min(_cost(other.screened) for other in self.tried)
         may_lead = optimizer.cost_scale + of_gears(guess.gear_changes) < incumbent
         retries = (
             restarts(optimizer, guess, settings, "screen") if may_lead and not is_variant else ()
@@ -184,6 +215,7 @@ class Multistart:
             candidate.screened = optimum.cost - of_gears(before) + of_gears(after)
             optimizer.cost_scale = max(optimum.size, 1e-3 * optimizer.cost_scale)
         self.ocp.deadline.report("screen", candidate.screened)
+        return candidate
 
     def _first(
         self,
@@ -196,33 +228,30 @@ class Multistart:
         optima = (optimizer.minimize(*one, persist=persist, incumbent=incumbent) for one in tries)
         return next(filter(None, optima), None)
 
-    def _simplify(self, candidate: CandidateState) -> None:
-        """Remove inner phases from a runner-up, for as long as that could make it the best."""
-        best, phases = _cost(self._ranked()[0].screened), len(candidate.iterate.gears)
-        is_far = _cost(candidate.screened) > best * (1 + tuning.SAVED_PHASES / phases)
-        if is_far or not 2 < phases <= tuning.MOST_SIMPLIFIED or self.exploring.is_over():
-            return
-        inner = range(1, phases - 1)
-        if guess := without_shortest(candidate.optimizer, self.screening, candidate.iterate, inner):
-            variant = candidate.variant("phase removed", guess)
-            self._screen(variant, is_variant=True)
-            if _worthwhile(variant.screened, candidate.screened):
-                self._simplify(variant)
-
     def _vary(self, candidate: CandidateState, change: str = "") -> None:
         """Remove and add phases for as long as that pays. `change` was the last to pay."""
         variants = gear_variants(candidate.optimizer, self.screening, candidate.iterate, change)
-        for origin, guess in variants:
-            if self.exploring.is_over():
-                return
-            variant = candidate.variant(origin, guess)
-            self._screen(variant, is_variant=True)
-            # A variant that fell back into the old gears is the old optimum, unless in a shuffle.
-            is_kept = guess.gears == variant.iterate.gears
-            is_new = is_kept or guess.gear_changes >= tuning.SHUFFLE
-            if is_new and _worthwhile(variant.screened, candidate.screened):
-                self._vary(variant, origin if is_kept else "")
-                return
+        incumbent, better = self._incumbent(), None
+
+        def screened(
+            way: tuple[str, Callable[[], Iterate | None]],
+        ) -> tuple[CandidateState, Iterate] | None:
+            origin, make = way
+            if self.exploring.is_over() or not (guess := make()):
+                return None
+            return self._screen(candidate.variant(origin, guess), incumbent, is_variant=True), guess
+
+        with closing(side_by_side(screened, variants, self.ocp.deadline.heartbeat)) as outcomes:
+            for variant, guess in filter(None, outcomes):
+                self.tried.append(variant)
+                # One that fell back into the old gears is the old optimum, unless in a shuffle.
+                is_kept = guess.gears == variant.iterate.gears
+                is_new = is_kept or guess.gear_changes >= tuning.SHUFFLE
+                if is_new and _worthwhile(variant.screened, candidate.screened):
+                    better = variant, variant.origin if is_kept else ""
+                    break
+        if better:
+            self._vary(*better)
 
     def _refine(self, candidate: CandidateState, *, needed: bool = False) -> None:
         """Optimize on the fine grid. If that wins or is `needed`, finish with IPOPT and verify."""
@@ -231,7 +260,7 @@ class Multistart:
         self.ocp.deadline.report("refine")
         optimizer, car = candidate.optimizer, self.ocp.scenario.car
         # A long shuffle that lost phases may be just impossible, which takes minutes to find out.
-        is_long = len(candidate.iterate.gears) > tuning.MOST_SIMPLIFIED
+        is_long = len(candidate.iterate.gears) > tuning.LONG_SHUFFLE
         persist = not (is_long and candidate.origin.endswith("removed"))
 
         def grids() -> Iterator[Restart]:
@@ -239,7 +268,7 @@ class Multistart:
             yield from restarts(optimizer, candidate.iterate, self.refining, "verify")
 
         for start in grids():
-            retries = restarts(optimizer, *start, "refine") if persist else ()
+            retries = restarts(optimizer, *start, "refine") if persist and self.persist else ()
             if (optimum := self._first(optimizer, chain([start], retries), persist)) is None:
                 candidate.screened = None
                 return

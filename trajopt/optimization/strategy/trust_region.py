@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from trajopt.core.diagnostics import FinalNlp
+from trajopt.core.threads import in_turn
 from trajopt.optimization import tuning
 from trajopt.optimization.constraints import CONSTRAINTS
 from trajopt.optimization.grid import Grid
@@ -86,26 +87,17 @@ class TrustRegion:
     ) -> Optimum | None:
         """The best clear motion that was met, if any. It stops once it cannot beat `incumbent`.
 
-        A step is rejected if its NLP fails, or if it only looked cheaper as obstacles lay beyond
-        the horizon. The next one then begins at the best motion, with a smaller trust region.
-        Without `persist`, the first NLP that fails is the last.
+        It also stops when an NLP fails, or when a step only looked cheaper as obstacles lay beyond
+        the horizon. With `persist`, IPOPT takes over an NLP that the banded solver fails.
         """
         best: Optimum | None = None
-        iterate, last_cost, rejected = guess, np.inf, 0
-        wider = settings.cautious().horizon
+        iterate, last_cost, wider = guess, np.inf, settings.cautious().horizon
         for _ in range(settings.rounds):
-            found, anchor = (
-                self.solve_round(iterate, settings, persist),
-                best.iterate if best else guess,
-            )
-            if found is None and (iterate is anchor or not persist):
+            if (found := self.solve_round(iterate, settings, persist)) is None:
                 break
-            is_blind = found and found.hidden_cost > 2 * settings.gain * found.size
-            if found is None or (is_blind and best and found.cost > best.cost):
-                if (rejected := rejected + 1) > tuning.REJECTED_STEPS * (1 + persist):
-                    break
-                iterate, settings = anchor, settings.cautious()
-                continue
+            is_blind = found.hidden_cost > 2 * settings.gain * found.size
+            if is_blind and best and found.cost > best.cost:
+                break
             if is_blind:
                 settings = settings._replace(horizon=max(settings.horizon, wider))
             iterate, gain = found.iterate, _expected_gain(found, last_cost)
@@ -200,7 +192,7 @@ class TrustRegion:
         """The optimum that a solution describes; `None` if it is not feasible."""
         (nlp, grid, accuracy), ocp = solved, self.ocp
         self.solutions.append(solution)
-        ocp.iterations[solution.solver] += solution.iterations
+        in_turn(lambda: ocp.iterations.update({solution.solver: solution.iterations}))
         # A point that ran out of iterations may still be feasible, and the next round goes on.
         feasible = solution.iterations > 1 and solution.infeasibility[-1] < accuracy.infeasibility
         feasible = feasible and solution.optimality[-1] < tuning.DIVERGED

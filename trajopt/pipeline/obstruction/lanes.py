@@ -16,7 +16,7 @@ from trajopt.core.diagnostics import Obstruction
 from trajopt.core.geometry import Array
 from trajopt.pipeline.obstruction.site import Scene
 from trajopt.scene.free_space import arrival_area, axle_space
-from trajopt.scene.goals import PoseGoal, SingleGoal
+from trajopt.scene.goals import SingleGoal
 from trajopt.scene.lane_graph import SLACK, Region, lane_regions, manoeuvring_regions
 from trajopt.verification.tolerances import ANGLE
 
@@ -39,7 +39,9 @@ class Lanes:
         if not scenario.lanes:
             return
         places = [*site.goals, *(waypoint.area for waypoint in scenario.waypoints)]
-        self._space = axle_space(scenario, [self._arrival(place) for place in places])
+        self._space = axle_space(
+            scenario, [arrival_area(self._site.scenario, place) for place in places]
+        )
         self._parts = {lane: lane_regions(scenario, lane, self._space) for lane in scenario.lanes}
         self._regions = [_START, *itertools.chain(*self._parts.values())]
         self._links = list(_links(itertools.combinations(self._regions, 2)))
@@ -50,7 +52,7 @@ class Lanes:
             return None
         destination = np.array(goal.destination)
         near = manoeuvring_regions(site.scenario, destination, self._space)
-        end = Region(self._arrival(goal), np.zeros(2))
+        end = Region(arrival_area(self._site.scenario, goal), np.zeros(2))
         pairs = [*itertools.product([*near, end], self._regions), *((end, part) for part in near)]
         links = [*self._links, *_links(pairs)]
         if end in (entries := _entries(links)):
@@ -67,7 +69,7 @@ class Lanes:
         """Ask the same of each leg. `near` are the regions for manoeuvring."""
         site, last = self._site, _START
         for waypoint in site.scenario.waypoints:
-            here = Region(self._arrival(waypoint.area), np.zeros(2))
+            here = Region(arrival_area(self._site.scenario, waypoint.area), np.zeros(2))
             own = list(_links((here, other) for other in [*self._regions, *near, end, last]))
             if here not in _entries([*links, *own], first=last):
                 return site.obstruction(
@@ -77,12 +79,6 @@ class Lanes:
         if end in _entries(links, first=last):
             return None
         return site.obstruction("waypoint_past_goal", shapely.centroid(last.shape).coords)
-
-    def _arrival(self, goal: SingleGoal) -> shapely.Polygon:
-        if isinstance(goal, PoseGoal):
-            radius = 1.01 * (goal.position_tolerance + SLACK)  # a buffer cuts its arcs short
-            return shapely.Point(goal.destination).buffer(radius)
-        return arrival_area(self._site.scenario, goal)
 
 
 def _links(pairs: Iterable[tuple[Region, Region]]) -> Iterator[_Link]:

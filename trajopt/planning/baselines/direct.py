@@ -73,5 +73,6 @@ def reeds_shepp(query: Query, settings: Settings) -> Search:
 
 
 def dubins(query: Query, settings: Settings) -> Search:
-    """Forward only, even if the car can reverse."""
-    return _search(query, settings, "dubins", query.space._replace(can_reverse=False))
+    """In one gear: forward, unless the car can only reverse."""
+    space = query.space._replace(can_reverse=not query.space.can_advance)
+    return _search(query, settings, "dubins", space)

@@ -153,7 +153,9 @@ def _try(query: Query, manoeuvre: Manoeuvre) -> _Trial:
     car, word = query.scenario.car, _word(manoeuvre)
     poses = manoeuvre.path(query.start).sample(SAMPLE_STEP * car.wheelbase)
     clearance, edge = _closest(query.space.world, poses, float(car.length))
-    allowed = query.allows(query.path(word)) and (car.can_reverse or (word[:, 0] > 0).all())
+    allowed = query.allows(query.path(word)) and all(
+        car.top_speed(gear) for gear in np.sign(word[:, 0]) if gear
+    )
     clear = is_clear(query.space, query.start, word)
     return _Trial(manoeuvre, clearance, edge, bool(allowed), clear)
 

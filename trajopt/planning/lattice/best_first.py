@@ -35,6 +35,7 @@ NODE = np.dtype(
         ("parent", np.int64),
         ("cell", np.int64),  # NONE if the node holds none
         ("hitches", np.float64, len(HITCHES)),  # 0 for a trailer that is not there
+        ("passed", np.int64),  # with trailers: the waypoints between the root and here
         # Among movers only:
         ("v", np.float64),
         ("lock", np.int32),  # the steering, in halves of full lock

@@ -46,6 +46,7 @@ from trajopt.planning.space import (
     count_gear_changes,
     first_clear,
     free_length,
+    has_gear,
     word_cost,
 )
 from trajopt.planning.tuning import BACK_OFF
@@ -90,7 +91,7 @@ def _free_arc(space: Space, node: Node, length: float, lock: float) -> float:
     direction, word = time_direction(node["tree"]), np.empty((1, 2))
     if space.lane_rules.pivot and 0 < abs(lock) < 1:  # with rear steering it has another pivot
         return 0.0
-    if not space.can_reverse and length * direction < 0:
+    if not has_gear(space, length * direction):
         return 0.0
     word[0, LENGTH], word[0, CURVATURE] = length, lock / space.radius
     return free_length(space, pose_of(node), word, direction)

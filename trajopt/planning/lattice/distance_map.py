@@ -28,7 +28,9 @@ class DistanceMap(NamedTuple):
     cell: float
 
 
-def distance_map(query: Query, target: Pose, direction: float) -> DistanceMap:
+def distance_map(
+    query: Query, target: Pose, direction: float, most_cells: int = MOST_CELLS
+) -> DistanceMap:
     """Distances to `target`; or, if `direction` is -1, from it. They differ on one-way lanes."""
     car, world = query.scenario.car, query.space.world
     ends = np.array([query.start, *query.goals])[:, :2]
@@ -36,7 +38,7 @@ def distance_map(query: Query, target: Pose, direction: float) -> DistanceMap:
     detour = np.ptp(ends, axis=0).max() + 8 * (car.turning_radius + car.length)
     low = np.maximum(points.min(axis=0), ends.min(axis=0) - detour) - car.length
     high = np.minimum(points.max(axis=0), ends.max(axis=0) + detour) + car.length
-    cell = max(car.width / 4, float((high - low).max()) / MOST_CELLS)
+    cell = max(car.width / 4, float((high - low).max()) / most_cells)
     distances = np.full(np.ceil((high - low) / cell).astype(int) + 1, np.inf)
     grid = DistanceMap(distances, float(low[0]), float(low[1]), cell)
     # A cell's centre may be half a diagonal from the axle, or from a wall that passes through.

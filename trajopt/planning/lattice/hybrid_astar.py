@@ -2,7 +2,7 @@
 
 from trajopt.core.diagnostics import Search
 from trajopt.planning.lattice.car import search_for_car
-from trajopt.planning.lattice.train.legs import search_with_trailers
+from trajopt.planning.lattice.train.planner import search_with_trailers
 from trajopt.planning.query import Query
 from trajopt.planning.waypoints import leg_by_leg
 from trajopt.problem.settings import Settings

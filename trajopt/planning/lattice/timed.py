@@ -22,7 +22,7 @@ from trajopt.curves.arcs import (
     word_length,
     wrap_angle,
 )
-from trajopt.curves.reeds_shepp_words import WORD_ROWS, find_words, word_buffer
+from trajopt.curves.reeds_shepp_words import WORD_ROWS, word_buffer
 from trajopt.planning.lattice.best_first import (
     FROM_START,
     Lattice,
@@ -38,16 +38,16 @@ from trajopt.planning.lattice.best_first import (
     pose_of,
 )
 from trajopt.planning.query import Query, ahead
-from trajopt.planning.space import NONE, Space, free_length, is_clear
+from trajopt.planning.space import NONE, Space, curves_between, free_length, is_clear
 
 SUBSTEPS = 3  # tests against the movers in each move
 ESTIMATE_WEIGHT = 1.6
 OFF_ROUTE = 1.5  # how much longer than a straight line the way back to the route is taken to be
 HEADINGS = 64
 WIDE_TURN = 1.4  # turning radii; a joining curve leaves the wheels some time to turn
-LOOK_AHEAD = (1.0, 2.0, 3.0)  # turning radii along the route, at which a curve tries to join it
+LOOK_AHEAD = 2.0  # turning radii along the route, at which a curve tries to join it
 NOTCH_COST = 0.05  # moves; the price of a notch of steering or of speed
-MOST_NEW = 12  # nodes for each expansion: nine moves and three joins
+MOST_NEW = 10  # nodes for each expansion: nine moves and a join
 
 
 class Moves(NamedTuple):
@@ -171,7 +171,7 @@ def joining_curve(space: Space, pose: Pose, v: float, route: Route, cell: int) -
     there = _route_pose(route, cell)
     words, best = word_buffer(), np.zeros((WORD_ROWS, 2))
     radius = WIDE_TURN * space.radius
-    for k in range(find_words(pose, there, radius, space.can_reverse, np.inf, words)):
+    for k in range(curves_between(space, pose, there, radius, np.inf, words)):
         gear, length = first_gear(words[k]), word_length(words[k])
         fits = gear * v >= 0 and gear * route.speeds[cell] >= 0
         for row in range(WORD_ROWS):
@@ -215,18 +215,15 @@ def _join(search: TimedSearch, lattice: Lattice, index: int) -> bool:
     if node["joins"] != NONE:
         return True
     cell, last, way = _estimate(search, pose_of(node))[1], len(route.poses) - 1, 0.0
-    for reach in LOOK_AHEAD:
-        while cell < last and way < reach * search.space.radius:
-            cell, way = cell + 1, way + abs(route.speeds[cell]) * route.seconds
-            if route.speeds[cell] * route.speeds[cell - 1] < 0:
-                cell, way = cell - 1, math.inf  # a curve in one gear cannot pass a cusp
-        seconds = _seconds_by_joining(search, node, cell)
-        if seconds < math.inf:
-            child = add_child(lattice, index)
-            lattice.nodes[child]["joins"] = cell
-            open_node(lattice, child, NONE, node["cost"] + seconds)
-        if way == math.inf or cell == last:
-            break
+    while cell < last and way < LOOK_AHEAD * search.space.radius:
+        cell, way = cell + 1, way + abs(route.speeds[cell]) * route.seconds
+        if route.speeds[cell] * route.speeds[cell - 1] < 0:
+            cell, way = cell - 1, math.inf  # a curve in one gear cannot pass a cusp
+    seconds = _seconds_by_joining(search, node, cell)
+    if seconds < math.inf:
+        child = add_child(lattice, index)
+        lattice.nodes[child]["joins"] = cell
+        open_node(lattice, child, NONE, node["cost"] + seconds)
     return False
 
 

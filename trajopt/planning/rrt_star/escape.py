@@ -18,7 +18,7 @@ from trajopt.planning.cells import cell_hash
 from trajopt.planning.heap import Heap, empty_heap, pop, push
 from trajopt.planning.rrt_star.extend_rewire import least_length
 from trajopt.planning.rrt_star.tree import ROOT, Tree, add_node, cost_through, node_pose, resized
-from trajopt.planning.space import NONE, Space, cheapest, free_length, whole_ticks
+from trajopt.planning.space import NONE, Space, cheapest, free_length, has_gear, whole_ticks
 from trajopt.planning.tuning import (
     CELLS_PER_MOVE,
     COARSEST,
@@ -128,7 +128,7 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
     word, free, room = np.zeros((WORD_ROWS, 2)), np.zeros(MOVES), 0.0
     for move in range(MOVES):
         _move(space, move, longest, word)
-        if space.can_reverse or word[0, LENGTH] * tree.direction > 0:
+        if has_gear(space, word[0, LENGTH] * tree.direction):
             free[move] = free_length(space, origin, word, tree.direction)
         if word[0, CURVATURE] != 0:
             room = max(room, free[move])

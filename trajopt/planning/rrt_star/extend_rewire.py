@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from trajopt.collision.distance import clearance_at
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 from trajopt.curves.arcs import LENGTH, pose_along, retrace, word_length, wrap_angle
-from trajopt.curves.reeds_shepp_words import find_words, word_buffer
+from trajopt.curves.reeds_shepp_words import word_buffer
 from trajopt.planning.rrt_star.tree import (
     Tree,
     add_node,
@@ -23,13 +24,12 @@ from trajopt.planning.space import (
     NONE,
     Space,
     cheapest,
+    curves_between,
     first_clear,
     free_length,
     whole_ticks,
 )
-from trajopt.planning.tuning import (
-    BACK_OFF,
-)
+from trajopt.planning.tuning import BACK_OFF, ROUTE_POSES
 
 NEIGHBOUR_FACTOR = math.e * (1 + 1 / 3)  # k = this · ln n keeps RRT* optimal in three dimensions
 
@@ -58,7 +58,7 @@ def cost_edges(
     (first, last), count = edge_ends(tree, parent, pose), 0
     longest = below - tree.nodes[parent]["cost"] - least_turning_cost(space, first, last)
     if least_length(space, first, last) < longest:
-        count = find_words(first, last, space.radius, space.can_reverse, longest, words)
+        count = curves_between(space, first, last, space.radius, longest, words)
     costs = np.empty(count)
     for index in range(len(costs)):
         costs[index] = cost_through(space, tree, parent, words[index])
@@ -107,6 +107,23 @@ def extend(space: Space, tree: Tree, target: Pose, stride: float) -> int:
     if tree.direction < 0:
         retrace(word)
     return add_node(space, tree, pose, parent, word)
+
+
+@kernel
+def reach(space: Space, tree: Tree, target: Pose) -> int:
+    """Add `target` itself, from the neighbour that makes it cheapest; NONE if none can reach it."""
+    words, node = word_buffer(), NONE
+    if clearance_at(space.world, target) < space.safety_margin.distance:
+        return NONE
+    for parent in nearest_nodes(space, tree, target, ROUTE_POSES):
+        if node != NONE:
+            offer_parent(space, tree, node, parent, words)
+            continue
+        first, costs = cost_edges(space, tree, parent, target, np.inf, words)
+        chosen = first_clear(space, first, words, costs, np.inf)
+        if chosen != NONE:
+            node = add_node(space, tree, target, parent, words[chosen])
+    return node
 
 
 @kernel

@@ -1,17 +1,21 @@
 """The default planner: several runs of RRT*, whose paths are pooled."""
 
+import itertools
 import math
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
 from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array
+from trajopt.core.threads import side_by_side
 from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.lattice.car import first_word
 from trajopt.planning.outcome import report
-from trajopt.planning.query import Query
+from trajopt.planning.query import Query, with_gear_limit
+from trajopt.planning.routes import open_routes
 from trajopt.planning.rrt_star.run import RrtStarRun
 from trajopt.planning.rrt_star.tree import tree_arcs
 from trajopt.planning.space import direct_cost
@@ -20,22 +24,28 @@ from trajopt.planning.tuning import (
     BATCH,
     BUDGETS,
     ENOUGH,
+    FEWER_CHANGES,
     HARD,
     IMPROVING_SHARE,
     LATTICE_ITERATIONS,
     PLAIN,
-    SHORT_TURNS,
-    UNCERTAIN_RUNS,
+    ROUTE_ITERATIONS,
     SearchBudget,
 )
 from trajopt.problem.settings import Settings
 
 
 def _search_once(
-    query: Query, settings: Settings, budget: SearchBudget, number: int = 0
+    query: Query,
+    settings: Settings,
+    budget: SearchBudget,
+    number: int = 0,
+    route: Array | None = None,
 ) -> tuple[RrtStarRun, list[Array]]:
     limit, improving = settings.search.max_iterations, settings.search.improving_iterations
-    run = RrtStarRun.begin(query, settings, number)
+    if route is not None:
+        limit = min(limit, ROUTE_ITERATIONS)
+    run = RrtStarRun.begin(query, settings, number, route)
     run.find_first_path(limit)
     if run.progress:
         if improving is None:  # a first path that was hard to find is far from the best
@@ -57,32 +67,62 @@ def pooled_runs(query: Query, settings: Settings) -> Search:
     The recorded trees and progress are those of the first pair.
     """
     budget = BUDGETS[settings.effort]
-    first, words = _search_once(query, settings, budget)
-    iterations = first.iterations
-    deadline = query.deadline.share(IMPROVING_SHARE)
-    query = replace(query, deadline=deadline, is_impossible=lambda: False)  # it has a path, or ends
-    bests = [_best_estimate(query, words)]
-    detour_ratio = _detour_ratio(query, first) if words else 0.0
-    while words and len(bests) < budget.runs:
-        is_settled = iterations > ENOUGH or _is_settled(query, detour_ratio, bests)
-        if (budget.stops_early and is_settled) or query.deadline.is_over():
-            break
-        # Short runs find other routes, and long ones the narrow ways into a slot: take turns.
-        turn = budget._replace(extra_iterations=0) if SHORT_TURNS and len(bests) % 2 else budget
-        run, more = _search_once(query, settings, turn, len(bests))
-        iterations, words = iterations + run.iterations, words + more
-        bests.append(_best_estimate(query, more))
-    if budget.runs > 1 and detour_ratio >= HARD:
-        words += _lattice_paths(query, first.sampler.random)
+    calm = replace(query, is_impossible=lambda: False)
+
+    def search(number: int) -> tuple[RrtStarRun, list[Array]]:
+        own = replace(calm, deadline=query.deadline.share(IMPROVING_SHARE)) if number else query
+        return _search_once(own, settings, budget, number)
+
+    with closing(side_by_side(search, range(budget.runs), query.deadline.heartbeat)) as runs:
+        first, words = next(runs)
+        iterations, bests = first.iterations, [_best_estimate(query, words)]
+        calm = replace(calm, deadline=query.deadline.share(IMPROVING_SHARE))
+        detour_ratio = _detour_ratio(query, first) if words else 0.0
+        while words and len(bests) < budget.runs:
+            is_settled = iterations > ENOUGH or _is_settled(detour_ratio, bests)
+            if (budget.stops_early and is_settled) or calm.deadline.is_over():
+                break
+            run, more = next(runs)
+            iterations, words = iterations + run.iterations, words + more
+            bests.append(_best_estimate(query, more))
+    if budget.runs > 1 and words:
+        words += _lattice_paths(calm, words, detour_ratio, first.sampler.random)
+    if not (query.scenario.lanes or (not words and query.should_give_up())):
+        iterations += _follow_routes(calm, settings, words)
     paths = allowed_paths(query, words, budget.manoeuvres)
     arcs = np.vstack([tree_arcs(tree) for tree in first.forest.trees])
     return report(query, "rrt-star", paths, iterations, arcs, first.progress, clear_arcs=True)
 
 
-def _lattice_paths(query: Query, random: np.random.Generator) -> list[Array]:
-    """Hybrid A*'s path, smoothed a few times. It has no luck, so it finds what every run missed."""
-    word = first_word(query, LATTICE_ITERATIONS)[0]
-    return [] if word is None else [word, *(smooth(query, word, random) for _ in range(3))]
+def _follow_routes(query: Query, settings: Settings, words: list[Array]) -> int:
+    """Add paths along the routes that could still be best to `words`. Gives the iterations."""
+    budget, iterations = BUDGETS[settings.effort]._replace(extra_iterations=0), 0
+    routes = itertools.islice(open_routes(query, words), budget.routes)
+    for number, route in enumerate(routes, budget.runs):
+        if query.deadline.is_over():
+            break
+        run, more = _search_once(query, settings, budget, number, route.points)
+        iterations += run.iterations
+        words += more
+    return iterations
+
+
+def _lattice_paths(
+    query: Query, words: list[Array], detour_ratio: float, random: np.random.Generator
+) -> list[Array]:
+    """Give Hybrid A*'s paths, smoothed a few times. It has no luck, so it finds what runs miss.
+
+    It searches a hard scene as it is, and also for fewer gear changes than the cheapest word has.
+    """
+    cheapest = min(words, key=lambda word: estimate_cost(query.cost_model, word))
+    changes, queries = query.path(cheapest).gear_changes, [query] * (detour_ratio >= HARD)
+    if changes in FEWER_CHANGES and detour_ratio >= PLAIN:
+        queries.append(with_gear_limit(query, FEWER_CHANGES[changes]))
+    found = side_by_side(
+        lambda own: first_word(own, LATTICE_ITERATIONS)[0], queries, query.deadline.heartbeat
+    )
+    rough = [word for word in found if word is not None]
+    return [*rough, *(smooth(query, word, random) for word in rough for _ in range(3))]
 
 
 def _detour_ratio(query: Query, run: RrtStarRun) -> float:
@@ -94,9 +134,7 @@ def _best_estimate(query: Query, words: list[Array]) -> float:
     return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
 
 
-def _is_settled(query: Query, detour_ratio: float, bests: list[float]) -> bool:
+def _is_settled(detour_ratio: float, bests: list[float]) -> bool:
     """Whether another run is unlikely to do better: the scene is easy enough, and runs agree."""
-    if len(bests) < UNCERTAIN_RUNS * query.cost_model.uncertainty:
-        return False
     agreeing = sum(best < (1 + AGREEMENT) * min(bests) for best in bests)
     return detour_ratio < PLAIN or (detour_ratio < HARD and agreeing > 1)

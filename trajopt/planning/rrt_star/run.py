@@ -2,7 +2,7 @@
 
 import math
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from trajopt.planning.rrt_star.connections import (
     whole_word,
 )
 from trajopt.planning.rrt_star.escape import Frontier, enlarged, escape_step, open_frontier
-from trajopt.planning.rrt_star.extend_rewire import extend, rewire_around
+from trajopt.planning.rrt_star.extend_rewire import extend, reach, rewire_around
 from trajopt.planning.rrt_star.sampling import Sampler
 from trajopt.planning.rrt_star.tree import (
     ROOT,
@@ -42,10 +42,9 @@ from trajopt.planning.tuning import (
     HASTY,
     MAX_NODES,
     ROUGH_NOVELTY,
+    ROUTE_POSES,
     STEP_IN_CAR_LENGTHS,
     STEPS_APART,
-    STYLES,
-    Style,
 )
 from trajopt.problem.settings import Settings
 
@@ -132,21 +131,24 @@ def grow(
     return len(targets), best
 
 
+@kernel
+def _follow(space: Space, forest: Forest, poses: Array) -> None:
+    """Grow each tree from its own end through poses (n, 3) that are in order along a route."""
+    for side in range(2):
+        for index in range(len(poses)):
+            row = len(poses) - 1 - index if side else index
+            node = reach(
+                space, forest.trees[side], Pose(poses[row, 0], poses[row, 1], poses[row, 2])
+            )
+            if node != NONE and not _join_root(space, forest, side, node, np.inf):
+                _join_nearest(space, forest, side, node, np.inf)
+
+
 def step_length(query: Query, settings: Settings) -> float:
     """The longest extension of a tree (m): `search.step`, or one that suits the car and scene."""
     apart, car = math.dist(query.start[:2], query.goals[0][:2]), query.scenario.car
     usual = max(STEP_IN_CAR_LENGTHS * car.length, query.space.radius, apart / STEPS_APART)
     return settings.search.step or usual
-
-
-def _styled(query: Query, style: Style) -> Query:
-    weights = query.space.path_weights
-    weights = weights._replace(
-        turning_metre=weights.turning_metre * style.turning,
-        reverse_metre=1 + (weights.reverse_metre - 1) * style.reverse,
-        gear_change=weights.gear_change * (1.0 if query.saves_gear_changes else style.gear_change),
-    )
-    return replace(query, space=query.space._replace(path_weights=weights))
 
 
 @dataclass
@@ -161,25 +163,25 @@ class RrtStarRun:
     progress: list[tuple[int, float, float]] = field(default_factory=list)
 
     @classmethod
-    def begin(cls, query: Query, settings: Settings, number: int = 0) -> "RrtStarRun":
-        """Plant the trees. Each `number` gives the run other random draws, and another style."""
-        began, style = time.perf_counter(), list(STYLES.values())[number % len(STYLES)]
-        query = _styled(query, style)
+    def begin(
+        cls, query: Query, settings: Settings, number: int = 0, route: Array | None = None
+    ) -> "RrtStarRun":
+        """Plant the trees. Each `number` gives the run other random draws."""
+        began = time.perf_counter()
         trees = both_trees(query, FIRST_CAPACITY)
         trees[1].nodes["cost"][: len(query.goals)] = query.goal_costs()
         frontiers = open_frontier(trees[0]), open_frontier(trees[1])
         stride, bias = float(step_length(query, settings)), settings.search.goal_bias
         random = np.random.default_rng((settings.seed + 7919 * number) % 2**32)
-        sampler, detour = (
-            Sampler(query, random, style.breadth),
-            DETOUR ** (1 + query.cost_model.uncertainty),
-        )
-        return cls(
-            query,
-            Forest(trees, frontiers, no_connections(), np.zeros(2, np.int64), stride, bias, detour),
-            sampler,
-            began,
-        )
+        detour = DETOUR ** (1 + query.cost_model.uncertainty)
+        extensions = np.zeros(2, np.int64)
+        forest = Forest(trees, frontiers, no_connections(), extensions, stride, bias, detour)
+        run = cls(query, forest, Sampler(query, random, route), began)
+        if route is not None:
+            poses = run.sampler.along(route, ROUTE_POSES * len(route), in_order=True)
+            run.make_room(len(poses))
+            _follow(query.space, run.forest, poses)
+        return run
 
     def advance(self, most: int) -> None:
         """Up to `most` iterations, or fewer if one of them improves the best path."""

@@ -10,33 +10,65 @@ from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.planning.query import Query
 from trajopt.planning.space import Space
-from trajopt.planning.tuning import (
-    LANE_SCATTER,
-    SQUARENESS,
-    STALL,
-)
+from trajopt.planning.tuning import LANE_SCATTER, ROUTE_REVERSED, ROUTE_SCATTER, SQUARENESS, STALL
 
 
 @dataclass(frozen=True)
 class Sampler:
-    """Draws in a box about the start and the goal, square to the goal, inside the boundary's."""
+    """Draws in a box about the start and the goal, square to the goal, inside the boundary's.
+
+    With a `route` (n, 2), it draws along that and about its ends.
+    """
 
     query: Query
     random: np.random.Generator
-    breadth: float = 1.0
+    route: Array | None = None
 
     def poses(self, count: int, stalled: int) -> Array:
         """(count, 3) about the world's origin, after `stalled` iterations without a path."""
+        if self.route is not None:
+            return self.along(self.route, count)
         query, car = self.query, self.query.scenario.car
         margin = max(
             car.turning_radius + car.length / 2, math.dist(query.start[:2], query.goals[0][:2]) / 10
         )
-        margin *= self.breadth + stalled / STALL
+        margin *= 1 + stalled / STALL
         # With no boundary, there is nothing to find far beyond the last obstacle.
         beyond = 0.0 if query.space.world.bounded else 2 * car.turning_radius + car.length
         poses = self.random.random((count, 3))
         _spread(poses, query.space, query.start, margin, beyond)
         return self._onto_lanes(poses) if query.scenario.lanes else poses
+
+    def along(self, route: Array, count: int, *, in_order: bool = False) -> Array:
+        """Draw half just outside the route's bends, and the rest along it and about its ends."""
+        car, space, random = self.query.scenario.car, self.query.space, self.random
+        points = route @ (1, 1j)
+        driven = np.append(0.0, np.cumsum(np.abs(np.diff(points))))
+        kind, (aside, turn, along) = random.random(count), random.normal(0, 1, (3, count))
+        at_bend, at_end = kind < 0.5, kind > 0.75
+        at = np.where(
+            at_bend,
+            random.choice(driven, count) + along * space.radius / 2,
+            random.random(count) * driven[-1],
+        )
+        at[at_end] = random.choice(driven[[0, -1]], count)[at_end]
+        behind, here, ahead = (
+            np.interp(at + way * space.radius, driven, points) for way in (-1, 0, 1)
+        )
+        heading, outward = np.angle(ahead - behind), 2 * here - behind - ahead
+        side = np.sign((outward * np.exp(-1j * heading)).imag.round(9))
+        aside = np.where(side * ~at_end, side * np.abs(aside), space.mirror_sign * aside)
+        near, far = car.width / 2 + space.radius / 8, (space.radius + car.length) / 2
+        here += np.where(at_end, far * (along + 1j * aside), near * 1j * aside) * np.exp(
+            1j * heading
+        )
+        heading += space.mirror_sign * turn * np.where(at_end, math.pi / 2, ROUTE_SCATTER)
+        heading += math.pi * (
+            random.random(count) < (ROUTE_REVERSED if space.can_advance else 1) * space.can_reverse
+        )
+        here -= (car.centre - car.pivot) * np.exp(1j * heading)
+        poses = np.column_stack([here.real, here.imag, heading])
+        return poses[np.argsort(at, kind="stable")] if in_order else poses
 
     def _onto_lanes(self, poses: Array) -> Array:
         """Half along the lanes, and half in the discs where the car moves freely."""

@@ -19,7 +19,7 @@ from trajopt.curves.arcs import (
 )
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.query import Query
-from trajopt.planning.space import NONE, Space, word_cost
+from trajopt.planning.space import NONE, Space, has_gear, word_cost
 from trajopt.planning.tuning import SCANNED
 
 ROOT = 0
@@ -167,7 +167,7 @@ def nearest_nodes(space: Space, tree: Tree, pose: Pose, count: int) -> Indices:
         mean_cos, mean_sin = (cos + entry["cos"]) / 2, (sin + entry["sin"]) / 2
         distance += 4 * radius * abs(y * mean_cos - x * mean_sin)
         distance += (radius * wrap_angle(pose.theta - entry["theta"])) ** 2
-        if not space.can_reverse and (x * mean_cos + y * mean_sin) * tree.direction < 0:
+        if not has_gear(space, (x * mean_cos + y * mean_sin) * tree.direction or 1.0):
             distance += (math.tau * radius) ** 2
         distance += OLDEST_NEAREST * node * (distance + radius * radius)
         place = count

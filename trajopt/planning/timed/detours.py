@@ -49,7 +49,7 @@ def find_detour(
     if car.trailers:  # the search has no hitch angles
         return None
     acceleration = min(car.max_acceleration, car.max_deceleration)
-    notch = min(car.max_speed, math.sqrt(acceleration * car.length)) / levels
+    notch = min(max(car.speed_limits), math.sqrt(acceleration * car.length)) / levels
     seconds = notch / acceleration
     times = np.arange(min(math.ceil(horizon / seconds * SUBSTEPS), MOST_ROWS)) * seconds / SUBSTEPS
     rows = sampled(

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from trajopt.bounds.least_cost import SAFETY
 from trajopt.core.diagnostics import RankedSlot
 from trajopt.core.equation import Equation
 from trajopt.figures import FIGURES
@@ -9,7 +10,6 @@ from trajopt.markup.table import Table
 from trajopt.markup.text import Line, fixed
 from trajopt.report.document import Document
 from trajopt.result import Result
-from trajopt.slot_bounds import SAFETY
 from trajopt.tables.columns import words
 from trajopt.tables.results import total_cost
 

@@ -69,7 +69,7 @@ def _conversions(problem: Problem) -> Iterator[str]:
     radians = rf"{_sharp(car.max_steering_rate)}\,\mathrm{{rad/s}}"
     yield rf"{RATE} &= {rate} \times \frac{{\pi}}{{180}} = {radians}"
     if car.speed_unit == "km/h":
-        kmh = rf"\frac{{{_typed(KMH_PER_MPS * car.max_speed)}}}{{{KMH_PER_MPS}}}"
+        kmh = rf"\frac{{{_typed(KMH_PER_MPS * car.speed_limits[0])}}}{{{KMH_PER_MPS}}}"
         yield rf"{TOP} &= {kmh} = {_speed(car)}\,\mathrm{{m/s}}"
 
 
@@ -99,7 +99,7 @@ def _run_up(car: Car) -> Equation:
         )
     jerk, ramp = _typed(car.max_jerk), car.max_acceleration / car.max_jerk
     first = rf"\frac{{a_\mathrm{{max}}}}{{j_\mathrm{{max}}}} = \frac{{{most}}}{{{jerk}}}"
-    if (to_top := math.sqrt(2 * car.max_speed / car.max_jerk)) < ramp:
+    if (to_top := math.sqrt(2 * car.speed_limits[0] / car.max_jerk)) < ramp:
         ramp, first = to_top, rf"\sqrt{{2 {TOP} / j_\mathrm{{max}}}}"
         first += rf" = \sqrt{{2 \times {speed} / {jerk}}}"
     time, gained = _sharp(ramp), _sharp(car.max_jerk * ramp**2 / 2)
@@ -130,7 +130,7 @@ def _result(value: float) -> str:
 
 
 def _speed(car: Car) -> str:
-    return _sharp(car.max_speed)
+    return _sharp(car.speed_limits[0])
 
 
 def _degrees(angle: float) -> str:

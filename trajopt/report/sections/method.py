@@ -1,5 +1,6 @@
 """The report's section on the algorithm, with the settings that this solve had."""
 
+from trajopt.bounds import CLOSED
 from trajopt.core.diagnostics import OptimizerRun
 from trajopt.figures import FIGURES
 from trajopt.markup.text import given, rounded
@@ -17,7 +18,7 @@ from trajopt.wording import say
 
 _SEARCH_STEPS = (
     *("plant", "loop", "turn", "draw", "extend", "extended", "rewire"),
-    *("otherwise", "escape", "join", "restart", "lattice", "shorten", "finish"),
+    *("otherwise", "escape", "join", "restart", "lattice", "routes", "shorten", "finish"),
 )
 
 
@@ -50,7 +51,7 @@ def _settings(result: Result) -> object:
     problem, run = result.problem, result.optimizer
     how = problem.planner, problem.effort, problem.optimize, problem.search, problem.optimizer
     steps = run and (run.screened, run.varied, run.room, run.own_durations)
-    return how, steps, problem.scenario.car.can_reverse, equations.has_jerk(result)
+    return how, steps, len(problem.scenario.car.speed_limits) == 2, equations.has_jerk(result)
 
 
 def _stages(document: Document, result: Result, chooses: bool) -> None:
@@ -74,12 +75,15 @@ def _stages(document: Document, result: Result, chooses: bool) -> None:
 def _search(document: Document, result: Result) -> None:
     problem = result.problem
     document.subsection("search")
-    curves = say(f"planner.{'reeds-shepp' if problem.scenario.car.can_reverse else 'dubins'}", "en")
+    curves = say(
+        f"planner.{'reeds-shepp' if len(problem.scenario.car.speed_limits) == 2 else 'dubins'}",
+        "en",
+    )
     document.say(
         f"planner.{'towing' if problem.vehicle.trailers else problem.planner}", curves=curves
     )
     if problem.waypoints:
-        document.say("method.legs")
+        document.say("method.legs" + "_towing" * bool(problem.vehicle.trailers))
     if problem.planner != "rrt-star":
         return
     budget, improving = (
@@ -90,9 +94,12 @@ def _search(document: Document, result: Result) -> None:
     document.equation(PATH_PRICE)
     if "offset" in equations.weights_in_force(result):
         document.say("method.goal_price")
+    left_out = ["restart", "lattice"] * (budget.runs == 1)
+    left_out += ["routes"] * bool(problem.scenario.lanes or not budget.routes)
     document.algorithm(
         "search",
-        [step for step in _SEARCH_STEPS if step not in ("restart", "lattice") or budget.runs > 1],
+        [step for step in _SEARCH_STEPS if step not in left_out],
+        routes=budget.routes,
         runs=budget.runs,
         curves=curves,
         limit=problem.search.max_iterations,
@@ -129,7 +136,14 @@ def _screening(document: Document, result: Result, run: OptimizerRun) -> None:
     if run.final:
         document.say("method.final", tolerance=rounded(run.final.tolerance))
     steps = ["sort", "screen", "rounds", "lines", "solve", "until"]
-    steps += ["simplify"] * bool(run.simplified) + ["vary", "variants"] * bool(run.varied)
+    steps += ["closed"] * (result.bound is not None and bool(run.varied))
+    steps += ["vary", "variants"] * bool(run.varied)
     steps += ["refine", "verify", "rescue", "finish"]
-    values = {name: getattr(run, name) for name in ("screened", "simplified", "varied", "refined")}
-    document.algorithm("screening", steps, solver=document.words(f"solver.{solver}"), **values)
+    values = {name: getattr(run, name) for name in ("screened", "varied", "refined")}
+    document.algorithm(
+        "screening",
+        steps,
+        closed=given(100 * CLOSED),
+        solver=document.words(f"solver.{solver}"),
+        **values,
+    )

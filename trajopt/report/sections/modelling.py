@@ -112,7 +112,11 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
         "traffic": bool(result.problem.traffic),
         "smooth" if equations.has_jerk(result) else "stepping": True,
         "standstill" if car.steer_at_standstill else "rolling": True,
-        shifting if car.can_reverse else "forward": True,
+        shifting
+        if len(car.speed_limits) == 2
+        else "forward"
+        if car.can_advance
+        else "backward": True,
         "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
         "zones": any(not zone.on_axle for zone in scenario.zones),
         "axle_zones": any(zone.on_axle for zone in scenario.zones),

@@ -103,6 +103,9 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
     name = term_name(largest, document.lang)
     share = fixed(100 * parts[largest] / total_cost(result) if parts[largest] else None, 1)
     document.say("found.cost", document.add_table(tables["cost"]), term=name, share=share)
+    if found := result.gap:
+        key = "found.wide_gap" if found.is_wide else "found.gap"
+        document.say(key, bound=rounded(found.bound), percent=fixed(found.percent, 1))
 
 
 def _signals(document: Document, result: Result, tables: dict[str, Table], in_detail: bool) -> None:

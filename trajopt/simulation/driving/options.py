@@ -85,7 +85,7 @@ class LessonOptions(_Options):
     @classmethod
     def for_car(cls, car: Car, **values: Any) -> Self:
         """Check `values`, and add defaults that suit `car`. Raises `ProblemError` for a bad one."""
-        top = min(car.max_speed, car.max_reverse_speed or math.inf)
+        top = min(car.speed_limits)
         options = cls._given(values, speed=min(WALKING_PACE * size_ratio(car), top))
         _at_most("speed", options.speed, top, Message("running.car_limit"))
         _at_most("late", abs(options.late), car.length, Message("running.car_length"))

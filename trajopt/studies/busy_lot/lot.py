@@ -86,7 +86,7 @@ class Lot:
     def hold_distance(self) -> float:
         """That of the problem (m), or what the car needs to react and stop, if that is more."""
         car = self.empty.car
-        speed = max(car.max_speed, car.max_reverse_speed)
+        speed = max(car.speed_limits)
         ramps = (car.max_acceleration + car.max_deceleration) / (car.max_jerk or math.inf)
         stopping = speed * (self.traffic.reaction_time + ramps + speed / car.max_deceleration / 2)
         return max(self.traffic.hold_distance, stopping)

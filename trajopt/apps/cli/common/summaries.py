@@ -84,6 +84,9 @@ def result_lines(result: "Result") -> dict[str, str]:
         name = problem.cost if isinstance(problem.cost, str) else Message("cli.own_weights")
         total = Cost(problem.weights).total(result.metrics)
         lines[Message("cli.cost")] = Message("cli.named_cost", total=total, name=name)
+    if gap := result.gap:
+        key = "cli.wide_gap" if gap.is_wide else "cli.gap"
+        lines[Message("cli.bound")] = Message(key, bound=gap.bound, percent=gap.percent)
     counts = result.iterations
     search, banded, ipopt = (counts.get(stage, 0) for stage in ("search", "banded", "ipopt"))
     lines[Message("cli.iterations")] = Message(

@@ -18,7 +18,7 @@ from trajopt.planning.lattice.best_first import (
 )
 from trajopt.planning.lattice.distance_map import DistanceMap, distance_at
 from trajopt.planning.lattice.train.joining import NEARLY_BEST, Joins, join_trees
-from trajopt.planning.lattice.train.rig import Rig, fits, move, step_cost
+from trajopt.planning.lattice.train.rig import Rig, fits, move, pass_waypoints, step_cost
 
 STEPS_PER_MOVE = 4
 SHORTEST_STEP = 0.2  # of a whole one; before an obstacle, a step is halved down to this
@@ -29,11 +29,14 @@ CROWDING = 1.0  # steps added to a node's priority, for each node expanded in it
 
 
 class TrainSearch(NamedTuple):
-    """Each tree has its guide. `crowds` is a hash table that counts each area's expanded nodes."""
+    """`guides` has a grid for each tree and each count of waypoints passed.
+
+    `crowds` is a hash table that counts each area's expanded nodes.
+    """
 
     rig: Rig
     joins: Joins
-    guides: tuple[DistanceMap, DistanceMap]
+    guides: DistanceMap
     crowds: np.ndarray
 
 
@@ -44,6 +47,7 @@ def _cell(rig: Rig, node: Node, driven: float) -> int:
     fine, layer = 0.5**level, 4 * level + 2 * node["tree"] + int(node["length"] < 0)
     for n in range(len(rig.joints)):
         layer = 512 * layer + round(node["hitches"][n] / (fine * CELL_HITCH)) % 512
+    layer = layer * (len(rig.waypoints) + 1) + node["passed"]
     size = fine * CELL_SIZE * rig.step
     return grid_cell(rig.frame, pose_of(node), (size, size, fine * CELL_ANGLE), layer)
 
@@ -51,7 +55,7 @@ def _cell(rig: Rig, node: Node, driven: float) -> int:
 @kernel
 def _area(rig: Rig, node: Node) -> int:
     sizes = AREA_SIZE * rig.step, AREA_SIZE * rig.step, AREA_ANGLE
-    return grid_cell(rig.frame, pose_of(node), sizes, node["tree"]) % AREAS
+    return grid_cell(rig.frame, pose_of(node), sizes, 2 * node["passed"] + node["tree"]) % AREAS
 
 
 @kernel
@@ -72,6 +76,7 @@ def _add_step(rig: Rig, lattice: Lattice, parent: int, turn: Node, length: float
     child["gear_changes"] += changes_gear
     child["cost"] += rig.weights.gear_change * changes_gear
     child["cost"] += step_cost(rig, gear, length, child["curvature"] - node["curvature"])
+    pass_waypoints(rig, child)
     if fits(rig, child, gear):
         return True
     lattice.size[0] -= 1
@@ -94,7 +99,9 @@ def _add_move(train: TrainSearch, lattice: Lattice, index: int, turn: Node, way:
     if not driven or cost >= NEARLY_BEST * train.joins.least[0] or is_taken(lattice, cell, cost):
         lattice.size[0] = size
         return
-    estimate = ESTIMATE_WEIGHT * distance_at(train.guides[end["tree"]], pose_of(end))
+    grids = train.guides
+    guide = DistanceMap(grids.distances[end["tree"], end["passed"]], grids.x, grids.y, grids.cell)
+    estimate = ESTIMATE_WEIGHT * distance_at(guide, pose_of(end))
     crowding = CROWDING * rig.step * train.crowds[_area(rig, end)]
     open_node(lattice, index, cell, cost + estimate + crowding)
 
@@ -105,7 +112,7 @@ def _expand(train: TrainSearch, lattice: Lattice, index: int) -> None:
     train.crowds[_area(rig, node)] += 1
     for way in (1.0, -1.0):
         changes = node["gear_changes"] + (way * node["length"] < 0)
-        may_drive = rig.can_reverse or way * time_direction(node["tree"]) > 0
+        may_drive = rig.can_advance if way * time_direction(node["tree"]) > 0 else rig.can_reverse
         if may_drive and changes <= rig.most_gear_changes:
             for turn in rig.turns:
                 _add_move(train, lattice, index, turn, way)

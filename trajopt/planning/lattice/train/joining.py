@@ -20,10 +20,10 @@ from trajopt.planning.lattice.best_first import (
     pose_of,
     time_direction,
 )
-from trajopt.planning.lattice.train.rig import Rig, fits, move, step_cost
+from trajopt.planning.lattice.train.rig import Rig, fits, move, pass_waypoints, step_cost
 from trajopt.planning.space import NONE
 
-LARGEST_JUMP, SETTLED = 0.15, 0.01  # rad
+SETTLED = 0.01  # rad
 JUMP_COST = 2.0  # overall lengths for each radian
 NEARLY_BEST = 1.25  # a dearer manoeuvre is not worth optimizing
 MOST_JOINS, MOST_STEPS = 20_000, 4000  # in all, and of one join
@@ -36,7 +36,11 @@ JOIN = np.dtype(
 )
 # An expanded node, as the other tree sees it. Its `handicap` (m) is added to its distance.
 PARTNER = np.dtype(
-    [*((name, np.float64) for name in ("x", "y", "cos", "sin", "handicap")), ("node", np.int64)]
+    [
+        *((name, np.float64) for name in ("x", "y", "cos", "sin", "handicap")),
+        ("node", np.int64),
+        ("passed", np.int64),
+    ]
 )
 
 
@@ -95,6 +99,7 @@ def _add_step(rig: Rig, steps: np.ndarray, last: int, length: float, curvature: 
         return False
     steps[last + 1] = steps[last]
     move(rig, steps[last + 1], length, curvature)
+    pass_waypoints(rig, steps[last + 1])
     return fits(rig, steps[last + 1], time_direction(steps[last]["tree"]))
 
 
@@ -142,7 +147,9 @@ def _try_join(rig: Rig, joins: Joins, nodes: np.ndarray, leader: int, follower: 
     first, last, is_forward = nodes[leader], nodes[follower], nodes[leader]["tree"] == FROM_START
     at_first, at_last = int(first["length"] < 0), int(last["length"] > 0)  # gear changes
     before, after = first["gear_changes"] + at_first, last["gear_changes"] + at_last
-    if before + after > rig.most_gear_changes or not (is_forward or rig.can_reverse):
+    if before + after > rig.most_gear_changes or not (
+        rig.can_advance if is_forward else rig.can_reverse
+    ):
         return
     cost = first["cost"] + last["cost"] + _curve_cost(rig, first, last, joins.words)
     cost += rig.weights.gear_change * (at_first + at_last)
@@ -151,7 +158,9 @@ def _try_join(rig: Rig, joins: Joins, nodes: np.ndarray, leader: int, follower: 
         return
     step, reached = follow(rig, joins, nodes, leader, follower)
     jump = math.inf if reached == NONE else _jump(joins.steps[step], nodes[reached])
-    if jump > LARGEST_JUMP:
+    if jump > rig.largest_jump or joins.steps[step]["passed"] + nodes[reached]["passed"] < len(
+        rig.waypoints
+    ):
         return
     joins.size[0] += not is_full
     join = joins.found[joins.size[0] - 1]
@@ -162,8 +171,10 @@ def _try_join(rig: Rig, joins: Joins, nodes: np.ndarray, leader: int, follower: 
 
 
 @kernel
-def _other_root(node: Node) -> int:
-    return 1 if node["tree"] == FROM_START else 0  # the first goal, or the start
+def _other_root(lattice: Lattice, node: Node) -> int:
+    """Give the start, or a goal: every other time the first, and otherwise each in turn."""
+    turn = int(lattice.expansions[0]) // 2
+    return int(node["tree"] == FROM_START) * (1 + turn % 2 * (turn // 2 % (lattice.roots - 1)))
 
 
 @kernel
@@ -179,6 +190,8 @@ def _partner(rig: Rig, joins: Joins, node: Node, side: float) -> int:
         other = partners[index]
         run, rise = side * (other["x"] - node["x"]), side * (other["y"] - node["y"])
         squared, reach = run * run + rise * rise, least - other["handicap"]
+        if other["passed"] + node["passed"] + 1 < len(rig.waypoints):  # the curve may pass one
+            continue
         if reach <= 0 or squared >= reach * reach:
             continue
         if run * cos + rise * sin <= 0 or run * other["cos"] + rise * other["sin"] <= 0:
@@ -199,7 +212,7 @@ def _add_partner(joins: Joins, node: Node, index: int) -> None:
     joins.partner_counts[node["tree"]] += 1
     partner["x"], partner["y"], partner["node"] = node["x"], node["y"], index
     partner["cos"], partner["sin"] = math.cos(node["theta"]), math.sin(node["theta"])
-    partner["handicap"] = node["cost"] / 2
+    partner["handicap"], partner["passed"] = node["cost"] / 2, node["passed"]
 
 
 @kernel
@@ -208,7 +221,7 @@ def join_trees(rig: Rig, joins: Joins, lattice: Lattice, index: int) -> bool:
     node, least = lattice.nodes[index], joins.least[0]
     _add_partner(joins, node, index)
     for side in (1.0, -1.0):
-        for other in (_other_root(node), _partner(rig, joins, node, side)):
+        for other in (_other_root(lattice, node), _partner(rig, joins, node, side)):
             if other != NONE:
                 leader, follower = (index, other) if side > 0 else (other, index)
                 _try_join(rig, joins, lattice.nodes, leader, follower)

@@ -14,8 +14,8 @@ from trajopt.collision.world import Box, World, padded_world, unit_worlds
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import HITCHES
-from trajopt.curves.arcs import advance
-from trajopt.planning.lattice.best_first import NODE, Node, pose_of
+from trajopt.curves.arcs import advance, wrap_angle
+from trajopt.planning.lattice.best_first import FROM_START, NODE, Node, pose_of
 from trajopt.planning.query import UNLIMITED, Query, ahead
 from trajopt.planning.space import PathWeights
 from trajopt.vehicles.car import Car
@@ -25,10 +25,16 @@ from trajopt.vehicles.train import steady_turn, swing_hitches, towed_pose
 STEADY_TURN = np.dtype([("curvature", np.float64), ("hitches", np.float64, len(HITCHES))])
 # A unit's `Box`, and how many corners its outline has; none if it is that box.
 UNIT = np.dtype([*((name, float) for name in Box._fields), ("corners", np.int64)])
+WAYPOINT = np.dtype([(name, np.float64) for name in ("x", "y", "theta", "radius", "tolerance")])
 
 STEP = 0.22  # of the shortest trailer's wheelbase
 BENDS = (0.0, 0.4, -0.4, 1.0, -1.0)  # the steady turns that moves aim at, as shares of the tightest
 STEADY_SHARE, STEADY_HITCH = 0.85, 1.0  # of its limit, and in rad: the most in such a turn
+MISS, MISS_ANGLE = (
+    0.1,
+    0.15,
+)  # of the width, and rad: so far beyond a waypoint, the optimizer mends it
+LARGEST_JUMP, EXACT_JUMP = 0.15, 0.025  # rad, that a join may leave; the second if the first fails
 FULL_LOCK_ERROR = 0.5  # rad; about this error in a hitch angle is answered with full lock
 
 
@@ -36,7 +42,7 @@ class Rig(NamedTuple):
     """The moves aim at the steady `turns`, with a feedback gain on each hitch angle.
 
     `radius` is that of the tightest such turn, and `full_lock` is the car's own greatest curvature.
-    `size` is the overall length.
+    `size` is the overall length. `waypoints` are widened by the miss that is allowed.
     `units` and `outlines` (units, m, 2) stand in for the world's own. `apart` (n, 2) numbers the
     units that are no neighbours and must not touch, and `bodies` has the corners of each.
     """
@@ -48,16 +54,20 @@ class Rig(NamedTuple):
     outlines: Array
     apart: Indices
     bodies: Array
+    waypoints: np.ndarray
+    pivot: float
     turns: np.ndarray
     forward_gains: Array
     reverse_gains: Array
     weights: PathWeights
     frame: Pose
     clearance: float
+    largest_jump: float
     step: float
     radius: float
     full_lock: float
     size: float
+    can_advance: bool
     can_reverse: bool
     most_gear_changes: int
 
@@ -89,16 +99,30 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
         outlines=outlines,
         apart=np.array(apart, np.int64).reshape(-1, 2),
         bodies=bodies,
+        waypoints=np.array(
+            [
+                (
+                    *area.pose,
+                    area.position_tolerance + MISS * car.width,
+                    area.heading_tolerance + MISS_ANGLE,
+                )
+                for area in (waypoint.area for waypoint in scenario.waypoints)
+            ],
+            WAYPOINT,
+        ),
+        pivot=float(car.pivot),
         turns=turns,
         forward_gains=np.zeros(len(joints)),
         reverse_gains=np.zeros(len(joints)),
         weights=space.path_weights,
         frame=space.frame,
         clearance=float(min(space.safety_margin.distance, at_ends) * (1 - 1e-6)),
+        largest_jump=EXACT_JUMP if query.is_exact else LARGEST_JUMP,
         step=STEP * float(min(joints["wheelbase"].min(), 2 * car.wheelbase)),
         radius=1 / bend,
         full_lock=1 / car.turning_radius,
         size=float(car.overall_length),
+        can_advance=car.can_advance,
         can_reverse=car.can_reverse,
         most_gear_changes=UNLIMITED if limit is None else limit,
     )
@@ -109,7 +133,7 @@ def eased(rig: Rig, fineness: float, slimming: float) -> Rig:
     """The rig with this share of its step, and a share of the car's width taken off every side."""
     units = rig.units.copy()
     length, half_width = rig.units["front"] - rig.units["back"], rig.units["half_width"]
-    cuts = np.minimum(2 * slimming * half_width[0], np.minimum(half_width, length) / 4)
+    cuts = np.minimum(2 * slimming * half_width[0], 0.4 * np.minimum(2 * half_width, length))
     for name, way in zip(Box._fields, (1, -1, -1), strict=True):
         units[name] += way * cuts
     scales = np.column_stack([1 - 2 * cuts / length, 1 - cuts / half_width])[:, None]
@@ -156,6 +180,23 @@ def move(rig: Rig, node: Node, length: float, curvature: float) -> None:
     node["length"], node["curvature"] = length, curvature
     hitches = node["hitches"][: len(rig.joints)]
     swing_hitches(rig.joints, hitches, Twist(length, 0.0, length * curvature))
+
+
+@kernel
+def pass_waypoints(rig: Rig, node: Node) -> None:
+    """Count the waypoints that the node's last step met. The goal's tree meets the last first."""
+    count = len(rig.waypoints)
+    while node["passed"] < count:
+        is_forward = node["tree"] == FROM_START
+        point = rig.waypoints[node["passed"] if is_forward else count - 1 - node["passed"]]
+        cos, sin = math.cos(node["theta"]), math.sin(node["theta"])
+        x, y = point["x"] - node["x"], point["y"] - node["y"]
+        along, across = x * cos + y * sin + rig.pivot, y * cos - x * sin
+        back = min(max(along, min(-node["length"], 0.0)), max(-node["length"], 0.0))
+        askew = wrap_angle(node["theta"] + back * node["curvature"] - point["theta"])
+        if math.hypot(along - back, across) > point["radius"] or abs(askew) > point["tolerance"]:
+            return
+        node["passed"] += 1
 
 
 @kernel
