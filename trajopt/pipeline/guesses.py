@@ -52,13 +52,7 @@ def searched(task: Task, others: WarmStarts = ()) -> Iterator[Batch]:
     if not task.obstruction and task.settings.optimize and (paths or others):
         if around := _round_forbidden_ground(task, paths):
             yield from given(task, [*around, *others, *_slowed(task, around)])
-        starts = [*paths, *others, *_slowed(task, paths)]
-        if paths and task.scenario.car.trailers and not task.scenario.movers:
-            # Their paths have small jumps and overlaps. If none mends quickly, ask for better ones.
-            yield Batch(starts, persist=False)
-            if exact := _search_again(task, task.scenario, is_exact=True):
-                yield Batch(exact)
-        yield from given(task, starts)
+        yield from given(task, [*paths, *others, *_slowed(task, paths)], may_search=bool(paths))
     yield Batch(paths=paths)
 
 
@@ -84,14 +78,22 @@ def _slowed(task: Task, paths: Sequence[Path]) -> list[Trajectory]:
     return [*slow_enough(task.scenario, _rough(task, paths[0]))]
 
 
-def given(task: Task, starts: WarmStarts) -> Iterator[Batch]:
-    """Give warm starts as they are, or scheduled if there are movers."""
+def given(task: Task, starts: WarmStarts, *, may_search: bool = False) -> Iterator[Batch]:
+    """Give warm starts as they are, or scheduled if there are movers.
+
+    Paths with trailers have small jumps and overlaps. If none of them mends quickly, and it
+    `may_search`, exact ones come next.
+    """
     if not task.scenario.movers:
+        if may_search and task.scenario.car.trailers:
+            yield Batch(starts, persist=False)
+            if exact := _search_again(task, task.scenario, is_exact=True):
+                yield Batch(exact)
         yield Batch(starts)
         return
     # The optimum without the movers comes first. If they disturb it, it is the route to schedule,
     # and waiting at the start until it is clear is the answer to beat.
-    static = _without_movers(task, replace(task.scenario, movers=()), starts)
+    static = _without_movers(task, replace(task.scenario, movers=()), starts, may_search)
     route = static.trajectory
     safe = None if route is None else after_waiting(task, route)
     if route is not None and safe is route and not _passes_near(task, route):
@@ -125,9 +127,9 @@ def _timed_as_search(task: Task, batches: Iterable[Guesses]) -> Iterator[Guesses
         yield batch
 
 
-def _without_movers(task: Task, still: Scenario, starts: WarmStarts) -> Optimized:
+def _without_movers(task: Task, still: Scenario, starts: WarmStarts, may_search: bool) -> Optimized:
     part = replace(task, scenario=still, deadline=task.deadline.share(STATIC_SHARE), judge=None)
-    answer = solve_scenario(part, [Batch(starts)])
+    answer = solve_scenario(part, given(part, starts, may_search=may_search))
     return replace(answer.optimized, trajectory=answer.motion, path=answer.path)
 
 
@@ -168,4 +170,4 @@ def _round_the_stopped(task: Task) -> Trajectory | None:
     if any(pose_fault(still, around, end) for end in ends):
         return None
     paths = _search_again(task, still)
-    return _without_movers(task, still, paths).trajectory if paths else None
+    return _without_movers(task, still, paths, may_search=True).trajectory if paths else None

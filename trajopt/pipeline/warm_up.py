@@ -77,7 +77,12 @@ class _Helper(event.Listener):  # type: ignore[misc]
     def on_start(self, began: object) -> None:
         if self.process is None:
             quiet, paths = subprocess.DEVNULL, {"PYTHONPATH": os.pathsep.join(sys.path)}
-            command = [sys.executable, "-c", f"import {__name__} as m; m.rehearse_optimizer()"]
+            command = [
+                sys.executable,
+                "-P",
+                "-c",
+                f"import {__name__} as m; m.rehearse_optimizer()",
+            ]
             self.process = subprocess.Popen(
                 command, stdin=quiet, stdout=quiet, stderr=quiet, env=os.environ | paths
             )
