@@ -110,6 +110,10 @@ def _turned_cars(count: int, seed: int) -> Iterator[Table]:
     yield from (made.data | {"effort": "quick"} for made in scenes.scenes(3 * count, seed))
 
 
+def _fields(count: int, seed: int) -> Iterator[Table]:
+    yield from (field(number, seed) for number in range(count // 5))
+
+
 def _few_cars(count: int, seed: int) -> Iterator[Table]:
     yield from (made.data | {"cost": "min-time"} for made in scenes.scenes(count // 3, seed))
 
@@ -156,7 +160,7 @@ class Suite(NamedTuple):
 CARS, TURNED = Suite("cars", _cars), Suite("turned cars", _turned_cars, _search_in_two_frames)
 TRAILERS, TIGHT = Suite("trailers", _trailers), Suite("tight trailers", _tight_trailers)
 MOVERS, MIXES = Suite("movers", _movers), Suite("mixes", _mixes)
-FIELDS = Suite("fields", lambda count, seed: (field(n, seed) for n in range(count // 5)))
+FIELDS = Suite("fields", _fields)
 SLOTS = Suite("short slots", _short_slots, _loosen)
 COLD = Suite("cold starts", _few_cars, _optimize_alone)
 
@@ -279,7 +283,7 @@ def _compare(outcomes: list[Outcome], usual: list[Outcome]) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=75, help="sets the size of every suite")
+    parser.add_argument("--count", type=int, default=60, help="sets the size of every suite")
     parser.add_argument("--seed", type=int, default=0, help="of the generators")
     parser.add_argument("--only", nargs="+", default=[""], help="parts of names, or suites")
     options = parser.parse_args()

@@ -95,6 +95,7 @@ def _scene(
         return drive[int(random.uniform(0.3, 0.6) * len(drive))]
 
     if is_tight:
+        swept |= shapely.union_all([unit[0] for unit in unit_shapes(vehicle, drive[-1:])])
         edge = swept.buffer(random.uniform(0.2, 0.4)).simplify(0.02).exterior
         places = drive[np.sort(random.integers(len(drive) // 5, len(drive) * 4 // 5, 2)), :2]
         data["boundary"], data["obstacles"] = shapely.get_coordinates(edge)[:-1].tolist(), []

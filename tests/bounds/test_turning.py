@@ -25,6 +25,9 @@ def test_a_pose_needs_its_reeds_shepp_length_and_no_more_than_its_dubins_length(
         shortest = reeds_shepp((0, 0, 0), goal, RADIUS).length
         assert least_length(CAR, at(*goal)) == pytest.approx(shortest)
         assert least_length(FORWARD, at(*goal)) <= dubins((0, 0, 0), goal, RADIUS).length + 1e-9
+        backward = at(-goal[0], -goal[1], goal[2])  # the same drive, with the car turned round
+        only_back = least_length(replace(CAR, max_speed=0), backward)
+        assert only_back == pytest.approx(least_length(FORWARD, at(*goal)))
 
 
 def test_a_free_heading_needs_an_arc_and_its_tangent():

@@ -9,7 +9,7 @@ import trajopt
 from benchmarks import fields
 from benchmarks.mix_scenes import tight_mixes
 from tests.support.problem_data import VEHICLE
-from tests.support.scenes import cost_of, open_ground, pose, solved
+from tests.support.scenes import cost_of, open_ground, pose, shipped, solved
 from trajopt.core.geometry import place
 
 SEMI = {"hitch_offset": -0.4, "wheelbase": 7, "front_overhang": 1.5, "rear_overhang": 4}
@@ -114,3 +114,28 @@ def test_reversing_only_is_the_forward_drive_backward(planner):
 def test_a_vehicle_must_have_one_gear():
     with pytest.raises(trajopt.ProblemError, match=r"max_speed: is 0, so .* max_reverse_speed"):
         open_ground((10, 0, 0), vehicle={"max_speed": 0})
+
+
+def test_a_caravan_turns_round_between_two_visits_to_one_place():
+    caravan = CART | {"hitch_offset": 1.1, "front_overhang": -1, "max_hitch_deg": 60}
+    visits = [pose(20, 0, heading, radius=0.5) for heading in (0, 180)]
+    solved(open_ground((0, 0, 180), vehicle={"trailers": [caravan]}, waypoints=visits))
+
+
+def test_an_own_constraint_on_the_gear_gets_a_loop():
+    result = solved(
+        open_ground((-10, 0, 0), cost="min-time"), constraints={"on": lambda m, xp: m.v}
+    )
+    assert result.metrics["reverse"] < 1e-3 and result.metrics["length"] > 30
+
+
+def test_without_the_optimizer_the_path_goes_round_too():
+    rules = {"out": lambda m, xp: (m.x - 15) ** 2 + m.y**2 - 4**2}
+    result = trajopt.solve(open_ground((30, 0, 0), optimize=False), constraints=rules)
+    assert result.status == "unoptimized"
+
+
+def test_the_textbook_is_refused_to_a_car_that_only_reverses():
+    problem = shipped("angled", {"vehicle.max_speed": 0, "vehicle.max_reverse_speed": 1})
+    with pytest.raises(trajopt.NoPathFound, match=r"drives forward, and vehicle\.max_speed is 0"):
+        trajopt.lesson(problem)

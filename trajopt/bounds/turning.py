@@ -101,7 +101,9 @@ def _directions(arrival: Arrival) -> tuple[Array, Array]:
 def least_length(car: Car, arrival: Arrival) -> float:
     """Give a length (m) that no path to the arrival can beat."""
     directions, needed = _directions(arrival)
-    gain = _BOTH_GEARS if car.can_reverse else _ONE_GEAR
+    gain = _BOTH_GEARS if len(car.speed_limits) == 2 else _ONE_GEAR
+    if not car.can_advance:  # reversing gains what driving forward would in the opposite direction
+        needed = np.roll(needed, DIRECTIONS // 2)
     least = _reach(car, arrival, directions, gain).least_length(needed)
     return least if car.pivot else max(least, _by_triangle(car.turning_radius, arrival))
 

@@ -17,7 +17,7 @@ from trajopt.optimization import Optimized
 from trajopt.optimization.warm_start import from_path
 from trajopt.pipeline.blocking import blocked_by
 from trajopt.pipeline.obstruction import Prover
-from trajopt.pipeline.own_starts import forbidden_ground, slow_enough
+from trajopt.pipeline.own_starts import slow_enough, stricter
 from trajopt.pipeline.stages import after_waiting, solve_scenario
 from trajopt.pipeline.task import Batch, Task, WarmStarts
 from trajopt.planning import search
@@ -49,11 +49,12 @@ def searched(task: Task, others: WarmStarts = ()) -> Iterator[Batch]:
     if paths:
         with task.timed("search"):
             task.bound = lower_bound(task.scenario, task.cost, min(path.length for path in paths))
+    lawful = _within_own_constraints(task, paths)
     if not task.obstruction and task.settings.optimize and (paths or others):
-        if around := _round_forbidden_ground(task, paths):
-            yield from given(task, [*around, *others, *_slowed(task, around)])
+        if lawful:
+            yield from given(task, [*lawful, *others, *_slowed(task, lawful)])
         yield from given(task, [*paths, *others, *_slowed(task, paths)], may_search=bool(paths))
-    yield Batch(paths=paths)
+    yield Batch(paths=(*lawful, *paths))
 
 
 def _search_again(task: Task, scenario: Scenario, *, is_exact: bool = False) -> tuple[Path, ...]:
@@ -62,13 +63,12 @@ def _search_again(task: Task, scenario: Scenario, *, is_exact: bool = False) -> 
         return search(scenario, task.cost, task.settings, deadline, is_exact=is_exact).paths
 
 
-def _round_forbidden_ground(task: Task, paths: Sequence[Path]) -> Sequence[Path]:
-    """Search again, if the best path goes where an own constraint forbids it."""
-    scenario = task.scenario
-    solids = forbidden_ground(scenario, paths[0]) if scenario.own_constraints and paths else []
-    if not solids:
-        return ()
-    return _search_again(task, replace(scenario, solids=(*scenario.solids, *solids)))
+def _within_own_constraints(task: Task, paths: Sequence[Path]) -> Sequence[Path]:
+    """Search again, if the best path uses a place or a gear that an own constraint forbids."""
+    scenario = (
+        stricter(task.scenario, paths[0]) if task.scenario.own_constraints and paths else None
+    )
+    return _search_again(task, scenario) if scenario else ()
 
 
 def _slowed(task: Task, paths: Sequence[Path]) -> list[Trajectory]:

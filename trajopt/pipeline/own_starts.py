@@ -19,23 +19,45 @@ HEADINGS, TIMES = 8, (0.0, 10.0, 100.0, 1e4)
 SLOWER = 1.4 ** np.arange(1, 11)  # times the duration
 
 
-def forbidden_ground(scenario: Scenario, path: Path) -> list[Solid]:
+def stricter(scenario: Scenario, path: Path) -> Scenario | None:
+    """Give the scenario with what the constraints forbid as rules that planners know.
+
+    It is `None` if the path breaks none of those, or if the start or the goal does.
+    """
+    car, passed = scenario.car, path.sample(scenario.car.width / 10)[:, :2]
+    speeds = [0.0, car.max_speed, -car.max_reverse_speed]
+    is_forbidden = _is_forbidden(scenario, passed, speeds)
+    if is_forbidden[[0, -1]].any():
+        return None
+    solids = _forbidden_ground(scenario, passed, speeds) if is_forbidden.any() else []
+    for field, gear in (("max_reverse_speed", -1), ("max_speed", 1)):
+        is_used = any(segment.length * gear > 0 for segment in path.segments)
+        creeping = [gear * share * car.top_speed(gear) for share in (0.01, 1)]
+        if (
+            is_used
+            and len(car.speed_limits) == 2
+            and _is_forbidden(scenario, passed, creeping).all()
+        ):
+            car = replace(car, **{field: 0.0})  # type: ignore[arg-type]
+    if not solids and car is scenario.car:
+        return None
+    return replace(scenario, car=car, solids=(*scenario.solids, *solids))
+
+
+def _forbidden_ground(scenario: Scenario, passed: Array, speeds: list[float]) -> list[Solid]:
     """Give solids for the places where a constraint fails however the car stands or moves there.
 
-    There are none unless the path goes through such a place. Constraints are about the
-    rear axle and solids about the body, so each is narrowed by half the car's width.
+    They lie round the points that were `passed`. Constraints are about the rear axle and solids
+    about the body, so each is narrowed by half the car's width.
     """
     car = scenario.car
-    passed = path.sample(car.width / 10)[:, :2]
-    if not _is_forbidden(scenario, passed).any():
-        return []
     margin = 2 * car.turning_radius + car.overall_length + np.ptp(passed, axis=0).max() / 2
     low, high = passed.min(axis=0) - margin, passed.max(axis=0) + margin
     cell = max(car.width / 4, (high - low).max() / CELLS)
     axes = (np.arange(*ends, cell) for ends in zip(low, high, strict=True))
     points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
     points = np.vstack([points, passed])  # a small place may lie between the cells
-    x, y = points[_is_forbidden(scenario, points)].T
+    x, y = points[_is_forbidden(scenario, points, speeds)].T
     ground = shapely.union_all(
         shapely.box(x - 0.51 * cell, y - 0.51 * cell, x + 0.51 * cell, y + 0.51 * cell)
     )
@@ -57,10 +79,10 @@ def _solid(area: shapely.Polygon) -> Solid:
     return Solid("forbidden ground", outline, closed=True, clearance=0.0, holes=tuple(holes))
 
 
-def _is_forbidden(scenario: Scenario, points: Array) -> np.ndarray:
-    car, zero, (x, y) = scenario.car, np.zeros(len(points)), points.T
+def _is_forbidden(scenario: Scenario, points: Array, speeds: list[float]) -> np.ndarray:
+    zero, (x, y) = np.zeros(len(points)), points.T
     headings = scenario.start.theta + np.linspace(-np.pi, np.pi, HEADINGS, endpoint=False)
-    speeds, forbidden = (0.0, car.max_speed, -car.max_reverse_speed), np.ones(len(points), bool)
+    forbidden = np.ones(len(points), bool)
     for theta, v, t in itertools.product(headings, speeds, TIMES):
         state = zero + theta, zero + v, zero
         motion = Motion(

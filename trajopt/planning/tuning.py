@@ -34,7 +34,7 @@ BUDGETS = {
         extra_iterations=1000,
         paths_smoothed=9,
         manoeuvres=16,
-        runs=7,
+        runs=4,
         routes=4,
         stops_early=True,
     ),

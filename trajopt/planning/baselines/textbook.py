@@ -22,6 +22,7 @@ from trajopt.planning.space import is_clear
 from trajopt.problem.settings import Settings
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
 from trajopt.wording import Message, message_of
 
 ALIGNED = math.radians(12)  # a start within this of the goal's heading calls for two arcs
@@ -149,13 +150,16 @@ def neighbour_reach(scenario: Scenario) -> float | None:
     return float(across[at_an_end].max()) if at_an_end.any() else None
 
 
+def has_gears_for(car: Car, manoeuvre: Manoeuvre) -> bool:
+    """Tell whether the car may drive in every gear that the manoeuvre uses."""
+    return all(car.top_speed(1 if p.length > 0 else -1) for p in manoeuvre.phases if p.length)
+
+
 def _try(query: Query, manoeuvre: Manoeuvre) -> _Trial:
     car, word = query.scenario.car, _word(manoeuvre)
     poses = manoeuvre.path(query.start).sample(SAMPLE_STEP * car.wheelbase)
     clearance, edge = _closest(query.space.world, poses, float(car.length))
-    allowed = query.allows(query.path(word)) and all(
-        car.top_speed(gear) for gear in np.sign(word[:, 0]) if gear
-    )
+    allowed = query.allows(query.path(word)) and has_gears_for(car, manoeuvre)
     clear = is_clear(query.space, query.start, word)
     return _Trial(manoeuvre, clearance, edge, bool(allowed), clear)
 
@@ -163,8 +167,10 @@ def _try(query: Query, manoeuvre: Manoeuvre) -> _Trial:
 def _fault(query: Query, best: _Trial) -> str:
     scenario, car, goal = query.scenario, query.scenario.car, query.scenario.goal
     reach, kept = neighbour_reach(scenario), query.space.safety_margin.distance
-    if not car.can_reverse and not best.allowed:
-        return Message("solving.textbook_reverses")
+    if not has_gears_for(car, best.manoeuvre):
+        return Message(
+            "solving.textbook_reverses" if car.can_advance else "solving.textbook_advances"
+        )
     if reach is not None and isinstance(goal, SlotGoal):
         needed = textbook.needed_gap(car, reach, scenario.clearance)
         if goal.slot.length < needed:

@@ -70,7 +70,7 @@ def _conversions(problem: Problem) -> Iterator[str]:
     yield rf"{RATE} &= {rate} \times \frac{{\pi}}{{180}} = {radians}"
     if car.speed_unit == "km/h":
         kmh = rf"\frac{{{_typed(KMH_PER_MPS * car.speed_limits[0])}}}{{{KMH_PER_MPS}}}"
-        yield rf"{TOP} &= {kmh} = {_speed(car)}\,\mathrm{{m/s}}"
+        yield rf"{_top(car)} &= {kmh} = {_speed(car)}\,\mathrm{{m/s}}"
 
 
 def _radii(car: Car) -> Iterator[str]:
@@ -93,14 +93,14 @@ def _run_up(car: Car) -> Equation:
     speed, most = _speed(car), _typed(car.max_acceleration)
     distance = _sharp(turning.distance_to_top_speed(car)) + METRES
     if car.max_jerk is None:
-        formula = rf"S_\mathrm{{a}} &= \frac{{{TOP}^2}}{{2 a_\mathrm{{max}}}}"
+        formula = rf"S_\mathrm{{a}} &= \frac{{{_top(car)}^2}}{{2 a_\mathrm{{max}}}}"
         return Equation(
             "run_up", (rf"{formula} = \frac{{{speed}^2}}{{2 \times {most}}} = {distance}",)
         )
     jerk, ramp = _typed(car.max_jerk), car.max_acceleration / car.max_jerk
     first = rf"\frac{{a_\mathrm{{max}}}}{{j_\mathrm{{max}}}} = \frac{{{most}}}{{{jerk}}}"
     if (to_top := math.sqrt(2 * car.speed_limits[0] / car.max_jerk)) < ramp:
-        ramp, first = to_top, rf"\sqrt{{2 {TOP} / j_\mathrm{{max}}}}"
+        ramp, first = to_top, rf"\sqrt{{2 {_top(car)} / j_\mathrm{{max}}}}"
         first += rf" = \sqrt{{2 \times {speed} / {jerk}}}"
     time, gained = _sharp(ramp), _sharp(car.max_jerk * ramp**2 / 2)
     lines = (
@@ -108,7 +108,7 @@ def _run_up(car: Car) -> Equation:
         rf"v_1 &= \frac{{j_\mathrm{{max}} t_1^2}}{{2}} = \frac{{{jerk} \times {time}^2}}{{2}}"
         rf" = {gained}\,\mathrm{{m/s}}",
         r"S_\mathrm{a} &= \frac{j_\mathrm{max} t_1^3}{6}"
-        rf" + \frac{{{TOP}^2 - v_1^2}}{{2 a_\mathrm{{max}}}}"
+        rf" + \frac{{{_top(car)}^2 - v_1^2}}{{2 a_\mathrm{{max}}}}"
         rf" = \frac{{{jerk} \times {time}^3}}{{6}}"
         rf" + \frac{{{speed}^2 - {gained}^2}}{{2 \times {most}}} = {distance}",
     )
@@ -135,3 +135,7 @@ def _speed(car: Car) -> str:
 
 def _degrees(angle: float) -> str:
     return rf"{_typed(math.degrees(angle))}^\circ"
+
+
+def _top(car: Car) -> str:
+    return TOP if car.can_advance else r"v_\mathrm{rev}"

@@ -15,7 +15,7 @@ from trajopt.files.documents import saved_provenance
 from trajopt.files.outputs import PLAN, set_aside
 from trajopt.files.results import RESULT, load_result
 from trajopt.pipeline import solve, verify
-from trajopt.planning.baselines.textbook import choose_manoeuvre, neighbour_reach
+from trajopt.planning.baselines.textbook import choose_manoeuvre, has_gears_for, neighbour_reach
 from trajopt.planning.query import build_query
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
@@ -93,7 +93,7 @@ def lesson(problem: Problem, *, folder: Folder = None, **options: Any) -> Lesson
         manoeuvre, _, fault = choose_manoeuvre(build_query(problem.scenario, Cost(problem.weights)))
         if not manoeuvre.phases:
             raise NoPathFound(Message("running.nothing_to_teach"))
-        if not problem.scenario.car.can_reverse and any(p.length < 0 for p in manoeuvre.phases):
+        if not has_gears_for(problem.scenario.car, manoeuvre):
             raise NoPathFound(fault)
     except NoPathFound:
         if folder is not None:

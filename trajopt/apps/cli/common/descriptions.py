@@ -117,7 +117,8 @@ def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
             yield Message(f"cli.heading.{field}"), f"{vehicle.speed_text(field)} ({other})"
     if car.gear_change_time:
         yield Message("cli.rest_change_gear"), f"{car.gear_change_time:g} s"
-    yield Message("cli.distance_top_speed"), f"{turning.distance_to_top_speed(car):.4f} m"
+    run_up = "cli.distance_top_speed" if car.can_advance else "cli.distance_top_reverse"
+    yield Message(run_up), f"{turning.distance_to_top_speed(car):.4f} m"
     for wheels, steering in (("straight wheels", 0.0), ("full lock", car.max_steering)):
         limit = turning.max_curvature_change(car, steering)
         yield row("curvature_rate", wheels=term("word", wheels), limit=limit)

@@ -26,6 +26,7 @@ from trajopt.planning.space import NONE
 SETTLED = 0.01  # rad
 JUMP_COST = 2.0  # overall lengths for each radian
 NEARLY_BEST = 1.25  # a dearer manoeuvre is not worth optimizing
+STRIDE = 7919  # a prime, so that stepping by it visits the nodes in a mixed order
 MOST_JOINS, MOST_STEPS = 20_000, 4000  # in all, and of one join
 
 JOIN = np.dtype(
@@ -178,6 +179,19 @@ def _other_root(lattice: Lattice, node: Node) -> int:
 
 
 @kernel
+def _beyond_waypoints(rig: Rig, joins: Joins, node: Node, turn: int) -> int:
+    """Give each node of the other tree in turn, if the two have passed all waypoints; or NONE.
+
+    Between two waypoints the vehicle may have to turn round, which no gentle curve does.
+    """
+    count = joins.partner_counts[1 - node["tree"]]
+    if not (len(rig.waypoints) and count):
+        return NONE
+    other = joins.partners[1 - node["tree"], turn * STRIDE % count]
+    return int(other["node"]) if other["passed"] + node["passed"] >= len(rig.waypoints) else NONE
+
+
+@kernel
 def _partner(rig: Rig, joins: Joins, node: Node, side: float) -> int:
     """Choose a node of the other tree, ahead of `node` (side 1) or behind it (-1); or NONE.
 
@@ -220,8 +234,9 @@ def join_trees(rig: Rig, joins: Joins, lattice: Lattice, index: int) -> bool:
     """Try to join a node to the other tree, ahead and behind; tells whether a join is the best."""
     node, least = lattice.nodes[index], joins.least[0]
     _add_partner(joins, node, index)
+    far = _beyond_waypoints(rig, joins, node, lattice.expansions[0])
     for side in (1.0, -1.0):
-        for other in (_other_root(lattice, node), _partner(rig, joins, node, side)):
+        for other in (_other_root(lattice, node), _partner(rig, joins, node, side), far):
             if other != NONE:
                 leader, follower = (index, other) if side > 0 else (other, index)
                 _try_join(rig, joins, lattice.nodes, leader, follower)
