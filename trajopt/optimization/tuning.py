@@ -134,6 +134,7 @@ FEW_PHASES = 4  # of longer manoeuvres fewer are screened, as varying the best g
 UNCERTAIN_CHANGES = 3  # with so many, a rough path says little under any cost, as some may vanish
 NOVELTY = 0.2  # see `cheap_and_varied`; it orders the paths for screening
 SAME_LENGTH = 0.05  # manoeuvres whose phases differ by a smaller share are one optimum
+SAME_ROUTE = 0.005  # of the trip, or a wheelbase; if they part by more, they take two routes
 WORTHWHILE = 0.002  # share of the cost; a smaller saving does not pay for a change of gear
 SHUFFLE = 4  # gear changes; from this many on, two more or two fewer may pay
 LONG_SHUFFLE = 10  # phases; if one of more has lost some and then fails, it gets no retry

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
+import shapely
 
 from trajopt.core.diagnostics import Candidate, FinalNlp
 from trajopt.core.path import Path
@@ -169,7 +170,11 @@ class Multistart:
         if one.gears != other.gears:
             return False
         allowed = tuning.SAME_LENGTH * (one.phase_lengths + self.ocp.model.wheelbase)
-        return bool((np.abs(one.phase_lengths - other.phase_lengths) < allowed).all())
+        if (np.abs(one.phase_lengths - other.phase_lengths) >= allowed).any():
+            return False
+        apart = max(self.ocp.model.wheelbase, tuning.SAME_ROUTE * one.phase_lengths.sum())
+        ways = shapely.LineString(one.positions), shapely.LineString(other.positions)
+        return bool(shapely.hausdorff_distance(*ways) < apart)
 
     def _screen_all(
         self,
