@@ -43,10 +43,9 @@ class Try(NamedTuple):
     until: float  # the share of all iterations that may have been used by its end
 
 
-# Shorter steps suit a tight slot. Slimmer bodies leave overlaps, which the optimizer can remove.
+# Slimmer bodies leave overlaps, which the optimizer can remove. Shorter steps suit a tight slot.
 TRIES = {
     "usual": Try(step=1.0, slimming=0.0, until=0.3),
-    "half-step": Try(step=0.5, slimming=0.0, until=0.35),
     "slim": Try(step=1.0, slimming=0.1, until=0.65),
     "slimmer-half-step": Try(step=0.5, slimming=0.125, until=1.0),
 }
