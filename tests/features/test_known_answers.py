@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 
 import trajopt
 from benchmarks import fields
@@ -144,3 +145,17 @@ def test_the_textbook_is_refused_to_a_car_that_only_reverses():
     problem = shipped("angled", {"vehicle.max_speed": 0, "vehicle.max_reverse_speed": 1})
     with pytest.raises(trajopt.NoPathFound, match=r"drives forward, and vehicle\.max_speed is 0"):
         trajopt.lesson(problem)
+
+
+def test_a_trailer_that_cannot_straighten_on_the_way_pulls_past_and_backs_in():
+    caravan = CART | {"hitch_offset": 1.2, "front_overhang": -1.2, "max_hitch_deg": 65}
+    goal = (7, 0.15, math.radians(7))
+    strips = [
+        shapely.Polygon(place([(-5.8, -1.25), (end, -1.25), (end, 1.25), (-5.8, 1.25)], frame))
+        for end, frame in ((9, (0, 0, 0)), (25, goal))
+    ]
+    edge = shapely.get_coordinates(shapely.union_all(strips).exterior)[:-1].tolist()
+    problem = open_ground((7, 0.15, 7), vehicle={"trailers": [caravan]}, boundary=edge)
+    result = solved(problem)
+    assert all(path.gear_changes == 0 for path in result.search.paths)
+    assert result.metrics["gear_changes"] >= 1
