@@ -233,6 +233,7 @@ HEURISTICS = {
     "A wider view where room has a price": Heuristic(
         CARS, f"{OPTIMIZER}.ROOMY_HORIZON", SCREEN.horizon
     ),
+    "A wider trust region on a long trip": Heuristic(FIELDS, f"{OPTIMIZER}.LONG_TRIP", math.inf),
     "Longer intervals on a long trip": Heuristic(FIELDS, f"{OPTIMIZER}.SHARE_OF_LONG_TRIP", 0.0),
     "A short move at either end": Heuristic(CARS, f"{VARIANTS}._with_short_move", lambda *_: None),
     "Undoing an overshoot": Heuristic(SLOTS, f"{VARIANTS}._overshoot", lambda *_: 0.0),

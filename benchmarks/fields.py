@@ -72,4 +72,4 @@ def field(number: int, seed: int) -> dict[str, Any]:
         if room > math.hypot(length, width) / 2 + 4 * KEPT:
             sizes = {"length": length, "width": width, "heading_deg": random.uniform(0, 180)}
             boxes.append({"kind": "box", "x": x, "y": y, **sizes})
-    return _problem(float(random.choice([1, 2, 4])), 0, goal) | {"obstacles": boxes}
+    return _problem(float(random.choice([0.5, 0.5, 2])), 0, goal) | {"obstacles": boxes}

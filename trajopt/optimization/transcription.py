@@ -1,7 +1,11 @@
 """The whole NLP of one round, as `docs/method/formulation.md` states it. Begin reading here."""
 
+import math
+
 import numpy as np
 
+from trajopt.collision.vehicle import edge_distances
+from trajopt.collision.world import padded_world
 from trajopt.core.geometry import Array
 from trajopt.optimization.blocks import Variables
 from trajopt.optimization.constraints import CONSTRAINTS
@@ -11,7 +15,7 @@ from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.objective import add_objective
 from trajopt.optimization.ocp import OptimalControlProblem
-from trajopt.optimization.tuning import RoundSettings
+from trajopt.optimization.tuning import LONG_TRIP, RoundSettings
 
 
 def build_nlp(
@@ -40,8 +44,21 @@ def trust_region(grid: Grid) -> tuple[Variables, Array]:
     model = grid.ocp.model
     units = [model.wheelbase if channel.scales_with_size else 1 for channel in model.configuration]
     placing = grid.states.only(*(channel.name for channel in model.configuration)).table
-    trust = grid.settings.trust * np.array(units)
+    trust = np.tile(grid.settings.trust * np.array(units), (len(placing), 1))
+    trust[:, :2] = np.maximum(trust[:, :2], _open_ground(grid)[:, None])
     if grid.ocp.scenario.movers:  # then the time says where the obstacles are
         placing = np.column_stack([placing, np.asarray(grid.clock)])
-        trust = np.append(trust, clock_trust(grid.ocp, grid.settings))
+        trust = np.insert(trust, len(units), clock_trust(grid.ocp, grid.settings), axis=1)
     return placing, trust
+
+
+def _open_ground(grid: Grid) -> Array:
+    """Give how far each knot of a long trip may move (m), because nothing is near it."""
+    scenario, states = grid.ocp.scenario, grid.around.states
+    most = grid.settings.trust * grid.around.phase_lengths.sum() / LONG_TRIP
+    if most < grid.settings.trust * scenario.car.wheelbase or scenario.movers or scenario.zones:
+        return np.zeros(len(states))
+    placed = states.only(*(channel.name for channel in grid.ocp.model.configuration)).table
+    reach = most + scenario.least_clearance
+    room = edge_distances(padded_world(scenario), scenario.car, placed, reach).min(axis=0)
+    return np.asarray((room - scenario.least_clearance) / math.sqrt(2))

@@ -149,6 +149,7 @@ MAX_RESCUES = 6  # other manoeuvres of each kind to refine, if the best ones all
 # The trust-region method
 PENALTIES = (5.0, 100.0)  # on a wheelbase of overlap, times the cost, to escape a bad start
 ELASTIC_TRUST = 0.8  # a bad start may be further from any feasible motion than a usual step
+LONG_TRIP = 25  # wheelbases; on a longer trip the trust region grows with it, where there is room
 DIVERGED = 1e3  # dual error; multipliers grow so large where an NLP is only nearly feasible
 HELD_BACK = 0.03  # of the cost; with a lower charge for changed durations, they are near their best
 FIRST_GAIN = 0.06  # of the cost; about what a first round saves
