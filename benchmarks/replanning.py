@@ -120,7 +120,7 @@ def traffic(runs: int, factor: int) -> Rows:
         {**first, "seconds": 0} == {**second, "seconds": 0}
         for first, second in zip(study.rows, again.rows, strict=False)
     )
-    print_detail(*study.summary, Counter(study.column("status")), sep="\n")
+    print_detail(*study.summary, Counter(study.column("status")))
     parked, same = study.summary[0]["parked"], f"{alike} of {len(again.rows)}"
     measure = f"Traffic of {30 * factor} cars an hour: parked; repeated alike; CPU (s)"
     return [(measure, f"{parked} of {runs}; {same}; {seconds:.0f}")]
