@@ -15,10 +15,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.harness import (
-    PROBLEMS,
-    print_table,
-)
+from benchmarks.harness import PROBLEMS, print_table
 
 PARALLEL = PROBLEMS / "parallel.toml"
 
@@ -44,13 +41,14 @@ def run(command: str, *arguments: str) -> Measured:
         seconds = time.perf_counter() - began
         [table] = Path(folder).glob("*/*/table.csv")
         rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
-    return Measured(seconds, own / 1e6, worker / 1e6, [{**row, "seconds": ""} for row in rows])
+    untimed = [{key: cell for key, cell in row.items() if "seconds" not in key} for row in rows]
+    return Measured(seconds, own / 1e6, worker / 1e6, untimed)
 
 
 def speed_up() -> list[tuple[str, str]]:
     grid = ["--vary", "layout.slot_length=6.5:9:0.1", "--vary", "vehicle.wheelbase=2.4:2.9:0.05"]
     one, two = (run("sweep", *grid, "--workers", count) for count in "12")
-    measure = f"A sweep of {len(one.table)} variants: one worker; two; their tables"
+    measure = f"A sweep of {len(one.table)} variants: one worker; two; their tables, but for times"
     same = "equal" if one.table == two.table else "different"
     return [(measure, f"{one.seconds:.0f} s; {two.seconds:.0f} s; {same}")]
 

@@ -140,7 +140,10 @@ def test_centring_costs_a_single_purpose_preset_under_a_thousandth(preset, name)
     own = Cost({term: 1 for term, weight in PRESETS[preset].items() if weight == 1})
     centring = solved(problem)
     pure = trajopt.solve(problem.with_fields({"cost.offset": 0}), warm_starts=[centring.trajectory])
-    assert own.total(centring.metrics) == pytest.approx(own.total(pure.metrics), rel=1e-3)
+    assert own.total(centring.metrics) <= 1.001 * own.total(pure.metrics)
+    # The pure answer may trade a little of the measure for time, so they agree in the whole cost.
+    whole = Cost(pure.problem.weights)
+    assert whole.total(centring.metrics) == pytest.approx(whole.total(pure.metrics), rel=1e-3)
 
 
 @pytest.mark.parametrize(
