@@ -1,6 +1,7 @@
 """The language of the terminal: how it is chosen, and typer's help and errors in it."""
 
 import difflib
+import inspect
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -137,7 +138,8 @@ def _meant(names: list[str]) -> str:
 
 def _invalid(error: Any) -> str:
     """Say what a value should have been. Newer releases of typer leave the check to pydantic."""
-    choices = [*map(repr, _literals(error.ctx.command.callback.__annotations__[error.param.name]))]
+    parameter = inspect.signature(error.ctx.command.callback).parameters[error.param.name]
+    choices = [*map(repr, _literals(parameter.annotation))]
     if hasattr(error.__cause__, "errors"):
         fault = error.__cause__.errors()[0]
         if not choices:
