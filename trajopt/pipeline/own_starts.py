@@ -61,10 +61,7 @@ def _forbidden_ground(scenario: Scenario, passed: Array, speeds: list[float]) ->
     ground = shapely.union_all(
         shapely.box(x - 0.51 * cell, y - 0.51 * cell, x + 0.51 * cell, y + 0.51 * cell)
     )
-    ends = car.solids_at(np.array([scenario.start_configuration, scenario.goal_configuration]))
-    spared = shapely.MultiPolygon([shapely.Polygon(at) for unit in ends for at in unit]).buffer(
-        car.width / 4
-    )
+    spared = scenario.ground_at_ends(car.width / 4)
     cores = (
         part.buffer(-car.width / 2, quad_segs=2)
         or part.point_on_surface().buffer(cell / 10, quad_segs=1)

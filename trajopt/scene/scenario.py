@@ -200,6 +200,12 @@ class Scenario:
         """The `goal_pose`, and then a hitch angle for each trailer."""
         return *self.goal_pose, *self.single_goal.end_hitches(self.car)
 
+    def ground_at_ends(self, margin: float) -> shapely.Polygon | shapely.MultiPolygon:
+        """Give the ground within `margin` (m) of the vehicle at its start and at its goal."""
+        ends = self.car.solids_at(np.array([self.start_configuration, self.goal_configuration]))
+        units = [shapely.Polygon(at) for unit in ends for at in unit]
+        return shapely.MultiPolygon(units).buffer(margin)
+
     @property
     def start_centres(self) -> list[tuple[float, float]]:
         """The centre of the start's slot, if it has one: the car may also manoeuvre about that."""

@@ -41,7 +41,7 @@ TO_CONTROL_POINTS = np.linalg.inv(_bernstein(SHARES)).round(12)
 
 
 def add(nlp: Nlp, grid: Grid) -> None:
-    """The search knows nothing of these rules. So while one is broken, a breach has a price."""
+    """A warm start may break these rules. So while one is broken, a breach has a price."""
     ocp, around = grid.ocp, grid.around
     for formula in ocp.scenario.own_constraints.values():
         samples = _values(ocp, around, formula, SHARES)

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from trajopt.collision.world import padded_world
 from trajopt.core.diagnostics import Search
@@ -59,7 +58,7 @@ MOST_ARCS = 20_000  # kept for the figure of the search
 
 
 def search_with_trailers(query: Query, settings: Settings) -> Search:
-    """Find several different manoeuvres, best first. Each path has its hitch angles."""
+    """Find manoeuvres, best first, then those of other routes. Each has its hitch angles."""
     local = query.scenario.local
     hitches = local.single_goal.end_hitches(local.car)
     rig = build_rig(query, hitches)
@@ -172,11 +171,7 @@ class _TrainRuns:
 def _walled(query: Query, route: Route) -> Query:
     """Give the query with walls that leave only this route."""
     local, car = query.scenario.local, query.scenario.car
-    ends = car.solids_at(np.array([local.start_configuration, local.goal_configuration]))
-    spared = shapely.MultiPolygon([shapely.Polygon(at) for unit in ends for at in unit]).buffer(
-        car.width
-    )
-    walls = route.walls(WALL * car.overall_length, spared)
+    walls = route.walls(WALL * car.overall_length, local.ground_at_ends(car.width))
     world = padded_world(replace(local, solids=(*local.solids, *walls))).about(car.pivot)
     return replace(query, space=query.space._replace(world=world))
 
