@@ -75,7 +75,7 @@ def _add_step(rig: Rig, lattice: Lattice, parent: int, turn: Node, length: float
     move(rig, child, length, _steer_toward(rig, node, turn, length))
     child["gear_changes"] += changes_gear
     child["cost"] += rig.weights.gear_change * changes_gear
-    child["cost"] += step_cost(rig, gear, length, child["curvature"] - node["curvature"])
+    child["cost"] += step_cost(rig, gear, length, child["curvature"], node["curvature"])
     pass_waypoints(rig, child)
     if fits(rig, child, gear):
         return True

@@ -137,9 +137,9 @@ def _curve_cost(rig: Rig, leader: Node, follower: Node, words: Array) -> float:
     cost, curvature = 0.0, leader["curvature"]
     for row in range(len(word)):
         if word[row, LENGTH]:
-            cost += step_cost(rig, gear, word[row, LENGTH], word[row, CURVATURE] - curvature)
+            cost += step_cost(rig, gear, word[row, LENGTH], word[row, CURVATURE], curvature)
             curvature = word[row, CURVATURE]
-    return cost + step_cost(rig, gear, 0.0, follower["curvature"] - curvature)
+    return cost + step_cost(rig, gear, 0.0, follower["curvature"], curvature)
 
 
 @kernel

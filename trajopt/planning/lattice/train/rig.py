@@ -243,7 +243,9 @@ def _touch(rig: Rig, node: Node, ahead: int, behind: int) -> bool:
 
 
 @kernel
-def step_cost(rig: Rig, gear: float, length: float, curvature_change: float) -> float:
-    """In metres of forward driving."""
-    per_metre = 1.0 if gear > 0 else rig.weights.reverse_metre
-    return per_metre * abs(length) + rig.weights.full_lock * abs(curvature_change) / rig.full_lock
+def step_cost(rig: Rig, gear: float, length: float, curvature: float, before: float) -> float:
+    """Price an arc that follows one of the curvature `before`, in metres of forward driving."""
+    weights = rig.weights
+    per_metre = 1.0 if gear > 0 else weights.reverse_metre
+    per_metre += weights.turning_metre * (curvature / rig.full_lock) ** 2
+    return per_metre * abs(length) + weights.full_lock * abs(curvature - before) / rig.full_lock
