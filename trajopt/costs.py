@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 RunningCost: TypeAlias = Callable[[Motion, Any], Any]
 """The integrand of a cost, from the motion and `xp`, which is numpy or casadi, for `xp.sin`."""
 
+ZONE_PENALTY = "zone_penalty"
 PLAIN_CHANGES = 2  # of gear, as in a three-point turn; each further one is a shuffle
 
 
@@ -89,6 +90,9 @@ TERMS: dict[str, Term] = {
         "m",
         3,
         "manner",
+    ),
+    ZONE_PENALTY: Term(  # its code is `motion.zone_distances`
+        r"J_\mathrm{z}", over_time(r"\sum_i c_i \chi_i |v|"), "", 3, "manner"
     ),
     "gear_changes": Term(r"N_\mathrm{g}", r"N_\mathrm{g}", "", 0, "headline"),
     "shuffles": Term(

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 from trajopt.core.geometry import Array
 from trajopt.core.verdict import Check
 from trajopt.costs import TERMS
-from trajopt.wording import catalogue
+from trajopt.wording import Message, catalogue, join
 
 if TYPE_CHECKING:
+    from trajopt.scene.zones import Zone
     from trajopt.vehicles.car import Car
 
 KMH_PER_MPS = 3.6
@@ -59,6 +60,22 @@ def checked_quantity(car: "Car", check: Check) -> Quantity:
     """Give the quantity that a check of the verifier measures."""
     unit = car.speed_unit if check.unit == "m/s" else check.unit.replace("rad", "°")
     return Quantity(check.name, unit=unit)
+
+
+def zone_rules(car: "Car", zone: "Zone") -> str:
+    """Give a zone's rules in a few words, as a message."""
+    reverse, steering = zone.max_reverse_speed, math.degrees(zone.max_steering)
+    rules = [
+        (zone.max_speed, Message("rule.speed", speed=speed_text(car, zone.max_speed, ".3g"))),
+        (reverse or math.inf, Message("rule.reverse", speed=speed_text(car, reverse, ".3g"))),
+        (math.inf if reverse else 0, Message("rule.no_reversing")),
+        (steering or math.inf, Message("rule.steering", angle=steering)),
+        (math.inf if steering else 0, Message("rule.no_steering")),
+        (zone.penalty or math.inf, Message("rule.penalty", penalty=zone.penalty)),
+    ]
+    return join((text for value, text in rules if value < math.inf), "comma") or Message(
+        "rule.none"
+    )
 
 
 def speed_text(car: "Car", speed: float, form: str = ".4g") -> str:

@@ -21,6 +21,7 @@ from trajopt.problem.obstacles import shape_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Effort
 from trajopt.problem.timetables import timetable
+from trajopt.scene.scenario import Scenario
 from trajopt.wording import bad_input
 
 Status: TypeAlias = Literal["verified", "unoptimized", "no_path", "rejected"]
@@ -70,6 +71,12 @@ class Result(Displayable):
     @property
     def seed(self) -> int:
         return self.problem.seed
+
+    @property
+    def scenario(self) -> Scenario:
+        """The problem's scenario. A free start has the heading that was chosen."""
+        scenario = self.problem.scenario
+        return scenario if self.trajectory is None else scenario.facing(self.trajectory.theta[0])
 
     @property
     def gap(self) -> Gap | None:

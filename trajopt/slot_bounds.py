@@ -35,7 +35,7 @@ def lower_bounds(scenario: Scenario, cost: Cost) -> dict[str, float | None]:
     for option, arrival, to_middle in zip(options, arrivals, to_middles, strict=True):
         slot = option.slot
         turn = max(0.0, abs(wrap(slot.heading - scenario.start.theta)) - option.heading_tolerance)
-        turn *= not option.first_body  # then only the trailer must face along the slot
+        turn *= not (option.first_body or scenario.any_heading)  # the car itself need not turn
         length = to_middle - shapely.minimum_bounding_radius(arrival)
         if not space.intersects(arrival):
             length = math.inf

@@ -7,7 +7,7 @@ from tests.figures.inspection import words
 from tests.support.motions import CAR, STRAIGHT, THERE_AND_BACK, corners, driven, scene_of
 from trajopt.figures import draw
 from trajopt.figures.signals import limits
-from trajopt.scene.scenario import Zone
+from trajopt.scene.zones import Zone
 
 
 def test_angles_and_their_limits_are_in_degrees(parked):

@@ -10,7 +10,8 @@ from trajopt.curves import reeds_shepp
 from trajopt.motion.speed_profile import braking_distance, departure
 from trajopt.motion.time_parameterization import time_path
 from trajopt.scene.goals import PoseGoal
-from trajopt.scene.scenario import Scenario, Zone
+from trajopt.scene.scenario import Scenario
+from trajopt.scene.zones import Zone
 from trajopt.verification import verify_trajectory
 
 GENTLE = replace(

@@ -8,7 +8,8 @@ import pytest
 from tests.support.motions import CAR, S_BEND, circle, corners, driven, scene_of
 from trajopt.motion.metrics import rest_speed
 from trajopt.scene.goals import PoseGoal, SingleGoal, Slot, SlotGoal
-from trajopt.scene.scenario import Lane, Zone
+from trajopt.scene.scenario import Lane
+from trajopt.scene.zones import Zone
 from trajopt.vehicles.car import Car
 from trajopt.verification import clearance_over_time, verify_trajectory
 from trajopt.verification.ends import GOALS

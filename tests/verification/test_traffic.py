@@ -5,7 +5,8 @@ import pytest
 from tests.support.motions import LOCK, STRAIGHT, THERE_AND_BACK, corners, driven, scene_of
 from trajopt.core.geometry import Pose
 from trajopt.scene.goals import Slot, SlotChoice, SlotGoal
-from trajopt.scene.scenario import Lane, Zone
+from trajopt.scene.scenario import Lane
+from trajopt.scene.zones import Zone
 from trajopt.verification import verify_trajectory
 
 RUN = driven(STRAIGHT)  # v = √(2x) up to x = 2

@@ -32,15 +32,13 @@ def lower_bound(scenario: Scenario, cost: Cost, longest: float) -> float | None:
     car, goal = scenario.car, scenario.single_goal
     areas = [arrival_area(scenario, end) for end in (*(w.area for w in scenario.waypoints), goal)]
     arrival = _arrival(scenario, areas[-1])
-    length = max(least_length(car, arrival), _round_obstacles(scenario, areas, longest))
-    seconds = 0.0
-    if (
-        len(car.speed_limits) == 2
-        and length
-        and not (scenario.start_speed or goal.speed or goal.any_speed)
-    ):
-        seconds = least_seconds(car, arrival, length)
-    turn = max(0.0, abs(wrap(arrival.heading)) - arrival.tolerance)
+    length, turn, seconds = _round_obstacles(scenario, areas, longest), 0.0, 0.0
+    if not scenario.any_heading:
+        length = max(least_length(car, arrival), length)
+        turn = max(0.0, abs(wrap(arrival.heading)) - arrival.tolerance)
+        is_rest_to_rest = not (scenario.start_speed or goal.speed or goal.any_speed)
+        if len(car.speed_limits) == 2 and length and is_rest_to_rest:
+            seconds = least_seconds(car, arrival, length)
     ground = scenario.boundary
     top = max(car.speed_limits)
     top = top if ground is None else top_speed_in(scenario, shapely.Polygon(ground))

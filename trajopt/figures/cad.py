@@ -38,7 +38,7 @@ def swept_path_dxf(result: Result, units: str | None = None, lang: str = "en") -
     Raises:
         NothingToDraw: The result has no trajectory.
     """
-    car, unit = result.problem.scenario.car, UNITS[units or result.problem.drawing_units or "m"]
+    car, unit = result.scenario.car, UNITS[units or result.problem.drawing_units or "m"]
     drawing = new("R2010", units=unit.dxf_code)
     names = {layer: say(f"cad.{layer}", lang) for layer in LAYERS}
     for layer, colour in LAYERS.items():

@@ -51,7 +51,7 @@ def mark_failure(sheet: Sheet, ax: Axes, result: Result) -> None:
     elif result.search and (near := result.search.nearest):
         angle = math.degrees(near.angle)
         label = sheet.say("obstruction.mark.nearest", distance=near.distance, angle=angle)
-        CarDrawing(ax, result.problem.scenario.car, (near.x, near.y, near.theta), colour=RED)
+        CarDrawing(ax, result.scenario.car, (near.x, near.y, near.theta), colour=RED)
         _mark(sheet, ax, (near.x, near.y), label)
 
 

@@ -21,6 +21,7 @@ from trajopt.figures.primitives.style import BLUE, INK, ORANGE
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import CLOSEST
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
+from trajopt.motion.given_moves import drive_moves
 from trajopt.result import Result
 from trajopt.verification import closest_approach
 from trajopt.wording import Message
@@ -31,10 +32,11 @@ MOST_ARCS = 4000  # of each tree; more would only blacken the picture
 @Drawing
 def path(sheet: Sheet, result: Result) -> None:
     """Draw the track, outlines, swept area and least clearance; for a failure, the search."""
-    if result.trajectory is None:
+    scenario = result.scenario
+    if result.trajectory is None and not scenario.moves:
         search.on(sheet, result)
         return
-    trajectory, scenario = result.trajectory, result.problem.scenario
+    trajectory = result.trajectory or drive_moves(scenario)  # to show where they go wrong
     poses = poses_of(scenario.car, trajectory)
     swept = routes.swept_area(scenario.car, poses)
     closest = closest_approach(scenario, trajectory)
@@ -59,6 +61,8 @@ def path(sheet: Sheet, result: Result) -> None:
 def search(sheet: Sheet, result: Result) -> None:
     """Draw the trees that the planner explored, and its best path or else where it was stopped."""
     scenario, record = settled_scenario(result), result.search
+    if scenario.moves:
+        raise NothingToDraw(Message("output.result_not_optimized"))
     arcs = NO_ARCS if record is None else record.arcs
     best = record.paths[0] if record is not None and record.paths else None
     route = None if best is None else best.sample(scenario.car.length / 4)

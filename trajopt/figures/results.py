@@ -40,4 +40,4 @@ FIGURES = {
 
 def clip(result: Result, lang: str) -> Clip:
     """Give the animation of the trajectory."""
-    return Clip(result.problem.scenario, trajectory_of(result), result.problem.name or "")
+    return Clip(result.scenario, trajectory_of(result), result.problem.name or "")

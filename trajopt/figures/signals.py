@@ -35,7 +35,7 @@ CLOSEST: dict[str, Any] = {
 @Drawing
 def signals(sheet: Sheet, result: Result) -> None:
     """Draw speed, steering angle, their rates, and every other signal that has a limit."""
-    trajectory, scenario = trajectory_of(result), result.problem.scenario
+    trajectory, scenario = trajectory_of(result), result.scenario
     names = list(limits(scenario, trajectory))
     _draw_grid(sheet, result, names + ["curvature"] * (len(names) % 2))  # fills the last row
 
@@ -51,7 +51,7 @@ def all_signals(sheet: Sheet, result: Result) -> None:
 @Drawing
 def clearance(sheet: Sheet, result: Result) -> None:
     """Draw the distance from the body to the nearest obstacle or boundary, over time."""
-    trajectory, scenario = trajectory_of(result), result.problem.scenario
+    trajectory, scenario = trajectory_of(result), result.scenario
     closest = closest_approach(scenario, trajectory)
     if closest is None:
         raise NothingToDraw(Message("output.empty_scene"))
@@ -84,18 +84,21 @@ def limits(scenario: Scenario, trajectory: Trajectory) -> dict[str, tuple[float 
         "lateral_acceleration": car.max_lateral_acceleration,
         **dict(zip(joints_of(car), car.hitch_limits, strict=True)),
     }
-    zoned = np.full(len(trajectory.t), np.inf)
+    usual = car.max_reverse_speed, car.max_speed, car.max_steering
+    tops = np.tile(usual, (len(trajectory.t), 1))
     for zone in scenario.zones:
         inside = zone.binds(car, poses_of(car, trajectory)[:, None])
-        zoned[inside] = np.minimum(zoned[inside], zone.max_speed)
+        own = zone.top_speed(-1), zone.top_speed(1), zone.max_steering
+        tops[inside] = np.minimum(tops[inside], own)
+    back, ahead, lock = tops.T
     # Braking in reverse is a positive acceleration, so the limits on `a` swap with the gear.
     reversing = np.zeros(len(trajectory.t), dtype=bool)
     for gear, rows in legs(scenario.car, trajectory):
         reversing[rows] = gear < 0
     push, brake = car.max_acceleration, car.max_deceleration
     return {
-        "v": (-np.minimum(zoned, car.max_reverse_speed), np.minimum(zoned, car.max_speed)),
-        "delta": (-car.max_steering, car.max_steering),
+        "v": (-back, ahead),
+        "delta": (-lock, lock),
         "a": (-np.where(reversing, push, brake), np.where(reversing, brake, push)),
         **{name: (-limit, limit) for name, limit in symmetric.items() if limit is not None},
     }
@@ -145,7 +148,7 @@ def time_panels(
 
 
 def _draw_grid(sheet: Sheet, result: Result, names: Sequence[str]) -> None:
-    scenario, trajectory = result.problem.scenario, trajectory_of(result)
+    scenario, trajectory = result.scenario, trajectory_of(result)
     if sheet.narrow:
         names = [*names[0::2], *names[1::2]]  # a page's left column, then its right
     keys = [f"signal.{name}" for name in names]

@@ -31,7 +31,7 @@ def trajectory_of(result: Result) -> Trajectory:
 
 def settled_scenario(result: Result) -> Scenario:
     """Give the scenario, with the chosen slot as its goal if there was a choice."""
-    scenario = result.problem.scenario
+    scenario = result.scenario
     for option in scenario.goal.options if isinstance(scenario.goal, SlotChoice) else ():
         if option.slot.name == result.chosen_slot:
             return dataclasses.replace(scenario, goal=option)

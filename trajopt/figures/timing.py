@@ -68,7 +68,7 @@ def snapshots_at(times: Sequence[float] = ()) -> Drawing:
 @Drawing
 def distance_time(sheet: Sheet, result: Result) -> None:
     """Draw the distance driven against time, and when each part of that path is blocked."""
-    trajectory, scenario = _among_movers(result), result.problem.scenario
+    trajectory, scenario = _among_movers(result), result.scenario
     driven = _driven(trajectory)
     if not driven[-1]:
         raise NothingToDraw(Message("output.no_motion"))
@@ -110,7 +110,7 @@ def distance_time(sheet: Sheet, result: Result) -> None:
 
 
 def _among_movers(result: Result) -> Trajectory:
-    if not result.problem.scenario.movers:
+    if not result.scenario.movers:
         raise NothingToDraw(Message("output.no_movers"))
     return trajectory_of(result)
 

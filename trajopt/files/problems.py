@@ -19,6 +19,7 @@ from trajopt.files.shell import command_line, typed_path
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
 from trajopt.problem.overrides import merge, set_fields
+from trajopt.problem.parameters import evaluated, named_in_full
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, Site, sketch
 from trajopt.wording import Message, bad_input
@@ -65,7 +66,7 @@ def load_description(
     file = Path(file)
     try:
         data = _overridden({"name": file.stem, **_read(file, [])}, file, overrides)
-        data, content = with_map(data, solving=False)
+        data, content = with_map(evaluated(data)[0], solving=False)
     except ProblemError:
         return None, []
     notes = content.notes if content else []
@@ -88,7 +89,7 @@ def _overridden(
     data: Mapping[str, Any], file: Path, overrides: Mapping[str, object] | None
 ) -> dict[str, Any]:
     """Apply `overrides`. A file that they name is found from the problem's folder too."""
-    edited = with_motions(set_fields(data, overrides or {}), file.parent)
+    edited = with_motions(set_fields(data, named_in_full(data, overrides or {})), file.parent)
     return located(edited, file.parent) if {"map", "map.file"} & set(overrides or ()) else edited
 
 

@@ -51,7 +51,7 @@ def result_contents(result: Result) -> dict[str, bytes]:
     """Give the files of a result, by name."""
     contents = problem_files(result.problem, PROBLEM)
     if result.trajectory is not None:
-        car = result.problem.scenario.car
+        car = result.scenario.car
         contents[TRAJECTORY] = trajectory_csv(car, result.trajectory).encode()
     return contents | {RESULT: _encode(result)}  # last, as it marks a whole result
 

@@ -11,7 +11,7 @@ CHARACTERS = dict(
     pair.split(":")
     for pair in (
         *("beta:β", "delta:δ", "theta:θ", "kappa:κ", "lambda:λ", "rho:ρ", "sigma:σ", "tau:τ"),
-        *("xi:ξ", "eta:η", "omega:ω", "varepsilon:ε", "Delta:Δ"),
+        *("xi:ξ", "chi:χ", "eta:η", "omega:ω", "varepsilon:ε", "Delta:Δ"),
         *(
             "alpha:α",
             "gamma:γ",

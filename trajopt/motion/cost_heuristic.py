@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trajopt.core.geometry import Array
 from trajopt.core.jit import kernel
-from trajopt.costs import PLAIN_CHANGES, Cost
+from trajopt.costs import PLAIN_CHANGES, ZONE_PENALTY, Cost
 from trajopt.curves.arcs import CURVATURE, LENGTH
 from trajopt.vehicles.car import Car
 
@@ -36,6 +36,7 @@ class CostModel(NamedTuple):
     per_shuffle: float
     per_proximity: float
     per_offset: float
+    per_zone_penalty: float
     uncertainty: float  # the share of a usual cost that a rough path says little about
 
 
@@ -77,6 +78,7 @@ def cost_model_for(car: Car, cost: Cost) -> CostModel:
         cost.weight("shuffles"),
         cost.weight("proximity"),
         cost.weight("offset"),
+        cost.weight(ZONE_PENALTY),
         vague / (vague + known),
     )
     return CostModel(*map(float, figures))

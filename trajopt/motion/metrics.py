@@ -16,8 +16,16 @@ from trajopt.core.formulas import Motion
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.trajectory import HITCHES, Trajectory, held_rate
 from trajopt.core.verdict import Verdict
-from trajopt.costs import PLAIN_CHANGES, RUNNING_COSTS, Comfort, RunningCost, offset_parts
+from trajopt.costs import (
+    PLAIN_CHANGES,
+    RUNNING_COSTS,
+    ZONE_PENALTY,
+    Comfort,
+    RunningCost,
+    offset_parts,
+)
 from trajopt.motion.proximity import rooms
+from trajopt.motion.zone_distances import zone_penalty
 from trajopt.scene.goals import SlotGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.bicycle import curvature_slope
@@ -67,7 +75,8 @@ def measure(
     """Every cost term under its name, then `duration`, `clearance` and the peaks at the rows.
 
     `jerk` and `peak_jerk` are `None` if acceleration may step. `clearance` is the verdict's, so
-    it is `None` without one, and in an empty scene. `offset` is `None` for a pose goal.
+    it is `None` without one, and in an empty scene. `offset` is `None` for a pose goal,
+    and `zone_penalty` if no zone has a penalty.
     """
     car, terms = scenario.car, {**RUNNING_COSTS, **(own_terms or {})}
     metrics: dict[str, float | None] = dict(integrals(trajectory, terms))
@@ -82,12 +91,13 @@ def measure(
     metrics["proximity"] = float(np.trapezoid(near, trajectory.t))
     names = tuple(state.name for state in car.model.configuration)
     metrics["offset"] = end_offset(scenario, Columns(names, placed[-1]))
+    derived = signals(car, trajectory)
+    metrics[ZONE_PENALTY] = zone_penalty(scenario, placed, np.diff(derived.s))
     metrics["gear_changes"] = changes = len(gear_change_rows(car, trajectory.v))
     metrics["shuffles"] = max(changes - PLAIN_CHANGES, 0)
     metrics["time"] = metrics["duration"] = trajectory.duration
     checks = verdict.checks if verdict else ()
     metrics["clearance"] = next((c.worst for c in checks if c.name == "clearance"), None)
-    derived = signals(car, trajectory)
     peaks = {
         "speed": trajectory.v,
         "acceleration": trajectory.a,

@@ -13,6 +13,7 @@ from trajopt.costs import Comfort
 from trajopt.curves.arcs import pose_along
 from trajopt.motion.cost_heuristic import CostModel, estimate_cost
 from trajopt.motion.metrics import end_offset
+from trajopt.motion.zone_distances import zone_penalty
 from trajopt.scene.scenario import Scenario
 
 SAMPLES_PER_WHEELBASE = 4
@@ -20,7 +21,7 @@ REMAINING = 0.4  # of a rough path's proximity and offset; the optimizer removes
 
 
 def estimate_path(scenario: Scenario, cost_model: CostModel, path: Path) -> float:
-    """Estimate what a path will cost once it is optimized, with its proximity and its offset.
+    """Estimate what a path will cost once it is optimized, with what the scene adds to that.
 
     The path is in the problem's coordinates; `scenario` may be the local one.
     """
@@ -37,6 +38,14 @@ def estimate_path(scenario: Scenario, cost_model: CostModel, path: Path) -> floa
         speed = min(comfort.pace, cost_model.forward_speed)
         per_metre = cost_model.per_proximity * comfort.proximity_rate(rooms, speed).mean() / speed
         total += REMAINING * per_metre * path.length
+    if cost_model.per_zone_penalty and path.segments:
+        poses = path.sample(cost_model.wheelbase / SAMPLES_PER_WHEELBASE) - (x, y, 0)
+        steps = np.hypot(*np.diff(poses[:, :2], axis=0).T)
+        if path.hitches:
+            distances, *angles = np.transpose(path.hitches)
+            driven = np.append(0.0, np.cumsum(steps))
+            poses = np.column_stack([poses, *(np.interp(driven, distances, a) for a in angles)])
+        total += cost_model.per_zone_penalty * (zone_penalty(local, poses, steps) or 0.0)
     return float(total)
 
 

@@ -64,15 +64,15 @@ def departure(scenario: Scenario, continuous: bool) -> Departure:
 
 def braking_distance(scenario: Scenario, start: Departure) -> float:
     """Signed like the gear, with a little to spare; enough whether or not jerk has a price."""
-    steps = _ramp(scenario.car, start.speed, 0, jerk_limit(scenario), start.acceleration)
-    return start.gear * SPARE * _distance(start.speed, steps)
+    steps = ramp(scenario.car, start.speed, 0, jerk_limit(scenario), start.acceleration)
+    return start.gear * SPARE * distance_of(start.speed, steps)
 
 
 def run_up_distance(scenario: Scenario) -> float:
     """The same for reaching the goal's speed from rest."""
     speed = scenario.single_goal.speed
-    steps = _ramp(scenario.car, 0, abs(speed), jerk_limit(scenario))
-    return math.copysign(SPARE * _distance(0, steps), speed)
+    steps = ramp(scenario.car, 0, abs(speed), jerk_limit(scenario))
+    return math.copysign(SPARE * distance_of(0, steps), speed)
 
 
 def quickest_steps(
@@ -81,11 +81,11 @@ def quickest_steps(
     """From `start` to the speed `last` over `distance`, at the highest peak speed that fits."""
 
     def ramps(peak: float) -> tuple[list[Step], list[Step]]:
-        return _ramp(car, start.speed, peak, jerk, start.acceleration), _ramp(car, peak, last, jerk)
+        return ramp(car, start.speed, peak, jerk, start.acceleration), ramp(car, peak, last, jerk)
 
     def cruise(peak: float) -> float:
         rise, fall = ramps(peak)
-        return (distance - _distance(start.speed, rise) - _distance(peak, fall)) / peak
+        return (distance - distance_of(start.speed, rise) - distance_of(peak, fall)) / peak
 
     low = max(0.0 if start.acceleration else start.speed, last)
     peak = max(top, low)
@@ -98,7 +98,7 @@ def quickest_steps(
     return [*rise, Step(max(cruise(peak), SHORTEST_STEP), 0, 0), *fall]
 
 
-def _ramp(car: Car, first: float, last: float, jerk: float | None, a: float = 0.0) -> list[Step]:
+def ramp(car: Car, first: float, last: float, jerk: float | None, a: float = 0.0) -> list[Step]:
     """The quickest change between two speeds in one gear, from the acceleration `a` to none."""
     if a and jerk:
         return _ramp_under_way(car, last - first, jerk, a)
@@ -128,7 +128,8 @@ def _ramp_under_way(car: Car, change: float, jerk: float, a: float) -> list[Step
     return [step for step in steps if step.seconds > INSTANT]
 
 
-def _distance(speed: float, steps: list[Step]) -> float:
+def distance_of(speed: float, steps: list[Step]) -> float:
+    """How far the steps take a car that begins them at this speed."""
     total = 0.0
     for seconds, first, last in steps:
         total += seconds * (speed + seconds * (2 * first + last) / 6)

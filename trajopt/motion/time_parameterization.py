@@ -18,20 +18,26 @@ from trajopt.motion.speed_profile import (
     quickest_steps,
 )
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
+
+
+def cornering_speed(car: Car, curvature: float) -> float:
+    """The highest speed at which a bend keeps the limits on yaw rate and lateral acceleration."""
+    if not (bend := abs(curvature)):
+        return math.inf
+    lateral = math.sqrt((car.max_lateral_acceleration or math.inf) / bend)
+    return min((car.max_yaw_rate or math.inf) / bend, lateral)
 
 
 def _top_speed(scenario: Scenario, path: Path, pose: Pose, segment: Segment) -> float:
     """The speed that breaks no limit anywhere on the segment, which begins at `pose`."""
     car, bend = scenario.car, abs(segment.curvature)
-    speeds = [car.top_speed(1 if segment.length > 0 else -1)]
-    if bend and car.max_yaw_rate:
-        speeds.append(car.max_yaw_rate / bend)
-    if bend and car.max_lateral_acceleration:
-        speeds.append(math.sqrt(car.max_lateral_acceleration / bend))
+    speeds = [car.top_speed(1 if segment.length > 0 else -1), cornering_speed(car, bend)]
     if scenario.zones:
         poses, reach = path.poses_on(segment, pose, 32), 1 + bend * car.length
         steps, between = np.stack([poses[:-1], poses[1:]], axis=1), reach * abs(segment.length) / 64
-        speeds += [z.max_speed for z in scenario.zones if z.binds(car, steps, between).any()]
+        near = (zone for zone in scenario.zones if zone.binds(car, steps, between).any())
+        speeds += [zone.top_speed(segment.length) or zone.max_speed for zone in near]
     return min(speeds)
 
 
@@ -41,7 +47,7 @@ def time_path(scenario: Scenario, path: Path, *, continuous: bool = False) -> Tr
     Only the start and the goal may have a speed.
     `continuous` asks for continuous acceleration even where the car has no jerk limit.
     """
-    car = scenario.car
+    scenario, car = scenario.facing(path.start.theta), scenario.car
     jerk = jerk_limit(scenario) if continuous or car.max_jerk else None
     steps: list[Step] = []
     steering = [scenario.start_steering]

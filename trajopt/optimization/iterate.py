@@ -21,7 +21,8 @@ class Stage(NamedTuple):
     """A stretch with its own duration and one set of rules. `gear` is 1 forward, -1 in reverse.
 
     `passed` counts the waypoints behind it. While `settling`, the start's acceleration fades.
-    A `top_speed` of 0 makes it the pause at a change of gear.
+    A `top_speed` of 0 makes it the pause at a change of gear. `lock` is a zone's limit on the
+    steering, and `charged` numbers the zones whose penalty it pays.
     """
 
     gear: int
@@ -29,6 +30,8 @@ class Stage(NamedTuple):
     lane: int = OFF_LANE
     passed: int = 0
     settling: bool = False
+    lock: float = math.inf
+    charged: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,15 @@ class Iterate:
     def top_speed(self) -> Array:
         """The speed limit of each interval."""
         return np.array([stage.top_speed for stage in self.stages])[self.stage]
+
+    @cached_property
+    def lock(self) -> Array:
+        """The limit that zones set on the steering in each interval."""
+        return np.array([stage.lock for stage in self.stages])[self.stage]
+
+    def pays(self, zone: int) -> np.ndarray:
+        """Whether each interval pays the penalty of the zone with this number."""
+        return np.array([zone in stage.charged for stage in self.stages])[self.stage]
 
     @cached_property
     def paused(self) -> np.ndarray:

@@ -93,6 +93,11 @@ def weighted(value: Any, weight: Any) -> Any:
     return weight * value
 
 
+def by_metre(interval: Interval, price: Any) -> Any:
+    """The formula for a cost on the distance driven. The `price` has the sign of the gear."""
+    return price * simpson(interval.samples()[1], interval.seconds)
+
+
 def _steering_speed(nlp: Nlp, grid: Grid) -> Variables:
     """|ω| without its corner: a variable above ω and −ω, which its weight presses down."""
     omega, fastest = grid.controls.omega, grid.ocp.scenario.car.max_steering_rate

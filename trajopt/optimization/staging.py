@@ -1,4 +1,4 @@
-"""Cutting a motion into stages, wherever its gear, speed zone or lane changes.
+"""Cutting a motion into stages, wherever its gear, zone or lane changes.
 
 A stage also ends at each waypoint.
 """
@@ -31,23 +31,30 @@ def staged(scenario: Scenario, t: Array, states: Columns, gear: Indices) -> Iter
         t, states, gear, allowed = _split_between_lanes(scenario, t, states, gear)
         discs = 1 + len(scenario.start_centres)
         lane = _choose_lanes(allowed) - discs
+    top_speed, lock, charged = _zone_rules(scenario, states, gear)
     rules = np.column_stack(
         [
             gear,
-            _top_speeds(scenario, states, gear),
+            top_speed,
             lane,
             _passed(scenario, states),
             t[1:] < settled + 1e-9,
+            lock,
+            charged,
         ]
     )
     if scenario.car.gear_change_time:
         t, states, rules = _with_pauses(scenario.car.gear_change_time, t, states, rules)
     changes = np.append(True, (rules[1:] != rules[:-1]).any(axis=1))
     stages = tuple(
-        Stage(int(g), top, int(n), int(passed), bool(settling))
-        for g, top, n, passed, settling in rules[changes].tolist()
+        Stage(int(g), top, int(n), int(passed), bool(settling), most, _numbers(pays))
+        for g, top, n, passed, settling, most, *pays in rules[changes].tolist()
     )
     return Iterate(t, states, np.cumsum(changes) - 1, stages)
+
+
+def _numbers(flags: list[float]) -> tuple[int, ...]:
+    return tuple(number for number, flag in enumerate(flags) if flag)
 
 
 def _settling_time(scenario: Scenario) -> float:
@@ -59,7 +66,7 @@ def _settling_time(scenario: Scenario) -> float:
     if not (a and car.max_jerk):
         return 0.0
     change = a * abs(a) / (2 * car.max_jerk)
-    zones = [way * zone.max_speed for zone in scenario.zones for way in (1, -1)]
+    zones = [way * zone.top_speed(way) for zone in scenario.zones for way in (1, -1)]
     spare = np.array([0, car.max_speed, -car.max_reverse_speed, *zones]) - scenario.start_speed
     is_near = (spare / change > 0.99) & ((spare / change < 2) | (spare / a < SOON))
     return abs(a) / car.max_jerk if is_near.any() else 0.0
@@ -108,16 +115,30 @@ def _with_pauses(
     )
 
 
-def _top_speeds(scenario: Scenario, states: Columns, gear: Indices) -> Array:
-    """The speed limit of each interval. A zone counts if it binds at any time in the interval."""
+def _zone_rules(
+    scenario: Scenario, states: Columns, gear: Indices
+) -> tuple[Array, Array, np.ndarray]:
+    """Give each interval's limits on speed and steering, and whether it pays each zone's penalty.
+
+    A speed limit counts if it binds at any time in the interval. The other rules do not count
+    where the vehicle only grazes the zone, or may not reverse: the NLP then keeps it out.
+    """
     car = scenario.car
     top_speed: Array = np.where(gear > 0, car.max_speed, car.max_reverse_speed)
+    lock, charged = np.full(len(gear), np.inf), np.zeros((len(gear), len(scenario.zones)), bool)
     placed = states.only(*(channel.name for channel in car.model.configuration)).table
     steps = np.stack([placed[:-1], placed[1:]], axis=1)
-    for zone in scenario.zones:
-        touching = zone.binds(car, steps, tuning.MARGIN * car.wheelbase)
-        top_speed[touching & (top_speed > zone.max_speed)] = zone.max_speed
-    return top_speed
+    for number, zone in enumerate(scenario.zones):
+        limit = np.where(gear > 0, zone.max_speed, zone.top_speed(-1) or zone.max_speed)
+        if (is_lower := limit < top_speed).any():
+            touching = zone.binds(car, steps, tuning.MARGIN * car.wheelbase)
+            top_speed = np.where(touching & is_lower, limit, top_speed)
+        if zone.penalty or zone.max_steering < car.max_steering:
+            at_knots = zone.binds(car, placed[:, None])
+            inside = zone.binds(car, steps) if zone.on_axle else at_knots[:-1] | at_knots[1:]
+            lock[inside] = np.minimum(lock[inside], zone.max_steering)
+            charged[:, number] = inside & bool(zone.penalty)
+    return top_speed, lock, charged
 
 
 def _split_between_lanes(

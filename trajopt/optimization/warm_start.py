@@ -61,7 +61,8 @@ def from_path(scenario: Scenario, cost_model: CostModel, path: Path) -> Iterate:
 
 def from_trajectory(scenario: Scenario, trajectory: Trajectory) -> Iterate:
     """Bend the solution of a similar problem to meet this one's start and goal."""
-    start, goal, t = scenario.start, scenario.goal_pose, trajectory.t - trajectory.t[0]
+    start, goal = scenario.facing(trajectory.theta[0]).start, scenario.goal_pose
+    t = trajectory.t - trajectory.t[0]
     states = blank_states(scenario.car, len(t))
     for name, column in zip(states.names, states.table.T, strict=True):
         column[:] = 0.0 if getattr(trajectory, name) is None else getattr(trajectory, name)

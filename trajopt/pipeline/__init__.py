@@ -45,6 +45,8 @@ def solve(
 ) -> Result:
     """Search for a path, optimize it, and verify the trajectory.
 
+    If the problem has `moves`, those are driven and verified instead.
+
     Args:
         problem: From `load` or `Problem.from_data`. It holds the cost and the solver's settings.
         terms: Your own running costs by name, such as `{"drift": lambda m, xp: 0.5 * m.y**2}`.
@@ -71,7 +73,8 @@ def solve(
     if not (isinstance(threads, Integral) and 1 <= threads <= MAX_THREADS):
         raise bad_input("solving.threads", "threads", most=MAX_THREADS)
     with using_threads(int(threads)):
-        compile_for(problem)
+        if not problem.moves:
+            compile_for(problem)
         return _solve(problem, terms, constraints, warm_starts, progress)
 
 
@@ -90,7 +93,7 @@ def _solve(
         deadline=deadline,
         constraints=constraints,
     )
-    if isinstance(problem.scenario.goal, SlotChoice):
+    if isinstance(problem.scenario.goal, SlotChoice) and not problem.moves:
         result = choose_slot(problem, cost, solve_slot, deadline)
     else:
         result = solve_slot(problem)

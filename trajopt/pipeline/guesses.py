@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from trajopt.bounds import lower_bound
 from trajopt.collision.movers import gaps_along
-from trajopt.core.diagnostics import Candidate
+from trajopt.core.deadline import Deadline
+from trajopt.core.diagnostics import Candidate, Search
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.cost_heuristic import cost_model_for
@@ -19,7 +22,9 @@ from trajopt.pipeline.blocking import blocked_by
 from trajopt.pipeline.obstruction import Prover
 from trajopt.pipeline.own_starts import slow_enough, stricter
 from trajopt.pipeline.stages import after_waiting, solve_scenario
+from trajopt.pipeline.start_headings import from_any_heading
 from trajopt.pipeline.task import Batch, Task, WarmStarts
+from trajopt.pipeline.zone_faults import blocking_rules
 from trajopt.planning import search
 from trajopt.planning.timed.retiming import delayed
 from trajopt.planning.timed.waiting import WAIT_AT_START, Guesses, timed_guesses
@@ -28,6 +33,7 @@ from trajopt.problem.route_checks import with_clear_aim
 from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
+from trajopt.wording import join
 
 STATIC_SHARE = 0.4  # of the time left, for the optimum without the movers, or a second search
 
@@ -37,8 +43,11 @@ def find_paths(task: Task) -> tuple[Path, ...]:
     task.deadline.report("search")
     with task.timed("search"):
         prover = Prover(task.scenario)
-        found = search(task.scenario, task.cost, task.settings, task.deadline, prover.is_impossible)
+        found = _search(task, task.scenario, task.deadline, is_impossible=prover.is_impossible)
         task.obstruction = None if found.paths or task.deadline.was_reached else prover.finish()
+    if not (found.paths or task.obstruction or task.deadline.is_over()) and found.applies:
+        rules = blocking_rules(task.scenario, partial(_search_again, task))
+        found = replace(found, failure=join([rules, found.failure]))
     task.search = None if task.obstruction else found
     return found.paths
 
@@ -57,10 +66,19 @@ def searched(task: Task, others: WarmStarts = ()) -> Iterator[Batch]:
     yield Batch(paths=(*lawful, *paths))
 
 
+def _search(task: Task, scenario: Scenario, deadline: Deadline, **how: Any) -> Search:
+    def plan(posed: Scenario) -> Search:
+        return search(posed, task.cost, task.settings, deadline, **how)
+
+    if scenario.any_heading:
+        return from_any_heading(scenario, task.cost, task.settings.effort, plan)
+    return plan(scenario)
+
+
 def _search_again(task: Task, scenario: Scenario, *, is_exact: bool = False) -> tuple[Path, ...]:
     with task.timed("search"):
         deadline = task.deadline.share(STATIC_SHARE)
-        return search(scenario, task.cost, task.settings, deadline, is_exact=is_exact).paths
+        return _search(task, scenario, deadline, is_exact=is_exact).paths
 
 
 def _within_own_constraints(task: Task, paths: Sequence[Path]) -> Sequence[Path]:
@@ -105,7 +123,8 @@ def given(task: Task, starts: WarmStarts, *, may_search: bool = False) -> Iterat
         routes = [delayed(time_path(task.scenario, paths[0]), 1.0)]
     named = [("given", start) for start in starts if isinstance(start, Trajectory)]
     known = _waiting(task, static, safe)
-    posed = task.scenario, task.cost, task.settings.effort, task.deadline
+    scenario = task.scenario.facing(routes[0].theta[0]) if routes else task.scenario
+    posed = scenario, task.cost, task.settings.effort, task.deadline
     batches = timed_guesses(*posed, routes, safe, lambda: _round_the_stopped(task))
     for guesses in _timed_as_search(task, batches if routes else [[]]):
         if guesses := [*guesses, *named]:

@@ -81,21 +81,23 @@ def within_limits(scenario: Scenario, kept: Trajectory, looks_ahead: bool) -> Tr
     """
     there, car = restarted(scenario, kept, len(kept.t) - 1), scenario.car
     v, delta, a = there.start_speed, there.start_steering, there.start_acceleration or 0.0
-    steering = float(np.clip(delta, -car.max_steering, car.max_steering))
+    entered = (zone for zone in there.zones if zone.binds(car, [[there.start_configuration]]))
+    lock = min([car.max_steering, *(zone.max_steering for zone in entered)])
+    steering = float(np.clip(delta, -lock, lock))
     bend, tops = abs(float(car.curvature(steering))), [car.top_speed(1 if v >= 0 else -1)]
     for zone in there.zones:
-        lost = max(abs(v) - zone.max_speed, 0.0)
+        lost = max(abs(v) - zone.top_speed(v), 0.0)
         way = looks_ahead * v * _braking_time(car, a * np.sign(v), -lost, 0.02) * bool(lost)
         poses = car.path(there.start, [(way, float(car.curvature(delta)))]).sample(car.width / 8)
         placed = np.column_stack([poses, np.tile(there.start_hitches, (len(poses), 1))])
-        tops += [zone.max_speed] * bool(zone.binds(car, placed[:, None]).any())
+        tops += [zone.top_speed(v)] * bool(zone.binds(car, placed[:, None]).any())
     tops += [car.max_yaw_rate / bend] if bend and car.max_yaw_rate else []
     if bend and car.max_lateral_acceleration:
         tops.append(math.sqrt(car.max_lateral_acceleration / bend))
     gain = a * abs(a) / (2 * car.max_jerk) if car.max_jerk else 0.0  # while `a` falls to 0
     top, push = min(tops), car.max_acceleration if a * v >= 0 else car.max_deceleration
     must_brake = max(abs(v), abs(v + gain)) > ROUNDING * top or abs(a) > ROUNDING * push
-    if not must_brake and abs(delta) <= ROUNDING * car.max_steering:
+    if not must_brake and abs(delta) <= ROUNDING * lock + 1e-9:
         return kept
     seconds, s = (
         max(abs(delta - steering) / car.max_steering_rate, 0.02),

@@ -8,7 +8,7 @@ from trajopt.costs import Cost
 from trajopt.optimization.solvers import SOLVERS
 from trajopt.pipeline.guesses import searched
 from trajopt.pipeline.own import Formulas, constrained
-from trajopt.pipeline.stages import solve_scenario
+from trajopt.pipeline.stages import drive_as_given, solve_scenario
 from trajopt.pipeline.task import Task, WarmStarts
 from trajopt.problem.problem import Problem
 from trajopt.result import Result
@@ -24,7 +24,7 @@ def solve_one(
     """Run every stage. `thorough` first solves as `normal` does, so that it is never worse."""
     began = time.perf_counter()
     task = Task(constrained(problem.scenario, constraints), cost, problem, deadline)
-    if problem.effort != "thorough" or not problem.optimize:
+    if problem.effort != "thorough" or not problem.optimize or problem.moves:
         result = _run(problem, task, warm_starts)
     else:
         normal = replace(task, settings=problem.with_fields({"effort": "normal"}))
@@ -47,7 +47,9 @@ def solve_one(
 
 
 def _run(problem: Problem, task: Task, warm_starts: WarmStarts) -> Result:
-    answer = solve_scenario(task, searched(task, warm_starts))
+    answer = (
+        drive_as_given(task) if problem.moves else solve_scenario(task, searched(task, warm_starts))
+    )
     why_not = task.obstruction.message if task.obstruction else task.search and task.search.failure
     return Result(
         problem,

@@ -15,6 +15,7 @@ from trajopt.pipeline.own import Formulas, constrained, cost_with
 from trajopt.pipeline.replanner import Replan, Replanner
 from trajopt.pipeline.warm_up import compile_for
 from trajopt.problem.overrides import set_fields
+from trajopt.problem.parameters import TABLE, evaluated, named_in_full
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, without_blocked_goals
 from trajopt.problem.traffic import REACTION_TIME
@@ -125,12 +126,14 @@ def _changed(problem: Problem, changes: Mapping[str, object]) -> tuple[Problem, 
         changed = problem.with_fields(changes) if changes else problem
     except ProblemError as error:
         scene = Description.model_fields
-        ours = {name: value for name, value in changes.items() if _table(name) in scene}
-        fields = set_fields({name: getattr(problem, name) for name in scene}, ours)
+        whole = problem.to_data()
+        fields = evaluated(set_fields(whole, named_in_full(whole, changes)))[0]
+        fields = {name: value for name, value in fields.items() if name in scene}
         try:
             scenario = without_blocked_goals(Description.model_validate(fields))
         except ValidationError:
             raise error from None
-        others = {name: value for name, value in changes.items() if name not in ours}
+        ours = (*scene, TABLE, *problem.parameters)
+        others = {name: value for name, value in changes.items() if _table(name) not in ours}
         return problem.with_fields(others), scenario, message_of(error)
     return changed, changed.scenario, ""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
+from trajopt.motion.given_moves import drive_moves
 from trajopt.motion.time_parameterization import time_path
 from trajopt.optimization import Optimized, optimize_manoeuvres
 from trajopt.pipeline.blocking import blocked_by
@@ -53,6 +54,16 @@ def solve_scenario(task: Task, guesses: Iterable[Batch]) -> Answer:
             if answer.motion is not None:
                 return answer._replace(optimized=best)
     return answer._replace(optimized=best)
+
+
+def drive_as_given(task: Task) -> Answer:
+    """Answer with the scenario's own moves, if they pass."""
+    motion = drive_moves(task.scenario)
+    if task.passes(motion):
+        return Answer("verified", "", motion)
+    failures = task.verdicts[motion].failures
+    broken = (Message("solving.broken_at", check=c.title, time=c.time) for c in failures)
+    return Answer("rejected", Message("solving.moves_fail", broken=join(broken, "comma")), motion)
 
 
 def after_waiting(task: Task, motion: Trajectory) -> Trajectory | None:

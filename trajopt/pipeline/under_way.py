@@ -33,6 +33,8 @@ def restarted(scenario: Scenario, motion: Trajectory, row: int) -> Scenario:
     return replace(
         scenario,
         start=Pose(x, y, float(wrap(theta))),
+        any_heading=False,
+        moves=(),
         start_speed=_tidy(motion.v[row]),
         start_steering=_tidy(motion.delta[row]),
         start_acceleration=None if motion.jerk is None else _tidy(motion.a[row]),

@@ -36,7 +36,7 @@ def allowed_paths(query: Query, words: Iterable[Array], most: int) -> tuple[Path
     """Up to `most` distinct paths within the limit on gear changes, cheapest first."""
     unlimited = query.scenario.max_gear_changes is None
     allowed = [word for word in words if unlimited or query.allows(query.path(word))]
-    costs = [estimate_cost(query.cost_model, word) for word in allowed]
+    costs = [query.estimate(word) for word in allowed]
     chosen = cheap_and_varied(allowed, costs, query.scenario.car.length, SMOOTH_NOVELTY, most)
     paths = [query.path(allowed[index]) for index in chosen]
     estimates = [estimate_path(query.scenario, query.cost_model, path) for path in paths]

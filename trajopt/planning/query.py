@@ -15,15 +15,16 @@ from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import NO_EDGE, clearance_at, nearest_edge
 from trajopt.collision.lane_rules import build_lane_rules
 from trajopt.collision.world import ENDS, Box, World, padded_world
+from trajopt.collision.zone_rules import build_zone_rules
 from trajopt.core.deadline import Deadline
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.path import Path, Segment
 from trajopt.costs import Cost
 from trajopt.curves.arcs import advance
-from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for
+from trajopt.motion.cost_heuristic import STEERING_SHARE, CostModel, cost_model_for, estimate_cost
 from trajopt.motion.path_cost import offset_cost
 from trajopt.motion.speed_profile import braking_distance, departure, run_up_distance
-from trajopt.planning.space import PathWeights, Space, direct_cost, is_clear
+from trajopt.planning.space import PathWeights, Space, direct_cost, is_clear, penalty
 from trajopt.planning.tuning import (
     LIMITED_GEAR_WEIGHT,
     SHUFFLE_SHARE,
@@ -69,6 +70,11 @@ class Query:
         segments = [*self.driven, self.lead_in, *word.tolist(), self.lead_out]
         return self.scenario.car.path(self.scenario.start, segments)
 
+    def estimate(self, word: Array) -> float:
+        """About what a word from `start` will cost once it is optimized."""
+        charged = penalty(self.space, self.start, word) * self.space.path_weights.unit
+        return estimate_cost(self.cost_model, word) + charged
+
     def goal_costs(self) -> list[float]:
         """What ending at each of `goals` adds to a path's cost, for its offset in the slot."""
         ends = (ahead(goal, -self.scenario.car.pivot) for goal in self.goals)
@@ -111,6 +117,7 @@ def build_query(
     space = Space(
         world,
         build_lane_rules(scenario),
+        build_zone_rules(scenario, cost_model.per_zone_penalty / path_weights.unit),
         safety_margin,
         path_weights,
         car.turning_radius,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from trajopt.core.geometry import Array, place
 from trajopt.core.path import Path
 from trajopt.planning.query import Query
-from trajopt.planning.space import word_cost
+from trajopt.planning.space import penalty, word_cost
 from trajopt.scene.free_space import axle_space, ellipse
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.visibility import VisibilityGraph, windings
@@ -70,10 +71,14 @@ def open_routes(query: Query, words: list[Array]) -> Iterator[Route]:
 
 
 def _cheapest(query: Query, words: list[Array]) -> Array:
-    return min(words, key=lambda word: word_cost(query.space, word))
+    return min(words, key=partial(_price, query))
+
+
+def _price(query: Query, word: Array) -> float:
+    return word_cost(query.space, word) + penalty(query.space, query.start, word)
 
 
 def _longest(query: Query, words: list[Array]) -> float:
     """Give the length beyond which a path costs more than the cheapest word."""
-    cheapest = word_cost(query.space, _cheapest(query, words)) if words else math.inf
+    cheapest = _price(query, _cheapest(query, words)) if words else math.inf
     return cheapest / min(1.0, query.space.path_weights.reverse_metre)

@@ -9,7 +9,7 @@ from trajopt.core.jit import kernel
 from trajopt.curves.arcs import CURVATURE, LENGTH, pose_along, word_length
 from trajopt.curves.reeds_shepp_words import WORD_ROWS, word_buffer
 from trajopt.motion.cost_heuristic import CostModel, estimate_cost
-from trajopt.planning.space import NONE, Space, curves_between, first_clear
+from trajopt.planning.space import NONE, Space, curves_between, first_clear, penalty
 from trajopt.planning.tuning import (
     AT_A_JOINT,
     AT_AN_END,
@@ -61,7 +61,9 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
 
     Only the column WIDTH is not: it holds the radius of the attempt's arcs, in turning radii.
     """
-    words, cost = word_buffer(), estimate_cost(cost_model, word)
+    unit = space.path_weights.unit  # costs are in metres here, as a `penalty` is
+    words, charged = word_buffer(), penalty(space, start, word)
+    cost = estimate_cost(cost_model, word) / unit + charged
     for attempt in range(len(draws) if len(word) else 0):
         one, other = draws[attempt, 0], draws[attempt, 1]
         if attempt % 2:  # every other attempt stays local, as long ones mostly collide
@@ -75,12 +77,18 @@ def shortcut(space: Space, cost_model: CostModel, start: Pose, word: Array, draw
         radius = space.radius * draws[attempt, WIDTH]
         costs = np.empty(curves_between(space, first, last, radius, longest, words))
         spliced = np.empty((len(word) + WORD_ROWS + 1, 2))
+        elsewhere = 0.0
+        if charged:
+            replaced = spliced[: _append(spliced, 0, word, low, high)]
+            elsewhere = max(charged - penalty(space, first, replaced), 0.0)
         for index in range(len(costs)):
             trial = _splice(word, (low, high), words[index], spliced)
-            costs[index] = estimate_cost(cost_model, trial)
+            costs[index] = estimate_cost(cost_model, trial) / unit + elsewhere
         chosen = first_clear(space, first, words, costs, cost * (1 - 1e-6))
         if chosen != NONE:
-            word, cost = _splice(word, (low, high), words[chosen], spliced), costs[chosen]
+            word = _splice(word, (low, high), words[chosen], spliced)
+            charged = penalty(space, start, word)
+            cost = estimate_cost(cost_model, word) / unit + charged
             if len(word) == 0:
                 break
     return word

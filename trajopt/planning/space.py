@@ -9,6 +9,7 @@ from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.lane_rules import LaneRules, lane_feasible_length
 from trajopt.collision.world import World
+from trajopt.collision.zone_rules import ZoneRules, sharpest_turn, zone_cost, zone_feasible_length
 from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
@@ -42,6 +43,7 @@ class Space(NamedTuple):
 
     world: World
     lane_rules: LaneRules
+    zone_rules: ZoneRules
     safety_margin: SafetyMargin
     path_weights: PathWeights
     radius: float
@@ -91,6 +93,14 @@ def word_cost(space: Space, word: Array) -> float:
 
 
 @kernel
+def penalty(space: Space, start: Pose, word: Array) -> float:
+    """What the zones charge for a word, beyond `word_cost` and in the same unit."""
+    if len(space.zone_rules.zones) == 0:
+        return 0.0
+    return zone_cost(space.zone_rules, space.world, start, word)
+
+
+@kernel
 def has_gear(space: Space, gear: float) -> bool:
     """Tell whether the car may drive in the gear of this sign."""
     return space.can_advance if gear > 0 else space.can_reverse
@@ -100,7 +110,13 @@ def has_gear(space: Space, gear: float) -> bool:
 def curves_between(
     space: Space, first: Pose, last: Pose, radius: float, longest: float, words: Array
 ) -> int:
-    """Fill `words` with the curves in the car's gears, as `find_words` does; gives their count."""
+    """Fill `words` with the curves in the car's gears, as `find_words` does; gives their count.
+
+    They are wider than `radius` if a zone limits the steering at either end.
+    """
+    if len(space.zone_rules.zones):
+        for end in (first, last):
+            radius = max(radius, 1 / sharpest_turn(space.zone_rules, space.world, end))
     one, other = (first, last) if space.can_advance else (last, first)
     count = find_words(one, other, radius, space.can_advance and space.can_reverse, longest, words)
     for index in range(0 if space.can_advance else count):
@@ -127,10 +143,12 @@ def free_length(space: Space, start: Pose, word: Array, direction: float) -> flo
         if length == 0:
             continue
         gear = math.copysign(1.0, length) * direction
-        on_lanes = math.copysign(
-            lane_feasible_length(space.lane_rules, pose, length, curvature, gear), length
-        )
-        free = free_distance(space.world, space.safety_margin, pose, on_lanes, curvature)
+        lawful = lane_feasible_length(space.lane_rules, pose, length, curvature, gear)
+        if len(space.zone_rules.zones):
+            arc = math.copysign(lawful, length), curvature
+            lawful = zone_feasible_length(space.zone_rules, space.world, pose, arc, gear)
+        lawful = math.copysign(lawful, length)
+        free = free_distance(space.world, space.safety_margin, pose, lawful, curvature)
         total += free
         if free < abs(length):
             break
@@ -173,7 +191,13 @@ def cheapest(costs: Array) -> int:
 
 @kernel
 def first_clear(space: Space, start: Pose, words: Array, costs: Array, below: float) -> int:
-    """The cheapest word that costs less than `below` and is clear, or NONE."""
+    """The cheapest word that costs less than `below` and is clear, or NONE.
+
+    Each word's `penalty` is added to its cost first.
+    """
+    for index in range(len(costs) if len(space.zone_rules.zones) else 0):
+        if costs[index] < below:
+            costs[index] += penalty(space, start, words[index])
     for _ in range(min(WORDS_TRIED, len(costs))):
         index = cheapest(costs)
         if costs[index] >= below:

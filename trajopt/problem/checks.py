@@ -54,16 +54,18 @@ def check_start_rules(scenario: Scenario) -> None:
     """Refuse a start that already breaks a limit of the vehicle, a zone or the lanes."""
     _check_motion(scenario)
     local = scenario.local
+    car, speed, steering = scenario.car, scenario.start_speed, abs(scenario.start_steering)
     for zone in local.zones:
-        is_too_fast = abs(scenario.start_speed) > zone.max_speed
-        if is_too_fast and zone.binds(scenario.car, [[local.start_configuration]]):
-            raise bad_input(
-                "problem.start_too_fast",
-                "start.speed",
-                speed=speed_text(scenario.car, scenario.start_speed),
-                limit=speed_text(scenario.car, zone.max_speed),
-                zone=zone.name,
-            )
+        is_too_fast = abs(speed) > zone.top_speed(speed)
+        is_broken = is_too_fast or steering > zone.max_steering + ROUNDING
+        if not (is_broken and zone.binds(car, [[local.start_configuration]])):
+            continue
+        if is_too_fast:
+            given, limit = (speed_text(car, v) for v in (speed, zone.top_speed(speed)))
+            key = "problem.start_too_fast"
+            raise bad_input(key, "start.speed", speed=given, limit=limit, zone=zone.name)
+        most = math.degrees(zone.max_steering)
+        raise bad_input("problem.start_steers", "start.steering_deg", limit=most, zone=zone.name)
     if scenario.lanes and not _may_manoeuvre(scenario):
         _check_on_lane(scenario)
 
@@ -228,7 +230,7 @@ def _check_on_lane(scenario: Scenario) -> None:
     if not lanes:
         raise bad_input("problem.start_off_lanes", "start", distance=scenario.manoeuvring_distance)
     course = start.theta + scenario.car.slip(scenario.start_steering)
-    if all(
+    if not scenario.any_heading and all(
         lane.one_way and scenario.start_speed * math.cos(course - lane.heading) < -ROUNDING
         for lane in lanes
     ):

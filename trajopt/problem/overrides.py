@@ -27,7 +27,7 @@ _FORMS: dict[str, list[list[tuple[str, ...]]]] = {
 }
 _LENGTHS = ("length", "front_overhang", "rear_overhang")
 _RECTANGLE = {*_LENGTHS, "width"}
-_LISTS_OF_TABLES = ("obstacles", "zones", "waypoints", "rows", "lanes")
+_LISTS_OF_TABLES = ("obstacles", "zones", "waypoints", "moves", "rows", "lanes")
 
 
 def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A problem as users write it: a scene, a cost and the settings of the algorithms."""
 
+import math
 from collections.abc import Mapping
 from functools import cached_property
 from numbers import Real
@@ -7,13 +8,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
+    Field,
     ModelWrapValidatorHandler,
+    PrivateAttr,
     ValidationError,
     ValidationInfo,
     model_validator,
 )
 
-from trajopt.costs import PRESETS, TERMS
+from trajopt.costs import PRESETS, TERMS, ZONE_PENALTY
 from trajopt.errors import ProblemError
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
@@ -21,17 +24,17 @@ from trajopt.problem.layouts import Layout
 from trajopt.problem.messages import explain
 from trajopt.problem.obstacles import OBSTACLE_KINDS
 from trajopt.problem.overrides import DEFAULT_COST, set_fields
+from trajopt.problem.parameters import Formulas, evaluated, named_in_full, with_formulas
 from trajopt.problem.planners import planners_for, refusal
 from trajopt.problem.resolve import Description, resolve, sketch
-from trajopt.problem.schema import FieldError, Schema, suggest
+from trajopt.problem.schema import ANY, MAX_WEIGHT, FieldError, Number, Schema, suggest
 from trajopt.problem.settings import Settings
 from trajopt.problem.start_goal import GOAL_FORMS, GoalSlot
 from trajopt.problem.traffic import Traffic
-from trajopt.scene.goals import SlotChoice
+from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.scene.scenario import Scenario
 from trajopt.wording import bad_input, bad_value
 
-MAX_WEIGHT = 1e9
 _STORED = "stored"
 TIME_SHARE = 0.01  # of the largest weight: the price on time in a table that names none
 
@@ -74,6 +77,9 @@ class Problem(Settings, Description):
 
     cost: Annotated[str | dict[str, float], BeforeValidator(_well_posed)] = DEFAULT_COST
     traffic: Traffic | None = None
+    parameters: dict[str, Number] = Field(default_factory=dict)
+
+    _formulas: Formulas = PrivateAttr(default_factory=dict)
 
     @model_validator(mode="wrap")
     @classmethod
@@ -82,6 +88,7 @@ class Problem(Settings, Description):
     ) -> Self:
         if isinstance(data, Mapping) and "map" in data:
             raise bad_input("problem.map_needs_file", "map")
+        data, formulas = evaluated(data) if isinstance(data, Mapping) else (data, None)
         try:
             problem = validate(data)
         except ValidationError as error:
@@ -97,8 +104,12 @@ class Problem(Settings, Description):
             if "planner" in problem.model_fields_set:
                 raise ProblemError(refusal(problem.planner, problem.scenario), "planner")
             problem = validate({**problem._values(), "planner": able[0]})
+        if formulas:
+            problem._formulas = formulas
         if problem.vehicle.trailers:
             problem._check_towing()
+        if problem.moves and problem.weights.get("jerk") and not problem.vehicle.max_jerk:
+            raise bad_input("problem.moves_need_jerk", "vehicle.max_jerk")
         if problem.traffic:
             problem.traffic.check_against(problem.car_park)
         _ = problem.scenario
@@ -119,8 +130,10 @@ class Problem(Settings, Description):
 
     @property
     def weights(self) -> dict[str, float]:
-        """The cost's terms that have a weight above 0."""
+        """The cost's terms that have a weight above 0. Zones' penalties have 1 by default."""
         weights = PRESETS[self.cost] if isinstance(self.cost, str) else self.cost
+        is_charged = any(zone.penalty for zone in self.zones)
+        weights = {**weights, ZONE_PENALTY: is_charged * weights.get(ZONE_PENALTY, 1.0)}
         return {term: float(weight) for term, weight in weights.items() if weight}
 
     def with_fields(self, fields: Mapping[str, object]) -> Self:
@@ -128,22 +141,33 @@ class Problem(Settings, Description):
 
         Lists count from 0, `None` removes a field, and a weight set on a preset expands it.
         One form of a figure, such as `vehicle.max_steering_deg`, replaces its other forms.
+        A parameter may be given by its name alone, and the formulas that use it follow.
         """
-        values = self._values()
+        values = with_formulas(self._values(), self._formulas)
         if "planner" not in self.model_fields_set:  # its default depends on the vehicle
             del values["planner"]
-        return self.model_validate(set_fields(values, fields))
+        return self.model_validate(set_fields(values, named_in_full(values, fields)))
 
     def with_slot(self, name: str | int) -> Self:
         """The same problem, aimed at one slot of its car park."""
         return self.with_fields({"goal.slot": name})
 
+    def without_moves(self) -> Self:
+        """The same problem, left to the optimizer. Without a goal, it ends where its moves do."""
+        fields: dict[str, object] = {"moves": None}
+        if self.ends_with_its_moves and isinstance(end := self.scenario.goal, PoseGoal):
+            x, y, theta = end.pose
+            fields |= {"goal.x": x, "goal.y": y, "goal.heading_deg": math.degrees(theta)}
+            fields["goal.speed"] = ANY if end.any_speed else end.speed
+            fields["goal.hitch_deg"] = [*map(math.degrees, end.hitches)] or None
+        return self.with_fields(fields) if self.moves else self
+
     def to_data(self) -> dict[str, Any]:
         """Plain data for TOML or JSON. Only defaults that follow other fields are left out."""
-        data = self.model_dump(mode="json", exclude_none=True)
+        data = with_formulas(self.model_dump(mode="json", exclude_none=True), self._formulas)
         if not self.vehicle.trailers:
             del data["vehicle"]["trailers"]
-        return {field: value for field, value in data.items() if value != []}
+        return {field: value for field, value in data.items() if value not in ([], {})}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
@@ -167,4 +191,4 @@ class Problem(Settings, Description):
         return {field: getattr(self, field) for field in type(self).model_fields}
 
     def __hash__(self) -> int:
-        return hash(tuple(value for field, value in self._values().items() if field != "cost"))
+        return hash(tuple(v for v in self._values().values() if not isinstance(v, dict)))

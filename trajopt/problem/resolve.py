@@ -14,14 +14,15 @@ from trajopt.problem import checks, route_checks
 from trajopt.problem.car_park import CarPark
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.layouts import Layout
+from trajopt.problem.moves import MAX_MOVES, MoveTable, with_moves
 from trajopt.problem.obstacles import MAX_OBSTACLES, Obstacle, movers_of, parked_car, solids_of
 from trajopt.problem.polygons import Outline, ring
-from trajopt.problem.schema import Count, Distance, Name, Schema
-from trajopt.problem.start_goal import ANY_SLOT, Goal, GoalSlot, Start
+from trajopt.problem.schema import ANY, Count, Distance, Name, Schema
+from trajopt.problem.start_goal import Goal, GoalSlot, Start
 from trajopt.problem.trailers import check_couplings, check_folding, hitches_of
 from trajopt.problem.units import UnitName
 from trajopt.problem.waypoints import MAX_WAYPOINTS, Via
-from trajopt.problem.zones import MAX_ZONES, SpeedZone
+from trajopt.problem.zones import MAX_ZONES, ZoneTable
 from trajopt.scene.goals import PoseGoal, Slot, SlotChoice, SlotGoal
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.region import RegionGoal
@@ -47,8 +48,16 @@ class Description(Schema):
     start: Start = Start()
     goal: Goal = GoalSlot()
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_OBSTACLES)] = ()
-    zones: Annotated[tuple[SpeedZone, ...], Field(max_length=MAX_ZONES)] = ()
+    zones: Annotated[tuple[ZoneTable, ...], Field(max_length=MAX_ZONES)] = ()
     waypoints: Annotated[tuple[Via, ...], Field(max_length=MAX_WAYPOINTS)] = ()
+    moves: Annotated[tuple[MoveTable, ...], Field(max_length=MAX_MOVES)] = ()
+
+    @property
+    def ends_with_its_moves(self) -> bool:
+        """Whether it gives moves and no goal. The goal is then wherever they end."""
+        names_none = isinstance(self.goal, GoalSlot) and self.goal.slot is None
+        leaves = not self.layout or self.start.slot is not None
+        return bool(self.moves) and names_none and leaves
 
     def in_the_aisle(self, start: Pose) -> Pose:
         """The end of the trip that a layout's road must be long enough for."""
@@ -77,17 +86,23 @@ def resolve(scene: Description) -> Scenario:
     scenario = _assemble(scene)
     checks.check_size(scenario)
     surroundings = Surroundings(scenario)
-    if isinstance(goal := scenario.goal, PoseGoal):
+    if not isinstance(goal := scenario.goal, PoseGoal):
+        scenario = replace(scenario, goal=_usable(scene, scenario, goal, surroundings))
+    elif not scene.ends_with_its_moves:
         route_checks.check_goal_speed(scenario, goal)
         scenario = replace(scenario, goal=route_checks.with_clear_aim(scenario, surroundings, goal))
-    else:
-        scenario = replace(scenario, goal=_usable(scene, scenario, goal, surroundings))
+    if scenario.any_heading:
+        scenario = route_checks.with_clear_start(scenario, surroundings)
     hint: str = Message("problem.axle_hint")
     if scene.layout:
         low, high = scene.layout.aisle
         hint += Message("problem.aisle_hint", low=low, high=high)
     ends = {"start": scenario.start_configuration}
-    ends |= {} if scenario.goal.slots else {"goal": scenario.goal_configuration}
+    ends |= (
+        {}
+        if scenario.goal.slots or scene.ends_with_its_moves
+        else {"goal": scenario.goal_configuration}
+    )
     check_couplings(scenario.car)
     for field, end in ends.items():
         check_folding(field, end, scenario.car)
@@ -173,15 +188,16 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
     ]
     lanes = tuple(item.lane(f"car_park.lanes.{index}") for index, item in enumerate(park.lanes))
     comfort = scene.comfortable_clearance
-    return Scenario(
+    scenario = Scenario(
         car=car,
         start=start,
-        goal=_aim(scene, slots) if aimed else SlotChoice(()),
+        goal=_aim(scene, slots) if aimed and not scene.ends_with_its_moves else SlotChoice(()),
         clearance=scene.clearance,
         comfortable_clearance=COMFORT_SHARE * car.width if comfort is None else comfort,
         solids=tuple(solids),
         boundary=boundary,
         movers=movers_of(scene.obstacles),
+        any_heading=scene.start.any_heading,
         start_speed=scene.start.speed,
         start_steering=math.radians(scene.start.steering_deg),
         start_acceleration=scene.start.acceleration,
@@ -196,6 +212,7 @@ def _assemble(scene: Description, *, aimed: bool = True) -> Scenario:
         lanes=lanes,
         manoeuvring_distance=park.manoeuvring_distance if lanes else 0.0,
     )
+    return with_moves(scenario, scene.moves) if aimed and scene.moves else scenario
 
 
 def _start(scene: Description, park: CarPark, slots: tuple[Slot, ...]) -> tuple[Pose, Slot | None]:
@@ -206,7 +223,7 @@ def _start(scene: Description, park: CarPark, slots: tuple[Slot, ...]) -> tuple[
     if layout:
         if start.slot is not True:
             raise bad_input("problem.layout_start_slot", "start.slot")
-        if isinstance(scene.goal, GoalSlot) and not scene.waypoints:
+        if isinstance(scene.goal, GoalSlot) and not (scene.waypoints or scene.moves):
             raise bad_input("problem.needs_goal", "goal", x=2 * car.length, y=sum(layout.aisle) / 2)
         slot = layout.slot
     elif not slots:
@@ -247,7 +264,7 @@ def _aim(scene: Description, slots: tuple[Slot, ...]) -> PoseGoal | SlotGoal | S
     if scene.car_park is None or not slots:
         raise bad_input("problem.goal_form", "goal")
     if goal.slot is None or goal.slot == ():
-        raise bad_input("problem.slot_missing", "goal.slot", word=ANY_SLOT)
+        raise bad_input("problem.slot_missing", "goal.slot", word=ANY)
     if isinstance(goal.slot, str):
         free = (slot for slot in slots if not slot.occupied and slot.name != str(scene.start.slot))
         return SlotChoice(tuple(goal.aimed_at(slot, car) for slot in free))
@@ -267,7 +284,7 @@ def _usable(
     options = goal.options
     faults = {option: checks.slot_fault(scenario, surroundings, option) for option in options}
     first_fault = next(filter(None, faults.values()), None)
-    if isinstance(scene.goal, GoalSlot) and scene.goal.slot == ANY_SLOT:
+    if isinstance(scene.goal, GoalSlot) and scene.goal.slot == ANY:
         if usable := tuple(option for option in options if not faults[option]):
             return SlotChoice(usable)
         fault = first_fault or Issue("", Message("problem.every_slot_occupied"))

@@ -33,6 +33,15 @@ def with_clear_aim(
     return goal if clear == goal.pose else replace(goal, aim=clear)
 
 
+def with_clear_start(scenario: Scenario, around: Surroundings) -> Scenario:
+    """Turn a start whose heading is free toward where it must go, or else to where it fits."""
+    places = [*(waypoint.area for waypoint in scenario.waypoints), *scenario.goal.options]
+    (x, y), start = places[0].destination, scenario.start
+    toward = start._replace(theta=math.atan2(y - start.y, x - start.x))
+    area = PoseGoal(toward, math.pi, hitches=scenario.start_hitches)
+    return replace(scenario, start=with_clear_aim(scenario, around, area).target(scenario.car))
+
+
 def aimed_waypoint(scenario: Scenario, around: Surroundings, waypoint: Waypoint) -> Waypoint:
     """Aim at a clear pose in a waypoint. Refuse it if the car does not fit, or may not drive."""
     area = with_clear_aim(scenario, around, waypoint.area, towing=False)
@@ -61,12 +70,12 @@ def check_goal_speed(scenario: Scenario, goal: PoseGoal) -> None:
     for zone in scenario.zones:
         limited = shapely.Polygon(zone.points).buffer(zone.radius + 2 * ROUNDING)
         inside = limited.covers(area) or (is_fixed and zone.binds(car, [[end]]))
-        if abs(goal.speed) > zone.max_speed and inside:
+        if abs(goal.speed) > zone.top_speed(goal.speed) and inside:
             raise bad_input(
                 "problem.goal_too_fast",
                 "goal.speed",
                 speed=speed_text(car, goal.speed),
-                limit=speed_text(car, zone.max_speed),
+                limit=speed_text(car, zone.top_speed(goal.speed)),
                 zone=zone.name,
             )
 

@@ -11,6 +11,8 @@ from trajopt.wording import Message, bad_value
 
 MAX_COORDINATE = 2e10
 MAX_EXTENT = 10_000
+MAX_WEIGHT = 1e9
+ANY = "any"  # in place of a slot, a speed or a heading
 KMH = "_kmh"  # ends the name of a speed that is given in km/h
 
 

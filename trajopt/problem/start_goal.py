@@ -19,7 +19,16 @@ from pydantic import (
 
 from trajopt.core.geometry import Pose
 from trajopt.problem.polygons import Outline, convex, direction, ring
-from trajopt.problem.schema import Coordinate, Degrees, Distance, FieldError, Flag, Number, Schema
+from trajopt.problem.schema import (
+    ANY,
+    Coordinate,
+    Degrees,
+    Distance,
+    FieldError,
+    Flag,
+    Number,
+    Schema,
+)
 from trajopt.problem.speeds import WithSpeeds
 from trajopt.problem.timetables import MAX_TIME
 from trajopt.problem.trailers import HitchAngles, hitches_of
@@ -28,10 +37,8 @@ from trajopt.scene.region import RegionGoal
 from trajopt.vehicles.car import Car
 from trajopt.wording import Message, bad_input, bad_value
 
-ANY_SLOT = "any"
 POSE_FIELDS = ("x", "y", "heading_deg")
 GOAL_FORMS = ("a pose", "a slot", "a region")
-ANY_SPEED = "any"
 HEADING_WORDS = dict.fromkeys(("theta", "theta_deg", "yaw", "yaw_deg", "angle"), "heading_deg")
 
 
@@ -49,6 +56,22 @@ def _start_slot(value: object) -> int | None:
     return _slot_number(value)
 
 
+def _or_any(key: str) -> WrapValidator:
+    """Let a number be the word "any". Another word gets the message at `key`."""
+
+    def check(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        if isinstance(value, str) and value != ANY:
+            raise bad_value(key, word=ANY, value=repr(value))
+        return value if isinstance(value, str) else validate(value)
+
+    return WrapValidator(check)
+
+
+_AS_IT_IS = PlainSerializer(lambda value: value)
+EndSpeed: TypeAlias = Annotated[Number, _or_any("problem.not_speed"), _AS_IT_IS]
+StartHeading: TypeAlias = Annotated[Degrees, _or_any("problem.not_heading"), _AS_IT_IS]
+
+
 class Start(WithSpeeds):
     """The rear-axle midpoint. A layout or a `slot` gives defaults for the pose.
 
@@ -64,15 +87,26 @@ class Start(WithSpeeds):
 
     x: Coordinate | None = None
     y: Coordinate | None = None
-    heading_deg: Degrees | None = None
+    heading_deg: StartHeading | None = None
     speed: Number = 0.0
     steering_deg: Number = 0.0
     acceleration: Number | None = None
     hitch_deg: HitchAngles | None = None
     slot: Annotated[bool | int | None, BeforeValidator(_start_slot)] = None
 
+    @property
+    def any_heading(self) -> bool:
+        return isinstance(self.heading_deg, str)
+
+    @model_validator(mode="after")
+    def _slot_has_a_heading(self) -> Self:
+        if self.any_heading and self.slot is not None:
+            raise FieldError("heading_deg", "problem.free_heading_in_slot")
+        return self
+
     def pose(self, default: Pose | None) -> Pose:
-        heading = None if self.heading_deg is None else direction(self.heading_deg)
+        degrees = 0.0 if self.any_heading else self.heading_deg
+        heading = None if degrees is None else direction(degrees)
         values = []
         for index, value in enumerate((self.x, self.y, heading)):
             if value is not None:
@@ -84,15 +118,6 @@ class Start(WithSpeeds):
         return Pose(*values)
 
 
-def _any_speed(value: object, validate: ValidatorFunctionWrapHandler) -> object:
-    if isinstance(value, str) and value != ANY_SPEED:
-        raise bad_value("problem.not_speed", word=ANY_SPEED, value=repr(value))
-    return value if isinstance(value, str) else validate(value)
-
-
-EndSpeed: TypeAlias = Annotated[
-    Number, WrapValidator(_any_speed), PlainSerializer(lambda value: value)
-]
 Time: TypeAlias = Annotated[Number, Field(ge=0, le=MAX_TIME)]
 
 
@@ -206,14 +231,14 @@ class GoalRegion(_Passing):
 
 
 def _slots(value: object) -> object:
-    if value is None or value == ANY_SLOT:
+    if value is None or value == ANY:
         return value
     if isinstance(value, list | tuple | range):
         return tuple(_slot_number(item) for item in value)
     try:
         return _slot_number(value)
     except ValueError:
-        raise bad_value("problem.slot_form", word=ANY_SLOT, value=repr(value)) from None
+        raise bad_value("problem.slot_form", word=ANY, value=repr(value)) from None
 
 
 SlotNumber: TypeAlias = Annotated[int, BeforeValidator(_slot_number)]

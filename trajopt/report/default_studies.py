@@ -64,14 +64,14 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
         costs = [problem.cost, *(cost for cost in COSTS if cost != problem.cost)]
         yield Recipe("costs", folder_name("costs"), partial(studies.compare, problem, costs))
     rivals = [name for name in planners_for(problem.vehicle.car) if name in COMPARED_PLANNERS]
-    if len(planners := list(dict.fromkeys((problem.planner, *rivals)))) > 1:
+    if len(planners := list(dict.fromkeys((problem.planner, *rivals)))) > 1 and not problem.moves:
         run = partial(studies.compare_planners, problem, planners, size.seeds)
         yield Recipe("planners", folder_name("planners"), run)
     for field, values in ranges(problem, size.steps).items():
         threshold = field.startswith("layout.") and size is FULL
         run = partial(studies.sweep, problem, {field: values}, threshold=threshold)
         yield Recipe("sensitivity", folder_name("sweep", [field]), run)
-    if problem.planner == "rrt-star":
+    if problem.planner == "rrt-star" and not problem.moves:
         seeds = list(range(problem.seed, problem.seed + (size.seeds + 3) // 2))
         steps = [float(f"{lengths * problem.scenario.car.length:.2g}") for lengths in SEARCH_STEPS]
         for field, tried in zip(SETTINGS, (steps, GOAL_BIASES), strict=True):

@@ -27,7 +27,7 @@ def has_jerk(result: Result) -> bool:
 
 def weights_in_force(result: Result) -> dict[str, float]:
     """Give the weights of the cost, without that of `offset` if the goal is not a slot."""
-    slots, weights = result.problem.scenario.goal.slots, result.problem.weights
+    slots, weights = result.scenario.goal.slots, result.problem.weights
     return {term: weight for term, weight in weights.items() if slots or term != "offset"}
 
 

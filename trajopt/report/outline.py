@@ -87,11 +87,11 @@ def _describe_scenes(document: Document, cases: Sequence[Case]) -> bool:
     titles = [case_title(document, case.result) for case in cases]
     document.add(NumberedList(titles))
     lots = {_lot(case.result) for case in cases}
-    if len(lots) > 1 or len(first.result.problem.scenario.slots) < 2:
+    if len(lots) > 1 or len(first.result.scenario.slots) < 2:
         return False
     with document.about(first.number):
         drawn = document.add_figure("scene", FIGURES["scene"], first.result)
-    document.say("several.lot", drawn, slots=len(first.result.problem.scenario.slots))
+    document.say("several.lot", drawn, slots=len(first.result.scenario.slots))
     document.end_paragraph()
     return True
 
@@ -130,6 +130,6 @@ def _first_with_each_car(cases: Sequence[Case]) -> list[Case]:
 
 
 def _lot(result: Result) -> Hashable:
-    scenario = result.problem.scenario
+    scenario = result.scenario
     boundary = b"" if scenario.boundary is None else scenario.boundary.tobytes()
     return boundary, scenario.lanes, tuple((slot.name, slot.x, slot.y) for slot in scenario.slots)

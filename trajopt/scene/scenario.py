@@ -4,52 +4,17 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
 
 from trajopt.core.formulas import Formula
 from trajopt.core.geometry import Array, Pose, place, rectangle
 from trajopt.scene.goals import Goal, SingleGoal, Slot, SlotChoice, Waypoint
 from trajopt.scene.obstacles import Mover, Solid
+from trajopt.scene.zones import Zone
 from trajopt.vehicles.car import Car
-
-
-@dataclass(frozen=True, eq=False)
-class Zone:
-    """|v| ≤ max_speed while any part of the vehicle is within `radius` of the polygon `points`.
-
-    `points` (n, 2) is convex, and runs anticlockwise. If `on_axle`, only the rear axle counts.
-    """
-
-    name: str
-    points: Array
-    max_speed: float
-    radius: float = 0.0
-    on_axle: bool = False
-
-    def parts_of(self, car: Car) -> list[tuple[int, Array]]:
-        """The convex parts (m, 2) that count, each with the number of its unit."""
-        if self.on_axle:
-            return [(0, np.zeros((1, 2)))]
-        return [(n, part) for n, unit in enumerate(car.units) for part in unit.solid.convex_parts]
-
-    def binds(self, car: Car, configurations: ArrayLike, margin: float = 0.0) -> np.ndarray:
-        """Tell, for each set of configurations (n, m, k), whether their hull comes into the zone.
-
-        So m is 1 for a vehicle that stands, and 2 for a short step. `margin` (m) widens the zone.
-        """
-        sets, area = np.asarray(configurations, float), shapely.Polygon(self.points)
-        poses = car.body_poses(sets.reshape(-1, sets.shape[-1]))
-        reach, inside = self.radius + margin, np.zeros(len(sets), bool)
-        low, high = self.points.min(axis=0) - reach, self.points.max(axis=0) + reach
-        for unit, part in self.parts_of(car):
-            points = place(part, poses[unit]).reshape(len(inside), -1, 2)
-            near = ((points.max(axis=1) >= low) & (points.min(axis=1) <= high)).all(axis=1)
-            hulls = shapely.convex_hull(shapely.linestrings(np.tile(points[near], (1, 2, 1))))
-            inside[near] |= shapely.distance(area, hulls) <= reach
-        return inside
 
 
 @dataclass(frozen=True)
@@ -76,12 +41,27 @@ class Lane:
         return place(rectangle(0, self.length, self.width), (*self.start, self.heading))
 
 
+class Move(NamedTuple):
+    """Hold the `steering` (rad) and the `speed` (m/s) for an `amount` of metres, or of seconds.
+
+    With `stop`, the car is at rest when the move ends.
+    """
+
+    steering: float
+    speed: float
+    amount: float
+    is_timed: bool
+    stop: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     """Everything that a trajectory must obey, and no setting of any algorithm.
 
     The car passes the `waypoints` in order, and arrives at a time from `earliest` to `latest` (s).
-    `start_acceleration` counts only where acceleration is continuous.
+    `start_acceleration` counts only where acceleration is continuous. With `any_heading` the car
+    may start facing any way, and the heading of `start` is only one at which it fits. `moves` are
+    no rule: they are an answer that the user gave.
 
     The whole vehicle stays inside `boundary` (n, 2), anticlockwise, and keeps `clearance` from it
     and from every solid that has none of its own.
@@ -104,12 +84,14 @@ class Scenario:
     solids: tuple[Solid, ...] = ()
     boundary: Array | None = None
     movers: tuple[Mover, ...] = ()
+    any_heading: bool = False
     start_speed: float = 0.0
     start_steering: float = 0.0
     start_acceleration: float | None = None
     start_slot: Slot | None = None
     start_hitches: tuple[float, ...] = ()
     waypoints: tuple[Waypoint, ...] = ()
+    moves: tuple[Move, ...] = ()
     earliest: float = 0.0
     latest: float = math.inf
     max_gear_changes: int | None = None
@@ -173,6 +155,12 @@ class Scenario:
     def is_empty(self) -> bool:
         """Whether the scene has nothing that the car could touch."""
         return not (self.solids or self.movers) and self.boundary is None
+
+    def facing(self, heading: float) -> "Scenario":
+        """Settle a free start on this heading (rad). Any other scenario stays as it is."""
+        if not self.any_heading:
+            return self
+        return replace(self, start=self.start._replace(theta=float(heading)), any_heading=False)
 
     def to_local(self, pose: Pose) -> Pose:
         """A pose of this scenario, in the coordinates of `local`."""

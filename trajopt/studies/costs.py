@@ -15,6 +15,7 @@ from trajopt.studies.warm_starts import solve_together
 from trajopt.wording import bad_input
 
 Weights: TypeAlias = str | Mapping[str, float]
+GIVEN = "given-moves"  # the name of a row
 MAX_COSTS = 40  # each is started from every other
 
 
@@ -26,6 +27,7 @@ def compare(
     """Solve a problem under several costs, and give a row with every metric for each.
 
     Each cost also starts from the solutions of the others, so that none loses by a poor start.
+    If the problem has `moves`, they are the first row, and the other rows are solved without them.
 
     Args:
         costs: Names of presets or tables of weights; a mapping gives them names of your own.
@@ -37,7 +39,10 @@ def compare(
     """
     named = _named(problem, costs)
     check_size(len(named), "costs", MAX_COSTS, "rows")
-    variants = [Variant.of(problem, {"cost": cost}) for cost in named.values()]
+    free = problem.without_moves()
+    variants = [Variant.of(free, {"cost": cost}) for cost in named.values()]
+    if problem.moves:
+        named, variants = {GIVEN: problem.cost, **named}, [Variant.of(problem, {}), *variants]
     for variant in variants:
         if variant.fault:
             raise ProblemError(variant.fault)
@@ -47,6 +52,7 @@ def compare(
         labels = [{"cost": name} for name in named]
         rows = tabulate(labels, [done.row for done in best], without=["objective"])
         weights = {name: v.problem.weights for name, v in zip(named, variants, strict=True)}
+        weights.pop(GIVEN, None)  # they aim at nothing
         details = curves_of(engine, best)
         settings = {"weights": weights, "own_terms": list(engine.own.terms)}
         study = Study("costs", (problem,), ("cost",), rows, [], details, settings)

@@ -10,6 +10,7 @@ from trajopt.files.documents import FORMAT_VERSION, reading, validated
 from trajopt.files.outputs import save_output
 from trajopt.files.spreadsheets import spreadsheet
 from trajopt.files.trajectories import trajectory_csv
+from trajopt.problem.parameters import PREFIX
 from trajopt.problem.problem import Problem
 from trajopt.studies.study import Kind, Study
 from trajopt.wording import Message, bad_value
@@ -22,7 +23,7 @@ TRAJECTORY = "trajectories/row-{}.csv"
 def folder_name(kind: Kind, names: Iterable[str] = ()) -> str:
     """Name a study's folder. `names` are a sweep's fields or a trade-off's terms."""
     stems = {"costs": "compare-costs", "planners": "compare-planners", "errors": "sweep"}
-    return "-".join([stems.get(kind, kind), *names])
+    return "-".join([stems.get(kind, kind), *(name.removeprefix(PREFIX) for name in names)])
 
 
 def save_study(

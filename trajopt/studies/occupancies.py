@@ -8,7 +8,7 @@ import numpy as np
 
 from trajopt.core.statistics import wilson_interval
 from trajopt.problem.problem import Problem
-from trajopt.problem.start_goal import ANY_SLOT
+from trajopt.problem.schema import ANY
 from trajopt.studies.engine.jobs import Job, Row, Variant, check_count, check_size
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.rows import is_solved, quartiles, tabulate
@@ -34,6 +34,7 @@ def occupancy(
     Raises:
         ProblemError: The problem has no rows of slots, or an argument is invalid.
     """
+    problem = problem.without_moves()
     if problem.car_park is None or not problem.car_park.rows:
         raise bad_input("running.occupancy_needs_slots", "car_park")
     slots = problem.car_park.slots
@@ -50,9 +51,7 @@ def occupancy(
         chances = np.random.default_rng([problem.seed, draw]).random(len(slots))
         drawn = numbers[chances < free].tolist()
         labels.append({"draw": draw, "free_slots": " ".join(map(str, drawn))})
-        variant = Variant.of(
-            problem, {"car_park.free": drawn, "goal.slot": ANY_SLOT, "traffic": None}
-        )
+        variant = Variant.of(problem, {"car_park.free": drawn, "goal.slot": ANY, "traffic": None})
         jobs.append(Job(solve_alone, variant, {"keep": False}))
     with start(running) as engine:
         found = [

@@ -60,6 +60,7 @@ def compare_planners(
         ProblemError: A planner is unknown, a goal is a choice of slots, or there are too many runs.
     """
     problems = (problems,) if isinstance(problems, Problem) else tuple(problems)
+    problems = tuple(problem.without_moves() for problem in problems)
     names = check_comparison(problems, planners, seeds)
     labels, jobs = [], []
     for title, problem in zip(_titles(problems), problems, strict=True):

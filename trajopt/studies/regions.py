@@ -149,6 +149,7 @@ def unmappable(problem: Problem) -> str | None:
     fields = {
         "vehicle.trailers": scenario.car.trailers,
         "waypoints": scenario.waypoints,
+        "moves": scenario.moves,
         "start.slot": scenario.start_slot,
         "goal.speed": scenario.goal.options[0].speed or scenario.goal.options[0].any_speed,
         "goal.earliest": problem.goal.earliest,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import shapely
 
+from trajopt.problem.parameters import PREFIX
 from trajopt.problem.problem import Problem
 from trajopt.quantities import quantity
 from trajopt.scene.scenario import Scenario
@@ -31,6 +32,7 @@ _ON_THE_EDGE = 1e-3  # m by which a slot may cross the boundary, for rounded coo
 def side_effects(study: Study, lang: str) -> list[str]:
     """Give the names of the places and sizes that differ between the ends of a sweep, unasked."""
     fields = [field for field in study.fields if all(map(is_number, study.column(field)))]
+    fields = [field for field in fields if not field.startswith(PREFIX)]  # it is meant to do more
     rows = [row for row in study.rows if row["status"] != INVALID]
     ends = [
         Variant.of(study.problem, {field: pick(row[field] for row in rows)})

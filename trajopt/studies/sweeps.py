@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
+from trajopt.problem.parameters import in_full
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
 from trajopt.studies.engine.jobs import Row, check_size
@@ -33,8 +34,8 @@ def sweep(
     """Solve a problem for every combination of values of one or two fields, with a row for each.
 
     Args:
-        vary: The values of each dotted field, in the units of the problem file: a list, or a range
-            that includes its end, as in `{"layout.slot_length": "6:8:0.25"}`. An error of the
+        vary: The values of each dotted field or parameter, in the file's units: a list, or a
+            range that includes its end, as in `{"layout.slot_length": "6:8:0.25"}`. An error of the
             simulated car, such as `drive.position_noise`, gives success rates instead.
         share: Also start each solve from the solutions of the neighbouring values.
         threshold: Also find, for the summary, the hardest value that each number of gear changes
@@ -54,7 +55,7 @@ def sweep(
         if threshold:
             raise bad_input("running.threshold_of_error", "threshold")
         return sweep_errors(problem, vary, runs, running)
-    given = {field: read_values(field, values) for field, values in vary.items()}
+    given = {in_full(f, problem.parameters): read_values(f, values) for f, values in vary.items()}
     check_size(math.prod(map(count_of, given.values())), join(given, "and"))
     axes = {field: list(values) for field, values in given.items()}
     if threshold:

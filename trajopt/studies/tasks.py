@@ -32,7 +32,7 @@ def solve_from(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
     began = time.perf_counter()
     best = Outcome({"status": "no_path"})
     quick = problem.with_fields({"effort": "quick"})  # follow the donor's manoeuvre, and no other
-    for index, donor in enumerate(donors):
+    for index, donor in enumerate(() if problem.moves else donors):  # given moves stay as they are
         offers = [donor]
         with suppress(NotConverged, ProblemError):  # the donor's slot may be of no use here
             offers.insert(

@@ -199,7 +199,7 @@ def loosen(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
         trajectory = pipeline.optimize(
             aimed_like(problem.with_fields(brisk), donor), donor, constraints=own.constraints
         )
-        if problem.optimize and (row := judge(problem, own, trajectory)):
+        if problem.optimize and not problem.moves and (row := judge(problem, own, trajectory)):
             return Outcome({"status": "verified", **row}, trajectory)
     return Outcome({"status": "no_path"})
 

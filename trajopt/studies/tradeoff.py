@@ -38,6 +38,7 @@ def pareto(
     Raises:
         ProblemError: A term is unknown or given twice, or another argument is invalid.
     """
+    problem = problem.without_moves()
     pair = (first, second)
     for term in pair:
         if term not in TERMS:

@@ -1,4 +1,4 @@
-"""Tables fit to print, as CSV, Markdown, LaTeX and Word."""
+"""Tables fit to print, as CSV, Markdown, LaTeX, Word and Excel."""
 
 from trajopt.markup.latex import to_latex
 from trajopt.markup.plain_formats import to_csv, to_markdown

@@ -4,22 +4,23 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
 
-from trajopt.core.geometry import Array
+from trajopt.core.geometry import Array, place
 from trajopt.core.trajectory import Trajectory
 from trajopt.files.trajectories import columns_of, joints_of
 from trajopt.markup.table import Column, Table
-from trajopt.markup.text import Math, Number, given
+from trajopt.markup.text import Math, Number, fixed, given, phrase
 from trajopt.motion.metrics import gear_change_rows, rest_speed, size_ratio
 from trajopt.quantities import quantity
 from trajopt.tables.columns import Filled, assemble, measured, numbers, words
+from trajopt.vehicles.bicycle import curvature_slope
 from trajopt.vehicles.car import Car
-from trajopt.vehicles.model import controls_of
+from trajopt.vehicles.wheels import TRACK_SHARE, hubs
 from trajopt.wording import bad_input, say
 
 MAX_ROWS = 5000
 SHORTEST_STEP = 0.001  # s
+WHEELS = {"front_left": 3, "front_right": 2, "rear_left": 1, "rear_right": 0}  # in `hubs`
 SIGNALS = (
     *("t", "x", "y", "theta", "s", "v", "a", "jerk"),
     *("delta", "omega", "yaw_rate", "yaw_acceleration"),
@@ -35,6 +36,47 @@ def round_step(duration: float, rows: int, least: float = 0.1) -> float:
 
 def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | None) -> Table:
     """Give a row every `step` seconds, by default 0.1, and one at the end."""
+    step, times = _times(trajectory, step)
+    values = sample(car, trajectory, times)
+    names = [name for name in (*SIGNALS, *joints_of(car)) if name in values]
+    filled = [_signal(car, name, values[name], lang) for name in names]
+    return assemble("trajectory", lang, filled, step=given(step))
+
+
+def curvature_table(car: Car, trajectory: Trajectory, lang: str, step: float | None) -> Table:
+    """Give the pose, the curvature and its rates, and the pace, at the same times."""
+    step, times = _times(trajectory, step)
+    values = sample(car, trajectory, times)
+    speed = np.where(abs(values["v"]) > rest_speed(car), abs(values["v"]), np.nan)
+    values["curvature_rate"] = values["omega"] * curvature_slope(car.model, values["delta"])
+    values["curvature_change"] = values["curvature_rate"] / speed
+    names = ("t", "x", "y", "theta", "curvature", "curvature_rate", "curvature_change", "v", "a")
+    filled = [_signal(car, name, values[name], lang, "curvature" in name) for name in names]
+    return assemble("curvature", lang, filled, step=given(step))
+
+
+def wheels_table(car: Car, trajectory: Trajectory, lang: str, step: float | None) -> Table:
+    """Give the position of the body's centre and of each wheel, at the same times."""
+    step, times = _times(trajectory, step)
+    poses = car.body_poses(trajectory.at(times).configurations(len(car.trailers)))
+    own, *towed = hubs(car)
+    points = [("centre", 0, (car.centre, 0.0))]
+    points += [(name, 0, own[index]) for name, index in WHEELS.items()]
+    for number, (right, left) in enumerate(towed, 1):
+        points += [("trailer_left", number, left), ("trailer_right", number, right)]
+    filled = [_signal(car, "t", times, lang)]
+    for name, unit, point in points:
+        for axis, values in zip("xy", place([point], poses[unit])[:, 0].T, strict=True):
+            heading = say(f"table.wheels.{name}", lang, number=unit, axis=axis)
+            cells = [fixed(value, _decimals(car, "m") + 1) for value in values.tolist()]
+            filled.append((Column(heading, "m", "right"), cells))
+    table = assemble("wheels", lang, filled, step=given(step))
+    note = phrase("table.wheels.assumed", lang, share=given(100 * TRACK_SHARE))
+    return replace(table, note=note) if towed or car.track is None else table
+
+
+def _times(trajectory: Trajectory, step: float | None) -> tuple[float, Array]:
+    """Give the step (s), and the times of a table's rows."""
     duration = trajectory.duration
     step = round_step(duration, MAX_ROWS - 1) if step is None else step
     shortest = max(SHORTEST_STEP, duration / (MAX_ROWS - 1))
@@ -48,10 +90,7 @@ def trajectory_table(car: Car, trajectory: Trajectory, lang: str, step: float | 
         )
     # A step that would print as the end gives way to it.
     steps = np.arange(max(1, math.ceil((duration - SHORTEST_STEP / 2) / step))) * step
-    values = sample(car, trajectory, trajectory.t[0] + np.append(steps, duration))
-    names = [name for name in (*SIGNALS, *joints_of(car)) if name in values]
-    filled = [_signal(car, name, values[name], lang) for name in names]
-    return assemble("trajectory", lang, filled, step=given(step))
+    return step, trajectory.t[0] + np.append(steps, duration)
 
 
 def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
@@ -76,22 +115,16 @@ def phases_table(car: Car, trajectory: Trajectory, lang: str) -> Table:
 
 
 def sample(car: Car, trajectory: Trajectory, times: Array) -> dict[str, Array]:
-    """Give each signal at `times`. Between rows the pose follows the model; controls are held."""
-    t, found = trajectory.t, columns_of(car, trajectory)
-    names = [state.name for state in car.model.configuration]
-    states = np.column_stack([found[name] for name in (*names, "s")])
-    rates = np.column_stack([*car.model.rates(trajectory, np), abs(trajectory.v)])
-    *placed, s = (CubicHermiteSpline(t, states - states[0], rates)(times) + states[0]).T
-    values = dict(zip(names, placed, strict=True))
-    values |= {name: np.interp(times, t, found[name]) for name in ("v", "delta", "a")}
-    row = np.searchsorted(t, times + 1e-9) - 1
-    values |= {held.name: found[held.name][row] for held in controls_of("jerk" in found)}
-    return columns_of(car, replace(trajectory, t=times, **values)) | {"s": s}
+    """Give each signal at `times`."""
+    together = np.union1d(trajectory.t, times)  # so that the distance adds up over every row
+    columns = columns_of(car, trajectory.at(together))
+    return {name: column[np.searchsorted(together, times)] for name, column in columns.items()}
 
 
-def _signal(car: Car, name: str, values: Array, lang: str) -> Filled:
+def _signal(car: Car, name: str, values: Array, lang: str, more_decimals: int = 0) -> Filled:
     named = quantity(f"signal.{name}", lang, car)
-    cells = measured(f"signal.{name}", lang, values.tolist(), _decimals(car, named.unit), car)[1]
+    decimals = _decimals(car, named.unit) + more_decimals
+    cells = measured(f"signal.{name}", lang, values.tolist(), decimals, car)[1]
     return Column(Math(named.symbol), named.unit, "right"), cells
 
 

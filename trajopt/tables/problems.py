@@ -96,26 +96,13 @@ def scene_table(problem: Problem, lang: str) -> Table:
     return listing("scene", lang, entries, scenario.car, scenario=problem.name)
 
 
-def waypoint_table(problem: Problem, lang: str) -> Table:
-    """List the waypoints in their order."""
-    points = problem.waypoints
-    filled = [words("waypoint", lang, map(given, range(1, len(points) + 1)))]
-    for symbol, field in (("x_i", "x"), ("y_i", "y"), ("r_i", "radius")):
-        values = [getattr(point, field) for point in points]
-        filled.append((Column(Math(symbol), "m", "right"), aligned(values)))
-    free = say("table.waypoints.free", lang)
-    headings = [free if p.heading_deg is None else given(p.heading_deg) for p in points]
-    filled.append((Column(Math(r"\theta_i"), "°", "right"), headings))
-    passing = (say(f"table.waypoints.{'stop' if p.stop else 'go'}", lang) for p in points)
-    return assemble("waypoints", lang, [*filled, words("passing", lang, passing)])
-
-
 def _conditions(scenario: Scenario) -> dict[str, float | None]:
     """`None` stands for what the scenario does not have."""
     goal = scenario.goal
     values: dict[str, float | None] = {
         f"start_{name}": value for name, value in scenario.start._asdict().items()
     }
+    values["start_theta"] = None if scenario.any_heading else scenario.start.theta
     values["start_speed"] = scenario.start_speed or None
     values["start_steering"] = scenario.start_steering or None
     values["start_acceleration"] = scenario.start_acceleration or None
@@ -134,7 +121,6 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
         values |= {f"goal_{name}": value for name, value in scenario.goal_pose._asdict().items()}
     if isinstance(goal, SlotGoal) and not goal.centred:
         values |= {"margin": goal.margin, "heading_tolerance": goal.heading_tolerance}
-    slowest = min((zone.max_speed for zone in scenario.zones), default=math.inf)
     return values | {
         "goal_speed": None if goal.any_speed else goal.speed or None,
         "earliest": scenario.earliest or None,
@@ -142,7 +128,6 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
         "max_gear_changes": scenario.max_gear_changes,
         "solids": len(scenario.solids),
         "zones": len(scenario.zones) or None,
-        "zone_speed": slowest if scenario.zones else None,
         "lanes": len(scenario.lanes) or None,
         "manoeuvring_distance": scenario.manoeuvring_distance if scenario.lanes else None,
     }

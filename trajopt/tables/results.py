@@ -9,13 +9,13 @@ from trajopt.markup.text import MISSING, Line, Math, fixed, given, rounded
 from trajopt.quantities import Quantity, checked_quantity, quantity
 from trajopt.result import Result
 from trajopt.tables.columns import aligned, assemble, listing, measured, numbers, words
-from trajopt.tables.motion import phases_table, trajectory_table
+from trajopt.tables.lists import LISTS
+from trajopt.tables.motion import curvature_table, phases_table, trajectory_table, wheels_table
 from trajopt.tables.problems import (
     handling_table,
     outline_table,
     scene_table,
     vehicle_table,
-    waypoint_table,
 )
 from trajopt.tables.trailers import trailer_table
 from trajopt.vehicles.car import Car
@@ -28,14 +28,15 @@ _NOISE = 1e-10  # below this, a check's value is the rounding of doubles
 
 def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Table]:
     """Give every table that the result has data for. `step` is as for `make_tables`."""
-    problem, car = result.problem, result.problem.scenario.car
+    problem, car = result.problem, result.scenario.car
     yield from (table(problem, lang) for table in (vehicle_table, handling_table, scene_table))
     if car.outline is not None:
         yield outline_table(problem, lang)
     if car.trailers:
         yield trailer_table(problem, lang)
-    if problem.waypoints:
-        yield waypoint_table(problem, lang)
+    for name, listed in LISTS.items():
+        if getattr(problem, name):
+            yield listed(problem, lang)
     if result.ranking:
         yield _ranking(result, lang)
     if result.trajectory is not None:
@@ -48,7 +49,8 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
     if result.candidates:
         yield _candidates(result, lang)
     if result.trajectory is not None:
-        yield trajectory_table(car, result.trajectory, lang, step)
+        for table in (trajectory_table, curvature_table, wheels_table):
+            yield table(car, result.trajectory, lang, step)
 
 
 def total_cost(result: Result) -> float:
@@ -58,7 +60,7 @@ def total_cost(result: Result) -> float:
 
 def _metrics(result: Result, lang: str) -> Table:
     names = dict.fromkeys((*terms_in("headline"), "clearance", *TERMS, *result.metrics))
-    car, entries = result.problem.scenario.car, [("metric.cost", rounded(total_cost(result)))]
+    car, entries = result.scenario.car, [("metric.cost", rounded(total_cost(result)))]
     for name in names:
         value, key = result.metrics.get(name), f"metric.{name}"
         if value is not None and name not in ("duration", *result.own_terms):

@@ -11,6 +11,7 @@ from trajopt.markup.latex import latex_document, to_latex
 from trajopt.markup.plain_formats import to_csv, to_markdown
 from trajopt.markup.table import Table
 from trajopt.markup.word import to_docx
+from trajopt.markup.workbook import to_xlsx
 from trajopt.result import Result
 from trajopt.simulation.driving.tracking.drives import Drive
 from trajopt.studies.study import Study
@@ -42,7 +43,7 @@ def save_tables(
     lang: str = "en",
     step: float | None = None,
 ) -> list[Path]:
-    """Write the tables of a result, study or drive as CSV, Markdown, LaTeX and Word.
+    """Write the tables of a result, study or drive as CSV, Markdown, LaTeX, Word and Excel.
 
     Args:
         folder: The tables replace those in its sub-folder `tables`.
@@ -67,6 +68,7 @@ def table_contents(tables: Sequence[Table]) -> dict[str, bytes]:
     contents = with_characters("tables.tex", latex_document(tables), *sources.values())
     contents |= {name: source.encode() for name, source in sources.items()}
     contents["tables.docx"] = to_docx(tables)
+    contents["tables.xlsx"] = to_xlsx(tables)
     for table in tables:
         contents[f"{table.name}.csv"] = to_csv(table).encode("utf-8-sig")  # the mark is for Excel
         contents[f"{table.name}.md"] = to_markdown(table).encode()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from trajopt.markup.table import Column, Table
 from trajopt.markup.text import MISSING, Line, Number, decimals_for, fixed, given, joined, phrase
+from trajopt.problem.parameters import PREFIX
 from trajopt.quantities import Quantity, quantity
 from trajopt.simulation.driving.runs import outcome_label, outcomes_of
 from trajopt.studies.comparison import Measure, aims, other_measures, remarks
@@ -36,7 +37,7 @@ def study_tables(study: Study, lang: str) -> Iterator[Table]:
 def field_column(field: str, lang: str) -> Column:
     """Give the column for a dotted field of a problem, by its proper name if it has one."""
     key = field_key(field)
-    named = Quantity(field) if key is None else quantity(key, lang)
+    named = Quantity(field.removeprefix(PREFIX)) if key is None else quantity(key, lang)
     return Column(named.name, named.unit, "right")
 
 

@@ -26,7 +26,9 @@ def start_checks(evidence: Evidence) -> list[Check]:
     clock = [at_most("start time", abs(time), time, START_TIME, "s")] if scenario.movers else []
     checks = [
         *clock,
-        *_pose_checks("start", evidence, PoseGoal(scenario.start), row=0),
+        *_pose_checks("start", evidence, PoseGoal(scenario.start), row=0)[
+            : 2 - scenario.any_heading
+        ],
         *_hitch_checks("start", evidence, scenario.start_hitches, row=0),
         at_most("start speed", abs(speed), time, evidence.tolerances.speed, "m/s"),
         at_most("start steering", abs(steering), time, ANGLE, "rad"),

@@ -1,12 +1,16 @@
-"""Speed zones and lanes. Both rules hold at every instant."""
+"""Zones and lanes. Their rules hold at every instant."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from trajopt.core.verdict import Check
-from trajopt.scene.scenario import Lane, Zone
+from trajopt.scene.scenario import Lane
+from trajopt.scene.zones import Zone
 from trajopt.verification.bodies import Sweep, moving_bodies
 from trajopt.verification.ends import nearest_goal
 from trajopt.verification.evidence import Evidence
@@ -15,13 +19,35 @@ from trajopt.verification.plane import Array, Points, Pose, local, pairs
 from trajopt.verification.replay import Estimate, peak
 from trajopt.verification.tolerances import ANGLE, LIMIT_SLACK, at_most
 
+ROUNDING = 1e-6  # m/s or rad, by which a zone's limit of 0 may be passed
 STANDING = 1e-6  # m/s; slower than this is rounding, and has no direction
 
 
+class _ZoneRule(NamedTuple):
+    """The field of a zone with the `limit`, and the limited value (2, n) at the ends of pieces."""
+
+    limit: str
+    unit: str
+    value: Callable[[Pieces], Array]
+
+
+ZONE_RULES = {
+    "zone speed": _ZoneRule("max_speed", "m/s", lambda p: np.abs([p.v0, p.v1])),
+    "zone reverse speed": _ZoneRule(
+        "max_reverse_speed", "m/s", lambda p: np.maximum([-p.v0, -p.v1], 0)
+    ),
+    "zone steering": _ZoneRule("max_steering", "rad", lambda p: np.abs([p.delta0, p.delta1])),
+}
+
+
 def zone_checks(evidence: Evidence) -> list[Check]:
-    """Check the speed in every zone, and give only the check with the least to spare."""
-    checks = [_zone_check(evidence, zone) for zone in evidence.scenario.zones]
-    return sorted(checks, key=lambda check: (check.passed, check.limit - check.worst))[:1]
+    """Check each rule in every zone that has it, and give the check with the least to spare."""
+    found = []
+    for name, rule in ZONE_RULES.items():
+        zones = (zone for zone in evidence.scenario.zones if getattr(zone, rule.limit) < np.inf)
+        checks = [_zone_check(evidence, zone, name) for zone in zones]
+        found += sorted(checks, key=lambda check: (check.passed, check.limit - check.worst))[:1]
+    return found
 
 
 def lane_checks(evidence: Evidence) -> list[Check]:
@@ -39,23 +65,24 @@ def lane_checks(evidence: Evidence) -> list[Check]:
     return checks
 
 
-def _zone_check(evidence: Evidence, zone: Zone) -> Check:
-    car = evidence.car
+def _zone_check(evidence: Evidence, zone: Zone, name: str) -> Check:
+    car, rule = evidence.car, ZONE_RULES[name]
     area = shapely.MultiPoint(pairs(local(zone.points, evidence.scenario.start))).convex_hull
 
-    def speed_inside(pieces: Pieces) -> Estimate:
-        speed = abs(np.array([pieces.v0, pieces.v1]))
+    def value_inside(pieces: Pieces) -> Estimate:
+        value = rule.value(pieces)
         inside = np.zeros((3, len(pieces.time)), dtype=bool)
         for parts, sweep in moving_bodies(car, pieces)[: 1 if zone.on_axle else None]:
             for corners in (
                 [np.zeros(2, complex)] if zone.on_axle else [p.sides["corner"] for p in parts]
             ):
                 inside |= _within(area, zone.radius, corners, sweep)
-        return Estimate(*inside * (*speed, speed.max(axis=0)))
+        return Estimate(*inside * (*value, value.max(axis=0)))
 
-    accuracy = zone.max_speed * LIMIT_SLACK / 10
-    worst, time = peak(car, evidence.motion.pieces, speed_inside, accuracy)
-    return at_most("zone speed", worst, time, zone.max_speed, "m/s", LIMIT_SLACK)
+    limit = getattr(zone, rule.limit)
+    play = max(limit * LIMIT_SLACK, ROUNDING)
+    worst, time = peak(car, evidence.motion.pieces, value_inside, play / 10)
+    return replace(at_most(name, worst, time, limit, rule.unit), passed=bool(worst <= limit + play))
 
 
 def _within(area: shapely.Geometry, radius: float, corners: Points, sweep: Sweep) -> np.ndarray:

@@ -6,7 +6,7 @@ terminal, the editor, a figure or the report puts into words with `worded`.
 
 from trajopt.wording.causes import bad_input, bad_value, message_of, strerror
 from trajopt.wording.entries import LANGUAGES, Language, catalogue
-from trajopt.wording.message import Message, join, known_as, say, term, worded
+from trajopt.wording.message import Message, join, known_as, say, shown_name, term, worded
 
 __all__ = [
     "LANGUAGES",
@@ -19,6 +19,7 @@ __all__ = [
     "known_as",
     "message_of",
     "say",
+    "shown_name",
     "strerror",
     "term",
     "worded",

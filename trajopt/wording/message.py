@@ -87,6 +87,11 @@ def worded(text: str, lang: str) -> str:
     return str(text)
 
 
+def shown_name(name: str, lang: str) -> str:
+    """Give a name from a problem file. One from a shipped example is translated."""
+    return catalogue(lang).get(f"shipped_name.{name}", name)
+
+
 def mentions(text: object, key: str) -> bool:
     """Tell whether a message, or any part of it, has this key."""
     if isinstance(text, Message):

@@ -144,8 +144,6 @@ def _show(file: Path, result: "Result", options: CommonOptions) -> None:
     }
     console.print(summaries.labelled(lines), soft_wrap=True)
     if result.verdict is not None and not result.verdict.passed:
-        console.print(
-            "", summaries.check_table(result.problem.scenario.car, result.verdict.failures)
-        )
+        console.print("", summaries.check_table(result.scenario.car, result.verdict.failures))
     if result.ranking:
         console.print("", summaries.ranking_table(result.ranking))

@@ -17,7 +17,7 @@ def tables(
     lang: LangOption = "en",
     step: Annotated[float | None, typer.Option(metavar="SECONDS", help="help.tables.step")] = None,
 ) -> None:
-    """Write the tables of a saved result as CSV, Markdown, LaTeX and Word. Nothing is solved."""
+    """Write the tables of a saved result as CSV, Markdown, LaTeX, Word and Excel."""
     from trajopt.apps.cli.common.saved import load_saved
     from trajopt.tables.saving import Subject, save_tables
 

@@ -13,7 +13,7 @@ from trajopt.problem.overrides import DEFAULT_COST
 from trajopt.problem.problem import Problem
 from trajopt.problem.start_goal import GoalPose, GoalRegion, GoalSlot, Start
 from trajopt.problem.waypoints import Via
-from trajopt.problem.zones import SpeedZone
+from trajopt.problem.zones import ZoneTable
 
 MODELS: dict[str, type[BaseModel]] = {
     "vehicle": Vehicle,
@@ -27,7 +27,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "circle": Circle,
     "polygon": Polygon,
     "polyline": Polyline,
-    "zones": SpeedZone,
+    "zones": ZoneTable,
     "waypoints": Via,
     "settings": Problem,
 }

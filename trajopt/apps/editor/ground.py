@@ -90,7 +90,7 @@ def from_above(session: Session) -> bytes:
 def save(session: Session) -> Path:
     """Save the problem, and the comparison as `trajopt video` would. Gives its folder."""
     file, result, marks = session.save(), session.fresh_result(), _marks(session)
-    fit = _fit(result.problem.scenario.car, marks.model_dump_json(), session.lang)
+    fit = _fit(result.scenario.car, marks.model_dump_json(), session.lang)
     output = output_folder(session.output, file)
     return save_comparison(result, marks, fit, folder(session), output, session.lang)
 

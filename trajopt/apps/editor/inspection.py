@@ -15,6 +15,7 @@ from trajopt.errors import FaultShape, Issue, ProblemError
 from trajopt.files.maps.merging import explained, with_map
 from trajopt.files.problems import read_unsaved
 from trajopt.files.text import read_toml
+from trajopt.problem.parameters import evaluated
 from trajopt.problem.problem import Problem
 from trajopt.problem.resolve import Description, fault_shapes, sketch
 from trajopt.scene.scenario import Scenario
@@ -56,7 +57,8 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
         if isinstance(table := found.data.get("map"), dict) and "file" in table:
             found.sources.append(Path(str(table["file"])))
         found.data, map_content = with_map(found.data)
-        found.problem = Problem.from_data(found.data)
+        written, found.data = found.data, evaluated(found.data)[0]
+        found.problem = Problem.from_data(written)
     except ProblemError as error:
         found.issues = [explained(issue, found.data, map_content) for issue in error.issues]
         with suppress(ProblemError, ValidationError):

@@ -58,7 +58,7 @@ def result_message(result: Result, lang: str) -> Json:
     blocked, cost = result.obstruction, result.problem.cost
     name = say(f"preset.{cost}" if isinstance(cost, str) else "editor.own_weights", lang)
     spot = blocked or (result.search.nearest if result.search and not result.trajectory else None)
-    metrics = _metrics(result.problem.scenario.car, result.metrics, lang)
+    metrics = _metrics(result.scenario.car, result.metrics, lang)
     if gap := result.gap:
         text = say("editor.wide_gap", lang) if gap.is_wide else f"{gap.percent:.1f}%"
         metrics.append({"name": say("editor.gap", lang), "text": text})
@@ -70,7 +70,7 @@ def result_message(result: Result, lang: str) -> Json:
         "slot": result.chosen_slot,
         "seconds": result.seconds.get("total"),
         "metrics": metrics,
-        "motion": result.trajectory and motion(result.problem.scenario.car, result.trajectory),
+        "motion": result.trajectory and motion(result.scenario.car, result.trajectory),
         "mark": spot and {"at": (spot.x, spot.y), "proved": blocked is not None},
         "cues": [],
     }

@@ -63,7 +63,7 @@ def save_comparison(
     from trajopt.markup.table import Column, Table
     from trajopt.tables.saving import table_contents
 
-    scenario, optimal = result.problem.scenario, result.trajectory
+    scenario, optimal = result.scenario, result.trajectory
     heads = [say(f"footage.{name}", lang) for name in ("metric", "real", "optimal")]
     columns = (Column(heads[0]), *(Column(head, align="right") for head in heads[1:]))
     rows, note = tuple(compared(scenario, fit, optimal, lang)), remarks(fit, optimal, lang)

@@ -19,6 +19,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.shapes import draw_polygons, outline, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.wheels import hubs
 
 START, GOAL = ORANGE, GREEN
 
@@ -55,15 +56,12 @@ def rolling_angle(car: Car, steering: float, x: float, y: float = 0.0) -> float:
 
 def wheels(car: Car, steering: float) -> Array:
     """Give the four tyres (4, 4, 2) in the body's frame, each turned as by Ackermann."""
-    half = min(car.track or np.inf, 0.84 * np.ptp(car.convex_part[:, 1])) / 2
-    hubs = [(x, y) for x in (0.0, car.wheelbase) for y in (-half, half)]
-    return place(wheel(car), [(*hub, rolling_angle(car, steering, *hub)) for hub in hubs])
+    return place(wheel(car), [(*hub, rolling_angle(car, steering, *hub)) for hub in hubs(car)[0]])
 
 
 def trailer_wheels(car: Car) -> list[Array]:
     """Give each trailer's two tyres (2, 4, 2), in its own frame."""
-    hubs = np.array([(0, -0.42, 0), (0, 0.42, 0)])
-    return [place(wheel(car), hubs * trailer.width) for trailer in car.trailers]
+    return [wheel(car) + own[:, None] for own in hubs(car)[1:]]
 
 
 def _couplings(car: Car, pose: ArrayLike) -> list[Array]:

@@ -8,7 +8,7 @@ from trajopt.figures.primitives.notes import AROUND, ON_THE_POINT
 from trajopt.figures.sheet import Sheet
 from trajopt.problem.obstacles import solids_of
 from trajopt.problem.problem import Problem
-from trajopt.wording import catalogue
+from trajopt.wording import shown_name
 
 MOST_NAMES = 60
 
@@ -29,5 +29,5 @@ def draw_names(sheet: Sheet, ax: Axes, problem: Problem, roads: bool = True) -> 
     shapes += [(lane.name, lane.corners) for lane in scenario.lanes if lane.name in given]
     for name, points in shapes[:MOST_NAMES]:
         middle = np.mean(points, axis=0)
-        shown = catalogue(sheet.lang).get(f"shipped_name.{name}", name)
+        shown = shown_name(name, sheet.lang)
         sheet.note(ax, shown, middle, [*ON_THE_POINT, *AROUND], parse_math=False, **BACKED)

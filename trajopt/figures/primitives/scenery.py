@@ -17,15 +17,17 @@ from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked
 from trajopt.figures.primitives.movers import MoversDrawing, draw_mover_routes
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
-from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, SILVER, YELLOW
+from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SILVER
 from trajopt.figures.primitives.targets import draw_targets
 from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
-from trajopt.quantities import speed_text
+from trajopt.quantities import zone_rules
 from trajopt.scene.goals import SlotChoice
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
+from trajopt.scene.zones import Zone
+from trajopt.wording import worded
 
 LARGE = 10.0  # car lengths across a view, beyond which a manoeuvre is too small to follow
 _ARROW = np.array([(-1, -0.07), (0.3, -0.07), (0.3, -0.27), (1, 0), (0.3, 0.27), (0.3, 0.07)])
@@ -223,20 +225,34 @@ def _draw_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
 
 
 def _draw_zones(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
-    speeds = sorted({zone.max_speed for zone in scenario.zones})
-    for index, speed in enumerate(speeds):
-        zones = [zone for zone in scenario.zones if zone.max_speed == speed]
+    """Zones with the same rules share a look: that of their strictest kind of rule."""
+    groups: dict[str, list[Zone]] = {}
+    for zone in sorted(scenario.zones, key=lambda zone: zone.max_speed):
+        groups.setdefault(worded(zone_rules(scenario.car, zone), sheet.lang), []).append(zone)
+    for index, (rules, zones) in enumerate(groups.items()):
         areas = [shapely.Polygon(zone.points).buffer(zone.radius) for zone in zones]
+        colour, hatch = _zone_look(zones[0])
         draw_polygons(
             ax,
             rings_of(shapely.union_all(areas)),
-            facecolor=(YELLOW, 0.08 + 0.14 / (index + 1)),
-            edgecolor=ORANGE,
+            facecolor=(colour, 0.08 + 0.1 / (index + 1)),
+            edgecolor=colour,
+            hatch=hatch,
+            hatchcolor=(colour, 0.6),
             linestyle=(0, (3 + 4 * index, 2)),
             zorder=1.2,
-            label=sheet.say("scenery.zone", speed=speed_text(scenario.car, speed, ".3g")),
+            label=rules[0].upper() + rules[1:],
         )
-        bumps = (zone.points for zone in zones if zone.radius > 0)
+        bumps = (zone.points for zone in zones if zone.radius > 0 and zone.max_speed < math.inf)
         draw_polygons(
             ax, bumps, facecolor=ORANGE, linewidth=0, zorder=1.3, label=sheet.say("scenery.bump")
         )
+
+
+def _zone_look(zone: Zone) -> tuple[str, str]:
+    """A colour, and a hatching that tells the kind of rule in grey too."""
+    if zone.max_steering < math.inf:
+        return PURPLE, "----"
+    if zone.max_reverse_speed < math.inf:
+        return RED, ".."
+    return (GREY, "xxxx") if zone.penalty else (ORANGE, "")

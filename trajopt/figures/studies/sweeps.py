@@ -16,6 +16,7 @@ from trajopt.figures.primitives.scales import draw_colour_bar, logarithmic, wide
 from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, plain, series
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
+from trajopt.problem.parameters import PREFIX
 from trajopt.quantities import quantity
 from trajopt.studies.engine.jobs import INVALID, LOST, Row
 from trajopt.studies.labels import (
@@ -87,7 +88,7 @@ def _field_label(sheet: Sheet, field: str) -> str:
     if table == "cost" and f"metric.{term}.name" in catalogue(sheet.lang):
         return sheet.say("study.weight", term=quantity(f"metric.{term}", sheet.lang).name.lower())
     key = field_key(field)
-    return plain(field) if key is None else sheet.label(key)
+    return plain(field.removeprefix(PREFIX)) if key is None else sheet.label(key)
 
 
 def _value_label(field: str, value: object, lang: str) -> str:

@@ -22,6 +22,7 @@ from trajopt.files.maps.formats import checked_format, read_map
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.obstacles import MAX_OBSTACLES
 from trajopt.problem.overrides import merge
+from trajopt.problem.parameters import evaluated
 from trajopt.problem.polygons import MAX_VERTICES, Outline
 from trajopt.problem.resolve import Description
 from trajopt.problem.schema import Degrees, Distance, Point
@@ -56,8 +57,8 @@ def with_map(data: Mapping[str, Any], solving: bool = True) -> tuple[Table, MapC
     if not isinstance(table, Mapping) or not isinstance(table.get("file"), str):
         raise bad_input("maps.file_missing", "map.file")
     file = Path(table["file"])
-    context = _context(data, solving)
-    content = _cropped(read_map(table, context), context.boundary)
+    context, may_move = _context(data, solving), ("boundary",) in evaluated(data)[1]
+    content = _cropped(read_map(table, context), None if may_move else context.boundary)
     obstacles = list(content.obstacles)
     if solving:
         _check_size(file, obstacles)
@@ -85,10 +86,12 @@ def _kept_on_ground(data: Table, content: MapContent, context: Context) -> MapCo
     """Give `data` the map's extent as its boundary. The map keeps its `extent` only if so."""
     if content.extent is None or context.has_boundary:
         return replace(content, extent=None)
-    ends = [_configuration(data.get(field), context.car) for field in ("start", "goal")]
-    waypoints = _valid(tuple[Via, ...], data.get("waypoints")) or ()
-    areas = [np.array([(via.x, via.y)]) for via in waypoints]
-    if isinstance(goal := data.get("goal"), Mapping) and not ends[1]:
+    known = evaluated(data)[0]
+    ends = [_configuration(known.get(field), context.car) for field in ("start", "goal")]
+    waypoints = _valid(tuple[Via, ...], known.get("waypoints")) or ()
+    places = [(via.x, via.y) for via in waypoints] + [_place(known.get("start"))] * (not ends[0])
+    areas = [np.array([point]) for point in places if point]
+    if isinstance(goal := known.get("goal"), Mapping) and not ends[1]:
         point = _place(goal)
         areas += map(
             np.array, filter(None, [_valid(Outline, goal.get("region")), point and [point]])
@@ -105,6 +108,8 @@ def explained(issue: Issue, data: Mapping[str, Any], content: MapContent | None)
     """Give an issue of a problem, with the remedy that suits its map."""
     if content is None:
         return issue
+    with suppress(ProblemError):
+        data = evaluated(data)[0]
     field, fault = issue.field, issue.message
     if field == "start.x" and mentions(fault, "problem.start_missing"):
         return issue._replace(message=Message("maps.read_from_picture", fault=fault))
@@ -164,9 +169,10 @@ def _configuration(end: Any, car: Car | None) -> tuple[float, ...] | None:
 
 
 def _context(data: Mapping[str, Any], solving: bool) -> Context:
+    data = evaluated(data)[0]
     start, vehicle = data.get("start"), _valid(Vehicle, data.get("vehicle"))
     clearance = data.get("clearance", Description.model_fields["clearance"].default)
-    has_goal = _is_whole(data.get("goal")) or "layout" in data
+    has_goal = _is_whole(data.get("goal")) or "layout" in data or "moves" in data
     return Context(
         start=_place(start),
         car=vehicle and vehicle.car,

@@ -32,6 +32,7 @@ def equations(ocp: OptimalControlProblem) -> Iterator[Equation]:
         **({"a": scenario.start_acceleration} if ocp.continuous else {}),
     }
     start = [r"\boldsymbol{q}(0) = (x_0, y_0, \theta_0)"]
+    start = [r"\boldsymbol{p}(0) = (x_0, y_0)"] if scenario.any_heading else start
     start += [f"{name}(0) = {f'{name}_0' if value else 0}" for name, value in given.items()]
     start += [r"\varphi_n(0) = \varphi_{0,n}"] * bool(scenario.car.trailers)
     yield Equation("start", (r", \quad ".join(start),))
@@ -97,7 +98,7 @@ def add(nlp: Nlp, grid: Grid) -> None:
     moving = {"v": scenario.start_speed, "delta": scenario.start_steering}
     moving["a"] = scenario.start_acceleration or 0.0
     moving |= dict(zip(HITCHES, scenario.start_hitches, strict=False))
-    _fix(nlp, grid, 0, scenario.start._asdict() | moving)
+    _fix(nlp, grid, 0, scenario.start._asdict() | moving, ("theta",) * scenario.any_heading)
     goal = scenario.goal.pose if isinstance(scenario.goal, PoseGoal) else scenario.goal_pose
     heading = grid.around.states.theta[-1]
     nearest_turn = heading + wrap(goal.theta - heading)

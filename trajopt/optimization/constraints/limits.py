@@ -37,7 +37,7 @@ def add(nlp: Nlp, grid: Grid) -> None:
 
     top = around.gear * around.top_speed
     slowest, fastest = np.minimum(top, 0), np.maximum(top, 0)
-    _bound_both_knots(nlp, states.v, slowest, fastest)
+    bound_both_knots(nlp, states.v, slowest, fastest)
 
     forward = around.gear > 0
     lowest = -np.where(forward, car.max_deceleration, car.max_acceleration)
@@ -45,7 +45,7 @@ def add(nlp: Nlp, grid: Grid) -> None:
     if not grid.ocp.continuous:
         nlp.bound(controls.a, lowest, highest)
         return
-    _bound_both_knots(nlp, states.a, lowest, highest)
+    bound_both_knots(nlp, states.a, lowest, highest)
     settling = np.array([stage.settling for stage in around.stages])[around.stage]
     jerk = (car.max_jerk or np.inf) * (1 + JERK_PLAY * settling)
     nlp.bound(controls.jerk, -jerk, jerk)
@@ -70,7 +70,7 @@ def middle_speed(interval: Interval) -> Any:
     return interval.first.v + interval.first.a * interval.seconds / 2
 
 
-def _bound_both_knots(nlp: Nlp, knots: Any, low: Array, high: Array) -> None:
+def bound_both_knots(nlp: Nlp, knots: Any, low: Array, high: Array) -> None:
     """Each knot obeys the intervals on both sides of it, so a gear change has zero speed."""
     nlp.bound(knots[:-1], low, high)
     nlp.bound(knots[1:], low, high)

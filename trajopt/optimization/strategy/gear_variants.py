@@ -3,16 +3,16 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from trajopt.core.geometry import Indices
 from trajopt.costs import offset_parts
 from trajopt.optimization import tuning
-from trajopt.optimization.grid import Grid, Interval
+from trajopt.optimization.grid import Grid
 from trajopt.optimization.iterate import Iterate, regrid
 from trajopt.optimization.nlp import Nlp
+from trajopt.optimization.objective import by_metre
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.staging import staged
 from trajopt.optimization.strategy.trust_region import TrustRegion
@@ -80,9 +80,7 @@ def without_shortest(
     )
 
     def add_penalty(nlp: Nlp, grid: Grid) -> None:
-        nlp.minimize(
-            _by_metre, interval=grid.intervals(paying), penalty=penalty * guess.gear[paying]
-        )
+        nlp.minimize(by_metre, interval=grid.intervals(paying), price=penalty * guess.gear[paying])
 
     penalized = TrustRegion(ocp, optimizer.cost_scale)  # apart, as its costs are not the problem's
     for _ in range(settings.rounds):
@@ -95,10 +93,6 @@ def without_shortest(
         if guess.phase_lengths[phase] > tuning.SHRINKING * before:
             break
     return None
-
-
-def _by_metre(interval: Interval, penalty: Any) -> Any:
-    return penalty * (interval.first.v + interval.last.v) / 2 * interval.seconds
 
 
 def _without_weakest_pair(ocp: OptimalControlProblem, iterate: Iterate) -> Iterate:

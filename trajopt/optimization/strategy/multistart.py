@@ -16,6 +16,7 @@ from trajopt.core.threads import side_by_side
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.rollout import roll_out
 from trajopt.optimization import tuning
+from trajopt.optimization.constraints.zones import deeply_entered
 from trajopt.optimization.iterate import Iterate, regrid
 from trajopt.optimization.ocp import OptimalControlProblem
 from trajopt.optimization.strategy.gear_variants import (
@@ -242,7 +243,7 @@ class Multistart:
             way: tuple[str, Callable[[], Iterate | None]],
         ) -> tuple[CandidateState, Iterate] | None:
             origin, make = way
-            if self.exploring.is_over() or not (guess := make()):
+            if self.exploring.is_over() or not (guess := make()) or deeply_entered(self.ocp, guess):
                 return None
             return self._screen(candidate.variant(origin, guess), incumbent, is_variant=True), guess
 

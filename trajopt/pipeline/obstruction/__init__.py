@@ -69,6 +69,8 @@ class Prover:
         goals = self._scenario.goal.options
         if any(isinstance(goal, SlotGoal) and goal.first_body for goal in goals):
             return None  # the proofs are about the car, which need not end in the slot
+        if self._scenario.any_heading:
+            return None  # they begin at one pose
         for proof, wait in list(PROOFS.items())[len(self._proofs) :]:
             if self._found is None and waited >= wait:
                 self._proofs.append(proof(self._site))

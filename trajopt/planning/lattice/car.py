@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trajopt.collision.zone_rules import sharpest_turn
 from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
@@ -47,6 +48,7 @@ from trajopt.planning.space import (
     first_clear,
     free_length,
     has_gear,
+    penalty,
     word_cost,
 )
 from trajopt.planning.tuning import BACK_OFF
@@ -109,8 +111,10 @@ def _room(space: Space, node: Node) -> float:
 @kernel
 def _arc_cost(space: Space, node: Node, length: float, curvature: float) -> float:
     word = np.empty((1, 2))
-    word[0, LENGTH], word[0, CURVATURE] = length * time_direction(node["tree"]), curvature
-    cost = word_cost(space, word) + space.path_weights.gear_change * (length * node["length"] < 0)
+    word[0, LENGTH], word[0, CURVATURE] = length, curvature
+    cost = penalty(space, pose_of(node), word)
+    word[0, LENGTH] *= time_direction(node["tree"])
+    cost += word_cost(space, word) + space.path_weights.gear_change * (length * node["length"] < 0)
     if node["parent"] != NONE:
         # A word is priced as if the wheels were straight at its ends, but here they stay put.
         turned = abs(curvature - node["curvature"]) - (abs(curvature) + abs(node["curvature"])) / 2
@@ -141,8 +145,10 @@ def _add_arc(car: CarSearch, lattice: Lattice, index: int, length: float, curvat
 @kernel
 def _expand(car: CarSearch, lattice: Lattice, index: int) -> None:
     """Drive each move from a node. A move that meets an obstacle is cut short."""
-    step = STEP * car.size
-    for way, lock in MOVES:
+    space, step = car.space, STEP * car.size
+    sharpest = sharpest_turn(space.zone_rules, space.world, pose_of(lattice.nodes[index]))
+    for way, share in MOVES:
+        lock = share * min(1.0, sharpest * space.radius)
         free = _free_arc(car.space, lattice.nodes[index], way * step, lock)
         if free >= step / 8:
             length = step if free == step else BACK_OFF * free

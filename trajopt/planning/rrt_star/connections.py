@@ -10,22 +10,26 @@ from trajopt.curves.arcs import copy_word, last_gear
 from trajopt.curves.reeds_shepp_words import WORD_ROWS, word_buffer
 from trajopt.planning.rrt_star.extend_rewire import cost_edges
 from trajopt.planning.rrt_star.tree import Tree, cost_through, node_pose
-from trajopt.planning.space import NONE, Space, first_clear
+from trajopt.planning.space import NONE, Space, first_clear, penalty
 
 CAPACITY = 400
 
 
 class Connections(NamedTuple):
-    """`ends[i]` holds a node of the start's tree and one of the goal's, joined by `words[i]`."""
+    """`ends[i]` holds a node of the start's tree and one of the goal's, joined by `words[i]`.
+
+    Zones charge `penalties[i]` for that word.
+    """
 
     ends: Indices
     words: Array
+    penalties: Array
     size: Indices
 
 
 def no_connections() -> Connections:
     ends, size = np.empty((CAPACITY, 2), np.int64), np.zeros(1, np.int64)
-    return Connections(ends, np.empty((CAPACITY, WORD_ROWS, 2)), size)
+    return Connections(ends, np.empty((CAPACITY, WORD_ROWS, 2)), np.empty(CAPACITY), size)
 
 
 @kernel
@@ -70,7 +74,7 @@ def connection_costs(space: Space, trees: tuple[Tree, Tree], connections: Connec
             connections.ends[index, 1],
             connections.words[index],
         )
-        costs[index] = cost_through(space, trees[0], before, word)
+        costs[index] = cost_through(space, trees[0], before, word) + connections.penalties[index]
         costs[index] += _cost_after(space, trees[1], after, word)
     return costs
 
@@ -103,4 +107,5 @@ def try_connection(
                 place = index
     connections.ends[place, 0], connections.ends[place, 1] = before, after
     copy_word(words[chosen], connections.words[place])
+    connections.penalties[place] = penalty(space, first, words[chosen])
     return True

@@ -10,7 +10,6 @@ import numpy as np
 from trajopt.core.diagnostics import Search
 from trajopt.core.geometry import Array
 from trajopt.core.threads import side_by_side
-from trajopt.motion.cost_heuristic import estimate_cost
 from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.lattice.car import first_word
 from trajopt.planning.outcome import report
@@ -114,7 +113,7 @@ def _lattice_paths(
 
     It searches a hard scene as it is, and also for fewer gear changes than the cheapest word has.
     """
-    cheapest = min(words, key=lambda word: estimate_cost(query.cost_model, word))
+    cheapest = min(words, key=lambda word: query.estimate(word))
     changes, queries = query.path(cheapest).gear_changes, [query] * (detour_ratio >= HARD)
     if changes in FEWER_CHANGES and detour_ratio >= PLAIN:
         queries.append(with_gear_limit(query, FEWER_CHANGES[changes]))
@@ -131,7 +130,7 @@ def _detour_ratio(query: Query, run: RrtStarRun) -> float:
 
 
 def _best_estimate(query: Query, words: list[Array]) -> float:
-    return min((estimate_cost(query.cost_model, word) for word in words), default=math.inf)
+    return min((query.estimate(word) for word in words), default=math.inf)
 
 
 def _is_settled(detour_ratio: float, bests: list[float]) -> bool:

@@ -19,7 +19,7 @@ from trajopt.curves.arcs import (
 )
 from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.query import Query
-from trajopt.planning.space import NONE, Space, has_gear, word_cost
+from trajopt.planning.space import NONE, Space, has_gear, penalty, word_cost
 from trajopt.planning.tuning import SCANNED
 
 ROOT = 0
@@ -84,7 +84,7 @@ def outer_gear(tree: Tree, word: Array) -> float:
 
 @kernel
 def cost_through(space: Space, tree: Tree, parent: int, word: Array) -> float:
-    """The parent's cost, the edge's, and a gear change where they meet."""
+    """The parent's cost, the edge's, and a gear change where they meet; but no `penalty`."""
     inner_gear = first_gear(word) if tree.direction > 0 else last_gear(word)
     cost: float = tree.nodes[parent]["cost"] + word_cost(space, word)
     return cost + (
@@ -96,6 +96,7 @@ def cost_through(space: Space, tree: Tree, parent: int, word: Array) -> float:
 def _attach(space: Space, tree: Tree, node: int, parent: int, word: Array) -> None:
     entry = tree.nodes[node]
     entry["cost"], entry["gear"] = cost_through(space, tree, parent, word), outer_gear(tree, word)
+    entry["cost"] += penalty(space, node_pose(tree, parent if tree.direction > 0 else node), word)
     entry["parent"], entry["next_sibling"] = parent, tree.nodes[parent]["first_child"]
     tree.nodes[parent]["first_child"] = node
     copy_word(word, tree.words[node])

@@ -16,7 +16,7 @@ from trajopt.wording import say
 
 def case_title(document: Document, result: Result) -> tuple[Piece, ...]:
     """Say what a problem asks, and give its own name."""
-    goal, name = result.problem.scenario.goal, result.problem.name
+    goal, name = result.scenario.goal, result.problem.name
     if isinstance(goal, PoseGoal):
         return document.words(
             "several.region" if isinstance(goal, RegionGoal) else "several.pose", name=name
@@ -53,7 +53,7 @@ def compare_cases(document: Document, results: Sequence[Result]) -> None:
 
 def _table(names: Sequence[str], results: Sequence[Result], lang: str) -> Table:
     def slot(result: Result) -> str:
-        slots = result.problem.scenario.goal.slots
+        slots = result.scenario.goal.slots
         own = slots[0].name if len(slots) == 1 and not result.problem.layout else MISSING
         return own if result.chosen_slot is None else str(result.chosen_slot)
 

@@ -53,7 +53,7 @@ def present_choice(document: Document, result: Result, table: Table) -> None:
 
 def _bound(result: Result) -> Equation:
     """What `slot_bounds.lower_bounds` computes, with the terms that this cost has."""
-    weights, scenario = result.problem.weights, result.problem.scenario
+    weights, scenario = result.problem.weights, result.scenario
     from_rest = not (scenario.start_speed or scenario.start_acceleration)
     terms = [t for t in _EFFORTS if t in weights and (from_rest or t in ("time", "steering"))]
     parts = ["w_S S_i"] * ("length" in weights)

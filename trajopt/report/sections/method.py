@@ -32,7 +32,7 @@ def explain_method(document: Document, *results: Result) -> None:
     if result.effort is None and result.search is not None:  # an older release does not say
         document.say("method.older", version=result.versions.get("trajopt", ""))
     elif result.search is None:
-        document.say("method.no_search")
+        document.say("method.moves" if problem.moves else "method.no_search")
     else:
         _stages(document, result, any(each.ranking for each in results))
     if result.optimizer and any(each.problem.scenario.movers for each in results):
@@ -111,7 +111,7 @@ def _search(document: Document, result: Result) -> None:
 
 
 def _transcription(document: Document, result: Result, run: OptimizerRun) -> None:
-    scenario = result.problem.scenario
+    scenario = result.scenario
     document.subsection("shooting")
     document.equation(durations_equation(run.own_durations))
     document.say("method.held_jerk" if equations.has_jerk(result) else "method.held")

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from trajopt.core.equation import Equation
 from trajopt.core.verdict import OWN
-from trajopt.costs import Comfort, terms_in
+from trajopt.costs import ZONE_PENALTY, Comfort, terms_in
 from trajopt.figures import FIGURES
 from trajopt.markup.blocks import (
     NumberedList,
@@ -22,6 +22,7 @@ from trajopt.scene.goals import PoseGoal, SlotChoice
 from trajopt.scene.region import RegionGoal
 from trajopt.studies.labels import cost_label
 from trajopt.tables.columns import assemble, words
+from trajopt.tables.lists import LISTS
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import controls_of, states_of
 from trajopt.wording import say
@@ -33,8 +34,10 @@ def describe_task(
     document: Document, result: Result, tables: dict[str, Table], draw: bool = True
 ) -> None:
     """Write the paragraph on the task and the scene. Without `draw`, the scene has no figure."""
-    scenario, goal = result.problem.scenario, result.problem.scenario.goal
-    if isinstance(goal, RegionGoal):
+    scenario, goal = result.scenario, result.scenario.goal
+    if result.problem.ends_with_its_moves:
+        document.say("task.moves")
+    elif isinstance(goal, RegionGoal):
         document.say("task.region_passing" if goal.speed or goal.any_speed else "task.region")
     elif isinstance(goal, PoseGoal):
         passing = "any_speed" if goal.any_speed else "passing" if goal.speed else "pose"
@@ -43,8 +46,10 @@ def describe_task(
         document.say("task.choice", count=len(goal.options))
     else:
         document.say("task.slot", kind=say(f"slot_kind.{goal.slot.kind}", document.lang).lower())
-    if result.problem.scenario.start_slot:
+    if result.scenario.start_slot:
         document.say("task.leaving")
+    if result.problem.start.any_heading:
+        document.say("task.any_heading")
     if scenario.has_window:
         document.say("task.window")
     if "waypoints" in tables:
@@ -58,14 +63,14 @@ def describe_task(
     else:
         key, sizes = "found.slot", {"length": goal.slot.length, "width": goal.slot.width}
     document.say(key, *shown, **_as_given(clearance=scenario.clearance, **sizes))
-    if "waypoints" in tables:
-        document.table(tables["waypoints"])
+    for name in filter(tables.get, LISTS):
+        document.table(tables[name])
     document.end_paragraph()
 
 
 def describe_vehicle(document: Document, result: Result, tables: dict[str, Table]) -> None:
     """Write the paragraph on the vehicle."""
-    car = result.problem.scenario.car
+    car = result.scenario.car
     document.say(
         "found.tractor" if car.trailers else "found.vehicle",
         document.add_figure("vehicle", FIGURES["vehicle"], result),
@@ -97,7 +102,7 @@ def state_assumptions(document: Document, *results: Result) -> None:
 
 
 def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
-    scenario, layout = result.problem.scenario, result.problem.layout
+    scenario, layout = result.scenario, result.problem.layout
     car = scenario.car
     # A box that only looks like a car has a size of its own.
     neighbours = layout is not None and layout.neighbours == "cars"
@@ -131,7 +136,7 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
 
 def state_model(document: Document, *results: Result) -> None:
     """Write the equations: kinematics, cost and constraints. Each stands once."""
-    cars = [result.problem.scenario.car for result in results]
+    cars = [result.scenario.car for result in results]
     document.section("model")
     document.subsection("kinematics")
     _state(document, ([equations.no_slip(car)] for car in cars))
@@ -220,7 +225,7 @@ def _as_given(**values: float) -> dict[str, Line]:
 
 
 def _explain_terms(document: Document, result: Result) -> None:
-    scenario, weights = result.problem.scenario, equations.weights_in_force(result)
+    scenario, weights = result.scenario, equations.weights_in_force(result)
     if "bending" in weights:
         document.say("equation.bending")
     if "proximity" in weights:
@@ -229,6 +234,8 @@ def _explain_terms(document: Document, result: Result) -> None:
         document.say("equation.proximity", room=given(round(room, 3)), pace=pace)
         if scenario.movers:
             document.say("equation.mover_proximity")
+    if ZONE_PENALTY in weights:
+        document.say("equation.zone_penalty")
     if "offset" in weights:
         document.say("equation.offset")
         if scenario.car.trailers:
@@ -244,7 +251,7 @@ def _compact(table: Table) -> Table:
 
 
 def _symbol_keys(result: Result) -> list[str]:
-    scenario = result.problem.scenario
+    scenario = result.scenario
     car, smooth = scenario.car, equations.has_jerk(result)
     channels = (*states_of(car.model, smooth), *controls_of(smooth))
     signals = ["t", *(name for name, _, _ in channels if name not in ("x", "y"))]

@@ -42,7 +42,9 @@ def how_solved(result: Result, lang: str) -> tuple[str, str]:
     """Give the wording's key for how the result came about, and the planner's name."""
     status: str = result.status
     chosen = [candidate.origin for candidate in result.candidates if candidate.outcome == "chosen"]
-    if result.trajectory and result.search is None:
+    if result.problem.moves:
+        status = "moves" if result.trajectory else "moves_rejected"
+    elif result.trajectory and result.search is None:
         status = "parked"
     elif status == "verified" and chosen == ["given"]:
         status = "given"
@@ -51,7 +53,7 @@ def how_solved(result: Result, lang: str) -> tuple[str, str]:
 
 def headline_key(result: Result) -> str:
     """Give the wording's key for the `headline`. A vehicle parks only in a slot."""
-    return "solution.parks" if result.problem.scenario.goal.slots else "solution.arrives"
+    return "solution.parks" if result.scenario.goal.slots else "solution.arrives"
 
 
 def headline(result: Result) -> dict[str, Line]:
@@ -75,7 +77,7 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
         route = document.add_figure("speed", FIGURES["speed"], result)
         document.say(headline_key(result), **headline(result))
         speeds = metrics["peak_speed"], metrics["length"] / metrics["time"]
-        peak, mean = (speed_text(result.problem.scenario.car, v, "#.4g") for v in speeds)
+        peak, mean = (speed_text(result.scenario.car, v, "#.4g") for v in speeds)
         document.say("found.speed", route, peak=peak, mean=mean)
     path = document.add_figure("path", FIGURES["path"], result, close=True)
     if result.metrics["clearance"] is None:
@@ -83,7 +85,7 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
     else:
         document.say("solution.clearance", path, **clearances(result))
     document.end_paragraph()
-    if result.problem.scenario.movers:
+    if result.scenario.movers:
         for name in ("snapshots", "distance-time"):
             document.figure(name, FIGURES[name], result)
         document.end_paragraph()
@@ -110,7 +112,7 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
 
 def _signals(document: Document, result: Result, tables: dict[str, Table], in_detail: bool) -> None:
     assert result.trajectory is not None and result.verdict is not None
-    car, metrics = result.problem.scenario.car, result.metrics
+    car, metrics = result.scenario.car, result.metrics
     step = round_step(result.trajectory.duration, EXCERPT_STEPS)
     excerpt = trajectory_table(car, result.trajectory, document.lang, step)
     angles = {"steering": "steering", "rate": "steering_rate", "yaw": "yaw_rate"}

@@ -25,7 +25,7 @@ def summarize(document: Document, *evidence: Findings) -> None:
     """Write the title and the summary. What holds of all the problems is said once."""
     results = [each.result for each in evidence]
     names = document.listed(result.problem.name for result in results)
-    parks = any(result.problem.scenario.goal.slots for result in results)
+    parks = any(result.scenario.goal.slots for result in results)
     document.add(Title(document.words("title" if parks else "title_driving"), names))
     outcomes = [_outcome(document, result) for result in results]
     is_common = len(set(outcomes)) == 1

@@ -154,6 +154,8 @@ def _check_teachable(problem: Problem) -> None:
         raise bad_input("running.lesson_movers", scenario.movers[0].name)
     extras = {
         "waypoints": scenario.waypoints,
+        "moves": scenario.moves,
+        "start.heading_deg": scenario.any_heading,
         "start.slot": scenario.start_slot,
         "start.acceleration": scenario.start_acceleration,
         "goal.speed": scenario.goal.speed or scenario.goal.any_speed,

@@ -41,7 +41,7 @@ def plan_with_reserve(
     aimed = problem if bare.slot is None else problem.with_slot(bare.slot)
     fitted = fitted_reserve(problem.scenario, wanted)
     for reserve in map(fitted.scaled, RESERVE_SHARES):
-        if reserve == bare.kept or deadline.is_over():
+        if reserve == bare.kept or deadline.is_over() or problem.moves:
             break
         stricter = with_reserve(aimed, reserve)
         result = saved(stricter) or _solve_if_promising(stricter, solution, deadline)

@@ -42,6 +42,7 @@ def traffic(problem: Problem, runs: int = 30, **running: Unpack[RunOptions]) -> 
     Raises:
         ProblemError: The problem has no `[traffic]`, its goal is no slot, or `runs` is invalid.
     """
+    problem = problem.without_moves()
     if problem.traffic is None:
         raise bad_input("running.traffic_missing", "traffic")
     if not problem.scenario.goal.slots:

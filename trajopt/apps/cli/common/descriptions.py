@@ -12,7 +12,7 @@ from trajopt.problem.checks import slot_title
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.problem import Problem
 from trajopt.problem.start_goal import GoalSlot
-from trajopt.quantities import KMH_PER_MPS, speed_text
+from trajopt.quantities import KMH_PER_MPS, speed_text, zone_rules
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
@@ -27,11 +27,13 @@ MOST_MOVERS = 50  # that are listed
 def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     """Give a label and a text for the start, the goal, the scene and the cost."""
     scenario = problem.scenario
+    if values := [f"{name} = {value:.6g}" for name, value in problem.parameters.items()]:
+        yield Message("cli.parameters"), ", ".join(values)
     yield Message("cli.start"), _start(problem)
     for number, waypoint in enumerate(scenario.waypoints, 1):
         stop = Message("cli.with_stop") * waypoint.stop
         yield Message("cli.waypoint", number=number), _area(waypoint.area) + stop
-    yield Message("cli.goal"), _goal(problem)
+    yield Message("cli.end_of_moves" if problem.ends_with_its_moves else "cli.goal"), _goal(problem)
     if scenario.earliest:
         yield Message("cli.earliest_arrival"), f"{scenario.earliest:g} s"
     if scenario.latest < math.inf:
@@ -41,7 +43,8 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
         "moving obstacle": len(scenario.movers),
         "slot": len(scenario.slots),
         "lane": len(scenario.lanes),
-        "speed zone": len(scenario.zones),
+        "zone": len(scenario.zones),
+        "given move": len(scenario.moves),
     }
     parts = [Message(f"count.{what}{'s' * (n > 1)}", count=n) for what, n in counts.items() if n]
     parts.append(
@@ -49,18 +52,13 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
     )
     yield Message("cli.scene"), join(parts, "comma")
     yield from _mover_rows(scenario)
-    if limits := dict.fromkeys(zone.speed_text("max_speed") for zone in problem.zones):
-        yield Message("cli.limits_zones"), ", ".join(limits)
+    for rules in dict.fromkeys(zone_rules(scenario.car, zone) for zone in scenario.zones):
+        names = [zone.name for zone in scenario.zones if zone_rules(scenario.car, zone) == rules]
+        yield Message("cli.zone_rules"), join([_some(names), rules], "colon")
     yield Message("cli.clearance"), f"{scenario.clearance:g} m"
     for clearance in sorted({s.clearance for s in scenario.solids if s.clearance is not None}):
         names = list(dict.fromkeys(s.name for s in scenario.solids if s.clearance == clearance))
-        more = Message("cli.and_more", count=len(names) - 3) * (len(names) > 3)
-        yield (
-            "",
-            Message(
-                "cli.clearance_from", clearance=clearance, names=join(names[:3], "comma") + more
-            ),
-        )
+        yield "", Message("cli.clearance_from", clearance=clearance, names=_some(names))
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     preset = problem.cost if isinstance(problem.cost, str) else ""
     yield Message("cli.cost"), join([preset, weights], "colon")
@@ -72,6 +70,11 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
         shift = abs(scenario.start.y - scenario.goal_pose.y)
         if (angle := turning.switching_angle(scenario.car, shift)) is not None:
             yield row("lock_switch", angle=math.degrees(angle), shift=shift)
+
+
+def _some(names: list[str]) -> str:
+    more = Message("cli.and_more", count=len(names) - 3) * (len(names) > 3)
+    return join(list(dict.fromkeys(names))[:3], "comma") + more
 
 
 def _mover_rows(scenario: Scenario) -> Iterator[tuple[str, str]]:
@@ -156,7 +159,9 @@ def _pose(pose: Pose) -> str:
 
 def _start(problem: Problem) -> str:
     scenario = problem.scenario
-    parts = [_pose(scenario.start)]
+    parts = [
+        _area(PoseGoal(scenario.start, math.pi)) if scenario.any_heading else _pose(scenario.start)
+    ]
     if scenario.start_hitches:
         parts.append(Message("cli.hitch", angles=_angles(scenario.start_hitches)))
     if scenario.start_slot:
@@ -190,11 +195,12 @@ def _goal(problem: Problem) -> str:
     if isinstance(goal, SlotChoice):
         return Message("cli.best_free_slots", count=len(goal.options))
     if not isinstance(goal, SlotGoal):
-        assert not isinstance(problem.goal, GoalSlot)
-        parts = [_area(goal)]
+        parts = [_pose(goal.pose) if problem.ends_with_its_moves else _area(goal)]
         if goal.hitches and not goal.any_hitches:
             parts.append(Message("cli.hitch", angles=_angles(goal.hitches)))
-        if goal.any_speed:
+        if isinstance(problem.goal, GoalSlot):  # it is the end of the moves
+            parts += [Message("cli.at_speed", speed=speed_text(problem.scenario.car, goal.speed))]
+        elif goal.any_speed:
             parts.append(Message("cli.any_speed"))
         elif goal.speed:
             parts.append(Message("cli.at_speed", speed=problem.goal.speed_text("speed")))

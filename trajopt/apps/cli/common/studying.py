@@ -127,7 +127,7 @@ def present(study: "Study", folder: Path, options: CommonOptions, title: str = "
         _print_comparison(study, options.lang)
     else:
         breaks = "[.]" if len(study.fields) == 1 else "[._]"  # two fields leave little room
-        varied = {field: (re.sub(breaks, "\\g<0>\n", field), "") for field in study.fields}
+        varied = {field: (re.sub(breaks, "\\g<0>\n", _bare(field)), "") for field in study.fields}
         terms = dict.fromkeys((*study.settings.get("terms", ()), *terms_in("headline")))
         metrics = {name: (summaries.metric_heading(name), METRIC) for name in terms}
         _print_table(study.rows, {**varied, "status": (Message("cli.status"), "s"), **metrics})
@@ -137,7 +137,7 @@ def present(study: "Study", folder: Path, options: CommonOptions, title: str = "
             "max_gear_changes": (Message("cli.gear_changes_most"), "d")
         }
         columns |= {
-            field: (Message("cli.bound_solved", bound=bound) + f"\n{field}", ".12g"),
+            field: (Message("cli.bound_solved", bound=bound) + f"\n{_bare(field)}", ".12g"),
             "status": (Message("cli.status"), "s"),
         }
         _print_table(
@@ -165,6 +165,12 @@ def present(study: "Study", folder: Path, options: CommonOptions, title: str = "
             )
     options.save_figures(study, folder)
     console.print(Message("cli.files_in", folder=folder), soft_wrap=True)
+
+
+def _bare(field: str) -> str:
+    from trajopt.problem.parameters import PREFIX
+
+    return field.removeprefix(PREFIX)
 
 
 def _print_comparison(study: "Study", lang: str) -> None:

@@ -1,5 +1,6 @@
 """Results and verdicts as tables for the terminal."""
 
+import math
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -89,9 +90,16 @@ def result_lines(result: "Result") -> dict[str, str]:
         lines[Message("cli.bound")] = Message(key, bound=gap.bound, percent=gap.percent)
     counts = result.iterations
     search, banded, ipopt = (counts.get(stage, 0) for stage in ("search", "banded", "ipopt"))
-    lines[Message("cli.iterations")] = Message(
-        "cli.search_banded_solver", search=search, banded=banded, ipopt=ipopt
-    )
+    if problem.start.any_heading and result.trajectory:
+        lines[Message("cli.start_heading")] = (
+            f"{math.degrees(math.remainder(result.trajectory.theta[0], math.tau)):z.2f} deg"
+        )
+    if problem.moves:
+        lines[Message("cli.method")] = Message("cli.as_given")
+    else:
+        lines[Message("cli.iterations")] = Message(
+            "cli.search_banded_solver", search=search, banded=banded, ipopt=ipopt
+        )
     lines[Message("cli.computing_time")] = f"{result.seconds['total']:.2f} s"
     return lines
 

@@ -18,7 +18,15 @@ from trajopt.planning.lattice.best_first import (
 )
 from trajopt.planning.lattice.distance_map import DistanceMap, distance_at
 from trajopt.planning.lattice.train.joining import NEARLY_BEST, Joins, join_trees
-from trajopt.planning.lattice.train.rig import Rig, fits, move, pass_waypoints, step_cost
+from trajopt.planning.lattice.train.rig import (
+    Rig,
+    fits,
+    move,
+    pass_waypoints,
+    sharpest_at,
+    step_cost,
+    zone_charge,
+)
 
 STEPS_PER_MOVE = 4
 SHORTEST_STEP = 0.2  # of a whole one; before an obstacle, a step is halved down to this
@@ -64,7 +72,8 @@ def _steer_toward(rig: Rig, node: Node, turn: Node, way: float) -> float:
     gains, curvature = rig.forward_gains if way > 0 else rig.reverse_gains, turn["curvature"]
     for n in range(len(gains)):
         curvature -= gains[n] * (node["hitches"][n] - turn["hitches"][n])
-    return float(min(max(curvature, -rig.full_lock), rig.full_lock))
+    sharpest = sharpest_at(rig, node)
+    return float(min(max(curvature, -sharpest), sharpest))
 
 
 @kernel
@@ -77,7 +86,8 @@ def _add_step(rig: Rig, lattice: Lattice, parent: int, turn: Node, length: float
     child["cost"] += rig.weights.gear_change * changes_gear
     child["cost"] += step_cost(rig, gear, length, child["curvature"], node["curvature"])
     pass_waypoints(rig, child)
-    if fits(rig, child, gear):
+    child["cost"] += zone_charge(rig, node, child)
+    if child["cost"] < np.inf and fits(rig, child, gear):
         return True
     lattice.size[0] -= 1
     return False

@@ -20,7 +20,15 @@ from trajopt.planning.lattice.best_first import (
     pose_of,
     time_direction,
 )
-from trajopt.planning.lattice.train.rig import Rig, fits, move, pass_waypoints, step_cost
+from trajopt.planning.lattice.train.rig import (
+    Rig,
+    fits,
+    move,
+    pass_waypoints,
+    sharpest_at,
+    step_cost,
+    zone_charge,
+)
 from trajopt.planning.space import NONE
 
 SETTLED = 0.01  # rad
@@ -74,7 +82,11 @@ def no_joins(lattice: Lattice) -> Joins:
 
 @kernel
 def _shortest_word(rig: Rig, leader: Node, follower: Node, words: Array) -> Array:
-    count = find_words(pose_of(leader), pose_of(follower), rig.radius, False, np.inf, words)
+    radius = rig.radius
+    if len(rig.zone_rules.zones):
+        sharpest = min(sharpest_at(rig, leader), sharpest_at(rig, follower))
+        radius = max(radius, 1 / sharpest if sharpest else 0.0)
+    count = find_words(pose_of(leader), pose_of(follower), radius, False, np.inf, words)
     best = 0
     for index in range(count):
         if word_length(words[index]) < word_length(words[best]):
@@ -95,13 +107,18 @@ def _jump(one: Node, other: Node) -> float:
 
 @kernel
 def _add_step(rig: Rig, steps: np.ndarray, last: int, length: float, curvature: float) -> bool:
-    """Drive from the `last` of the steps into the next, and tell whether the vehicle fits there."""
+    """Drive from the `last` of the steps into the next, and tell whether the vehicle may do that.
+
+    The step's cost grows only by what the zones charge.
+    """
     if last + 1 == len(steps):
         return False
     steps[last + 1] = steps[last]
     move(rig, steps[last + 1], length, curvature)
     pass_waypoints(rig, steps[last + 1])
-    return fits(rig, steps[last + 1], time_direction(steps[last]["tree"]))
+    steps[last + 1]["cost"] += zone_charge(rig, steps[last], steps[last + 1])
+    is_lawful = bool(steps[last + 1]["cost"] < math.inf)
+    return is_lawful and fits(rig, steps[last + 1], time_direction(steps[last]["tree"]))
 
 
 @kernel
@@ -162,6 +179,9 @@ def _try_join(rig: Rig, joins: Joins, nodes: np.ndarray, leader: int, follower: 
     if jump > rig.largest_jump or joins.steps[step]["passed"] + nodes[reached]["passed"] < len(
         rig.waypoints
     ):
+        return
+    cost += joins.steps[step]["cost"] - first["cost"]
+    if is_full and cost >= joins.least[0]:
         return
     joins.size[0] += not is_full
     join = joins.found[joins.size[0] - 1]

@@ -11,11 +11,12 @@ from trajopt.collision.hulls import widest_gap
 from trajopt.collision.lane_rules import LaneRules, may_drive
 from trajopt.collision.vehicle import least_room
 from trajopt.collision.world import Box, World, padded_world, unit_worlds
+from trajopt.collision.zone_rules import ZoneRules, forbids, gap_to_zone
 from trajopt.core.geometry import Array, Indices, Pose
 from trajopt.core.jit import kernel
 from trajopt.core.trajectory import HITCHES
 from trajopt.curves.arcs import advance, wrap_angle
-from trajopt.planning.lattice.best_first import FROM_START, NODE, Node, pose_of
+from trajopt.planning.lattice.best_first import FROM_START, NODE, Node, pose_of, time_direction
 from trajopt.planning.query import UNLIMITED, Query, ahead
 from trajopt.planning.space import PathWeights
 from trajopt.vehicles.car import Car
@@ -49,6 +50,7 @@ class Rig(NamedTuple):
 
     world: World
     lane_rules: LaneRules
+    zone_rules: ZoneRules
     joints: np.ndarray
     units: np.ndarray
     outlines: Array
@@ -94,6 +96,7 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
     rig = Rig(
         world=space.world,
         lane_rules=space.lane_rules,
+        zone_rules=space.zone_rules,
         joints=joints,
         units=np.array([(*own.body, len(own.outline)) for own in worlds], UNIT),
         outlines=outlines,
@@ -205,19 +208,56 @@ def fits(rig: Rig, node: Node, gear: float) -> bool:
     for n in range(len(rig.joints)):
         if abs(node["hitches"][n]) > rig.joints[n]["limit"]:
             return False
-    world, pose = rig.world, pose_of(node)
+    pose = pose_of(node)
     for n in range(len(rig.units)):
-        unit, pose = rig.units[n], _behind(rig, node, pose, n - 1) if n else pose
-        box = Box(unit["back"], unit["front"], unit["half_width"])
-        own = World(
-            box, rig.outlines[n, : unit["corners"]], world.edges, world.boxes, world.bounded
-        )
-        if nearest_edge(own, pose, rig.clearance)[0] < rig.clearance:
+        pose = _behind(rig, node, pose, n - 1) if n else pose
+        if nearest_edge(_unit_world(rig, n), pose, rig.clearance)[0] < rig.clearance:
             return False
     for pair in range(len(rig.apart)):
         if _touch(rig, node, rig.apart[pair, 0], rig.apart[pair, 1]):
             return False
     return gear == 0 or may_drive(rig.lane_rules, pose_of(node), gear)
+
+
+@kernel
+def zone_charge(rig: Rig, before: Node, after: Node) -> float:
+    """What the zones charge for the step between two nodes; infinite if one forbids it."""
+    gear, total = after["length"] * time_direction(after["tree"]), 0.0
+    for zone in rig.zone_rules.zones:
+        is_forbidden = forbids(zone, gear, after["curvature"])
+        if is_forbidden or zone["per_metre"]:
+            ends = int(_is_in(rig, zone, before, 0.0)) + int(_is_in(rig, zone, after, 0.0))
+            if ends and is_forbidden:
+                return math.inf
+            total += zone["per_metre"] * abs(after["length"]) * ends / 2
+    return total
+
+
+@kernel
+def sharpest_at(rig: Rig, node: Node) -> float:
+    """The greatest curvature that the car's lock and the zones allow at a node."""
+    sharpest = rig.full_lock
+    for zone in rig.zone_rules.zones:
+        if zone["max_curvature"] < sharpest and _is_in(rig, zone, node, rig.step):
+            sharpest = zone["max_curvature"]
+    return sharpest
+
+
+@kernel
+def _is_in(rig: Rig, zone: np.void, node: Node, margin: float) -> bool:
+    pose = pose_of(node)
+    for n in range(1 if zone["on_axle"] else len(rig.units)):
+        pose = _behind(rig, node, pose, n - 1) if n else pose
+        if gap_to_zone(rig.zone_rules, zone, _unit_world(rig, n), pose) <= margin:
+            return True
+    return False
+
+
+@kernel
+def _unit_world(rig: Rig, n: int) -> World:
+    unit, world = rig.units[n], rig.world
+    box = Box(unit["back"], unit["front"], unit["half_width"])
+    return World(box, rig.outlines[n, : unit["corners"]], world.edges, world.boxes, world.bounded)
 
 
 @kernel

@@ -75,7 +75,7 @@ class Drive:
     @cached_property
     def scenario(self) -> Scenario:
         """The scenario with the real car's limits, and with the slot that the plan ends in."""
-        return _aimed(self.problem.scenario, self.plan.slot)
+        return _aimed(self.problem.scenario, self.plan)
 
     @property
     def gear_changes(self) -> int:
@@ -109,7 +109,7 @@ def drive_plan(
 
     `on_run` is called after each run. Raises `ProblemError` if the plan or the runs are too long.
     """
-    scenario, duration = _aimed(problem.scenario, plan.slot), plan.trajectory.duration
+    scenario, duration = _aimed(problem.scenario, plan), plan.trajectory.duration
     _check_size(duration, options)
     simulator = Simulator(scenario, plan.trajectory, options, problem.seed)
     last_tick = math.ceil((duration + options.delay + SETTLING) / TICK)
@@ -137,8 +137,9 @@ def _merit(ending: Ending) -> tuple[int, float, float]:
     return rank, ending.clearance or 0.0, -ending.position_error
 
 
-def _aimed(scenario: Scenario, slot: str | None) -> Scenario:
-    """Replace a choice of slots by the slot of this name."""
+def _aimed(scenario: Scenario, plan: Plan) -> Scenario:
+    """Settle a free heading at the start, and a choice of slots, as the plan does."""
+    scenario, slot = scenario.facing(plan.trajectory.theta[0]), plan.slot
     if not isinstance(scenario.goal, SlotChoice):
         return scenario
     return replace(
