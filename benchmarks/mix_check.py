@@ -60,9 +60,12 @@ def _broken(data: dict[str, Any], at: dict[str, np.ndarray], clearance: float) -
     if speed.max() > vehicle["max_speed"] * (1 + SLACK):
         yield "speed"
     for zone in data.get("zones", ()):
-        within = shapely.distance(shapes, shapely.Polygon(zone["points"])) < zone["radius"] - SLACK
-        if (within & (speed > zone["max_speed"] * (1 + SLACK))).any():
-            yield "zone"
+        area = shapely.Polygon(zone["points"]).buffer(zone["radius"] - SLACK)
+        limited = {"max_speed": speed, "max_reverse_speed": -at["v"]}
+        for rule, values in (limited | {"max_steering_deg": np.degrees(abs(at["delta"]))}).items():
+            is_over = values > zone.get(rule, np.inf) * (1 + SLACK) + 1e-6
+            if area.intersects(shapes[:, is_over]).any():
+                yield "zone"
     if park := data.get("car_park"):
         goal, axle = data["goal"], at["x"] + 1j * at["y"]
         x, y = np.mean(goal["region"], axis=0) if "region" in goal else (goal["x"], goal["y"])

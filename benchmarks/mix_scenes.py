@@ -23,6 +23,7 @@ FEATURES = (
 )
 MIXES = [mix for size in (2, 3) for mix in itertools.combinations(FEATURES, size)]
 STEP = 0.05  # m
+RULES = [{"max_reverse_speed": 0}, {"max_steering_deg": 20}, {"penalty": 0.05}]
 CAR = {"wheelbase": 2.7, "max_steering_deg": 35, "max_steering_rate_deg": 30}
 CAR |= {"max_speed": 2.5, "max_acceleration": 1.2}
 BOX = {"front_overhang": 0.9, "rear_overhang": 1.0, "width": 1.8}
@@ -116,6 +117,11 @@ def _scene(
         corners = on_the_way()[:2] + random.uniform(-3, 3, (5, 2))
         points = shapely.get_coordinates(shapely.MultiPoint(corners).convex_hull)[:-1].tolist()
         data["zones"] = [{"points": points, "radius": random.uniform(0, 1), "max_speed": 0.8}]
+        for rule in RULES:  # the drive keeps them, as it only goes forward and turns gently
+            corners = on_the_way()[:2] + random.uniform(-6, 6, (5, 2))
+            points = shapely.get_coordinates(shapely.MultiPoint(corners).convex_hull)[:-1].tolist()
+            data["zones"].append({"points": points, "radius": 0.0, **rule})
+        data["start"] |= {"heading_deg": "any"} if random.integers(3) == 0 else {}
     if "lanes" in features:
         marks = drive[np.linspace(0, len(drive) - 1, 5).astype(int), :2]
         lanes = [

@@ -3,10 +3,16 @@ import io
 import math
 
 import numpy as np
+import openpyxl
 import pytest
 
+import trajopt
 from tests.support.motions import CAR, driven
+from tests.support.scenes import shipped, solved
 from trajopt.errors import ProblemError
+from trajopt.markup.table import Column, Table
+from trajopt.markup.text import Number
+from trajopt.markup.workbook import to_xlsx
 from trajopt.tables import to_csv
 from trajopt.tables.motion import phases_table, round_step, sample, trajectory_table
 
@@ -55,3 +61,25 @@ def test_phases_split_at_the_gear_change():
 
 def test_steps_are_round():
     assert [round_step(duration, 20) for duration in (1, 6.8, 39, 41)] == [0.1, 0.5, 2, 5]
+
+
+def test_the_wheels_of_a_steady_turn_keep_their_radii_and_reach_excel(tmp_path):
+    result = solved(shipped("steady-turn", {"name": "=1+1"}))
+    trajopt.save(result, tmp_path)
+    trajopt.save_tables(result, tmp_path)
+    book = openpyxl.load_workbook(tmp_path / "tables/tables.xlsx")
+    assert set(book.sheetnames) == {file.stem for file in tmp_path.glob("tables/*.csv")}
+    heading, *rows = book["wheels"].values
+    assert heading[:4] == ("t (s)", "Centre x (m)", "Centre y (m)", "Front left x (m)")
+    assert rows[10][:3] == pytest.approx((1, -3.3554, 4.2072), abs=1e-4)
+    points = np.array(rows)[:, 3:].reshape(-1, 4, 2) - (-6.19615, -1.5)
+    radii = 6, np.hypot(7.19615, 3), 5.19615, 7.19615
+    assert np.abs(np.linalg.norm(points, axis=-1) - radii).max() < 2e-4
+    assert [row[4:7] for row in book["curvature"].values][5] == (0.1614, 0, 0)
+
+
+def test_a_name_in_a_workbook_is_text():
+    table = Table("a" * 40, "en", "", (Column("=A1"),), (("=1+1",), ("1-2",), (Number("1.50"),)))
+    cells = openpyxl.load_workbook(io.BytesIO(to_xlsx([table]))).active["A"]
+    found = [(cell.value, cell.data_type) for cell in cells]
+    assert found == [("=A1", "s"), ("=1+1", "s"), ("1-2", "s"), (1.5, "n")]

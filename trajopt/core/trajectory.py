@@ -103,11 +103,19 @@ def _placed(rows: Trajectory, times: Array, row: Indices) -> dict[str, Array]:
         "theta": turning,
         **{name: lambda _, seconds: 0 * seconds for name in HITCHES},
     }
-    placed = {}
+
+    def driving(row: Indices, seconds: Array) -> Any:
+        return abs(rows.v[row] + a[row] * seconds) + 1e-6  # so that it grows at rest too
+
+    # What the model leaves over, such as a hitch angle, is smooth in the distance driven.
+    driven, placed = np.append(0.0, np.cumsum(simpson(driving, every, gaps))), {}
+    distances = np.minimum(driven[row] + simpson(driving, row, times - t[row]), driven[row + 1])
+    driven, kept = np.unique(driven, return_index=True)
     for name, rate in rates.items():
         if (column := getattr(rows, name)) is not None:
             modelled = np.append(0.0, np.cumsum(simpson(rate, every, gaps)))
-            rest = Akima1DInterpolator(t, column - column[0] - modelled, method="makima")(times)
+            rest = (column - column[0] - modelled)[kept]
+            rest = Akima1DInterpolator(driven, rest, method="makima", extrapolate=True)(distances)
             placed[name] = column[0] + (modelled[row] + simpson(rate, row, times - t[row]) + rest)
     return placed
 

@@ -81,7 +81,7 @@ class _Drive:
             seconds = min(max(needed / rate, SHORTEST_STEP), ended - began)
             turned = math.copysign(min(needed, rate * seconds), steering - self.steering)
             self.turns += [(began, self.steering), (began + seconds, self.steering + turned)]
-            self.steering += turned
+            self.steering = self.turns[-1][1]
 
     def trajectory(self, scenario: Scenario) -> Trajectory:
         times, angles = np.transpose([(0.0, scenario.start_steering), *self.turns])
@@ -89,7 +89,7 @@ class _Drive:
         t = t[np.append(True, np.diff(t) > INSTANT / 10)]
         v, a = self._speeds(t)
         v[np.abs(v) < 1e-9] = 0.0
-        delta = np.interp(t, times, angles)
+        delta = np.interp(t, times, angles).round(14)
         return roll_out(scenario, t, v, delta, a if self.car.max_jerk else None)
 
     def _speeds(self, times: Array) -> tuple[Array, Array]:

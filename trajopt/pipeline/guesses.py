@@ -30,6 +30,7 @@ from trajopt.planning.timed.retiming import delayed
 from trajopt.planning.timed.waiting import WAIT_AT_START, Guesses, timed_guesses
 from trajopt.problem.checks import pose_fault
 from trajopt.problem.route_checks import with_clear_aim
+from trajopt.problem.settings import Settings
 from trajopt.scene.goals import PoseGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
@@ -67,12 +68,12 @@ def searched(task: Task, others: WarmStarts = ()) -> Iterator[Batch]:
 
 
 def _search(task: Task, scenario: Scenario, deadline: Deadline, **how: Any) -> Search:
-    def plan(posed: Scenario) -> Search:
-        return search(posed, task.cost, task.settings, deadline, **how)
+    def plan(posed: Scenario, settings: Settings) -> Search:
+        return search(posed, task.cost, settings, deadline, **how)
 
     if scenario.any_heading:
-        return from_any_heading(scenario, task.cost, task.settings.effort, plan)
-    return plan(scenario)
+        return from_any_heading(scenario, task.cost, task.settings, plan)
+    return plan(scenario, task.settings)
 
 
 def _search_again(task: Task, scenario: Scenario, *, is_exact: bool = False) -> tuple[Path, ...]:

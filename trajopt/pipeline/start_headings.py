@@ -15,29 +15,44 @@ from trajopt.planning.query import Query, ahead, build_query, natural_headings
 from trajopt.planning.routes import open_routes
 from trajopt.planning.space import direct_cost
 from trajopt.problem.checks import pose_fault
+from trajopt.problem.settings import Settings
 from trajopt.scene.goals import HEADINGS
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 
 SEARCHES = {"quick": 2, "normal": 4, "thorough": 8}  # twice as many, while none has found a path
+BRIEF = 2000  # iterations
 ROUTES = 2  # whose first directions are tried
 ALIKE = math.radians(20)  # the optimizer turns the start by so much with ease
 
 
 def from_any_heading(
-    scenario: Scenario, cost: Cost, effort: str, search: Callable[[Scenario], Search]
+    scenario: Scenario,
+    cost: Cost,
+    settings: Settings,
+    search: Callable[[Scenario, Settings], Search],
 ) -> Search:
     """Pool the paths from several headings. The recorded trees are those of the best path."""
     query = build_query(scenario, cost)
     searches: list[Search] = []
-    for heading in itertools.islice(_headings(query), 2 * SEARCHES[effort]):
-        if len(searches) >= SEARCHES[effort] and any(one.paths for one in searches):
-            break
-        searches.append(search(scenario.facing(heading)))
+    most = SEARCHES[settings.effort]
+    for heading in itertools.islice(_headings(query), 2 * most):
+        if any(one.paths for one in searches):
+            if len(searches) >= most:
+                break
+            settings = _brief(settings)
+        searches.append(search(scenario.facing(heading), settings))
     pairs = [(path, one) for one in searches for path in one.paths]
     pairs.sort(key=lambda pair: estimate_path(scenario, query.cost_model, pair[0]))
     paths, iterations = tuple(path for path, _ in pairs), sum(one.iterations for one in searches)
     return replace(pairs[0][1] if pairs else searches[0], paths=paths, iterations=iterations)
+
+
+def _brief(settings: Settings) -> Settings:
+    """Once there is a path, a heading that is hard to leave is not worth a long search."""
+    limit = {"max_iterations": min(settings.search.max_iterations, BRIEF)}
+    same = {name: getattr(settings, name) for name in Settings.model_fields}
+    return Settings.model_validate(same | {"search": settings.search.model_copy(update=limit)})
 
 
 def _headings(query: Query) -> Iterator[float]:

@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from trajopt.core.geometry import Array, place
+from trajopt.core.geometry import Array, Pose, place
 from trajopt.core.path import Path
-from trajopt.planning.query import Query
-from trajopt.planning.space import penalty, word_cost
+from trajopt.planning.query import MOST_GOALS, Query, ahead, clear_poses
+from trajopt.planning.space import direct_cost, penalty, word_cost
 from trajopt.scene.free_space import axle_space, ellipse
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.visibility import VisibilityGraph, windings
@@ -68,6 +68,27 @@ def open_routes(query: Query, words: list[Array]) -> Iterator[Route]:
             taken = windings(np.vstack([place(centre, poses)[:, 0], last]), posts)
             differs = np.abs(windings(route, posts) - taken) > math.pi
         yield Route(route, posts[differs])
+
+
+def goal_parts(query: Query) -> list[list[Pose]]:
+    """Group the goal poses that pay no penalty by their side of the zones, such as a road's lanes.
+
+    There are no groups if no zone parts them.
+    """
+    local, car, space = query.scenario.local, query.scenario.car, query.space
+    charged = [shapely.Polygon(zone.points) for zone in local.zones if zone.penalty]
+    if not charged or local.waypoints or query.lead_out.length:
+        return []
+    lines, stub = shapely.union_all(charged), np.array([[-car.length / 100, 0.0]])
+    aims = [ahead(aim, car.pivot) for aim in local.single_goal.sample_poses(car, space.mirror_sign)]
+    free = [goal for goal in clear_poses(space, aims) if not penalty(space, goal, stub)]
+    parts: list[list[Pose]] = []
+    for goal in sorted(free, key=lambda goal: direct_cost(space, query.start, goal)):
+        same = (one for one in parts if lines.disjoint(shapely.LineString([one[0][:2], goal[:2]])))
+        if (part := next(same, None)) is None:
+            parts.append(part := [])
+        part.append(goal)
+    return [part[:MOST_GOALS] for part in parts] if parts[1:] else []
 
 
 def _cheapest(query: Query, words: list[Array]) -> Array:

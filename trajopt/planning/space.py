@@ -193,19 +193,23 @@ def cheapest(costs: Array) -> int:
 def first_clear(space: Space, start: Pose, words: Array, costs: Array, below: float) -> int:
     """The cheapest word that costs less than `below` and is clear, or NONE.
 
-    Each word's `penalty` is added to its cost first.
+    A clear word's `penalty` is added to its cost. That takes long, so the others get none.
     """
-    for index in range(len(costs) if len(space.zone_rules.zones) else 0):
-        if costs[index] < below:
-            costs[index] += penalty(space, start, words[index])
+    best = NONE
     for _ in range(min(WORDS_TRIED, len(costs))):
         index = cheapest(costs)
         if costs[index] >= below:
             break
         if is_clear(space, start, words[index]):
-            return index
+            charged = penalty(space, start, words[index])
+            if charged == 0:
+                return index
+            if costs[index] + charged < below:
+                best, below = index, costs[index] + charged
         costs[index] = np.inf
-    return NONE
+    if best != NONE:
+        costs[best] = below
+    return best
 
 
 @kernel

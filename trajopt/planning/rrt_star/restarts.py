@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from trajopt.planning.clustering import allowed_paths, smooth
 from trajopt.planning.lattice.car import first_word
 from trajopt.planning.outcome import report
 from trajopt.planning.query import Query, with_gear_limit
-from trajopt.planning.routes import open_routes
+from trajopt.planning.routes import goal_parts, open_routes
 from trajopt.planning.rrt_star.run import RrtStarRun
 from trajopt.planning.rrt_star.tree import tree_arcs
 from trajopt.planning.space import direct_cost
@@ -40,10 +41,10 @@ def _search_once(
     budget: SearchBudget,
     number: int = 0,
     route: Array | None = None,
+    limit: int = sys.maxsize,
 ) -> tuple[RrtStarRun, list[Array]]:
-    limit, improving = settings.search.max_iterations, settings.search.improving_iterations
-    if route is not None:
-        limit = min(limit, ROUTE_ITERATIONS)
+    limit = min(limit, settings.search.max_iterations)
+    improving = settings.search.improving_iterations
     run = RrtStarRun.begin(query, settings, number, route)
     run.find_first_path(limit)
     if run.progress:
@@ -86,6 +87,8 @@ def pooled_runs(query: Query, settings: Settings) -> Search:
             bests.append(_best_estimate(query, more))
     if budget.runs > 1 and words:
         words += _lattice_paths(calm, words, detour_ratio, first.sampler.random)
+    if words:
+        iterations += _reach_each_side(calm, settings, words)
     if not (query.scenario.lanes or (not words and query.should_give_up())):
         iterations += _follow_routes(calm, settings, words)
     paths = allowed_paths(query, words, budget.manoeuvres)
@@ -100,7 +103,18 @@ def _follow_routes(query: Query, settings: Settings, words: list[Array]) -> int:
     for number, route in enumerate(routes, budget.runs):
         if query.deadline.is_over():
             break
-        run, more = _search_once(query, settings, budget, number, route.points)
+        run, more = _search_once(query, settings, budget, number, route.points, ROUTE_ITERATIONS)
+        iterations += run.iterations
+        words += more
+    return iterations
+
+
+def _reach_each_side(query: Query, settings: Settings, words: list[Array]) -> int:
+    """Add paths to each part of the goal that zones with a penalty cut off. Gives the effort."""
+    budget, iterations = BUDGETS[settings.effort]._replace(extra_iterations=0), 0
+    for number, goals in enumerate(goal_parts(query)[: budget.routes], budget.runs):
+        part = replace(query, goals=tuple(goals), space=query.space._replace(frame=goals[0]))
+        run, more = _search_once(part, settings, budget, number, limit=ROUTE_ITERATIONS)
         iterations += run.iterations
         words += more
     return iterations

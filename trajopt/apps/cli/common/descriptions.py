@@ -154,7 +154,12 @@ def _angles(hitches: tuple[float, ...]) -> str:
 
 
 def _pose(pose: Pose) -> str:
-    return Message("cli.pose", x=pose.x, y=pose.y, heading=math.degrees(pose.theta))
+    return Message(
+        "cli.pose",
+        x=round(pose.x, 9) + 0.0,
+        y=round(pose.y, 9) + 0.0,
+        heading=math.degrees(pose.theta),
+    )
 
 
 def _start(problem: Problem) -> str:
