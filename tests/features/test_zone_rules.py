@@ -67,7 +67,7 @@ def test_a_penalty_is_paid_for_each_metre(applies_to, metres):
     assert cost_of(result) == pytest.approx(20 + 0.3 * metres, rel=0.01)
 
 
-@each_kind
+@pytest.mark.parametrize("more", [{}, {"vehicle": {"trailers": [CART]}}, {"obstacles": [WALKER]}])
 def test_a_patch_is_avoided_only_if_that_is_cheaper(more):
     for penalty, is_paid in ((1e-4, True), (1, False)):
         patch = zone(18, 22, -1, 1, penalty=penalty)

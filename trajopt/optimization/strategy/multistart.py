@@ -301,10 +301,15 @@ class Multistart:
         """While nothing has passed, refine the other screened manoeuvres, then the rest."""
         screened = [candidate for candidate in self._ranked() if candidate.refined is None]
         rest = [*(candidate for candidate in self.tried if candidate.screened is None), *untried]
-        for candidate in [*screened[: tuning.MAX_RESCUES], *rest[: tuning.MAX_RESCUES]]:
-            if self._winner():
-                return
-            self._refine(candidate)
+        waiting = [*screened[: tuning.MAX_RESCUES], *rest[: tuning.MAX_RESCUES]]
+        while waiting and not self._winner():
+            # One that is like a rejected one would take as long, and mostly end in the same way.
+            waiting.sort(key=self._is_like_a_rejected)
+            self._refine(waiting.pop(0))
+
+    def _is_like_a_rejected(self, candidate: CandidateState) -> bool:
+        rejected = (other.iterate for other in self.tried if other.rejected)
+        return any(self._alike(candidate.iterate, iterate) for iterate in rejected)
 
     def _trajectory(self, iterate: Iterate) -> Trajectory:
         states = iterate.states

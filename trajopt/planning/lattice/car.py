@@ -61,7 +61,6 @@ STEP = 2.0  # cells
 MOVES = tuple((way, lock) for way in (1.0, -1.0) for lock in (0.0, -1.0, 1.0, -0.5, 0.5))
 ESTIMATE_WEIGHT = 2.0
 MAX_NODES = 400_000
-FURTHER = 2000  # expansions after a first path that pays a penalty
 
 
 class CarSearch(NamedTuple):
@@ -208,23 +207,12 @@ def first_word(query: Query, limit: int) -> tuple[Array | None, int, Array]:
         size, turn = CELL * query.scenario.car.width / 2**grid, math.tau / HEADINGS / 2**grid
         car = CarSearch(space, guide, origin, far_end, size, turn, query.gear_changes_left, last)
         lattice = plant(roots, min(MAX_NODES, len(MOVES) * limit), (tree, tree))
-        best = _cheapest_word(query, car, lattice, limit - iterations)
+        found = _search(car, lattice, limit - iterations, query.should_give_up)
         iterations += int(lattice.expansions[0])
         nodes = lattice.nodes[: lattice.size[0]]
         arcs.append(arcs_to(lattice, nodes[nodes["expanded"]]))
-        if best is not None:
-            return best, iterations, np.vstack(arcs)
+        if found != NONE:
+            word = word_of(branch(lattice, found))
+            parts = (word, last) if tree == FROM_START else (last, word[::-1] * (-1, 1))
+            return np.vstack(parts), iterations, np.vstack(arcs)
     return None, iterations, np.vstack(arcs)
-
-
-def _cheapest_word(query: Query, car: CarSearch, lattice: Lattice, limit: int) -> Array | None:
-    """Give the first word that is found. While zones charge for the best, look a little further."""
-    words: list[Array] = []
-    while (found := _search(car, lattice, limit, query.should_give_up)) != NONE:
-        word, last = word_of(branch(lattice, found)), car.last_word
-        is_forward = lattice.turns[0] == FROM_START
-        words.append(np.vstack((word, last) if is_forward else (last, word[::-1] * (-1, 1))))
-        limit = min(limit, int(lattice.expansions[0]) + FURTHER)
-        if not penalty(query.space, query.start, words[-1]):
-            break
-    return min(words, key=query.estimate) if words[1:] else next(iter(words), None)
