@@ -29,6 +29,7 @@ STEPS = {
     },
     "solve problems/moving/oncoming.toml": {},
     "plot {out}/oncoming --figure snapshots": {"oncoming.png": "oncoming/figures/snapshots.png"},
+    "solve problems/u-turn/turn-4fg.toml": {"u-turn.png": "turn-4fg/figures/path.png"},
     "solve problems/caravan.toml": {"caravan.png": "caravan/figures/path.png"},
     "region problems/parallel.toml": {"region.png": "parallel/region/figures/region.png"},
     **{

@@ -139,3 +139,15 @@ def test_starting_from_an_example_replaces_no_file(tmp_path):
 def test_the_first_forms_have_a_label_for_every_field():
     names = {field["name"] for form in ("start", "layout", "box") for field in forms()[form]}
     assert {f"editor.field.{name}" for name in names} <= catalogue("en").keys()
+
+
+def test_a_drag_keeps_a_formula_or_is_refused(tmp_path):
+    file, content = tmp_path / "a.toml", examples()["u-turn/turn-2"].read_bytes()
+    content = content.replace(b'include = "turn-1.toml"', b"")
+    corners = [[-12, -1.5], [20, -1.5], [20, 10.5], [-12, 10.5]]
+    assert b'[20, "road - 1.5"], [-12, "road - 1.5"]' in edited(
+        file, content, {"boundary": corners}
+    )
+    with pytest.raises(ProblemError, match=r"boundary.2.1: it is the formula 'road - 1.5'"):
+        edited(file, content, {"boundary": [*corners[:2], [20, 11], corners[3]]})
+    assert b"[27, 11]" in edited(file, content, {"boundary.2.1": "11"})

@@ -1,6 +1,8 @@
 """Applying the page's edits to the content of a problem file."""
 
+import math
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,11 @@ from trajopt.errors import ProblemError
 from trajopt.files.problems import parse_override, read_unsaved
 from trajopt.files.text import read_toml
 from trajopt.problem.overrides import set_fields
+from trajopt.problem.parameters import evaluated
 from trajopt.wording import bad_input
 
-LISTS = ("obstacles", "zones", "waypoints")
+LISTS = ("obstacles", "zones", "waypoints", "moves")
+SAME = 1e-3  # the page rounds what it drags
 
 
 def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
@@ -24,10 +28,14 @@ def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
         ProblemError: The edit is about an included file, or it names another file.
     """
     own, (whole, _) = read_toml(file, content), read_unsaved(file, content)
-    wanted, changes = dict(own), {}
+    wanted, changes, known = dict(own), {}, whole
+    with suppress(ProblemError):
+        known = evaluated(whole)[0]
     for field, value in fields.items():
         if isinstance(value, str):
             value = parse_override(f"{field}={value.strip() or 'none'}")[1]
+        elif value is not None:
+            value = _with_formulas_kept(field, value, _at(whole, field), _at(known, field))
         name, _, rest = field.partition(".")
         if name in LISTS and rest == "new":
             wanted[name] = [*wanted.get(name, []), value]
@@ -40,7 +48,7 @@ def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
         else:
             if name in ("cost", "boundary") and rest and name in whole:
                 wanted.setdefault(name, whole[name])  # these replace an include's as a whole
-            if value is None and _has(whole, field) and not _has(own, field):
+            if value is None and _at(whole, field) is not None and _at(own, field) is None:
                 raise _included(field)
             changes[field] = value
     wanted = set_fields(wanted, changes)
@@ -65,12 +73,37 @@ def entries(data: Mapping[str, Any], name: str) -> list[Any]:
     return value if isinstance(value := data.get(name), list) else []
 
 
-def _has(data: Any, field: str) -> bool:
+def _with_formulas_kept(field: str, new: Any, written: Any, known: Any) -> Any:
+    """Give a value from a drag, with each formula that it leaves at its `known` value.
+
+    Raises:
+        ProblemError: It would change the value of a formula. Only typing replaces one.
+    """
+    if isinstance(new, dict) and isinstance(written, Mapping):
+        return {
+            key: _with_formulas_kept(f"{field}.{key}", inner, written.get(key), known.get(key))
+            for key, inner in new.items()
+        }
+    if isinstance(new, list) and isinstance(written, list) and written != known:
+        if len(new) == len(written):
+            triples = enumerate(zip(new, written, known, strict=True))
+            return [_with_formulas_kept(f"{field}.{n}", *triple) for n, triple in triples]
+        return [written[known.index(item)] if item in known else item for item in new]
+    if not isinstance(written, str) or not isinstance(new, int | float):
+        return new
+    if isinstance(known, int | float) and not math.isclose(new, known, abs_tol=SAME):
+        raise bad_input("output.is_formula", field, text=repr(written))
+    return written if isinstance(known, int | float) or field == "start.heading_deg" else new
+
+
+def _at(data: Any, field: str) -> Any:
+    """Give the value of a dotted field, or `None`."""
     for step in field.split("."):
-        if not isinstance(data, Mapping) or step not in data:
-            return False
-        data = data[step]
-    return True
+        if isinstance(data, list) and step.isdecimal() and int(step) < len(data):
+            data = data[int(step)]
+        else:
+            data = data.get(step) if isinstance(data, Mapping) else None
+    return data
 
 
 def _included(field: str) -> ProblemError:

@@ -32,7 +32,17 @@ MODELS: dict[str, type[BaseModel]] = {
     "settings": Problem,
 }
 _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only the file can change
-    "settings": {*MODELS, "goal", "obstacles", "boundary", "cost", "search", "optimizer"},
+    "settings": {
+        *MODELS,
+        "goal",
+        "obstacles",
+        "boundary",
+        "cost",
+        "search",
+        "optimizer",
+        "parameters",
+        "moves",
+    },
     "car_park": {"rows", "lanes"},
     **{shape: {"kind", "source"} for shape in ("box", "circle", "polygon", "polyline")},
 }

@@ -35,6 +35,7 @@ class Inspection:
     """
 
     data: dict[str, Any] = field(default_factory=dict)
+    written: dict[str, Any] = field(default_factory=dict)  # the same, with its formulas
     editable: list[str] = field(default_factory=list)
     problem: Problem | None = None
     issues: list[Issue] = field(default_factory=list)
@@ -53,12 +54,13 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
     found, map_content = Inspection(), None
     try:
         found.data, found.sources = read_unsaved(file, content)
+        found.written = found.data
         found.editable = _editable(read_toml(file, content), found.data)
         if isinstance(table := found.data.get("map"), dict) and "file" in table:
             found.sources.append(Path(str(table["file"])))
         found.data, map_content = with_map(found.data)
-        written, found.data = found.data, evaluated(found.data)[0]
-        found.problem = Problem.from_data(written)
+        found.written, found.data = found.data, evaluated(found.data)[0]
+        found.problem = Problem.from_data(found.written)
     except ProblemError as error:
         found.issues = [explained(issue, found.data, map_content) for issue in error.issues]
         with suppress(ProblemError, ValidationError):
@@ -67,7 +69,7 @@ def inspect(file: Path, content: bytes, before: Inspection | None = None) -> Ins
     if found.data:
         found.backdrop = backdrop_of(found.data, before.backdrop if before else None)
     elif before:
-        found.data, found.backdrop = before.data, before.backdrop
+        found.data, found.written, found.backdrop = before.data, before.written, before.backdrop
     return found
 
 

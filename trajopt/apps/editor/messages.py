@@ -42,6 +42,7 @@ def scene_message(found: Inspection, lang: str) -> Json:
     backdrop, deepest = found.backdrop, found.faults[:MOST_FAULTS]
     return {
         "data": found.data,
+        "written": found.written,
         "editable": found.editable,
         "weights": found.problem.weights if found.problem else {},
         "backdrop": backdrop and _backdrop(backdrop),

@@ -13,7 +13,7 @@ from tomlkit.items import AoT, Array, Item
 
 from trajopt.wording import bad_input
 
-SECTIONS = ("obstacles", "zones", "waypoints", "rows", "lanes", "trailers")  # as [[name]]
+SECTIONS = ("obstacles", "zones", "waypoints", "moves", "rows", "lanes", "trailers")  # as [[name]]
 ROWS_ON_A_LINE = 4  # a longer list of points gets a line for each
 
 # Comments that mark the header of a removed or an added table, and the end of an added one.

@@ -22,6 +22,7 @@ function written(value, isInner = false) {
 
 /** @param {string} form @param {string} name */
 function labelOf(form, name) {
+  if (form === "parameters") return name;
   if (form === "cost") return words[`metric.${name}.name`] ?? name;
   const label = words[`editor.field.${name.replace(/_kmh$/, "")}`] ?? name;
   return name.endsWith("_kmh") ? label.replace("m/s", "km/h") : label;

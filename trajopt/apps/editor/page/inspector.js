@@ -2,13 +2,13 @@
 
 import { actionsFor, hasGoalPose } from "./actions.js";
 import { button, byId, make } from "./dom.js";
-import { showForm } from "./forms.js";
+import { forms, showForm } from "./forms.js";
 import { isCar } from "./items.js";
 import { tidy } from "./snapping.js";
 import { state, watch } from "./store.js";
 import { say } from "./words.js";
 
-const TABLES = ["cost", "vehicle", "layout", "car_park", "settings"];
+const TABLES = ["parameters", "cost", "vehicle", "layout", "car_park", "settings"];
 
 export function setUpInspector() {
   for (const name of TABLES) {
@@ -21,13 +21,15 @@ export function setUpInspector() {
 }
 
 function showTables() {
-  const { data, weights } = /** @type {Scene} */ (state.scene);
+  const { written: data, weights } = /** @type {Scene} */ (state.scene);
+  const named = Object.keys(Object(data.parameters));
+  forms.parameters = named.map((name) => ({ name, default: null, choices: [] }));
   const hasWeights = typeof data.cost === "object";
   const preset = hasWeights ? {} : { cost: data.cost };
   showForm(byId("preset-cost"), "preset", "", preset, hasWeights ? { cost: "weights" } : {});
   showForm(byId("form-cost"), "cost", "cost.", hasWeights ? data.cost : {}, weights);
   showForm(byId("form-settings"), "settings", "", data);
-  for (const name of ["vehicle", "layout", "car_park"]) {
+  for (const name of ["parameters", "vehicle", "layout", "car_park"]) {
     byId(`table-${name}`).hidden = name !== "vehicle" && !(name in data);
     showForm(byId(`form-${name}`), name, `${name}.`, Object(data[name]));
   }
@@ -37,7 +39,7 @@ function showTables() {
 }
 
 function showSelection() {
-  const [item, data] = [state.items.find((i) => i.field === state.selected), state.scene?.data];
+  const [item, data] = [state.items.find((i) => i.field === state.selected), state.scene?.written];
   byId("selection").hidden = !item;
   if (!item || !data) return;
   const title = say(`form.${item.form}`);
@@ -53,5 +55,8 @@ function showSelection() {
     const form = item.form === "goal" ? `goal_${data.goal?.region ? "region" : goalForm}` : "start";
     showForm(box, form, `${item.field}.`, Object(data[item.field]), pose);
   } else if (item.form === "boundary") showForm(box, "boundary", "", data, {}, item.locked);
-  else showForm(box, item.form, `${item.field}.`, item.value, {}, item.locked);
+  else {
+    const [list, index] = item.field.split(".");
+    showForm(box, item.form, `${item.field}.`, data[list]?.[index] ?? item.value, {}, item.locked);
+  }
 }

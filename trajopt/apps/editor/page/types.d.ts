@@ -40,6 +40,7 @@ interface Backdrop {
 
 interface Scene {
   data: Table;
+  written: Table;
   editable: string[];
   weights: Record<string, number>;
   backdrop: Backdrop | null;
