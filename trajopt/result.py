@@ -1,6 +1,7 @@
 """The outcome of a solve, as plain data that can be saved."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from trajopt.bounds import Gap
@@ -21,6 +22,7 @@ from trajopt.problem.obstacles import shape_of
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Effort
 from trajopt.problem.timetables import timetable
+from trajopt.room import Room, measure_room
 from trajopt.scene.scenario import Scenario
 from trajopt.wording import bad_input
 
@@ -84,6 +86,11 @@ class Result(Displayable):
         if self.bound is None:
             return None
         return Gap.between(Cost(self.problem.weights).total(self.metrics), self.bound)
+
+    @cached_property
+    def room(self) -> Room | None:
+        """The swept area and width, and the distance to each named obstacle, of the trajectory."""
+        return measure_room(self.scenario, self.trajectory) if self.trajectory else None
 
     @property
     def chosen_slot(self) -> str | None:

@@ -16,6 +16,7 @@ from trajopt.figures.animation import Clip, movie
 from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.sheet import Drawing
 from trajopt.figures.site import site
+from trajopt.figures.site_sheet import drawing_on
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.figures.timing import snapshots_at
 from trajopt.files.outputs import add_to_output, save_output
@@ -38,6 +39,7 @@ class PlotOptions:
     """With no `names`, every figure that has data is drawn, or only the animation if asked for.
 
     `times` (s) are those of a result's snapshots, and `run` is the run of a study of traffic.
+    `paper` is that of a result's drawing.
     """
 
     names: tuple[str, ...] = ()
@@ -48,6 +50,7 @@ class PlotOptions:
     window: Sequence[float] | None = None
     times: tuple[float, ...] = ()
     run: int | None = None
+    paper: str = "A4"
 
 
 def draw(
@@ -59,6 +62,7 @@ def draw(
     window: Sequence[float] | None = None,
     times: Sequence[float] = (),
     run: int | None = None,
+    paper: str = "A4",
 ) -> Figure:
     """Draw one figure of a problem, result, study, drive or lesson, and give it.
 
@@ -72,6 +76,7 @@ def draw(
         window: Left, bottom, right and top (m) of a scene's close-up.
         times: The moments (s) of a result's "snapshots"; by default six, evenly spaced.
         run: The run in the "timeline" of traffic; by default the one with the most replans.
+        paper: Of a result's "drawing": "A4" or "A3".
 
     Raises:
         NothingToDraw: The subject lacks the data of this figure.
@@ -80,7 +85,7 @@ def draw(
     if isinstance(subject, Problem) and name in results.FIGURES and name not in NEED_NO_SOLVE:
         allowed = ", ".join(NEED_NO_SOLVE)
         raise bad_input("output.solve_problem_first", name, allowed=allowed)
-    table, _ = _pictures_of(subject, times, run)
+    table, _ = _pictures_of(subject, times, run, paper)
     figure = _choose(table, name or next(iter(table)))(subject, ax, lang, width, window=window)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and ax is None and threading.current_thread() is threading.main_thread():
@@ -90,7 +95,7 @@ def draw(
 
 def save_figures(subject: Subject, folder: Path, options: PlotOptions) -> list[Path]:
     """Add figures or an animation to the output of `subject` in `folder`, and give the files."""
-    table, clip = _pictures_of(subject, options.times, options.run)
+    table, clip = _pictures_of(subject, options.times, options.run, options.paper)
     if options.animate and clip is None:
         raise bad_input("output.study_no_animation", file=folder)
     contents = _render_all(table, subject, options)
@@ -142,13 +147,14 @@ def _render_all(
 
 
 def _pictures_of(
-    subject: object, times: Sequence[float] = (), run: int | None = None
+    subject: object, times: Sequence[float], run: int | None, paper: str
 ) -> tuple[Mapping[str, Drawing], Callable[..., Clip] | None]:
     """Give the subject's table of figures, and the function that gives its animation."""
     if isinstance(subject, Problem):
         return {name: results.FIGURES[name] for name in NEED_NO_SOLVE}, None
     if isinstance(subject, Result):
-        return results.FIGURES | {"snapshots": snapshots_at(times)}, results.clip
+        chosen = {"snapshots": snapshots_at(times), "drawing": drawing_on(paper)}
+        return results.FIGURES | chosen, results.clip
     # Imported late, so that a solve's figures load neither the simulator nor the studies.
     from trajopt.figures import drives, lessons, studies
     from trajopt.simulation.driving.teaching.lessons import Lesson

@@ -20,6 +20,7 @@ from trajopt.figures.primitives.views import MARGIN, View, close_view, whole_vie
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.motion import metrics
+from trajopt.motion.swept import swept_area
 from trajopt.simulation.driving.teaching import instructions
 from trajopt.simulation.driving.teaching.lessons import Lesson
 from trajopt.wording import Message, say
@@ -53,7 +54,7 @@ def phases(sheet: Sheet, lesson: Lesson) -> None:
     draw_start(sheet, ax, scenario)
     colour = GOAL if run.ending.outcome == "parked" else RED
     CarDrawing(ax, car, motion.poses[-1], motion.delta[-1], colour, sheet.say("scenery.end"))
-    routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))
+    routes.draw_swept_area(sheet, ax, swept_area(car, motion.poses))
     draw_outlines(ax, car, joints[1:-1])
     _draw_phases(sheet, ax, lesson, centres)
     if lesson.mistimed is not None:
@@ -129,7 +130,7 @@ def way_out(sheet: Sheet, lesson: Lesson) -> None:
     ax.plot(*driven[:, :2].T, color=PURPLE, zorder=6.5, label=sheet.say("lesson.mistimed"))
     CarDrawing(ax, car, motion.poses[0], motion.delta[0], RED, sheet.say("lesson.way_out.stop"))
     CarDrawing(ax, car, motion.poses[-1], colour=GOAL, label=sheet.say("scenery.end"))
-    routes.draw_swept_area(sheet, ax, routes.swept_area(car, motion.poses))
+    routes.draw_swept_area(sheet, ax, swept_area(car, motion.poses))
     routes.draw_track(sheet, ax, car, motion)
     sheet.title(ax, sheet.say("lesson.way_out.title"))
 

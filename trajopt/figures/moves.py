@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
-from trajopt.figures.primitives import routes
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, poses_of
 from trajopt.figures.primitives.scales import draw_colour_bar
 from trajopt.figures.primitives.scenery import draw_ends, draw_scene, scene_panels
@@ -14,6 +13,7 @@ from trajopt.figures.primitives.style import FORWARD, REVERSE
 from trajopt.figures.primitives.views import MARGIN, View
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
+from trajopt.motion import swept
 from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.wording import Message
@@ -26,7 +26,7 @@ def moves(sheet: Sheet, result: Result) -> None:
     """Draw a panel for each move in one gear, with the car where the move begins and ends."""
     trajectory, scenario = trajectory_of(result), settled_scenario(result)
     car, poses = scenario.car, poses_of(scenario.car, trajectory)
-    legs = list(enumerate(routes.legs(car, trajectory), start=1))
+    legs = list(enumerate(swept.legs(car, trajectory), start=1))
     if len(legs) < 2:
         raise NothingToDraw(Message("output.no_gear_change"))
     count, half = len(legs), MOST_MOVES // 2

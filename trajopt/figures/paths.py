@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
@@ -22,6 +23,7 @@ from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.signals import CLOSEST
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
 from trajopt.motion.given_moves import drive_moves
+from trajopt.motion.swept import swept_by_move, swept_by_tyres
 from trajopt.result import Result
 from trajopt.verification import closest_approach
 from trajopt.wording import Message
@@ -38,13 +40,17 @@ def path(sheet: Sheet, result: Result) -> None:
         return
     trajectory = result.trajectory or drive_moves(scenario)  # to show where they go wrong
     poses = poses_of(scenario.car, trajectory)
-    swept = routes.swept_area(scenario.car, poses)
+    swept = shapely.union_all([area for _, area in swept_by_move(scenario.car, trajectory)])
+    tracks = swept_by_tyres(scenario.car, trajectory) if scenario.kerbs else None
     closest = closest_approach(scenario, trajectory)
     tightest = None if closest is None else np.array(closest.on_solid)
     panels = scene_panels(sheet, scenario, poses, tightest=tightest)
     for ax in panels:
         draw_ends(sheet, ax, scenario, poses[-1])
         routes.draw_swept_area(sheet, ax, swept)
+        if tracks:
+            routes.draw_tyre_tracks(sheet, ax, tracks)
+            routes.draw_overhang(sheet, ax, scenario.kerbs, swept)
         routes.draw_footprints(ax, scenario.car, trajectory, sheet.say("route.outlines"))
         draw_names(sheet, ax, result.problem, roads=False)
         routes.draw_track(sheet, ax, scenario.car, trajectory)

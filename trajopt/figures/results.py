@@ -9,6 +9,7 @@ from trajopt.figures import (
     scene,
     search_chart,
     signals,
+    site_sheet,
     timing,
     vehicle,
 )
@@ -34,6 +35,7 @@ FIGURES = {
     "clearance": signals.clearance,
     "convergence": progress.convergence,
     "ranking": progress.ranking,
+    "drawing": site_sheet.drawing_on(),
 }
 """Each is a `Drawing`. In every such table, the main figure comes first."""
 

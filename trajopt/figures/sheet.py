@@ -60,7 +60,7 @@ class Sheet:
         self._given = ax
         self._panels: list[Axes] = []
         self._aspects: list[float] = []
-        self._columns = 1
+        self._columns, self._paper = 1, (0.0, 0.0)
         self._notes: list[Note] = []
         self._keys: list[Artist] = []
 
@@ -119,6 +119,25 @@ class Sheet:
         )
         self._columns = columns
         return self._fill(grid, self._given)
+
+    def use_paper(self, width: float, height: float) -> None:
+        """Give the figure a fixed size (mm). The caller then places every panel and the legend."""
+        if self._given is not None:
+            raise bad_input("output.needs_whole_figure", "ax")
+        self._paper, self.inches = (width, height), width / 25.4
+        self.figure.set_size_inches(width / 25.4, height / 25.4)
+
+    def panel_at(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """Give axes at this place (mm) on the paper."""
+        wide, tall = self._paper
+        ax = self.figure.add_axes((left / wide, bottom / tall, width / wide, height / tall))
+        self._panels.append(ax)
+        return ax
+
+    def handles(self) -> list[Artist]:
+        """Give the labelled artists, which the legend lists."""
+        drawn = [handle for ax in self._panels for handle in ax.get_legend_handles_labels()[0]]
+        return [*drawn, *self._keys]
 
     def split(self, ax: Axes, widths: Sequence[float]) -> list[Axes]:
         """Put panels side by side in the place of one, whose aspect then includes their labels."""
@@ -185,16 +204,16 @@ class Sheet:
         return panels
 
     def _finish(self) -> None:
-        drawn = [handle for ax in self._panels for handle in ax.get_legend_handles_labels()[0]]
-        if self._given is None:
-            legends.below_figure(self.figure, [*drawn, *self._keys])
-        else:
-            legends.below_panels(self.figure, self._panels, [*drawn, *self._keys])
+        is_free = self._given is None and not any(self._paper)
+        if is_free:
+            legends.below_figure(self.figure, self.handles())
+        elif self._given is not None:
+            legends.below_panels(self.figure, self._panels, self.handles())
         ours = [ax for ax in self.figure.axes if ax not in self._others]
         for artist in ours if self._given else [self.figure]:
             for text in artist.findobj(Text):
                 style.pin_fonts(text)
-        if self._given is None:
+        if is_free:
             self._lay_out()
         place_notes(self._notes)
 

@@ -10,11 +10,11 @@ from matplotlib.ticker import MaxNLocator
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.cars import poses_of
-from trajopt.figures.primitives.routes import legs
 from trajopt.figures.primitives.style import BLUE, LIMIT, PURPLE, RED
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, trajectory_of
 from trajopt.files.trajectories import columns_of, joints_of
+from trajopt.motion.swept import legs
 from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.scene.scenario import Scenario

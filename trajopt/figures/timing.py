@@ -20,6 +20,7 @@ from trajopt.figures.primitives.style import FORWARD, PURPLE, REVERSE, SKY
 from trajopt.figures.primitives.views import whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw, settled_scenario, trajectory_of
+from trajopt.motion import swept
 from trajopt.planning.timed.retiming import sampled
 from trajopt.quantities import speed_text
 from trajopt.result import Result
@@ -102,7 +103,7 @@ def distance_time(sheet: Sheet, result: Result) -> None:
         ax.contourf(times, distances, least, [least.min() - 1, 0], colors=[fill])
         ax.contour(times, distances, least, [0], colors=[EDGE], linewidths=0.6)
         sheet.key(Patch(facecolor=fill, edgecolor=EDGE, label=sheet.say("movers.blocked")))
-    for gear, rows in routes.legs(scenario.car, trajectory):
+    for gear, rows in swept.legs(scenario.car, trajectory):
         name = sheet.say("gear.forward" if gear > 0 else "gear.reverse")
         ax.plot(trajectory.t[rows], driven[rows], label=name, **(FORWARD if gear > 0 else REVERSE))
     ax.set(xlabel=sheet.label("signal.t"), ylabel=sheet.label("movers.driven"))

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.core.geometry import place
-from trajopt.figures.primitives.cars import CarDrawing, rolling_angle, wheel
+from trajopt.figures.primitives.cars import CarDrawing
 from trajopt.figures.primitives.dimensions import (
     THIN,
     direction,
@@ -25,6 +25,7 @@ from trajopt.problem.problem import Problem
 from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.wheels import wheels_of
 
 ASPECT, TRAIN_ASPECT = 0.95, 0.34
 BEND = math.radians(20)  # of the whole train, in its sketch
@@ -127,10 +128,10 @@ def _bicycle(sheet: Sheet, ax: Axes, car: Car) -> View:
     rear, front = np.zeros(2), size * direction(HEADING)
     forward, sideways, yaw = car.model.twist(1.0, STEERING, np)
     foot, centre = place(np.array([(-sideways, 0), (-sideways, forward)]) / yaw, (0, 0, HEADING))
-    rolling = HEADING + rolling_angle(car, STEERING, 0.0)  # the rear wheel's direction
+    rolling = HEADING + car.slip(STEERING)  # the rear wheel's direction
     body = car.outlines((0, 0, HEADING))
     draw_polygons(ax, [body], facecolor=tint(SKY, 0.15), edgecolor=SILVER)
-    tyres = place(1.3 * wheel(car), [(*rear, rolling), (*front, HEADING + STEERING)])
+    tyres = place(1.3 * wheels_of(car)[0].corners, [(*rear, rolling), (*front, HEADING + STEERING)])
     draw_polygons(ax, tyres, facecolor=GREY, edgecolor=INK, zorder=3)
     ax.plot(*np.transpose([rear, front]), color=INK, zorder=4)
     ax.plot(*np.transpose([rear, centre, front]), **_RAY)

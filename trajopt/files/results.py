@@ -20,9 +20,9 @@ from trajopt.wording import bad_value
 TRAJECTORY, RESULT, PROBLEM = "trajectory.csv", "result.json", "problem.toml"
 _MATHEMATICS = re.compile(r"[A-Za-z0-9\\{}()^_|+\-/.,; ]*")  # formulas are typeset as markup
 _FIRST = (  # what people read comes before the packed arrays
-    *("status", "message", "obstruction", "metrics", "bound", "verdict", "seconds", "iterations"),
-    *("seed", "versions", "problem", "candidates", "ranking", "cut_short", "own_terms"),
-    *("provenance", "formulas", "effort", "optimizer"),
+    *("status", "message", "obstruction", "metrics", "bound", "room", "verdict", "seconds"),
+    *("iterations", "seed", "versions", "problem", "candidates", "ranking", "cut_short"),
+    *("own_terms", "provenance", "formulas", "effort", "optimizer"),
 )
 
 

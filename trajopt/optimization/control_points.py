@@ -19,7 +19,7 @@ from trajopt.core.equation import Equation
 from trajopt.core.geometry import Array
 from trajopt.core.jitable import jitable
 from trajopt.optimization.iterate import Iterate
-from trajopt.vehicles.model import BodyMotion, VehicleModel
+from trajopt.vehicles.model import Bodies, BodyMotion
 
 CONTROL_POINTS = 4
 # For each control point: its knot, counted from the interval's first, and its lead in intervals.
@@ -71,7 +71,7 @@ def in_body(frame: ControlFrame, x: Any, y: Any) -> tuple[Any, Any]:
     return along - frame.forward + frame.turn * across, across - frame.sideways - frame.turn * along
 
 
-def control_frames(model: VehicleModel, iterate: Iterate) -> list[Array]:
+def control_frames(model: Bodies, iterate: Iterate) -> list[Array]:
     """For each body, an array (n, 4, 7): the `ControlFrame` of each interval's control points."""
     count = len(iterate.stage)
     states = iterate.states[(np.arange(count)[:, None] + KNOT).ravel()]

@@ -24,7 +24,7 @@ from trajopt.optimization.iterate import Iterate
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.ocp import OptimalControlProblem, unit_of
 from trajopt.optimization.tuning import RoundSettings
-from trajopt.vehicles.model import VehicleModel, controls_of, states_of
+from trajopt.vehicles.model import Bodies, controls_of, states_of
 
 
 class Interval(NamedTuple):
@@ -67,7 +67,7 @@ class ControlPoint(NamedTuple):
     duration: Any
     lead: Any
 
-    def frame(self, model: VehicleModel, body: int = 0) -> ControlFrame:
+    def frame(self, model: Bodies, body: int = 0) -> ControlFrame:
         seconds = 0 if self.lead is None else self.lead * self.duration
         return control_frame(model.body_motions(self.state, casadi)[body], seconds, casadi)
 

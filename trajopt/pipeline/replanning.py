@@ -107,13 +107,16 @@ def _concessions(scenario: Scenario, is_measured: bool) -> Iterator[tuple[Scenar
 
 def _narrowed(scenario: Scenario, share: float) -> Scenario:
     """Give the scenario with this share of its clearance from all that stands still."""
-    solids = (replace(s, clearance=s.clearance and share * s.clearance) for s in scenario.solids)
+    solids, kerbs = (
+        tuple(replace(one, clearance=one.clearance and share * one.clearance) for one in still)
+        for still in (scenario.solids, scenario.kerbs)
+    )
     movers = (
         replace(m, shape=replace(m.shape, clearance=scenario.clearance_of(m.shape)))
         for m in scenario.movers
     )
     clearance = share * scenario.clearance
-    return replace(scenario, clearance=clearance, solids=tuple(solids), movers=tuple(movers))
+    return replace(scenario, clearance=clearance, solids=solids, kerbs=kerbs, movers=tuple(movers))
 
 
 def _table(field: str) -> str:

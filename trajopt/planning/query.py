@@ -13,6 +13,7 @@ import numpy as np
 
 from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import NO_EDGE, clearance_at, nearest_edge
+from trajopt.collision.kerbs import build_kerbs, tyres_are_clear
 from trajopt.collision.lane_rules import build_lane_rules
 from trajopt.collision.world import ENDS, Box, World, padded_world
 from trajopt.collision.zone_rules import build_zone_rules
@@ -106,7 +107,9 @@ def build_query(
     mirror_sign = _mirror_sign(world, start, frame)
     goal, before = scenario.local.single_goal, [w.area.pose for w in scenario.local.waypoints]
     headings = natural_headings(world, frame, [start, *before][-1:])
-    aims = [ahead(aim, car.pivot) for aim in goal.sample_poses(car, mirror_sign, headings)]
+    poses = goal.sample_poses(car, mirror_sign, headings)
+    aims = [ahead(aim, car.pivot) for aim in poses]
+    ends = [(*pose, *goal.end_hitches(car)) for pose in poses] if scenario.kerbs else []
     clearances = {goal: clearance_at(world, goal) for goal in aims}
     # An end may be as near to something as the clearance allows, and the search must reach it.
     distance = min(wanted, clearance_at(world, start), max(clearances.values()))
@@ -118,6 +121,7 @@ def build_query(
         world,
         build_lane_rules(scenario),
         build_zone_rules(scenario, cost_model.per_zone_penalty / path_weights.unit),
+        build_kerbs(scenario, ends, SPARE_CLEARANCE * car.wheelbase),
         safety_margin,
         path_weights,
         car.turning_radius,
@@ -172,7 +176,10 @@ def natural_headings(world: World, here: Pose, others: Sequence[Pose]) -> list[f
 
 def clear_poses(space: Space, poses: list[Pose]) -> list[Pose]:
     """Those of the poses that the search can reach without coming too near to anything."""
-    return [p for p in poses if clearance_at(space.world, p) >= space.safety_margin.distance]
+    clear = [p for p in poses if clearance_at(space.world, p) >= space.safety_margin.distance]
+    return (
+        [p for p in clear if tyres_are_clear(space.kerbs, p)] if len(space.kerbs.wheels) else clear
+    )
 
 
 def spread(poses: list[Pose], size: float) -> list[Pose]:

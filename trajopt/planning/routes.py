@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -54,7 +55,11 @@ def open_routes(query: Query, words: list[Array]) -> Iterator[Route]:
     aside = max((math.dist(last, other) for other in others), default=0.0)
     within = ellipse(first, last, _longest(query, words) + aside) if words else None
     ends = shapely.buffer(shapely.points([first, last]), radius / 10, quad_segs=1)
-    space = axle_space(query.scenario.local, list(ends), within, radius, first.tolist())
+    local = query.scenario.local
+    if local.kerbs:  # the disc is about as wide as the track
+        kerbs = (replace(kerb, clearance=0.0) for kerb in local.kerbs)
+        local = replace(local, solids=(*local.solids, *kerbs))
+    space = axle_space(local, list(ends), within, radius, first.tolist())
     if words and not space.interiors:
         return
     holes = shapely.polygons(shapely.get_rings(space)[1:])

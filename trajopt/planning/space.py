@@ -7,6 +7,7 @@ import numpy as np
 
 from trajopt.collision.advancement import SafetyMargin, free_distance
 from trajopt.collision.distance import nearest_edge
+from trajopt.collision.kerbs import Kerbs, kerb_feasible_length
 from trajopt.collision.lane_rules import LaneRules, lane_feasible_length
 from trajopt.collision.world import World
 from trajopt.collision.zone_rules import ZoneRules, sharpest_turn, zone_cost, zone_feasible_length
@@ -44,6 +45,7 @@ class Space(NamedTuple):
     world: World
     lane_rules: LaneRules
     zone_rules: ZoneRules
+    kerbs: Kerbs
     safety_margin: SafetyMargin
     path_weights: PathWeights
     radius: float
@@ -147,6 +149,10 @@ def free_length(space: Space, start: Pose, word: Array, direction: float) -> flo
         if len(space.zone_rules.zones):
             arc = math.copysign(lawful, length), curvature
             lawful = zone_feasible_length(space.zone_rules, space.world, pose, arc, gear)
+        if len(space.kerbs.wheels):
+            lawful = kerb_feasible_length(
+                space.kerbs, pose, math.copysign(lawful, length), curvature
+            )
         lawful = math.copysign(lawful, length)
         free = free_distance(space.world, space.safety_margin, pose, lawful, curvature)
         total += free

@@ -17,6 +17,7 @@ from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Lane, Scenario
 from trajopt.scene.surroundings import Surroundings
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.wheels import tyres_at
 from trajopt.wording import Message, bad_input, join, term
 
 ROUNDING = 1e-9
@@ -24,7 +25,8 @@ ROUNDING = 1e-9
 
 def check_size(scenario: Scenario) -> None:
     """Refuse a scene past the limits on vertices and extent."""
-    parts: list[tuple[str, Array]] = [(s.name, ring) for s in scenario.solids for ring in s.rings]
+    still = (*scenario.solids, *scenario.kerbs)
+    parts: list[tuple[str, Array]] = [(s.name, ring) for s in still for ring in s.rings]
     parts += [(zone.name, zone.points) for zone in scenario.zones]
     if scenario.boundary is not None:
         parts.append(("boundary", scenario.boundary))
@@ -77,7 +79,7 @@ def check_movers(scenario: Scenario) -> None:
             raise bad_input("problem.mover_too_far", mover.name, reach=mover.reach)
     if scenario.movers:
         solids = tuple(mover.solid_at(0.0) for mover in scenario.movers if mover.is_present(0))
-        at_start = replace(scenario, solids=solids, boundary=None, movers=())
+        at_start = replace(scenario, solids=solids, boundary=None, movers=(), kerbs=())
         if fault := pose_fault(at_start, Surroundings(at_start), scenario.start_configuration):
             raise bad_input(
                 "problem.mover_at_start", "start", fault=fault.message, shape=fault.shape
@@ -96,12 +98,18 @@ def pose_faults(scenario: Scenario, around: Surroundings, pose: Sequence[float])
     """
     own = Pose(*pose[:3])
     rounding = ROUNDING + 4 * math.ulp(max(abs(own.x), abs(own.y)))
-    for number, body in enumerate(around.bodies((*scenario.to_local(own), *pose[3:]))):
+    local = (*scenario.to_local(own), *pose[3:])
+    for number, body in enumerate(around.bodies(local)):
         for fault, remedy, shape in _body_faults(scenario, around, body, rounding):
             fault = (
                 Message("problem.trailer_fault", number=number, fault=fault) if number else fault
             )
             yield Issue("", join([fault, remedy]), shape)
+    if around.kerbs:
+        steering = scenario.start_steering if own == scenario.start else 0.0
+        for tyre in map(shapely.Polygon, tyres_at(scenario.car, local, steering)):
+            for fault, remedy, shape in _body_faults(scenario, around.kerbs, tyre, rounding):
+                yield Issue("", join([Message("problem.tyre_fault", fault=fault), remedy]), shape)
 
 
 def _body_faults(

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, ClassVar, Literal, Self, TypeAlias, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 import shapely
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ModelWrapValidatorHandler, model_validator
 
 from trajopt.core.geometry import Array
 from trajopt.core.trajectory import HITCHES
+from trajopt.problem.named_vehicles import NAMES, named_vehicle
+from trajopt.problem.overrides import spelt_out
 from trajopt.problem.polygons import Outline, ring
 from trajopt.problem.schema import FieldError, Flag, Number
 from trajopt.problem.sizes import MAX_SIZE, MIN_LOCK_DEG, Overhang, Size, degrees
 from trajopt.problem.speeds import WithSpeeds
-from trajopt.problem.trailers import TrailerSheet
+from trajopt.problem.trailers import TrailerSheet, check_tyres
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.turning import lock_for_radius
 from trajopt.wording import Message, bad_value, join, message_of, term
@@ -59,8 +61,12 @@ class Vehicle(WithSpeeds):
     synonyms: ClassVar[Mapping[str, str]] = {
         "max_braking": "max_deceleration",
         "trailer": "trailers",
+        "name": "like",
+        "type": "like",
+        "preset": "like",
     }
 
+    like: Annotated[None, Field(exclude=True)] = None  # it is spelt out before it could be kept
     wheelbase: Size
     length: Size | None = None
     front_overhang: Overhang | None = None
@@ -68,6 +74,8 @@ class Vehicle(WithSpeeds):
     width: Size | None = None
     outline: Outline | None = None
     track: Size | None = None
+    tyre_diameter: Size | None = None
+    tyre_width: Size | None = None
 
     max_steering_deg: Annotated[Turn, AfterValidator(_road_wheel)] | None = None
     max_steering_wheel_deg: Turn | None = None
@@ -89,13 +97,24 @@ class Vehicle(WithSpeeds):
     gear_change_time: Annotated[Number, Field(ge=0), AfterValidator(_pause)] = 0.0
     trailers: Annotated[tuple[TrailerSheet, ...], Field(max_length=len(HITCHES))] = ()
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_named(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Fill in what `like` names. Only the figures are kept, so a result never depends on it."""
+        return validate(spelt_out(data) if isinstance(data, Mapping) else data)
+
+    @property
+    def shipped_name(self) -> str | None:
+        """The shipped vehicle that has just these figures, if one has."""
+        tables = ((name, named_vehicle(name)) for name in NAMES)
+        alike = ((name, table) for name, table in tables if table["wheelbase"] == self.wheelbase)
+        return next((name for name, table in alike if Vehicle(**table).car == self.car), None)
+
     @model_validator(mode="after")
     def _resolves(self) -> Self:
         if not self.car.speed_limits:
             raise FieldError("max_speed", "problem.no_gear")
-        width = self.car.width
-        if self.track is not None and self.track > width:
-            raise FieldError("track", "problem.track_too_wide", track=self.track, width=width)
+        check_tyres(self.car)
         return self
 
     @property
@@ -121,6 +140,8 @@ class Vehicle(WithSpeeds):
             steer_at_standstill=self.steer_at_standstill,
             gear_change_time=self.gear_change_time,
             track=self.track,
+            tyre_diameter=self.tyre_diameter,
+            tyre_width=self.tyre_width,
             outline=None if outline is None else tuple(map(tuple, outline.tolist())),
             rear_steering_ratio=self.rear_steering_ratio,
             trailers=tuple(sheet.trailer for sheet in self.trailers),

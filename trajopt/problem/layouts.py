@@ -15,10 +15,11 @@ from pydantic import Field, model_validator
 from trajopt.core.geometry import Array, Pose
 from trajopt.problem.obstacles import parked_car
 from trajopt.problem.polygons import ring
-from trajopt.problem.schema import FieldError, Length, Number, Schema
+from trajopt.problem.schema import FieldError, Flag, Length, Number, Schema
 from trajopt.scene.goals import Slot
 from trajopt.scene.obstacles import Solid
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.train import Trailer
 from trajopt.wording import Message
 
 VERGE = 0.4  # car widths of ground behind a painted line: too narrow to drive on
@@ -33,6 +34,7 @@ _LINES = (
     None,
     Message("problem.road_far_edge"),
 )
+_BACK = 2  # the number of the back line
 
 
 class Layout(Schema):
@@ -47,6 +49,7 @@ class Layout(Schema):
     angle_deg: Annotated[Number, Field(ge=15, le=90)] | None = None
     entry: Literal["nose", "tail"] | None = None
     neighbours: Literal["cars", "lines"] = "cars"
+    kerb: Flag | None = None  # whether the body may overhang the back of the slots
 
     @model_validator(mode="after")
     def _angle_suits_kind(self) -> Self:
@@ -82,31 +85,52 @@ class Layout(Schema):
         return Pose(x, self._mirror * y, 0.0)
 
     def solids(self, car: Car, start: Pose) -> tuple[Solid, ...]:
-        """The neighbouring cars, or the lines."""
+        """The neighbouring cars, or the lines; and any kerb."""
+        road, solids = self._edges(car, start), list[Solid]()
         if self.neighbours == "lines":
-            edges = zip(_LINES, pairwise(self._road(car, start, self._pitch / 2)), strict=True)
-            return tuple(
+            solids += [
                 Solid(name, np.array(edge), closed=False, looks_like="line")
-                for name, edge in edges
-                if name
-            )
-        step = (self.slot_length + car.length) / 2 if self.kind == "parallel" else self._pitch
-        x, y, heading = self.slot.centred(car)
-        return (
-            parked_car(Message("problem.car_before_slot"), car, Pose(x - step, y, heading)),
-            parked_car(Message("problem.car_after_slot"), car, Pose(x + step, y, heading)),
-        )
+                for number, (name, edge) in enumerate(zip(_LINES, pairwise(road), strict=True))
+                if name and not (self.kerb and number == _BACK)
+            ]
+        else:
+            step = (self.slot_length + car.length) / 2 if self.kind == "parallel" else self._pitch
+            x, y, heading = self.slot.centred(car)
+            solids += [
+                parked_car(Message("problem.car_before_slot"), car, Pose(x - step, y, heading)),
+                parked_car(Message("problem.car_after_slot"), car, Pose(x + step, y, heading)),
+            ]
+        if self.kerb:
+            pavement = ring(self._pavement(car, road).tolist())
+            solids.append(Solid(Message("problem.kerb"), pavement, closed=True, looks_like="kerb"))
+        return tuple(solids)
 
     def boundary(self, car: Car, start: Pose) -> Array:
+        road = outline = self._edges(car, start)
+        if self.kerb:
+            outline = np.insert(road, _BACK + 1, self._pavement(car, road)[[3, 2]], axis=0)
         if self.neighbours == "lines":
-            road = shapely.Polygon(self._road(car, start, self._pitch / 2))
-            ground = road.buffer(VERGE * car.width, join_style="mitre")
+            ground = shapely.Polygon(outline).buffer(VERGE * car.width, join_style="mitre")
             outline = shapely.get_coordinates(ground)
         elif self.kind == "parallel":
-            outline = self._road(car, start, self.half_aisle(car, start))[[2, 3, 6, 7]]
-        else:
-            outline = self._road(car, start, 1.5 * self._pitch)
+            outline = outline[[3, 4, 8, 9] if self.kerb else [2, 3, 6, 7]]
         return ring([(x, y) for x, y in outline.tolist()])
+
+    def _edges(self, car: Car, start: Pose) -> Array:
+        """The `_road`, with a recess for the slot and for any cars beside it."""
+        if self.neighbours == "lines":
+            return self._road(car, start, self._pitch / 2)
+        is_parallel = self.kind == "parallel"
+        return self._road(
+            car, start, self.half_aisle(car, start) if is_parallel else 1.5 * self._pitch
+        )
+
+    def _pavement(self, car: Car, road: Array) -> Array:
+        """(4, 2): the ground behind the recess, as deep as any part of the vehicle overhangs."""
+        units: list[Car | Trailer] = [car, *car.trailers]
+        depth = max(car.front_overhang, *(unit.rear_overhang for unit in units)) + car.width / 2
+        back = road[[_BACK, _BACK + 1]]
+        return np.vstack([back, back[::-1] - (0, self._mirror * depth)])
 
     def _road(self, car: Car, start: Pose, recess: float) -> Array:
         """(8, 2): the aisle, with a recess for the slots that reaches `recess` to either side."""

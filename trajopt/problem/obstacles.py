@@ -57,6 +57,8 @@ class _Shape(Schema):
     synonyms: ClassVar[Mapping[str, str]] = {
         "vertices": "points",
         "r": "radius",
+        "kerb": "blocks",
+        "curb": "blocks",
         "timetable": "motion",
         "trajectory": "motion",
     }
@@ -64,6 +66,7 @@ class _Shape(Schema):
     name: Name | None = None
     source: Source | None = None  # what messages call it if it has no name; figures never show it
     clearance: Distance | None = None
+    blocks: Literal["body", "wheels"] | None = None  # the default is "body"
     repeat: Repeats | None = None
     motion: Timetable | None = None  # with it, the shape is written in its own frame
     vanishes: Flag | None = None
@@ -72,6 +75,8 @@ class _Shape(Schema):
     def _moves_alone(self) -> Self:
         if self.motion and self.repeat:
             raise FieldError("repeat", "problem.repeat_with_motion")
+        if self.motion and self.blocks == "wheels":
+            raise FieldError("blocks", "problem.kerb_with_motion")
         if self.vanishes and len(self.motion or ()) < 2:
             raise FieldError("vanishes", "problem.vanishes_needs_motion")
         return self
@@ -96,7 +101,7 @@ class Polygon(_Shape):
 
 
 class Polyline(_Shape):
-    """A wall or kerb of no thickness."""
+    """A wall, or the edge of a kerb, of no thickness."""
 
     kind: Literal["polyline"] = "polyline"
     points: Line
@@ -197,7 +202,8 @@ def movers_of(obstacles: Sequence[Obstacle]) -> tuple[Mover, ...]:
 
 def _solid(obstacle: Obstacle, index: int) -> Solid:
     label = obstacle.source or f"obstacles.{index}"
-    return replace(obstacle.solid(label), clearance=obstacle.clearance)
+    solid = replace(obstacle.solid(label), clearance=obstacle.clearance)
+    return replace(solid, looks_like="kerb") if obstacle.blocks == "wheels" else solid
 
 
 def shape_of(car: Car) -> dict[str, Any]:

@@ -6,9 +6,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from trajopt.costs import PRESETS
+from trajopt.errors import ProblemError
+from trajopt.problem.named_vehicles import LIKE, named_vehicle
+from trajopt.problem.schema import FieldError
 from trajopt.problem.speeds import other_form
 from trajopt.problem.start_goal import POSE_FIELDS, GoalPose, GoalRegion, GoalSlot
-from trajopt.wording import bad_input
+from trajopt.wording import bad_input, message_of
 
 DEFAULT_COST = "careful"
 
@@ -33,7 +36,17 @@ _LISTS_OF_TABLES = ("obstacles", "zones", "waypoints", "moves", "rows", "lanes")
 def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[str, Any]:
     """A copy of `data` with each dotted field set, or removed if its value is `None`."""
     edited = dict(data)
+    if like := fields.get(f"vehicle.{LIKE}"):
+        edited["vehicle"] = {LIKE: like}
+    changes_vehicle = any(field.startswith("vehicle.") for field in fields)
+    if changes_vehicle and isinstance(edited.get("vehicle"), Mapping):
+        try:
+            edited["vehicle"] = spelt_out(edited["vehicle"])
+        except FieldError as error:
+            raise ProblemError(message_of(error), f"vehicle.{LIKE}") from None
     for field, value in fields.items():
+        if field == f"vehicle.{LIKE}":
+            continue
         if field.startswith("cost."):
             cost = edited.get("cost", DEFAULT_COST)
             edited["cost"] = PRESETS.get(cost, cost) if isinstance(cost, str) else cost
@@ -52,8 +65,24 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
     return edited
 
 
+def spelt_out(vehicle: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Give a `[vehicle]` table on top of the shipped vehicle that it is `like`, if it names one."""
+    if LIKE not in vehicle:
+        return vehicle
+    own = {field: value for field, value in vehicle.items() if field != LIKE}
+    base = named_vehicle(vehicle[LIKE])
+    if own.keys() & {"width", "outline"} and "turning_radius_at" not in base:
+        base.pop("track", None)  # it may not fit another body
+    return merge(base, own, "vehicle")
+
+
 def merge(base: Mapping[str, Any], own: Mapping[str, Any], table: str = "") -> dict[str, Any]:
-    """`own` on top of `base`. Tables merge, lists of tables add up, and the rest is replaced."""
+    """`own` on top of `base`. Tables merge, lists of tables add up, and the rest is replaced.
+
+    A vehicle that is `like` a shipped one takes nothing from `base`.
+    """
+    if table == "vehicle" and LIKE in own:
+        return dict(own)
     merged = {**base, **own}
     for field in base.keys() & own.keys():
         old, new = base[field], own[field]

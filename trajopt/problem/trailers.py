@@ -39,6 +39,9 @@ class TrailerSheet(Schema):
     rear_overhang: Overhang
     width: Size
     drawbar_width: Size | None = None
+    track: Size | None = None
+    tyre_diameter: Size | None = None
+    tyre_width: Size | None = None
     max_hitch_deg: Annotated[Number, Field(gt=0, le=MAX_HITCH_DEG), AfterValidator(degrees)]
 
     @model_validator(mode="after")
@@ -53,13 +56,29 @@ class TrailerSheet(Schema):
             )
         if (self.drawbar_width or 0) > self.width:
             raise FieldError("drawbar_width", "problem.trailer_track", width=self.width)
+        check_tyres(self.trailer)
         return self
 
     @property
     def trailer(self) -> Trailer:
         sizes = self.wheelbase, self.front_overhang, self.rear_overhang, self.width
         share = [self.drawbar_width / self.width] if self.drawbar_width else []
-        return Trailer(self.hitch_offset, *sizes, math.radians(self.max_hitch_deg), *share)
+        trailer = Trailer(self.hitch_offset, *sizes, math.radians(self.max_hitch_deg), *share)
+        return trailer._replace(
+            track=self.track, tyre_diameter=self.tyre_diameter, tyre_width=self.tyre_width
+        )
+
+
+def check_tyres(unit: Car | Trailer) -> None:
+    """Refuse a track or a tyre that is too large for its unit, as one in centimetres would be."""
+    for field, size, most in (
+        ("tyre_width", unit.tyre_width, unit.width / 2),
+        ("tyre_diameter", unit.tyre_diameter, max(unit.wheelbase, unit.width)),
+    ):
+        if size and size > most:
+            raise FieldError(field, "problem.tyre_too_large", size=size, most=most)
+    if unit.track and unit.track > unit.width:
+        raise FieldError("track", "problem.track_too_wide", track=unit.track, width=unit.width)
 
 
 def hitches_of(end: str, angles: tuple[float, ...] | None, car: Car) -> tuple[float, ...]:

@@ -13,6 +13,7 @@ from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.scene.surroundings import Surroundings
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.wheels import tyres_at
 
 STARTS, MOST_SAMPLES, STEPS = 3, 300, 40
 INSIDE = 0.98  # of the tolerances
@@ -33,12 +34,15 @@ def roomiest_poses(
         1.1 * (area.position_tolerance + car.overall_length + car.width)
     )
     blocked = [_blocked(around, near, more) for more in (0, ROOM * car.width)]
+    kerbs = around.kerbs and [_blocked(around.kerbs, near, more) for more in (0, ROOM * car.width)]
 
     def overlap(poses: Array) -> Array:
         placed = np.column_stack([poses, np.tile(hitches, (len(poses), 1))])
         total = np.zeros(len(poses))
-        for unit in car.solids_at(placed)[: 1 + len(hitches)]:
-            for shape, weight in zip(blocked, (1, ROOM_WEIGHT), strict=True):
+        parts = [(unit, blocked) for unit in car.solids_at(placed)[: 1 + len(hitches)]]
+        parts += [(tyre, kerbs) for tyre in tyres_at(car, placed)] if kerbs else []
+        for unit, shapes in parts:
+            for shape, weight in zip(shapes, (1, ROOM_WEIGHT), strict=True):
                 total += weight * shapely.area(shapely.intersection(shapely.polygons(unit), shape))
         return total + 1e3 * car.width * _outside(area, car, placed)
 

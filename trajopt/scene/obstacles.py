@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
 
 from trajopt.core.geometry import Array, place, wrap
 
@@ -27,14 +29,33 @@ class Solid:
     points: Array
     closed: bool
     radius: float = 0.0
-    looks_like: Literal["obstacle", "car", "line"] = "obstacle"
+    looks_like: Literal["obstacle", "car", "line", "kerb"] = "obstacle"
     holes: tuple[Array, ...] = ()
     clearance: float | None = None
+
+    @property
+    def is_kerb(self) -> bool:
+        """Whether it is so low that it blocks only the wheels."""
+        return self.looks_like == "kerb"
 
     @property
     def rings(self) -> tuple[Array, ...]:
         """`points`, and then each hole. If it is `closed`, the solid is on the left of each."""
         return (self.points, *self.holes)
+
+    @property
+    def core(self) -> BaseGeometry:
+        """The polygon, the line or the point, without the `radius`."""
+        if len(self.points) == 1:
+            return shapely.Point(self.points[0])
+        if self.closed:
+            return shapely.Polygon(self.points, self.holes)
+        return shapely.LineString(self.points)
+
+    @property
+    def shape(self) -> BaseGeometry:
+        """All of the solid, with its round edges as polygons."""
+        return self.core.buffer(self.radius) if self.radius else self.core
 
     def shifted(self, x: float, y: float) -> "Solid":
         points, *holes = (ring + np.array([x, y]) for ring in self.rings)

@@ -67,6 +67,8 @@ class Scenario:
     and from every solid that has none of its own.
     Coming nearer than `comfortable_clearance` is allowed, but the cost term `proximity` counts it.
 
+    Every tyre keeps the clearance from the `kerbs`, which the body may overhang.
+
     Each of `own_constraints`, which come from Python, stays at or above 0.
 
     `solids` stand still. The car keeps the clearance from the `movers` too, at every instant from
@@ -84,6 +86,7 @@ class Scenario:
     solids: tuple[Solid, ...] = ()
     boundary: Array | None = None
     movers: tuple[Mover, ...] = ()
+    kerbs: tuple[Solid, ...] = ()
     any_heading: bool = False
     start_speed: float = 0.0
     start_steering: float = 0.0
@@ -124,6 +127,7 @@ class Scenario:
             start_slot=self.start_slot and self.start_slot.shifted(-x, -y),
             waypoints=tuple(waypoint.shifted(-x, -y) for waypoint in self.waypoints),
             solids=tuple(solid.shifted(-x, -y) for solid in self.solids),
+            kerbs=tuple(kerb.shifted(-x, -y) for kerb in self.kerbs),
             movers=tuple(mover.shifted(-x, -y) for mover in self.movers),
             boundary=None if self.boundary is None else self.boundary - (x, y),
             slots=tuple(slot.shifted(-x, -y) for slot in self.slots),
@@ -131,6 +135,13 @@ class Scenario:
             lanes=tuple(replace(n, start=point(n.start), end=point(n.end)) for n in self.lanes),
             origin=(x, y),
         )
+
+    @cached_property
+    def for_tyres(self) -> "Scenario":
+        """The scene that the tyres meet: its only solids are the kerbs."""
+        least = min(map(self.clearance_of, self.kerbs), default=self.clearance)
+        kerbs = tuple(replace(kerb, clearance=self.clearance_of(kerb)) for kerb in self.kerbs)
+        return replace(self, solids=kerbs, kerbs=(), movers=(), boundary=None, clearance=least)
 
     @cached_property
     def clearances(self) -> Array:
@@ -153,7 +164,7 @@ class Scenario:
 
     @property
     def is_empty(self) -> bool:
-        """Whether the scene has nothing that the car could touch."""
+        """Whether the scene has nothing that the car's body could touch."""
         return not (self.solids or self.movers) and self.boundary is None
 
     def facing(self, heading: float) -> "Scenario":

@@ -8,7 +8,6 @@ import numpy as np
 import shapely
 
 from trajopt.core.geometry import Array, Indices
-from trajopt.scene.obstacles import Solid
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 from trajopt.wording import term
@@ -19,8 +18,9 @@ class Surroundings:
 
     def __init__(self, scenario: Scenario) -> None:
         self.car, scenario = scenario.car, scenario.local
+        self.kerbs = Surroundings(scenario.for_tyres) if scenario.kerbs else None
         self.names = [solid.name for solid in scenario.solids]
-        shapes = [self._core(solid) for solid in scenario.solids]
+        shapes = [solid.core for solid in scenario.solids]
         radii = [solid.radius for solid in scenario.solids]
         self.ground: shapely.Polygon | None = None
         if scenario.boundary is not None:
@@ -74,12 +74,6 @@ class Surroundings:
         alone = np.flatnonzero(np.bincount(owners)[owners] == 1)
         ends = np.column_stack([np.append(first, alone), np.append(first + 1, alone)])
         return points[ends], owners[ends[:, 0]]
-
-    def _core(self, solid: Solid) -> shapely.Geometry:
-        points = solid.points
-        if len(points) == 1:
-            return shapely.Point(points[0])
-        return shapely.Polygon(points, solid.holes) if solid.closed else shapely.LineString(points)
 
 
 def blocked_area(edges: Array, margins: Array, body: Array, sides: int = 16) -> shapely.Geometry:

@@ -55,6 +55,8 @@ def also_changed(study: Study, lang: str) -> str:
 def both_ends_solved(study: Study, lang: str) -> str:
     """Give a sentence on the thresholds that lie outside the swept range; empty if none."""
     limits = [row["max_gear_changes"] for row in study.summary if row.get("both_ends_solved")]
+    if limits and len(study.fields) > 1:
+        return say("study.some_both_ends", lang)
     return say("study.both_ends", lang, count=min(limits)) if limits else ""
 
 

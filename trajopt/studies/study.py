@@ -17,8 +17,9 @@ class Study:
 
     All rows have the same keys: the varied `fields`, `status`, the metrics in SI units and
     radians, the effort, and `message`. A value is a number, text, a flag or `None`. `details`
-    is empty, or has an entry for each row with the curves that figures need. `settings` are the
-    study's own arguments. `provenance` is the digest of the problem, own terms and code.
+    is empty, or has an entry for each row with the curves that figures need; in a sweep, for each
+    row of the summary. `settings` are the study's own arguments. `provenance` is
+    the digest of the problem, own terms and code.
     """
 
     kind: Kind

@@ -38,8 +38,8 @@ def sweep(
             range that includes its end, as in `{"layout.slot_length": "6:8:0.25"}`. An error of the
             simulated car, such as `drive.position_noise`, gives success rates instead.
         share: Also start each solve from the solutions of the neighbouring values.
-        threshold: Also find, for the summary, the hardest value that each number of gear changes
-            still solves.
+        threshold: Also find, for the summary, the hardest value of the first field that each
+            number of gear changes still solves; with a second field, for each of its values.
         most_gear_changes: Thresholds are found for 0 to this many gear changes.
         tolerance: Of a threshold, in the field's unit; by default about 1% of the range.
         runs: Simulated drives for each value of an error.
@@ -68,8 +68,9 @@ def sweep(
         steps = _steps(axes) if share else []
         best = solve_together(engine, variants, lambda index: _neighbours(steps, index))
         summary: list[Row] = []
+        limits: list[Row] = []
         if threshold:
-            summary = find_thresholds(engine, variants, best, most_gear_changes, tolerance)
+            summary, limits = find_thresholds(engine, variants, best, most_gear_changes, tolerance)
         labels = [{field: shown(value) for field, value in fields.items()} for fields in grid]
         rows = tabulate(labels, [done.row for done in best])
         settings = {
@@ -79,7 +80,9 @@ def sweep(
             "most_gear_changes": most_gear_changes,
             "tolerance": tolerance,
         }
-        return engine.finish(Study("sweep", (problem,), tuple(axes), rows, summary, [], settings))
+        return engine.finish(
+            Study("sweep", (problem,), tuple(axes), rows, summary, limits, settings)
+        )
 
 
 def _steps(axes: Mapping[str, Sequence[Any]]) -> list[tuple[int, list[list[int]]]]:

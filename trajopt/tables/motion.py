@@ -15,7 +15,7 @@ from trajopt.quantities import quantity
 from trajopt.tables.columns import Filled, assemble, measured, numbers, words
 from trajopt.vehicles.bicycle import curvature_slope
 from trajopt.vehicles.car import Car
-from trajopt.vehicles.wheels import TRACK_SHARE, hubs
+from trajopt.vehicles.wheels import wheels_of
 from trajopt.wording import bad_input, say
 
 MAX_ROWS = 5000
@@ -59,11 +59,12 @@ def wheels_table(car: Car, trajectory: Trajectory, lang: str, step: float | None
     """Give the position of the body's centre and of each wheel, at the same times."""
     step, times = _times(trajectory, step)
     poses = car.body_poses(trajectory.at(times).configurations(len(car.trailers)))
-    own, *towed = hubs(car)
+    wheels = wheels_of(car)
+    named = [(name, wheels[index]) for name, index in WHEELS.items()]
+    for right, left in zip(wheels[4::2], wheels[5::2], strict=True):
+        named += [("trailer_left", left), ("trailer_right", right)]
     points = [("centre", 0, (car.centre, 0.0))]
-    points += [(name, 0, own[index]) for name, index in WHEELS.items()]
-    for number, (right, left) in enumerate(towed, 1):
-        points += [("trailer_left", number, left), ("trailer_right", number, right)]
+    points += [(name, wheel.unit, (wheel.x, wheel.y)) for name, wheel in named]
     filled = [_signal(car, "t", times, lang)]
     for name, unit, point in points:
         for axis, values in zip("xy", place([point], poses[unit])[:, 0].T, strict=True):
@@ -71,8 +72,8 @@ def wheels_table(car: Car, trajectory: Trajectory, lang: str, step: float | None
             cells = [fixed(value, _decimals(car, "m") + 1) for value in values.tolist()]
             filled.append((Column(heading, "m", "right"), cells))
     table = assemble("wheels", lang, filled, step=given(step))
-    note = phrase("table.wheels.assumed", lang, share=given(100 * TRACK_SHARE))
-    return replace(table, note=note) if towed or car.track is None else table
+    is_assumed = car.track is None or any(one.track is None for one in car.trailers)
+    return replace(table, note=phrase("table.wheels.assumed", lang)) if is_assumed else table
 
 
 def _times(trajectory: Trajectory, step: float | None) -> tuple[float, Array]:

@@ -127,6 +127,7 @@ def _conditions(scenario: Scenario) -> dict[str, float | None]:
         "latest": scenario.latest if scenario.latest < math.inf else None,
         "max_gear_changes": scenario.max_gear_changes,
         "solids": len(scenario.solids),
+        "kerbs": len(scenario.kerbs) or None,
         "zones": len(scenario.zones) or None,
         "lanes": len(scenario.lanes) or None,
         "manoeuvring_distance": scenario.manoeuvring_distance if scenario.lanes else None,

@@ -8,6 +8,7 @@ from trajopt.markup.table import Table
 from trajopt.markup.text import MISSING, Line, Math, fixed, given, rounded
 from trajopt.quantities import Quantity, checked_quantity, quantity
 from trajopt.result import Result
+from trajopt.room import Room
 from trajopt.tables.columns import aligned, assemble, listing, measured, numbers, words
 from trajopt.tables.lists import LISTS
 from trajopt.tables.motion import curvature_table, phases_table, trajectory_table, wheels_table
@@ -19,7 +20,7 @@ from trajopt.tables.problems import (
 )
 from trajopt.tables.trailers import trailer_table
 from trajopt.vehicles.car import Car
-from trajopt.wording import catalogue, say
+from trajopt.wording import catalogue, say, shown_name, worded
 
 _STAGES = ("search", "optimize", "banded", "ipopt", "verify", "total")
 _UNITS = str.maketrans({"^": "", "2": "²", "3": "³"})
@@ -43,6 +44,8 @@ def result_tables(result: Result, lang: str, step: float | None) -> Iterator[Tab
         yield _metrics(result, lang)
         yield _cost(result, lang)
         yield phases_table(car, result.trajectory, lang)
+    if result.room is not None:
+        yield _room(result.room, lang)
     if result.verdict is not None:
         yield _checks(car, result.verdict, lang)
     yield _effort(result, lang)
@@ -66,6 +69,24 @@ def _metrics(result: Result, lang: str) -> Table:
         if value is not None and name not in ("duration", *result.own_terms):
             entries.append((key, rounded(quantity(key, lang, car).shown(value))))
     return listing("metrics", lang, entries, car)
+
+
+def _room(room: Room, lang: str) -> Table:
+    rows: list[tuple[Line, Line, str, Line]] = [
+        (say("table.room.area", lang), rounded(room.swept_area), "m²", MISSING),
+        (say("table.room.width", lang), rounded(room.swept_width, 3), "m", MISSING),
+    ]
+    for one in room.nearest:
+        key = "table.room.kerb" if one.is_kerb else "table.room.thing"
+        name = say(key, lang, name=shown_name(worded(one.name, lang), lang))
+        rows.append((name, fixed(one.distance, 3), "m", fixed(one.time, 2)))
+    names, values, units, times = zip(*rows, strict=True)
+    filled = [words("quantity", lang, names), numbers("value", lang, values)]
+    filled += [
+        words("units", lang, units),
+        *[numbers("when", lang, times, "s")] * bool(room.nearest),
+    ]
+    return assemble("room", lang, filled)
 
 
 def cost_parts(result: Result) -> dict[str, float]:

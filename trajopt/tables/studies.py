@@ -121,16 +121,17 @@ def _sweep(study: Study, lang: str) -> Iterator[Table]:
     varied = say("table.and", lang).join(str(column.heading).lower() for column in columns)
     yield replace(assemble("sweep", lang, filled, fields=varied), note=also_changed(study, lang))
     if limits := study.summary:
-        [field], [column] = study.fields, columns
+        (field, *others), column = study.fields, columns[0]
         unsolved = _values([row["unsolved_at"] for row in limits], lang)
         filled = [
+            *((columns[1], _values([row[other] for row in limits], lang)) for other in others),
             numbers("most_gear_changes", lang, aligned(row["max_gear_changes"] for row in limits)),
             (column, _values([row[field] for row in limits], lang)),
             numbers("unsolved_at", lang, unsolved, column.unit),
             *_metrics(limits, ("time", "length"), lang),
         ]
         bound = say(f"table.thresholds.{limits[0]['bound']}", lang)
-        table = assemble("thresholds", lang, filled, bound=bound, field=varied)
+        table = assemble("thresholds", lang, filled, bound=bound, field=str(column.heading).lower())
         yield replace(table, note=both_ends_solved(study, lang))
 
 

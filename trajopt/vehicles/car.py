@@ -51,6 +51,8 @@ class Car:
     rear_steering_ratio: float = 0.0
     gear_change_time: float = 0.0
     trailers: tuple[Trailer, ...] = ()
+    tyre_diameter: float | None = None
+    tyre_width: float | None = None
     speed_unit: str = field(default="m/s", compare=False)  # in which people are shown its speeds
 
     @cached_property

@@ -45,6 +45,17 @@ class BodyMotion(NamedTuple):
     twist: Twist
 
 
+class Bodies(Protocol):
+    """Rigid bodies whose motions follow from a vehicle's state."""
+
+    def __hash__(self) -> int: ...
+
+    @property
+    def wheelbase(self) -> float: ...
+
+    def body_motions(self, state: Any, xp: Any) -> Sequence[BodyMotion]: ...
+
+
 class VehicleModel(Protocol):
     """A vehicle that is driven by its speed `v` and its steering angle `delta`.
 

@@ -14,14 +14,19 @@ from trajopt.vehicles.train import steady_turn
 class Circling(NamedTuple):
     """A steady turn to the left, in radians and metres.
 
-    `off_tracking` is how far the last axle runs inside the front axle's track. `swept_width` is
-    that of the ring that all the bodies cover.
+    `off_tracking` is how far the last axle runs inside the front axle's track. All the bodies
+    cover a ring between the radii `inner` and `outer`.
     """
 
     steering: float
     hitches: tuple[float, ...]
     off_tracking: float
-    swept_width: float
+    inner: float
+    outer: float
+
+    @property
+    def swept_width(self) -> float:
+        return self.outer - self.inner
 
 
 def circling(car: Car, steering: float) -> Circling | None:
@@ -31,13 +36,15 @@ def circling(car: Car, steering: float) -> Circling | None:
         return None
     hitches = tuple(hitch for hitch, _ in settled)
     turning = (-ahead, -radius, 0, *hitches)  # about the turn's centre
-    if (np.abs(hitches) > car.hitch_limits).any() or car.folds(turning):
+    if (np.abs(np.array(hitches)) > car.hitch_limits).any() or car.folds(turning):
         return None
     outlines = car.solids_at(turning)
     outer = float(np.hypot(*np.vstack(outlines).T).max())
     inner = min(shapely.Polygon(outline).distance(shapely.Point(0, 0)) for outline in outlines)
     front = math.hypot(radius, car.wheelbase - ahead)
-    return Circling(steering, hitches, front - settled[-1][1], outer - inner)
+    return Circling(
+        steering, hitches, front - (settled[-1][1] if settled else radius), inner, outer
+    )
 
 
 def tightest_circling(car: Car) -> Circling:

@@ -39,6 +39,9 @@ class Trailer(NamedTuple):
     width: float
     max_hitch: float
     drawbar_share: float = 0.1
+    track: float | None = None
+    tyre_diameter: float | None = None
+    tyre_width: float | None = None
 
     @property
     def corners(self) -> Array:

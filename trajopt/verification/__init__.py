@@ -4,7 +4,7 @@ From `Car` and `Scenario` it reads only plain data. A new rule is one function f
 a list of checks, and one line of `CHECKS`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from trajopt.verification import (
     own,
     sampling,
     traffic,
+    tyres,
     waypoints,
 )
 from trajopt.verification.approach import Approach
@@ -33,6 +34,7 @@ __all__ = [
     "Approach",
     "Approaches",
     "approach_of_poses",
+    "approaches_to",
     "clearance_over_time",
     "closest_approach",
     "find_approaches",
@@ -55,6 +57,7 @@ class Rule(NamedTuple):
 
 CHECKS = (
     Rule(collisions.collision_checks, Quality.ANY),
+    Rule(tyres.kerb_checks, Quality.DRIVABLE),
     Rule(limits.limit_checks, Quality.SOME_ROWS),
     Rule(limits.gear_checks, Quality.SOME_ROWS),
     Rule(limits.pause_checks, Quality.SOME_ROWS),
@@ -115,6 +118,21 @@ def closest_approach(scenario: Scenario, trajectory: Trajectory) -> Approach | N
     if evidence.quality < Quality.DRIVABLE:
         return None
     return find_approach(scenario, evidence.motion.pieces)
+
+
+def approaches_to(parts: Iterable[Scenario], trajectory: Trajectory) -> list[Approach]:
+    """Find the least clearance in each of several scenes, which differ only in their obstacles.
+
+    In a scene that has kerbs it is that of the tyres. The trajectory must be one that passed.
+    """
+    found, pieces = [], None
+    for part in parts:
+        pieces = pieces or Evidence(part, trajectory).motion.pieces
+        if part.kerbs:
+            found.append(tyres.tyre_approach(part, pieces, part.kerbs, 0.0))
+        elif approach := find_approach(part, pieces):
+            found.append(approach)
+    return found
 
 
 def find_approaches(scenario: Scenario, trajectory: Trajectory) -> Approaches:

@@ -24,7 +24,7 @@ def export(
     ] = None,
     lang: LangOption = "en",
 ) -> None:
-    """Write the swept area, wheel tracks and outlines as DXF, in the map's own coordinates."""
+    """Write the envelopes, wheel tracks, outlines and notes as DXF, in the map's coordinates."""
     from trajopt.apps.cli.common.saved import load_saved
     from trajopt.figures.cad import swept_path_dxf
     from trajopt.files.outputs import add_to_output

@@ -49,6 +49,9 @@ def plot(
         list[str] | None, typer.Option(metavar="A,B,...", help="help.plot.times")
     ] = None,
     run: Annotated[int | None, typer.Option(metavar="N", help="help.plot.run")] = None,
+    paper: Annotated[
+        Literal["A4", "A3"], typer.Option(case_sensitive=False, help="help.plot.paper")
+    ] = "A4",
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.apps.cli.common.saved import load_saved
@@ -64,7 +67,9 @@ def plot(
         moments = tuple(map(float, _each(times)))
     except ValueError:
         raise bad_input("cli.not_times", "--times") from None
-    options = PlotOptions(_each(names), lang, kinds, width, animate, _window(window), moments, run)
+    options = PlotOptions(
+        _each(names), lang, kinds, width, animate, _window(window), moments, run, paper
+    )
     if animate == "html":
         from trajopt.apps.editor.standalone import save_player
 

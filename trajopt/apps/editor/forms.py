@@ -43,6 +43,7 @@ _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only t
         "parameters",
         "moves",
     },
+    "vehicle": {"like"},
     "car_park": {"rows", "lanes"},
     **{shape: {"kind", "source"} for shape in ("box", "circle", "polygon", "polyline")},
 }

@@ -135,7 +135,7 @@ def _backdrop(scenario: Scenario) -> Json:
         "boundary": scenario.boundary,
         "solids": [
             {"rings": s.rings, "closed": s.closed, "radius": s.radius, "look": s.looks_like}
-            for s in scenario.solids
+            for s in (*scenario.solids, *scenario.kerbs)
         ],
         "slots": [
             {"name": s.name, "corners": s.corners, "occupied": s.occupied, "aimed": s.name in aimed}

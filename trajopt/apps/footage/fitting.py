@@ -22,6 +22,7 @@ from trajopt.core.geometry import Array, place
 from trajopt.core.trajectory import Trajectory, held_rate
 from trajopt.errors import ProblemError
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.wheels import wheels_of
 from trajopt.wording import say
 
 LEAST_FRAMES = 3
@@ -32,7 +33,6 @@ JERK = 0.3  # wheelbases/s³ over a second, for the first fit
 STEERING_ACCELERATION = 0.3  # rad/s², the same
 SMOOTHER = 2.0 ** np.arange(-1, 4.1, 0.5)  # the factors on their weights that are then tried
 STRAIGHT = 1.0  # per radian at each knot; it decides the steering of a car at rest
-TRACK_SHARE = 0.85  # of the width, if the vehicle has no `track`
 MAX_STEERING = 1.45  # rad
 
 
@@ -51,7 +51,7 @@ class Fit:
 
 def wheel_places(car: Car) -> dict[Wheel, tuple[float, float]]:
     """Give the middle of each tyre, from the middle of the rear axle."""
-    half, ahead = (car.track or TRACK_SHARE * car.width) / 2, car.wheelbase
+    half, ahead = wheels_of(car)[1].y, car.wheelbase
     return {
         "rear_left": (0.0, half),
         "rear_right": (0.0, -half),

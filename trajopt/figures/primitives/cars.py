@@ -4,7 +4,6 @@ Here a `pose` is x, y and θ, and then any joints of the model's `configuration`
 left out are straight.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +18,7 @@ from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.shapes import draw_polygons, outline, rings_of, tint
 from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE
 from trajopt.vehicles.car import Car
-from trajopt.vehicles.wheels import hubs
+from trajopt.vehicles.wheels import tyres_at
 
 START, GOAL = ORANGE, GREEN
 
@@ -42,36 +41,13 @@ def poses_of(car: Car, trajectory: Trajectory) -> Array:
     return np.column_stack([getattr(trajectory, state.name) for state in car.model.configuration])
 
 
-def wheel(car: Car) -> Array:
-    """Give the corners (4, 2) of one tyre, about its centre."""
-    radius = 0.12 * car.wheelbase
-    return rectangle(-radius, radius, 0.12 * car.width)
-
-
-def rolling_angle(car: Car, steering: float, x: float, y: float = 0.0) -> float:
-    """Give the angle (rad) at which a wheel at (x, y) of the body rolls without slipping."""
-    forward, sideways, yaw = car.model.twist(1.0, steering, np)
-    return math.atan2(sideways + yaw * x, forward - yaw * y)
-
-
-def wheels(car: Car, steering: float) -> Array:
-    """Give the four tyres (4, 4, 2) in the body's frame, each turned as by Ackermann."""
-    return place(wheel(car), [(*hub, rolling_angle(car, steering, *hub)) for hub in hubs(car)[0]])
-
-
-def trailer_wheels(car: Car) -> list[Array]:
-    """Give each trailer's two tyres (2, 4, 2), in its own frame."""
-    return [wheel(car) + own[:, None] for own in hubs(car)[1:]]
-
-
-def _couplings(car: Car, pose: ArrayLike) -> list[Array]:
-    """Give each trailer's tyres, and what shows of each drawbar and tow bar."""
-    rings = []
-    for unit, tyres, at in zip(
-        car.units, [np.empty(0), *trailer_wheels(car)], car.body_poses(pose), strict=True
-    ):
+def _tyres_and_bars(car: Car, pose: ArrayLike, steering: float) -> list[Array]:
+    """Give each tyre, and what shows of each drawbar and tow bar."""
+    whole = np.pad(np.asarray(pose, float), (0, 3 + len(car.trailers) - np.size(pose)))
+    rings = tyres_at(car, whole, steering)
+    for unit, at in zip(car.units, car.body_poses(pose), strict=True):
         bars = shapely.Polygon(unit.solid.outline) - shapely.Polygon(unit.body.outline)
-        rings += [place(ring, at) for ring in (*tyres, *rings_of(bars))]
+        rings += [place(ring, at) for ring in rings_of(bars)]
     return rings
 
 
@@ -117,9 +93,8 @@ class CarDrawing:
             artist.set_path(outline(rings))
 
     def _parts(self, pose: ArrayLike, steering: float) -> list[list[Array]]:
-        at, parts = np.asarray(pose)[:3], (self._marks, wheels(self._car, steering))
-        marks, tyres = ([place(ring, at) for ring in part] for part in parts)
-        return [self._car.bodies_at(pose), marks, tyres + _couplings(self._car, pose)]
+        marks = [place(ring, np.asarray(pose)[:3]) for ring in self._marks]
+        return [self._car.bodies_at(pose), marks, _tyres_and_bars(self._car, pose, steering)]
 
 
 def draw_parked_cars(ax: Axes, bodies: Sequence[Array], label: str = "") -> None:

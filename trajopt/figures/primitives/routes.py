@@ -1,45 +1,24 @@
 """A motion drawn on a scene: the rear axle's track, the body's outlines and the swept area."""
 
-import itertools
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
 
-from trajopt.core.geometry import Array, place
 from trajopt.core.path import Path
-from trajopt.core.shapes import Shape
 from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.cars import draw_outlines, poses_of
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of
-from trajopt.figures.primitives.style import FORWARD, INK, PURPLE, REVERSE, SKY
+from trajopt.figures.primitives.style import FORWARD, INK, PURPLE, REVERSE, SKY, YELLOW
 from trajopt.figures.sheet import Sheet
-from trajopt.motion.metrics import gear_change_rows, rest_speed
+from trajopt.motion.swept import corner_travel, legs
+from trajopt.scene.obstacles import Solid
 from trajopt.vehicles.car import Car
 
 MOST_OUTLINES = 40
 CUSP: dict[str, Any] = {"marker": "o", "markersize": 3.6, "color": INK, "markerfacecolor": "white"}
-
-
-class Leg(NamedTuple):
-    """The rows that are driven in one gear: 1 forward, -1 reverse."""
-
-    gear: int
-    rows: slice
-
-
-def legs(car: Car, trajectory: Trajectory) -> list[Leg]:
-    """Split a trajectory by gear. Each leg begins in the last row of the one before."""
-    v = trajectory.v
-    moving = v[abs(v) > rest_speed(car)]
-    if not len(moving):
-        return []
-    bounds = [0, *(gear_change_rows(car, v) - 1), len(v) - 1]
-    return [
-        Leg(int(np.sign(moving[0])) * (-1) ** index, slice(begin, end + 1))
-        for index, (begin, end) in enumerate(itertools.pairwise(bounds))
-    ]
 
 
 def draw_track(sheet: Sheet, ax: Axes, car: Car, trajectory: Trajectory) -> None:
@@ -71,7 +50,7 @@ def draw_footprints(ax: Axes, car: Car, trajectory: Trajectory, label: str = "")
 def footprint_rows(car: Car, trajectory: Trajectory) -> list[int]:
     """Give the rows at even steps along each leg, from the start and from each gear change."""
     poses = poses_of(car, trajectory)
-    travel = _travel(car, poses)
+    travel = corner_travel(car, poses)
     step = max(0.6 * car.overall_length, travel[-1] / MOST_OUTLINES)
     rows: list[int] = []
     for leg in legs(car, trajectory):
@@ -81,42 +60,29 @@ def footprint_rows(car: Car, trajectory: Trajectory) -> list[int]:
     return rows
 
 
-def swept_area(car: Car, poses: Array, error: float = 1e-3) -> list[Array]:
-    """Give the rings of the ground that the car passes over, from closely spaced `poses` (n, k).
-
-    Details smaller than `error`, in lengths of the car, are left out.
-    """
-    origin = np.pad(poses[0, :2], (0, poses.shape[1] - 2))  # coordinates may be 1e10
-    _, rows = np.unique(_travel(car, poses) // (20 * error * car.length), return_index=True)
-    poses = poses[[*rows, -1]] - origin
-    hulls = []
-    for unit, at in zip(car.units, car.body_poses(poses), strict=True):
-        for piece in _halves(unit.solid, car.pivot if unit is car.units[0] else 0.0):
-            placed = place(piece, at)
-            pairs = np.concatenate([placed[:-1], placed[1:]], axis=1)
-            hulls += list(np.asarray(shapely.convex_hull(shapely.linestrings(pairs))))
-    area = shapely.union_all(hulls).simplify(error * car.length)
-    return [ring + origin[:2] for ring in rings_of(area)]
-
-
-def draw_swept_area(sheet: Sheet, ax: Axes, rings: list[Array]) -> None:
-    """Shade the rings that `swept_area` gave."""
+def draw_swept_area(sheet: Sheet, ax: Axes, area: shapely.Geometry) -> None:
+    """Shade the ground that the vehicle passes over."""
     label = sheet.say("route.swept_area")
-    draw_polygons(ax, rings, facecolor=(SKY, 0.22), linewidth=0, zorder=2, label=label)
+    draw_polygons(ax, rings_of(area), facecolor=(SKY, 0.22), linewidth=0, zorder=2, label=label)
 
 
-def _halves(body: Shape, pivot: float) -> list[Array]:
-    """Cut each convex part across at x = `pivot`, which the body turns about.
+def draw_overhang(sheet: Sheet, ax: Axes, kerbs: Sequence[Solid], swept: shapely.Geometry) -> None:
+    """Mark where the body, which covers the `swept` area, passes over kerbs."""
+    over = [
+        part
+        for kerb in kerbs
+        for part in shapely.get_parts(shapely.intersection(kerb.shape, swept))
+    ]
+    label, areas = sheet.say("route.overhang"), [r for p in over if p.area for r in rings_of(p)]
+    draw_polygons(
+        ax, areas, facecolor=YELLOW, edgecolor=INK, linewidth=0.4, zorder=5.2, label=label
+    )
+    for line in (part for part in over if part.length and not part.area):
+        points = shapely.get_coordinates(line).T
+        ax.plot(*points, color=YELLOW, linewidth=3.5, zorder=2.55, label=label)
 
-    The hull of a whole part at two poses would be too wide there.
-    """
-    far = np.abs(body.outline).max() + 1
-    sides = shapely.box(-far, -far, pivot, far), shapely.box(pivot, -far, far, far)
-    cut = [shapely.Polygon(part).intersection(side) for part in body.convex_parts for side in sides]
-    return [shapely.get_coordinates(piece) for piece in cut if piece.area > 0]
 
-
-def _travel(car: Car, poses: Array) -> Array:
-    """How far the fastest corner has gone, at each pose."""
-    steps = np.linalg.norm(np.diff(np.hstack(car.solids_at(poses)), axis=0), axis=-1).max(axis=1)
-    return np.concatenate([[0.0], np.cumsum(steps)])
+def draw_tyre_tracks(sheet: Sheet, ax: Axes, tracks: shapely.Geometry) -> None:
+    """Shade the ground that the tyres roll over."""
+    label = sheet.say("route.tyre_tracks")
+    draw_polygons(ax, rings_of(tracks), facecolor=(INK, 0.2), linewidth=0, zorder=2.2, label=label)

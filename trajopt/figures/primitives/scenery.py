@@ -17,7 +17,17 @@ from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked
 from trajopt.figures.primitives.movers import MoversDrawing, draw_mover_routes
 from trajopt.figures.primitives.notes import ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
-from trajopt.figures.primitives.style import GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SILVER
+from trajopt.figures.primitives.style import (
+    BROWN,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PURPLE,
+    RED,
+    SILVER,
+)
 from trajopt.figures.primitives.targets import draw_targets
 from trajopt.figures.primitives.views import View, close_view, show, whole_view
 from trajopt.figures.sheet import Sheet
@@ -89,11 +99,11 @@ def scene_panels(
 def _close_ups(
     sheet: Sheet, scenario: Scenario, poses: Array | None, tightest: Array | None, may_split: bool
 ) -> list[View]:
-    """The user's window, or the manoeuvre with its end; a far tightest place gets its own."""
+    """The user's window, or the manoeuvre with any slot; a far tightest place gets its own."""
     if sheet.window:
         return [View.around(np.array(sheet.window, float))]
-    close, car = close_view(scenario, poses), scenario.car
-    if poses is not None:
+    close, car = close_view(scenario, poses, tightest), scenario.car
+    if poses is not None and scenario.goal.slots:
         close = View.around(close.corners, *car.solids_at(poses[-1]))
     if tightest is None:
         return [close]
@@ -106,7 +116,7 @@ def _close_ups(
 def draw_scene(sheet: Sheet, ax: Axes, scenario: Scenario, view: View) -> None:
     """Draw the scene without our own car, on axes of equal scale."""
     show(sheet, ax, view)
-    draw_solids(sheet, ax, scenario.solids)
+    draw_solids(sheet, ax, (*scenario.solids, *scenario.kerbs))
     draw_mover_routes(sheet, ax, scenario.movers)
     _draw_slots(sheet, ax, scenario)
     _draw_lanes(sheet, ax, scenario)
@@ -150,10 +160,13 @@ def draw_ends(sheet: Sheet, ax: Axes, scenario: Scenario, end: Array | None = No
 
 
 def draw_solids(sheet: Sheet, ax: Axes, solids: Sequence[Solid]) -> None:
-    """Draw obstacles, parked cars and walls."""
+    """Draw obstacles, parked cars, walls and kerbs."""
     cars, areas = [], []
+    _draw_kerbs(sheet, ax, [solid for solid in solids if solid.is_kerb])
     lines: dict[str, list[Array]] = {}
     for solid in solids:
+        if solid.is_kerb:
+            continue
         if solid.looks_like == "car":
             cars.append(solid.points)
         elif solid.radius > 0:
@@ -171,6 +184,22 @@ def draw_solids(sheet: Sheet, ax: Axes, solids: Sequence[Solid]) -> None:
     for kind, points in lines.items():
         label = sheet.say("scenery.line" if kind == "line" else "scenery.wall")
         drawn = LineCollection(points, color=INK, linewidth=1.3, zorder=3, label=label)
+        ax.add_collection(drawn, autolim=False)
+
+
+def _draw_kerbs(sheet: Sheet, ax: Axes, kerbs: Sequence[Solid]) -> None:
+    """They lie under the swept area, so that the overhang shows."""
+    label, look = sheet.say("scenery.kerb"), {"linewidth": 1.1, "zorder": 1.7}
+    areas = [
+        grown(k.points, k.radius, k.closed) if k.radius else k.rings
+        for k in kerbs
+        if k.radius or k.closed
+    ]
+    draw_polygons(
+        ax, chain(*areas), facecolor=tint(BROWN, 0.22), edgecolor=BROWN, label=label, **look
+    )
+    if lines := [kerb.points for kerb in kerbs if not (kerb.radius or kerb.closed)]:
+        drawn = LineCollection(lines, color=BROWN, linewidth=1.6, zorder=2.6, label=label)
         ax.add_collection(drawn, autolim=False)
 
 

@@ -21,6 +21,7 @@ WIDTHS = {"column": 85 / 25.4, "page": 160 / 25.4}  # inches; A4 with 25 mm marg
 TEXT, SMALL = 9.0, 8.0  # points
 
 BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+BROWN = "#7A5420"  # for kerbs
 PURPLE, SKY, YELLOW = "#CC79A7", "#56B4E9", "#F0E442"
 INK, GREY, SILVER, PALE = "#1A1A1A", "#6B6B6B", "#B4B4B4", "#E2E2E2"
 

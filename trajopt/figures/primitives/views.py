@@ -81,7 +81,8 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
         )
     if poses is not None:
         needed += car.solids_at(poses)
-    rest = [View.around(solid.points, margin=solid.radius).corners for solid in scenario.solids]
+    still = (*scenario.solids, *scenario.kerbs)
+    rest = [View.around(solid.points, margin=solid.radius).corners for solid in still]
     rest += [mover.solid_at(0.0).points for mover in scenario.movers]
     is_one_slot = len(scenario.slots) == 1
     if poses is None and is_one_slot:  # only the road and its lines may be cropped
@@ -101,9 +102,12 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     return View.around(shown.corners, margin=margin)
 
 
-def close_view(scenario: Scenario, poses: Array | None = None) -> View:
-    """Give a view of the manoeuvre in `poses`: about their end, or a far last gear change.
+def close_view(
+    scenario: Scenario, poses: Array | None = None, tightest: Array | None = None
+) -> View:
+    """Give a view of the manoeuvre in `poses`: where they change gear most, or else at their end.
 
+    Without a slot or a gear change, it is about the point `tightest`, if that is given.
     The poses may be those of several motions, one after another. Without any, it is the goal.
     """
     car = scenario.car
@@ -116,8 +120,13 @@ def close_view(scenario: Scenario, poses: Array | None = None) -> View:
     moving = np.flatnonzero((abs(ahead) > car.length / 1e4) & (motion[:-1] == motion[-1]))
     cusps = moving[1:][np.diff(np.sign(ahead[moving])) != 0]
     centre = poses[-1]
-    if len(cusps) and math.dist(poses[cusps[-1], :2], centre[:2]) > MANOEUVRE * car.overall_length:
-        centre = poses[cusps[-1]]
+    places, reach = poses[cusps, :2] @ (1, 1j), MANOEUVRE * car.overall_length
+    if len(cusps):
+        crowds = (abs(places[:, None] - places) < reach).sum(axis=1)
+        busiest = poses[cusps[::-1][crowds[::-1].argmax()]]
+        centre = busiest if math.dist(busiest[:2], centre[:2]) > reach else centre
+    elif tightest is not None and not (scenario.goal.slots or scenario.start_slot):
+        centre = poses[np.hypot(*(poses[:, :2] - tightest).T).argmin()]
     away = np.hypot(*(poses - centre)[:, :2].T) / car.overall_length
     visit = np.cumsum(away > MANOEUVRE) + motion  # the car may also pass by, in the next aisle
     shown = (away <= MANOEUVRE) & np.isin(visit, visit[away < 0.5])

@@ -1,6 +1,6 @@
 """The table of figures for each kind of study."""
 
-from trajopt.figures.studies import costs, errors, maps, planners, sweeps, traffic
+from trajopt.figures.studies import costs, errors, maps, planners, sweeps, thresholds, traffic
 
 FIGURES = {
     "costs": {"paths": costs.paths, "steering": costs.steering, "metrics": costs.metrics},
@@ -12,7 +12,11 @@ FIGURES = {
         "improvement": planners.improvement,
         "paths": planners.paths,
     },
-    "sweep": {"sensitivity": sweeps.sensitivity, "threshold": sweeps.threshold},
+    "sweep": {
+        "sensitivity": sweeps.sensitivity,
+        "threshold": thresholds.threshold,
+        "limit": thresholds.at_the_limit,
+    },
     "errors": {"success": errors.success},
     "region": {"region": maps.region},
     "occupancy": {"slots": maps.slots, "times": maps.times},

@@ -1,4 +1,4 @@
-"""The figures of a sweep: metrics over one field or two, and the thresholds."""
+"""The figures of a sweep: metrics over one field or two."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
 from trajopt.figures.primitives.scales import draw_colour_bar, logarithmic, widened
-from trajopt.figures.primitives.style import BLUE, GREY, MARKERS, RED, plain, series
+from trajopt.figures.primitives.style import GREY, MARKERS, RED, plain, series
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.problem.parameters import PREFIX
@@ -21,7 +21,6 @@ from trajopt.quantities import quantity
 from trajopt.studies.engine.jobs import INVALID, LOST, Row
 from trajopt.studies.labels import (
     also_changed,
-    both_ends_solved,
     field_key,
     metric_key,
     metric_values,
@@ -54,36 +53,11 @@ def sensitivity(sheet: Sheet, study: Study) -> None:
             _draw_map(sheet, ax, study, metric)
         else:
             _draw_curves(sheet, ax, study, metric, sorted(sizes, key=lambda f: -sizes[f]))
-    _remark(sheet, also_changed(study, sheet.lang))
+    add_remark(sheet, also_changed(study, sheet.lang))
 
 
-@Drawing
-def threshold(sheet: Sheet, study: Study) -> None:
-    """Draw the last value that was solved, for each limit on gear changes."""
-    field = study.fields[0]
-    rows = [row for row in study.summary if row[field] is not None]
-    if not rows:
-        raise NothingToDraw(Message("output.no_threshold"))
-    limits, values = (np.array([row[name] for row in rows]) for name in ("max_gear_changes", field))
-    is_open = np.array([row["unsolved_at"] is None for row in rows])
-    [ax] = sheet.panels(aspect=0.7 if sheet.narrow else 0.4)
-    ax.plot(limits, values, color=BLUE, linewidth=0.8)
-    for chosen, face, key in ((~is_open, BLUE, rows[0]["bound"]), (is_open, "w", "range_end")):
-        if chosen.any():
-            label = sheet.say(f"study.{key}")
-            ax.plot(limits[chosen], values[chosen], "o", c=BLUE, mfc=face, label=label)
-    for limit, value in zip(limits, values, strict=True):
-        sheet.note(ax, f"{value:g}", (limit, value))
-    ax.set(xlabel=sheet.label("study.allowed_gear_changes"), ylabel=_field_label(sheet, field))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    ax.margins(0.15)
-    ax.grid(True)
-    sheet.title(ax, study.problem.name)
-    _remark(sheet, both_ends_solved(study, sheet.lang))
-    _remark(sheet, also_changed(study, sheet.lang))
-
-
-def _field_label(sheet: Sheet, field: str) -> str:
+def field_label(sheet: Sheet, field: str) -> str:
+    """Give the name of a varied field, with its unit."""
     table, _, term = field.partition(".")
     if table == "cost" and f"metric.{term}.name" in catalogue(sheet.lang):
         return sheet.say("study.weight", term=quantity(f"metric.{term}", sheet.lang).name.lower())
@@ -91,7 +65,8 @@ def _field_label(sheet: Sheet, field: str) -> str:
     return plain(field.removeprefix(PREFIX)) if key is None else sheet.label(key)
 
 
-def _value_label(field: str, value: object, lang: str) -> str:
+def value_label(field: str, value: object, lang: str) -> str:
+    """Give a value of a varied field in words."""
     if isinstance(value, bool):
         return say("table.yes" if value else "table.no", lang)
     if field in ("cost", "planner"):
@@ -100,7 +75,7 @@ def _value_label(field: str, value: object, lang: str) -> str:
     return plain(f"{value:g}" if isinstance(value, float) else str(value))
 
 
-def _remark(sheet: Sheet, text: str) -> None:
+def add_remark(sheet: Sheet, text: str) -> None:
     """Add a sentence to the legend, unless it is empty."""
     if text:
         sheet.key(Line2D([], [], linestyle="none", label=sheet.wrapped(text)))
@@ -108,7 +83,7 @@ def _remark(sheet: Sheet, text: str) -> None:
 
 def _draw_curves(sheet: Sheet, ax: Axes, study: Study, metric: str, fields: list[str]) -> None:
     """Over the first of `fields`, with a curve for each value of the second."""
-    places = _places(sheet, ax.xaxis, study, fields[0])
+    places = place_rows(sheet, ax.xaxis, study, fields[0])
     values = metric_values(study.rows, metric)
     kinds = study.column(fields[1]) if len(fields) > 1 else [None] * len(values)
     is_scale = all(map(is_number, study.column(fields[0]))) and fields[0] != "seed"
@@ -121,8 +96,8 @@ def _draw_curves(sheet: Sheet, ax: Axes, study: Study, metric: str, fields: list
         elif len(own) > MOST_MARKERS:
             look["markersize"] = 1.2
         if len(fields) > 1:
-            value = _value_label(fields[1], kind, sheet.lang)
-            look["label"] = f"{_field_label(sheet, fields[1])}: {value}"
+            value = value_label(fields[1], kind, sheet.lang)
+            look["label"] = f"{field_label(sheet, fields[1])}: {value}"
         drawstyle = "steps-mid" if metric == "gear_changes" else "default"
         ax.plot(places[own], values[own], drawstyle=drawstyle, **look)
     low, high = _span(values, metric)
@@ -137,7 +112,7 @@ def _draw_curves(sheet: Sheet, ax: Axes, study: Study, metric: str, fields: list
 
 def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
     x, y = (
-        _places(sheet, axis, study, field)
+        place_rows(sheet, axis, study, field)
         for axis, field in zip((ax.xaxis, ax.yaxis), study.fields, strict=True)
     )
     (xs, column), (ys, row) = (np.unique(places, return_inverse=True) for places in (x, y))
@@ -158,9 +133,9 @@ def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
     _mark_failures(sheet, ax, study.rows, x, y)
 
 
-def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
+def place_rows(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
     """Where each row stands on the axis, which is set up for its field."""
-    axis.set_label_text(_field_label(sheet, field))
+    axis.set_label_text(field_label(sheet, field))
     letter = "x" if axis is axis.axes.xaxis else "y"
     values = study.column(field)
     distinct = list(dict.fromkeys(values))
@@ -170,7 +145,7 @@ def _places(sheet: Sheet, axis: Axis, study: Study, field: str) -> Array:
         if len(ordered) > 2 and 0 < 10 * ordered[0] < ordered[-1] > 4 * np.median(ordered):
             logarithmic(axis)
         return np.array(values, dtype=float)
-    labels = [_value_label(field, value, sheet.lang) for value in distinct]
+    labels = [value_label(field, value, sheet.lang) for value in distinct]
     slanted = letter == "x" and sum(len(label) + 2 for label in labels) > 30
     slant: dict[str, Any] = {"rotation": 90} if slanted else {}
     axis.set_ticks(range(len(labels)), labels, **slant)

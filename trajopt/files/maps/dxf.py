@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeAlias
 
 import shapely
 from ezdxf.lldxf.const import DXFError
@@ -33,21 +33,23 @@ from trajopt.problem.units import UNITS, UnitName
 from trajopt.wording import Message, bad_input, known_as
 
 MAX_BYTES = 50_000_000
+Names: TypeAlias = Annotated[
+    tuple[Name, ...],
+    Field(min_length=1),
+    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+]
 
 
 class DxfOptions(MapOptions):
-    """Without `layers`, all that are shown are read. `units` replaces the drawing's own."""
+    """Without `layers`, all that are shown are read. `units` replaces the drawing's own.
+
+    The `kerb_layers` are read too, and block only the wheels.
+    """
 
     synonyms: ClassVar[Mapping[str, str]] = {"scale": "units"}
 
-    layers: (
-        Annotated[
-            tuple[Name, ...],
-            Field(min_length=1),
-            BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
-        ]
-        | None
-    ) = None
+    layers: Names | None = None
+    kerb_layers: Names | None = None
     units: UnitName | None = None
     tolerance: Tolerance = 0.01
 
@@ -64,7 +66,7 @@ def read(file: Path, options: DxfOptions, context: Context) -> MapContent:
         units = options.units or _unit_name(code)
         check_expansion(drawing.modelspace())
         shapes = Shapes(options.tolerance, context)
-        walk = Walk(Layers(drawing, options.layers or ()), shapes)
+        walk = Walk(Layers(drawing, options.layers or (), options.kerb_layers or ()), shapes)
         try:
             walk.visit(drawing.modelspace(), Placing(Matrix44.scale(UNITS[units].metres)), Layer())
         except ProblemError:  # curves that are far too large soon pass the limit on points
@@ -89,6 +91,8 @@ def read(file: Path, options: DxfOptions, context: Context) -> MapContent:
         (READ, Message("maps.curves", tolerance=options.tolerance)),
         *walk.notes(),
     ]
+    if options.kerb_layers:
+        notes.append((READ, Message("maps.kerb_layers", names=", ".join(options.kerb_layers))))
     if shapes.rooms:
         rooms = counted(shapes.rooms, "closed outline")
         notes.append((READ, Message("maps.rooms", rooms=rooms)))

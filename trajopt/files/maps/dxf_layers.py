@@ -14,20 +14,23 @@ class Layer(NamedTuple):
     Attributes:
         hides_all: The entity, or such a reference, is invisible or on a frozen layer.
         reads_all: It, or such a reference, is on a layer that the user named, other than 0.
+        is_kerb: It is on a layer of kerbs, or is read only because such a reference is.
     """
 
     name: str = "0"
     hides_all: bool = False
     reads_all: bool = False
+    is_kerb: bool = False
 
 
 class Layers:
-    """A drawing's layers. One of the `wanted` is read even if it is off or frozen."""
+    """A drawing's layers. The `wanted` and the `kerbs` are read even if off or frozen."""
 
-    def __init__(self, drawing: Any, wanted: Sequence[str]) -> None:
+    def __init__(self, drawing: Any, wanted: Sequence[str], kerbs: Sequence[str] = ()) -> None:
         table = {readable(layer.dxf.name): layer for layer in drawing.layers}
         self._names = set(table)
-        self._wanted = {readable(name).casefold(): name for name in wanted}
+        self._wanted = {readable(name).casefold(): name for name in (*wanted, *kerbs)}
+        self._kerbs, self._reads_shown = {readable(name).casefold() for name in kerbs}, not wanted
         others = {n.casefold(): row for n, row in table.items() if n.casefold() not in self._wanted}
         self._off = {key for key, row in others.items() if row.is_off()}
         self._frozen = {key for key, row in others.items() if row.is_frozen()}
@@ -44,12 +47,14 @@ class Layers:
             name,
             parent.hides_all or key in self._frozen or bool(properties.get("invisible")),
             parent.reads_all or (key in self._wanted and key != "0"),
+            key in self._kerbs
+            or (parent.is_kerb and key not in self._wanted and not self._reads_shown),
         )
 
     def reads(self, layer: Layer) -> bool:
         """Tell whether a shape on this layer is read."""
         key = layer.name.casefold()
-        is_chosen = not self._wanted or layer.reads_all or key in self._wanted
+        is_chosen = self._reads_shown or layer.reads_all or key in self._wanted
         return is_chosen and not layer.hides_all and key not in self._off
 
     def reads_from(self, external: str, layer: Layer) -> bool:
@@ -58,7 +63,7 @@ class Layers:
         Its own layers are named "block|layer". They are shown even if this layer is off.
         """
         prefix = f"{readable(external).casefold()}|"
-        is_chosen = not self._wanted or layer.reads_all or self.reads(layer)
+        is_chosen = self._reads_shown or layer.reads_all or self.reads(layer)
         is_named = any(key.startswith(prefix) for key in self._wanted)
         return not layer.hides_all and (is_chosen or is_named)
 

@@ -47,7 +47,7 @@ class Shapes:
         self._margin = tolerance / 3  # a chord's error; it is added, and up to twice at a corner
         self._points = 0
 
-    def add(self, entity: Any, placing: Placing, name: str) -> bool:
+    def add(self, entity: Any, placing: Placing, name: str, is_kerb: bool = False) -> bool:
         """Add an entity of a type in `FLATTENERS`, and tell whether any of it is seen."""
         flat = FLATTENERS[entity.dxftype()](entity, 0.9 * self._margin / placing.scales[0])
         shape = self._covered(flat, placing)
@@ -57,7 +57,8 @@ class Shapes:
         if (seen := placing.clipped(shape)).length == 0:
             return False
         self.drawn.append(seen)
-        self.obstacles += self._tables(entity, shape, flat.curved, placing, name)
+        tables = self._tables(entity, shape, flat.curved, placing, name)
+        self.obstacles += (table | {"blocks": "wheels"} if is_kerb else table for table in tables)
         return True
 
     def _covered(self, flat: dxf_curves.Flat, placing: Placing) -> BaseGeometry:

@@ -43,9 +43,8 @@ class Walk:
             elif kind == "MLINE" or (kind == "POLYLINE" and _is_mesh(entity)):
                 self.visit(entity.virtual_entities(), placing, layer._replace(reads_all=True))
             elif kind in FLATTENERS:
-                is_seen = self._shapes.add(
-                    entity, placing, Message("maps.shape_on_layer", name=layer.name)
-                )
+                name = Message("maps.shape_on_layer", name=layer.name)
+                is_seen = self._shapes.add(entity, placing, name, layer.is_kerb)
                 (self._taken if is_seen else self._passed)[layer.name] += 1
             else:
                 self._unreadable.setdefault(layer.name, _fault(entity, layer.name))

@@ -1,4 +1,4 @@
-"""Separating lines in the NLP. They keep a unit from solids, from movers and from zones.
+"""Separating lines in the NLP. They keep units from solids, movers and zones, and tyres from kerbs.
 
 In its own frame, a line is x + slope · y = offset. Slope and offset are variables, so the
 optimizer chooses where to pass. `separation.py` and `mover_lines.py` choose the lines.
@@ -17,7 +17,7 @@ from trajopt.optimization.grid import ControlPoint, Grid
 from trajopt.optimization.nlp import Nlp
 from trajopt.optimization.objective import weighted
 from trajopt.optimization.ocp import length_unit
-from trajopt.vehicles.model import VehicleModel
+from trajopt.vehicles.model import Bodies, VehicleModel
 
 
 class Line(NamedTuple):
@@ -80,11 +80,18 @@ def add_overlaps(nlp: Nlp, grid: Grid, lacking: Array) -> Any:
 
 
 def add_lines(
-    nlp: Nlp, grid: Grid, body: int, separation: Separation, safety: float, room: Any = None
+    nlp: Nlp,
+    grid: Grid,
+    body: int,
+    separation: Separation,
+    safety: float,
+    room: Any = None,
+    bodies: Bodies | None = None,
 ) -> None:
     """Keep the fixed points behind each line by the `safety` distance, and the moving ones ahead.
 
     With a variable for the `room` at each knot, those stay ahead by the rest of it.
+    The `body` is one of the vehicle's units, or else one of these `bodies`.
     """
     (lines, rows), model, penalty = separation, grid.ocp.model, grid.penalty
     distance, counted = lines["radius"] + safety, lines["padding"] + safety
@@ -106,14 +113,14 @@ def add_lines(
     nlp.require(_behind_line, model, line=line.at(fixed["line"]), overlap=overlap, **behind)
 
     moving = rows[rows["control"] != FIXED]
-    _keep_ahead(nlp, grid, body, Separation(lines, moving), line, room)
+    _keep_ahead(nlp, grid, bodies or model, body, Separation(lines, moving), line, room)
     if room is not None:  # the room may be less than an obstacle's own clearance
         padded = moving[lines["padding"][moving["line"]] > 0]
-        _keep_ahead(nlp, grid, body, Separation(lines, padded), line, None)
+        _keep_ahead(nlp, grid, bodies or model, body, Separation(lines, padded), line, None)
 
 
 def _keep_ahead(
-    nlp: Nlp, grid: Grid, body: int, separation: Separation, line: Line, room: Any
+    nlp: Nlp, grid: Grid, bodies: Bodies, body: int, separation: Separation, line: Line, room: Any
 ) -> None:
     lines, rows = separation
     kinds = 2 * lines["body_fixed"][rows["line"]] + (LEAD[rows["control"]] != 0)
@@ -127,7 +134,7 @@ def _keep_ahead(
             margin = Margin(room[own], room[other] if inner else None, counted)
         nlp.require(
             ahead_of_line,
-            grid.ocp.model,
+            bodies,
             body,
             bool(body_fixed),
             at=at if inner else ControlPoint(at.state, None, None),
@@ -147,7 +154,7 @@ def _behind_line(model: VehicleModel, line: Line, point: Any, distance: Any, ove
 
 
 def ahead_of_line(
-    model: VehicleModel,
+    model: Bodies,
     body: int,
     body_fixed: bool,
     at: ControlPoint,

@@ -7,7 +7,7 @@ import numpy as np
 
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.lane_rules import may_drive
-from trajopt.collision.world import Box
+from trajopt.collision.world import ENDS, Box, World
 from trajopt.core.geometry import Array, Pose
 from trajopt.core.jit import kernel
 from trajopt.planning.heap import Heap, empty_heap, pop, push
@@ -34,7 +34,7 @@ def distance_map(
     """Distances to `target`; or, if `direction` is -1, from it. They differ on one-way lanes."""
     car, world = query.scenario.car, query.space.world
     ends = np.array([query.start, *query.goals])[:, :2]
-    points = np.vstack([world.points, ends])
+    points = np.vstack([world.points, query.space.kerbs.edges[:, ENDS].reshape(-1, 2), ends])
     detour = np.ptp(ends, axis=0).max() + 8 * (car.turning_radius + car.length)
     low = np.maximum(points.min(axis=0), ends.min(axis=0) - detour) - car.length
     high = np.minimum(points.max(axis=0), ends.max(axis=0) + detour) + car.length
@@ -80,6 +80,11 @@ def _spread(
         row, column = cell // columns, cell % columns
         x, y = grid.x + row * grid.cell, grid.y + column * grid.cell
         room = nearest_edge(space.world, Pose(x, y, 0.0), radius)[0]
+        if len(space.kerbs.wheels):
+            low = World(
+                space.world.body, space.world.outline, space.kerbs.edges, space.kerbs.boxes, False
+            )
+            room = nearest_edge(low, Pose(x, y, 0.0), room)[0]
         clear = room >= radius or distances[row, column] == 0
         for i in range(max(row - 1, 0), min(row + 2, rows)):
             for j in range(max(column - 1, 0), min(column + 2, columns)):

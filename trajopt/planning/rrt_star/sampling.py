@@ -98,10 +98,11 @@ def _spread(poses: Array, space: Space, start: Pose, margin: float, beyond: floa
     for axis, (x, y) in enumerate(((cos, sin), (-mirror_sign * sin, mirror_sign * cos))):
         one, other = start.x * x + start.y * y, goal.x * x + goal.y * y
         first, last = low, high = min(one, other), max(one, other)
-        for edge in space.world.edges:
-            one, other = edge[AX] * x + edge[AY] * y, edge[BX] * x + edge[BY] * y
-            low = min(low, min(one, other) - edge[RADIUS])
-            high = max(high, max(one, other) + edge[RADIUS])
+        for edges in (space.world.edges, space.kerbs.edges):
+            for edge in edges:
+                one, other = edge[AX] * x + edge[AY] * y, edge[BX] * x + edge[BY] * y
+                low = min(low, min(one, other) - edge[RADIUS])
+                high = max(high, max(one, other) + edge[RADIUS])
         low, high = max(first - margin, low - beyond), min(last + margin, high + beyond)
         for pose in poses:
             pose[axis] = low + pose[axis] * (high - low)

@@ -16,9 +16,10 @@ from trajopt.quantities import KMH_PER_MPS, speed_text, zone_rules
 from trajopt.scene.goals import PoseGoal, SlotChoice, SlotGoal
 from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
-from trajopt.vehicles import turning
+from trajopt.vehicles import corridor, turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling
+from trajopt.vehicles.wheels import wheels_of
 from trajopt.wording import Message, join, term
 
 MOST_MOVERS = 50  # that are listed
@@ -40,6 +41,7 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
         yield Message("cli.latest_arrival"), f"{scenario.latest:g} s"
     counts = {
         "obstacle": len(scenario.solids),
+        "kerb": len(scenario.kerbs),
         "moving obstacle": len(scenario.movers),
         "slot": len(scenario.slots),
         "lane": len(scenario.lanes),
@@ -56,9 +58,16 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
         names = [zone.name for zone in scenario.zones if zone_rules(scenario.car, zone) == rules]
         yield Message("cli.zone_rules"), join([_some(names), rules], "colon")
     yield Message("cli.clearance"), f"{scenario.clearance:g} m"
-    for clearance in sorted({s.clearance for s in scenario.solids if s.clearance is not None}):
-        names = list(dict.fromkeys(s.name for s in scenario.solids if s.clearance == clearance))
+    still = (*scenario.solids, *scenario.kerbs)
+    for clearance in sorted({s.clearance for s in still if s.clearance is not None}):
+        names = list(dict.fromkeys(s.name for s in still if s.clearance == clearance))
         yield "", Message("cli.clearance_from", clearance=clearance, names=_some(names))
+    for wheel in wheels_of(scenario.car)[2::2] if scenario.kerbs else ():
+        sizes = {"diameter": wheel.diameter, "width": wheel.width, "track": 2 * abs(wheel.y)}
+        label = (
+            Message("cli.trailer_tyres", number=wheel.unit) if wheel.unit else Message("cli.tyres")
+        )
+        yield label, Message("cli.tyre_sizes", **sizes)
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     preset = problem.cost if isinstance(problem.cost, str) else ""
     yield Message("cli.cost"), join([preset, weights], "colon")
@@ -96,6 +105,8 @@ def _mover_rows(scenario: Scenario) -> Iterator[tuple[str, str]]:
 def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
     """Give a label and a text for each figure of the car."""
     car = vehicle.car
+    if name := vehicle.shipped_name:
+        yield Message("cli.vehicle"), Message(f"word.vehicle.{name}")
     yield row("body", length=car.length, width=car.width, wheelbase=car.wheelbase)
     if car.outline is not None:
         yield row("outline", count=len(car.outline))
@@ -113,6 +124,7 @@ def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
     else:
         gap = turning.one_move_gap(car)
         yield row("parallel_gap", gap=gap)
+    yield from _corridor_rows(car)
     for field in ("max_speed", "max_reverse_speed"):
         if (speed := getattr(vehicle, field)) is not None:
             is_si = vehicle.as_typed(field)[1] == "m/s"
@@ -125,6 +137,17 @@ def vehicle_rows(vehicle: Vehicle) -> Iterator[tuple[str, str]]:
     for wheels, steering in (("straight wheels", 0.0), ("full lock", car.max_steering)):
         limit = turning.max_curvature_change(car, steering)
         yield row("curvature_rate", wheels=term("word", wheels), limit=limit)
+
+
+def _corridor_rows(car: Car) -> Iterator[tuple[str, str]]:
+    label = Message("cli.corridor", outer=corridor.OUTER, inner=corridor.INNER)
+    if (turn := corridor.corridor_turn(car)) is None:
+        yield label, Message("cli.corridor_too_wide", outer=tightest_circling(car).outer)
+    else:
+        verdict = "cli.corridor_passes" if turn.inner >= corridor.INNER else "cli.corridor_cuts"
+        yield label, Message(verdict, inner=turn.inner, outer=corridor.OUTER)
+    if len(car.trailers) == 1 and (longest := corridor.longest_trailer(car)):
+        yield "", Message("cli.corridor_longest", wheelbase=longest)
 
 
 def _trailer_rows(car: Car) -> Iterator[tuple[str, str]]:

@@ -132,11 +132,10 @@ def present(study: "Study", folder: Path, options: CommonOptions, title: str = "
         metrics = {name: (summaries.metric_heading(name), METRIC) for name in terms}
         _print_table(study.rows, {**varied, "status": (Message("cli.status"), "s"), **metrics})
     if study.kind == "sweep" and study.summary:
-        [field], bound = study.fields, Message(f"cli.heading.{study.summary[0]['bound']}")
-        columns: dict[str, tuple[str, str]] = {
-            "max_gear_changes": (Message("cli.gear_changes_most"), "d")
-        }
+        (field, *others), bound = study.fields, Message(f"cli.heading.{study.summary[0]['bound']}")
+        columns: dict[str, tuple[str, str]] = {other: (_bare(other), "") for other in others}
         columns |= {
+            "max_gear_changes": (Message("cli.gear_changes_most"), "d"),
             field: (Message("cli.bound_solved", bound=bound) + f"\n{_bare(field)}", ".12g"),
             "status": (Message("cli.status"), "s"),
         }

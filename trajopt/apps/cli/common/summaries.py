@@ -15,13 +15,14 @@ from trajopt.apps.cli.common.terminal import console, show_title
 from trajopt.core.verdict import Check
 from trajopt.costs import Cost, terms_in
 from trajopt.quantities import Quantity, checked_quantity, decimals_of, quantity
-from trajopt.wording import Message, catalogue, known_as, say, term
+from trajopt.wording import Message, catalogue, join, known_as, say, term
 
 if TYPE_CHECKING:
     from trajopt.core.diagnostics import RankedSlot
     from trajopt.result import Result
     from trajopt.vehicles.car import Car
 
+MOST_NEAREST = 3  # `result.json` and the tables have the rest
 _STATUS_STYLES = {"verified": "bold green", "unoptimized": "bold yellow"}
 _HEADLINES = (*terms_in("headline"), "clearance")
 _ASCII = str.maketrans({"²": "^2", "³": "^3", "⁵": "^5", "·": " ", "°": "deg"})  # for any code page
@@ -81,6 +82,19 @@ def heading(named: Quantity) -> str:
 def result_lines(result: "Result") -> dict[str, str]:
     """Give a label and a value for each headline of a solve."""
     problem, lines = result.problem, metric_lines(result.metrics)
+    if room := result.room:
+        lines[Message("cli.room")] = Message(
+            "cli.swept", area=room.swept_area, width=room.swept_width
+        )
+        listed = [
+            Message(
+                "cli.from_kerb" if one.is_kerb else "cli.from_thing",
+                name=one.name,
+                distance=one.distance,
+            )
+            for one in room.nearest[:MOST_NEAREST]
+        ]
+        lines |= {Message("cli.nearest"): join(listed, "semicolon")} if listed else {}
     if result.metrics:
         name = problem.cost if isinstance(problem.cost, str) else Message("cli.own_weights")
         total = Cost(problem.weights).total(result.metrics)

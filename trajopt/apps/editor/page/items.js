@@ -116,7 +116,7 @@ function writtenShape({ form, value }) {
   }
   if (!rings.every((ring) => isMatrix(ring, 2))) return null;
   const radius = Math.max(Number(value.radius) || 0, 0);
-  return { rings, closed, radius, look: value.looks_like ?? "obstacle" };
+  return { rings, closed, radius, look: value.blocks === "wheels" ? "kerb" : (value.looks_like ?? "obstacle") };
 }
 
 /** Where `repeat` puts each copy. @param {unknown} repeat */

@@ -26,6 +26,7 @@ const MOST_TIMES = 12; // a mover with more rows gets no labels
 const STYLES = {
   obstacle: { fill: "#aeb4bacc", stroke: "#555b61" },
   car: { fill: "#dde1e5", stroke: "#7b838a" },
+  kerb: { fill: "#8c6d3f38", stroke: "#8c6d3f", width: 2 },
   line: { stroke: "#c9a400" },
   mover: { fill: `${PURPLE}66`, stroke: PURPLE },
   boundary: { stroke: INK, width: 2.5 },

@@ -8,6 +8,7 @@ import numpy as np
 
 from trajopt.collision.distance import nearest_edge
 from trajopt.collision.hulls import widest_gap
+from trajopt.collision.kerbs import Kerbs, rolling, tyre_world
 from trajopt.collision.lane_rules import LaneRules, may_drive
 from trajopt.collision.vehicle import least_room
 from trajopt.collision.world import Box, World, padded_world, unit_worlds
@@ -51,6 +52,7 @@ class Rig(NamedTuple):
     world: World
     lane_rules: LaneRules
     zone_rules: ZoneRules
+    kerbs: Kerbs
     joints: np.ndarray
     units: np.ndarray
     outlines: Array
@@ -97,6 +99,7 @@ def build_rig(query: Query, hitches: Sequence[float]) -> Rig:
         world=space.world,
         lane_rules=space.lane_rules,
         zone_rules=space.zone_rules,
+        kerbs=space.kerbs,
         joints=joints,
         units=np.array([(*own.body, len(own.outline)) for own in worlds], UNIT),
         outlines=outlines,
@@ -140,6 +143,10 @@ def eased(rig: Rig, fineness: float, slimming: float) -> Rig:
     for name, way in zip(Box._fields, (1, -1, -1), strict=True):
         units[name] += way * cuts
     scales = np.column_stack([1 - 2 * cuts / length, 1 - cuts / half_width])[:, None]
+    wheels = rig.kerbs.wheels.copy()
+    wheels["y"] -= np.sign(wheels["y"]) * np.minimum(cuts[wheels["unit"]], np.abs(wheels["y"]))
+    wheels["x"] -= np.sign(wheels["x"]) * np.minimum(cuts[wheels["unit"]], np.abs(wheels["x"]))
+    rig = rig._replace(kerbs=rig.kerbs._replace(wheels=wheels))
     return rig._replace(units=units, outlines=rig.outlines * scales, step=fineness * rig.step)
 
 
@@ -213,10 +220,29 @@ def fits(rig: Rig, node: Node, gear: float) -> bool:
         pose = _behind(rig, node, pose, n - 1) if n else pose
         if nearest_edge(_unit_world(rig, n), pose, rig.clearance)[0] < rig.clearance:
             return False
+    if len(rig.kerbs.wheels) and _meets_kerb(rig, node):
+        return False
     for pair in range(len(rig.apart)):
         if _touch(rig, node, rig.apart[pair, 0], rig.apart[pair, 1]):
             return False
     return gear == 0 or may_drive(rig.lane_rules, pose_of(node), gear)
+
+
+@kernel
+def _meets_kerb(rig: Rig, node: Node) -> bool:
+    """Whether a tyre came too near to a kerb in the node's last step, which is longer than it."""
+    pose, unit, wanted = pose_of(node), 0, rig.kerbs.safety_margin.distance
+    length, curvature = node["length"], node["curvature"]
+    for wheel in rig.kerbs.wheels:
+        if wheel["unit"] > unit:
+            hitch, wheelbase = node["hitches"][unit], rig.joints[unit]["wheelbase"]
+            length, curvature = length * math.cos(hitch), math.tan(hitch) / wheelbase
+            pose, unit = _behind(rig, node, pose, unit), unit + 1
+        own, pace = rolling(wheel, pose, curvature)
+        chord = Pose(own.x, own.y, own.theta - length * curvature / 2)
+        if nearest_edge(tyre_world(rig.kerbs, wheel, length * pace), chord, wanted)[0] < wanted:
+            return True
+    return False
 
 
 @kernel
