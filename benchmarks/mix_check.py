@@ -27,6 +27,24 @@ def unit_shapes(vehicle: dict[str, Any], states: np.ndarray, bars: bool = True) 
     return shapes
 
 
+def tyre_shapes(vehicle: dict[str, Any], states: np.ndarray, steering: np.ndarray) -> np.ndarray:
+    """Give the tyres (wheels, n), of the default sizes. Each is square to the turn's centre."""
+    base, width = vehicle["wheelbase"], vehicle.get("width", 1.8)
+    axle, facing = states[:, 0] + 1j * states[:, 1], np.exp(1j * states[:, 2])
+    axles = [(axle, facing, width, 0), (axle + base * facing, facing, width, np.tan(steering))]
+    for trailer, hitch in zip(vehicle.get("trailers", ()), states[:, 3:].T, strict=True):
+        ball, facing = axle - trailer["hitch_offset"] * facing, facing * np.exp(-1j * hitch)
+        axle = ball - trailer["wheelbase"] * facing
+        axles.append((axle, facing, trailer["width"], 0))
+    tyres = []
+    for (middle, way, body, slope), side in itertools.product(axles, (-0.44, 0.44)):
+        rolling = way * np.exp(1j * np.arctan(base * slope / (base - side * body * slope)))
+        corners = body * (0.18 * np.array([-1, 1, 1, -1]) + 0.06j * np.array([-1, -1, 1, 1]))
+        hub = middle + 1j * side * body * way
+        tyres.append(shapely.polygons(_xy(hub[:, None] + rolling[:, None] * corners)))
+    return np.array(tyres)
+
+
 def violations(
     data: dict[str, Any], columns: dict[str, Any], since: float = 0.0, clearance: float = 0.1
 ) -> list[str]:
@@ -44,14 +62,17 @@ def _broken(data: dict[str, Any], at: dict[str, np.ndarray], clearance: float) -
     inside = shapely.Polygon(data["boundary"]).buffer(SLACK - clearance)
     if not inside.covers(shapes).all():
         yield "boundary"
+    has_kerbs = any("blocks" in one for one in data["obstacles"])
+    tyres = tyre_shapes(vehicle, states, at["delta"]) if has_kerbs else None
     for one in data["obstacles"]:
+        parts = tyres if "blocks" in one else shapes
         centre, there = shapely.Point(one["x"], one["y"]), True
         if "motion" in one:
             times, x, y = np.transpose(one["motion"])
             centre = shapely.points(np.interp(t, times, x), np.interp(t, times, y))
             there = ((times[0] <= t) & (t <= times[-1])) | (not one["vanishes"])
-        if (there & (shapely.distance(shapes, centre) < one["radius"] + clearance - SLACK)).any():
-            yield "mover" if "motion" in one else "post"
+        if (there & (shapely.distance(parts, centre) < one["radius"] + clearance - SLACK)).any():
+            yield "mover" if "motion" in one else "kerb" if "blocks" in one else "post"
     straight = unit_shapes(vehicle, 0 * states[:1], bars=False)
     bodies = zip(straight, unit_shapes(vehicle, states, bars=False), strict=True)
     for (one, first), (other, second) in itertools.combinations(bodies, 2):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from benchmarks.mix_check import unit_shapes
+from benchmarks.mix_check import tyre_shapes, unit_shapes
 
 FEATURES = (
     "trailers",
@@ -20,8 +20,8 @@ FEATURES = (
     "map",
     "replan",
     "region",
+    "kerbs",
 )
-MIXES = [mix for size in (2, 3) for mix in itertools.combinations(FEATURES, size)]
 STEP = 0.05  # m
 RULES = [{"max_reverse_speed": 0}, {"max_steering_deg": 20}, {"penalty": 0.05}]
 CAR = {"wheelbase": 2.7, "max_steering_deg": 35, "max_steering_rate_deg": 30}
@@ -51,11 +51,12 @@ class Mix(NamedTuple):
     data: dict[str, Any]
 
 
-def mixes(count: int, seed: int) -> Iterator[Mix]:
-    """Give so many scenes, which go through all the mixes in a seeded order."""
-    order = np.random.default_rng(seed).permutation(len(MIXES))
+def mixes(count: int, seed: int, among: tuple[str, ...] = FEATURES) -> Iterator[Mix]:
+    """Give so many scenes, which go through all twos and threes of the features, shuffled."""
+    every = [mix for size in (2, 3) for mix in itertools.combinations(among, size)]
+    order = np.random.default_rng(seed).permutation(len(every))
     for number in range(count):
-        features = MIXES[order[number % len(MIXES)]]
+        features = every[order[number % len(every)]]
         data = _scene(features, np.random.default_rng([seed, number]))
         yield Mix(f"{number:03}-{'-'.join(features)}", features, data)
 
@@ -122,6 +123,13 @@ def _scene(
             points = shapely.get_coordinates(shapely.MultiPoint(corners).convex_hull)[:-1].tolist()
             data["zones"].append({"points": points, "radius": 0.0, **rule})
         data["start"] |= {"heading_deg": "any"} if random.integers(3) == 0 else {}
+    if "kerbs" in features:
+        steering = np.arctan(vehicle["wheelbase"] * np.gradient(drive[:, 2]) / STEP)
+        rolled = shapely.union_all(tyre_shapes(vehicle, drive[::4], steering[::4]))
+        edge = rolled.buffer(1.5).buffer(-1.5 + random.uniform(0.45, 0.6)).exterior
+        spots = shapely.get_coordinates(edge.interpolate(random.uniform(0, edge.length, 20)))
+        low = {"kind": "circle", "radius": 0.15, "blocks": "wheels"}
+        data["obstacles"] += [{"x": x, "y": y, **low} for x, y in spots.tolist()]
     if "lanes" in features:
         marks = drive[np.linspace(0, len(drive) - 1, 5).astype(int), :2]
         lanes = [

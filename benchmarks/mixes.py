@@ -52,9 +52,9 @@ def _through_a_drawing(mix: Mix) -> trajopt.Problem:
     """Load the problem with its posts and its boundary from a DXF file in millimetres."""
     data, drawing = dict(mix.data), ezdxf.new(units=4)
     drawing.modelspace().add_lwpolyline(1000 * np.array(data.pop("boundary")), close=True)
-    for post in (one for one in data["obstacles"] if "motion" not in one):
+    for post in (one for one in data["obstacles"] if not one.keys() & {"motion", "blocks"}):
         drawing.modelspace().add_circle((1000 * post["x"], 1000 * post["y"]), 1000 * post["radius"])
-    data |= {"obstacles": [one for one in data["obstacles"] if "motion" in one]}
+    data |= {"obstacles": [one for one in data["obstacles"] if one.keys() & {"motion", "blocks"}]}
     with tempfile.TemporaryDirectory() as folder:
         drawing.saveas(Path(folder, "site.dxf"))
         file = Path(folder, "site.toml")

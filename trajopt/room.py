@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import shapely
 
 from trajopt.core.trajectory import Trajectory
-from trajopt.motion.swept import ERROR, greatest_width, swept_by_move
+from trajopt.motion.swept import swept_by_move, swept_width
 from trajopt.scene.obstacles import Solid
 from trajopt.scene.scenario import Scenario
 from trajopt.verification import approaches_to
@@ -33,7 +33,7 @@ class Nearest:
 class Room:
     """The `swept_area` (m²) of the whole vehicle, and its `nearest` approaches, the least first.
 
-    `swept_width` (m) is the diameter of the largest circle in the area that any one move sweeps.
+    `swept_width` (m) is the diameter of the largest circle that one move sweeps within half a turn.
     Driving straight, that is the vehicle's width. In a steady turn, it is the width of the ring.
     """
 
@@ -44,9 +44,8 @@ class Room:
 
 def measure_room(scenario: Scenario, trajectory: Trajectory) -> Room:
     """Measure a trajectory that the verifier has passed."""
-    car, areas = scenario.car, [area for _, area in swept_by_move(scenario.car, trajectory)]
-    swept = shapely.union_all(areas)
-    width = max(greatest_width(area, ERROR * car.length / 4) for area in areas)
+    swept = shapely.union_all([area for _, area in swept_by_move(scenario.car, trajectory)])
+    width = swept_width(scenario.car, trajectory)
     empty = replace(scenario, solids=(), kerbs=(), movers=(), boundary=None)
     named = defaultdict[tuple[str, bool], list[Solid]](list)
     for solid in (*scenario.solids, *scenario.kerbs):

@@ -8,7 +8,7 @@ import shapely
 
 import trajopt
 from benchmarks import fields
-from benchmarks.mix_scenes import mixes, tight_mixes
+from benchmarks.mix_scenes import FEATURES, mixes, tight_mixes
 from tests.support.problem_data import VEHICLE
 from tests.support.scenes import cost_of, open_ground, pose, shipped, solved
 from trajopt.core.geometry import place
@@ -163,5 +163,5 @@ def test_a_trailer_that_cannot_straighten_on_the_way_pulls_past_and_backs_in():
 
 def test_the_search_with_trailers_prices_turning_as_the_cost_does():
     """Here a path that is 2 m longer, but turns less, saves 30% of the bending."""
-    result = trajopt.solve(trajopt.Problem(**list(mixes(36, 7))[35].data))
+    result = trajopt.solve(trajopt.Problem(**list(mixes(36, 7, FEATURES[:9]))[35].data))
     assert cost_of(result) < 1.85

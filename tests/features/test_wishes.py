@@ -14,7 +14,8 @@ from trajopt.errors import ProblemError
 from trajopt.pipeline.obstruction import find_obstruction
 from trajopt.report import equations
 from trajopt.slot_bounds import lower_bounds
-from trajopt.tables.problems import scene_table, waypoint_table
+from trajopt.tables.lists import waypoint_table
+from trajopt.tables.problems import scene_table
 
 ROAD = {**PLAIN, "cost": {"time": 1}}
 SMOOTH = {**ROAD, "vehicle": {**PLAIN["vehicle"], "max_jerk": 1.0}}

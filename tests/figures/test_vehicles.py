@@ -12,8 +12,8 @@ from tests.support.examples import PROBLEMS
 from trajopt.core.geometry import Pose
 from trajopt.core.path import along
 from trajopt.figures.primitives.cars import wheels
-from trajopt.figures.primitives.routes import swept_area
 from trajopt.markup.table import plain
+from trajopt.motion.swept import swept_area
 from trajopt.tables import make_tables
 
 RIGHT = [(-1.2, -0.6), (-0.9, -0.9), (1.9, -0.9), (1.9, -1.1), (2.1, -1.1), (2.1, -0.9)]
@@ -43,7 +43,7 @@ def test_the_swept_area_is_that_of_the_outline_and_not_of_its_hull():
     car = problem(MIRRORS).scenario.car
     poses = along(Pose(0, 0, 0), 0.15, np.linspace(0, 0.6, 300))
     exact = shapely.union_all(shapely.polygons(car.solids_at(poses)[0]))
-    assert shapely.Polygon(*swept_area(car, poses)).symmetric_difference(exact).area < 0.05
+    assert swept_area(car, poses).symmetric_difference(exact).area < 0.05
 
 
 def test_tables_list_the_outline_and_the_ratio_only_if_there_are_such():

@@ -33,6 +33,7 @@ def test_every_term_has_its_exact_value():
             "gear_changes": 0,
             "reverse": 0,
             "proximity": 0,
+            "zone_penalty": 0,
         },
         rel=1e-12,
     )

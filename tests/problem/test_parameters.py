@@ -118,3 +118,16 @@ def test_a_sweep_names_a_parameter_that_is_called_like_a_metric():
     assert study.column("parameters.length") == [4, 6]
     assert study.column("length") == pytest.approx([4, 6], abs=0.01)
     assert trajopt.tables.make_tables(study)["sweep"].columns[0].heading == "length"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("10⁴/1000", 10), ("2¹⁰", 1024), ("a⁻¹", 0.25), ("cos(pi * 180 / pi / 3)", 0.5)],
+)
+def test_powers_as_people_type_them_and_radians_that_were_converted(text, expected):
+    assert evaluate(text, {"a": 4}) == pytest.approx(expected)
+
+
+def test_radians_in_a_parameter_are_refused_too():
+    with pytest.raises(ValueError, match="takes degrees"):
+        evaluate("sin(r)", {"r": evaluate("pi / 6", {})})

@@ -85,7 +85,7 @@ def test_a_table_without_time_gets_a_small_price_on_it():
         ({"goal": None}, "goal: needs x, y and heading_deg"),
         ({"goal": {**PLAIN["goal"], "margin": 0}}, "goal.margin: is for a slot"),
         ({"clearance": True}, "clearance: must be a number, with no quotes or unit, not true"),
-        ({"clearance": "0.1"}, "clearance: must be a number, with no quotes or unit, not '0.1'"),
+        ({"clearance": "0.1 m"}, "must be a number, with no quotes or unit, not '0.1 m'"),
         ({"planner": "rrt*"}, "planner: must be 'rrt-star', 'rrt',"),
         ({"name": "two\nlines"}, "name: 'two\\nlines' holds a line break"),
         ({"obstacles": box(5, 6, 3, 4)}, "write [[obstacles]] with double brackets"),

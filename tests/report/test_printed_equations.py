@@ -27,7 +27,7 @@ from trajopt.verification import clearance_over_time
 
 EVERY_TERM = dict.fromkeys(TERMS, 0.1) | {"time": 1, "offset": 0.02}
 LIMITED = {"max_jerk": 1, "max_yaw_rate_deg": 4, "max_lateral_acceleration": 0.3}
-ZONE = {"points": [[8, -9], [12, -9], [12, 9], [8, 9]], "max_speed": 0.7}
+ZONE = {"points": [[8, -9], [12, -9], [12, 9], [8, 9]], "max_speed": 0.7, "penalty": 0.2}
 POST = {"kind": "circle", "x": 20, "y": 2.3, "radius": 0.6}
 PROBLEMS = {
     "slot": lambda: shipped(
@@ -85,6 +85,7 @@ def constants(result):
         names["ε_p"] = goal.position_tolerance
     for zone in scenario.zones:
         names |= {"Z_i": shapely.Polygon(zone.points), "bar v_i": zone.max_speed}
+        names["c_i"] = zone.penalty
     for one in car.trailers:
         names |= {"φ_max,n": one.max_hitch, "φ_0,n": 0, "φ_g,n": 0}
         names |= {"M_1": one.hitch_offset, "L_1": one.wheelbase}
@@ -121,6 +122,9 @@ def instants(result):
         names["a"] = Signal(names["dot v"], names["a"].at)
         names |= {"ω": names["dot δ"], "j": 0 if rows.jerk is None else rows.jerk[row]}
         names |= {"d|v|/dt": np.diff(abs(rows.v))[row] / step, "d": distances[row : row + 2].mean()}
+        for zone in scenario.zones:
+            inside = shapely.Polygon(zone.points).intersects(covered(t))
+            names |= {"χ_i": Signal(float(inside), lambda _, inside=inside: float(inside))}
         names["δ_r"] = -car.rear_steering_ratio * names["δ"]
         yield step, names
 
@@ -163,9 +167,10 @@ def test_a_printed_rule_that_is_broken_is_noticed():
 
 @pytest.mark.parametrize("term", TERMS)
 def test_each_printed_term_is_its_metric(term):
-    result = result_of("slot")
+    result = result_of("road" if term == "zone_penalty" else "slot")
     names = constants(result) | {"samples": list(instants(result))}
-    assert value(TERMS[term].definition, names) == pytest.approx(result.metrics[term], rel=5e-3)
+    definition = TERMS[term].definition.replace(r"\sum_i", "")  # there is one zone
+    assert value(definition, names) == pytest.approx(result.metrics[term], rel=5e-3)
     assert result.metrics[term] > 0 or term in ("gear_changes", "shuffles")
 
 

@@ -162,7 +162,9 @@ def _vehicle(sheet: Sheet, cell: Cell, car: Car, lines: list[str]) -> None:
     (back, front, width), ax = car.extent(), sheet.panel_at(*below)
     gap, corners = 0.03 * (front - back), np.array([(back, -width / 2), (front, width / 2)])
     shape = below.height / below.width
-    low, high = View.around(corners, corners[1] + (2.5 * gap, 0), margin=3.5 * gap).shaped(shape, shape)
+    low, high = View.around(corners, corners[1] + (2.5 * gap, 0), margin=3.5 * gap).shaped(
+        shape, shape
+    )
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     ax.set_axis_off()
     CarDrawing(ax, car, (0, 0, 0), 0.0, SKY)

@@ -28,6 +28,7 @@ _NOT_TEXT = {  # by their first bytes
 }
 _PLAIN_SIGNS = str.maketrans("−－＋．ｅＥ", "--+.ee")
 _ADVICE = {
+    r"^\s*\w*[^\W\x00-\x7f]\w*\s*=": Message("files.toml.quote_name"),
     r"(?<![\w.])\.\d|\d\.(?![\w.])": Message("files.toml.digit"),
     r"=\s*(True|False|TRUE|FALSE)\b": Message("files.toml.boolean"),
     r"=\s*-?\d+,\d+\s*$": Message("files.toml.decimal"),

@@ -60,8 +60,7 @@ def swept_by_move(
 ) -> list[tuple[int, BaseGeometry]]:
     """Give the gear and the `swept_area` of each move. A vehicle that only stands has one too."""
     poses = trajectory.configurations(len(car.trailers))
-    moves = legs(car, trajectory) or [Leg(1, slice(None))]
-    return [(gear, swept_area(car, poses[rows], error)) for gear, rows in moves]
+    return [(gear, swept_area(car, poses[rows], error)) for gear, rows in _moves(car, trajectory)]
 
 
 def swept_by_tyres(car: Car, trajectory: Trajectory, error: float = ERROR) -> BaseGeometry:
@@ -73,7 +72,30 @@ def swept_by_tyres(car: Car, trajectory: Trajectory, error: float = ERROR) -> Ba
     return _joined(tyres, poses[0, :2], error * car.length)
 
 
-def greatest_width(area: BaseGeometry, tolerance: float) -> float:
+def swept_width(car: Car, trajectory: Trajectory) -> float:
+    """Give the diameter (m) of the largest circle that one move sweeps within half a turn.
+
+    A longer move could cross its own track, and the crossing is no width.
+    """
+    poses, areas = trajectory.configurations(len(car.trailers)), []
+    for (_, rows), (_, area) in zip(
+        _moves(car, trajectory), swept_by_move(car, trajectory), strict=True
+    ):
+        own = poses[rows]
+        quarters = np.append(0, np.cumsum(np.abs(np.diff(np.unwrap(own[:, 2]))))) / (np.pi / 2)
+        if quarters[-1] <= 2:
+            areas.append(area)
+            continue
+        for first in range(int(quarters[-1])):
+            areas.append(swept_area(car, own[(first <= quarters) & (quarters <= first + 2)]))
+    return max(_widest_circle(area, ERROR * car.length / 4) for area in areas)
+
+
+def _moves(car: Car, trajectory: Trajectory) -> list[Leg]:
+    return legs(car, trajectory) or [Leg(1, slice(None))]
+
+
+def _widest_circle(area: BaseGeometry, tolerance: float) -> float:
     """Give the diameter (m) of the largest circle in an area, to a `tolerance` (m)."""
     left, bottom, right, top = area.bounds
     area = shapely.transform(area, lambda points: points - (left, bottom))

@@ -76,6 +76,7 @@ def _likely(query: Query) -> Iterator[float]:
     ways = [math.atan2(route.points[1, 1], route.points[1, 0]) for route in routes]
     yield from (way + math.pi * (not car.can_advance) for way in ways)
     along = natural_headings(query.space.world, local.start, [])
+    along.append(query.goals[0].theta)
     even = local.start.theta + np.arange(HEADINGS) * math.tau / HEADINGS
 
     def price(heading: float) -> float:

@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
@@ -12,7 +13,7 @@ from trajopt.wording import Message, bad_value
 
 MAX_LENGTH = 200  # characters
 CONSTANTS = {"pi": math.pi}
-_TRIGONOMETRIC = ("sin", "cos", "tan")
+_TRIGONOMETRIC, _INVERSE = ("sin", "cos", "tan"), ("asin", "acos", "atan", "atan2")
 FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
     "abs": abs,
@@ -36,7 +37,12 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
-_SIGNS = str.maketrans({"^": "**", "²": "**2", "³": "**3", "×": "*", "÷": "/", "−": "-", "π": "pi"})
+_SIGNS = str.maketrans({"^": "**", "×": "*", "÷": "/", "−": "-", "π": "pi"})
+_POWER = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+
+
+class Radians(float):
+    """A value that was made from pi, and not turned into degrees."""
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +51,8 @@ def parsed(text: str) -> ast.expr | None:
     if len(text) > MAX_LENGTH or any(sign in text for sign in "#\\'\""):
         return None
     try:
-        plain = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS)
+        raised = _POWER.sub(r"**(\g<0>)", text)
+        plain = unicodedata.normalize("NFKC", raised.translate(_SIGNS)).translate(_SIGNS)
         return ast.parse(plain.strip().removeprefix("=").strip(), mode="eval").body
     except (SyntaxError, ValueError, MemoryError):
         return None
@@ -79,7 +86,7 @@ def evaluate(text: str, known: dict[str, float]) -> float:
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
                 return apply(_OPERATORS[type(op)], left, right)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]) if name in FUNCTIONS:
-                if name in _TRIGONOMETRIC and "pi" in _names(node):
+                if name in _TRIGONOMETRIC and any(_is_radians(one, known) for one in args):
                     raise bad_value("problem.formula.radians", text=repr(text), name=name)
                 return apply(FUNCTIONS[name], *args)
         raise _not_arithmetic(text)
@@ -95,7 +102,16 @@ def evaluate(text: str, known: dict[str, float]) -> float:
 
     if not math.isfinite(result := value_of(tree)):
         raise bad_value("problem.formula.undefined", text=repr(text))
-    return float(f"{result:.15g}")  # so that 0.1 + 0.2 is 0.3
+    kind = Radians if _is_radians(tree, known) else float
+    return kind(f"{result:.15g}")  # so that 0.1 + 0.2 is 0.3
+
+
+def _is_radians(tree: ast.expr, known: dict[str, float]) -> bool:
+    """Tell whether a formula uses pi, also through a parameter, with no 180 or 360 beside it."""
+    numbers = {node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)}
+    uses_pi = any(name == "pi" or isinstance(known.get(name), Radians) for name in _names(tree))
+    is_angle = isinstance(tree, ast.Call) and ast.unparse(tree.func) in _INVERSE
+    return uses_pi and not (is_angle or numbers & {180, 360})
 
 
 def _names(tree: ast.expr) -> set[str]:

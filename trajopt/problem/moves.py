@@ -83,8 +83,9 @@ def with_moves(scenario: Scenario, tables: Sequence[MoveTable]) -> Scenario:
         return scenario
     x, y, theta, *hitches = motion.configurations(len(car.trailers))[-1].tolist()
     pose, speed = Pose(x, y, float(wrap(theta))), float(motion.v[-1])
-    is_turning = abs(motion.delta[-1]) > ROUNDING
-    goal = PoseGoal(pose, speed=speed, hitches=tuple(hitches), any_speed=bool(is_turning))
+    is_turning = bool(abs(motion.delta[-1]) > ROUNDING)
+    goal = PoseGoal(pose, speed=speed, hitches=tuple(hitches), any_steering=is_turning)
+    goal = replace(goal, any_speed=is_turning and speed != 0)
     return replace(scenario, goal=goal)
 
 

@@ -6,6 +6,7 @@ import keyword
 import math
 import unicodedata
 from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from functools import cache
 from itertools import chain
 from numbers import Real
@@ -14,13 +15,14 @@ from typing import Any, TypeAlias, get_args
 from pydantic import BaseModel
 
 from trajopt.errors import ProblemError
-from trajopt.problem.arithmetic import CONSTANTS, FUNCTIONS, evaluate, names_in, parsed
+from trajopt.problem.arithmetic import CONSTANTS, FUNCTIONS, Radians, evaluate, names_in, parsed
 from trajopt.problem.schema import ANY, KMH, Schema, suggest
-from trajopt.wording import bad_input, message_of
+from trajopt.wording import Message, bad_input, message_of
 
 TABLE = "parameters"
 PREFIX = f"{TABLE}."
 MAX_PARAMETERS, LONGEST_NAME = 200, 40
+_MAY_BE_ANY = ("heading_deg", "speed", "slot")
 _WHOLE = (TABLE, "cost")  # tables whose keys are all numbers
 
 Steps: TypeAlias = tuple[str | int, ...]
@@ -38,10 +40,13 @@ def evaluated(data: Mapping[str, Any]) -> tuple[dict[str, Any], Formulas]:
 
     def number(text: str, steps: Steps) -> object:
         tree = parsed(text)
-        if text == ANY or (not known and (tree is None or isinstance(tree, ast.Name))):
+        is_word = steps[-1] in _MAY_BE_ANY and isinstance(tree, ast.Name) and tree.id not in known
+        if text == ANY or (is_word and not get_close_matches(text, known)):
+            return text
+        if not known and (tree is None or isinstance(tree, ast.Name)):
             return text  # a word or a typing error, which the field itself will explain
         value = _value(text, known, steps)
-        return int(value) if value.is_integer() and abs(value) < 2**53 else value
+        return int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
 
     def numbers(value: Any, steps: Steps) -> Any:
         if isinstance(value, str):
@@ -57,7 +62,9 @@ def evaluated(data: Mapping[str, Any]) -> tuple[dict[str, Any], Formulas]:
         if key in (_WHOLE if isinstance(value, Mapping) else _number_fields()):
             if not _has_text(value) or (key in ("cost", "motion") and isinstance(value, str)):
                 return value
-            if (found := numbers(value, steps)) != (written := _plain(value)):
+            if (found := numbers(value, steps)) != (written := _plain(value)) and not _is_number(
+                value
+            ):
                 formulas[steps] = written
             return found
         if isinstance(value, Mapping) and key != "map" and len(steps) < 6:
@@ -102,6 +109,12 @@ def named_in_full(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict
     """
     names = table if isinstance(table := data.get(TABLE), Mapping) else {}
     full = {in_full(field, names): value for field, value in fields.items()}
+    for field in full.keys() - _top_fields():
+        close = get_close_matches(field.lower(), [name.lower() for name in names], cutoff=0.6)
+        if close and "." not in field:
+            meant = next(name for name in names if name.lower() == close[0])
+            hint: str = "; " + Message("problem.did_you_mean", close=meant, unit="")
+            raise bad_input("problem.formula.no_such_parameter", field, hint=hint)
     for field in full:
         name = field.removeprefix(PREFIX)
         if name != field and name not in names and not _uses([*full.values(), data], name):
@@ -136,14 +149,14 @@ def _values(table: object) -> dict[str, float]:
         raise bad_input(
             "problem.formula.circle", PREFIX + circle[0], names=" → ".join(circle)
         ) from None
-    return {name: float(value) for name, value in known.items()}
+    return {name: v if isinstance(v, Radians) else float(v) for name, v in known.items()}
 
 
 def _check(name: str, value: object) -> None:
     is_plain = name.isidentifier() and name == unicodedata.normalize("NFKC", name)
     if not is_plain or len(name) > LONGEST_NAME:
         raise bad_input("problem.formula.bad_name", PREFIX + name, limit=LONGEST_NAME)
-    if keyword.iskeyword(name) or name in (*FUNCTIONS, *CONSTANTS, ANY, *_top_fields()):
+    if keyword.iskeyword(name) or name in (*FUNCTIONS, *CONSTANTS, "π", ANY, *_top_fields()):
         raise bad_input("problem.formula.taken_name", PREFIX + name, name=name)
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (isinstance(value, str) or (is_number and abs(value) < 1e300)):  # type: ignore[arg-type]
@@ -155,6 +168,11 @@ def _value(text: str, known: dict[str, float], steps: Steps) -> float:
         return evaluate(text, known)
     except ValueError as error:
         raise ProblemError(message_of(error), ".".join(map(str, steps))) from None
+
+
+def _is_number(value: object) -> bool:
+    """Tell whether this is only a number in quotes, which need not be kept as a formula."""
+    return isinstance(value, str) and isinstance(parsed(value), ast.Constant)
 
 
 def _has_text(value: object) -> bool:

@@ -86,7 +86,8 @@ def objective(result: Result) -> Equation:
             lines.append([])
         lines[-1].append(part)
     first, *rest = (" + ".join(line) for line in lines)
-    return Equation("objective", (rf"\min\; J &= {first}", *(rf"&\quad + {line}" for line in rest)))
+    name, aim = ("measure", "") if result.scenario.moves else ("objective", r"\min\; ")
+    return Equation(name, (rf"{aim}J &= {first}", *(rf"&\quad + {line}" for line in rest)))
 
 
 def constraints(result: Result) -> Iterator[Equation]:

@@ -67,6 +67,7 @@ class PoseGoal:
     hitches: tuple[float, ...] = ()
     any_speed: bool = False
     any_hitches: bool = False  # then `hitches` are only what the search aims at
+    any_steering: bool = False  # at the end of given moves, whose wheels may stay turned
 
     @property
     def options(self) -> tuple["PoseGoal"]:

@@ -222,7 +222,11 @@ def _thinned(trajectory: Trajectory) -> Row:
     """Give enough of a trajectory's columns and rows to draw it."""
     rows = np.unique(np.linspace(0, len(trajectory.t) - 1, MANOEUVRE_ROWS).astype(int))
     columns = {name: getattr(trajectory, name) for name in ("x", "y", "theta", *HITCHES, "v")}
-    return {name: column[rows].round(4).tolist() for name, column in columns.items() if column is not None}
+    return {
+        name: column[rows].round(4).tolist()
+        for name, column in columns.items()
+        if column is not None
+    }
 
 
 def probe(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
@@ -250,7 +254,9 @@ def loosen(problem: Problem, own: Own, *donors: Trajectory) -> Outcome:
         brisk["cost.jerk"] = 1e-3
     with suppress(NotConverged):
         trajectory = pipeline.optimize(
-            aimed_like(_brief(problem).with_fields(brisk), donor), donor, constraints=own.constraints
+            aimed_like(_brief(problem).with_fields(brisk), donor),
+            donor,
+            constraints=own.constraints,
         )
         if problem.optimize and not problem.moves and (row := judge(problem, own, trajectory)):
             return Outcome({"status": "verified", **row}, trajectory)

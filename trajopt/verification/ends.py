@@ -47,6 +47,7 @@ def goal_checks(evidence: Evidence) -> list[Check]:
     if not goal.any_speed:
         off = abs(rows.v[-1] - goal.speed)
         checks.append(at_most("goal speed", off, time, evidence.tolerances.speed, "m/s"))
+    if not (goal.any_speed or (isinstance(goal, PoseGoal) and goal.any_steering)):
         checks.append(at_most("goal steering", abs(rows.delta[-1]), time, ANGLE, "rad"))
     taken = time - float(rows.t[0])
     if earliest := scenario.earliest:

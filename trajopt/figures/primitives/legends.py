@@ -23,7 +23,11 @@ def below_figure(figure: Figure, handles: Iterable[Artist]) -> None:
 
 def inside(ax: Axes, handles: Iterable[Artist], room: float) -> None:
     """Put the legend at the right of an empty panel, at most `room` pixels wide."""
-    _fitted(partial(ax.legend, loc="center right", borderaxespad=1, fontsize=7, labelspacing=0.2), handles, room)
+    _fitted(
+        partial(ax.legend, loc="center right", borderaxespad=1, fontsize=7, labelspacing=0.2),
+        handles,
+        room,
+    )
 
 
 def below_panels(figure: Figure, panels: Sequence[Axes], handles: Iterable[Artist]) -> None:

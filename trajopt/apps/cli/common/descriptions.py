@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from trajopt.apps.cli.common.summaries import row
+from trajopt.apps.cli.common.summaries import own_name, row
 from trajopt.core.geometry import Pose
 from trajopt.costs import Cost
 from trajopt.problem.checks import slot_title
@@ -83,7 +83,7 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
 
 def _some(names: list[str]) -> str:
     more = Message("cli.and_more", count=len(names) - 3) * (len(names) > 3)
-    return join(list(dict.fromkeys(names))[:3], "comma") + more
+    return join([own_name(name) for name in dict.fromkeys(names)][:3], "comma") + more
 
 
 def _mover_rows(scenario: Scenario) -> Iterator[tuple[str, str]]:

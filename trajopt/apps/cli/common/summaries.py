@@ -89,7 +89,7 @@ def result_lines(result: "Result") -> dict[str, str]:
         listed = [
             Message(
                 "cli.from_kerb" if one.is_kerb else "cli.from_thing",
-                name=one.name,
+                name=own_name(one.name),
                 distance=one.distance,
             )
             for one in room.nearest[:MOST_NEAREST]
@@ -116,6 +116,11 @@ def result_lines(result: "Result") -> dict[str, str]:
         )
     lines[Message("cli.computing_time")] = f"{result.seconds['total']:.2f} s"
     return lines
+
+
+def own_name(name: str) -> str:
+    """Give a thing's name as a message. One from a shipped example is translated."""
+    return name if isinstance(name, Message) else term("shipped_name", name)
 
 
 def row(name: str, /, **values: object) -> tuple[str, str]:

@@ -40,13 +40,14 @@ class Try(NamedTuple):
     step: float  # as a share of the usual step
     slimming: float  # the share of the car's width that is taken off every side
     until: float  # the share of all iterations that may have been used by its end
+    prices_turning: bool = True  # that gives cheaper paths, but puts off a sharp turn
 
 
 # Slimmer bodies leave overlaps, which the optimizer can remove. Shorter steps suit a tight slot.
 TRIES = {
     "usual": Try(step=1.0, slimming=0.0, until=0.3),
-    "slim": Try(step=1.0, slimming=0.1, until=0.65),
-    "slimmer-half-step": Try(step=0.5, slimming=0.125, until=1.0),
+    "slim": Try(step=1.0, slimming=0.1, until=0.65, prices_turning=False),
+    "slimmer-half-step": Try(step=0.5, slimming=0.125, until=1.0, prices_turning=False),
 }
 IMPROVING = {"quick": 1000, "normal": 4000, "thorough": 20_000}  # expansions after the first path
 OTHER_ROUTES = {"quick": 0, "normal": 2, "thorough": 8}
@@ -123,11 +124,13 @@ class _TrainRuns:
         first, *lasts = (Pose(*pose) for pose in roots[list(Pose._fields)].tolist())
         query = replace(query, start=first, goals=tuple(lasts))
         guides, legs = guides_through_waypoints(query), len(self.rig.waypoints) + 1
-        for step, slimming, until in TRIES.values():
+        for step, slimming, until, prices_turning in TRIES.values():
             if slimming and query.is_exact:
                 break
             limit = round(until * legs * self.settings.search.max_iterations) - self.iterations
             rig = eased(self.rig, step, slimming)
+            if not prices_turning:
+                rig = rig._replace(weights=rig.weights._replace(turning_metre=0.0))
             lattice, ways = self._run(query, rig, roots, guides, limit, self.progress)
             if self.progress or query.should_give_up():
                 break
