@@ -16,7 +16,7 @@ from benchmarks.harness import (
     print_table,
 )
 from benchmarks.mix_check import violations
-from benchmarks.mix_scenes import FEATURES, MIXES, Mix, mixes, tight_mixes
+from benchmarks.mix_scenes import FEATURES, Mix, mixes, tight_mixes
 
 TIGHT = "apart from those: a trailer and two waypoints, with 0.1 to 0.3 m to spare"
 
@@ -64,7 +64,7 @@ def _through_a_drawing(mix: Mix) -> trajopt.Problem:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=2 * len(MIXES))
+    parser.add_argument("--count", type=int, default=240)
     parser.add_argument("--seed", type=int, default=301)
     parser.add_argument("--tight", type=int, default=40, help="scenes with a trailer and waypoints")
     options = parser.parse_args()

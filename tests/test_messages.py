@@ -14,7 +14,7 @@ from tests.support.chinese import chinese, english
 from tests.support.problem_data import BAY, PLAIN, box, build
 from tests.support.scenes import shipped
 from trajopt.errors import ProblemError, WriteError
-from trajopt.files.examples import examples
+from trajopt.files.examples import shipped_files
 from trajopt.studies.engine.jobs import Outcome
 from trajopt.studies.engine.store import Store
 from trajopt.wording import LANGUAGES, Message, catalogue, join, known_as, worded
@@ -84,7 +84,7 @@ def test_every_message_is_given_the_values_of_its_entry():
 def test_every_entry_of_a_message_is_used():
     """A key that the source completes as it runs counts by its start, or by its last part."""
     starts = ("examples.", "library.", "joint.", "count.", "help.typer.", "cli.usage.")
-    starts += ("problem.demand.", "cli.heading.", "cli.collision.", "cli.slot.")
+    starts += ("problem.demand.", "cli.heading.", "cli.collision.", "cli.slot.", "word.vehicle.")
     used = STRINGS | {f"word.{text}" for text in STRINGS}
     used |= {f"cli.row.{name}.{part}" for name, _ in calls("row") for part in ("label", "text")}
     used |= {f"help.{n.name}.about" for n in NODES if isinstance(n, ast.FunctionDef)}
@@ -98,7 +98,7 @@ def test_no_error_for_the_user_is_written_as_plain_text():
 
 
 def test_the_comments_of_the_examples_are_the_entries():
-    texts = [file.read_text(encoding="utf-8") for file in examples().values()]
+    texts = [file.read_text(encoding="utf-8") for file in shipped_files().values()]
     comments = {comment for text in texts for comment in COMMENT.findall(text)}
     worded_comments = {comment for comment in comments if re.search("[A-Za-z]{2}", comment)}
     entries = set(topic("examples", "en").values())

@@ -23,6 +23,7 @@ from .pipeline import verify as verify
 from .pipeline.replanner import Replan as Replan
 from .pipeline.replanning import replan as replan
 from .problem.problem import Problem as Problem
+from .report import load_paper as load_paper
 from .report import write_report as write_report
 from .result import Result as Result
 from .simulation.practice import drive as drive

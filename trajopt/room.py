@@ -13,7 +13,7 @@ from trajopt.scene.scenario import Scenario
 from trajopt.verification import approaches_to
 
 MOST_NAMES = 50  # of things that stand still; the nearest are listed
-_NAMELESS = re.compile(r"obstacles\.\d+")
+NAMELESS = re.compile(r"obstacles\.\d+")
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ def measure_room(scenario: Scenario, trajectory: Trajectory) -> Room:
     empty = replace(scenario, solids=(), kerbs=(), movers=(), boundary=None)
     named = defaultdict[tuple[str, bool], list[Solid]](list)
     for solid in (*scenario.solids, *scenario.kerbs):
-        if not _NAMELESS.fullmatch(solid.name):
+        if not NAMELESS.fullmatch(solid.name):
             named[solid.name, solid.is_kerb].append(solid)
     groups = list(named.values())
     if len(groups) > MOST_NAMES:
         groups.sort(key=lambda group: min(swept.distance(one.core) - one.radius for one in group))
     bodies = [replace(empty, solids=tuple(g)) for g in groups[:MOST_NAMES] if not g[0].is_kerb]
     bodies += [replace(empty, boundary=scenario.boundary)]
-    for name in dict.fromkeys(m.name for m in scenario.movers if not _NAMELESS.fullmatch(m.name)):
+    for name in dict.fromkeys(m.name for m in scenario.movers if not NAMELESS.fullmatch(m.name)):
         bodies.append(replace(empty, movers=tuple(m for m in scenario.movers if m.name == name)))
     kerbs = [replace(empty, kerbs=tuple(g)) for g in groups[:MOST_NAMES] if g[0].is_kerb]
     nearest = [

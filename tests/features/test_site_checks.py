@@ -80,7 +80,7 @@ def test_the_room_of_a_straight_drive(tmp_path):
     room = result.room
     assert (room.swept_area, room.swept_width) == pytest.approx((14.7 * 1.85, 1.85), rel=1e-3)
     assert {one.name: one.distance for one in room.nearest} == pytest.approx(
-        {"=post": 1.5 - 0.925, "kerb": 1.5 - 0.8 - 0.111}, abs=1e-3
+        {"=post": 1.5 - 0.925, "kerb": 1.5 - 0.925}, abs=1e-3
     )
     trajopt.save(result, tmp_path)
     saved = json.loads((tmp_path / "result.json").read_text("utf-8"))["room"]
@@ -157,3 +157,11 @@ def test_a_design_curve_never_gets_worse_with_more_gear_changes(tmp_path):
     assert len(trajopt.draw(study, "threshold").axes[0].lines) >= 2
     assert len(trajopt.draw(study, "limit").axes) >= 2
     assert len(make_tables(study)["thresholds"].rows) == 4
+
+
+def test_the_reserve_of_a_drive_leaves_room_for_a_kerb_at_the_goal():
+    kerb = wall((-5, -1.06), (30, -1.06)) | {"blocks": "wheels"}
+    problem = trajopt.Problem(
+        vehicle=CAR, start=pose(0, 2, 0), goal=pose(20, 0, 0), obstacles=[kerb]
+    )
+    assert 0 < trajopt.drive(problem, runs=2).plan.kept.clearance < 1.06 - 0.925 - 0.1

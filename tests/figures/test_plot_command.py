@@ -36,7 +36,7 @@ def test_figures_and_formats_may_be_listed(cli, saved):
 def test_a_failure_gets_the_figures_that_have_data(cli, walled_in, tmp_path):
     trajopt.save(walled_in, tmp_path)
     assert cli("plot", tmp_path, "--format", "png").status == 0
-    names = ("vehicle", "scene", "method", "search-chart", "collision", "search", "path")
+    names = ("vehicle", "scene", "method", "search-chart", "collision", "search", "path", "drawing")
     assert drawn(tmp_path) == {f"{name}.png" for name in names}
     for request in (("--figure", "signals"), ("--animate", "gif")):
         outcome = cli("plot", tmp_path, *request)

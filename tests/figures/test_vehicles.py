@@ -11,10 +11,10 @@ from tests.figures.inspection import faults
 from tests.support.examples import PROBLEMS
 from trajopt.core.geometry import Pose
 from trajopt.core.path import along
-from trajopt.figures.primitives.cars import wheels
 from trajopt.markup.table import plain
 from trajopt.motion.swept import swept_area
 from trajopt.tables import make_tables
+from trajopt.vehicles.wheels import tyres_at
 
 RIGHT = [(-1.2, -0.6), (-0.9, -0.9), (1.9, -0.9), (1.9, -1.1), (2.1, -1.1), (2.1, -0.9)]
 RIGHT += [(3.2, -0.9), (3.7, -0.5)]
@@ -35,7 +35,7 @@ def test_all_four_wheels_roll_about_the_turning_centre():
     car, delta = problem(REAR).scenario.car, 0.5
     radius = 2.7 / (math.tan(delta) + math.tan(0.4 * delta))
     centre = radius * math.tan(0.4 * delta), radius
-    for tyre in wheels(car, delta):
+    for tyre in tyres_at(car, (0, 0, 0), delta):
         assert (tyre[1] - tyre[0]) @ (tyre.mean(axis=0) - centre) == pytest.approx(0, abs=1e-9)
 
 

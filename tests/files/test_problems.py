@@ -6,6 +6,7 @@ import pytest
 from tests.support.examples import PROBLEMS
 from tests.support.problem_data import to_toml
 from trajopt.errors import ProblemError
+from trajopt.files.examples import examples
 from trajopt.files.problems import MAX_FILES, load, parse_override, source_files
 from trajopt.files.text import MAX_BYTES
 
@@ -26,7 +27,7 @@ def refusal(file, overrides=None):
     return str(refused.value)
 
 
-@pytest.mark.parametrize("file", sorted(PROBLEMS.rglob("*.toml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", examples().values(), ids=lambda file: file.stem)
 def test_a_shipped_problem_loads_and_is_saved_whole(file, tmp_path):
     problem = load(file)
     assert problem.name == file.stem

@@ -8,10 +8,9 @@ from benchmarks.scenes import Frame, scene
 from tests.support.examples import PROBLEMS
 from tests.support.scenes import cost_of, open_ground, pose, shipped, solved, wall
 from trajopt.costs import PRESETS
+from trajopt.files.examples import examples
 
-EXAMPLES = sorted(
-    f.relative_to(PROBLEMS).with_suffix("").as_posix() for f in PROBLEMS.rglob("*.toml")
-)
+EXAMPLES = sorted(f.relative_to(PROBLEMS).with_suffix("").as_posix() for f in examples().values())
 
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if "contest" not in name])

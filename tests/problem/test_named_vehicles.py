@@ -54,10 +54,11 @@ def test_vehicles_that_fail_the_corridor():
 
 
 def test_own_fields_replace_their_other_forms():
-    assert turning_radii(like("car").scenario.car)["outer front wheel"] == pytest.approx(5.6)
-    changed = like("car", max_steering_deg=30, max_speed=1, length=5)
+    changed = like("car", turning_radius=5, turning_radius_at="rear-axle", max_speed=1, length=5)
     car = changed.scenario.car
-    assert (math.degrees(car.max_steering), car.max_speed, car.length) == pytest.approx((30, 1, 5))
+    assert (turning_radii(car)["rear axle"], car.max_speed, car.length) == pytest.approx((5, 1, 5))
+    with pytest.raises(trajopt.ProblemError, match="towing vehicle alone"):
+        like("articulated-lorry", length=16.5)
     assert changed.vehicle.shipped_name is None
 
 

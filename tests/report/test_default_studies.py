@@ -4,13 +4,14 @@ import pytest
 
 import trajopt
 from tests.support.examples import PROBLEMS
+from trajopt.files.examples import examples
 from trajopt.report.default_studies import FULL, REDUCED, SWEPT, ranges
 from trajopt.scene.goals import SlotChoice
 from trajopt.studies.values import read_values
 
 
 @pytest.mark.parametrize("size", [FULL, REDUCED])
-@pytest.mark.parametrize("file", sorted(PROBLEMS.rglob("*.toml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", examples().values(), ids=lambda file: file.stem)
 def test_each_sweep_is_short_and_valid_and_holds_the_problems_own_value(file, size):
     problem = trajopt.load(file)
     if isinstance(problem.scenario.goal, SlotChoice):

@@ -86,7 +86,7 @@ def swept_path_dxf(result: Result, units: str | None = None, lang: str = "en") -
 
 def _lines(result: Result, trajectory: Trajectory) -> Iterator[tuple[str, Array, bool]]:
     """Give the layer and points (n, 2) of each line, and whether it is closed."""
-    car, areas = result.scenario.car, site_check.envelopes(result, ERROR)
+    car, areas = result.scenario.car, site_check.envelopes(result.scenario.car, trajectory, ERROR)
     areas["swept_area"] = shapely.union_all([*areas.values()])
     areas["tyres"] = swept_by_tyres(car, trajectory, ERROR)
     yield from ((layer, ring, True) for layer, area in areas.items() for ring in rings_of(area))

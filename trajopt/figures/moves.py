@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.collections import LineCollection
-from matplotlib.colors import Normalize
+from matplotlib.colors import ListedColormap, Normalize
 
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, poses_of
 from trajopt.figures.primitives.scales import draw_colour_bar
@@ -18,6 +19,7 @@ from trajopt.quantities import quantity
 from trajopt.result import Result
 from trajopt.wording import Message
 
+SPEEDS = ListedColormap(colormaps["plasma"](np.linspace(0, 0.78, 256)))  # its yellow is too pale
 MOST_MOVES = 12  # of more, the first and the last are drawn
 
 
@@ -61,7 +63,7 @@ def speed(sheet: Sheet, result: Result) -> None:
     steps = list(np.stack([poses[:-1, :2], poses[1:, :2]], axis=1))
     [ax] = scene_panels(sheet, scenario, poses, close_up=False)
     draw_ends(sheet, ax, scenario, poses[-1])
-    lines = LineCollection(steps, cmap="plasma", norm=Normalize(0, pace.max()), capstyle="round")
+    lines = LineCollection(steps, cmap=SPEEDS, norm=Normalize(0, pace.max()), capstyle="round")
     lines.set(array=(pace[:-1] + pace[1:]) / 2, linewidth=2.2, zorder=7)
     ax.add_collection(lines, autolim=False)
     draw_colour_bar(ax, lines, label=sheet.label("moves.speed", car=scenario.car))

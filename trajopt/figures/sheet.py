@@ -27,6 +27,17 @@ from trajopt.quantities import quantity
 from trajopt.vehicles.car import Car
 from trajopt.wording import bad_input, say
 
+MINOR_KEYS = (  # things that a reader knows without a legend, the plainest first
+    *(
+        "scenery.frame",
+        "scenery.other_slot",
+        "scenery.lane",
+        "route.outlines",
+        "scenery.parked_car",
+    ),
+    *("scenery.boundary", "scenery.obstacle", "scenery.wall", "route.swept_area", "scenery.slot"),
+)
+
 
 class PaperFigure(Figure):
     """A figure that shows itself in a notebook, though pyplot does not know of it."""
@@ -42,7 +53,8 @@ class Sheet:
 
     The legend lists every labelled artist once, below the panels. Given `ax`, the sheet draws in
     that axes' place, and leaves the size and layout of the figure to its owner. `window` sets a
-    scene's close-up, and without `whole` a scene that has a close-up shows only that.
+    scene's close-up, and without `whole` a scene that has a close-up shows only that. One that
+    is not `titled` leaves out the problem's name, which a caption gives.
     """
 
     def __init__(
@@ -52,17 +64,18 @@ class Sheet:
         width: str = "page",
         whole: bool = True,
         window: Sequence[float] | None = None,
+        titled: bool = True,
     ) -> None:
         if width not in style.WIDTHS:
             raise bad_input("output.not_width", "width", width=repr(width))
         self.lang, self.whole, self.window = lang, whole, _checked(window)
         self.inches = style.WIDTHS[width] if ax is None else ax.bbox.width / ax.figure.dpi
-        self._given = ax
+        self._given, self._titled = ax, titled
         self._panels: list[Axes] = []
         self._aspects: list[float] = []
         self._columns, self._paper = 1, (0.0, 0.0)
         self._notes: list[Note] = []
-        self._keys: list[Artist] = []
+        self._keys: list[tuple[Artist, Artist | None]] = []
 
     def __enter__(self) -> Self:
         self._style = style.styled()
@@ -135,9 +148,11 @@ class Sheet:
         return ax
 
     def handles(self) -> list[Artist]:
-        """Give the labelled artists, which the legend lists."""
+        """Give the labelled artists that are in the picture, without minor ones if many are."""
         drawn = [handle for ax in self._panels for handle in ax.get_legend_handles_labels()[0]]
-        return [*drawn, *self._keys]
+        pairs = [*((handle, handle) for handle in drawn), *self._keys]
+        shown = [handle for handle, real in pairs if real is None or legends.is_in_view(real)]
+        return legends.shortened(shown, [self.say(key) for key in MINOR_KEYS])
 
     def split(self, ax: Axes, widths: Sequence[float]) -> list[Axes]:
         """Put panels side by side in the place of one, whose aspect then includes their labels."""
@@ -145,7 +160,7 @@ class Sheet:
 
     def title(self, ax: Axes, text: str) -> Text:
         """Write a user's own words above `ax`, exactly as typed."""
-        return ax.set_title(self.wrapped(text), parse_math=False)
+        return ax.set_title(self.wrapped(text) * self._titled, parse_math=False)
 
     def wrapped(self, text: str, spare: float = 0.7) -> str:
         """Break `text` into lines that leave `spare` inches of the sheet's width."""
@@ -172,9 +187,9 @@ class Sheet:
         """
         self._notes.append(Note(ax, text, at, sides, room, look))
 
-    def key(self, *handles: Artist) -> None:
-        """Add labelled artists that are not drawn to the legend."""
-        self._keys += handles
+    def key(self, handle: Artist, stands_for: Artist | None = None) -> None:
+        """Add a labelled artist that is not drawn to the legend, if what it `stands_for` shows."""
+        self._keys.append((handle, stands_for))
 
     def _grid(self, ax: Axes | None, rows: int, columns: int, **ratios: Any) -> GridSpecBase:
         """A grid in the place of `ax`, or over the whole figure."""
@@ -260,7 +275,8 @@ class Drawing:
         *,
         whole: bool = True,
         window: Sequence[float] | None = None,
+        titled: bool = True,
     ) -> Figure:
-        with Sheet(ax, lang, width, whole, window) as sheet:
+        with Sheet(ax, lang, width, whole, window, titled) as sheet:
             self.on(sheet, subject)
         return sheet.figure

@@ -9,7 +9,9 @@ import shapely
 from trajopt.core.trajectory import Trajectory
 from trajopt.motion.swept import ERROR, swept_by_move
 from trajopt.result import Result
+from trajopt.room import NAMELESS
 from trajopt.scene.scenario import Scenario
+from trajopt.vehicles.car import Car
 from trajopt.verification import Approach, approaches_to
 from trajopt.wording import Message, join, say, shown_name, worded
 
@@ -22,14 +24,16 @@ class Tightest(NamedTuple):
 
     def note(self, lang: str) -> str:
         name = shown_name(worded(self.approach.name, lang), lang)
+        name = say("sheet.unnamed", lang) if NAMELESS.fullmatch(name) else name
         key = "sheet.tyre_gap" if self.is_kerb else "sheet.body_gap"
         return say(key, lang, name=name, distance=self.approach.distance)
 
 
-def envelopes(result: Result, error: float = ERROR) -> dict[str, shapely.Geometry]:
+def envelopes(
+    car: Car, trajectory: Trajectory, error: float = ERROR
+) -> dict[str, shapely.Geometry]:
     """Give the ground that the body sweeps in each gear that is used: `forward` and `reverse`."""
-    car, trajectory = result.scenario.car, result.trajectory
-    moves = swept_by_move(car, trajectory, error) if trajectory else []
+    moves = swept_by_move(car, trajectory, error)
     found = {
         name: [a for g, a in moves if g == gear] for gear, name in ((1, "forward"), (-1, "reverse"))
     }
@@ -60,6 +64,10 @@ def verdict(result: Result, lang: str) -> tuple[str, str]:
 def measures(result: Result, tightest: list[Tightest], lang: str) -> list[str]:
     """Give a line for each figure of the manoeuvre."""
     lines = [say("sheet.clearance", lang, clearance=result.scenario.clearance)]
+    scenario = result.scenario
+    things = (*scenario.solids, *scenario.kerbs, *(mover.shape for mover in scenario.movers))
+    if own := sorted({one.clearance for one in things if one.clearance is not None}):
+        lines.append(say("sheet.own", lang, values=join([f"{c:g} m" for c in own[:5]], "comma")))
     if room := result.room:
         lines += [one.note(lang) for one in tightest]
         lines.append(say("sheet.swept", lang, area=room.swept_area, width=room.swept_width))
@@ -76,4 +84,6 @@ def vehicle_lines(result: Result, lang: str) -> list[str]:
     bases = [car.wheelbase, *(trailer.wheelbase for trailer in car.trailers)]
     listed = join([f"{base:.3g} m" for base in bases], "comma")
     lines.append(Message("sheet.steering", bases=listed, lock=math.degrees(car.max_steering)))
+    if ratio := car.rear_steering_ratio:
+        lines.append(Message("sheet.rear", angle=ratio * math.degrees(car.max_steering)))
     return [worded(line, lang) for line in lines]

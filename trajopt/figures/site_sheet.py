@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
 from trajopt.core.geometry import Array
+from trajopt.core.trajectory import Trajectory
 from trajopt.figures import site_check
 from trajopt.figures.faults import mark_failure
 from trajopt.figures.primitives import legends, routes
@@ -23,6 +24,7 @@ from trajopt.figures.primitives.style import FORWARD, GREY, INK, REVERSE, SKY, S
 from trajopt.figures.primitives.views import View, whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.site_check import Tightest
+from trajopt.motion.given_moves import drive_moves
 from trajopt.motion.swept import swept_by_tyres
 from trajopt.result import Result
 from trajopt.vehicles.car import Car
@@ -73,18 +75,22 @@ def _draw(sheet: Sheet, result: Result, paper: str) -> None:
     edges = MARGIN + tall * np.array([0, 0.31, 0.57, 1])
     close, sizes, notes = (Cell(MARGIN + wide - side, a, side, b - a) for a, b in pairwise(edges))
     tightest = site_check.tightest_places(scenario, trajectory) if trajectory else []
-    poses = poses_of(scenario.car, trajectory) if trajectory else None
+    shown = trajectory or (drive_moves(scenario) if scenario.moves else None)  # where moves fail
+    poses = poses_of(scenario.car, shown) if shown else None
     view = whole_view(scenario, poses)
     if poses is not None and result.problem.layout:  # its road is only as long as we made it
         view = View.around(*scenario.car.solids_at(poses), margin=0.5 * scenario.car.length)
-    view, scale = plan.holding(view)
+    view, scale = plan.holding(
+        View.around(np.reshape(sheet.window, (2, 2))) if sheet.window else view
+    )
     panels = [_scene(sheet, plan, result, view)]
     if tightest:
         panels.append(_close_up(sheet, close, result, tightest[0], panels[0]))
     else:
         _cell(sheet, close)
-    _draw_motion(sheet, panels, result)
-    if trajectory is None:
+    if shown:
+        _draw_motion(sheet, panels, result, shown)
+    else:
         mark_failure(sheet, panels[0], result)
     draw_ends(sheet, panels[0], scenario, None if poses is None else poses[-1])
     draw_names(sheet, panels[0], result.problem, roads=False)
@@ -113,10 +119,9 @@ def _scene(sheet: Sheet, cell: Cell, result: Result, view: View) -> Axes:
     return ax
 
 
-def _draw_motion(sheet: Sheet, panels: list[Axes], result: Result) -> None:
-    if (trajectory := result.trajectory) is None:
-        return
-    car, envelopes = result.scenario.car, site_check.envelopes(result)
+def _draw_motion(sheet: Sheet, panels: list[Axes], result: Result, trajectory: Trajectory) -> None:
+    car = result.scenario.car
+    envelopes = site_check.envelopes(car, trajectory)
     tracks, swept = swept_by_tyres(car, trajectory), shapely.union_all([*envelopes.values()])
     for ax in panels:
         for gear, area in envelopes.items():
@@ -175,7 +180,7 @@ def _vehicle(sheet: Sheet, cell: Cell, car: Car, lines: list[str]) -> None:
     spans += [(np.array([a, -width / 2]), np.array([b, -width / 2])) for a, b in pairwise(stations)]
     for a, b in spans:
         if (size := math.dist(a, b)) > gap / 10:
-            draw_dimension(sheet, ax, a, b, f"{size:.3g}", gap, fontsize=7)
+            draw_dimension(sheet, ax, a, b, f"{size:.3g}", gap)
 
 
 def _write(sheet: Sheet, ax: Axes, cell: Cell, lines: list[tuple[str, float]]) -> float:

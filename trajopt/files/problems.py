@@ -93,6 +93,18 @@ def _overridden(
     return located(edited, file.parent) if {"map", "map.file"} & set(overrides or ()) else edited
 
 
+def is_outline(file: Path) -> bool:
+    """Tell whether a file is the outline of a paper, and no problem."""
+    return file.suffix.lower() == ".toml" and _outlines(read_toml(file))
+
+
+def _outlines(data: Mapping[str, Any]) -> bool:
+    has_vehicle = bool(data.keys() & {"vehicle", "include"})
+    return "questions" in data or (
+        bool(data.keys() & {"question", "keywords", "title"}) and not has_vehicle
+    )
+
+
 def source_files(file: str | os.PathLike[str]) -> tuple[Path, ...]:
     """List `file` and every file that it includes."""
     files: list[Path] = []
@@ -153,6 +165,9 @@ def _read(
         command = command_line(["trajopt", "new", "--map", typed_path(file)])
         raise bad_input("files.is_a_map", title=kind.title, command=command, file=file)
     own = located(read_toml(file, unsaved), file.parent)
+    if _outlines(own):
+        command = command_line(["trajopt", "report", typed_path(file)])
+        raise bad_input("files.is_an_outline", command=command, file=file)
     includes = own.pop("include", [])
     names = includes if isinstance(includes, list) else [includes]
     if not all(isinstance(name, str) and "\0" not in name for name in names):

@@ -22,9 +22,19 @@ class Title(Block):
 
 
 @dataclass(frozen=True)
-class Summary(Block):
+class Abstract(Block):
+    """With `keywords`, it has the first page to itself."""
+
     label: Words
-    text: Words
+    paragraphs: list[Words]
+    keywords_label: Words
+    keywords: Words
+
+
+@dataclass(frozen=True)
+class References(Block):
+    label: Words
+    entries: list[Words]
 
 
 @dataclass(frozen=True)

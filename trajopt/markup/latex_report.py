@@ -6,6 +6,7 @@ from typing import Any
 
 from trajopt.markup.blocks import (
     KEYWORDS,
+    Abstract,
     Algorithm,
     Block,
     Commands,
@@ -15,8 +16,8 @@ from trajopt.markup.blocks import (
     NumberedList,
     NumberedTable,
     Paragraph,
+    References,
     Sequel,
-    Summary,
     Title,
     indented,
 )
@@ -78,9 +79,18 @@ def _title(block: Title) -> str:
     )
 
 
-def _summary(block: Summary) -> str:
-    label = rf"\noindent\textbf{{{latex_line(block.label)}}}\quad"
-    return _environment("quote", label, latex_line(block.text))
+def _abstract(block: Abstract) -> str:
+    parts = [_environment("center", rf"\large\bfseries {latex_line(block.label)}")]
+    parts += map(latex_line, block.paragraphs)
+    if block.keywords:
+        label = rf"\bigskip\noindent\textbf{{{latex_line(block.keywords_label)}}}"
+        parts += [rf"{label}\quad {latex_line(block.keywords)}", r"\clearpage"]
+    return "\n\n".join(parts)
+
+
+def _references(block: References) -> str:
+    items = (rf"\item[{{[{n}]}}] {latex_line(line)}" for n, line in enumerate(block.entries, 1))
+    return rf"\section*{{{latex_line(block.label)}}}" + "\n" + _environment("enumerate", *items)
 
 
 def _heading(block: Heading) -> str:
@@ -126,7 +136,8 @@ def _commands(block: Commands) -> str:
 
 _WRITERS: dict[type[Block], Callable[[Any], str]] = {
     Title: _title,
-    Summary: _summary,
+    Abstract: _abstract,
+    References: _references,
     Heading: _heading,
     Paragraph: lambda block: latex_line(block.text),
     Sequel: lambda block: latex_line(block.text),

@@ -96,7 +96,16 @@
     v(11pt)
     text(13pt, words(item.name))
   }), 0pt, 18pt),
-  Summary: (item => pad(x: 9mm, text(10pt, par[#emphatic(words(item.label))#h(0.8em)#words(item.text)])), 0pt, 8pt),
+  Abstract: (item => {
+    align(center, text(13.5pt, emphatic(words(item.label))))
+    for line in item.paragraphs { v(9pt) + prose(line) }
+    if item.keywords != () { v(14pt) + par[#emphatic(words(item.keywords_label))#h(0.8em)#words(item.keywords)] }
+  }, 0pt, 8pt),
+  References: (item => {
+    heading(level: 1, words(item.label))
+    v(8pt)
+    text(9.5pt, enum(numbering: "[1]", spacing: 0.55em, ..item.entries.map(words)))
+  }, 15pt, 8pt),
   Heading: (item => heading(level: item.level)[#item.number#h(0.9em)#words(item.text)], 15pt, 8pt),
   Paragraph: (item => prose(item.text), 6pt, 6pt),
   Sequel: (item => prose(item.text, indent: 0em), 6pt, 6pt),
@@ -119,18 +128,23 @@
 
 // Blocks that stay together, measured: a heading or a lead-in holds on to what follows it.
 #let units(blocks) = {
-  let (found, open) = ((), none)
+  let (found, open, begins-page, in-appendix) = ((), none, false, false)
   for item in blocks {
     let (draw, above, below) = kinds.at(item.kind)
     let body = block(width: 100%, draw(item))
     if open != none {
       (body, above) = (open.body + v(if open.kind == "Heading" { open.below } else { above }) + body, open.above)
     }
-    let is-chapter = item.kind == "Heading" and (item.level == 1 or item.appendix)
+    let is-chapter = item.kind == "References" or item.kind == "Heading" and (item.level == 1 or item.appendix)
+    begins-page = begins-page or item.at("appendix", default: false) and not in-appendix
+    in-appendix = in-appendix or item.at("appendix", default: false)
     let opens = is-chapter or (open != none and open.opens)
-    let unit = (opens: opens, kind: item.kind, body: body, above: above, below: below)
+    let unit = (opens: opens, begins-page: begins-page, kind: item.kind, body: body, above: above, below: below)
     open = if item.kind == "Heading" or item.at("leads", default: false) { unit }
-    if open == none { found.push(unit + (height: measure(block(width: text-width, body)).height)) }
+    if open == none {
+      found.push(unit + (height: measure(block(width: text-width, body)).height))
+      begins-page = item.at("keywords", default: ()) != ()
+    }
   }
   found
 }
@@ -138,7 +152,7 @@
 #let floats(unit) = unit.kind in ("NumberedFigure", "NumberedTable", "Algorithm")
 #let gaps(page) = page.windows(2).map(((first, second)) => calc.max(first.below, second.above))
 #let spare(page) = text-height - 1pt - (page.map(unit => unit.height) + gaps(page)).sum(default: 0pt)
-#let fits(page, unit) = page == () or spare(page + (unit,)) >= 0pt
+#let fits(page, unit) = page == () or not unit.begins-page and (spare(page + (unit,)) >= 0pt or unit.kind == "Abstract")
 
 // A figure shrinks a little, rather than leave a third of a page empty.
 #let fitted(page, unit) = {
@@ -177,7 +191,7 @@
     // What is left over is shared out between the blocks.
     let between = gaps(page)
     let stretch = calc.min(2, calc.max(0pt, spare(page)) / calc.max(1pt, between.sum(default: 0pt)))
-    if number == pages.len() { stretch = 0 }
+    if number == pages.len() or pages.at(number).first().begins-page { stretch = 0 }
     for (unit, gap) in page.zip((0pt,) + between) { v(gap * (1 + stretch)) + unit.body }
     pagebreak(weak: true)
   }

@@ -7,12 +7,13 @@ from typing import Any
 
 from docx.document import Document
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_BREAK
 from docx.shared import Pt
 
 from trajopt.markup import word
 from trajopt.markup.blocks import (
     KEYWORDS,
+    Abstract,
     Algorithm,
     Block,
     Commands,
@@ -22,8 +23,8 @@ from trajopt.markup.blocks import (
     NumberedList,
     NumberedTable,
     Paragraph,
+    References,
     Sequel,
-    Summary,
     Title,
     indented,
 )
@@ -36,7 +37,8 @@ NUMBER_WIDTH = 42.0  # points, of the cell beside an equation
 STYLES = {  # the Chinese font, the size, and the space above and below; in points
     "Title": (HEI, 18, (0, 8)),
     "Subtitle": (SONG, 13, (0, 12)),
-    "Abstract": (SONG, 10, (6, 6)),
+    "Unnumbered Heading": (HEI, 14, (16, 8)),
+    "Reference": (SONG, 9.5, (0, 3)),
     "Heading 1": (HEI, 14, (16, 8)),
     "Heading 2": (HEI, 12, (12, 6)),
     "Appendix 1": (HEI, 14, (16, 8)),
@@ -74,7 +76,7 @@ def _set_styles(document: Document, lang: str) -> None:
     for depth, name in enumerate(("Appendix 1", "Appendix 2")):  # for the table of contents
         styles[name].element.pPr.append(element("outlineLvl", val=depth))
     styles["Command"].font.name = "Consolas"
-    for name in ("Body Text", "Abstract", "Numbered Item"):
+    for name in ("Body Text", "Numbered Item"):
         styles[name].paragraph_format.line_spacing = 1.2 if lang == "zh" else 1.05
         styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.JUSTIFY
     styles["Body Text"].paragraph_format.first_line_indent = Pt(2 * TEXT * (lang == "zh"))
@@ -107,12 +109,24 @@ def _title(document: Document, block: Title) -> None:
     write(document.add_paragraph(style="Subtitle"), block.name, "center")
 
 
-def _summary(document: Document, block: Summary) -> None:
-    paragraph = document.add_paragraph(style="Abstract")
-    write(paragraph, (*block.label, "\N{EM SPACE}"))
-    for run in paragraph.runs:
-        run.bold = True
-    write(paragraph, block.text)
+def _abstract(document: Document, block: Abstract) -> None:
+    write(document.add_paragraph(style="Unnumbered Heading"), block.label, "center")
+    for text in block.paragraphs:
+        write(document.add_paragraph(style="Body Text"), text)
+    if block.keywords:
+        paragraph = document.add_paragraph(style="Body Text")
+        paragraph.paragraph_format.first_line_indent = Pt(0)
+        write(paragraph, (*block.keywords_label, "\N{EM SPACE}"))
+        for run in paragraph.runs:
+            run.bold = True
+        write(paragraph, block.keywords)
+        paragraph.add_run().add_break(WD_BREAK.PAGE)
+
+
+def _references(document: Document, block: References) -> None:
+    write(document.add_paragraph(style="Unnumbered Heading"), block.label)
+    for number, entry in enumerate(block.entries, 1):
+        write(document.add_paragraph(style="Reference"), (f"[{number}] ", *entry))
 
 
 def _heading(document: Document, block: Heading) -> None:
@@ -205,7 +219,8 @@ def _commands(document: Document, block: Commands) -> None:
 
 _WRITERS: dict[type[Block], Callable[[Document, Any], None]] = {
     Title: _title,
-    Summary: _summary,
+    Abstract: _abstract,
+    References: _references,
     Heading: _heading,
     Paragraph: _paragraph,
     Sequel: _paragraph,

@@ -36,14 +36,14 @@ _LISTS_OF_TABLES = ("obstacles", "zones", "waypoints", "moves", "rows", "lanes")
 def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[str, Any]:
     """A copy of `data` with each dotted field set, or removed if its value is `None`."""
     edited = dict(data)
-    if like := fields.get(f"vehicle.{LIKE}"):
-        edited["vehicle"] = {LIKE: like}
+    if f"vehicle.{LIKE}" in fields:
+        edited["vehicle"] = {LIKE: fields[f"vehicle.{LIKE}"]}
     changes_vehicle = any(field.startswith("vehicle.") for field in fields)
     if changes_vehicle and isinstance(edited.get("vehicle"), Mapping):
         try:
             edited["vehicle"] = spelt_out(edited["vehicle"])
         except FieldError as error:
-            raise ProblemError(message_of(error), f"vehicle.{LIKE}") from None
+            raise ProblemError(message_of(error), f"vehicle.{error.field}") from None
     for field, value in fields.items():
         if field == f"vehicle.{LIKE}":
             continue
@@ -71,8 +71,8 @@ def spelt_out(vehicle: Mapping[str, Any]) -> Mapping[str, Any]:
         return vehicle
     own = {field: value for field, value in vehicle.items() if field != LIKE}
     base = named_vehicle(vehicle[LIKE])
-    if own.keys() & {"width", "outline"} and "turning_radius_at" not in base:
-        base.pop("track", None)  # it may not fit another body
+    if "length" in own and "trailers" in base and "trailers" not in own:
+        raise FieldError("length", "problem.length_of_tractor")
     return merge(base, own, "vehicle")
 
 

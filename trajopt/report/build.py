@@ -5,13 +5,15 @@ import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from trajopt.core.provenance import provenance
 from trajopt.figures.saving import SUBFOLDER, render
 from trajopt.figures.subjects import problem_of
 from trajopt.files.atomic import explained
+from trajopt.files.folders import output_folder
 from trajopt.files.outputs import check_free, save_output
 from trajopt.files.problems import problem_files
 from trajopt.files.results import quality
@@ -21,11 +23,13 @@ from trajopt.markup.typst_report import typeset
 from trajopt.markup.word_report import to_word
 from trajopt.problem.problem import Problem
 from trajopt.problem.schema import suggest
+from trajopt.report.chapters import Chapter, chapters_of_paper, chapters_of_problems
 from trajopt.report.commands import Source
+from trajopt.report.compose import compose
 from trajopt.report.document import Document
 from trajopt.report.equations import equations_document
-from trajopt.report.evidence import REPORT, TOPICS, gather
-from trajopt.report.outline import compose
+from trajopt.report.evidence import REPORT, Findings, gather, swept
+from trajopt.report.outline import MOST_PROBLEMS, TOPICS, Outline, Paper
 from trajopt.result import Result
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.tables.saving import table_contents
@@ -36,8 +40,8 @@ if TYPE_CHECKING:
 
 PDF, WORD, LATEX = "report.pdf", "report.docx", "report.tex"
 EQUATIONS, COMMANDS = "equations.tex", "commands.txt"
+_OWN_FILES = (PDF, WORD, LATEX, EQUATIONS, COMMANDS)
 FORMATS = ("pdf", "png")
-MOST_PROBLEMS = 20
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Report:
 
 
 def write_report(
-    problem: Problem | Result | Mapping[str, Problem | Result],
+    problem: Problem | Result | Mapping[str, Problem | Result] | Paper,
     folder: str | os.PathLike[str],
     lang: str = "en",
     *,
@@ -72,12 +76,14 @@ def write_report(
 
     Args:
         problem: One, or several by the names of their sub-folders in `folder`. A result may stand
-            for its problem: it is saved and reported as it is, with any terms of your own.
+            for its problem: it is saved and reported as it is, with any terms of your own. A paper
+            from `load_paper` is written to `folder/<its stem>/report/`, with its own studies.
         lang: "en" or "zh".
         studies: Some of "costs", "planners", "sensitivity", "region" and "robustness".
         studied: Of several problems, the names of those to study; by default the first.
         draw: Whether the report has figures.
         source: For each problem, the file that the last page's commands name; by default a copy.
+            For a paper, only its options count.
         running: Keywords of `RunOptions` for the studies, such as `workers`.
         on_step: Called with the folder of each solve, study or drive, and last of the report.
 
@@ -92,44 +98,110 @@ def write_report(
     _check(studies, running or {})
     root = Path(folder)
     root = root if root.name.strip(".") else root.resolve()  # the commands need its name
-    subjects, target = _homes(problem, root), root / REPORT
-    homes = {home: problem_of(subject) for home, subject in subjects.items()}
-    names = _studied(studied, [home.name for home in homes])
-    check_free(target, "report", (PDF, WORD, LATEX, EQUATIONS, COMMANDS))
-    contents: dict[str, bytes] = {}
-    if source is None:
-        source = [Source(target / f"{home.name}.toml") for home in homes]
-        for home, each in homes.items():
-            contents |= problem_files(each, f"{home.name}.toml")
-    sources = [source] if isinstance(source, Source) else source
     topics = [topic for topic in TOPICS if topic in studies]
-    evidence = [
-        gather(subjects[home], home, origin, topics * (home.name in names), running or {}, on_step)
-        for home, origin in zip(homes, sources, strict=True)
-    ]
-    first, *others = homes
     options = ["--studies", ",".join(topics) or "none"] * (len(topics) < len(TOPICS))
-    options += ["--studied", ",".join(names)] * (names != [first.name])
     options += ["--lang", lang] * (lang != "en") + ["--no-figures"] * (not draw)
-    last = sources[0].command("report", options, first, [each.file for each in sources[1:]])
+    job = _Job(root, lang, topics, options, running or {}, on_step)
+    sources = [source] if isinstance(source, Source) else source
+    if not isinstance(problem, Paper):
+        draft = _of_problems(job, _homes(problem, root), sources, studied)
+    elif studied is None:
+        draft = _of_paper(job, problem, sources[0].options if sources else ())
+    else:
+        raise bad_input("outline.no_studied", "studied")
 
-    on_step(target)
+    on_step(draft.target)
+    contents, evidence = draft.contents, draft.evidence
     document = Document(lang, partial(_keep_figure, contents) if draw else None)
-    own = [last] * all(each.is_repeatable for each in evidence)  # else it would solve afresh
-    compose(document, evidence, own)
-    commands = [*(command for each in evidence for _, command in each.commands), *own]
-    contents[COMMANDS] = "".join(f"{command}\n" for command in commands).encode()
-    _add_forms(document, ", ".join(each.name for each in homes.values()), contents)
+    compose(document, draft.outline, draft.chapters, draft.commands)
+    contents[COMMANDS] = "".join(f"{command}\n" for _, command in draft.commands).encode()
     results = tuple(each.result for each in evidence)
+    names = ", ".join(result.problem.name for result in results)
+    _add_forms(document, draft.outline.title.line(lang) if draft.outline else names, contents)
     digest = provenance(
-        homes[first],
-        options=options,
-        others=[homes[h].to_data() for h in others],
+        results[0].problem,
+        options=job.options,
+        others=[result.problem.to_data() for result in results[1:]],
         given=[each.result.provenance for each in evidence if not each.is_repeatable],
     )
-    save_output(target, "report", contents, digest, min(map(quality, results)))
+    save_output(draft.target, "report", contents, digest, min(map(quality, results)))
     skipped = {topic: why for each in evidence for topic, why in each.failures.items()}
-    return Report(target / PDF, results, skipped)
+    return Report(draft.target / PDF, results, skipped)
+
+
+class _Job(NamedTuple):
+    """What `write_report` was asked. `options` are those of the command that does the same."""
+
+    root: Path
+    lang: str
+    topics: list[str]
+    options: list[str]
+    running: RunOptions
+    on_step: Callable[[Path], object]
+
+
+class _Draft(NamedTuple):
+    """All that is solved for a report in `target`. Each of the `commands` has its topic."""
+
+    target: Path
+    outline: Outline | None
+    chapters: list[Chapter]
+    evidence: list[Findings]
+    commands: list[tuple[str, str]]
+    contents: dict[str, bytes]
+
+
+def _of_problems(
+    job: _Job,
+    subjects: dict[Path, Problem | Result],
+    sources: Sequence[Source] | None,
+    studied: Collection[str] | None,
+) -> _Draft:
+    target, contents = job.root / REPORT, dict[str, bytes]()
+    names, first = _studied(studied, [home.name for home in subjects]), next(iter(subjects))
+    check_free(target, "report", _OWN_FILES)
+    if sources is None:
+        sources = [Source(target / f"{home.name}.toml") for home in subjects]
+        for home, each in subjects.items():
+            contents |= problem_files(problem_of(each), f"{home.name}.toml")
+    evidence = [
+        gather(each, home, origin, job.topics * (home.name in names), job.running, job.on_step)
+        for (home, each), origin in zip(subjects.items(), sources, strict=True)
+    ]
+    job.options.extend(["--studied", ",".join(names)] * (names != [first.name]))
+    commands = [pair for each in evidence for pair in each.commands]
+    if all(each.is_repeatable for each in evidence):  # else it would solve afresh
+        others = [each.file for each in sources[1:]]
+        commands.append((REPORT, sources[0].command("report", job.options, first, others)))
+    return _Draft(
+        target, None, chapters_of_problems(evidence, job.lang), evidence, commands, contents
+    )
+
+
+def _of_paper(job: _Job, paper: Paper, options: tuple[str, ...]) -> _Draft:
+    home, questions = output_folder(job.root, paper.file), paper.outline.questions
+    check_free(home / REPORT, "report", _OWN_FILES)
+    evidence: dict[Path, Findings] = {}
+    for file in dict.fromkeys(f for q in questions if q.solve for f in paper.files_of(q)):
+        asked = {t for q in questions if paper.files_of(q)[:1] == [file] for t in q.studies}
+        place, topics = output_folder(job.root, file), [t for t in job.topics if t in asked]
+        source = Source(file, options)
+        evidence[file] = gather(
+            paper.problems[file], place, source, topics, job.running, job.on_step
+        )
+    commands, sweeps = [pair for each in evidence.values() for pair in each.commands], []
+    for question in questions:
+        made = []
+        for file, sweep in product(paper.files_of(question)[:1], question.sweeps):
+            job.on_step(place := output_folder(job.root, file))
+            made.append(
+                swept(paper.problems[file], sweep, place, Source(file, options), job.running)
+            )
+        sweeps.append([study for study, _ in made])
+        commands += [("sweeps", command) for _, command in made]
+    commands.append((REPORT, Source(paper.file, options).command("report", job.options, home)))
+    chapters = chapters_of_paper(paper, evidence, sweeps, job.topics, job.lang)
+    return _Draft(home / REPORT, paper.outline, chapters, list(evidence.values()), commands, {})
 
 
 def _homes(

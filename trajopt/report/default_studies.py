@@ -44,7 +44,7 @@ class Size(NamedTuple):
     cells: int
 
 
-FULL, REDUCED = Size(10, 3, 2000), Size(3, 1, 800)
+FULL, REDUCED = Size(10, 3, 1000), Size(3, 1, 800)
 
 
 class Recipe(NamedTuple):

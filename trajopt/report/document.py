@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from trajopt.core.equation import Equation
 from trajopt.figures import NothingToDraw
@@ -34,6 +34,13 @@ _UNIT = re.compile(r"^ (?=(?:m|s|rad²)(?![a-z]))")
 _TARGETS = {"figure": "fig", "table": "tab", "algorithm": "alg", "equation": "eq"}
 
 
+class CaseName(NamedTuple):
+    """What a paper calls a problem, and the `question` that it belongs to."""
+
+    own: Words
+    question: Words
+
+
 @dataclass
 class Document:
     """A report in the making. `keep_figure` saves a figure and gives its path, or is `None`."""
@@ -43,6 +50,9 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     equations: list[Equation] = field(default_factory=list)
+    names: dict[int, CaseName] = field(default_factory=dict)  # by default "case 1", and so on
+    cited: list[str] = field(default_factory=list)
+    deferred: list[tuple[int | None, Table, Table | None]] = field(default_factory=list)
     _case: int | None = None
     _section: str = ""
     _counts: Counter[str] = field(default_factory=Counter)
@@ -59,8 +69,22 @@ class Document:
 
     def words(self, key: str, /, **values: Value) -> Words:
         """Give the report's wording at `key`. A unit stays on the line of its number."""
-        line = phrase(f"report.{key}", self.lang, **values)
+        works = re.findall(r"\{cite_(\w+)\}", catalogue(self.lang)[f"report.{key}"])
+        line = phrase(
+            f"report.{key}", self.lang, **values, **{f"cite_{w}": self.cite(w) for w in works}
+        )
         return tuple(_UNIT.sub("\N{NO-BREAK SPACE}", p) if isinstance(p, str) else p for p in line)
+
+    def cite(self, work: str) -> str:
+        """Give the mark of one of the `REFERENCES`. They are numbered as they are first cited."""
+        self.cited += [work] * (work not in self.cited)
+        return say("report.citation", self.lang, number=self.cited.index(work) + 1)
+
+    def quote(self, paragraphs: Iterable[str]) -> None:
+        """Add the team's own paragraphs, as they are."""
+        for paragraph in paragraphs:
+            self.end_paragraph()
+            self.blocks.append(Paragraph((paragraph,)))
 
     def listed(self, entries: Iterable[Line]) -> Words:
         """Join the entries with the language's commas."""
@@ -70,8 +94,13 @@ class Document:
         """Add the wording at `key` to the paragraph. Its `{refs}` cites what is `shown`."""
         labels = [label for label in shown if label]
         refs = self.words("refs", labels=self.listed(labels)) if labels else ()
-        space = [say("report.space", self.lang)] if self._sentences else []
-        self._sentences += [*space, *self.words(key, refs=refs, **values)]
+        self.put(self.words(key, refs=refs, **values))
+
+    def put(self, *sentences: Line) -> None:
+        """Add sentences that are worded already to the paragraph."""
+        for sentence in sentences:
+            space = [say("report.space", self.lang)] if self._sentences else []
+            self._sentences += [*space, *pieces(sentence)]
 
     def end_paragraph(self, *, leads: bool = False) -> None:
         """End the paragraph. Its figures and tables follow, unless it `leads` into a block."""
@@ -94,12 +123,13 @@ class Document:
         self._counts["subsection"] = 0
         count = self._next("appendix" if appendix else "section")
         self._section = ascii_uppercase[count - 1] if appendix else str(count)
-        self._heading(1, self._section, self._titled(self.words(f"heading.{name}", **values)))
+        self._heading(1, self._section, self.words(f"heading.{name}", **values))
 
-    def subsection(self, name: str, /, **values: Value) -> None:
-        """Begin a numbered subsection."""
+    def subsection(self, name: str, /, *, titled: bool = False, **values: Value) -> None:
+        """Begin a numbered subsection. One that is `titled` names the problem that it is about."""
         number = f"{self._section}.{self._next('subsection')}"
-        self._heading(2, number, self.words(f"heading.{name}", **values))
+        title = self.words(f"heading.{name}", **values)
+        self._heading(2, number, self._titled(title) if titled else title)
 
     def equation(self, equation: Equation, **values: Value) -> None:
         """Add a numbered equation, between the wording's `lead` and any `where`."""
@@ -124,12 +154,12 @@ class Document:
         if self.keep_figure is None:
             return None
         try:
-            figure = draw(data, lang=self.lang, whole=not close)
+            figure = draw(data, lang=self.lang, whole=not close, titled=False)
         except NothingToDraw:
             return None
         label = self._label("figure", self._stem(name))
         caption = self._titled(self.words(f"figure.{name.partition('.')[0]}.caption", **values))
-        file = self.keep_figure(self._stem(name), figure)
+        file = self.keep_figure(label.target.partition(":")[2], figure)
         self._floats.append(NumberedFigure(label, caption, file))
         return label
 
@@ -138,10 +168,25 @@ class Document:
         if label := self.add_figure(name, draw, data, False, **values):
             self.say(f"figure.{name.partition('.')[0]}.lead", ref=label, **values)
 
+    def file_table(self, table: Table) -> str:
+        """Save `table` among the report's files, and give its name there."""
+        name = self._stem(table.name)
+        if (count := self._next(f"file:{name}")) > 1:
+            name += f"-{count}"
+        self.tables.append(replace(table, name=name, caption=self._titled(table.caption)))
+        return name
+
+    def defer(self, table: Table, shown: Table | None = None) -> None:
+        """Keep a table for the appendix. One that another case has there too only gets a file."""
+        content = table.name, table.columns, table.rows
+        if any((kept.name, kept.columns, kept.rows) == content for _, kept, _ in self.deferred):
+            self.file_table(table)
+        else:
+            self.deferred.append((self._case, table, shown))
+
     def add_table(self, table: Table, shown: Table | None = None) -> Label:
         """Save `table`, and print it or else `shown` after this paragraph. Gives its label."""
-        name, printed = self._stem(table.name), shown or table
-        self.tables.append(replace(table, name=name, caption=self._titled(table.caption)))
+        name, printed = self.file_table(table), shown or table
         if len(printed.rows) > LONG:
             rows = (*printed.rows[: LONG - 2], ("…",) * len(printed.columns), printed.rows[-1])
             printed = replace(printed, rows=rows)
@@ -167,7 +212,13 @@ class Document:
         self._floats.append(Algorithm(label, caption, lines))
 
     def cases(self, numbers: Sequence[int]) -> Line:
-        """Name some of the problems, such as "cases 1, 3"."""
+        """Name some of the problems, such as "cases 1, 3" or "Question 2"."""
+        if self.names:
+            rest = {name.question for n, name in self.names.items() if n not in numbers}
+            named = (self.names[number] for number in numbers)
+            return self.listed(
+                dict.fromkeys(n.own if n.question in rest else n.question for n in named)
+            )
         key = "cases" if len(numbers) > 1 else "case"
         return self.words(key, numbers=self.listed(map(str, numbers)))
 
@@ -180,7 +231,9 @@ class Document:
     def _titled(self, text: Line) -> Words:
         if self._case is None:
             return pieces(text)
-        return self.words("several.titled", title=text, number=self._case)
+        short = self.words("several.short", number=self._case)
+        name = self.names[self._case].own if self.names else short
+        return self.words("several.titled", title=text, name=name)
 
     def _stem(self, name: str) -> str:
         return ("" if self._case is None else f"case{self._case}-") + name.replace(".", "-")

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from numpy import array_equal
 
+from trajopt import studies
 from trajopt.core.provenance import provenance
 from trajopt.errors import ProblemError, TrajoptError, WriteError
 from trajopt.files.documents import saved_provenance
@@ -18,6 +20,7 @@ from trajopt.pipeline import solve
 from trajopt.problem.problem import Problem
 from trajopt.report.commands import Source, drive_arguments, study_command
 from trajopt.report.default_studies import RUNS, SETTINGS, SWEPT, Recipe, error_recipes, recipes
+from trajopt.report.outline import Sweep
 from trajopt.result import Result
 from trajopt.simulation.driving.options import DriveOptions
 from trajopt.simulation.driving.tracking.drives import Drive, Plan, drive_plan
@@ -33,7 +36,6 @@ from trajopt.wording import Message, message_of
 
 REPORT, OPEN_LOOP, NO_RESERVE = "report", "open-loop", "no-reserve"  # folders
 TRAFFIC_RUNS = 100
-TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
 
 
 @dataclass
@@ -106,6 +108,17 @@ def gather(
         _investigate(evidence, problem, home, source, running, on_step)
     _set_aside_stale({provenance(problem), result.provenance}, home)
     return evidence
+
+
+def swept(
+    problem: Problem, sweep: Sweep, home: Path, source: Source, running: RunOptions
+) -> tuple[Study, str]:
+    """Give a sweep that an outline asks for, and its command. Its saved jobs are reused."""
+    how: dict[str, Any] = sweep.model_dump(include={"threshold", "most_gear_changes", "tolerance"})
+    keywords: RunOptions = {**running, "folder": home / folder_name("sweep", sweep.fields)}
+    study = studies.sweep(problem, sweep.fields, **how, **keywords)
+    verb, arguments = study_command(study) or ("", [])
+    return study, source.command(verb, arguments, home)
 
 
 def _result(subject: Problem | Result, home: Path) -> Result:

@@ -1,135 +1,196 @@
-"""The order of the report's sections, for one problem or for several."""
+"""The outline of a paper: a file that gives its title and its questions, in the team's words."""
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
-from trajopt.figures import FIGURES
-from trajopt.markup.blocks import (
-    NumberedList,
-)
-from trajopt.markup.table import Table
-from trajopt.report.document import Document
-from trajopt.report.evidence import Findings
-from trajopt.report.sections.appendix import list_commands, present_details
-from trajopt.report.sections.cases import case_title, compare_cases
-from trajopt.report.sections.findings import present_findings
-from trajopt.report.sections.handling import derive_handling
-from trajopt.report.sections.method import explain_method
-from trajopt.report.sections.modelling import (
-    describe_task,
-    describe_vehicle,
-    state_assumptions,
-    state_limits,
-    state_model,
-)
-from trajopt.report.sections.solution import present_solution
-from trajopt.report.sections.summary import summarize
-from trajopt.report.sections.traffic import present_traffic
-from trajopt.result import Result
-from trajopt.tables.saving import make_tables
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from trajopt.errors import ProblemError
+from trajopt.files.folders import refuse_shared_folders
+from trajopt.files.problems import load
+from trajopt.files.text import read_toml
+from trajopt.problem.messages import explain
+from trajopt.problem.problem import Problem
+from trajopt.problem.schema import Count, FieldError, Flag, Name, Number, Schema, suggest
+from trajopt.studies.sweeps import planned_sweep
+from trajopt.wording import bad_input, bad_value, message_of
+
+TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
+HANDLING = "handling"  # the one study that needs no solve
+MOST_QUESTIONS = MOST_PROBLEMS = 20
+LONGEST_TEXT = 20_000  # characters
 
 
-class Case(NamedTuple):
-    """One problem of the report. It has a `number` if there are several."""
+class Text(Schema):
+    """The team's own words, in one language or in both. A plain string serves for both."""
 
-    number: int | None
-    evidence: Findings
-    result: Result
-    tables: dict[str, Table]
+    en: Annotated[str, Field(max_length=LONGEST_TEXT)] = ""
+    zh: Annotated[str, Field(max_length=LONGEST_TEXT)] = ""
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_string(cls, data: Any, validate: Any) -> Any:
+        if not isinstance(data, str | Mapping | Text):
+            raise bad_value("outline.text_form")
+        return validate({"en": data, "zh": data} if isinstance(data, str) else data)
 
-def compose(document: Document, evidence: Sequence[Findings], commands: Sequence[str]) -> None:
-    """Add every section to the document, in order. `commands` make the report itself."""
-    results = [each.result for each in evidence]
-    numbers = range(1, len(evidence) + 1) if evidence[1:] else [None]
-    cases = [
-        Case(number, each, each.result, make_tables(each.result, document.lang))
-        for number, each in zip(numbers, evidence, strict=True)
-    ]
-    cars = _first_with_each_car(cases)
-    summarize(document, *evidence)
-    document.section("problem")
-    shares_lot = _describe_scenes(document, cases)
-    for case in cars:
-        with document.about(case.number if cars[1:] else None):
-            describe_vehicle(document, case.result, case.tables)
-    state_assumptions(document, *results)
-    state_model(document, *results)
-    for case in cars:
-        with document.about(case.number if cars[1:] else None):
-            derive_handling(document, case.result.problem, case.tables["handling"])
-    explain_method(document, *results)
-    for case in cases:
-        in_detail = case is cases[0] or case.evidence.is_studied
-        _chapter(document, case, shares_lot, in_detail, _without_traffic(case, cases))
-    if cases[1:]:
-        compare_cases(document, results)
-    for case in cases:
-        with document.about(case.number):
-            present_findings(document, case.evidence)
-    state_limits(document, *results)
-    document.section("details", appendix=True)
-    for case in cases:
-        if case.number:
-            document.subsection("case", number=case.number, title=case_title(document, case.result))
-        with document.about(case.number):
-            present_details(document, case.result, case.tables)
-    list_commands(document, evidence, commands)
+    def paragraphs(self, lang: str) -> list[str]:
+        """Split at empty lines. Lines join with a space, but not between Chinese characters."""
+        found = [""]
+        for line in (getattr(self, lang) or self.en or self.zh).splitlines():
+            line = "".join(letter for letter in " ".join(line.split()) if letter.isprintable())
+            is_wide = found[-1][-1:] > "\u2e7f" and line[:1] > "\u2e7f"
+            found[-1] = (found[-1] + " " * (not is_wide) + line).strip()
+            found += [""] * (not line)
+        return list(filter(None, found))
+
+    def line(self, lang: str) -> str:
+        return " ".join(self.paragraphs(lang))
 
 
-def _describe_scenes(document: Document, cases: Sequence[Case]) -> bool:
-    """Describe the only problem, or list them all. Gives whether they share one car park."""
-    first = cases[0]
-    if not cases[1:]:
-        describe_task(document, first.result, first.tables)
-        return False
-    document.say("several.lead", count=len(cases))
-    titles = [case_title(document, case.result) for case in cases]
-    document.add(NumberedList(titles))
-    lots = {_lot(case.result) for case in cases}
-    if len(lots) > 1 or len(first.result.scenario.slots) < 2:
-        return False
-    with document.about(first.number):
-        drawn = document.add_figure("scene", FIGURES["scene"], first.result)
-    document.say("several.lot", drawn, slots=len(first.result.scenario.slots))
-    document.end_paragraph()
-    return True
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | Mapping) else value
 
 
-def _without_traffic(case: Case, cases: Sequence[Case]) -> int | None:
-    """The number of an earlier case that is this one without its traffic."""
-
-    def still(one: Case) -> object:
-        return {**one.result.problem.to_data(), "name": None, "traffic": None}
-
-    earlier = cases[: (case.number or 1) - 1] if case.evidence.traffic else ()
-    return next((other.number for other in earlier if still(other) == still(case)), None)
+Listed: TypeAlias = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
 
 
-def _chapter(
-    document: Document, case: Case, shares_lot: bool, in_detail: bool, begins_as: int | None
-) -> None:
-    if case.number is None:
-        document.section("solution")
-    else:
-        document.section("case", number=case.number, title=case_title(document, case.result))
-    with document.about(case.number):
-        if begins_as:
-            document.say("traffic.same_start", case=document.cases([begins_as]))
-        else:
-            if case.number:
-                describe_task(document, case.result, case.tables, draw=not shares_lot)
-            present_solution(document, case.result, case.tables, in_detail)
-        if case.evidence.traffic:
-            present_traffic(document, case.evidence.traffic)
+class ProblemEntry(Schema):
+    """A problem's file, from the outline's folder, and what the paper calls it."""
+
+    file: Name
+    title: Text = Text()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_string(cls, data: Any, validate: Any) -> Any:
+        return validate({"file": data} if isinstance(data, str) else data)
 
 
-def _first_with_each_car(cases: Sequence[Case]) -> list[Case]:
-    cars = [case.result.problem.vehicle for case in cases]
-    return [case for index, case in enumerate(cases) if cars[index] not in cars[:index]]
+class Sweep(Schema):
+    """The arguments of `trajopt sweep`, and the first field's `name` and `unit` in sentences."""
+
+    vary: Annotated[dict[str, Any], Field(min_length=1, max_length=2)]
+    threshold: Flag = False
+    most_gear_changes: Count = 3
+    tolerance: Number | None = None
+    name: Text = Text()
+    unit: Name = ""
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """`vary` by dotted fields, which TOML reads as nested tables."""
+
+        def flat(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+            for key, value in table.items():
+                is_table = isinstance(value, Mapping)
+                yield from flat(value, f"{prefix}{key}.") if is_table else [(prefix + key, value)]
+
+        return dict(flat(self.vary, ""))
 
 
-def _lot(result: Result) -> Hashable:
-    scenario = result.scenario
-    boundary = b"" if scenario.boundary is None else scenario.boundary.tobytes()
-    return boundary, scenario.lanes, tuple((slot.name, slot.x, slot.y) for slot in scenario.slots)
+class Question(Schema):
+    """Its `studies` and `sweeps` are of its first problem. `text` closes its chapter."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {"files": "problems", "question": "wording"}
+
+    title: Text
+    wording: Text = Text()
+    problems: Annotated[tuple[ProblemEntry, ...], BeforeValidator(_listed)] = ()
+    solve: Flag = True
+    studies: Listed = ()
+    sweeps: Annotated[tuple[Sweep, ...], BeforeValidator(_listed), Field(max_length=10)] = ()
+    text: Text = Text()
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        for study in self.studies:
+            if study not in (known := (HANDLING, *TOPICS)):
+                hint = suggest(study, known)
+                raise FieldError("studies", "output.unknown_study", topic=repr(study), hint=hint)
+            if study != HANDLING and not self.solve:
+                raise FieldError("studies", "outline.study_needs_solve", study=study)
+        if not self.problems and (self.studies or self.sweeps):
+            raise FieldError("problems", "outline.needs_problem")
+        if self.problems and not (self.solve or self.studies or self.sweeps):
+            raise FieldError("studies", "outline.nothing_to_do")
+        return self
+
+
+class Outline(Schema):
+    """`abstract` opens the abstract, `background` the analysis, and `evaluation` ends the paper."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {"question": "questions", "name": "title"}
+
+    title: Text
+    keywords: Annotated[tuple[Text, ...], BeforeValidator(_listed), Field(max_length=20)] = ()
+    abstract: Text = Text()
+    background: Text = Text()
+    evaluation: Text = Text()
+    questions: Annotated[tuple[Question, ...], Field(min_length=1, max_length=MOST_QUESTIONS)]
+
+
+@dataclass(frozen=True)
+class Paper:
+    """An `outline` from a `file`, with the problems that it names, by their files."""
+
+    file: Path
+    outline: Outline
+    problems: dict[Path, Problem]
+
+    def files_of(self, question: Question) -> list[Path]:
+        return [_found(self.file, entry) for entry in question.problems]
+
+
+def load_paper(
+    file: str | os.PathLike[str], overrides: Mapping[str, object] | None = None
+) -> Paper:
+    """Read an outline, and every problem that it names. Nothing is solved.
+
+    Args:
+        overrides: New values for dotted fields of all the problems, as for `load`.
+
+    Raises:
+        ProblemError: The outline or a problem is faulty. The message names the field and a remedy.
+    """
+    file = Path(file)
+    try:
+        outline = Outline.model_validate(read_toml(file))
+    except ValidationError as error:
+        homes = dict.fromkeys(Outline.model_fields, "")
+        raise ProblemError(explain(error, homes), file=file) from None
+    problems: dict[Path, Problem] = {}
+    for number, question in enumerate(outline.questions):
+        for place, entry in enumerate(question.problems):
+            field, found = f"questions.{number}.problems.{place}", _found(file, entry)
+            if not found.is_file():
+                raise bad_input("outline.no_file", field, name=found, file=file)
+            if found not in problems:
+                problems[found] = load(found, overrides)
+            if len(problems) > MOST_PROBLEMS:
+                raise bad_input("outline.too_many", field, limit=MOST_PROBLEMS, file=file)
+        for place, sweep in enumerate(question.sweeps):
+            problem = problems[_found(file, question.problems[0])]
+            _check_sweep(problem, sweep, f"questions.{number}.sweeps.{place}", file)
+    if not any(question.solve and question.problems for question in outline.questions):
+        raise bad_input("outline.nothing_solved", "questions", file=file)
+    refuse_shared_folders(Path(), [file, *problems])
+    return Paper(file, outline, problems)
+
+
+def _found(outline: Path, entry: ProblemEntry) -> Path:
+    return Path(os.path.normpath(outline.parent / entry.file.replace("\\", "/")))
+
+
+def _check_sweep(problem: Problem, sweep: Sweep, field: str, file: Path) -> None:
+    try:
+        if len(sweep.fields) > 2:
+            raise bad_input("running.sweep_fields", "vary", count=len(sweep.fields))
+        planned_sweep(
+            problem, sweep.fields, sweep.threshold, sweep.most_gear_changes, sweep.tolerance
+        )
+    except ProblemError as error:
+        raise ProblemError(message_of(error), field, file=file) from None

@@ -8,14 +8,14 @@ from typing import Any, Unpack
 from trajopt.problem.parameters import in_full
 from trajopt.problem.problem import Problem
 from trajopt.problem.settings import Settings
-from trajopt.studies.engine.jobs import Row, check_size
+from trajopt.studies.engine.jobs import Row, Variant, check_size
 from trajopt.studies.engine.runner import RunOptions, start
 from trajopt.studies.error_sweeps import PREFIX, sweep_errors
 from trajopt.studies.rows import tabulate
 from trajopt.studies.side_effects import swept_variant
 from trajopt.studies.study import Study
 from trajopt.studies.thresholds import check_threshold, find_thresholds
-from trajopt.studies.values import Values, as_given, count_of, is_number, read_values, shown
+from trajopt.studies.values import Steps, Values, as_given, count_of, is_number, read_values, shown
 from trajopt.studies.warm_starts import solve_together
 from trajopt.wording import bad_input, join
 
@@ -55,15 +55,8 @@ def sweep(
         if threshold:
             raise bad_input("running.threshold_of_error", "threshold")
         return sweep_errors(problem, vary, runs, running)
-    given = {in_full(f, problem.parameters): read_values(f, values) for f, values in vary.items()}
-    check_size(math.prod(map(count_of, given.values())), join(given, "and"))
-    axes = {field: list(values) for field, values in given.items()}
-    if threshold:
-        check_threshold(axes, most_gear_changes, tolerance)
-    grid = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    variants = [swept_variant(problem, fields) for fields in grid]
-    if all(variant.fault for variant in variants):
-        raise bad_input("running.no_variant_valid", fault=variants[0].fault)
+    given, variants = planned_sweep(problem, vary, threshold, most_gear_changes, tolerance)
+    axes, grid = {f: list(values) for f, values in given.items()}, [v.fields for v in variants]
     with start(running) as engine:
         steps = _steps(axes) if share else []
         best = solve_together(engine, variants, lambda index: _neighbours(steps, index))
@@ -83,6 +76,26 @@ def sweep(
         return engine.finish(
             Study("sweep", (problem,), tuple(axes), rows, summary, limits, settings)
         )
+
+
+def planned_sweep(
+    problem: Problem,
+    vary: Mapping[str, Values],
+    threshold: bool,
+    most_gear_changes: int,
+    tolerance: float | None,
+) -> tuple[dict[str, Steps | list[Any]], list[Variant]]:
+    """Give each field's values, and the variants. Raises `ProblemError` as `sweep` does."""
+    given = {in_full(f, problem.parameters): read_values(f, values) for f, values in vary.items()}
+    check_size(math.prod(map(count_of, given.values())), join(given, "and"))
+    axes = {field: list(values) for field, values in given.items()}
+    if threshold:
+        check_threshold(axes, most_gear_changes, tolerance)
+    grid = (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
+    variants = [swept_variant(problem, fields) for fields in grid]
+    if all(variant.fault for variant in variants):
+        raise bad_input("running.no_variant_valid", fault=variants[0].fault)
+    return given, variants
 
 
 def _steps(axes: Mapping[str, Sequence[Any]]) -> list[tuple[int, list[list[int]]]]:

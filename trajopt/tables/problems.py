@@ -17,6 +17,7 @@ from trajopt.tables.columns import aligned, assemble, listing, words
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling
+from trajopt.vehicles.wheels import wheels_of
 from trajopt.wording import say
 
 VEHICLE = (
@@ -32,6 +33,10 @@ def vehicle_table(problem: Problem, lang: str) -> Table:
     car = problem.scenario.car
     values = {f"vehicle.{name}": getattr(car, name) for name in VEHICLE}
     values["vehicle.rear_steering_ratio"] = car.rear_steering_ratio or None
+    if problem.scenario.kerbs:
+        tyre = wheels_of(car)[1]
+        values |= {"vehicle.track": 2 * tyre.y, "vehicle.tyre_diameter": tyre.diameter}
+        values["vehicle.tyre_width"] = tyre.width
     values["vehicle.gear_change_time"] = car.gear_change_time or None
     table = listing("vehicle", lang, _given(values, lang, car), car)
     return replace(table, caption=say("table.vehicle.towing", lang)) if car.trailers else table

@@ -123,7 +123,7 @@ def closest_approach(scenario: Scenario, trajectory: Trajectory) -> Approach | N
 def approaches_to(parts: Iterable[Scenario], trajectory: Trajectory) -> list[Approach]:
     """Find the least clearance in each of several scenes, which differ only in their obstacles.
 
-    In a scene that has kerbs it is that of the tyres. The trajectory must be one that passed.
+    In a scene that has kerbs it is that of the tyres. The trajectory's rows must be drivable.
     """
     found, pieces = [], None
     for part in parts:

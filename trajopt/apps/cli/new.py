@@ -12,7 +12,7 @@ from trajopt.apps.cli.common.language import language
 from trajopt.apps.cli.common.options import LangOption
 from trajopt.apps.cli.common.terminal import console
 from trajopt.files.atomic import write_bytes
-from trajopt.files.examples import examples
+from trajopt.files.examples import OUTLINE, shipped_files
 from trajopt.files.shell import command_line, typed_path
 from trajopt.problem.schema import suggest
 from trajopt.wording import Message, bad_input
@@ -38,7 +38,7 @@ def new(
         _write_for_map(map_file, output / f"{(name or map_file.stem).removesuffix('.toml')}.toml")
         return
     if name is None:
-        for example, file in examples().items():
+        for example, file in shipped_files().items():
             headline = file.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
             console.print(f"{example:<31}{_comment(headline)}", soft_wrap=True)
         return
@@ -48,15 +48,20 @@ def new(
     for target in copies:
         _refuse_existing(target)
     first, original = next(iter(copies.items()))
-    for included in source_files(original)[1:]:
-        copies[first.with_name(included.name)] = included
+    problems, verb = [original], "solve"
+    if original.stem == OUTLINE:
+        from trajopt.report.outline import load_paper
+
+        problems, verb = list(load_paper(original).problems), "report"
+    for needed in (file for problem in problems for file in source_files(problem)):
+        copies.setdefault(first.with_name(needed.name), needed)
     for target, source in copies.items():
         if os.path.lexists(target):
             console.print(Message("cli.kept_file", target=target, name=first.name), soft_wrap=True)
         else:
             write_bytes(target, _with_comments_translated(source.read_bytes().decode()))
             console.print(Message("cli.wrote", picture=target), soft_wrap=True)
-    command = command_line(["trajopt", "solve", typed_path(first)])
+    command = command_line(["trajopt", verb, typed_path(first)])
     console.print(Message("cli.next", command=command), style="dim", soft_wrap=True)
 
 
@@ -89,9 +94,9 @@ def _write_for_map(map_file: Path, target: Path) -> None:
 def _chosen(name: str) -> dict[str, Path]:
     """The examples that `name` means, by the file to write each to."""
     name = name.lower().replace("\\", "/").removesuffix(".toml").strip("/")
-    known = examples()
+    known = shipped_files()
     for example, file in known.items():
-        if name in (example, file.stem):
+        if name == example or (name == file.stem and name != OUTLINE):
             return {file.name: file}
     if members := {
         f"{key}.toml": file for key, file in known.items() if key.startswith(f"{name}/")

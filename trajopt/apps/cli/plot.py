@@ -49,9 +49,7 @@ def plot(
         list[str] | None, typer.Option(metavar="A,B,...", help="help.plot.times")
     ] = None,
     run: Annotated[int | None, typer.Option(metavar="N", help="help.plot.run")] = None,
-    paper: Annotated[
-        Literal["A4", "A3"], typer.Option(case_sensitive=False, help="help.plot.paper")
-    ] = "A4",
+    paper: Annotated[str, typer.Option(metavar="A4|A3", help="help.plot.paper")] = "A4",
 ) -> None:
     """Draw the figures of a saved result into its `figures` folder. Nothing is solved."""
     from trajopt.apps.cli.common.saved import load_saved

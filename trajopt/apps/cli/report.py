@@ -11,7 +11,7 @@ from trajopt.apps.cli.common.options import CommonOptions, ProblemFiles, listed,
 from trajopt.apps.cli.common.studying import StudyOptions
 from trajopt.apps.cli.common.terminal import console, exit_on_interrupt, messages
 from trajopt.apps.cli.solve import exit_status
-from trajopt.files.folders import refuse_saved_input, refuse_shared_folders
+from trajopt.files.folders import output_folder, refuse_saved_input, refuse_shared_folders
 from trajopt.wording import Message
 
 
@@ -24,26 +24,29 @@ def report(
     studied: Annotated[str, typer.Option(metavar="A,B,...", help="help.report.studied")] = "",
 ) -> None:
     """Solve and study problems, and write them up as one paper. Saved results are reused."""
-    refuse_shared_folders(options.output, files)
-    loaded = [options.load(file) for file in files]
-
+    from trajopt.files.problems import is_outline
     from trajopt.pipeline import compile_for
-    from trajopt.report import TOPICS, write_report
+    from trajopt.report import TOPICS, load_paper, write_report
     from trajopt.report.commands import Source
 
-    for file, (_, home) in zip(files, loaded, strict=True):
+    refuse_shared_folders(options.output, files)
+    paper = (
+        load_paper(files[0], options.overrides) if not files[1:] and is_outline(files[0]) else None
+    )
+    problems = paper.problems if paper else {file: options.load(file)[0] for file in files}
+    homes = {file: output_folder(options.output, file) for file in problems}
+    for file, home in homes.items():
         refuse_saved_input(file, home)
-    named = {home.name: problem for problem, home in loaded}
-    problem, home = loaded[0]
+    named, first = {homes[file].name: each for file, each in problems.items()}, next(iter(problems))
     with exit_on_interrupt():  # the compiler would swallow a Ctrl-C
-        compile_for(problem)
+        compile_for(problems[first])
     with options.running() as keywords:
         written = write_report(
-            named if files[1:] else problem,
-            options.output if files[1:] else home,
+            paper or (named if files[1:] else problems[first]),
+            options.output if paper or files[1:] else homes[first],
             options.lang,
             studies={"all": TOPICS, "none": ()}.get(studies.strip(), listed(studies)),
-            studied=list(named) if studied == "all" else _names(studied, named),
+            studied=(list(named) if studied == "all" else _names(studied, named)) or None,
             draw=not options.no_figures,
             source=[Source(file, _arguments(options)) for file in files],
             running=keywords,

@@ -66,7 +66,7 @@ def verify(
             raise
 
         from trajopt.motion.metrics import measure
-        from trajopt.verification import find_approaches, verify_trajectory
+        from trajopt.verification import approaches_to, find_approaches, verify_trajectory
 
         trajectory = as_trajectory(columns)
         verdict = verify_trajectory(scenario, trajectory)
@@ -76,7 +76,13 @@ def verify(
         if as_json:
             _print_json(verdict.passed, found, checks=verdict.checks, metrics=metrics)
         else:
-            console.print(_collision_line(scenario, found), end="\n\n", soft_wrap=True)
+            line = _collision_line(scenario, found)
+            if drivable and scenario.kerbs and not found.first_contact():
+                [tyre] = approaches_to([scenario], trajectory)
+                if tyre.distance == 0:
+                    touches = Message("cli.tyre_touches", name=tyre.name + _where(tyre))
+                    line = Text(spoken(touches), "bold red")
+            console.print(line, end="\n\n", soft_wrap=True)
             console.print(summaries.check_table(scenario.car, verdict.checks), "")
             lines = summaries.metric_lines(metrics) | _notes(scenario, trajectory, header)
             if lines:

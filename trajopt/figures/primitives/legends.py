@@ -5,15 +5,49 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
 from matplotlib.transforms import Bbox, offset_copy
 
 from trajopt.figures.primitives.style import pin_fonts
 
+MOST_ENTRIES = 9
 DROP = 26  # points from an axes down to its legend, past the ticks and the label
+
+
+def is_in_view(artist: Artist) -> bool:
+    """Tell whether any of a line, a patch or a collection of lines lies within its axes."""
+    if not isinstance(artist, Line2D | Patch | LineCollection) or (ax := artist.axes) is None:
+        return True
+    if artist.get_transform() is not ax.transData and not isinstance(artist, PathPatch):
+        return True
+    paths = artist.get_paths() if isinstance(artist, LineCollection) else [artist.get_path()]
+    box, is_filled = (
+        Bbox(np.sort(ax.viewLim.get_points(), axis=0)),
+        isinstance(artist, Patch) and artist.get_fill(),
+    )
+    is_joined = not (isinstance(artist, Line2D) and artist.get_linestyle() == "None")
+    for path in paths:
+        points = np.asarray(path.vertices)
+        if ((box.min <= points) & (points <= box.max)).all(axis=1).any():
+            return True
+        if is_joined and path.intersects_bbox(box, filled=is_filled):
+            return True
+    return False
+
+
+def shortened(handles: list[Artist], minor: Sequence[str]) -> list[Artist]:
+    """Leave out handles with `minor` labels, in that order, while there are too many labels."""
+    for label in minor:
+        if len({handle.get_label() for handle in handles}) > MOST_ENTRIES:
+            handles = [handle for handle in handles if handle.get_label() != label]
+    return handles
 
 
 def below_figure(figure: Figure, handles: Iterable[Artist]) -> None:
@@ -24,7 +58,7 @@ def below_figure(figure: Figure, handles: Iterable[Artist]) -> None:
 def inside(ax: Axes, handles: Iterable[Artist], room: float) -> None:
     """Put the legend at the right of an empty panel, at most `room` pixels wide."""
     _fitted(
-        partial(ax.legend, loc="center right", borderaxespad=1, fontsize=7, labelspacing=0.2),
+        partial(ax.legend, loc="center right", borderaxespad=1, labelspacing=0.2),
         handles,
         room,
     )

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.figures.primitives.dimensions import BACKED
-from trajopt.figures.primitives.notes import AROUND, ON_THE_POINT
+from trajopt.figures.primitives.notes import BESIDE, ON_THE_POINT
 from trajopt.figures.sheet import Sheet
 from trajopt.problem.obstacles import solids_of
 from trajopt.problem.problem import Problem
@@ -30,4 +30,7 @@ def draw_names(sheet: Sheet, ax: Axes, problem: Problem, roads: bool = True) -> 
     for name, points in shapes[:MOST_NAMES]:
         middle = np.mean(points, axis=0)
         shown = shown_name(name, sheet.lang)
-        sheet.note(ax, shown, middle, [*ON_THE_POINT, *AROUND], parse_math=False, **BACKED)
+        is_small = np.ptp(points, axis=0).max() < abs(ax.viewLim.width) / 12  # a name would hide it
+        sheet.note(
+            ax, shown, middle, [*ON_THE_POINT * (not is_small), *BESIDE], parse_math=False, **BACKED
+        )

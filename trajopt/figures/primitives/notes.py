@@ -12,6 +12,8 @@ from trajopt.figures.primitives.style import SMALL, pin_fonts
 
 ON_THE_POINT = ((0.0, 0.0),)
 AROUND = ((3, 3), (-3, 3), (3, -3), (-3, -3), (0, 5), (0, -5), (5, 0), (-5, 0))
+BESIDE = tuple((far * x, far * y) for far in (1, 2.5, 4) for x, y in AROUND)
+TRACKS = 6  # the least z-order of the lines that no note may cover
 GAP = 0.8  # points kept free about each note
 
 
@@ -27,7 +29,7 @@ class Note(NamedTuple):
 
 
 def place_notes(notes: Iterable[Note]) -> None:
-    """Put each note on its first side that lies inside the axes and clear of other text."""
+    """Put each note on its first side that lies inside the axes and clear of text and tracks."""
     taken: dict[Axes, list[Bbox]] = {}
     for note in sorted(notes, key=lambda note: note.room is not None):
         if note.ax not in taken:
@@ -56,7 +58,15 @@ def _place(note: Note, taken: list[Bbox]) -> None:
         )
         box = text.get_window_extent().padded(GAP * ax.figure.dpi / 72)
         inside = ax.bbox.contains(*box.min) and ax.bbox.contains(*box.max)
-        if inside and not box.count_overlaps(taken):
+        if inside and not box.count_overlaps(taken) and not _covers_track(ax, box):
             taken.append(box)
             return
     text.remove()
+
+
+def _covers_track(ax: Axes, box: Bbox) -> bool:
+    area = box.transformed(ax.transData.inverted())
+    tracks = (
+        line for line in ax.lines if TRACKS <= line.zorder < 8 and line.get_linestyle() != "None"
+    )
+    return any(line.get_path().intersects_bbox(area, filled=False) for line in tracks)

@@ -11,7 +11,7 @@ from trajopt.core.path import Path
 from trajopt.core.trajectory import Trajectory
 from trajopt.figures.primitives.cars import draw_outlines, poses_of
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of
-from trajopt.figures.primitives.style import FORWARD, INK, PURPLE, REVERSE, SKY, YELLOW
+from trajopt.figures.primitives.style import FORWARD, INK, ORANGE, PURPLE, REVERSE, SKY
 from trajopt.figures.sheet import Sheet
 from trajopt.motion.swept import corner_travel, legs
 from trajopt.scene.obstacles import Solid
@@ -75,11 +75,11 @@ def draw_overhang(sheet: Sheet, ax: Axes, kerbs: Sequence[Solid], swept: shapely
     ]
     label, areas = sheet.say("route.overhang"), [r for p in over if p.area for r in rings_of(p)]
     draw_polygons(
-        ax, areas, facecolor=YELLOW, edgecolor=INK, linewidth=0.4, zorder=5.2, label=label
+        ax, areas, facecolor=ORANGE, edgecolor=INK, linewidth=0.4, zorder=5.2, label=label
     )
     for line in (part for part in over if part.length and not part.area):
         points = shapely.get_coordinates(line).T
-        ax.plot(*points, color=YELLOW, linewidth=3.5, zorder=2.55, label=label)
+        ax.plot(*points, color=ORANGE, linewidth=3.5, zorder=2.55, label=label)
 
 
 def draw_tyre_tracks(sheet: Sheet, ax: Axes, tracks: shapely.Geometry) -> None:

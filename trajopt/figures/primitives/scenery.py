@@ -15,7 +15,7 @@ from matplotlib.patches import Patch
 from trajopt.core.geometry import Array, place
 from trajopt.figures.primitives.cars import GOAL, START, CarDrawing, draw_parked_cars
 from trajopt.figures.primitives.movers import MoversDrawing, draw_mover_routes
-from trajopt.figures.primitives.notes import ON_THE_POINT
+from trajopt.figures.primitives.notes import BESIDE, ON_THE_POINT
 from trajopt.figures.primitives.shapes import draw_polygons, grown, rings_of, tint
 from trajopt.figures.primitives.style import (
     BROWN,
@@ -71,7 +71,7 @@ def scene_panels(
     elif stacks:
         may_split = not (sheet.narrow or below)
         closes = _close_ups(sheet, scenario, poses, tightest, may_split)
-        shape = float(np.clip(closes[0].aspect, *((0.6, 0.8) if sheet.narrow else (0.36, 0.48))))
+        shape = float(np.clip(closes[0].aspect, *((0.6, 0.8) if sheet.narrow else (0.3, 0.36))))
         shares = [0.68, 0.32] if closes[1:] else [1.0]
         closes = [c.shaped(shape / w, shape / w) for c, w in zip(closes, shares, strict=True)]
         views = [wide] * sheet.whole + [c if sheet.window else c.slid_into(wide) for c in closes]
@@ -134,8 +134,10 @@ def draw_boundary(sheet: Sheet, ax: Axes, boundary: Array | None, view: View) ->
     band = [*grown(boundary, view.size.max() / 60), boundary[::-1]]
     hatched: dict[str, Any] = {"fill": False, "hatch": "//////", "hatchcolor": SILVER}
     draw_polygons(ax, band, linewidth=0, zorder=2.5, **hatched)
-    draw_polygons(ax, [boundary], fill=False, edgecolor=INK, linewidth=0.8, zorder=2.5)
-    sheet.key(Patch(edgecolor=INK, linewidth=0.8, label=sheet.say("scenery.boundary"), **hatched))
+    edge = draw_polygons(ax, [boundary], fill=False, edgecolor=INK, linewidth=0.8, zorder=2.5)
+    sheet.key(
+        Patch(edgecolor=INK, linewidth=0.8, label=sheet.say("scenery.boundary"), **hatched), edge
+    )
 
 
 def draw_start(sheet: Sheet, ax: Axes, scenario: Scenario, label: str = "") -> None:
@@ -231,7 +233,8 @@ def _draw_slots(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
         backing = {"facecolor": PALE if slot.occupied else "white", "alpha": 0.8, "pad": 0.3}
         look: dict[str, Any] = {"bbox": {**backing, "linewidth": 0}, "parse_math": False}
         room = math.inf if slot in wanted else slot.width
-        sheet.note(ax, slot.name, (slot.x, slot.y), ON_THE_POINT, room, **look)
+        sides = (*ON_THE_POINT, *BESIDE) if slot in wanted else ON_THE_POINT
+        sheet.note(ax, slot.name, (slot.x, slot.y), sides, room, **look)
 
 
 def _draw_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
@@ -245,12 +248,12 @@ def _draw_lanes(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
         turns, aside = ((0.0,), 0.0) if lane.one_way else ((0.0, math.pi), lane.width / 4)
         poses = [(x, y, lane.heading + turn) for x, y in centres for turn in turns]
         arrows += list(place(size * _ARROW - (0, aside), poses))
-    draw_polygons(ax, arrows, facecolor=SILVER, linewidth=0, zorder=1.4)
+    painted = draw_polygons(ax, arrows, facecolor=SILVER, linewidth=0, zorder=1.4)
     if arrows:
         look = {"marker": _ARROW, "markersize": 14, "markeredgewidth": 0, "color": SILVER}
         key = Line2D([], [], linestyle="none", label=sheet.say("scenery.lane"))
         key.update(look)
-        sheet.key(key)
+        sheet.key(key, painted)
 
 
 def _draw_zones(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:

@@ -9,10 +9,12 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 import pylopdf_fonts_zh_cn
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.cbook import is_math_text
+from matplotlib.colors import ListedColormap
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
@@ -22,8 +24,11 @@ TEXT, SMALL = 9.0, 8.0  # points
 
 BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 BROWN = "#7A5420"  # for kerbs
-PURPLE, SKY, YELLOW = "#CC79A7", "#56B4E9", "#F0E442"
+PURPLE, SKY = "#CC79A7", "#56B4E9"
 INK, GREY, SILVER, PALE = "#1A1A1A", "#6B6B6B", "#B4B4B4", "#E2E2E2"
+
+# Viridis without its yellow end, which is too pale on white.
+SHADES = ListedColormap(matplotlib.colormaps["viridis"](np.linspace(0.85, 0, 256)))
 
 FORWARD: dict[str, Any] = {"color": BLUE, "linestyle": "-"}
 REVERSE: dict[str, Any] = {"color": RED, "linestyle": (0, (3.2, 1.1))}

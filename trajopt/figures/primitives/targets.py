@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from trajopt.core.geometry import place
+from trajopt.figures.primitives.notes import BESIDE
 from trajopt.figures.primitives.shapes import draw_polygons
 from trajopt.figures.primitives.style import GREEN, PURPLE
 from trajopt.figures.sheet import Sheet
@@ -33,7 +34,7 @@ def draw_targets(sheet: Sheet, ax: Axes, scenario: Scenario) -> None:
         ax.plot(*area.destination, marker, color=PURPLE, markersize=3.5, zorder=8, label=label)
         numbers.setdefault(area.destination, []).append(f"W{number}")
     for centre, names in numbers.items():
-        sheet.note(ax, ", ".join(names), centre)
+        sheet.note(ax, ", ".join(names), centre, BESIDE)
     if isinstance(goal, RegionGoal):
         label = sheet.say("scenery.centre_region" if goal.by_centre else "scenery.region")
         look: dict[str, Any] = {"facecolor": (GREEN, 0.12), "edgecolor": GREEN, "linestyle": "--"}

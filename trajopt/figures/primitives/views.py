@@ -95,7 +95,7 @@ def whole_view(scenario: Scenario, poses: Array | None = None) -> View:
     far = View.around(*needed, margin=FARTHEST * car.length)
     everything = View.around(np.clip(View.around(*needed, *rest).corners, *far))
     cropped = View.around(np.clip(everything.corners, *near))
-    may_crop = is_one_slot or (poses is not None and not scenario.slots)
+    may_crop = is_one_slot or poses is not None
     worth_it = (everything.size > 1.3 * cropped.size).any()
     shown = cropped if may_crop and worth_it else everything
     margin = max(MARGIN * car.length, (SMALLEST * car.length - shown.size.max()) / 2)

@@ -17,7 +17,7 @@ from trajopt.core.geometry import Array
 from trajopt.figures.primitives.scales import draw_colour_bar
 from trajopt.figures.primitives.scenery import draw_scene, draw_start
 from trajopt.figures.primitives.shapes import draw_polygons, rings_of, tint
-from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED
+from trajopt.figures.primitives.style import BLUE, GREY, INK, LIMIT, RED, SHADES
 from trajopt.figures.primitives.views import MARGIN, View, whole_view
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
@@ -68,7 +68,7 @@ def region(sheet: Sheet, study: Study) -> None:
         )
         if len(solved) and by_cost:
             scale = Normalize(solved.min(), solved.max())
-            look: dict[str, Any] = {"cmap": "viridis_r", "rasterized": True, "zorder": 1.8}
+            look: dict[str, Any] = {"cmap": SHADES, "rasterized": True, "zorder": 1.8}
             mesh = ax.pcolormesh(x, y, values[index], norm=scale, **look)
         elif len(solved):
             _draw_gear_classes(sheet, ax, (x, y), values[index], solved)

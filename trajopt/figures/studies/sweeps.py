@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -13,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from trajopt.core.geometry import Array
 from trajopt.figures.primitives.scales import draw_colour_bar, logarithmic, widened
-from trajopt.figures.primitives.style import GREY, MARKERS, RED, plain, series
+from trajopt.figures.primitives.style import GREY, MARKERS, RED, SHADES, plain, series
 from trajopt.figures.sheet import Drawing, Sheet
 from trajopt.figures.subjects import NothingToDraw
 from trajopt.problem.parameters import PREFIX
@@ -32,6 +31,7 @@ from trajopt.wording import Message, catalogue, say
 
 MOST_CURVES = 4  # a second field with more values makes maps
 MOST_MARKERS = 40
+FLAT = 1e-3  # a metric that varies by a smaller share is left out, unless all do
 FAILURES: dict[str, dict[str, Any]] = {
     "not_solved": {"marker": "x", "color": RED},
     "invalid": {"marker": "s", "color": GREY, "markerfacecolor": "none"},
@@ -41,19 +41,27 @@ FAILURES: dict[str, dict[str, Any]] = {
 
 @Drawing
 def sensitivity(sheet: Sheet, study: Study) -> None:
-    """Draw four metrics: as curves over one field, or as maps over two."""
+    """Draw the main metrics that vary: as curves over one field, or as maps over two."""
     if not any(map(is_solved, study.rows)):
         raise NothingToDraw(Message("output.no_variant_solved"))
     sizes = {field: len(set(study.column(field))) for field in study.fields}
     is_map = len(sizes) == 2 and min(sizes.values()) > MOST_CURVES
-    shape = (4, 1) if sheet.narrow else (2, 2)
-    panels = sheet.panels(*shape, aspect=0.7 if is_map else 0.55)
-    for ax, metric in zip(panels, headlines(study.rows), strict=True):
+    every = headlines(study.rows)
+    metrics = [metric for metric in every if not _is_flat(study, metric)] or every
+    columns = 1 if sheet.narrow else 2 if len(metrics) == 4 else len(metrics)
+    aspect = 0.7 if is_map or columns == 3 else 0.55 if columns == 2 or sheet.narrow else 0.35
+    panels = sheet.panels(len(metrics) // columns, columns, aspect=aspect)
+    for ax, metric in zip(panels, metrics, strict=True):
         if is_map:
             _draw_map(sheet, ax, study, metric)
         else:
             _draw_curves(sheet, ax, study, metric, sorted(sizes, key=lambda f: -sizes[f]))
     add_remark(sheet, also_changed(study, sheet.lang))
+
+
+def _is_flat(study: Study, metric: str) -> bool:
+    values = metric_values(study.rows, metric)
+    return bool(np.nanmax(values) <= (1 + FLAT) * np.nanmin(values))
 
 
 def field_label(sheet: Sheet, field: str) -> str:
@@ -120,7 +128,7 @@ def _draw_map(sheet: Sheet, ax: Axes, study: Study, metric: str) -> None:
     grid[row, column] = values
     low, high = _span(values, metric)
     scale: dict[str, Any] = {"vmin": low, "vmax": high}
-    colours = matplotlib.colormaps["viridis_r"]
+    colours = SHADES
     if metric == "gear_changes":
         scale = {"norm": BoundaryNorm(np.arange(low - 0.5, high + 1), colours.N)}
     edges = [

@@ -75,6 +75,7 @@ def _draw_design_curves(sheet: Sheet, ax: Axes, study: Study, rows: list[Row]) -
         own = np.flatnonzero(limits == limit)
         own = own[np.argsort(places[own])]
         look: dict[str, Any] = {**series(index), "marker": MARKERS[index % len(MARKERS)]}
+        look["markersize"] = max(8.5 - 2.2 * index, 3)  # so that equal values all show
         look |= {} if all(is_number(row[other]) for row in rows) else {"linestyle": "none"}
         ax.plot(places[own], values[own], label=sheet.say("study.at_most", count=limit), **look)
         own = own[is_open[own]]

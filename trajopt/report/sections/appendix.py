@@ -1,4 +1,4 @@
-"""The appendices: the verifier's checks, the computing effort, and the commands."""
+"""The appendices: the verifier's checks, the long tables, and the commands."""
 
 from collections.abc import Sequence
 
@@ -6,41 +6,61 @@ from trajopt.markup.blocks import (
     CommandGroup,
     Commands,
 )
-from trajopt.markup.table import Table
-from trajopt.markup.text import fixed
+from trajopt.report.chapters import Case
 from trajopt.report.document import Document
-from trajopt.report.evidence import Findings
 from trajopt.result import Result
 
 
-def present_details(document: Document, result: Result, tables: dict[str, Table]) -> None:
-    """Write what the verifier checked, and what the solver tried."""
-    if result.verdict is not None:
-        count, failed = len(result.verdict.checks), len(result.verdict.failures)
-        key = "found.checks_failed" if failed else "found.checks"
-        document.say(key, document.add_table(tables["checks"]), count=count, failed=failed)
-    if result.trajectory is not None:
-        document.table(tables["metrics"], tables["metrics"].folded())
-    seconds = fixed(result.seconds["total"], 2)
-    document.say("found.seconds", document.add_table(tables["effort"]), seconds=seconds)
-    if result.candidates:
-        document.table(tables["candidates"], count=len(result.candidates))
+def present_details(document: Document, cases: Sequence[Case]) -> None:
+    """Write what the verifier checked. The checks are printed once, and where any failed."""
+    judged = [(case, case.result.verdict) for case in cases if case.result.verdict]
+    shown = [case for case, verdict in judged if verdict.failures] or [c for c, _ in judged[:1]]
+    for case, verdict in judged:
+        with document.about(case.number):
+            if case not in shown:
+                document.file_table(case.tables["checks"])
+                continue
+            if case.number:
+                document.say("only", cases=document.cases([case.number]))
+            count, failed = len(verdict.checks), len(verdict.failures)
+            key = "found.checks_failed" if failed else "found.checks"
+            document.say(key, document.add_table(case.tables["checks"]), count=count, failed=failed)
+    if others := len(judged) - len(shown):
+        document.say("found.others_pass", count=others)
+    for case in cases:
+        with document.about(case.number):
+            for name in filter(case.tables.get, ("metrics", "room", "effort", "candidates")):
+                document.file_table(case.tables[name])
+    document.say("found.in_files")
 
 
-def list_commands(document: Document, evidence: Sequence[Findings], last: Sequence[str]) -> None:
-    """Write the commands that make every saved result again, and `last` the report."""
+def print_deferred(document: Document) -> None:
+    """Write the appendix of the tables that the main text can do without."""
+    if not document.deferred:
+        return
+    document.section("tables", appendix=True)
+    document.say("deferred")
+    document.end_paragraph(leads=True)
+    for case, table, shown in sorted(document.deferred, key=lambda entry: entry[0] or 0):
+        with document.about(case):
+            document.add_table(table, shown)
+    document.end_paragraph()
+
+
+def list_commands(
+    document: Document, results: Sequence[Result], commands: Sequence[tuple[str, str]]
+) -> None:
+    """Write the commands that make every saved result again, each under its topic."""
     grouped: dict[str, list[str]] = {}
-    for topic, command in (
-        *(pair for each in evidence for pair in each.commands),
-        *(("report", command) for command in last),
-    ):
+    for topic, command in commands:
         grouped.setdefault(topic, []).append(command)
+    last = "report" in grouped
     entries = [
         CommandGroup(document.words(f"command.{topic}"), commands)
         for topic, commands in grouped.items()
     ]
-    versions = ", ".join(f"{name} {number}" for name, number in evidence[0].result.versions.items())
-    seeds = document.listed(dict.fromkeys(str(each.result.seed) for each in evidence))
+    versions = ", ".join(f"{name} {number}" for name, number in results[0].versions.items())
+    seeds = document.listed(dict.fromkeys(str(result.seed) for result in results))
     document.section("reproduction", appendix=True)
     if not last:
         document.say("given_result", versions=versions or "trajopt")

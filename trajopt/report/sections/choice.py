@@ -25,26 +25,25 @@ _EFFORTS = {  # the least of each cost term, in a motion of duration T
 def present_choice(document: Document, result: Result, table: Table) -> None:
     """Write the subsection on the free slots."""
     document.subsection("ranking")
-    document.equation(_bound(result))
-    if result.problem.weights.keys() >= {"steering", "acceleration"}:
-        document.say("choice.sharper")
-    document.end_paragraph()
     best = total_cost(result) if result.chosen_slot is not None else None
     column, reasons = words(
         "reason", document.lang, (_why(document, s, best) for s in result.ranking)
     )
     rows = tuple((*row, reason) for row, reason in zip(table.rows, reasons, strict=True))
-    shown = (
-        document.add_table(replace(table, columns=(*table.columns, column), rows=rows)),
-        document.add_figure("ranking", FIGURES["ranking"], result),
-    )
     solved = [slot for slot in result.ranking if slot.cost is not None]
-    document.say("choice.solved", *shown, count=len(result.ranking), solved=len(solved))
     if best is not None:
         document.say("choice.winner", slot=str(result.chosen_slot), cost=best)
         others = [slot for slot in solved if slot.outcome != "chosen"]
         if second := min(others, key=lambda slot: slot.cost or 0, default=None):
             document.say("choice.second", slot=second.slot, percent=_excess(second.cost, best))
+    document.end_paragraph()
+    document.equation(_bound(result))
+    if result.problem.weights.keys() >= {"steering", "acceleration"}:
+        document.say("choice.sharper")
+    document.end_paragraph()
+    document.defer(replace(table, columns=(*table.columns, column), rows=rows))
+    figure = document.add_figure("ranking", FIGURES["ranking"], result)
+    document.say("choice.solved", figure, count=len(result.ranking), solved=len(solved))
     for outcome in ("cannot_win", "out_of_reach"):
         if slots := [slot.slot for slot in result.ranking if slot.outcome == outcome]:
             named = slots if len(slots) <= 12 else [*slots[:11], "…"]

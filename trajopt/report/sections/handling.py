@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 
 from trajopt.core.equation import Equation
-from trajopt.markup.table import Table, plain
-from trajopt.markup.text import given, rounded
+from trajopt.markup.table import plain
+from trajopt.markup.text import Line, given, rounded
 from trajopt.problem.problem import Problem
-from trajopt.quantities import KMH_PER_MPS
+from trajopt.quantities import KMH_PER_MPS, speed_text
 from trajopt.report.document import Document
+from trajopt.tables.problems import handling_table
 from trajopt.vehicles import turning
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.off_tracking import tightest_circling
@@ -17,23 +18,34 @@ LOCK, RATE, TOP = (rf"{symbol}_\mathrm{{max}}" for symbol in (r"\delta", r"\omeg
 METRES = r"\,\mathrm{m}"
 
 
-def derive_handling(document: Document, problem: Problem, table: Table) -> None:
-    """Write the section on the turning radius, the run-up and the limit on dκ/ds."""
-    car = problem.scenario.car
-    document.section("handling")
+def derive_handling(document: Document, problem: Problem) -> None:
+    """Write the turning radius, the run-up and the limit on dκ/ds: answers, then working."""
+    car, table = problem.scenario.car, handling_table(problem, document.lang)
+    document.put(handling_answer(document, problem))
+    if car.trailers:
+        turn = tightest_circling(car)
+        document.say("found.towing", width=turn.swept_width, steering=math.degrees(turn.steering))
+    document.end_paragraph()
     if not car.rear_steering_ratio:  # the formulas are those of fixed rear wheels
         for equation in worked_equations(problem):
             document.equation(equation)
-    values = {
-        "radius": turning.turning_radii(car)["rear axle"],
-        "width": turning.swept_width(car),
-        "distance": turning.distance_to_top_speed(car),
-    }
-    if car.trailers:
-        turn = tightest_circling(car)
-        values |= {"width": turn.swept_width, "steering": math.degrees(turn.steering)}
-    key = "found.towing" if car.trailers else "found.handling"
-    document.say(key, document.add_table(table), **values)
+    document.end_paragraph()
+    document.defer(table)
+
+
+def handling_answer(document: Document, problem: Problem) -> Line:
+    """Give the three answers in one sentence."""
+    car = problem.scenario.car
+    radii = turning.turning_radii(car)
+    return document.words(
+        "found.handling",
+        rear=radii["rear axle"],
+        front=radii["front axle"],
+        speed=speed_text(car, car.speed_limits[0]),
+        distance=rounded(turning.distance_to_top_speed(car), 5),
+        straight=rounded(turning.max_curvature_change(car, 0.0), 3),
+        lock=rounded(turning.max_curvature_change(car, car.max_steering), 3),
+    )
 
 
 def worked_equations(problem: Problem) -> Iterator[Equation]:

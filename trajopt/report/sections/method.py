@@ -82,6 +82,10 @@ def _search(document: Document, result: Result) -> None:
     document.say(
         f"planner.{'towing' if problem.vehicle.trailers else problem.planner}", curves=curves
     )
+    if curves.startswith("Reeds") and not (
+        problem.vehicle.trailers or problem.planner == "geometric"
+    ):
+        document.say("method.curves")
     if problem.waypoints:
         document.say("method.legs" + "_towing" * bool(problem.vehicle.trailers))
     if problem.planner != "rrt-star":
@@ -90,7 +94,6 @@ def _search(document: Document, result: Result) -> None:
         BUDGETS[result.effort or problem.effort],
         problem.search.improving_iterations,
     )
-    document.figure("search-chart", FIGURES["search-chart"], result)
     document.equation(PATH_PRICE)
     if "offset" in equations.weights_in_force(result):
         document.say("method.goal_price")

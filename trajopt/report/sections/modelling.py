@@ -12,7 +12,7 @@ from trajopt.markup.blocks import (
     NumberedList,
 )
 from trajopt.markup.table import Table
-from trajopt.markup.text import Line, Math, Piece, given, rounded
+from trajopt.markup.text import Line, Math, Piece, given
 from trajopt.motion.metrics import size_ratio
 from trajopt.quantities import quantity, speed_text
 from trajopt.report import equations
@@ -30,9 +30,7 @@ from trajopt.wording import say
 Entry = TypeVar("Entry")
 
 
-def describe_task(
-    document: Document, result: Result, tables: dict[str, Table], draw: bool = True
-) -> None:
+def describe_task(document: Document, result: Result, tables: dict[str, Table], draw: bool) -> None:
     """Write the paragraph on the task and the scene. Without `draw`, the scene has no figure."""
     scenario, goal = result.scenario, result.scenario.goal
     if result.problem.ends_with_its_moves:
@@ -54,18 +52,21 @@ def describe_task(
         document.say("task.window")
     if "waypoints" in tables:
         document.say("task.waypoints")
-    shown = (
-        document.add_figure("scene", FIGURES["scene"], result) if draw else None,
-        document.add_table(tables["scene"], _compact(tables["scene"])),
-    )
+    shown = document.add_figure("scene", FIGURES["scene"], result) if draw else None
     if isinstance(goal, PoseGoal | SlotChoice):
         key, sizes = "found.scene", {"x": scenario.start.x, "y": scenario.start.y}
     else:
         key, sizes = "found.slot", {"length": goal.slot.length, "width": goal.slot.width}
-    document.say(key, *shown, **_as_given(clearance=scenario.clearance, **sizes))
-    for name in filter(tables.get, LISTS):
-        document.table(tables[name])
+    document.say(key, shown, **_as_given(clearance=scenario.clearance, **sizes))
     document.end_paragraph()
+    defer_scene(document, tables)
+
+
+def defer_scene(document: Document, tables: dict[str, Table]) -> None:
+    """Keep the tables of a scene's data for the appendix."""
+    document.defer(tables["scene"], _compact(tables["scene"]))
+    for name in filter(tables.get, LISTS):
+        document.defer(tables[name])
 
 
 def describe_vehicle(document: Document, result: Result, tables: dict[str, Table]) -> None:
@@ -158,19 +159,6 @@ def state_model(document: Document, *results: Result) -> None:
     document.subsection("constraints")
     _state(document, map(equations.constraints, results))
     _state_own(document, results, _own_constraints)
-
-
-def state_limits(document: Document, *results: Result) -> None:
-    """Write the section on what the model and the method leave out."""
-    peaks = [peak for r in results if (peak := r.metrics.get("peak_lateral_acceleration"))]
-    first = "slip" if peaks else "kinematic"
-    document.section("limits")
-    document.say("limits.lead")
-    entries = [
-        document.words(f"limits.{name}", lateral=rounded(max(peaks, default=None), 3))
-        for name in (first, "plane", "errors", "local")
-    ]
-    document.add(NumberedList(entries))
 
 
 def _state(document: Document, each: Iterable[Iterable[Equation]]) -> None:

@@ -26,31 +26,29 @@ def present_drives(document: Document, drives: Sequence[Drive]) -> None:
     """Write how often the plan parks under the usual errors, with feedback and without."""
     closed, blind, *bare = drives
     conditions, outcomes = drive_tables(drives, document.lang)
-    document.equation(ACTUATOR)
+    plan = document.words("study.second_plan" if closed.plan.has_reserve else "study.the_solution")
+    for drive in bare:
+        document.say("study.drive", plan=document.words("study.the_solution"), **_successes(drive))
     if closed.plan.has_reserve:
         time, changes = closed.plan.trajectory.duration, closed.gear_changes
         document.say("study.reserve", time=time, gear_changes=changes)
-    else:
+    document.say("study.drive", document.add_table(outcomes), plan=plan, **_successes(closed))
+    document.say("study.blind", parked=blind.count("parked"))
+    if not closed.plan.has_reserve:
         document.say("study.no_reserve")
     if closed.plan.cut_short:
         document.say("study.plan_cut_short", limit=given(closed.problem.time_limit))
-    bias, noise = closed.options.steering_error_deg, closed.options.position_noise
-    document.say(
-        "study.errors", document.add_table(conditions), bias=given(bias), noise=given(noise)
+    figure = document.add_figure(
+        "drive-runs", drive_figures.FIGURES["runs"], closed, True, plan=plan
     )
-    document.end_paragraph()
-    plan = document.words("study.second_plan" if closed.plan.has_reserve else "study.the_solution")
-    document.say("study.drive", document.add_table(outcomes), plan=plan, **_successes(closed))
-    document.say("study.blind", parked=blind.count("parked"))
-    for drive in bare:
-        document.say("study.drive", plan=document.words("study.the_solution"), **_successes(drive))
-    figures = [
-        document.add_figure(f"drive-{name}", drive_figures.FIGURES[name], closed, True, plan=plan)
-        for name in ("errors", "runs")
-    ]
     errors = [ending.position_error for ending in closed.endings if not ending.contact]
     key = "study.final_errors" if errors else "study.all_touch"
-    document.say(key, *figures, plan=plan, error=rounded(max(errors, default=None), 3))
+    document.say(key, figure, plan=plan, error=rounded(max(errors, default=None), 3))
+    document.end_paragraph()
+    document.equation(ACTUATOR)
+    bias, noise = closed.options.steering_error_deg, closed.options.position_noise
+    document.say("study.errors", bias=given(bias), noise=given(noise))
+    document.defer(conditions)
     document.end_paragraph()
 
 
@@ -59,10 +57,9 @@ def present_errors(document: Document, study: Study) -> None:
     [field], [table] = study.fields, study_tables(study, document.lang)
     column, rows = field_column(field, document.lang), sorted(study.rows, key=lambda r: r[field])
     name, variant = str(column.heading).lower(), field.removeprefix("drive").replace("_", "-")
-    shown = (
-        document.add_table(replace(table, name=table.name + variant)),
-        document.add_figure(f"success{variant}", FIGURES["errors"]["success"], study, field=name),
-    )
+    document.defer(replace(table, name=table.name + variant))
+    is_flat, draw = len({row["parked"] for row in rows}) == 1, FIGURES["errors"]["success"]
+    shown = [] if is_flat else [document.add_figure(f"success{variant}", draw, study, field=name)]
 
     def amount(value: float) -> Line:
         return given(value), "°" if column.unit == "°" else f"\N{NO-BREAK SPACE}{column.unit}"

@@ -4,38 +4,47 @@ import math
 
 from trajopt.figures import FIGURES
 from trajopt.markup.table import Table
-from trajopt.markup.text import Line, fixed, given, rounded
-from trajopt.quantities import speed_text
+from trajopt.markup.text import Line, fixed, given, joined, rounded
+from trajopt.quantities import quantity, speed_text
 from trajopt.report.document import Document
+from trajopt.report.reading import Move, binding_shares, moves_of, seconds_at_rest
 from trajopt.report.sections.choice import present_choice
 from trajopt.result import Result
+from trajopt.room import NAMELESS
 from trajopt.tables.motion import round_step, trajectory_table
 from trajopt.tables.results import cost_parts, term_name, total_cost
-from trajopt.wording import say
+from trajopt.verification import closest_approach
+from trajopt.wording import say, shown_name, worded
 
 EXCERPT_STEPS = 20
+NOTABLE = 0.05  # of the time, for a limit that is named
+STRAIGHT = 5.0  # °; a move that turns the vehicle by less keeps its heading
+MOST_MOVES = 4  # that are told one by one
+ONE_TERM = 0.99  # a cost that is so nearly one term needs no table
 
 
 def present_solution(
-    document: Document, result: Result, tables: dict[str, Table], in_detail: bool = True
+    document: Document, result: Result, tables: dict[str, Table], all_signals: bool = True
 ) -> None:
-    """Write the subsections on the trajectory and, `in_detail`, on how it was found."""
+    """Write the answer, and then why it is as it is."""
     if result.ranking:
         present_choice(document, result, tables["ranking"])
-    document.subsection("trajectory")
+        document.subsection("trajectory")
     if result.obstruction is not None:
         document.say("obstruction.proved", reason=result.obstruction.describe(document.lang))
         document.figure("obstruction", FIGURES["search"], result)
-    elif result.message:
+    elif result.message or result.trajectory is None:
         key, planner = how_solved(result, document.lang)
         document.say(key, planner=planner)
         if result.problem.optimize or result.trajectory is None:  # or the status has said it all
             document.say("solution.message", message=result.message)
+        if result.trajectory is None:
+            document.figure("failure", FIGURES["path"], result)
     if result.trajectory is not None:
         _path(document, result, tables)
-        _signals(document, result, tables, in_detail)
-    if result.search is not None and (in_detail or result.trajectory is None):
-        _effort(document, result)
+        if result.metrics["length"]:
+            _why(document, result, tables, all_signals)
+    document.end_paragraph()
 
 
 def how_solved(result: Result, lang: str) -> tuple[str, str]:
@@ -51,15 +60,17 @@ def how_solved(result: Result, lang: str) -> tuple[str, str]:
     return f"status.{status}", say(f"planner.{result.problem.planner}", lang)
 
 
-def headline_key(result: Result) -> str:
-    """Give the wording's key for the `headline`. A vehicle parks only in a slot."""
-    return "solution.parks" if result.scenario.goal.slots else "solution.arrives"
-
-
-def headline(result: Result) -> dict[str, Line]:
-    """Give the time, the length, the bending and the cost, for a sentence."""
-    values = {name: rounded(result.metrics[name]) for name in ("time", "length", "bending")}
-    return {**values, "cost": rounded(total_cost(result))}
+def answer(document: Document, result: Result) -> Line:
+    """Give the sentence with the time, the length and the gear changes of a trajectory."""
+    metrics = result.metrics
+    count = int(metrics["gear_changes"] or 0)
+    gears = "no_change" if not count else "one_change" if count == 1 else "changes"
+    return document.words(
+        "solution.parks" if result.scenario.goal.slots else "solution.arrives",
+        time=rounded(metrics["time"]),
+        length=rounded(metrics["length"]),
+        changes=document.words(f"solution.{gears}", count=count),
+    )
 
 
 def clearances(result: Result) -> dict[str, Line]:
@@ -72,88 +83,109 @@ def clearances(result: Result) -> dict[str, Line]:
 
 
 def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
-    metrics = {name: value or 0 for name, value in result.metrics.items()}
-    if metrics["length"]:  # the whole route is in this figure, so the next needs only its close-up
-        route = document.add_figure("speed", FIGURES["speed"], result)
-        document.say(headline_key(result), **headline(result))
-        speeds = metrics["peak_speed"], metrics["length"] / metrics["time"]
-        peak, mean = (speed_text(result.scenario.car, v, "#.4g") for v in speeds)
-        document.say("found.speed", route, peak=peak, mean=mean)
-    path = document.add_figure("path", FIGURES["path"], result, close=True)
-    if result.metrics["clearance"] is None:
-        document.say("found.open", path)
+    assert result.trajectory is not None
+    scenario, trajectory = result.scenario, result.trajectory
+    if moves := moves_of(scenario, trajectory):
+        document.put(answer(document, result))
     else:
-        document.say("solution.clearance", path, **clearances(result))
-    document.end_paragraph()
-    if result.scenario.movers:
-        for name in ("snapshots", "distance-time"):
-            document.figure(name, FIGURES[name], result)
-        document.end_paragraph()
-    if not metrics["length"]:
-        return
-    phases = document.add_table(tables["phases"])
-    reverse, forward = metrics["reverse"], metrics["length"] - metrics["reverse"]
-    if count := int(metrics["gear_changes"]):
-        moves = document.add_figure("moves", FIGURES["moves"], result) if count > 1 else None
+        document.say("status.parked")
+    if figure := document.add_figure("path", FIGURES["path"], result):
+        document.say("figure.path.lead", ref=figure)
+    if len(moves) > MOST_MOVES:
+        between = sum(move.length for move in moves[1:-1])
+        middle = document.words("found.shuffles", count=len(moves) - 2, length=rounded(between, 3))
+        told = [_move(document, moves[0]), middle, _move(document, moves[-1])]
+    else:
+        told = [_move(document, move) for move in moves]
+    if told:
+        document.say("found.moves", moves=joined(told, say("report.found.then", document.lang)))
+        (document.defer if moves[1:] else document.file_table)(tables["phases"])
+    if nearest := closest_approach(scenario, trajectory):
+        name = shown_name(worded(nearest.name, document.lang), document.lang)
+        is_named = not NAMELESS.fullmatch(nearest.name)
+        place = {"x": fixed(nearest.on_solid[0], 1), "y": fixed(nearest.on_solid[1], 1)}
+        thing = name if is_named else document.words("found.an_obstacle")
         document.say(
-            "found.moves", phases, moves, forward=forward, reverse=reverse, count=count + 1
+            "found.tightest", time=fixed(nearest.time, 2), name=thing, **place, **clearances(result)
+        )
+    if (waited := seconds_at_rest(scenario, trajectory)) >= NOTABLE * trajectory.duration > 0:
+        document.say("found.waits", seconds=fixed(waited, 1))
+    if scenario.movers:
+        document.figure("snapshots", FIGURES["snapshots"], result)
+    document.end_paragraph()
+
+
+def _move(document: Document, move: Move) -> Line:
+    side = "straight" if abs(move.turn) < STRAIGHT else "left" if move.turn > 0 else "right"
+    turn = document.words(f"found.turn.{side}", angle=fixed(abs(move.turn), 0))
+    key = "found.forward" if move.gear > 0 else "found.reverse"
+    return document.words(key, length=rounded(move.length, 3), turn=turn)
+
+
+def _why(document: Document, result: Result, tables: dict[str, Table], all_signals: bool) -> None:
+    """Write which limits bind, what the cost is made of, and how near the bound it is."""
+    assert result.trajectory is not None
+    scenario, trajectory, lang = result.scenario, result.trajectory, document.lang
+    shares, name = binding_shares(scenario, trajectory), "all-signals" if all_signals else "signals"
+    total, figure = shares.pop("any"), document.add_figure(name, FIGURES[name], result)
+    bound = [
+        document.words(
+            "found.binds",
+            name=quantity(f"signal.{signal}", lang).name.lower(),
+            share=fixed(100 * share, 0),
+        )
+        for signal, share in sorted(shares.items(), key=lambda pair: -pair[1])
+        if share >= NOTABLE
+    ]
+    if bound:
+        document.say(
+            "found.limits", figure, total=fixed(100 * total, 0), each=document.listed(bound)
         )
     else:
-        document.say("found.reverse" if reverse > forward else "found.forward", phases)
-    parts = cost_parts(result)
-    largest = max(parts, key=parts.__getitem__)
-    name = term_name(largest, document.lang)
-    share = fixed(100 * parts[largest] / total_cost(result) if parts[largest] else None, 1)
-    document.say("found.cost", document.add_table(tables["cost"]), term=name, share=share)
+        document.say("found.no_limit", figure, share=given(100 * NOTABLE))
+    document.say(
+        "found.peaks",
+        speed=speed_text(scenario.car, result.metrics["peak_speed"] or 0, "#.3g"),
+        steering=fixed(math.degrees(result.metrics["peak_steering"] or 0), 1),
+        lock=fixed(math.degrees(scenario.car.max_steering), 1),
+    )
+    step = round_step(trajectory.duration, EXCERPT_STEPS)
+    document.defer(tables["trajectory"], trajectory_table(scenario.car, trajectory, lang, step))
+    parts, cost = cost_parts(result), total_cost(result)
+    first, *others = sorted(parts, key=lambda term: -parts[term])
+    if not cost or parts[first] >= ONE_TERM * cost:
+        document.file_table(tables["cost"])
+        document.say("found.one_term", cost=rounded(cost), term=term_name(first, lang).lower())
+    else:
+        document.defer(tables["cost"])
+        named = {
+            "term": term_name(first, lang).lower(),
+            "second": term_name(others[0], lang).lower(),
+        }
+        split = {
+            "share": fixed(100 * parts[first] / cost, 1),
+            "next": fixed(100 * parts[others[0]] / cost, 1),
+        }
+        document.say("found.cost", cost=rounded(cost), **named, **split)
     if found := result.gap:
         key = "found.wide_gap" if found.is_wide else "found.gap"
         document.say(key, bound=rounded(found.bound), percent=fixed(found.percent, 1))
 
 
-def _signals(document: Document, result: Result, tables: dict[str, Table], in_detail: bool) -> None:
-    assert result.trajectory is not None and result.verdict is not None
-    car, metrics = result.scenario.car, result.metrics
-    step = round_step(result.trajectory.duration, EXCERPT_STEPS)
-    excerpt = trajectory_table(car, result.trajectory, document.lang, step)
-    angles = {"steering": "steering", "rate": "steering_rate", "yaw": "yaw_rate"}
-    document.subsection("signals")
-    document.say(
-        "found.signals",
-        document.add_figure("all-signals", FIGURES["all-signals"], result),
-        document.add_table(tables["trajectory"], excerpt),
-        lock=math.degrees(car.max_steering),
-        fastest=math.degrees(car.max_steering_rate),
-        acceleration=rounded(result.verdict["acceleration"].worst),
-        most_acceleration=given(car.max_acceleration),
-        braking=rounded(result.verdict["deceleration"].worst),
-        most_braking=given(car.max_deceleration),
-        **{key: math.degrees(metrics[f"peak_{name}"] or 0) for key, name in angles.items()},
-    )
-    if in_detail and metrics["clearance"] is not None:
-        figure = document.add_figure("clearance", FIGURES["clearance"], result)
-        document.say("found.tightest", figure, time=fixed(result.verdict["clearance"].time, 2))
-
-
-def _effort(document: Document, result: Result) -> None:
-    document.subsection("effort")
+def present_effort(document: Document, result: Result, number: int | None) -> None:
+    """Write how much work one solve took, with a picture of its search."""
+    if number:
+        document.say("summary.example", case=document.cases([number]))
+    document.say("found.seconds", seconds=fixed(result.seconds["total"], 2))
     counts = dict.fromkeys(("search", "optimize", "banded", "ipopt"), 0) | result.iterations
-    explored = document.add_figure("search", FIGURES["search"], result)
+    explored = document.add_figure("search", FIGURES["search"], result, close=True)
     key = "effort_both" if counts["banded"] else "effort_ipopt" if counts["ipopt"] else "effort"
     document.say(f"found.{key if counts['optimize'] else 'search'}", explored, **counts)
     if result.ranking:
         document.say("solution.all_slots")
     if result.status == "verified" and result.path is not None:
-        figure = document.add_figure("warm-start", FIGURES["warm-start"], result, close=True)
-        lengths = {"before": rounded(result.path.length), "after": headline(result)["length"]}
-        document.say("found.warm_start", figure, **lengths)
-    if result.convergence is not None and len(steps := result.convergence.solve):
-        solves = len(set(steps.tolist()))
-        document.say(
-            "found.convergence",
-            document.add_figure("convergence", FIGURES["convergence"], result),
-            solves=solves,
-            violation=rounded(float(result.convergence.infeasibility[-1]), 2),
-        )
+        before, after = rounded(result.path.length), rounded(result.metrics["length"])
+        document.say("found.warm_start", before=before, after=after)
     if final := result.optimizer and result.optimizer.final:
         sizes = {name: getattr(final, name) for name in ("intervals", "variables", "constraints")}
         key = "found.final" if final.solved else "found.final_failed"

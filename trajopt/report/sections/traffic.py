@@ -35,10 +35,16 @@ JOIN = Equation(
 )
 
 
-def present_traffic(document: Document, study: Study) -> None:
-    """Write the model of the changing lot, the way of choosing, and what the runs found."""
+def present_traffic(document: Document, study: Study, begins_as: int | None) -> None:
+    """Write what the runs found, the model of the changing lot, and the way of choosing.
+
+    `begins_as` is the number of an earlier case that is this one without its traffic.
+    """
     lot, (again, keep) = Lot(study.problem), study.summary
     traffic = lot.traffic
+    document.put(*traffic_answer(document, study))
+    if begins_as:
+        document.say("traffic.same_start", case=document.cases([begins_as]))
     document.subsection("traffic_model")
     if traffic.arrivals_per_hour or traffic.departures_per_hour:
         rates = given(traffic.arrivals_per_hour), given(traffic.departures_per_hour)
@@ -56,20 +62,23 @@ def present_traffic(document: Document, study: Study) -> None:
     replanned = sum(bool(row["replans"]) for row in study.rows)
     counts = {"runs": again["runs"], "parked": again["parked"], "replanned": replanned}
     document.say("traffic.runs", *shown, **counts)
-    if again["parked"] and keep["parked"]:
-        means = fixed(again["time_mean"], 2), fixed(keep["time_mean"], 2)
-        document.say("traffic.means", again=means[0], keep=means[1])
     document.say("traffic.wins", wins=again["wins"], losses=keep["wins"])
     document.end_paragraph()
     for log in logs:
         number = liveliest_run(study)
         drawn = document.add_figure("timeline", figures.timeline_of(number), study, number=number)
-        document.say("traffic.example", document.add_table(log), drawn, number=number)
+        document.defer(log)
+        document.say("traffic.example", drawn, number=number)
         document.end_paragraph()
 
 
-def traffic_claims(document: Document, study: Study) -> list[Line]:
-    """Give the sentence for the report's summary."""
+def traffic_answer(document: Document, study: Study) -> list[Line]:
+    """Give the sentences with the runs that parked, and the time that choosing again takes."""
     again, keep = study.summary
-    means = {"again": fixed(again["time_mean"], 2), "keep": fixed(keep["time_mean"], 2)}
-    return [document.words("traffic.summary", parked=again["parked"], runs=again["runs"], **means)]
+    found: list[Line] = [
+        document.words("traffic.summary", parked=again["parked"], runs=again["runs"])
+    ]
+    if again["parked"] and keep["parked"]:
+        means = fixed(again["time_mean"], 2), fixed(keep["time_mean"], 2)
+        found.append(document.words("traffic.means", again=means[0], keep=means[1]))
+    return found

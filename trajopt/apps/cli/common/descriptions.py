@@ -63,11 +63,15 @@ def problem_rows(problem: Problem) -> Iterator[tuple[str, str]]:
         names = list(dict.fromkeys(s.name for s in still if s.clearance == clearance))
         yield "", Message("cli.clearance_from", clearance=clearance, names=_some(names))
     for wheel in wheels_of(scenario.car)[2::2] if scenario.kerbs else ():
-        sizes = {"diameter": wheel.diameter, "width": wheel.width, "track": 2 * abs(wheel.y)}
         label = (
             Message("cli.trailer_tyres", number=wheel.unit) if wheel.unit else Message("cli.tyres")
         )
-        yield label, Message("cli.tyre_sizes", **sizes)
+        yield (
+            label,
+            Message(
+                "cli.tyre_sizes", diameter=wheel.diameter, width=wheel.width, track=2 * abs(wheel.y)
+            ),
+        )
     weights = ", ".join(f"{term} {weight:g}" for term, weight in problem.weights.items())
     preset = problem.cost if isinstance(problem.cost, str) else ""
     yield Message("cli.cost"), join([preset, weights], "colon")

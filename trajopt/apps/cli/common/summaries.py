@@ -82,6 +82,8 @@ def heading(named: Quantity) -> str:
 def result_lines(result: "Result") -> dict[str, str]:
     """Give a label and a value for each headline of a solve."""
     problem, lines = result.problem, metric_lines(result.metrics)
+    if result.verdict and result.trajectory and result.scenario.kerbs:
+        lines[Message("cli.tyre_clearance")] = f"{result.verdict['tyre clearance'].worst:.3f} m"
     if room := result.room:
         lines[Message("cli.room")] = Message(
             "cli.swept", area=room.swept_area, width=room.swept_width

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from trajopt.collision.kerbs import tyre_rooms
 from trajopt.collision.vehicle import least_room
 from trajopt.collision.world import padded_world
 from trajopt.problem.problem import Problem
@@ -66,6 +67,12 @@ def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
     slots = [option for option in goal.options if isinstance(option, SlotGoal)]
     ends = [(*end.target(car), *end.end_hitches(car)) for end in scenario.local.goal.options]
     gap = min(least_room(world, car, end) for end in (scenario.local.start_configuration, *ends))
+    spare = gap - scenario.least_clearance
+    for end in (scenario.local.start_configuration, *ends) if scenario.kerbs else ():
+        steering = scenario.start_steering * (end == scenario.local.start_configuration)
+        spare = min(
+            spare, min(tyre_rooms(scenario, end, steering)) - scenario.for_tyres.least_clearance
+        )
     margins = [
         min(np.subtract((option.slot.length, option.slot.width), option.size(car))) / 2
         - option.margin
@@ -74,7 +81,7 @@ def fitted_reserve(scenario: Scenario, wanted: Reserve) -> Reserve:
     available = (
         car.max_steering - max(abs(scenario.start_steering), FLOOR),
         car.max_steering_rate - FLOOR,
-        MOST_ROOM * (gap - scenario.least_clearance),
+        MOST_ROOM * spare,
         MOST_ROOM * min(margins, default=0.0),
     )
     return Reserve(
