@@ -48,7 +48,7 @@ def main() -> None:
         rows["A TPCAP case: the median"] = Usage(*map(statistics.median, zip(*usages, strict=True)))
         rows["The most of any case"] = Usage(*map(max, zip(*usages, strict=True)))
         rows["The contest's best slot"] = run_command(folder, "solve", CONTEST / "best-slot.toml")
-        report = ["report", *(CONTEST / f"{name}.toml" for name in QUESTIONS), "--lang", "zh"]
+        report = ["report", CONTEST / "paper.toml", "--lang", "zh"]
         for name in ("The contest's report", "The same report again"):
             rows[name] = run_command(folder, *report, "--workers", "1")
     print_table(

@@ -9,12 +9,13 @@ from trajopt import solve
 from trajopt.core.diagnostics import RankedSlot
 from trajopt.markup.table import plain
 from trajopt.report import evidence
+from trajopt.report.chapters import chapters_of_problems
 from trajopt.report.commands import Source
 from trajopt.report.document import Document
 from trajopt.report.evidence import Findings, gather
-from trajopt.report.sections.findings import present_findings
+from trajopt.report.sections.abstract import write_abstract
 from trajopt.report.sections.method import explain_method
-from trajopt.report.sections.summary import summarize
+from trajopt.report.sections.studies import present_studies
 from trajopt.simulation.practice import drive
 from trajopt.studies import compare_planners, sweep
 
@@ -28,8 +29,18 @@ def said(section, subject, lang="en"):
     document = Document(lang, None)
     section(document, subject)
     document.end_paragraph()
-    text = " ".join(plain(block.text) for block in document.blocks if hasattr(block, "text"))
-    return text.replace("\N{NO-BREAK SPACE}", " ")
+    lines = (
+        vars(block).get("paragraphs") or [vars(block).get("text", "")] for block in document.blocks
+    )
+    return " ".join(plain(line) for own in lines for line in own).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def summarize(document, found):
+    write_abstract(document, None, chapters_of_problems([found], document.lang))
+
+
+def present_findings(document, found):
+    present_studies(document, found, found.topics)
 
 
 def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ from trajopt.report.sections.modelling import (
 from trajopt.report.sections.questions import analyse_question
 from trajopt.report.sections.solution import present_effort, present_solution
 from trajopt.report.sections.studies import present_studies
-from trajopt.report.sections.sweeps import present_sweep
+from trajopt.report.sections.sweeps import own_values, present_sweep
 from trajopt.report.sections.traffic import present_traffic
 from trajopt.result import Result
 
@@ -44,8 +44,8 @@ def compose(
     for case in cars:
         with document.about(case.number if cars[1:] else None):
             describe_vehicle(document, case.result, case.tables)
-    for number, chapter in enumerate(chapters if outline else (), 1):
-        analyse_question(document, number, chapter)
+    for number in range(1, len(chapters) + 1) if outline else ():
+        analyse_question(document, number, chapters)
     state_assumptions(document, *results)
     state_model(document, *results)
     for case in () if outline else cars:
@@ -110,6 +110,8 @@ def _chapter(
         present_sweep(document, study, sweep)
     if cases[1:]:
         compare_cases(document, cases, draw=False)
+    if len(cases) == 1:
+        document.put(*own_values(document, chapter.sweeps))
     for case in cases:
         if cases[1:]:
             document.subsection("titled", title=case_title(document, case))

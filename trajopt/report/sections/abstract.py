@@ -13,7 +13,7 @@ from trajopt.report.sections.comparisons import trade_off
 from trajopt.report.sections.handling import handling_answer
 from trajopt.report.sections.questions import aim_of
 from trajopt.report.sections.solution import answer, clearances, how_solved
-from trajopt.report.sections.sweeps import sweep_answer
+from trajopt.report.sections.sweeps import own_values, sweep_answer
 from trajopt.report.sections.traffic import traffic_answer
 from trajopt.result import Result
 from trajopt.simulation.driving.tracking.drives import Drive
@@ -42,8 +42,9 @@ def write_abstract(
         [[one] for one in outline.abstract.paragraphs(lang)] if outline else []
     )
     paragraphs.append(opening)
+    aims: list[Line] = []
     for number, chapter in enumerate(chapters, 1):
-        paragraphs.append(_paragraph(document, number, chapter, is_common))
+        paragraphs.append(_paragraph(document, number, chapter, is_common, aims))
     for case in dict.fromkeys(cases):
         if claims := _drive_claims(document, case.evidence.drives):
             about = document.words("summary.example", case=document.cases([case.number or 1]))
@@ -54,7 +55,10 @@ def write_abstract(
     document.add(Abstract(label, texts, document.words("summary.keywords"), keywords))
 
 
-def _paragraph(document: Document, number: int, chapter: Chapter, is_common: bool) -> list[Line]:
+def _paragraph(
+    document: Document, number: int, chapter: Chapter, is_common: bool, aims: list[Line]
+) -> list[Line]:
+    """Give a chapter's sentences. Its aim joins `aims`, and is not repeated from the last."""
     question, cases, lang = chapter.question, chapter.cases, document.lang
     claims: list[Line] = []
     if question:
@@ -71,10 +75,13 @@ def _paragraph(document: Document, number: int, chapter: Chapter, is_common: boo
         claims.append(
             document.words("several.opening", number=number, title=case_title(document, cases[0]))
         )
-    claims += [sweep_answer(document, study, sweep) for sweep, study in chapter.sweeps]
     if cases and not cases[0].evidence.traffic and not cases[0].result.problem.moves:
-        key = "summary.choosing" if cases[0].result.ranking else "summary.aim"
-        claims.append(document.words(key, aim=aim_of(document, cases[0].result.problem)))
+        aim = aim_of(document, cases[0].result.problem)
+        key = "choosing" if cases[0].result.ranking else "same_aim" if aims[-1:] == [aim] else "aim"
+        claims.append(document.words(f"summary.{key}", aim=aim))
+        aims.append(aim)
+    claims += [sweep_answer(document, study, sweep) for sweep, study in chapter.sweeps]
+    claims += own_values(document, chapter.sweeps) if len(cases) == 1 else []
     for case in cases:
         if cases[1:]:
             claims.append(document.words("summary.case", title=case_title(document, case)))

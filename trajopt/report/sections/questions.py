@@ -1,6 +1,7 @@
 """Each question restated, and analysed as decisions, an objective and constraints."""
 
 import math
+from collections.abc import Sequence
 
 from trajopt.costs import PRESETS
 from trajopt.markup.text import Line
@@ -17,8 +18,9 @@ from trajopt.tables.results import term_name
 _SINGLE_AIMS = ("min-time", "min-length", "min-steering")
 
 
-def analyse_question(document: Document, number: int, chapter: Chapter) -> None:
+def analyse_question(document: Document, number: int, chapters: Sequence[Chapter]) -> None:
     """Write the subsection with a question's wording, and what kind of problem it is."""
+    chapter = chapters[number - 1]
     question, problem = chapter.question, chapter.problem
     assert question is not None
     document.subsection("titled", title=question_name(document, number))
@@ -31,20 +33,19 @@ def analyse_question(document: Document, number: int, chapter: Chapter) -> None:
         document.say("question.threshold" if sweep.threshold else "question.sweep")
     if problem is None or not chapter.cases:
         return
-    scenarios = [case.result.scenario for case in chapter.cases]
-    if problem.traffic:
-        document.say("question.traffic")
-    elif problem.moves:
-        document.say("question.moves")
+    kind = _kind(document, chapter)
+    earlier = enumerate(chapters[: number - 1], 1)
+    alike = (n for n, other in earlier if other.cases and _kind(document, other) == kind)
+    if kind[0] in ("traffic", "moves"):
+        document.say(f"question.{kind[0]}")
+    elif like := next(alike, None):
+        known = _rules(chapters[like - 1])
+        added = [rule for rule in _rules(chapter) if rule not in known]
+        key = "question.adds" if added else "question.same"
+        document.say(key, name=question_name(document, like), rules=_listed(document, added))
     else:
-        choice = isinstance(scenarios[0].goal, SlotChoice)
-        aims = {aim_of(document, case.result.problem): None for case in chapter.cases}
-        rules = dict.fromkeys(rule for scenario in scenarios for rule in _rules(scenario))
-        document.say(
-            "question.choice" if choice else "question.control",
-            aim=document.listed(aims),
-            rules=document.listed(document.words(f"question.rule.{rule}") for rule in rules),
-        )
+        rules = _listed(document, _rules(chapter))
+        document.say(f"question.{kind[0]}", aim=document.listed(kind[1]), rules=rules)
     for case in chapter.cases:
         with document.about(case.number):
             defer_scene(document, case.tables)
@@ -58,7 +59,25 @@ def aim_of(document: Document, problem: Problem) -> Line:
     return document.words("question.aim.blend", terms=document.listed(names))
 
 
-def _rules(scenario: Scenario) -> list[str]:
+def _kind(document: Document, chapter: Chapter) -> tuple[str, list[Line]]:
+    """What is decided in a chapter, and the aims of its problems."""
+    problem = chapter.cases[0].result.problem
+    aims = list(dict.fromkeys(aim_of(document, case.result.problem) for case in chapter.cases))
+    if problem.traffic or problem.moves:
+        return "traffic" if problem.traffic else "moves", aims
+    return "choice" if isinstance(problem.scenario.goal, SlotChoice) else "control", aims
+
+
+def _listed(document: Document, rules: Sequence[str]) -> Line:
+    return document.listed(document.words(f"question.rule.{rule}") for rule in rules)
+
+
+def _rules(chapter: Chapter) -> list[str]:
+    each = (_rules_of(case.result.scenario) for case in chapter.cases)
+    return list(dict.fromkeys(rule for rules in each for rule in rules))
+
+
+def _rules_of(scenario: Scenario) -> list[str]:
     has = {
         "model": True,
         "ends": True,

@@ -1,10 +1,12 @@
 """What a sweep found: how the answer moves with a field, and any thresholds."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from trajopt.figures.studies import FIGURES
 from trajopt.markup.text import Line, fixed, given, rounded
+from trajopt.problem.parameters import PREFIX
 from trajopt.report.document import Document, Value
 from trajopt.report.outline import Sweep
 from trajopt.studies.engine.jobs import INVALID, LOST, Row
@@ -66,6 +68,16 @@ def sweep_answer(document: Document, study: Study, asked: Sweep | None) -> Line:
         for value, row in fewest.items()
     )
     return document.words("study.thresholds", bound=bound, field=name, each=document.listed(each))
+
+
+def own_values(document: Document, sweeps: Sequence[tuple[Sweep, Study]]) -> list[Line]:
+    """Give the words that say at which value of a swept parameter the problem itself is solved."""
+    for sweep, study in sweeps[:1]:
+        value = study.problem.parameters.get(study.fields[0].removeprefix(PREFIX))
+        if value is not None:
+            name, unit = _named(document, study, sweep)
+            return [document.words("study.own_value", field=name, value=_with_unit(value, unit))]
+    return []
 
 
 def _trend(document: Document, study: Study, asked: Sweep | None) -> Line:
