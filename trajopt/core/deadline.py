@@ -14,12 +14,16 @@ HEARTBEAT = 0.1  # s between reports while nothing changes
 
 @dataclass
 class Progress:
-    """How far a solve has come. `best_cost` is the least so far, before any verification."""
+    """How far a solve has come. `best_cost` is the least so far, before any verification.
+
+    In a choice of slots, `slots` counts those that are done, and those that may need a solve.
+    """
 
     stage: Stage = "search"
     seconds: float = 0.0
     best_cost: float | None = None
     cancelled: bool = False
+    slots: tuple[int, int] | None = None
 
     def cancel(self) -> None:
         """Stop the solve as its time limit would. Any thread may call this."""

@@ -23,7 +23,7 @@ from trajopt.vehicles.wheels import wheel_poses
 from trajopt.wording import say
 
 ERROR = 1e-4  # of the swept area's outline, in lengths of the car
-STYLE = "TRAJOPT"
+SWEPT_PATH, STYLE = "swept-path.dxf", "TRAJOPT"
 LAYERS = {  # the colour of each
     "swept_area": colors.CYAN,
     "forward": colors.BLUE,

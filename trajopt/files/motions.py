@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from trajopt.errors import ProblemError
 from trajopt.files.text import read_toml
 from trajopt.files.tracks import read_track, track_csv
+from trajopt.files.watching import needed
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.obstacles import shape_of
 from trajopt.wording import Message, message_of
@@ -52,7 +53,7 @@ def without_long_motions(data: dict[str, Any], folder: str) -> dict[str, bytes]:
 
 
 def _embedded(table: Mapping[str, Any], file: Path) -> dict[str, Any]:
-    if not file.is_file():
+    if not needed(file).is_file():
         raise ProblemError(Message("files.no_motion_file", file=file))
     rows = read_track(
         file, table.get("kind") == "circle" and not (table.get("x") or table.get("y"))
@@ -64,7 +65,7 @@ def _vehicle_beside(file: Path) -> dict[str, Any]:
     """Give the shape of the vehicle of the result that `file` belongs to."""
     problem = file.with_name("problem.toml")
     lack = Message("files.needs_shape", file=file)
-    if not problem.is_file():
+    if not needed(problem).is_file():
         raise ProblemError(lack)
     try:
         car = Vehicle.model_validate(read_toml(problem).get("vehicle")).car

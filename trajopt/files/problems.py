@@ -18,6 +18,7 @@ from trajopt.files.motions import with_motions, without_long_motions
 from trajopt.files.shell import command_line, typed_path
 from trajopt.files.text import read_toml
 from trajopt.files.tpcap import read_case
+from trajopt.files.watching import needed
 from trajopt.problem.overrides import merge, set_fields
 from trajopt.problem.parameters import evaluated, named_in_full
 from trajopt.problem.problem import Problem
@@ -176,7 +177,7 @@ def _read(
     data: dict[str, Any] = {}
     for name in names:
         included = file.parent / name.replace("\\", "/")
-        if not included.is_file():
+        if not needed(included).is_file():
             raise bad_input("files.no_included_file", "include", included=included, file=file)
         if included.resolve() in chain:
             raise bad_input("files.include_circle", "include", name=name, file=file)

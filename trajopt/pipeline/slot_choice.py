@@ -40,6 +40,8 @@ def choose_slot(
     for bound, slot in reachable:
         if not can_win(bound) or (results and deadline.is_over()):
             break
+        left = sum(can_win(other) for other, name in reachable if name not in results)
+        deadline.progress.slots = len(results), len(results) + left
         results[slot] = solve_one(problem.with_slot(slot))
         if results[slot].trajectory is not None:
             costs[slot] = cost.total(results[slot].metrics)

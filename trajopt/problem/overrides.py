@@ -50,7 +50,7 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
         if field.startswith("cost."):
             cost = edited.get("cost", DEFAULT_COST)
             edited["cost"] = PRESETS.get(cost, cost) if isinstance(cost, str) else cost
-        edited = _with_value(edited, field.split("."), value, field)
+        edited = with_value(edited, field.split("."), value, field)
     for table in (*_FORMS, "goal", "layout", "start"):
         prefix = f"{table}."
         written = {
@@ -61,7 +61,7 @@ def set_fields(data: Mapping[str, Any], fields: Mapping[str, object]) -> dict[st
         if written and isinstance(edited.get(table), Mapping):
             if "outline" in edited[table].keys() - written and (sizes := written & _RECTANGLE):
                 raise bad_input("problem.size_with_outline", f"vehicle.{min(sizes)}")
-            edited[table] = _without_other_forms(table, edited[table], written)
+            edited[table] = without_other_forms(table, edited[table], written)
     return edited
 
 
@@ -90,10 +90,11 @@ def merge(base: Mapping[str, Any], own: Mapping[str, Any], table: str = "") -> d
             merged[field] = merge(old, new, field)
         elif isinstance(old, list) and isinstance(new, list) and field in _LISTS_OF_TABLES:
             merged[field] = old + new
-    return _without_other_forms(table, merged, own.keys())
+    return without_other_forms(table, merged, own.keys())
 
 
-def _with_value(holder: Any, steps: list[str], value: object, field: str) -> Any:
+def with_value(holder: Any, steps: list[str], value: object, field: str) -> Any:
+    """Give a copy of `holder` with the value at these `steps` of `field`, and no other change."""
     if not steps:
         return value
     step, rest = steps[0], steps[1:]
@@ -112,13 +113,13 @@ def _with_value(holder: Any, steps: list[str], value: object, field: str) -> Any
         edited.pop(other_form(step), None)
     else:
         raise bad_input("problem.single_value", field, holder=repr(holder), step=step)
-    edited[key] = _with_value(inner, rest, value, field)
+    edited[key] = with_value(inner, rest, value, field)
     if edited[key] is None:
         del edited[key]
     return edited
 
 
-def _without_other_forms(
+def without_other_forms(
     table: str, values: Mapping[str, Any], written: Collection[str]
 ) -> dict[str, Any]:
     """Drop the older fields that the newly `written` ones would contradict."""

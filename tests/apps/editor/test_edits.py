@@ -136,8 +136,8 @@ def test_starting_from_an_example_replaces_no_file(tmp_path):
     assert load(start_from(EMPTY, tmp_path)).vehicle.wheelbase == 2.7
 
 
-def test_the_first_forms_have_a_label_for_every_field():
-    names = {field["name"] for form in ("start", "layout", "box") for field in forms()[form]}
+def test_the_forms_have_a_label_for_every_field():
+    names = {field["name"] for form in forms().keys() - {"cost"} for field in forms()[form]}
     assert {f"editor.field.{name}" for name in names} <= catalogue("en").keys()
 
 

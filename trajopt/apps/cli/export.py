@@ -12,7 +12,6 @@ from trajopt.apps.cli.common.terminal import console
 from trajopt.problem.units import UNITS, UnitName
 from trajopt.wording import Message, bad_input
 
-SWEPT_PATH = "swept-path.dxf"
 HELP_VALUES["units"] = ", ".join(UNITS)
 
 
@@ -26,7 +25,7 @@ def export(
 ) -> None:
     """Write the envelopes, wheel tracks, outlines and notes as DXF, in the map's coordinates."""
     from trajopt.apps.cli.common.saved import load_saved
-    from trajopt.figures.cad import swept_path_dxf
+    from trajopt.figures.cad import SWEPT_PATH, swept_path_dxf
     from trajopt.files.outputs import add_to_output
     from trajopt.result import Result
 

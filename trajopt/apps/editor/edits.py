@@ -1,65 +1,124 @@
 """Applying the page's edits to the content of a problem file."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from trajopt.apps.editor.rewriting import rewritten
+from trajopt.apps.editor.typed import read_typed
 from trajopt.errors import ProblemError
-from trajopt.files.problems import parse_override, read_unsaved
+from trajopt.files.problems import read_unsaved
 from trajopt.files.text import read_toml
-from trajopt.problem.overrides import set_fields
+from trajopt.problem.named_vehicles import LIKE
+from trajopt.problem.overrides import set_fields, spelt_out, with_value, without_other_forms
 from trajopt.problem.parameters import evaluated
+from trajopt.problem.schema import FieldError
 from trajopt.wording import bad_input
 
-LISTS = ("obstacles", "zones", "waypoints", "moves")
+LISTS = ("obstacles", "zones", "waypoints", "moves", "car_park.rows", "car_park.lanes")
+"""These add up: an include's entries come first."""
+_WHOLE = ("cost", "boundary", "vehicle.trailers", "goal.region", "vehicle.outline")
+"""These replace an include's as a whole."""
+_LENGTHS = ("rear_overhang", "front_overhang", "length")  # any two give the third
 SAME = 1e-3  # the page rounds what it drags
 
 
-def edited(file: Path, content: bytes, fields: Mapping[str, Any]) -> bytes:
-    """Give the `content` of `file` with dotted `fields` set, by the rules of `--set`.
+def edited(
+    file: Path,
+    content: bytes,
+    fields: Mapping[str, Any],
+    typed: Collection[str] = (),
+    replacing: bool = True,
+) -> bytes:
+    """Give the `content` of `file` with dotted `fields` set. `None` removes one.
 
     Entries of a list are counted as in the whole problem, with those of its includes first.
-    The field `obstacles.new` adds an entry. A text is read as the value of `--set` would be.
+    A last step `new`, as in `obstacles.new`, adds an entry. A text is read by `read_typed`.
+
+    Args:
+        typed: Fields that the user typed earlier. They are never dropped to make room.
+        replacing: Whether a field replaces the other forms of its figure, as with `--set`.
 
     Raises:
         ProblemError: The edit is about an included file, or it names another file.
     """
     own, (whole, _) = read_toml(file, content), read_unsaved(file, content)
-    wanted, changes, known = dict(own), {}, whole
+    wanted, changes, known = dict(own), dict[str, object](), whole
     with suppress(ProblemError):
         known = evaluated(whole)[0]
+    with suppress(FieldError, TypeError, KeyError):
+        whole = {**whole, "vehicle": spelt_out(whole["vehicle"])}
     for field, value in fields.items():
         if isinstance(value, str):
-            value = parse_override(f"{field}={value.strip() or 'none'}")[1]
+            field, value = read_typed(field, value)
         elif value is not None:
             value = _with_formulas_kept(field, value, _at(whole, field), _at(known, field))
-        name, _, rest = field.partition(".")
-        if name in LISTS and rest == "new":
-            wanted[name] = [*wanted.get(name, []), value]
-        elif name in LISTS and rest.partition(".")[0].isdecimal():
-            number, dot, rest = rest.partition(".")
-            index = int(number) - owned(own, whole, name).start
-            if index < 0:
+        if field == f"vehicle.{LIKE}":
+            wanted["vehicle"] = {LIKE: value} if value else _at(whole, "vehicle")
+            continue
+        for name in _WHOLE:
+            if field.startswith(f"{name}.") and _at(wanted, name) is None:
+                wanted = with_value(wanted, name.split("."), _at(whole, name), name)
+        field = _in_own_file(field, own, whole)
+        if field.endswith(".new") and not field.startswith("parameters."):
+            field = field.removesuffix(".new")
+            before = _at(wanted, field) or []
+            value = [*(before if isinstance(before, list) else [before]), value]
+        elif value is None and _at(wanted, field) is None:
+            if _at(known, field) is not None:
                 raise _included(field)
-            changes[f"{name}.{index}{dot}{rest}"] = value
-        else:
-            if name in ("cost", "boundary") and rest and name in whole:
-                wanted.setdefault(name, whole[name])  # these replace an include's as a whole
-            if value is None and _at(whole, field) is not None and _at(own, field) is None:
-                raise _included(field)
-            changes[field] = value
-    wanted = set_fields(wanted, changes)
-    wanted = {
-        key: value
-        for key, value in wanted.items()
-        if value not in ([], {}) or own.get(key) == value
-    }
+            continue
+        changes[field] = value
+    wanted = _with_changes(wanted, changes, typed, replacing)
+    wanted = _without_empty(wanted, own)
     if any(name not in _named_files(own) for name in _named_files(wanted)):
         raise bad_input("output.no_other_files")
     return content if wanted == own else rewritten(content, wanted)
+
+
+def _in_own_file(field: str, own: Mapping[str, Any], whole: Mapping[str, Any]) -> str:
+    """Count a list's entry from the first that the file itself holds."""
+    for name in LISTS:
+        number, dot, rest = field.removeprefix(f"{name}.").partition(".")
+        if field.startswith(f"{name}.") and number.isdecimal():
+            if (index := int(number) - owned(own, whole, name).start) < 0:
+                raise _included(field)
+            return f"{name}.{index}{dot}{rest}"
+    return field
+
+
+def _with_changes(
+    data: dict[str, Any], changes: Mapping[str, object], typed: Collection[str], replacing: bool
+) -> dict[str, Any]:
+    """Set the fields. A vehicle that is `like` another stays so."""
+    of_vehicle = {f: v for f, v in changes.items() if f.startswith("vehicle.")}
+    others = {f: v for f, v in changes.items() if f not in of_vehicle}
+    as_is = {f: v for f, v in others.items() if not (replacing or f.startswith("cost."))}
+    for field, value in (of_vehicle | as_is).items():
+        data = with_value(data, field.split("."), value, field)
+    data = set_fields(data, {f: v for f, v in others.items() if f not in as_is})
+    written = [field.split(".")[1] for field, value in of_vehicle.items() if value is not None]
+    if replacing and written:
+        vehicle, safe = data["vehicle"], {f.removeprefix("vehicle.") for f in typed} | {*written}
+        kept = {*without_other_forms("vehicle", vehicle, written), *safe, *_LENGTHS}
+        if {"wheelbase", *_LENGTHS} & {*written} and vehicle.keys() >= {*_LENGTHS}:
+            kept -= {next((name for name in _LENGTHS if name not in safe), "")}
+        data = {**data, "vehicle": {name: v for name, v in vehicle.items() if name in kept}}
+    return data
+
+
+def _without_empty(table: Mapping[str, Any], own: Any) -> dict[str, Any]:
+    """Drop the tables and lists that the edit emptied, unless being empty means something."""
+    kept = {}
+    for key, value in table.items():
+        before = own.get(key) if isinstance(own, Mapping) else None
+        value = _without_empty(value, before) if isinstance(value, dict) else value
+        means = key in ("free", "occupied", "trailers")  # it may stand against an include's
+        if value not in ([], {}) or before == value or means:
+            kept[key] = value
+    return kept
 
 
 def owned(own: Mapping[str, Any], whole: Mapping[str, Any], name: str) -> range:
@@ -70,7 +129,7 @@ def owned(own: Mapping[str, Any], whole: Mapping[str, Any], name: str) -> range:
 
 def entries(data: Mapping[str, Any], name: str) -> list[Any]:
     """Give a list of data that is not validated; anything else counts as an empty one."""
-    return value if isinstance(value := data.get(name), list) else []
+    return value if isinstance(value := _at(data, name), list) else []
 
 
 def _with_formulas_kept(field: str, new: Any, written: Any, known: Any) -> Any:

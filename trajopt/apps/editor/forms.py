@@ -5,13 +5,17 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from trajopt.costs import PRESETS, TERMS
-from trajopt.problem.car_park import CarPark
+from trajopt.problem.car_park import Aisle, CarPark, Row
 from trajopt.problem.datasheet import Vehicle
 from trajopt.problem.layouts import Layout
-from trajopt.problem.obstacles import BoxObstacle, Circle, Polygon, Polyline
+from trajopt.problem.moves import MoveTable
+from trajopt.problem.named_vehicles import NAMES
+from trajopt.problem.obstacles import BoxObstacle, Circle, Polygon, Polyline, Repeat
 from trajopt.problem.overrides import DEFAULT_COST
 from trajopt.problem.problem import Problem
 from trajopt.problem.start_goal import GoalPose, GoalRegion, GoalSlot, Start
+from trajopt.problem.traffic import Traffic
+from trajopt.problem.trailers import TrailerSheet
 from trajopt.problem.waypoints import Via
 from trajopt.problem.zones import ZoneTable
 
@@ -29,6 +33,12 @@ MODELS: dict[str, type[BaseModel]] = {
     "polyline": Polyline,
     "zones": ZoneTable,
     "waypoints": Via,
+    "trailers": TrailerSheet,
+    "repeat": Repeat,
+    "moves": MoveTable,
+    "rows": Row,
+    "lanes": Aisle,
+    "traffic": Traffic,
     "settings": Problem,
 }
 _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only the file can change
@@ -41,15 +51,14 @@ _ELSEWHERE = {  # fields that have a form or a tool of their own, or that only t
         "search",
         "optimizer",
         "parameters",
-        "moves",
     },
-    "vehicle": {"like"},
+    "vehicle": {"trailers"},
+    "traffic": {"events"},
     "car_park": {"rows", "lanes"},
-    **{shape: {"kind", "source"} for shape in ("box", "circle", "polygon", "polyline")},
+    **{shape: {"kind", "source", "repeat"} for shape in ("box", "circle", "polygon", "polyline")},
 }
 _LAST = (
     "name",
-    "repeat",
     "motion",
     "vanishes",
     "outline",
@@ -75,6 +84,7 @@ def forms() -> dict[str, list[dict[str, Any]]]:
         ]
         for form, model in MODELS.items()
     }
+    made["vehicle"][0]["choices"] = list(NAMES)
     made["preset"] = [{"name": "cost", "default": DEFAULT_COST, "choices": list(PRESETS)}]
     made["cost"] = [{"name": term, "default": 0, "choices": []} for term in TERMS]
     made["boundary"] = [{"name": "boundary", "default": None, "choices": []}]

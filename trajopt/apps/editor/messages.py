@@ -1,5 +1,6 @@
 """What the page is sent: scenes, motions and results as plain data, in metres and radians."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,23 +9,24 @@ from pydantic_core import to_json
 
 from trajopt.apps.editor.inspection import Inspection
 from trajopt.core.trajectory import Trajectory
-from trajopt.costs import terms_in
+from trajopt.costs import PRESETS, terms_in
 from trajopt.errors import FaultShape
+from trajopt.motion.given_moves import drive_moves
 from trajopt.quantities import decimals_of, quantity
 from trajopt.result import Result
 from trajopt.scene.goals import SlotChoice
-from trajopt.scene.region import RegionGoal
 from trajopt.scene.scenario import Scenario
 from trajopt.vehicles.car import Car
 from trajopt.wording import catalogue, say, worded
 
 if TYPE_CHECKING:
     from trajopt.simulation.driving.teaching.lessons import Lesson
+    from trajopt.studies.study import Study
 
 Json = dict[str, Any]
 METRICS = (*terms_in("headline"), "clearance", "peak_speed")
 MOST_FAULTS = 6
-_WORDS = ("editor.", "preset.", "planner.", "gear.", "signal.", "metric.")
+_WORDS = ("editor.", "preset.", "planner.", "gear.", "signal.", "metric.", "word.vehicle.")
 
 
 def encoded(message: object) -> bytes:
@@ -43,11 +45,12 @@ def scene_message(found: Inspection, lang: str) -> Json:
     return {
         "data": found.data,
         "written": found.written,
+        "derived": found.derived,
         "editable": found.editable,
         "weights": found.problem.weights if found.problem else {},
         "backdrop": backdrop and _backdrop(backdrop),
         "errors": [
-            {"field": issue.field, "text": worded(line, lang)}
+            {"field": issue.field, "text": worded(issue.message, lang), "line": worded(line, lang)}
             for issue, line in zip(found.issues, found.errors, strict=True)
         ],
         "faults": [_fault(fault, backdrop, lang) for fault in deepest if backdrop],
@@ -57,9 +60,11 @@ def scene_message(found: Inspection, lang: str) -> Json:
 def result_message(result: Result, lang: str) -> Json:
     """Describe a result: its status, metrics and motion, or else what is in the way."""
     blocked, cost = result.obstruction, result.problem.cost
-    name = say(f"preset.{cost}" if isinstance(cost, str) else "editor.own_weights", lang)
+    key = f"preset.{cost}" if isinstance(cost, str) else "editor.own_weights"
+    name = say("editor.form.moves" if result.problem.moves else key, lang)
     spot = blocked or (result.search.nearest if result.search and not result.trajectory else None)
     metrics = _metrics(result.scenario.car, result.metrics, lang)
+    shown = result.trajectory or (drive_moves(result.scenario) if result.scenario.moves else None)
     if gap := result.gap:
         text = say("editor.wide_gap", lang) if gap.is_wide else f"{gap.percent:.1f}%"
         metrics.append({"name": say("editor.gap", lang), "text": text})
@@ -71,7 +76,7 @@ def result_message(result: Result, lang: str) -> Json:
         "slot": result.chosen_slot,
         "seconds": result.seconds.get("total"),
         "metrics": metrics,
-        "motion": result.trajectory and motion(result.scenario.car, result.trajectory),
+        "motion": shown and motion(result.scenario.car, shown),
         "mark": spot and {"at": (spot.x, spot.y), "proved": blocked is not None},
         "cues": [],
     }
@@ -84,6 +89,16 @@ def lesson_message(lesson: "Lesson", lang: str) -> Json:
 
     run, scenario = lesson.run, lesson.problem.scenario
     cues = [(time, instruction(lesson, index, lang)) for index, time in enumerate(run.cue_times)]
+    if late := lesson.options.late:  # the cue is the right one, but this learner misses it
+        key, index = (
+            "editor.cue_late" if late > 0 else "editor.cue_early",
+            (lesson.options.cue or 1) - 1,
+        )
+        cues[index : index + 1] = [
+            (time, say(key, lang, cue=text, distance=abs(late)))
+            for time, text in cues[index : index + 1]
+        ]
+    cues = [(time, say("editor.next_cue", lang, cue=text)) for time, text in cues]
     measured = measure(scenario, run.trajectory) | {"clearance": run.ending.clearance}
     return {
         "status": "lesson",
@@ -96,6 +111,26 @@ def lesson_message(lesson: "Lesson", lang: str) -> Json:
             {"time": time, "text": text} for time, text in [(0, opening(lesson, lang)), *cues]
         ],
     }
+
+
+def comparison_message(
+    study: "Study", motions: Sequence[Trajectory | None], lang: str
+) -> list[Json]:
+    """Describe each row of a comparison of costs, in the form of a result."""
+    from trajopt.studies.labels import cost_titles
+
+    car, titles = study.problem.scenario.car, cost_titles(study, lang)
+    return [
+        {
+            "status": row["status"],
+            "title": say(f"table.status.{row['status']}", lang),
+            "name": titles[row["cost"]],
+            "preset": row["cost"] if row["cost"] in PRESETS else None,
+            "metrics": _metrics(car, {**row, "clearance": row.get("least_clearance")}, lang),
+            "motion": trajectory and motion(car, trajectory),
+        }
+        for row, trajectory in zip(study.rows, motions, strict=True)
+    ]
 
 
 def motion(car: Car, trajectory: Trajectory) -> Json:
@@ -117,6 +152,7 @@ def _metrics(car: Car, metrics: dict[str, float | None], lang: str) -> list[Json
 def _car(car: Car) -> Json:
     return {
         "outlines": [unit.solid.outline for unit in car.units],
+        "axles": [pose[0] for pose in car.body_poses((0, 0, 0))],
         "wheelbase": car.wheelbase,
         "width": car.width,
         "rear_steering_ratio": car.rear_steering_ratio,
@@ -131,7 +167,6 @@ def _backdrop(scenario: Scenario) -> Json:
         "car": _car(car),
         "start": car.body_poses(scenario.start_configuration),
         "goal": car.body_poses(scenario.goal_configuration) if has_goal else None,
-        "region": scenario.goal.points if isinstance(scenario.goal, RegionGoal) else None,
         "boundary": scenario.boundary,
         "solids": [
             {"rings": s.rings, "closed": s.closed, "radius": s.radius, "look": s.looks_like}

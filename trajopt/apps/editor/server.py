@@ -20,11 +20,10 @@ from trajopt.apps.editor import ground, messages
 from trajopt.apps.editor.draft import Draft
 from trajopt.apps.editor.forms import forms
 from trajopt.apps.editor.guard import HOST, Guard
-from trajopt.apps.editor.session import Session
-from trajopt.apps.editor.starters import EMPTY
+from trajopt.apps.editor.session import TAB_LANGUAGE, Session
+from trajopt.apps.editor.starters import on_offer
 from trajopt.apps.footage.marks import is_media
 from trajopt.errors import TrajoptError
-from trajopt.files.examples import examples
 from trajopt.files.text import MAX_BYTES
 from trajopt.wording import Language, Message, bad_input, message_of, strerror, worded
 
@@ -40,19 +39,16 @@ class Command(BaseModel):
     revision: int = -1
     fields: dict[str, Any] = {}
     name: str = ""
+    kind: str = ""
     flag: bool = False
-    lang: Language = "en"
+    lang: Language | None = None  # of the tab; in `hello`, of the browser
     chosen_lang: Language | None = None
 
 
 def _hello(session: Session, command: Command) -> messages.Json:
-    session.lang = command.chosen_lang or session.first_lang or command.lang
-    return {
-        "lang": session.lang,
-        "words": messages.words(session.lang),
-        "forms": forms(),
-        "examples": [] if session.draft else [EMPTY, *examples()],
-    }
+    lang = command.chosen_lang or session.first_lang or command.lang or "en"
+    words, is_open = messages.words(lang), session.draft is not None
+    return {"lang": lang, "words": words, "forms": forms(), "isOpen": is_open}
 
 
 def _on_draft(action: Callable[[Draft, Command], None]) -> Callable[[Session, Command], None]:
@@ -66,7 +62,8 @@ def _on_draft(action: Callable[[Draft, Command], None]) -> Callable[[Session, Co
 COMMANDS: dict[str, Callable[[Session, Command], object]] = {
     "hello": _hello,
     "wait": lambda session, command: None,
-    "open": lambda session, command: session.open(command.name),
+    "offer": lambda session, command: on_offer(session.folder),
+    "open": lambda session, command: session.open(command.kind, command.name),
     "edit": lambda session, command: session.edit(command.fields, command.revision),
     "undo": _on_draft(lambda draft, command: draft.undo()),
     "redo": _on_draft(lambda draft, command: draft.redo()),
@@ -76,7 +73,9 @@ COMMANDS: dict[str, Callable[[Session, Command], object]] = {
     "ground": lambda session, command: ground.describe(session),
     "mark": lambda session, command: ground.mark(session, command.fields),
     "save-comparison": lambda session, command: ground.save(session),
-    "save-result": lambda session, command: session.save_result(all_figures=command.flag),
+    "begin": lambda session, command: session.begin(command.name),
+    "cancel": lambda session, command: session.cancel(),
+    "comparison": lambda session, command: session.comparison(),
 }
 
 
@@ -157,6 +156,7 @@ async def _do(request: Request) -> Response:
 
     def answer() -> bytes:
         reply: messages.Json
+        TAB_LANGUAGE.set(command.lang or "")  # this thread has its own copy of the context
         try:
             reply = {"value": COMMANDS[name](session, command)}
         except TrajoptError as error:

@@ -23,7 +23,7 @@ class SolveRequest(NamedTuple):
 
 
 class News(NamedTuple):
-    """News of a job. Its `value` is the name of a stage, the answer, or the text of an error."""
+    """News of a job. Its `value` is a stage with any count of slots, the answer, or an error."""
 
     kind: Literal["stage", "answer", "error"]
     value: Any
@@ -94,12 +94,12 @@ def _run(job: SolveRequest, pipe: Any, cancelled: Any) -> News:
     from trajopt.pipeline import solve
 
     def follow(progress: Progress) -> None:
-        pipe.send(News("stage", progress.stage))  # raises if the editor has gone
+        pipe.send(News("stage", (progress.stage, progress.slots)))  # raises if the editor has gone
         if cancelled.value:
             progress.cancel()
 
     try:
-        pipe.send(News("stage", "search"))
+        pipe.send(News("stage", ("search", None)))
         if job.lesson:
             from trajopt.simulation.practice import lesson
 

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from trajopt.errors import ProblemError
 from trajopt.files.maps.base import Context, MapContent, Suggestions
+from trajopt.files.watching import needed
 from trajopt.problem.messages import explain
 from trajopt.wording import Message, bad_input, join
 
@@ -75,7 +76,7 @@ def checked_format(file: Path) -> MapFormat:
     if (kind := format_of(file)) is None:
         known = join((kind.title + f" ({kind.suffixes[0]})" for kind in FORMATS), "comma")
         raise bad_input("maps.unknown_kind", known=known, file=file)
-    if not file.is_file():
+    if not needed(file).is_file():
         raise bad_input("maps.no_file", file=file)
     return kind
 

@@ -24,6 +24,7 @@ from trajopt.files.maps.images import WHITE, grid_content, read_pixels
 from trajopt.files.maps.scale import check_resolution
 from trajopt.files.maps.tracing import Mask
 from trajopt.files.text import read_text
+from trajopt.files.watching import needed
 from trajopt.problem.messages import explain
 from trajopt.wording import Message, bad_input, join, message_of
 
@@ -56,7 +57,7 @@ def read(file: Path, options: RosOptions, context: Context) -> MapContent:
     """Read a ROS map. Every cell that is not known to be free is solid, by default."""
     metadata = _metadata(file)
     image = file.parent / metadata.image.replace("\\", "/")
-    if not image.is_file():
+    if not needed(image).is_file():
         raise bad_input("maps.no_image", "image", image=image, file=file)
     shade, alpha = read_pixels(image)
     cell = metadata.resolution

@@ -6,16 +6,20 @@ import { isCar, isObstacle, timetable } from "./items.js";
 import { edit, send } from "./link.js";
 import { snapAngle, tidy } from "./snapping.js";
 import { selectedItem, state, update } from "./store.js";
-import { say } from "./words.js";
 
 /** Whether the goal is a pose, and not a slot or a region. @param {Table} data */
 export function hasGoalPose(data) {
   return !data.goal?.region && ["x", "y", "heading_deg"].some((key) => key in Object(data.goal));
 }
 
+/** Whether the item is a bare list of corners in the file. @param {Item} item */
+function isOutline(item) {
+  return item.form === "boundary" || item.form === "region";
+}
+
 /** Only the fields that differ, so that the rest of the file is left alone. @param {Item} item @param {Table} value */
 function changes(item, value) {
-  if (item.form === "boundary") return { boundary: value.points };
+  if (isOutline(item)) return { [item.field]: value.points };
   const data = state.scene?.data ?? {};
   const leavesSlot = item.form === "start" && Boolean(data.start?.slot);
   const isNewPose =
@@ -24,6 +28,10 @@ function changes(item, value) {
     (item.form === "start" && !data.layout && data.start?.x === undefined);
   /** @type {Table} */
   const fields = leavesSlot ? { "start.slot": null } : {};
+  // A layout's road reaches to the goal only while the start is in the slot.
+  if (leavesSlot && data.layout) {
+    fields["layout.aisle_length"] = state.scene?.derived.layout?.aisle_length;
+  }
   for (const [key, entry] of Object.entries(value)) {
     if (isNewPose || JSON.stringify(entry) !== JSON.stringify(item.value[key])) {
       fields[`${item.field}.${key}`] = isCar(item) ? tidy(entry) : entry;
@@ -47,9 +55,9 @@ export function change(item, value) {
 
 /** Add an item that was drawn, and select it. @param {Item} item */
 export async function add(item) {
-  const isBoundary = item.form === "boundary";
-  const reply = await editHeld({ [item.field]: isBoundary ? item.value.points : item.value });
-  const list = item.field.split(".")[0];
+  const value = isOutline(item) ? item.value.points : (item.value.row ?? item.value);
+  const reply = await editHeld({ [item.field]: value });
+  const list = item.field.replace(/new$/, "");
   const added = state.items.findLast((other) => other.field.startsWith(list) && !other.locked);
   if (!reply.error && added) update({ selected: added.field });
 }
@@ -72,10 +80,10 @@ export function removeSelected() {
   const item = selectedItem();
   if (!item || item.locked || isCar(item)) return;
   update({ selected: "" });
-  edit({ [item.field]: null });
+  edit({ [item.form === "region" ? "goal" : item.field]: null });
 }
 
-/** The buttons for an item: each one's id, text and action. @param {Item} item @returns {[string, string, () => unknown][]} */
+/** The actions of an item's buttons, by id. @param {Item} item */
 export function actionsFor(item) {
   /** @type {Record<string, () => unknown>} */
   const actions = item.form === "slot" ? slotActions(/** @type {Slot} */ (item.value)) : {};
@@ -83,7 +91,7 @@ export function actionsFor(item) {
     actions.make_move = () => change(item, moving(item));
   }
   if (!item.locked && !isCar(item)) actions.delete = removeSelected;
-  return Object.entries(actions).map(([id, action]) => [id, say(`action.${id}`), action]);
+  return actions;
 }
 
 /** The same obstacle in its own frame, on a way of 5 m in 5 s. @param {Item} item */
@@ -96,15 +104,14 @@ function moving(item) {
 
 /** @param {Slot} slot @returns {Record<string, () => unknown>} */
 function slotActions(slot) {
-  const { data, backdrop } = /** @type {Scene} */ (state.scene);
+  const { data } = /** @type {Scene} */ (state.scene);
   if (data.layout) return slot.aimed ? {} : { aim: () => edit({ goal: null }) };
   /** The list that the file already uses, with this slot filled or freed. @param {boolean} occupied */
   const occupancy = (occupied) => {
     const listsFree = "free" in data.car_park;
-    const listed = (backdrop?.slots ?? []).filter(
-      (other) => (other.name === slot.name ? occupied : other.occupied) !== listsFree,
-    );
-    return { [`car_park.${listsFree ? "free" : "occupied"}`]: listed.map((s) => Number(s.name)) };
+    const [key, number] = [listsFree ? "free" : "occupied", Number(slot.name)];
+    const others = [data.car_park[key] ?? []].flat().filter((other) => Number(other) !== number);
+    return { [`car_park.${key}`]: occupied === listsFree ? others : [...others, number] };
   };
   return {
     aim: () => edit({ "goal.slot": Number(slot.name), ...(slot.occupied && occupancy(false)) }),

@@ -4,46 +4,47 @@ import { button, byId, icon } from "./dom.js";
 import { send, toast } from "./link.js";
 import { openGround } from "./marking.js";
 import { fitScene } from "./stage.js";
+import { languageButton, offer } from "./start.js";
 import { state, update, watch } from "./store.js";
-import { choose, TOOLS } from "./tools.js";
+import { choose, TOOLS, undoCorner } from "./tools.js";
 import { say } from "./words.js";
 
 const SNAP = "M6 3v10a6 6 0 0 0 12 0V3h-4v10a2 2 0 0 1-4 0V3z";
 const PICTURE = "M3 4h18v16H3zM3 17l6-6 5 5 3-3 4 4M16 8.500h.01";
 const FIT = "M4 9V4h5M20 15v5h-5M4 4l6 6M20 20l-6-6";
 
-/** @param {string} command @param {boolean} flag */
-async function save(command, flag = false) {
-  toast(say("saving"));
-  const { value } = await send(command, { flag });
+async function save() {
+  const { value } = await send("save");
   if (value) toast(say("saved_to", { path: value }));
 }
 
-/** @param {string} lang The page's language. */
-export function setUpHeader(lang) {
-  const other = () => location.assign(`?lang=${lang === "zh" ? "en" : "zh"}`);
+/** Undo, or redo: first the corners of an unfinished shape, and then the edits. @param {boolean} isRedo */
+export function stepBack(isRedo) {
+  if (!undoCorner(isRedo)) send(isRedo ? "redo" : "undo");
+}
+
+export function setUpHeader() {
   byId("commands").append(
-    button(say("undo"), () => send("undo"), "undo"),
-    button(say("redo"), () => send("redo"), "redo"),
-    button(say("save"), () => save("save"), "save"),
-    button(say("save_result"), () => save("save-result"), "save-result"),
-    button(say("save_figures"), () => save("save-result", true), "save-figures"),
-    button(lang === "zh" ? "English" : "中文", other, "language"),
+    button(say("open"), offer, "open"),
+    button(say("undo"), () => stepBack(false), "undo"),
+    button(say("redo"), () => stepBack(true), "redo"),
+    button(say("save"), save, "save"),
+    languageButton("language"),
   );
   byId("conflict").append(
     button(say("keep_edits"), () => send("settle", { flag: true }), "keep-edits"),
     button(say("take_file"), () => send("settle", { flag: false }), "take-file"),
   );
-  watch(["status"], () => {
-    const { file, unsaved, recovered, conflict, canUndo, canRedo } = /** @type {Status} */ (
-      state.status
-    );
+  watch(["status", "corners"], () => {
+    if (!state.status) return;
+    const { file, unsaved, missing, recovered, conflict, canUndo, canRedo } = state.status;
     document.title = `${unsaved ? "• " : ""}${file} – trajopt`;
     byId("file").textContent = file;
-    byId("unsaved").textContent = say(unsaved ? (recovered ? "recovered" : "unsaved") : "saved");
+    const standing = missing ? "missing" : recovered ? "recovered" : "unsaved";
+    byId("unsaved").textContent = say(unsaved ? standing : "saved");
     byId("conflict").hidden = !conflict;
     byId("save").classList.toggle("main", unsaved);
-    byId("undo").toggleAttribute("disabled", !canUndo);
+    byId("undo").toggleAttribute("disabled", !canUndo && !state.corners.length);
     byId("redo").toggleAttribute("disabled", !canRedo);
   });
 }

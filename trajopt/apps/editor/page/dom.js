@@ -23,6 +23,21 @@ export function button(text, action, id = "") {
   return make("button", { type: "button", onclick: action, ...(id && { id }) }, text);
 }
 
+/**
+ * Give a box new children, but only if their `key` has changed: a button that is replaced between
+ * press and release loses its click.
+ * @param {HTMLElement} box @param {unknown} key @param {() => (Node | string)[]} children
+ */
+export function fill(box, key, children) {
+  const text = JSON.stringify(key);
+  if (box.dataset.key === text) return;
+  box.dataset.key = text;
+  const focused =
+    box.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+  box.replaceChildren(...children());
+  if (focused) document.getElementsByName(focused)[0]?.focus();
+}
+
 /** A line drawing on a grid of 24 by 24. @param {string} outline An SVG path. */
 export function icon(outline) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");

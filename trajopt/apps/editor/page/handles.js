@@ -40,7 +40,10 @@ export function shifted(item, [dx, dy]) {
 
 /** @param {Item} item @param {Backdrop} backdrop @returns {Handle[]} */
 export function handlesOf(item, backdrop) {
-  if (item.locked || !shapesOf(item, backdrop).length) return [];
+  const hasBadCorner = item.value.points?.some?.(
+    (/** @type {Point} */ p) => !p?.every?.(Number.isFinite),
+  );
+  if (item.locked || hasBadCorner || !shapesOf(item, backdrop).length) return [];
   const { form, value } = item;
   if (isCar(item)) return [turner(value, bounds(backdrop.car.outlines[0])[2])];
   if (timetable(item)) return rowHandles(value, "motion", false, 1);
@@ -100,10 +103,13 @@ function rowHandles(value, key, closed, fewest) {
   /** @param {number[]} row @param {number} index @param {number} replaced */
   const handle = (row, index, replaced) => ({
     at: row.slice(first, first + 2),
-    move: (/** @type {Point} */ to) => ({
-      ...value,
-      [key]: rows.toSpliced(index, replaced, row.toSpliced(first, 2, ...to)),
-    }),
+    move(/** @type {Point} */ to) {
+      const moved = rows.toSpliced(index, replaced, row.toSpliced(first, 2, ...to));
+      return {
+        ...value,
+        [key]: first ? retimed(moved, rows.toSpliced(index, replaced, row)) : moved,
+      };
+    },
   });
   /** @param {number[]} a @param {number[]} b A new row keeps the heading of the one before it. */
   const middle = (a, b) => [...between(a, b).slice(0, 3).map(tidy), ...a.slice(3)];
@@ -120,4 +126,17 @@ function rowHandles(value, key, closed, fewest) {
       kind: /** @type {const} */ ("add"),
     })),
   ];
+}
+
+/** A timetable in which each leg keeps the speed that it had `before`. @param {number[][]} rows @param {number[][]} before */
+function retimed(rows, before) {
+  /** @param {number[][]} table @param {number} n */
+  const length = (table, n) => distance(table[n - 1].slice(1, 3), table[n].slice(1, 3));
+  let delay = 0;
+  return rows.map(([time, ...rest], n) => {
+    if (n && length(before, n) && length(rows, n)) {
+      delay += (time - rows[n - 1][0]) * (length(rows, n) / length(before, n) - 1);
+    }
+    return [delay ? tidy(time + delay) : time, ...rest];
+  });
 }

@@ -45,12 +45,38 @@ export function itemsOf({ data, editable, backdrop }) {
       items.push({ field, form, value, locked: !own.has(field) });
     }
   }
+  if (Array.isArray(data.goal?.region)) {
+    const value = { points: data.goal.region };
+    items.splice(backdrop.slots.length, 0, {
+      field: "goal.region",
+      form: "region",
+      value,
+      locked: false,
+    });
+  }
   for (const end of /** @type {const} */ (["goal", "start"])) {
     const poses = backdrop[end];
-    const locked = end === "goal" && Boolean(backdrop.region); // to drag it would replace the region
-    if (poses) items.push({ field: end, form: end, value: poseTable(poses[0]), locked });
+    if (!poses || (end === "goal" && data.goal?.region)) continue;
+    items.push({ field: end, form: end, value: poseTable(poses[0]), locked: false });
   }
   return items;
+}
+
+/**
+ * Where the item at a field is, once the lists have changed; empty if it is gone.
+ * @param {string} field @param {Item[]} before @param {Item[]} after
+ */
+export function sameItem(field, before, after) {
+  const [list, index] = field.split(".");
+  if (list === "slot" || !/^\d+$/.test(index ?? "")) return field;
+  const [old, now] = [before, after].map((items) =>
+    items.filter((item) => item.field.startsWith(`${list}.`)).map((i) => JSON.stringify(i.value)),
+  );
+  const own = old[Number(index)];
+  const moved = now[Number(index)] === own ? Number(index) : now.indexOf(own);
+  if (old.length === now.length && old.filter((value, n) => value !== now[n]).length < 2)
+    return field;
+  return moved < 0 ? "" : `${list}.${moved}`;
 }
 
 /** @param {Item} item */
@@ -114,9 +140,16 @@ function writtenShape({ form, value }) {
   if (form === "box") {
     rings = [placeAll(rectangle(-value.length / 2, value.length / 2, value.width), poseOf(value))];
   }
-  if (!rings.every((ring) => isMatrix(ring, 2))) return null;
+  // A bad corner is left out, so that the rest of its shape can still be seen and selected.
+  rings = rings.map((ring) => (Array.isArray(ring) ? ring.filter((p) => isMatrix([p], 2)) : []));
+  if (!rings.every((ring) => ring.length)) return null;
   const radius = Math.max(Number(value.radius) || 0, 0);
-  return { rings, closed, radius, look: value.blocks === "wheels" ? "kerb" : (value.looks_like ?? "obstacle") };
+  return {
+    rings,
+    closed,
+    radius,
+    look: value.blocks === "wheels" ? "kerb" : (value.looks_like ?? "obstacle"),
+  };
 }
 
 /** Where `repeat` puts each copy. @param {unknown} repeat */

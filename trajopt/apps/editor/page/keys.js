@@ -1,9 +1,9 @@
 // The keyboard.
 
 import { nudge, removeSelected } from "./actions.js";
+import { stepBack } from "./bars.js";
 import { byId } from "./dom.js";
 import { roundStep } from "./geometry.js";
-import { send } from "./link.js";
 import { togglePlay } from "./player.js";
 import { fitScene } from "./stage.js";
 import { state, update } from "./store.js";
@@ -28,8 +28,8 @@ function selectNext(event) {
 
 /** @type {Record<string, (event: KeyboardEvent) => unknown>} */
 const WITH_CONTROL = {
-  z: (event) => send(event.shiftKey ? "redo" : "undo"),
-  y: () => send("redo"),
+  z: (event) => stepBack(event.shiftKey),
+  y: () => stepBack(true),
   s: () => {
     byId("stage").focus(); // a field that is being typed in is sent first
     byId("save").click();
@@ -66,7 +66,7 @@ export function onKey(event) {
   const [key, target] = [event.key.toLowerCase(), /** @type {HTMLElement} */ (event.target)];
   const hasControl = event.ctrlKey || event.metaKey;
   const belongsToTarget = hasControl
-    ? key !== "s" && target.dataset.typing
+    ? key !== "s" && target.matches("input") && (state.typing || !target.hasAttribute("name"))
     : target.matches("input:not([type=range]), select") ||
       (target.matches("input") && key.startsWith("arrow")) ||
       (target.matches("button, summary") && [" ", "enter"].includes(key));

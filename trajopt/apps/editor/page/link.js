@@ -1,12 +1,14 @@
 // Talking to Python. Commands go one after the other, and every reply brings the new state.
 
 import { byId } from "./dom.js";
-import { itemsOf } from "./items.js";
+import { itemsOf, sameItem } from "./items.js";
 import { state, update } from "./store.js";
 import { say } from "./words.js";
 
 const [RETRY, TOAST] = [1000, 7000]; // ms
 let [seen, toastTimer] = [-1, 0];
+/** Each tab has its own language. */
+export const tab = { lang: "en" };
 /** Settles when every command so far has its reply. @type {Promise<unknown>} */
 export let queue = Promise.resolve();
 
@@ -20,14 +22,20 @@ export function toast(text, isError = false) {
 
 /** @param {string} name @param {Table} values @returns {Promise<Table>} */
 async function request(name, values) {
-  const body = JSON.stringify({ seen, revision: state.status?.revision, ...values });
+  const body = JSON.stringify({
+    seen,
+    lang: tab.lang,
+    revision: state.status?.revision,
+    ...values,
+  });
   const response = await fetch(`do/${name}`, { method: "POST", body });
   if (!response.ok) throw new Error(await response.text());
   const { version, scene, answer, status, ...reply } = await response.json();
   if (version > seen && name !== "hello") {
     seen = version;
+    const items = scene && itemsOf(scene);
     update({
-      ...(scene && { scene, items: itemsOf(scene) }),
+      ...(scene && { scene, items, selected: sameItem(state.selected, state.items, items) }),
       ...(answer !== undefined && { answer }),
       ...(status && { status }),
     });

@@ -1,31 +1,21 @@
 // The start of the editor's page.
 
 import { setUpHeader, setUpToolbar } from "./bars.js";
-import { button, byId, make } from "./dom.js";
+import { byId } from "./dom.js";
 import { forms } from "./forms.js";
 import { setUpInspector } from "./inspector.js";
 import { onKey } from "./keys.js";
-import { listen, send } from "./link.js";
+import { listen, send, tab } from "./link.js";
 import { setUpMarking } from "./marking.js";
+import { setUpMemory } from "./memory.js";
 import { setUpOutcome } from "./outcome.js";
 import { setUpPlayer } from "./player.js";
 import { paintHandles, setUpPointer } from "./pointer.js";
-import { fitScene, setUpStage } from "./stage.js";
-import { state, watch } from "./store.js";
+import { setUpRivals } from "./rivals.js";
+import { setUpStage } from "./stage.js";
+import { offer } from "./start.js";
+import { setUpTasks } from "./tasks.js";
 import { say, words } from "./words.js";
-
-/** @param {string[]} examples */
-function offer(examples) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("examples"));
-  for (const name of examples) {
-    const choice = button(words[`editor.example.${name}`] ?? name, () => send("open", { name }));
-    choice.append(make("small", {}, name));
-    byId("example-list").append(choice);
-  }
-  dialog.oncancel = () => false;
-  dialog.showModal();
-  watch(["status"], () => dialog.close());
-}
 
 const asked = new URLSearchParams(location.search).get("lang");
 const { value: setup } = await send("hello", {
@@ -34,12 +24,12 @@ const { value: setup } = await send("hello", {
 });
 Object.assign(words, setup.words);
 Object.assign(forms, setup.forms);
-document.documentElement.lang = setup.lang;
+document.documentElement.lang = tab.lang = setup.lang;
 for (const element of document.querySelectorAll("[data-say]")) {
   element.textContent = say(element.getAttribute("data-say") ?? "");
 }
 
-setUpHeader(setup.lang);
+setUpHeader();
 setUpToolbar();
 setUpStage(paintHandles);
 setUpPlayer();
@@ -47,12 +37,15 @@ setUpPointer();
 setUpOutcome();
 setUpInspector();
 setUpMarking();
+setUpTasks();
+setUpRivals();
+setUpMemory();
 document.onkeydown = onKey;
-
-let hasFitted = false;
-watch(["items"], () => {
-  if (!hasFitted) fitScene();
-  hasFitted ||= state.items.length > 0;
+// After a click with the mouse, Space plays the motion and does not press the button again.
+document.addEventListener("click", ({ target, detail }) => {
+  const pressed = target instanceof Element && target.closest("button:focus, summary:focus");
+  if (detail && pressed && !pressed.closest("dialog")) byId("stage").focus();
 });
-if (setup.examples.length) offer(setup.examples);
+
+if (!setup.isOpen) offer();
 listen();

@@ -1,23 +1,35 @@
 // The side panel's top: the status, the errors, and the metrics beside the pinned ones.
 
-import { button, byId, make } from "./dom.js";
+import { button, byId, fill, make } from "./dom.js";
+import { errorText } from "./labels.js";
 import { send } from "./link.js";
 import { isStale, state, update, watch } from "./store.js";
 import { say } from "./words.js";
 
 export function setUpOutcome() {
-  const pin = () => update({ pinned: state.pinned ? null : state.answer });
+  const pin = () => {
+    const time = new Date().toTimeString().slice(0, 5);
+    const named = state.answer && { ...state.answer, pin: say("pinned", { time }) };
+    update({ pinned: state.pinned ? null : named });
+  };
   const teach = () => send("teach", { flag: !state.status?.teaching });
   byId("compare").append(button("", pin, "pin"), button(say("lesson"), teach, "teach"));
-  watch(["status", "answer", "pinned"], showOutcome);
-  watch(["held"], () => byId("outcome").classList.contains("stale") !== isStale() && showOutcome());
+  watch(["status", "answer", "pinned", "typing"], showOutcome);
+  let wasHeld = false;
+  watch(["held"], () => {
+    if (wasHeld !== Boolean(state.held)) showOutcome();
+    wasHeld = Boolean(state.held);
+  });
 }
 
 /** The status's text, and its colour. @param {Status} status @param {Scene} scene */
 function headline(status, scene) {
   if (state.held) return [say("editing"), "busy"];
+  if (state.typing) return [say("typing"), "busy"];
   if (scene.errors.length) return [say("invalid"), "bad"];
   if (status.failure) return [say("failed"), "bad"];
+  if (status.slots)
+    return [say("slots", { done: status.slots[0], total: status.slots[1] }), "busy"];
   if (status.stale || !state.answer) return [say(`stage.${status.stage || "waiting"}`), "busy"];
   const { title, status: name } = state.answer;
   return [title, { verified: "good", lesson: "plain", unoptimized: "plain" }[name] ?? "bad"];
@@ -40,17 +52,14 @@ function showOutcome() {
     fresh?.message,
     fresh?.slot && say("chosen", { slot: fresh.slot }),
   ];
-  byId("notes").replaceChildren(
-    ...scene.errors.map((error) => button(error.text, () => reveal(error.field))),
+  fill(byId("notes"), [scene.errors, notes], () => [
+    ...scene.errors.map((error) => button(errorText(error), () => reveal(error.field))),
     ...notes.flatMap((note) => (note ? [make("p", {}, note)] : [])),
-  );
+  ]);
   showMetrics([answer, pinned].filter((shown) => shown?.metrics.length));
   Object.assign(byId("pin"), { textContent: say(pinned ? "unpin" : "pin") });
   byId("pin").toggleAttribute("disabled", !pinned && !fresh?.motion);
   byId("teach").ariaPressed = String(status.teaching);
-  for (const id of ["save-result", "save-figures"]) {
-    byId(id).toggleAttribute("disabled", !fresh || status.teaching);
-  }
 }
 
 /** @param {(Answer | null)[]} answers */
@@ -69,8 +78,10 @@ function showMetrics(answers) {
       ),
     );
   byId("metrics").replaceChildren(
-    row("th", "", (answer) => answer.name),
-    ...(answers[0]?.metrics ?? []).map(({ name }, n) => row("td", name, (a) => a.metrics[n].text)),
+    row("th", "", ({ name, pin }) => (pin ? `${name}\n${pin}` : name)),
+    ...(answers[0]?.metrics ?? []).map(({ name }, n) =>
+      row("td", name, (a) => a.metrics[n]?.text ?? ""),
+    ),
   );
 }
 

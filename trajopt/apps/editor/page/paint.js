@@ -4,6 +4,7 @@ import { bounds, place, placeAll, rectangle } from "./geometry.js";
 import { toScreen, view } from "./view.js";
 
 export const [BLUE, RED, GREEN, ORANGE] = ["#0072B2", "#D55E00", "#009E73", "#E69F00"];
+export const SERIES = [BLUE, RED, GREEN, "#1A1A1A", "#B0508F", "#A36D00", "#6B6B6B"];
 export const [PURPLE, INK, GREY, SILVER] = ["#B0508F", "#1A1A1A", "#6B6B6B", "#B4B4B4"];
 
 /** Fill and stroke the pen's path. @param {Pen} pen @param {Style} style */

@@ -29,10 +29,15 @@ function shownHandles() {
 /** What is under a pixel: a handle, or else the topmost item. @param {Point} pixel @returns {{item?: Item, handle?: Handle}} */
 function hit(pixel) {
   const [point, backdrop] = [toScene(pixel), state.scene?.backdrop];
-  const grip = shownHandles().find(({ handle }) => distance(toScreen(handle.at), pixel) < REACH);
+  const grip = shownHandles().find(({ item, handle }) => {
+    const away = distance(toScreen(handle.at), pixel);
+    // A small thing's handles crowd its middle, by which it is moved.
+    const middle = "x" in item.value && !item.value.motion && toScreen(anchorOf(item));
+    return away < REACH && (!middle || away < distance(middle, pixel) - 2);
+  });
   if (grip || !backdrop) return grip ?? {};
   /** @param {Item} item A zone yields to the slots in it, and a boundary is only its line. */
-  const covers = (item, filled = !["boundary", "zones"].includes(item.form)) =>
+  const covers = (item, filled = !["boundary", "zones", "region"].includes(item.form)) =>
     shapesOf(item, backdrop, state.time).some(
       (shape) =>
         (filled && shape.closed && isInside(point, shape.rings)) ||
@@ -41,7 +46,7 @@ function hit(pixel) {
             (0.7 * REACH) / view.scale),
     );
   const items = shownItems();
-  const zones = items.filter((item) => item.form === "zones");
+  const zones = items.filter((item) => ["zones", "region"].includes(item.form));
   return { item: items.findLast((item) => covers(item)) ?? zones.find((z) => covers(z, true)) };
 }
 

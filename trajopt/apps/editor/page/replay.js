@@ -18,6 +18,7 @@ byId("summary").textContent = [answer.title, ...metrics.map((m) => `${m.name} ${
 setUpStage();
 setUpPlayer();
 update({ scene, answer, items: itemsOf(scene) });
+new ResizeObserver(fitScene).observe(byId("stage"));
 fitScene();
 byId("stage").onpointerdown = pan;
 document.onkeydown = (event) => {

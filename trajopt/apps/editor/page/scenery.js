@@ -30,6 +30,7 @@ const STYLES = {
   line: { stroke: "#c9a400" },
   mover: { fill: `${PURPLE}66`, stroke: PURPLE },
   boundary: { stroke: INK, width: 2.5 },
+  region: { fill: `${GREEN}1c`, stroke: GREEN, dash: [5, 4] },
   zones: { fill: "#f0e44233", stroke: "#b09c00", dash: [5, 4] },
   waypoints: { fill: "#56b4e944", stroke: "#2683b8" },
   start: { fill: `${ORANGE}44`, stroke: "#c48300", width: 2 },
@@ -56,7 +57,7 @@ export function paintGrid(pen) {
 }
 
 /** What no item stands for: lanes, slots, parked cars and a layout's edges. @param {Pen} pen @param {Backdrop} backdrop */
-export function paintBackdrop(pen, { boundary, lanes, region, slots, solids }) {
+export function paintBackdrop(pen, { boundary, lanes, slots, solids }) {
   if (boundary) paintBoundary(pen, boundary, STYLES.boundary);
   for (const { start, end, oneWay } of lanes) {
     paintRings(pen, [[start, end]], { stroke: SILVER, dash: [8, 8], width: 1 }, false);
@@ -65,7 +66,6 @@ export function paintBackdrop(pen, { boundary, lanes, region, slots, solids }) {
   for (const { corners, aimed } of slots) {
     paintRings(pen, [corners], { stroke: SILVER, width: 1, fill: aimed ? `${GREEN}1c` : "" });
   }
-  if (region) paintRings(pen, [region], { fill: `${GREEN}1c`, stroke: GREEN, dash: [5, 4] });
   for (const solid of solids) paintShape(pen, solid, STYLES[solid.look]);
   for (const { corners, name } of slots.length > 1 && view.scale > 5 ? slots : []) {
     paintLabel(pen, name, toScreen(between(corners[0], corners[2])), GREY);
@@ -89,7 +89,8 @@ function paintBoundary(pen, points, style) {
 export function paintItem(pen, item, { backdrop, errors }, time) {
   if (!backdrop || item.form === "slot") return;
   const [rows, shapes] = [timetable(item), shapesOf(item, backdrop, time)];
-  const look = rows ? "mover" : shapes[0]?.look === "car" ? "car" : "obstacle";
+  const own = /** @type {const} */ (["car", "kerb"]).find((one) => one === shapes[0]?.look);
+  const look = rows ? "mover" : (own ?? "obstacle");
   let style = Object.hasOwn(STYLES, item.form) ? STYLES[item.form] : STYLES[look];
   if (rows && item.value.vanishes && (time < rows[0][0] || time > rows[rows.length - 1][0])) {
     style = { stroke: `${PURPLE}66`, dash: [2, 4] };

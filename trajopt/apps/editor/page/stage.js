@@ -2,7 +2,7 @@
 
 import { byId, cleared, make, onNextFrame } from "./dom.js";
 import { isCar, shapesOf, timetable } from "./items.js";
-import { BLUE, ORANGE, PURPLE, paintCar, paintRings, RED } from "./paint.js";
+import { BLUE, ORANGE, PURPLE, paintCar, paintRings, RED, SERIES } from "./paint.js";
 import { momentOf, paintFaintRoute, paintMark, paintRoute } from "./routes.js";
 import { paintBackdrop, paintGrid, paintItem, paintName } from "./scenery.js";
 import { isStale, shownItems, state, watch } from "./store.js";
@@ -22,10 +22,13 @@ export function setUpStage(paintOnTop) {
     paintOnTop?.(pen);
   });
   let heldField = "";
-  watch(["items", "answer", "pinned", "status", "viewCount", "ground", "underlay"], () => {
-    redrawBelow();
-    redrawAbove();
-  });
+  watch(
+    ["items", "answer", "pinned", "status", "viewCount", "ground", "underlay", "rivals"],
+    () => {
+      redrawBelow();
+      redrawAbove();
+    },
+  );
   watch(["held", "time", "selected", "ruler", "tool"], () => {
     if (heldField !== (state.held?.field ?? "")) redrawBelow();
     heldField = state.held?.field ?? "";
@@ -106,6 +109,9 @@ function paintBelow(pen) {
   paintBackdrop(pen, scene.backdrop);
   for (const item of shownItems()) if (!isAbove(item)) paintItem(pen, item, scene, 0);
   if (answer?.motion) (isStale() ? paintFaintRoute : paintRoute)(pen, answer.motion);
+  for (const [n, { motion }] of state.rivals.entries()) {
+    if (motion) paintFaintRoute(pen, motion, SERIES[n % SERIES.length]);
+  }
   if (pinned?.motion) paintFaintRoute(pen, pinned.motion, PURPLE);
   if (state.ground?.drive) paintFaintRoute(pen, state.ground.drive, ORANGE);
 }

@@ -10,7 +10,13 @@ export const state = {
   selected: "",
   /** The item that is being dragged or drawn, until Python has answered the edit. */
   held: /** @type {Item | null} */ (null),
+  /** The input that has text which Python has not answered yet. */
+  typing: /** @type {{name: string, text: string} | null} */ (null),
+  /** The answers of a comparison of costs. */
+  rivals: /** @type {Answer[]} */ ([]),
   tool: "select",
+  /** Of the shape that is being drawn. */
+  corners: /** @type {Point[]} */ ([]),
   snaps: true,
   ruler: /** @type {Point[]} */ ([]),
   ground: /** @type {Ground | null} */ (null),
@@ -40,7 +46,7 @@ export function update(changes) {
 
 /** Whether the answer is that of another problem than the one on the screen. */
 export function isStale() {
-  return Boolean(state.status?.stale || state.held);
+  return Boolean(state.status?.stale || state.held || state.typing);
 }
 
 /** The items as they are on the screen: the held one replaces its original. */

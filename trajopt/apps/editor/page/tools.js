@@ -1,10 +1,11 @@
 // The tools that draw something new, and the ruler.
 
 import { add } from "./actions.js";
-import { bearing, between, distance } from "./geometry.js";
+import { bearing, between, DEGREE, distance, placeAll, rectangle } from "./geometry.js";
 import { pointSnapper, snapAngle, snapLength, snapsAt, tidy } from "./snapping.js";
 import { follow, pixelOf } from "./stage.js";
-import { state, update } from "./store.js";
+import { rowBetween } from "./starters.js";
+import { state, update, watch } from "./store.js";
 import { toScene, view } from "./view.js";
 
 const WALKING = 1.2; // m/s
@@ -57,6 +58,15 @@ function zone(points) {
   return item("zones.new", "zones", { points, max_speed: tidy(top / 2) || 1 });
 }
 
+/** A row of slots, which is shown as its outline while it is drawn. @param {Point[]} points */
+function slots([from, to]) {
+  const row = rowBetween(from, to);
+  const along = (row.last - row.first + 0.5) * row.slot_width;
+  const outline = rectangle(-row.slot_width / 2, along, row.slot_length);
+  const points = placeAll(outline, [...from, row.direction_deg * DEGREE]);
+  return item("car_park.rows.new", "zones", { points, row });
+}
+
 /**
  * Each tool has a key and an icon. It makes an item from a drag, or else from at least `clicks` points.
  * @type {Record<string, {key: string, icon: string, clicks?: number, make?: (points: Point[]) => Item}>}
@@ -81,6 +91,12 @@ export const TOOLS = {
     clicks: 2,
     make: (points) => obstacle("polyline", { points }),
   },
+  kerb: {
+    key: "k",
+    icon: "M2 17h9v-6h11",
+    clicks: 2,
+    make: (points) => obstacle("polyline", { points, blocks: "wheels" }),
+  },
   boundary: {
     key: "o",
     icon: "M3 8V3h5M16 3h5v5M21 16v5h-5M8 21H3v-5",
@@ -88,6 +104,13 @@ export const TOOLS = {
     make: (points) => item("boundary", "boundary", { points }),
   },
   zones: { key: "z", icon: "M3 5h18v14H3zM3 13l8-8M7 19L21 5M15 19l6-6", clicks: 3, make: zone },
+  region: {
+    key: "t",
+    icon: "M3 5h18v14H3zM8 12l3 3 5-6",
+    clicks: 3,
+    make: (points) => item("goal.region", "region", { points }),
+  },
+  rows: { key: "l", icon: "M3 19V5h18v14M9 5v14M15 5v14", make: slots },
   waypoints: {
     key: "y",
     icon: "M7 21V3l12 5-12 5",
@@ -102,14 +125,14 @@ export const TOOLS = {
   measure: { key: "d", icon: "M2 8h20v8H2zM7 8v4M12 8v4M17 8v4" },
 };
 
-/** @type {Point[]} */
-let clicked = [];
+/** The corners that were taken back. @type {Point[]} */
+let undone = [];
 let snap = pointSnapper();
 
 /** @param {string} tool */
 export function choose(tool) {
-  [clicked, snap] = [[], pointSnapper()];
-  update({ tool, held: null, ruler: [], ...(tool !== "select" && { selected: "" }) });
+  [undone, snap] = [[], pointSnapper()];
+  update({ tool, corners: [], held: null, ruler: [], ...(tool !== "select" && { selected: "" }) });
 }
 
 /** @param {MouseEvent} event */
@@ -120,11 +143,15 @@ function pointOf(event) {
 /** @param {PointerEvent} press */
 export function pressWithTool(press) {
   const [{ make, clicks }, point] = [TOOLS[state.tool], pointOf(press)];
+  const clicked = state.corners;
   if (clicks) {
     const isAt = (/** @type {Point} */ other) => distance(other, point) * view.scale < SAME_PLACE;
     if (clicked.slice(-1).some(isAt)) finishDrawing();
     else if (clicks === 3 && clicked.slice(0, 1).some(isAt)) finishDrawing();
-    else clicked.push(point);
+    else {
+      undone = [];
+      update({ corners: [...clicked, point] });
+    }
     hoverWithTool(press);
     return;
   }
@@ -138,14 +165,30 @@ export function pressWithTool(press) {
 
 /** Show the shape as it would be with one more point. @param {PointerEvent} event */
 export function hoverWithTool(event) {
-  const points = [...clicked, pointOf(event)];
-  if (clicked.length) update({ held: TOOLS[state.tool].make?.(points), ruler: points.slice(-2) });
+  const points = [...state.corners, pointOf(event)];
+  if (points[1]) update({ held: TOOLS[state.tool].make?.(points), ruler: points.slice(-2) });
 }
+
+/** Take back the last corner of an unfinished shape, or put it back. Tells whether there was one. @param {boolean} isRedo */
+export function undoCorner(isRedo) {
+  const corners = [...state.corners];
+  const [from, to] = isRedo ? [undone, corners] : [corners, undone];
+  if (!from.length) return corners.length > 0;
+  to.push(...from.splice(-1));
+  update({ corners });
+  return true;
+}
+
+watch(["corners"], () => {
+  const { corners, tool } = state;
+  if (TOOLS[tool].clicks)
+    update({ held: corners[0] ? TOOLS[tool].make?.(corners) : null, ruler: [] });
+});
 
 /** End a shape that is drawn point by point, if it has enough of them. */
 export function finishDrawing() {
   const { make, clicks } = TOOLS[state.tool];
-  if (make && clicks && clicked.length >= clicks) hand(make(clicked));
+  if (make && clicks && state.corners.length >= clicks) hand(make(state.corners));
 }
 
 /** @param {Item} drawn */

@@ -14,6 +14,7 @@ interface Shape {
 
 interface Car {
   outlines: Point[][];
+  axles: number[];
   wheelbase: number;
   width: number;
   rear_steering_ratio: number;
@@ -32,7 +33,6 @@ interface Backdrop {
   start: Pose[];
   goal: Pose[] | null;
   boundary: Point[] | null;
-  region: Point[] | null;
   solids: Shape[];
   slots: Slot[];
   lanes: { start: Point; end: Point; oneWay: boolean }[];
@@ -41,10 +41,11 @@ interface Backdrop {
 interface Scene {
   data: Table;
   written: Table;
+  derived: Record<string, Table>;
   editable: string[];
   weights: Record<string, number>;
   backdrop: Backdrop | null;
-  errors: { field: string; text: string }[];
+  errors: { field: string; text: string; line: string }[];
   faults: { rings: Point[][]; at: Point; text: string }[];
 }
 
@@ -63,6 +64,8 @@ interface Answer {
   name: string;
   message: string;
   slot?: string | null;
+  preset?: string | null;
+  pin?: string;
   seconds?: number;
   metrics: { name: string; text: string }[];
   motion: Motion | null;
@@ -74,14 +77,28 @@ interface Status {
   file: string;
   revision: number;
   unsaved: boolean;
+  missing: boolean;
   conflict: boolean;
   recovered: boolean;
   canUndo: boolean;
   canRedo: boolean;
   teaching: boolean;
   stage: string;
+  slots: number[] | null;
+  task: Task | null;
   failure: string;
   stale: boolean;
+}
+
+interface Task {
+  number: number;
+  name: string;
+  running: boolean;
+  step: string;
+  done: number;
+  total: number;
+  path: string;
+  error: string;
 }
 
 interface FormField {
