@@ -76,6 +76,27 @@ class EditorPage:
             self.page.keyboard.press(key)
         self.idle()
 
+    def box(self, field):
+        """Give a field's input, with its table unfolded."""
+        found = self.page.locator(f"[name='{field}']")
+        found.evaluate("input => input.closest('details')?.setAttribute('open', '')")
+        return found
+
     def type(self, field, text):
-        self.page.fill(f"[name='{field}']", text)
+        self.box(field).fill(text)
         self.press("Enter")
+
+    def choose(self, field, value):
+        self.box(field).select_option(value)
+        self.idle()
+
+    def push(self, button):
+        """Click the button with this id, with its table unfolded."""
+        found = self.page.locator(f"#{button}")
+        found.evaluate("button => button.closest('details')?.setAttribute('open', '')")
+        found.click()
+        self.idle()
+
+    def refresh(self):
+        self.page.reload()
+        self.see("#file:has-text('.toml')")

@@ -75,7 +75,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page of a laptop's size. An error in its scripts fails the test."""
-    opened, errors = browser.new_page(viewport={"width": 1366, "height": 680}), []
+    opened, errors = browser.new_page(viewport={"width": 1366, "height": 650}), []
     opened.on("pageerror", lambda error: errors.append(error.stack))
     yield opened
     opened.close()

@@ -58,3 +58,25 @@ def test_saving_respects_the_files_permissions(file):
     mode = file.stat().st_mode
     draft.save()
     assert (file.read_bytes(), file.stat().st_mode) == (b"mine", mode)
+
+
+@pytest.mark.parametrize("step", [Draft.undo, lambda draft: draft.settle(keep_edits=False)])
+def test_edits_that_lost_a_conflict_outlive_the_editor(file, step):
+    draft = Draft(file, b"")
+    draft.change(b"mine")
+    file.write_bytes(b"theirs")
+    draft.follow_file()
+    step(draft)
+    draft.follow_file()
+    again = Draft(file, b"")
+    assert again.content == b"theirs"
+    again.undo()
+    assert again.content == b"mine"
+
+
+def test_two_editors_of_one_file_keep_both_their_edits(file):
+    first, second = Draft(file, b""), Draft(file, b"")
+    first.change(b"first")
+    second.change(b"second")
+    again = Draft(file, b"")
+    assert {again.content, *again.past} == {b"old", b"first", b"second"}

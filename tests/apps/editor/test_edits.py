@@ -35,7 +35,7 @@ def test_opening_and_saving_leaves_the_bytes(name, folder):
 def test_moving_the_start_changes_only_its_lines(name, folder):
     file = folder / f"{name}.toml"
     old = file.read_bytes()
-    new = edited(file, old, {"start.x": 101.25, "start.y": -7.5})
+    new = edited(file, old, {"start.x": "101.25", "start.y": "-7.5"})
     assert tomllib.loads(new.decode())["start"].items() >= {"x": 101.25, "y": -7.5}.items()
     assert all(line[2:].startswith(("x =", "y =", "[start]")) for line in changed_lines(old, new))
     assert new.count(b"#") == old.count(b"#")
@@ -139,6 +139,7 @@ def test_starting_from_an_example_replaces_no_file(tmp_path):
 def test_the_forms_have_a_label_for_every_field():
     names = {field["name"] for form in forms().keys() - {"cost"} for field in forms()[form]}
     assert {f"editor.field.{name}" for name in names} <= catalogue("en").keys()
+    assert {f"editor.example.{name}" for name in examples()} <= catalogue("en").keys()
 
 
 def test_a_drag_keeps_a_formula_or_is_refused(tmp_path):

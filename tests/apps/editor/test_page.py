@@ -136,7 +136,8 @@ def test_pinning_playing_and_the_drivers_view(editor, page):
     page.click("#table-cost summary")
     page.select_option("[name=cost]", "min-time")
     user.solved()
-    assert page.locator("#metrics th").all_inner_texts() == ["Least time", "Least steering"]
+    now, pinned = page.locator("#metrics th").all_inner_texts()
+    assert (now, pinned.partition(" at ")[0]) == ("Least time", "Least steering\npinned")
     assert user.state("answer.motion.t.at(-1)") < user.state("pinned.motion.t.at(-1)")
 
     page.click("#seat")
@@ -198,3 +199,11 @@ def test_the_player_as_one_file(cli, page, folder, tmp_path):
     page.locator("#gear:has-text('Reverse')").wait_for()
     assert page.inner_text("#file") == NASTY
     assert len([url for url in requests if not url.startswith("data:")]) == 1
+
+
+def test_a_late_learner_is_told_as_late(cli, page, folder, tmp_path):
+    outcome = cli("lesson", folder / "parallel.toml", "--late", "0.4", "--animate", "html")
+    page.goto(next(tmp_path.glob("results/**/*.html")).as_uri())
+    cues = page.evaluate("document.body.textContent")
+    assert "This learner acts 0.4 m too late" in cues, outcome
+    assert "Next: " in cues

@@ -5,8 +5,9 @@ import re
 import tomllib
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import tomlkit
@@ -19,10 +20,9 @@ from trajopt.wording import bad_input
 SECTIONS = ("obstacles", "zones", "waypoints", "moves", "rows", "lanes", "trailers")  # as [[name]]
 ROWS_ON_A_LINE = 4  # a longer list of points gets a line for each
 
-# A removed value becomes the text _GONE. The others are comments: on the header of a removed or an
-# added table, at the end of an added table, and on an added key.
-_GONE = uuid.uuid4().hex
-_REMOVED, _ADDED, _END, _KEY = (f"# {uuid.uuid4().hex}" for _ in range(4))
+_GONE = uuid.uuid4().hex  # the text that a removed value becomes, until it is cut out
+_NEW = uuid.uuid4().hex  # with a value's TOML in hex, the text that an added entry is at first
+_NUMBER = f"# {uuid.uuid4().hex} "  # starts a comment that numbers a section
 _COMMENTS = r"(?:[ \t]*#.*\n)*"
 
 
@@ -39,9 +39,7 @@ def rewritten(content: bytes, wanted: Mapping[str, Any]) -> bytes:
     try:
         text += "\n" * (not text.endswith("\n"))
         for data in (_kept(tomllib.loads(text), wanted), wanted):
-            document = tomlkit.parse(text)
-            _update_table(document, tomllib.loads(text), data)
-            text = _tidied(document.as_string())
+            text = _updated(text, data)
         is_right = tomllib.loads(text) == wanted
     except (TOMLKitError, ValueError, TypeError):
         is_right = False
@@ -59,27 +57,66 @@ def _kept(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _tidied(text: str) -> str:
-    """Cut out the marks. What is removed takes the comments right above it along.
+def _updated(text: str, wanted: Mapping[str, Any]) -> str:
+    """Let tomlkit change the values, while the comments between the sections are held apart.
 
-    What is added goes above any comments that it landed under, as those are about what follows.
+    It counts those to the section before, and it regroups lists of tables that are interleaved.
     """
-    top = re.match(_COMMENTS, text)
-    head, text = (top[0], text[top.end() :]) if top and _GONE not in top[0] else ("", text)
-    text = re.sub(
-        rf"(?m)^{_COMMENTS}[ \t]*(?:[^#\n=]+=[ \t]*)?\"{_GONE}\",?[ \t]*(?:#.*)?\n", "", text
-    )
-    text = re.sub(rf"\"{_GONE}\", *|(?:, *)?\"{_GONE}\"", "", text)
-    text = head + re.sub(rf"(?m)^{_COMMENTS}.*{_REMOVED}.*\n*", "", text)
-    head, text = text[: len(head)], text[len(head) :]
-    loose = rf"(?m)^((?:[ \t]*(?:(?!{_END})#.*)?\n)+)"
-    keys = rf"((?:[^#\n]*{_KEY}\n|[^#\n]*\[\n(?:[^#\n]*,\n)+\] *{_KEY}\n)+)"
-    text = re.sub(loose + keys, r"\2\1", text).replace(f" {_KEY}", "").replace(_KEY, "")
-    tables = rf"((?:\n*.*{_ADDED}\n(?:(?!{_END}).*\n)*(?:{_END}\n)+)+)(?=\n*\S)"
-    text = head + re.sub(loose + tables, r"\2\1", text)
-    text = re.sub(rf"(?m)^\n*(.*?) *{_ADDED}", r"\n\1", text)
-    text = re.sub(rf"(\n*{_END})+\n*\Z", "\n", text)
-    return re.sub(rf"({_END}\n*)+", "\n", text)
+    title = text[: len(text) - len(re.sub(rf"\A{_COMMENTS}", "", text))]
+    sections = _sections(text.removeprefix(title))
+    gaps = [gap for _, gap in sections]  # what follows each section
+    numbered = [
+        body.replace("\n", f"\n{_NUMBER}{number}\n", 1) if number else body
+        for number, (body, _) in enumerate(sections)
+    ]
+    document = tomlkit.parse("".join(numbered))
+    _update_table(document, tomllib.loads(text), wanted)
+
+    kept, added, number = {}, [""] * len(sections), 0
+    for place, (body, gap) in enumerate(_sections(_without_marks(document.as_string()))):
+        if mark := re.search(rf"{_NUMBER}(\d+)\n", body + gap):
+            number = int(mark[1])
+            kept[number] = body.replace(mark[0], "")
+        elif place:
+            added[number] += "\n" + body
+        else:
+            kept[0] = body
+    parts = [title]
+    for number, gap in enumerate(gaps):
+        if number + 1 < len(gaps) and number + 1 not in kept:  # it takes its comments along
+            gap = re.sub(rf"(?m)^{_COMMENTS}\Z", "", gap)
+            gap = re.sub(r"(?m)^\s*\Z", "", gap)
+        parts += [kept.get(number, ""), added[number], gap]
+    joined = "".join(parts)
+    return joined if text.startswith("\n") else joined.lstrip("\n")
+
+
+def _sections(text: str) -> list[tuple[str, str]]:
+    """Split a file before each header. Give each part, and the comments and space after it."""
+    starts = [0]
+    for line in re.finditer(r"(?m)^[ \t]*\[[^#\n]*\][ \t]*(?:#.*)?$", text):
+        with suppress(tomllib.TOMLDecodeError):  # or else the line is inside a value
+            tomllib.loads(text[starts[-1] : line.start()])
+            starts.append(line.start())
+    sections = []
+    for start, end in pairwise([*starts, len(text)]):
+        lines = text[start:end].split("\n")[:-1]
+        ends = (n + 1 for n, line in enumerate(lines) if line.strip()[:1] not in "#")
+        size = sum(len(line) + 1 for line in lines[: max(ends, default=0)])
+        sections.append((text[start : start + size], text[start + size : end]))
+    return sections
+
+
+def _without_marks(text: str) -> str:
+    """Cut out the removed values, each with the comments right above it and beside it.
+
+    An added entry goes above any comments that it landed under, as those are about the next.
+    """
+    above = rf"(?:(?!{_NUMBER})[ \t]*#.*\n)*"
+    text = re.sub(rf'(?m)^({above})((?:[ \t]*"{_NEW}\w*",\n)+)', r"\2\1", text)
+    text = re.sub(rf'"{_NEW}(\w*)"', lambda new: bytes.fromhex(new[1]).decode(), text)
+    text = re.sub(rf"(?m)^{above}[ \t]*(?:[^#\n=]+=[ \t]*)?\"{_GONE}\",?[ \t]*(?:#.*)?\n", "", text)
+    return re.sub(rf"\"{_GONE}\", *|(?:, *)?\"{_GONE}\"", "", text)
 
 
 def _update_table(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -89,9 +126,7 @@ def _update_table(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) ->
         if key in old:
             _update(table, key, old[key], value)
         else:
-            table[key] = item = _item(key, value)
-            if not isinstance(table, InlineTable) and not isinstance(item, Table | AoT):
-                item.trivia.comment_ws, item.trivia.comment = " ", _KEY
+            table[key] = _item(key, value)
 
 
 def _update(holder: Any, key: str | int, old: Any, new: Any) -> None:
@@ -117,19 +152,16 @@ def _update_list(items: Any, old: list[Any], new: list[Any]) -> None:
             elif index is not None:
                 _update(items, index, old[index], value)
         for value in reversed(new[new_first + last - first : new_last]):
-            items.insert(last, _section(value) if isinstance(items, AoT) else _inline(value))
+            marked = _NEW + _inline(value).as_string().encode().hex()
+            items.insert(last, _section(value) if isinstance(items, AoT) else marked)
 
 
 def _remove(holder: Any, key: str | int) -> None:
-    """Mark a value as removed. tomlkit would take the comments about the next thing with it."""
-    item = holder[key]
-    if isinstance(holder, InlineTable):
-        del holder[str(key)]
-    elif isinstance(item, AoT | Table | OutOfOrderTableProxy):
-        for inner in range(len(item)) if isinstance(item, AoT) else list(item):
-            _remove(item, inner)
-        if isinstance(item, Table):
-            item.trivia.comment = _REMOVED
+    """Remove a table, or mark a value as removed. tomlkit would leave the comments about it."""
+    if isinstance(holder, InlineTable) or isinstance(
+        holder[key], AoT | Table | OutOfOrderTableProxy
+    ):
+        del holder[key]
     else:
         holder[key] = _GONE
 
@@ -143,8 +175,7 @@ def _item(key: str | int, value: Any) -> Item:
 def _section(values: Mapping[str, Any]) -> Any:
     table = tomlkit.table(is_super_table=False)
     table.update({key: _item(key, value) for key, value in values.items()})
-    table.trivia.comment = _ADDED
-    return table.add(tomlkit.comment(_END.removeprefix("# ")))
+    return table
 
 
 def _inline(value: Any) -> Item:

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from trajopt.files.atomic import write_bytes
-from trajopt.files.examples import examples
+from trajopt.files.examples import OUTLINE, examples
 from trajopt.files.maps.formats import FORMATS
 from trajopt.files.maps.template import problem_template
 from trajopt.files.problems import source_files
@@ -43,7 +43,7 @@ MOST_LISTED = 200  # files of each kind
 def on_offer(folder: Path) -> dict[str, list[str]]:
     """List the names of what can be opened: the `files` and `maps` in a folder, and `examples`."""
     suffixes = {"files": {".toml"}, "maps": {s for kind in FORMATS for s in kind.suffixes}}
-    found = sorted(file for file in folder.iterdir() if file.is_file())
+    found = sorted(file for file in folder.iterdir() if file.is_file() and file.stem != OUTLINE)
     listed = {
         kind: [file.name for file in found if file.suffix.lower() in own][:MOST_LISTED]
         for kind, own in suffixes.items()

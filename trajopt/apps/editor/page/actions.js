@@ -111,7 +111,9 @@ function slotActions(slot) {
     const listsFree = "free" in data.car_park;
     const [key, number] = [listsFree ? "free" : "occupied", Number(slot.name)];
     const others = [data.car_park[key] ?? []].flat().filter((other) => Number(other) !== number);
-    return { [`car_park.${key}`]: occupied === listsFree ? others : [...others, number] };
+    const place = others.findLastIndex((other) => Number(other) < number) + 1;
+    const listed = occupied === listsFree ? others : others.toSpliced(place, 0, number);
+    return { [`car_park.${key}`]: listed };
   };
   return {
     aim: () => edit({ "goal.slot": Number(slot.name), ...(slot.occupied && occupancy(false)) }),

@@ -145,7 +145,9 @@ function textBox(name, ariaLabel = "") {
   const send = () => {
     if (state.typing?.name !== name || state.typing === sent) return;
     sent = state.typing;
-    commit(name, /\.\d+$/.test(name) && !input.value.trim() ? 0 : input.value);
+    // A corner cannot be without one of its numbers, so an emptied one comes back.
+    if (/\.\d+$/.test(name) && !input.value.trim()) update({ typing: null, items: state.items });
+    else commit(name, input.value);
   };
   input.oninput = () => update({ typing: { name, text: input.value } });
   input.onblur = () => document.hasFocus() && send(); // another window is not the end of typing
@@ -171,7 +173,7 @@ function menu(name, choices, usual) {
 /** Choosing the other unit keeps the speed, and converts its number. @param {string} path @param {boolean} inKmh */
 function unitMenu(path, inKmh) {
   const units = ["m/s", "km/h"].map((unit) => make("option", {}, unit));
-  const select = make("select", { className: "unit", ariaLabel: say("unit") }, ...units);
+  const select = make("select", { className: "unit", ariaLabel: say("speed_unit_menu") }, ...units);
   select.selectedIndex = Number(inKmh);
   select.onchange = () => {
     const input = /** @type {HTMLInputElement} */ (select.previousElementSibling);

@@ -3,6 +3,7 @@
 import { button, byId, make } from "./dom.js";
 import { edit } from "./link.js";
 import { SERIES } from "./paint.js";
+import { fitScene } from "./stage.js";
 import { state, update, watch } from "./store.js";
 import { say } from "./words.js";
 
@@ -21,6 +22,7 @@ function show() {
   });
   const head = make("tr", {}, make("td"), ...names, make("td", {}, close));
   byId("rival-rows").replaceChildren(head, ...rows);
+  fitScene();
 }
 
 export function setUpRivals() {
