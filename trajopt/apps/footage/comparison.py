@@ -23,14 +23,18 @@ from trajopt.wording import bad_input, say
 
 SUBFOLDER = "video"
 METRICS = ("length", "duration", "bending", "steering_travel", "peak_steering", "clearance")
-PANELS = 4
+PANELS, SPANS = 4, 4
 
 
 def compared(
     scenario: Scenario, fit: Fit, optimal: Trajectory | None, lang: str
 ) -> list[tuple[str, str, str]]:
-    """Give a row for each metric: its name, and its value in the real and in the optimal drive."""
-    columns = [_metrics(scenario, trajectory) for trajectory in (fit.trajectory, optimal)]
+    """Give a row for each metric: its name, and its value in the real and in the optimal drive.
+
+    A motion that the marks do not fix has no values.
+    """
+    drives = fit.trajectory if fit.is_fixed else None, optimal
+    columns = [_metrics(scenario, trajectory) for trajectory in drives]
     rows = []
     for key in METRICS:
         about = quantity(f"metric.{key}", lang)
@@ -43,7 +47,16 @@ def compared(
 
 
 def remarks(fit: Fit, optimal: Trajectory | None, lang: str) -> str:
-    """Say how well the motion fits the marks, and how far apart the two drives start and end."""
+    """Say how well the motion fits the marks, and how far apart the two drives start and end.
+
+    If the marks do not fix the motion, it says where, as a small error would mislead.
+    """
+    if fit.gaps:
+        spans = [say("footage.span", lang, start=start, end=end) for start, end in fit.gaps]
+        listed = say("footage.comma", lang).join(spans[:SPANS] + ["…"] * (len(spans) > SPANS))
+        return say("footage.too_few", lang, spans=listed)
+    if fit.wild is not None:
+        return say("footage.wild", lang, time=fit.wild)
     text = say("footage.error", lang, pixels=fit.pixel_error, metres=fit.ground_error)
     if optimal is None:
         return text
@@ -71,6 +84,7 @@ def save_comparison(
 
     to_pixels = np.linalg.inv(marks.homography(lang)).astype(float)
     frames = sorted((frame for frame in marks.frames if frame.wheels), key=lambda f: f.time)
+    frames = [frame for frame in frames if (pictures / frame.picture).exists()] or frames
     shown = [
         frames[i] for i in np.unique(np.linspace(0, len(frames) - 1, PANELS).round()).astype(int)
     ]

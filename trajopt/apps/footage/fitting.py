@@ -1,25 +1,20 @@
 """Fitting a vehicle's motion to the places where its wheels were marked.
 
-The unknowns are the first pose, and the speed and steering angle at evenly spaced knots. Least
-squares minimizes the marks' errors in pixels, and the jerk and the steering's acceleration, each
-over its usual size. Those two sizes are the ones under which the marks are likeliest. So the motion
-obeys the vehicle's equations, but need not keep its limits.
+The motion obeys the vehicle's equations, but need not keep its limits. It has a knot at each marked
+frame and several in each second, so its detail does not depend on how long the drive is.
 """
 
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
-from scipy.optimize import least_squares
 
 from trajopt.apps.footage.camera import mapped
 from trajopt.apps.footage.marks import Frame, Marks, Wheel
+from trajopt.apps.footage.smoothing import Sightings, smooth
 from trajopt.core.geometry import Array, place
-from trajopt.core.trajectory import Trajectory, held_rate
+from trajopt.core.trajectory import MAX_ROW_GAP, Trajectory, held_rate
 from trajopt.errors import ProblemError
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.wheels import wheels_of
@@ -27,13 +22,9 @@ from trajopt.wording import say
 
 LEAST_FRAMES = 3
 MAX_DURATION = 600  # s
-KNOTS, STEPS = 40, 10  # intervals of the drive, and steps of integration in each
-MARK_ERROR = 1.5  # pixels
-JERK = 0.3  # wheelbases/s³ over a second, for the first fit
-STEERING_ACCELERATION = 0.3  # rad/s², the same
-SMOOTHER = 2.0 ** np.arange(-1, 4.1, 0.5)  # the factors on their weights that are then tried
-STRAIGHT = 1.0  # per radian at each knot; it decides the steering of a car at rest
-MAX_STEERING = 1.45  # rad
+KNOT_GAP = 0.25  # s, at most
+LOOSE = 0.03  # wheelbases; a place whose standard deviation is larger is not fixed by the marks
+WILD = math.radians(15)  # steering so far beyond the car's lock comes from a wrong mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +32,21 @@ class Fit:
     """The `trajectory` starts at the video's time `start` (s), and ends at the last marked frame.
 
     The errors are root mean squares over the marks: in the picture, and on the ground (m).
+    `gaps` are the spans of the video (s) in which the marks are too few to fix the motion.
+    `wild` is a time of the video at which the marks ask for a turn that the car cannot make.
     """
 
     trajectory: Trajectory
     start: float
     pixel_error: float
     ground_error: float
+    gaps: tuple[tuple[float, float], ...]
+    wild: float | None
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the marks settle the motion well enough to measure it."""
+        return not self.gaps and self.wild is None
 
 
 def wheel_places(car: Car) -> dict[Wheel, tuple[float, float]]:
@@ -68,7 +68,9 @@ def fit_drive(car: Car, marks: Marks, lang: str = "en") -> Fit:
     """
     to_ground, places = marks.homography(lang), wheel_places(car)
     frames = sorted((frame for frame in marks.frames if frame.wheels), key=lambda f: f.time)
-    posed = list({frame.time: frame for frame in frames if len(frame.wheels) >= 2}.values())
+    posed = list(
+        {round(frame.time, 3): frame for frame in frames if len(frame.wheels) >= 2}.values()
+    )
     if car.trailers:
         raise ProblemError(say("footage.trailers", lang))
     if len(posed) < LEAST_FRAMES:
@@ -76,64 +78,45 @@ def fit_drive(car: Car, marks: Marks, lang: str = "en") -> Fit:
     start, duration = frames[0].time, frames[-1].time - frames[0].time
     if duration > MAX_DURATION:
         raise ProblemError(say("footage.too_long", lang, limit=MAX_DURATION))
-    times = np.array([frame.time - start for frame in frames for _ in frame.wheels])
+    times = np.array([frame.time - start for frame in frames for _ in frame.wheels]).round(4)
     tyres = np.array([places[wheel] for frame in frames for wheel in frame.wheels])
     pixels = np.array([pixel for frame in frames for pixel in frame.wheels.values()])
     ground = mapped(to_ground, pixels)
     if np.isnan(ground).any():
         raise ProblemError(say("footage.in_the_sky", lang))
 
-    knots, t = np.linspace(0, duration, KNOTS + 1), np.linspace(0, duration, KNOTS * STEPS + 1)
-    to_pixels = np.linalg.inv(_metres_per_pixel(to_ground, pixels))
-    usual = np.array([JERK * car.wheelbase, STEERING_ACCELERATION]) * knots[1] ** 1.5
+    marked, scale = np.unique(times), car.wheelbase
+    t = _divided(marked, KNOT_GAP)
+    to_pixels = scale * np.linalg.inv(_metres_per_pixel(to_ground, pixels))
+    on_car, seen = (points @ (1, 1j) / scale for points in (tyres, ground))
+    sightings = Sightings(np.searchsorted(t, times), on_car, seen, to_pixels)
+    poses = np.array([_pose_in(frame, places, to_ground) for frame in posed]) / (scale, scale, 1)
+    guess = _first_guess(np.array([frame.time - start for frame in posed]), poses, t)
+    states, spread = smooth(car.bicycle._replace(wheelbase=1.0), t, sightings, guess)
 
-    def misses(unknowns: Array) -> Array:
-        x, y, theta = (np.interp(times, t, row) for row in _driven(car, unknowns, knots, t)[:3])
-        at = x + 1j * y + (tyres[:, 0] + 1j * tyres[:, 1]) * np.exp(1j * theta)
-        return np.asarray(np.column_stack([at.real, at.imag]) - ground)
-
-    def in_pixels(unknowns: Array) -> Array:
-        return np.asarray(to_pixels @ misses(unknowns)[..., None]).ravel()
-
-    poses = np.array([_pose_in(frame, places, to_ground) for frame in posed])
-    guess = _first_guess(car, np.array([frame.time - start for frame in posed]), poses, knots)
-    best = _smooth_fit(lambda unknowns: in_pixels(unknowns) / MARK_ERROR, guess, usual)
-    x, y, theta, v, delta = _driven(car, best, knots, t)
-    x, y = x + marks.origin[0], y + marks.origin[1]
-    trajectory = Trajectory(t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta))
-    errors = (math.sqrt(np.sum(e**2) / len(times)) for e in (in_pixels(best), misses(best)))
-    return Fit(trajectory, start, *errors)
+    x, y, theta, v, delta = (states * (scale, scale, 1, scale, 1) + (*marks.origin, 0, 0, 0)).T
+    knots = Trajectory(t, x, y, theta, v, delta, held_rate(t, v), held_rate(t, delta))
+    pixel_error, ground_error = (
+        math.sqrt(np.sum(errors**2) / len(times))
+        for errors in (sightings.in_pixels(states), scale * sightings.misses(states))
+    )
+    gaps = _loose_spans(start + marked, start + t, spread)
+    sharpest = abs(delta).argmax()
+    wild = start + float(t[sharpest]) if abs(delta[sharpest]) > car.max_steering + WILD else None
+    return Fit(knots.at(_divided(t, MAX_ROW_GAP)), start, pixel_error, ground_error, gaps, wild)
 
 
-def _smooth_fit(errors: Callable[[Array], Array], guess: Array, usual: Array) -> Array:
-    """Minimize `errors` and the roughness. `usual` has the second differences of v and of δ."""
-    v, delta = np.eye(len(guess))[3:].reshape(2, KNOTS + 1, -1)
-    most = np.where(delta.any(axis=0), MAX_STEERING, np.inf)
+def _divided(times: Array, most: float) -> Array:
+    """The `times`, and as many between them as make each step at `most` so long."""
+    parts = (np.linspace(a, b, math.ceil((b - a) / most), False) for a, b in pairwise(times))
+    return np.concatenate([*parts, times[-1:]])
 
-    def prior(factors: Sequence[float]) -> Array:
-        weighted = zip((v, delta), np.divide(factors, usual), strict=True)
-        bends = [weight * np.diff(signal, n=2, axis=0) for signal, weight in weighted]
-        return np.vstack([*bends, STRAIGHT * delta])
 
-    def fitted(start: Array, rows: Array) -> Any:
-        def residuals(unknowns: Array) -> Array:
-            return np.append(errors(unknowns), rows @ unknowns)
-
-        return least_squares(residuals, start, bounds=(-most, most), x_scale="jac", max_nfev=60)
-
-    first = fitted(guess, prior((1, 1)))
-    slope = first.jac[: len(errors(first.x))]
-    wanted = slope @ first.x - errors(first.x)
-
-    def surprise(factors: Sequence[float]) -> float:
-        """Minus twice the log of the marks' marginal likelihood, in the linearized model."""
-        rows = prior(factors)
-        precision = rows.T @ rows + 1e-6 * np.eye(len(guess))
-        normal, pull = slope.T @ slope + precision, slope.T @ wanted
-        spread = np.linalg.slogdet(normal)[1] - np.linalg.slogdet(precision)[1]
-        return float(spread - pull @ np.linalg.solve(normal, pull))
-
-    return np.asarray(fitted(first.x, prior(min(product(SMOOTHER, repeat=2), key=surprise))).x)
+def _loose_spans(marked: Array, t: Array, spread: Array) -> tuple[tuple[float, float], ...]:
+    """The spans between marked frames in which the place is loose. Those that touch are joined."""
+    loose = np.maximum.reduceat(spread, np.searchsorted(t, marked[:-1])) > LOOSE
+    ends = marked[np.flatnonzero(np.diff(loose, prepend=False, append=False))].tolist()
+    return tuple(zip(ends[::2], ends[1::2], strict=True))
 
 
 def _metres_per_pixel(to_ground: Array, pixels: Array) -> Array:
@@ -141,15 +124,6 @@ def _metres_per_pixel(to_ground: Array, pixels: Array) -> Array:
     ground, depth = mapped(to_ground, pixels), pixels @ to_ground[2, :2] + to_ground[2, 2]
     slope = to_ground[:2, :2] - ground[:, :, None] * to_ground[2, :2]
     return np.asarray(slope / depth[:, None, None])
-
-
-def _driven(car: Car, unknowns: Array, knots: Array, t: Array) -> list[Array]:
-    """x, y, θ, v and δ at the times `t`."""
-    v, delta = (np.interp(t, knots, signal) for signal in unknowns[3:].reshape(2, -1))
-    forward, sideways, yaw = car.bicycle.twist(v, delta, np)
-    theta = unknowns[2] + cumulative_trapezoid(yaw, t, initial=0)
-    way = cumulative_trapezoid((forward + 1j * sideways) * np.exp(1j * theta), t, initial=0)
-    return [unknowns[0] + way.real, unknowns[1] + way.imag, theta, v, delta]
 
 
 def _pose_in(frame: Frame, places: dict[Wheel, tuple[float, float]], to_ground: Array) -> Array:
@@ -161,13 +135,8 @@ def _pose_in(frame: Frame, places: dict[Wheel, tuple[float, float]], to_ground: 
     return np.append((seen - place(tyres, (0, 0, theta))).mean(axis=0), theta)
 
 
-def _first_guess(car: Car, times: Array, poses: Array, knots: Array) -> Array:
-    """Unknowns that drive along an arc from each pose to the next."""
-    theta = np.unwrap(poses[:, 2])
-    turn, heading = np.diff(theta), (theta[1:] + theta[:-1]) / 2
-    chord = (np.diff(poses[:, :2] @ (1, 1j)) * np.exp(-1j * heading)).real
-    length = chord / np.sinc(turn / (2 * np.pi))
-    curvature = turn * length / (length**2 + (0.05 * car.wheelbase) ** 2)
-    steering = np.clip(np.arctan(curvature * car.wheelbase), -car.max_steering, car.max_steering)
-    interval = np.clip(np.searchsorted(times, knots) - 1, 0, len(turn) - 1)
-    return np.concatenate([poses[0], (length / np.diff(times))[interval], steering[interval]])
+def _first_guess(times: Array, poses: Array, t: Array) -> Array:
+    """States at the times `t` that go from each pose to the next, with the wheels straight."""
+    x, y, theta = (np.interp(t, times, row) for row in (*poses.T[:2], np.unwrap(poses[:, 2])))
+    v = (np.gradient(x + 1j * y, t) * np.exp(-1j * theta)).real
+    return np.column_stack([x, y, theta, v, np.zeros(len(t))])
