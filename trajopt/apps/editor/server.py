@@ -74,7 +74,8 @@ COMMANDS: dict[str, Callable[[Session, Command], object]] = {
     "teach": lambda session, command: session.teach(command.flag),
     "save": lambda session, command: session.save(),
     "ground": lambda session, command: ground.describe(session),
-    "mark": lambda session, command: ground.mark(session, command.fields),
+    "mark": lambda session, command: ground.mark(session, command.fields, command.name),
+    "frame-times": lambda session, command: ground.times(session),
     "save-comparison": lambda session, command: ground.save(session),
     "save-result": lambda session, command: session.save_result(all_figures=command.flag),
 }
@@ -125,11 +126,13 @@ class Server:
             return not running.should_exit  # a request that is cut off by Ctrl-C is no fault
 
         log.addFilter(is_news)
+        ground.tidy(session)
         try:
             running.run([self._socket])
         finally:
             log.removeFilter(is_news)
             session.close()
+            ground.tidy(session)
 
     def stop(self) -> None:
         if self._running:

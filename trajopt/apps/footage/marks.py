@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
@@ -11,7 +12,7 @@ from pydantic import Field, ValidationError
 from trajopt.apps.footage import camera
 from trajopt.core.geometry import Array
 from trajopt.errors import ProblemError
-from trajopt.files.atomic import write_bytes
+from trajopt.files.atomic import explained, retried, write_bytes
 from trajopt.files.text import read_text
 from trajopt.problem.messages import explain
 from trajopt.problem.schema import Length, Point, Schema
@@ -100,14 +101,26 @@ def load_marks(folder: Path) -> Marks | None:
 
 
 def save_marks(folder: Path, marks: Marks | None) -> None:
-    """Replace or remove the marks, and delete our copies of pictures that they no longer use."""
-    old = load_marks(folder)
+    """Replace or remove the marks. Their pictures stay, so that this can be undone."""
     if marks:
         write_bytes(folder / MARKS, marks.model_dump_json(indent=1).encode())
     else:
-        (folder / MARKS).unlink(missing_ok=True)
-    for name in (old.files if old else set()) - (marks.files if marks else set()):
-        (folder / name).unlink(missing_ok=True)
+        with explained(folder / MARKS):
+            retried(lambda: (folder / MARKS).unlink(missing_ok=True))
+
+
+def delete_unused(folder: Path) -> None:
+    """Delete our copies of pictures and videos that the marks do not use, and an empty folder.
+
+    A file that Windows holds open is left for the next time. So is all, if the marks are damaged.
+    """
+    with suppress(ProblemError, OSError):
+        used = marks.files if (marks := load_marks(folder)) else set()
+        for file in list(folder.iterdir()):
+            if is_media(file.name) and file.name not in used:
+                with suppress(OSError):
+                    file.unlink()
+        folder.rmdir()
 
 
 def is_media(name: str) -> bool:

@@ -132,6 +132,9 @@ interface Marks {
 /** From ../ground.py. It has a homography once it is calibrated, and a `drive` once that is fitted. */
 interface Ground {
   marks: Marks | null;
+  edition: string;
+  mostBytes: number;
+  isLoose?: boolean;
   note: string;
   toPixels?: number[][];
   origin?: Point;

@@ -1,6 +1,7 @@
-// The picture or video in the dialog: its frames, pan and zoom, and what is drawn over it.
+// The picture or video in the dialog: pan and zoom, and what is drawn over it.
 
-import { byId, cleared, make, onNextFrame } from "./dom.js";
+import { byId, cleared, onNextFrame } from "./dom.js";
+import { frameAt, frameTime, openVideo, video } from "./frames.js";
 import { distance, placeAll } from "./geometry.js";
 import { INK, ORANGE, paintDot, paintLabel, paintPixels } from "./paint.js";
 import { momentOf } from "./routes.js";
@@ -9,25 +10,12 @@ import { isStale, state, watch } from "./store.js";
 import { say } from "./words.js";
 
 const SKY = "#56B4E9";
-const SAME_FRAME = 0.002; // s
 const picture = new Image();
-export const video = make("video", { muted: true, preload: "auto" });
 /** `time` is the shown frame's own. The picture's corner is at `left`, `top` of the canvas. */
-export const shown = { time: 0, left: 0, top: 0, scale: 1 };
+export const shown = { time: 0, isReady: false, hasFailed: false, left: 0, top: 0, scale: 1 };
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("viewer"));
 const redraw = onNextFrame(paint);
-
-/** @param {Frame[]} frames @param {number} time */
-export function frameAt(frames, time) {
-  return frames.find((frame) => Math.abs(frame.time - time) < SAME_FRAME);
-}
-
-/** Show the frame that begins at a time, or else is on the screen then. @param {number} time */
-export function seek(time) {
-  video.pause();
-  video.currentTime = Math.max(time, 0) + SAME_FRAME / 2;
-}
 
 export function showWhole() {
   const [width, height] = state.ground?.marks?.size ?? [1, 1];
@@ -42,18 +30,29 @@ export function setUpViewer(onClick, onFrame) {
   let source = "";
   watch(["ground"], () => {
     const marks = state.ground?.marks;
-    if (!marks || source === (marks.video ?? marks.picture)) return;
-    source = marks.video ?? marks.picture;
-    (marks.video ? video : picture).src = `ground/${source}`;
+    const wanted = marks?.video ?? marks?.picture ?? "";
+    if (source === wanted) return;
+    source = wanted;
+    Object.assign(shown, { time: 0, isReady: false, hasFailed: false });
+    openVideo(marks?.video ?? "");
+    if (marks && !marks.video) picture.src = `ground/${source}`;
     showWhole();
   });
   watch(["ground", "answer"], redraw);
-  picture.onload = redraw;
-  /** @type {VideoFrameRequestCallback} */
-  const takeFrame = (_, { mediaTime }) => {
-    shown.time = mediaTime;
+  /** @param {boolean} isReady */
+  const settle = (isReady) => {
+    Object.assign(shown, { isReady, hasFailed: !isReady });
     paint();
     onFrame();
+  };
+  picture.onload = () => settle(true);
+  picture.onerror = video.onerror = () => settle(false);
+  video.onloadedmetadata = () => video.videoWidth || settle(false);
+  video.onloadeddata = () => settle(video.videoWidth > 0);
+  /** @type {VideoFrameRequestCallback} */
+  const takeFrame = (_, { mediaTime }) => {
+    shown.time = frameTime(mediaTime); // after a seek, Firefox gives the time that was asked for
+    settle(true);
     video.requestVideoFrameCallback(takeFrame);
   };
   video.requestVideoFrameCallback(takeFrame);
@@ -99,7 +98,7 @@ function paint() {
   if (!ground?.marks) return;
   const { marks, drive, start = 0 } = ground;
   const [width, height] = marks.size.map((side) => side * shown.scale);
-  if (marks.video || picture.naturalWidth) {
+  if (shown.isReady) {
     pen.drawImage(marks.video ? video : picture, shown.left, shown.top, width, height);
   }
   const optimal = drive && !isStale() ? answer?.motion : null;
