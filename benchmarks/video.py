@@ -10,7 +10,7 @@ from benchmarks.harness import (
     PROBLEMS,
     print_table,
 )
-from tests.apps.footage.drives import misjudged, peak_way, random_drive
+from tests.apps.footage.drives import misjudged, random_drive
 from tests.apps.footage.filming import Film
 from trajopt.apps.footage.fitting import fit_drive
 from trajopt.vehicles.car import Car
@@ -25,19 +25,17 @@ FIRST_SEED = 10_000
 def stopping_row(car: Car, row: int, count: int) -> tuple[object, ...]:
     """Fit random drives with stops. Those with a warning are counted, and then left out."""
     shortest, longest, rate = STOPPING[row]
-    errors, missed_ways = [], []
+    errors = []
     for seed in range(first := FIRST_SEED * (row + 1), first + count):
         drive = random_drive(car, seed, np.random.default_rng([seed, 1]).uniform(shortest, longest))
         if (fit := fit_drive(car, Film(car, drive).marks([seed, 2], rate))).is_fixed:
             errors.append(abs(np.array(misjudged(drive, fit.trajectory))))
-            missed_ways += [peak_way(drive)] * int(errors[-1][1] > 3)
     start = f"{shortest}–{longest}", rate, f"{count - len(errors)} of {count}"
     if not errors:
-        return *start, *"–––––"
+        return *start, *"––––"
     usual, worst = (f"{a:.1f}%, {b:.1f}°" for a, b in np.quantile(errors, (0.5, 1), axis=0))
     within = (f"{n} of {len(errors)}" for n in (np.array(errors) <= (2, 3)).sum(axis=0))
-    brief = f"{sum(way < 1 for way in missed_ways)} of {len(missed_ways)}" if missed_ways else "–"
-    return *start, usual, worst, *within, brief
+    return *start, usual, worst, *within
 
 
 def main() -> None:
@@ -65,10 +63,9 @@ def main() -> None:
         rows.append((landmark_error, rate, usual, worst, f"{within.sum()} of {len(within)}"))
     header = ("Calibration's error (px)", "Frames a second", "Median", "Worst")
     print_table((*header, "Within 5 cm and 1°"), rows)
-    print()
     header = ("Drive with stops (s)", "Frames a second", "Warned", "Median", "Worst")
     print_table(
-        (*header, "Length within 2%", "Peak steering within 3°", "Missed peaks held under 1 m"),
+        (*header, "Length within 2%", "Peak steering within 3°"),
         [stopping_row(films[0].car, row, options.drives) for row in range(len(STOPPING))],
     )
 

@@ -54,12 +54,6 @@ def random_drive(car, seed, duration):
     return Trajectory(t, way.real, way.imag, theta, v, delta, held_rate(t, v), held_rate(t, delta))
 
 
-def peak_way(drive):
-    """Give how far (m) the car goes with its steering within 1° of the peak."""
-    near = abs(drive.delta) > abs(drive.delta).max() - np.radians(1)
-    return np.trapezoid(abs(drive.v) * near, drive.t)
-
-
 def misjudged(true, fitted):
     """Give the errors of the fitted length (%) and peak steering (°)."""
     lengths = [np.trapezoid(abs(drive.v), drive.t) for drive in (true, fitted)]

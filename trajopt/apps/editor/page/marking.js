@@ -26,7 +26,8 @@ const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byI
 
 /** The landmark that the user chose to click again, by its number. @type {number | null} */
 let chosen = null;
-let wheel = WHEELS[0];
+/** The wheel to mark next, once one has been chosen or marked. */
+let wheel = "";
 /** Landmarks that are clicked, but not yet saved. */
 let unsaved = 0;
 /** How the loading of a file goes, or why it failed. */
@@ -44,7 +45,9 @@ function target() {
   if (!marks) return null;
   const next = chosen ?? marks.landmarks.length + unsaved;
   if (next < landmarkCount(marks)) return next;
-  return marks.video && extent ? wheel : null;
+  const last = marks.frames.at(-1)?.wheels ?? {};
+  const usual = WHEELS.find((name) => name in last) ?? WHEELS[0];
+  return marks.video && extent ? wheel || usual : null;
 }
 
 /** @param {number | string | null} next A landmark, a wheel, or whatever is still missing. */
