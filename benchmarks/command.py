@@ -18,7 +18,6 @@ from benchmarks.harness import (
 )
 
 CONTEST = PROBLEMS / "contest"
-QUESTIONS = ("slot-10", "slot-82", "slot-31", "best-slot", "traffic")
 
 
 class Usage(NamedTuple):

@@ -18,8 +18,11 @@ def test_the_close_ups_hold_the_end_and_the_tightest_place(car_park, tightest, w
     # Forward, and then a long way back: the gear change is far from the end.
     along = np.concatenate([np.arange(10, 30, 0.5), np.arange(30, -0.1, -0.5)])
     poses = end + along[:, None] * (np.cos(end[2]), np.sin(end[2]), 0)
+    across = np.array([(2, 6, 0), (70, 12, 0)])  # so that the whole lot is in view
     with Sheet(width=width) as sheet:
-        _, *closes = scene_panels(sheet, car_park.scenario, poses, tightest=np.array(tightest))
+        _, *closes = scene_panels(
+            sheet, car_park.scenario, poses, explored=across, tightest=np.array(tightest)
+        )
     assert holds(closes[0], end)
     assert holds(closes[-1], tightest)
 

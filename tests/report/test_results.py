@@ -1,6 +1,7 @@
 """A report says what was done for its own result, in the words for its vehicle and its task."""
 
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -95,8 +96,10 @@ def test_braking_is_not_called_acceleration_and_speeds_are_as_typed(tmp_path):
     vehicle = {"max_acceleration": 1, "max_deceleration": 3}
     problem = open_ground((30, 0, 0), vehicle=vehicle, cost="min-time")
     text = text_of(problem.with_fields({"vehicle.max_speed_kmh": 9}), tmp_path)
-    assert "accelerates at up to 1.000 m/s" in text and "brakes at up to 3.000 m/s" in text
-    assert "Its speed peaks at 9.000 km/h" in text
+    assert re.search(r"Acceleration limit & \S+ & 1 &", text)
+    assert re.search(r"Braking limit & \S+ & 3 &", text)
+    assert re.search(r"The speed peaks at 9.0+.km/h", text)
+    assert "⁻" not in text  # LaTeX's fonts lack it
     tables = make_tables(trajopt.load_result(tmp_path))
     assert "Forward speed,9.000,≤ 9,km/h" in to_csv(tables["checks"])
     assert not any("m/s," in to_csv(table) or "(m/s)" in to_csv(table) for table in tables.values())

@@ -11,7 +11,10 @@ _ESCAPES = str.maketrans(
         **{letter: f"\\{letter}" for letter in "$#%&_{}"},
         # After a row's end, a bracket or a star would be read as that command's option.
         **{letter: f"{{{letter}}}" for letter in "[]*"},
-        **{raised: rf"\textsuperscript{{{digit}}}" for raised, digit in ("²2", "³3", "⁵5")},
+        **{
+            raised: rf"\textsuperscript{{{digit}}}"
+            for raised, digit in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789–", strict=True)
+        },
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",

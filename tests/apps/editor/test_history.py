@@ -42,7 +42,7 @@ def test_unfinished_work_can_be_undone_and_outlasts_a_refresh(editor, page):
     user.press("Enter")
     assert user.data["vehicle"]["width"] == 1.9
     page.click("#language")
-    user.see("#save:has-text('保存')")
+    user.see("#unsaved:has-text('保存')")
     assert user.state("pinned.status") == "verified"
 
 

@@ -179,7 +179,7 @@ def test_the_file_stays_the_users(editor, page, folder):
     assert file.read_bytes() == BLANK.replace(b"x = 12", b"x = 13").replace(b"y = 0", b"y = 1")
 
     page.click("#language")
-    user.see("#save:has-text('保存')")
+    user.see("#unsaved:has-text('保存')")
     user.press("c")
     user.drag((2, 1), (2, 2))
     user.see("#notes button:has-text('重叠')")
@@ -202,7 +202,8 @@ def test_the_player_as_one_file(cli, page, folder, tmp_path):
 
 
 def test_a_late_learner_is_told_as_late(cli, page, folder, tmp_path):
-    outcome = cli("lesson", folder / "parallel.toml", "--late", "0.4", "--animate", "html")
+    cli("lesson", folder / "parallel.toml", "--late", "0.4", "--no-figures")
+    outcome = cli("plot", "results/parallel/lesson", "--animate", "html")
     page.goto(next(tmp_path.glob("results/**/*.html")).as_uri())
     cues = page.evaluate("document.body.textContent")
     assert "This learner acts 0.4 m too late" in cues, outcome

@@ -87,7 +87,7 @@ def test_trailers_copies_and_slots_have_their_own_controls(editor):
 def test_errors_stay_in_sight_and_use_the_forms_labels(editor, page):
     user = editor("new.toml")
     page.click("#language")
-    user.see("#save:has-text('保存')")
+    user.see("#unsaved:has-text('保存')")
     user.type("vehicle.max_yaw_rate_deg", "-1")
     user.type("time_limit", "soon")
     label = page.inner_text("label[title=time_limit] > span").partition(" (")[0]

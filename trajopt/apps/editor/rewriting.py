@@ -62,7 +62,7 @@ def _updated(text: str, wanted: Mapping[str, Any]) -> str:
 
     It counts those to the section before, and it regroups lists of tables that are interleaved.
     """
-    title = text[: len(text) - len(re.sub(rf"\A{_COMMENTS}", "", text))]
+    title = text[: len(text) - len(re.sub(rf"\A{_COMMENTS}\n*", "", text))]
     sections = _sections(text.removeprefix(title))
     gaps = [gap for _, gap in sections]  # what follows each section
     numbered = [

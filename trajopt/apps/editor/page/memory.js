@@ -22,7 +22,7 @@ function recall() {
   else fitScene();
   choose(tool);
   for (const id of open) byId(id)?.setAttribute("open", "");
-  update({ pinned: null, selected: "", typing: null, rivals: [], ...rest, items: state.items });
+  update({ ...rest, items: state.items });
   if (rest.typing) document.getElementsByName(rest.typing.name)[0]?.focus();
 }
 
@@ -30,7 +30,7 @@ export function setUpMemory() {
   addEventListener("pagehide", remember);
   watch(["status"], () => {
     if (!state.status || state.status.file === file) return;
-    remember();
+    if (file) return location.reload(); // no panel may keep anything of the last problem
     file = state.status.file;
     recall();
   });

@@ -101,7 +101,7 @@ function paint() {
   if (shown.isReady) {
     pen.drawImage(marks.video ? video : picture, shown.left, shown.top, width, height);
   }
-  const optimal = drive && !isStale() ? answer?.motion : null;
+  const optimal = drive && !isStale() && answer?.status !== "lesson" ? answer?.motion : null;
   for (const motion of [optimal, drive]) {
     if (!motion) continue;
     const style = motion === drive ? { stroke: ORANGE } : { stroke: SKY, dash: [7, 5] };
