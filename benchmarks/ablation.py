@@ -118,6 +118,17 @@ def _few_cars(count: int, seed: int) -> Iterator[Table]:
     yield from (made.data | {"cost": "min-time"} for made in scenes.scenes(count // 3, seed))
 
 
+def _free_starts(count: int, seed: int) -> Iterator[Table]:
+    for data in _few_cars(count, seed):
+        yield data | {"start": data["start"] | {"heading_deg": "any"}}
+
+
+def _lane_lines(count: int, seed: int) -> Iterator[Table]:
+    for name in ("turn-1", "turn-3f", "turn-3g", "turn-3fg"):
+        problem = trajopt.load(PROBLEMS / "u-turn" / f"{name}.toml", {"seed": seed})
+        yield problem.model_dump(exclude_unset=True)
+
+
 def _mixes(count: int, seed: int) -> Iterator[Table]:
     yield from (mix.data for mix in mix_scenes.mixes(count * 2 // 3, seed))
 
@@ -160,7 +171,8 @@ class Suite(NamedTuple):
 CARS, TURNED = Suite("cars", _cars), Suite("turned cars", _turned_cars, _search_in_two_frames)
 TRAILERS, TIGHT = Suite("trailers", _trailers), Suite("tight trailers", _tight_trailers)
 MOVERS, MIXES = Suite("movers", _movers), Suite("mixes", _mixes)
-FIELDS = Suite("fields", _fields)
+FIELDS, FREE = Suite("fields", _fields), Suite("free starts", _free_starts)
+TURNS = Suite("U-turns", _lane_lines)
 SLOTS = Suite("short slots", _short_slots, _loosen)
 COLD = Suite("cold starts", _few_cars, _optimize_alone)
 
@@ -198,6 +210,8 @@ HEURISTICS = {
     "Hybrid A* with fewer gear changes": Heuristic(CARS, f"{SEARCH}.FEWER_CHANGES", {}),
     "Runs along other routes": Heuristic(FIELDS, "planning.routes.open_routes", lambda *_: ()),
     "The same with trailers": Heuristic(TRAILERS, "planning.routes.open_routes", lambda *_: ()),
+    "Runs to each side of a penalty": Heuristic(TURNS, "planning.routes.goal_parts", lambda _: []),
+    "Several start headings": Heuristic(FREE, "pipeline.start_headings.SEARCHES", {"normal": 1}),
     "Joining the other tree's root": Heuristic(CARS, f"{RRT_STAR}.run._join_root", _never),
     "Joining its nearest nodes": Heuristic(CARS, f"{RRT_STAR}.run._join_nearest", _never),
     "Shortcuts": Heuristic(CARS, f"{SEARCH}.ATTEMPTS_PER_SEGMENT", 0),

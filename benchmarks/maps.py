@@ -17,6 +17,7 @@ from benchmarks.harness import (
     shared_file,
     timed_solve,
 )
+from trajopt.files.maps import tracing
 
 REPEATS = 3
 CART = {
@@ -44,6 +45,7 @@ def reading(file: Path) -> tuple[float, float | None]:
     """Give the least CPU seconds of `load`, and this process's peak memory (MB) if it is known."""
     seconds = []
     for _ in range(REPEATS):
+        tracing._traced.cache_clear()  # each reading is a first one
         began = time.process_time()
         trajopt.load(file)
         seconds.append(time.process_time() - began)

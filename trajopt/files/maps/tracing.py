@@ -1,5 +1,7 @@
 """The solid cells of a grid as a few polygons, which hold every one of those cells."""
 
+import math
+from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
 
@@ -26,7 +28,13 @@ def trace(solid: Mask, growth: float) -> list[BaseGeometry]:
     Raises:
         ProblemError: The outlines have more than `MAX_SIDES` sides.
     """
-    areas, count = [], 0
+    return list(_traced(np.packbits(solid).tobytes(), solid.shape, growth))
+
+
+@lru_cache(maxsize=1)  # the editor reads the same map after every edit
+def _traced(bits: bytes, shape: tuple[int, int], growth: float) -> list[BaseGeometry]:
+    solid = np.unpackbits(np.frombuffer(bits, np.uint8), count=math.prod(shape)).view(bool)
+    solid, areas, count = solid.reshape(shape), [], 0
     for bottom, left in product(*(range(0, size, TILE) for size in solid.shape)):
         padded = np.pad(solid[bottom : bottom + TILE, left : left + TILE], 1)
         sides = np.vstack([_level_sides(padded), _level_sides(padded.T.copy())[..., ::-1]])
