@@ -76,6 +76,8 @@ def test_the_teams_words_stay_text_in_all_three_formats(cli, folder):
         ("layout.slot_length", "layout.slot_lenght", r"questions.1.sweeps.0: .*slot_length"),
         ("title = 'left open'", "titel = 'x'", r"questions.2.titel: .*title"),
         ("title = 'left open'", "title = 3", r"questions.2.title: must be text"),
+        ("title = 'left open'", 'title = "\\theta"', r"questions.2.title: .*single quotes"),
+        ("title = 'left open'", "title = ' '", r"questions.2.title: must not be empty"),
         ("[[questions]]", "[[question]]", r"question: .*questions"),
     ],
 )
@@ -102,3 +104,10 @@ def test_lines_join_as_each_language_needs():
 def test_the_references_are_those_of_the_manual():
     page = (Path(__file__).parents[2] / "docs/method/references.md").read_text("utf-8")
     assert all(entry in page.replace("*", "") for entry in REFERENCES.values())
+
+
+def test_a_fault_in_the_only_question_is_the_only_fault(tmp_path):
+    (tmp_path / "a.toml").write_text("title = 'a'\n[[questions]]\ntitel = 'b'", "utf-8")
+    with pytest.raises(trajopt.ProblemError) as raised:
+        trajopt.load_paper(tmp_path / "a.toml")
+    assert [issue.field for issue in raised.value.issues] == ["questions.0.titel"]

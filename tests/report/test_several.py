@@ -70,7 +70,7 @@ def test_each_slot_is_told_why_it_lost():
     )
     result, document = replace(result, ranking=ranking), Document("en", None)
     present_choice(document, result, make_tables(result)["ranking"])
-    reasons = [plain(row[-1]) for row in document.deferred[0][1].rows]
+    reasons = [plain(row[-1]) for row in document.tables[0].rows]
     assert reasons[1:3] == [
         "Costs 25.0% more than the best",
         "Even its bound is 50.0% above the best",

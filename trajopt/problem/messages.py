@@ -29,6 +29,9 @@ def explain(
         table: The name of the table that was validated, if that was not the whole file.
     """
     faults = error.errors(include_url=False)
+    # pydantic does not count a list's faulty entries, and so may also call the list too short.
+    parents = {fault["loc"][:n] for fault in faults for n in range(len(fault["loc"]))}
+    faults = [f for f in faults if not (f["type"] == "too_short" and f["loc"] in parents)]
     issues = [_issue(fault, homes or {}, tags, table) for fault in faults[:MOST_SHOWN]]
     if len(faults) > MOST_SHOWN:
         issues.append(Issue("", Message("problem.and_more", count=len(faults) - MOST_SHOWN)))

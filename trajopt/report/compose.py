@@ -9,7 +9,13 @@ from trajopt.report.document import Document
 from trajopt.report.outline import HANDLING, Outline
 from trajopt.report.sections.abstract import write_abstract
 from trajopt.report.sections.appendix import list_commands, present_details, print_deferred
-from trajopt.report.sections.cases import case_title, compare_cases, name_cases, question_name
+from trajopt.report.sections.cases import (
+    capitalized,
+    case_title,
+    compare_cases,
+    name_cases,
+    question_name,
+)
 from trajopt.report.sections.evaluation import evaluate, list_references
 from trajopt.report.sections.handling import derive_handling
 from trajopt.report.sections.method import explain_method
@@ -43,6 +49,13 @@ def compose(
     drawn = _describe_scenes(document, cases, is_listed=not outline)
     for case in cars:
         with document.about(case.number if cars[1:] else None):
+            if cars[1:]:
+                same = [
+                    c.number or 1
+                    for c in cases
+                    if c.result.problem.vehicle == case.result.problem.vehicle
+                ]
+                document.say("only", cases=document.cases(same))
             describe_vehicle(document, case.result, case.tables)
     for number in range(1, len(chapters) + 1) if outline else ():
         analyse_question(document, number, chapters)
@@ -114,7 +127,7 @@ def _chapter(
         document.put(*own_values(document, chapter.sweeps))
     for case in cases:
         if cases[1:]:
-            document.subsection("titled", title=case_title(document, case))
+            document.subsection("titled", title=capitalized(case_title(document, case)))
         with document.about(case.number):
             _case(document, case, presented, case is cases[0], case not in drawn, bool(question))
     if cases and "costs" in chapter.topics:

@@ -41,6 +41,15 @@ class CaseName(NamedTuple):
     question: Words
 
 
+class Deferred(NamedTuple):
+    """A table for the appendix. The text cites its `stand_in` until it has a number."""
+
+    case: int | None
+    table: Table
+    shown: Table | None
+    stand_in: Label
+
+
 @dataclass
 class Document:
     """A report in the making. `keep_figure` saves a figure and gives its path, or is `None`."""
@@ -52,13 +61,14 @@ class Document:
     equations: list[Equation] = field(default_factory=list)
     names: dict[int, CaseName] = field(default_factory=dict)  # by default "case 1", and so on
     cited: list[str] = field(default_factory=list)
-    deferred: list[tuple[int | None, Table, Table | None]] = field(default_factory=list)
+    deferred: list[Deferred] = field(default_factory=list)
     _case: int | None = None
     _section: str = ""
     _counts: Counter[str] = field(default_factory=Counter)
     _sentences: list[Piece] = field(default_factory=list)
     _continues: bool = False  # the paragraph goes on from an equation
     _floats: list[Block] = field(default_factory=list)
+    _to_cite: list[Label] = field(default_factory=list)
 
     @contextmanager
     def about(self, case: int | None) -> Iterator[None]:
@@ -104,6 +114,10 @@ class Document:
 
     def end_paragraph(self, *, leads: bool = False) -> None:
         """End the paragraph. Its figures and tables follow, unless it `leads` into a block."""
+        if self._to_cite and not leads:
+            cited, self._to_cite = self._to_cite, []
+            labels = [one.stand_in for one in self._in_order() if one.stand_in in cited]
+            self.say("in_appendix", labels=self.listed(labels))
         if self._sentences:
             kind = Sequel if self._continues else Paragraph
             self.blocks.append(kind(tuple(self._sentences), leads))
@@ -177,12 +191,32 @@ class Document:
         return name
 
     def defer(self, table: Table, shown: Table | None = None) -> None:
-        """Keep a table for the appendix. One that another case has there too only gets a file."""
+        """Keep a table for the appendix, and cite it at the end of this paragraph.
+
+        One that another case has there too only gets a file.
+        """
         content = table.name, table.columns, table.rows
-        if any((kept.name, kept.columns, kept.rows) == content for _, kept, _ in self.deferred):
+        alike = (
+            d for d in self.deferred if (d.table.name, d.table.columns, d.table.rows) == content
+        )
+        if kept := next(alike, None):
             self.file_table(table)
         else:
-            self.deferred.append((self._case, table, shown))
+            stand_in = Label(say("report.label.table", self.lang), 0, str(len(self.deferred)))
+            self.deferred.append(kept := Deferred(self._case, table, shown, stand_in))
+        self._to_cite.append(kept.stand_in)
+
+    def add_deferred(self) -> None:
+        """Print the deferred tables, case by case, and put their numbers into the text."""
+        labels: dict[Piece, Piece] = {}
+        for case, table, shown, stand_in in self._in_order():
+            with self.about(case):
+                labels[stand_in] = self.add_table(table, shown)
+        self.end_paragraph()
+        for index, block in enumerate(self.blocks):
+            if isinstance(block, Paragraph):
+                text = tuple(labels.get(piece, piece) for piece in block.text)
+                self.blocks[index] = replace(block, text=text)
 
     def add_table(self, table: Table, shown: Table | None = None) -> Label:
         """Save `table`, and print it or else `shown` after this paragraph. Gives its label."""
@@ -227,6 +261,9 @@ class Document:
         known, after = [value for value in values if value is not None], unit and f"\xa0{unit}"
         low, high = ((rounded(pick(known, default=None)), after) for pick in (min, max))
         return self.words("span.same" if low == high else "span.range", low=low, high=high)
+
+    def _in_order(self) -> list[Deferred]:
+        return sorted(self.deferred, key=lambda one: one.case or 0)
 
     def _titled(self, text: Line) -> Words:
         if self._case is None:

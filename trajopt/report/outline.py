@@ -1,12 +1,13 @@
 """The outline of a paper: a file that gives its title and its questions, in the team's words."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeAlias
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from trajopt.errors import ProblemError
 from trajopt.files.folders import refuse_shared_folders
@@ -22,6 +23,7 @@ TOPICS = ("costs", "planners", "sensitivity", "region", "robustness")
 HANDLING = "handling"  # the one study that needs no solve
 MOST_QUESTIONS = MOST_PROBLEMS = 20
 LONGEST_TEXT = 20_000  # characters
+_ESCAPED = re.compile(r"[\b\f]|\r(?!\n)|\t(?:heta|au|imes|an|ext|ilde)")  # as "\theta" is read
 
 
 class Text(Schema):
@@ -35,7 +37,10 @@ class Text(Schema):
     def _from_string(cls, data: Any, validate: Any) -> Any:
         if not isinstance(data, str | Mapping | Text):
             raise bad_value("outline.text_form")
-        return validate({"en": data, "zh": data} if isinstance(data, str) else data)
+        text = validate({"en": data, "zh": data} if isinstance(data, str) else data)
+        if _ESCAPED.search(text.en + text.zh):
+            raise bad_value("outline.backslash")
+        return text
 
     def paragraphs(self, lang: str) -> list[str]:
         """Split at empty lines. Lines join with a space, but not between Chinese characters."""
@@ -49,6 +54,15 @@ class Text(Schema):
 
     def line(self, lang: str) -> str:
         return " ".join(self.paragraphs(lang))
+
+
+def _not_empty(text: Text) -> Text:
+    if not text.line("en"):
+        raise bad_value("outline.empty")
+    return text
+
+
+Title: TypeAlias = Annotated[Text, AfterValidator(_not_empty)]
 
 
 def _listed(value: object) -> object:
@@ -67,13 +81,21 @@ class ProblemEntry(Schema):
     @model_validator(mode="wrap")
     @classmethod
     def _from_string(cls, data: Any, validate: Any) -> Any:
+        if not isinstance(data, str | Mapping | ProblemEntry):
+            raise bad_value("outline.entry_form")
         return validate({"file": data} if isinstance(data, str) else data)
+
+
+def _as_table(value: object) -> object:
+    """Also take the command line's form, `FIELD=VALUES`."""
+    field, is_pair, values = value.partition("=") if isinstance(value, str) else ("", "", "")
+    return {field.strip(): values.strip()} if is_pair else value
 
 
 class Sweep(Schema):
     """The arguments of `trajopt sweep`, and the first field's `name` and `unit` in sentences."""
 
-    vary: Annotated[dict[str, Any], Field(min_length=1, max_length=2)]
+    vary: Annotated[dict[str, Any], BeforeValidator(_as_table), Field(min_length=1, max_length=2)]
     threshold: Flag = False
     most_gear_changes: Count = 3
     tolerance: Number | None = None
@@ -97,11 +119,13 @@ class Question(Schema):
 
     synonyms: ClassVar[Mapping[str, str]] = {"files": "problems", "question": "wording"}
 
-    title: Text
+    title: Title
     wording: Text = Text()
     problems: Annotated[tuple[ProblemEntry, ...], BeforeValidator(_listed)] = ()
     solve: Flag = True
-    studies: Listed = ()
+    studies: Annotated[
+        Listed, AfterValidator(lambda names: TOPICS if names == ("all",) else names)
+    ] = ()
     sweeps: Annotated[tuple[Sweep, ...], BeforeValidator(_listed), Field(max_length=10)] = ()
     text: Text = Text()
 
@@ -125,7 +149,7 @@ class Outline(Schema):
 
     synonyms: ClassVar[Mapping[str, str]] = {"question": "questions", "name": "title"}
 
-    title: Text
+    title: Title
     keywords: Annotated[tuple[Text, ...], BeforeValidator(_listed), Field(max_length=20)] = ()
     abstract: Text = Text()
     background: Text = Text()

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from trajopt.core.trajectory import Trajectory
 from trajopt.figures.signals import limits
@@ -13,6 +14,7 @@ from trajopt.motion.swept import legs
 from trajopt.scene.scenario import Scenario
 
 AT_LIMIT = 0.99  # of it
+USED = 0.1  # of a slot's area, which a body must cover at once
 
 
 class Move(NamedTuple):
@@ -54,3 +56,18 @@ def seconds_at_rest(scenario: Scenario, trajectory: Trajectory) -> float:
     """Give the time for which the vehicle stands still."""
     still = np.abs(trajectory.v) <= rest_speed(scenario.car)
     return float(np.diff(trajectory.t)[still[:-1] & still[1:]].sum())
+
+
+def slots_used(scenario: Scenario, trajectory: Trajectory) -> list[str]:
+    """Name the empty slots that the vehicle enters on its way, beside those at its ends."""
+    car, slots = scenario.car, [slot for slot in scenario.slots if not slot.occupied]
+    if not slots:
+        return []
+    poses = trajectory.configurations(len(car.trailers))
+    bodies = np.array([shapely.polygons(outlines) for outlines in car.bodies_at(poses)])
+    areas = np.array([shapely.Polygon(slot.corners) for slot in slots])
+    body, slot = shapely.STRtree(areas).query(bodies.ravel(), "intersects")
+    covered = shapely.area(shapely.intersection(bodies.ravel()[body], areas[slot]))
+    is_used = covered >= USED * shapely.area(areas[slot])
+    at_ends = np.isin(body % len(poses), (0, len(poses) - 1))
+    return [slots[index].name for index in np.setdiff1d(slot[is_used], slot[is_used & at_ends])]

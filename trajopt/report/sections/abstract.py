@@ -8,7 +8,7 @@ from trajopt.report.chapters import Case, Chapter
 from trajopt.report.document import Document
 from trajopt.report.outline import HANDLING, Outline
 from trajopt.report.rivals import cheaper_rival
-from trajopt.report.sections.cases import case_title, question_name
+from trajopt.report.sections.cases import capitalized, case_title, question_name
 from trajopt.report.sections.comparisons import trade_off
 from trajopt.report.sections.handling import handling_answer
 from trajopt.report.sections.questions import aim_of
@@ -84,7 +84,9 @@ def _paragraph(
     claims += own_values(document, chapter.sweeps) if len(cases) == 1 else []
     for case in cases:
         if cases[1:]:
-            claims.append(document.words("summary.case", title=case_title(document, case)))
+            claims.append(
+                document.words("summary.case", title=capitalized(case_title(document, case)))
+            )
         claims += [_outcome(document, case.result)] * (
             not is_common and case.result.status != "verified"
         )

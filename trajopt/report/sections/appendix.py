@@ -41,10 +41,7 @@ def print_deferred(document: Document) -> None:
     document.section("tables", appendix=True)
     document.say("deferred")
     document.end_paragraph(leads=True)
-    for case, table, shown in sorted(document.deferred, key=lambda entry: entry[0] or 0):
-        with document.about(case):
-            document.add_table(table, shown)
-    document.end_paragraph()
+    document.add_deferred()
 
 
 def list_commands(

@@ -53,6 +53,12 @@ def case_title(document: Document, case: Case) -> Words:
     return document.words(key, name=name, kind=kind, slot=goal.slot.name)
 
 
+def capitalized(title: Words) -> Words:
+    """Give a title as it begins a sentence or a heading."""
+    first, *rest = title
+    return (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
+
+
 def compare_cases(document: Document, cases: Sequence[Case], draw: bool) -> None:
     """Write the paragraph and the table that compare several problems."""
     results, lang = [case.result for case in cases], document.lang

@@ -36,18 +36,20 @@ def present_choice(document: Document, result: Result, table: Table) -> None:
         others = [slot for slot in solved if slot.outcome != "chosen"]
         if second := min(others, key=lambda slot: slot.cost or 0, default=None):
             document.say("choice.second", slot=second.slot, percent=_excess(second.cost, best))
+    figure = document.add_figure("ranking", FIGURES["ranking"], result)
+    label = document.add_table(replace(table, columns=(*table.columns, column), rows=rows))
+    document.say("choice.solved", label, figure, count=len(result.ranking), solved=len(solved))
+    for outcome in ("cannot_win", "out_of_reach"):
+        if slots := [slot.slot for slot in result.ranking if slot.outcome == outcome]:
+            named = slots if len(slots) <= 12 else [*slots[:11], "…"]
+            document.say(f"choice.{outcome}", slots=document.listed(named))
+    if solved[1:] and not any(slot.outcome == "cannot_win" for slot in result.ranking):
+        document.say("choice.none_spared")
     document.end_paragraph()
     document.equation(_bound(result))
     if result.problem.weights.keys() >= {"steering", "acceleration"}:
         document.say("choice.sharper")
     document.end_paragraph()
-    document.defer(replace(table, columns=(*table.columns, column), rows=rows))
-    figure = document.add_figure("ranking", FIGURES["ranking"], result)
-    document.say("choice.solved", figure, count=len(result.ranking), solved=len(solved))
-    for outcome in ("cannot_win", "out_of_reach"):
-        if slots := [slot.slot for slot in result.ranking if slot.outcome == outcome]:
-            named = slots if len(slots) <= 12 else [*slots[:11], "…"]
-            document.say(f"choice.{outcome}", slots=document.listed(named))
 
 
 def _bound(result: Result) -> Equation:

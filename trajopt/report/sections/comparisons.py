@@ -12,6 +12,7 @@ from trajopt.studies.study import Study
 from trajopt.tables.studies import study_tables
 
 GEOMETRIC = ("geometric", "curve-repair", "reeds-shepp", "dubins")
+ALIKE = 1.01  # times the least duration
 _WORKS = {"rrt-star": "karaman", "rrt-connect": "kuffner", "hybrid-astar": "dolgov"}
 
 
@@ -91,6 +92,9 @@ def present_planners(document: Document, study: Study) -> None:
     if study.problem.optimize:
         times = {"before": span("time_before", "s"), "after": span("time", "s")}
         document.say("study.improvement", **times)
+        after = [row["time_median"] for row in solved]
+        if solved[1:] and max(after) <= ALIKE * min(after):
+            document.say("study.planners_alike")
     for one in improvement:
         document.defer(one)
 

@@ -8,6 +8,8 @@ from trajopt.report.document import Document
 from trajopt.report.references import REFERENCES
 from trajopt.result import Result
 
+NO_SLIP = 4.9  # m/s²; a kinematic model is usually trusted up to about half of g
+
 
 def evaluate(document: Document, results: Sequence[Result], own: Iterable[str]) -> None:
     """Write the strengths that these results show, the limits, and the team's `own` paragraphs."""
@@ -25,9 +27,11 @@ def evaluate(document: Document, results: Sequence[Result], own: Iterable[str]) 
         document.add(NumberedList(entries))
     peaks = [peak for r in results if (peak := r.metrics.get("peak_lateral_acceleration"))]
     document.subsection("limits")
+    slip = "kinematic" if not peaks else "slip" if max(peaks) <= NO_SLIP else "slips"
+    plane = "kerbs" if any(result.scenario.kerbs for result in results) else "plane"
     limits = [
         document.words(f"limits.{name}", lateral=rounded(max(peaks, default=None), 3))
-        for name in ("slip" if peaks else "kinematic", "plane", "errors", "local")
+        for name in (slip, plane, "errors", "local")
     ]
     document.add(NumberedList(limits))
     if own := list(own):

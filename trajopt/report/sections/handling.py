@@ -25,12 +25,16 @@ def derive_handling(document: Document, problem: Problem) -> None:
     if car.trailers:
         turn = tightest_circling(car)
         document.say("found.towing", width=turn.swept_width, steering=math.degrees(turn.steering))
+    document.defer(table)
     document.end_paragraph()
     if not car.rear_steering_ratio:  # the formulas are those of fixed rear wheels
         for equation in worked_equations(problem):
             document.equation(equation)
+            if equation.name == "conversions" and problem.vehicle.steering_ratio:
+                document.say("found.ratio", ratio=given(problem.vehicle.steering_ratio))
+            if equation.name == "radii" and car.track is not None:
+                document.say("found.outer_wheel")
     document.end_paragraph()
-    document.defer(table)
 
 
 def handling_answer(document: Document, problem: Problem) -> Line:
@@ -62,7 +66,7 @@ def worked_equations(problem: Problem) -> Iterator[Equation]:
     ]
     for name, angle in (("0", 0.0), (r"\mathrm{m}", car.max_steering)):
         below = rf"{wheelbase} \times {speed} \times \cos^2 {_degrees(angle)}"
-        limit = _result(turning.max_curvature_change(car, angle))
+        limit = _result(turning.max_curvature_change(car, angle), 3)
         lines.append(rf"K_{{{name}}} &= \frac{{{rate}}}{{{below}}} = {limit}{METRES}^{{-2}}")
     yield Equation("curvature_change", tuple(lines))
 
@@ -136,8 +140,8 @@ def _sharp(value: float) -> str:
     return _typed(float(f"{value:.5g}"))
 
 
-def _result(value: float) -> str:
-    mantissa, _, exponent = plain(rounded(value)).partition("e")
+def _result(value: float, digits: int = 4) -> str:
+    mantissa, _, exponent = plain(rounded(value, digits)).partition("e")
     return mantissa + (exponent and rf" \times 10^{{{int(exponent)}}}")
 
 

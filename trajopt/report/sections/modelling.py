@@ -58,8 +58,8 @@ def describe_task(document: Document, result: Result, tables: dict[str, Table], 
     else:
         key, sizes = "found.slot", {"length": goal.slot.length, "width": goal.slot.width}
     document.say(key, shown, **_as_given(clearance=scenario.clearance, **sizes))
-    document.end_paragraph()
     defer_scene(document, tables)
+    document.end_paragraph()
 
 
 def defer_scene(document: Document, tables: dict[str, Table]) -> None:
@@ -124,6 +124,7 @@ def _assumptions(document: Document, result: Result) -> list[tuple[Piece, ...]]:
         if car.can_advance
         else "backward": True,
         "parked_cars": neighbours or any(slot.occupied for slot in scenario.slots),
+        "empty_slots": sum(not slot.occupied for slot in scenario.slots) > 1,
         "zones": any(not zone.on_axle for zone in scenario.zones),
         "axle_zones": any(zone.on_axle for zone in scenario.zones),
         "lanes": bool(scenario.lanes),
@@ -254,6 +255,7 @@ def _symbol_keys(result: Result) -> list[str]:
         "slot": bool(scenario.goal.slots),
         "zone": bool(scenario.zones),
         "lane": bool(scenario.lanes),
+        "required": bool(scenario.solids) or scenario.boundary is not None,
         **dict.fromkeys(("room", "pace"), "proximity" in weights),
         **dict.fromkeys(("along", "across", "askew"), "offset" in weights),
     }

@@ -23,10 +23,9 @@ def analyse_question(document: Document, number: int, chapters: Sequence[Chapter
     chapter = chapters[number - 1]
     question, problem = chapter.question, chapter.problem
     assert question is not None
-    document.subsection("titled", title=question_name(document, number))
-    document.quote(
-        question.wording.paragraphs(document.lang) or [question.title.line(document.lang)]
-    )
+    name, title = question_name(document, number), question.title.line(document.lang)
+    document.subsection("question", name=name, title=title)
+    document.quote(question.wording.paragraphs(document.lang))
     if HANDLING in question.studies:
         document.say("question.handling")
     for sweep in question.sweeps:

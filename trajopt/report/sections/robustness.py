@@ -29,6 +29,8 @@ def present_drives(document: Document, drives: Sequence[Drive]) -> None:
     plan = document.words("study.second_plan" if closed.plan.has_reserve else "study.the_solution")
     for drive in bare:
         document.say("study.drive", plan=document.words("study.the_solution"), **_successes(drive))
+        if drive.count("parked") < closed.count("parked"):
+            document.say("study.used_up")
     if closed.plan.has_reserve:
         time, changes = closed.plan.trajectory.duration, closed.gear_changes
         document.say("study.reserve", time=time, gear_changes=changes)
@@ -48,6 +50,7 @@ def present_drives(document: Document, drives: Sequence[Drive]) -> None:
     document.equation(ACTUATOR)
     bias, noise = closed.options.steering_error_deg, closed.options.position_noise
     document.say("study.errors", bias=given(bias), noise=given(noise))
+    document.say("study.same_plan", plan=plan)
     document.defer(conditions)
     document.end_paragraph()
 

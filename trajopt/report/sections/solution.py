@@ -1,13 +1,15 @@
 """What one problem's solve found."""
 
 import math
+from collections.abc import Iterator
+from itertools import groupby
 
 from trajopt.figures import FIGURES
 from trajopt.markup.table import Table
 from trajopt.markup.text import Line, fixed, given, joined, rounded
 from trajopt.quantities import quantity, speed_text
 from trajopt.report.document import Document
-from trajopt.report.reading import Move, binding_shares, moves_of, seconds_at_rest
+from trajopt.report.reading import Move, binding_shares, moves_of, seconds_at_rest, slots_used
 from trajopt.report.sections.choice import present_choice
 from trajopt.result import Result
 from trajopt.room import NAMELESS
@@ -91,28 +93,36 @@ def _path(document: Document, result: Result, tables: dict[str, Table]) -> None:
         document.say("status.parked")
     if figure := document.add_figure("path", FIGURES["path"], result):
         document.say("figure.path.lead", ref=figure)
-    if len(moves) > MOST_MOVES:
-        between = sum(move.length for move in moves[1:-1])
-        middle = document.words("found.shuffles", count=len(moves) - 2, length=rounded(between, 3))
-        told = [_move(document, moves[0]), middle, _move(document, moves[-1])]
-    else:
-        told = [_move(document, move) for move in moves]
+    told = list(_told(document, moves))
     if told:
         document.say("found.moves", moves=joined(told, say("report.found.then", document.lang)))
         (document.defer if moves[1:] else document.file_table)(tables["phases"])
+    if borrowed := slots_used(scenario, trajectory):
+        document.say("found.borrows", slots=document.listed(borrowed))
     if nearest := closest_approach(scenario, trajectory):
         name = shown_name(worded(nearest.name, document.lang), document.lang)
         is_named = not NAMELESS.fullmatch(nearest.name)
         place = {"x": fixed(nearest.on_solid[0], 1), "y": fixed(nearest.on_solid[1], 1)}
         thing = name if is_named else document.words("found.an_obstacle")
-        document.say(
-            "found.tightest", time=fixed(nearest.time, 2), name=thing, **place, **clearances(result)
-        )
+        key = "found.tightest" if nearest.time else "found.tightest_at_start"
+        document.say(key, time=fixed(nearest.time, 2), name=thing, **place, **clearances(result))
     if (waited := seconds_at_rest(scenario, trajectory)) >= NOTABLE * trajectory.duration > 0:
         document.say("found.waits", seconds=fixed(waited, 1))
     if scenario.movers:
         document.figure("snapshots", FIGURES["snapshots"], result)
     document.end_paragraph()
+
+
+def _told(document: Document, moves: list[Move]) -> Iterator[Line]:
+    """Of many moves, only the longest are told one by one. Those between them are summed."""
+    count = len(moves) if len(moves) <= MOST_MOVES else MOST_MOVES // 2
+    longest = sorted(moves, key=lambda move: -move.length)[:count]
+    for is_long, group in groupby(moves, longest.__contains__):
+        if len(some := list(group)) == 1 or is_long:
+            yield from (_move(document, move) for move in some)
+        else:
+            length = rounded(sum(move.length for move in some), 3)
+            yield document.words("found.shuffles", count=len(some), length=length)
 
 
 def _move(document: Document, move: Move) -> Line:
@@ -170,6 +180,8 @@ def _why(document: Document, result: Result, tables: dict[str, Table], all_signa
     if found := result.gap:
         key = "found.wide_gap" if found.is_wide else "found.gap"
         document.say(key, bound=rounded(found.bound), percent=fixed(found.percent, 1))
+        if result.ranking:
+            document.say("found.bound_of_all")
 
 
 def present_effort(document: Document, result: Result, number: int | None) -> None:

@@ -98,6 +98,7 @@ def _region(document: Document, study: Study) -> None:
     headings = joined((given(row["start.heading_deg"]) for row in study.summary), "°, ")
     document.defer(*study_tables(study, document.lang))
     figure = document.add_figure("region", FIGURES["region"]["region"], study)
+    totals["starts"] = totals["cells"] - totals["no_fit"] - totals["off_lanes"]
     document.say("study.region", figure, headings=headings, **totals)
     for name in filter(totals.get, ("none_found", "no_fit", "off_lanes")):
         document.say(f"study.{name}", **totals)

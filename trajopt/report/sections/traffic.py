@@ -30,7 +30,7 @@ JOIN = Equation(
     "join",
     (
         r"z_i(t_\mathrm{e} + t_\mathrm{r}) &= z_\mathrm{old}(t_\mathrm{e} + t_\mathrm{r}),",
-        r"k &= \mathrm{argmin}_{i \in F(t_\mathrm{e})} \, J_i",
+        r"k &= \mathrm{argmin}_{i \in \mathcal{F}(t_\mathrm{e})} \, J_i",
     ),
 )
 
@@ -63,12 +63,15 @@ def present_traffic(document: Document, study: Study, begins_as: int | None) -> 
     counts = {"runs": again["runs"], "parked": again["parked"], "replanned": replanned}
     document.say("traffic.runs", *shown, **counts)
     document.say("traffic.wins", wins=again["wins"], losses=keep["wins"])
+    if 0 < 20 * (differing := again["wins"] + keep["wins"]) <= again["runs"]:
+        document.say("traffic.few", count=differing)
     document.end_paragraph()
     for log in logs:
         number = liveliest_run(study)
         drawn = document.add_figure("timeline", figures.timeline_of(number), study, number=number)
         document.defer(log)
-        document.say("traffic.example", drawn, number=number)
+        key = "traffic.only_example" if replanned == 1 else "traffic.example"
+        document.say(key, drawn, number=number)
         document.end_paragraph()
 
 
