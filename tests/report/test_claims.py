@@ -55,7 +55,7 @@ def test_the_solution_and_the_plan_with_a_reserve_each_get_their_own_rate(tmp_pa
         assert f"the solved trajectory reaches its goal in {bare.count('parked')} of 20" in text
         assert f"takes {reserved.plan.trajectory.duration:.4g} s" in text
     assert "the plan with a reserve reaches its goal in 20 of 20" in section
-    assert f"求解所得轨迹成功到达 {bare.count('parked')} 次" in said(summarize, found, "zh")
+    assert f"求得的轨迹有 {bare.count('parked')} 次成功" in said(summarize, found, "zh")
     assert any("--reserve 0" in command for _, command in found.commands)
     for study in found.studies["robustness"]:
         first, last = (

@@ -93,3 +93,15 @@ def test_a_file_that_is_gone_is_not_called_saved(editor, folder):
     user.see("#unsaved:text-is('Saved')")
     (folder / "parallel.toml").rename(folder / "other.toml")
     user.see("#unsaved:has-text('gone')")
+
+
+def test_half_typed_text_stays_with_its_thing(editor, folder):
+    post = '\n[[obstacles]]\nkind = "circle"\nx = {}\ny = -4\nradius = 1\n'
+    (folder / "mine.toml").write_bytes(BLANK + post.format(5).encode())
+    user = editor("mine.toml")
+    user.click((5, -4))
+    user.box("obstacles.0.y").fill("-6")
+    (folder / "mine.toml").write_bytes(BLANK + (post.format(9) + post.format(5)).encode())
+    user.see("[name='obstacles.1.y']:focus")
+    user.press("Enter")
+    assert [(post["x"], post["y"]) for post in user.data["obstacles"]] == [(9, -4), (5, -6)]

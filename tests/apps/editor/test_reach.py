@@ -58,6 +58,9 @@ def test_a_goal_area_a_rule_and_a_kerb_are_drawn(editor):
         user.press(key)
         user.click(*points)
         user.press("Enter")
+    user.press("r", "Shift+R")
+    assert np.allclose(user.data["zones"][0]["points"], points, atol=0.002)
+    assert user.state("status.canUndo") and len(user.session.draft.past) == 5
     user.type("zones.0.max_reverse_speed", "0")
     user.solved()
     data = user.data
@@ -77,6 +80,7 @@ def test_a_layout_a_parameter_and_a_comparison_of_costs(editor, page):
     assert user.session.found.problem.layout.aisle_width == 7
     page.click("#compare-costs")
     user.see("#rivals:visible", 180_000)
+    user.refresh()
     page.click("#rival-rows tr:has-text('Least time') button")
     assert user.data["cost"] == "min-time"
     user.type("parameters.aisle", "7")

@@ -102,7 +102,7 @@ def _with_changes(
     written = [field.split(".")[1] for field, value in of_vehicle.items() if value is not None]
     if replacing and written:
         vehicle, safe = data["vehicle"], {f.removeprefix("vehicle.") for f in typed} | {*written}
-        kept = {*without_other_forms("vehicle", vehicle, written), *safe, *_LENGTHS}
+        kept = {*without_other_forms("vehicle", vehicle, safe & vehicle.keys()), *safe, *_LENGTHS}
         if {"wheelbase", *_LENGTHS} & {*written} and vehicle.keys() >= {*_LENGTHS}:
             kept -= {next((name for name in _LENGTHS if name not in safe), "")}
         data = {**data, "vehicle": {name: v for name, v in vehicle.items() if name in kept}}

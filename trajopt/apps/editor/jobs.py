@@ -1,11 +1,16 @@
 """Long tasks, such as a report. Each runs in a process of its own, beside the editing."""
 
+import _thread
 import multiprocessing
+import os
 import signal
+import tempfile
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,6 +21,7 @@ from trajopt.result import Result
 from trajopt.wording import Message, message_of
 
 _SPAWN = multiprocessing.get_context("spawn")
+GRACE = 5.0  # s that a cancelled task has to tidy up
 Report: TypeAlias = Callable[[str, int, int], None]
 
 
@@ -41,17 +47,19 @@ class Job:
         self.order, self.is_running = order, True
         self.progress: tuple[str, int, int] = ("", 0, 0)
         self.value: Any = None
-        self.error = ""
+        self.error, self._is_cancelled = "", False
         pipe, far_end = _SPAWN.Pipe(duplex=False)
-        self._process = _SPAWN.Process(target=_run, args=(order, far_end))  # it may have workers
+        leash, self._leash = _SPAWN.Pipe(duplex=False)
+        self._process = _SPAWN.Process(target=_run, args=(order, far_end, leash))
         self._process.start()
         far_end.close()
+        leash.close()
         threading.Thread(target=self._listen, args=(pipe, on_news), daemon=True).start()
 
     def cancel(self) -> None:
-        """Stop it. Outputs are written atomically, so the earlier ones stay whole."""
-        self.is_running = False
-        self._process.kill()
+        """Stop it as Ctrl-C would, so that it ends its workers and leaves earlier outputs whole."""
+        self._is_cancelled = True
+        self._leash.close()
 
     def _listen(self, pipe: Any, on_news: Callable[[], None]) -> None:
         with suppress(EOFError, OSError), pipe:
@@ -59,20 +67,35 @@ class Job:
                 setattr(self, *pipe.recv())
                 on_news()
         self._process.join()
-        if self.is_running and self.value is None and not self.error:
+        self._leash.close()
+        if not self._is_cancelled and self.value is None and not self.error:
             self.error = Message("output.solver_process_ended")
         self.is_running = False
         on_news()
 
 
-def _run(order: Order, pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _interrupt_once(*_: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would break off the tidying up
+    raise KeyboardInterrupt
+
+
+def _stop_when_let_go(leash: Any) -> None:
+    """The editor closes its end to cancel, and so does its own end, however that comes."""
+    wait([leash])
+    _thread.interrupt_main()
+    time.sleep(GRACE)
+    os._exit(1)
+
+
+def _run(order: Order, pipe: Any, leash: Any) -> None:
     try:
+        signal.signal(signal.SIGINT, _interrupt_once)
+        threading.Thread(target=_stop_when_let_go, args=(leash,), daemon=True).start()
         value = TASKS[order.name](order, lambda *progress: pipe.send(("progress", progress)))
         pipe.send(("value", value))
     except TrajoptError as error:
         pipe.send(("error", message_of(error)))
-    except BrokenPipeError:
+    except (BrokenPipeError, KeyboardInterrupt):
         pass
     except Exception as error:  # the page must hear of a bug too
         traceback.print_exc()
@@ -101,7 +124,7 @@ def _figures(order: Order, report: Report) -> Path:
     assert order.result is not None
     names, folder = ["drawing"] if order.name == "drawing" else [*FIGURES], _result(order, report)
     for number, name in enumerate(names):
-        report(name, number, len(names))
+        report("", number, len(names))
         with suppress(NothingToDraw):
             save_figures(order.result, folder, PlotOptions((name,), order.lang))
     return folder / "figures" / ("drawing.pdf" if order.name == "drawing" else "")
@@ -120,29 +143,20 @@ def _report(order: Order, report: Report) -> Path:
     from trajopt.report import write_report
     from trajopt.report.commands import Source
 
-    steps = [""]
-
-    def begin(folder: Path) -> None:
-        steps.append(folder.name)
-        report(folder.name, 0, 0)
-
-    def count(stage: str, done: int, total: int) -> None:
-        report(steps[-1], done, total)
-
     assert order.result is not None
-    how: dict[str, Any] = {"source": Source(order.file), "running": {"progress": count}}
-    return write_report(order.result, order.folder, order.lang, on_step=begin, **how).pdf
+    how: dict[str, Any] = {"source": Source(order.file), "running": {"progress": report}}
+    return write_report(order.result, order.folder, order.lang, **how).pdf
 
 
 def _compare(order: Order, report: Report) -> list[messages.Json]:
     from trajopt.files.trajectories import read_trajectory
-    from trajopt.studies import compare, folder_name
+    from trajopt.studies import compare
     from trajopt.studies.files import TRAJECTORY
 
-    folder = order.folder / folder_name("costs")
-    study = compare(order.problem, folder=folder, progress=report)
-    files = (folder / TRAJECTORY.format(row + 1) for row in range(len(study.rows)))
-    motions = [read_trajectory(file) if file.is_file() else None for file in files]
+    with tempfile.TemporaryDirectory() as folder:  # the draft may be unsaved, so this is no output
+        study = compare(order.problem, folder=Path(folder), progress=report)
+        files = (Path(folder, TRAJECTORY.format(row + 1)) for row in range(len(study.rows)))
+        motions = [read_trajectory(file) if file.is_file() else None for file in files]
     return messages.comparison_message(study, motions, order.lang)
 
 

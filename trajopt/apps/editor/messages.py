@@ -65,9 +65,8 @@ def result_message(result: Result, lang: str) -> Json:
     spot = blocked or (result.search.nearest if result.search and not result.trajectory else None)
     metrics = _metrics(result.scenario.car, result.metrics, lang)
     shown = result.trajectory or (drive_moves(result.scenario) if result.scenario.moves else None)
-    if gap := result.gap:
-        text = say("editor.wide_gap", lang) if gap.is_wide else f"{gap.percent:.1f}%"
-        metrics.append({"name": say("editor.gap", lang), "text": text})
+    if (gap := result.gap) and not gap.is_wide:
+        metrics.append({"name": say("editor.gap", lang), "text": f"≤ {gap.percent:.1f}%"})
     return {
         "status": result.status,
         "title": say(f"status.{result.status}", lang),

@@ -15,6 +15,7 @@ from tomlkit.container import OutOfOrderTableProxy
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, InlineTable, Item, Table
 
+from trajopt.problem.speeds import other_form
 from trajopt.wording import bad_input
 
 SECTIONS = ("obstacles", "zones", "waypoints", "moves", "rows", "lanes", "trailers")  # as [[name]]
@@ -22,6 +23,7 @@ ROWS_ON_A_LINE = 4  # a longer list of points gets a line for each
 
 _GONE = uuid.uuid4().hex  # the text that a removed value becomes, until it is cut out
 _NEW = uuid.uuid4().hex  # with a value's TOML in hex, the text that an added entry is at first
+_RENAMED = uuid.uuid4().hex  # likewise, with a key and its value that replace another
 _NUMBER = f"# {uuid.uuid4().hex} "  # starts a comment that numbers a section
 _COMMENTS = r"(?:[ \t]*#.*\n)*"
 
@@ -114,17 +116,22 @@ def _without_marks(text: str) -> str:
     """
     above = rf"(?:(?!{_NUMBER})[ \t]*#.*\n)*"
     text = re.sub(rf'(?m)^({above})((?:[ \t]*"{_NEW}\w*",\n)+)', r"\2\1", text)
-    text = re.sub(rf'"{_NEW}(\w*)"', lambda new: bytes.fromhex(new[1]).decode(), text)
+    for mark in (rf'"{_NEW}(\w*)"', rf"""["']?\w+["']?[ \t]*=[ \t]*"{_RENAMED}(\w*)\""""):
+        text = re.sub(mark, lambda new: bytes.fromhex(new[1]).decode(), text)
     text = re.sub(rf"(?m)^{above}[ \t]*(?:[^#\n=]+=[ \t]*)?\"{_GONE}\",?[ \t]*(?:#.*)?\n", "", text)
     return re.sub(rf"\"{_GONE}\", *|(?:, *)?\"{_GONE}\"", "", text)
 
 
 def _update_table(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
-    for key in old.keys() - new.keys():
+    renamed = {key: form for key in new.keys() - old.keys() if (form := other_form(key))}
+    renamed = {key: form for key, form in renamed.items() if form in old.keys() - new.keys()}
+    for key in old.keys() - new.keys() - {*renamed.values()}:
         _remove(table, key)
     for key, value in new.items():
         if key in old:
             _update(table, key, old[key], value)
+        elif key in renamed:  # a speed in the other unit keeps its place and its comments
+            table[renamed[key]] = _RENAMED + f"{key} = {_inline(value).as_string()}".encode().hex()
         else:
             table[key] = _item(key, value)
 

@@ -16,6 +16,7 @@ from trajopt.apps.editor.starters import BLANK, file_to_edit
 from trajopt.apps.editor.worker import BackgroundSolver, News, SolveRequest
 from trajopt.errors import ProblemError
 from trajopt.files.folders import output_folder, refuse_saved_input
+from trajopt.problem.named_vehicles import LIKE
 from trajopt.result import Result
 from trajopt.wording import Message, bad_input, worded
 
@@ -39,6 +40,7 @@ class Session:
         self.slots: tuple[int, int] | None = None
         self.task: Job | None = None
         self._tasks_begun, self._typed = 0, set[str]()
+        self._browsed: tuple[bytes | None, bytes | None] = None, None
         self.version = self._scene_version = self._answer_version = 0
         self._job: SolveRequest | None = None
         self._answered: SolveRequest | None = None
@@ -70,7 +72,7 @@ class Session:
             if self._answer_version > seen:
                 state["answer"] = self._answer_message()
             state["status"] = {
-                "file": draft.file.name,
+                "file": _from(self.folder, draft.file),
                 "revision": self._scene_version,
                 "unsaved": draft.is_unsaved,
                 "missing": draft.is_missing,
@@ -116,6 +118,8 @@ class Session:
                 issues = inspect(draft.file, content).issues if plain != content else []
                 if any(issue.field.startswith(tables) for issue in issues):
                     content = plain
+            if f"vehicle.{LIKE}" in fields:
+                content = self._with_own_vehicle_kept(draft, content, fields[f"vehicle.{LIKE}"])
             draft.change(content)
             self._typed.update(typed)
 
@@ -152,12 +156,16 @@ class Session:
             self.task.cancel()
 
     def comparison(self) -> object:
-        """Give the rows of the last comparison of costs, if it is of the problem as it is now."""
-        task = self.task
-        is_fresh = (
-            task and task.order.name == "compare" and task.order.problem == self.found.problem
-        )
-        return task.value if task and is_fresh else None
+        """Give the rows of the last comparison of costs, unless it was cancelled.
+
+        Raises:
+            ProblemError: The problem has changed since.
+        """
+        if not (task := self.task) or task.order.name != "compare":
+            return None
+        if task.value and task.order.problem != self.found.problem:
+            raise ProblemError(Message("editor.compared_earlier"))
+        return task.value
 
     def fresh_result(self) -> Result:
         """Give the result of the draft as it is now. Raises `ProblemError` if there is none yet."""
@@ -176,6 +184,14 @@ class Session:
                 yield self.draft
             finally:
                 self._catch_up()
+
+    def _with_own_vehicle_kept(self, draft: Draft, content: bytes, name: object) -> bytes:
+        """Going through the shipped vehicles, and back to none, brings the user's own back."""
+        own, chosen = self._browsed
+        if draft.content != chosen:
+            own = None if LIKE in self.found.written.get("vehicle", ()) else draft.content
+        self._browsed = own, content
+        return content if name or own is None else own
 
     def _look_at_files(self) -> None:
         if draft := self.draft:
@@ -252,3 +268,9 @@ class Session:
         if isinstance(self.answer, Result):
             return messages.result_message(self.answer, self.lang)
         return self.answer and messages.lesson_message(self.answer, self.lang)
+
+
+def _from(folder: Path, file: Path) -> str:
+    """Name a file as one would in the folder."""
+    file, folder = file.absolute(), folder.absolute()
+    return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else file.name

@@ -43,9 +43,11 @@ MOST_LISTED = 200  # files of each kind
 def on_offer(folder: Path) -> dict[str, list[str]]:
     """List the names of what can be opened: the `files` and `maps` in a folder, and `examples`."""
     suffixes = {"files": {".toml"}, "maps": {s for kind in FORMATS for s in kind.suffixes}}
-    found = sorted(file for file in folder.iterdir() if file.is_file() and file.stem != OUTLINE)
+    found = [*sorted(folder.glob("*")), *sorted(folder.glob("*/*.toml"))]
+    found = [file for file in found if file.is_file() and file.stem != OUTLINE]
+    names = [file.relative_to(folder) for file in found]
     listed = {
-        kind: [file.name for file in found if file.suffix.lower() in own][:MOST_LISTED]
+        kind: [name.as_posix() for name in names if name.suffix.lower() in own][:MOST_LISTED]
         for kind, own in suffixes.items()
     }
     return {**listed, "examples": [EMPTY, *examples()]}
@@ -60,7 +62,7 @@ def file_to_edit(kind: str, name: str, folder: Path, lang: str) -> Path:
     if kind == "files":
         return folder / name
     file = _free(folder, Path(name).stem, ".toml")
-    write_bytes(file, problem_template(folder / name, folder, lang).encode())
+    write_bytes(file, problem_template(folder / name, folder, lang, with_ends=False).encode())
     return file
 
 

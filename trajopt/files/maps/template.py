@@ -43,8 +43,11 @@ _GOAL = """\
 """
 
 
-def problem_template(map_file: Path, folder: Path, lang: str = "en") -> str:
-    """Give the text of a problem in `folder` that names the map, and fits what it says."""
+def problem_template(map_file: Path, folder: Path, lang: str = "en", with_ends: bool = True) -> str:
+    """Give the text of a problem in `folder` that names the map, and fits what it says.
+
+    `with_ends` adds comments that show how to write a start and a goal, if the map has none.
+    """
     kind = checked_format(map_file)
     try:
         name = Path(os.path.relpath(map_file.resolve(), folder.resolve()))
@@ -61,4 +64,4 @@ def problem_template(map_file: Path, folder: Path, lang: str = "en") -> str:
         acceleration=1.0 if fitting.speed <= 3 else 4.0,
     )
     ends = _START * (not fitting.has_start) + _GOAL * (not fitting.has_goal)
-    return text + (ends and _HINT + ends)
+    return text + (_HINT + ends if ends and with_ends else "")

@@ -47,8 +47,8 @@ def handling_answer(document: Document, problem: Problem) -> Line:
         front=radii["front axle"],
         speed=speed_text(car, car.speed_limits[0]),
         distance=rounded(turning.distance_to_top_speed(car), 5),
-        straight=rounded(turning.max_curvature_change(car, 0.0), 3),
-        lock=rounded(turning.max_curvature_change(car, car.max_steering), 3),
+        straight=rounded(turning.max_curvature_change(car, 0.0)),
+        lock=rounded(turning.max_curvature_change(car, car.max_steering)),
     )
 
 
@@ -66,7 +66,7 @@ def worked_equations(problem: Problem) -> Iterator[Equation]:
     ]
     for name, angle in (("0", 0.0), (r"\mathrm{m}", car.max_steering)):
         below = rf"{wheelbase} \times {speed} \times \cos^2 {_degrees(angle)}"
-        limit = _result(turning.max_curvature_change(car, angle), 3)
+        limit = _result(turning.max_curvature_change(car, angle))
         lines.append(rf"K_{{{name}}} &= \frac{{{rate}}}{{{below}}} = {limit}{METRES}^{{-2}}")
     yield Equation("curvature_change", tuple(lines))
 
@@ -140,8 +140,8 @@ def _sharp(value: float) -> str:
     return _typed(float(f"{value:.5g}"))
 
 
-def _result(value: float, digits: int = 4) -> str:
-    mantissa, _, exponent = plain(rounded(value, digits)).partition("e")
+def _result(value: float) -> str:
+    mantissa, _, exponent = plain(rounded(value)).partition("e")
     return mantissa + (exponent and rf" \times 10^{{{int(exponent)}}}")
 
 

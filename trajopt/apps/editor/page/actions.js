@@ -1,7 +1,7 @@
 // Turning what the user did to an item into fields of the problem.
 
 import { DEGREE } from "./geometry.js";
-import { anchorOf, shifted } from "./handles.js";
+import { anchorOf, shifted, turned } from "./handles.js";
 import { isCar, isObstacle, timetable } from "./items.js";
 import { edit, send } from "./link.js";
 import { snapAngle, tidy } from "./snapping.js";
@@ -69,7 +69,8 @@ export function nudge(shift, turn) {
     const item = state.items.find((other) => other.field === field);
     if (!item || item.locked) return {};
     const value = shifted(item, shift);
-    if (turn && !value.points && item.form !== "circle") {
+    if (turn && value.points) Object.assign(value, turned(value, turn * DEGREE));
+    else if (turn && item.form !== "circle") {
       value.heading_deg = snapAngle(((value.heading_deg ?? 0) + turn) * DEGREE, false);
     }
     return { fields: changes(item, value) };

@@ -2,7 +2,7 @@
 
 import { button, fill, make } from "./dom.js";
 import { choiceName, labelOf } from "./labels.js";
-import { edit } from "./link.js";
+import { edit, toast } from "./link.js";
 import { state, update } from "./store.js";
 import { say } from "./words.js";
 
@@ -83,6 +83,8 @@ export function showForm(box, form, prefix, table, hints = {}, options = {}) {
     if (!cell) continue;
     input.value = state.typing?.name === input.name ? state.typing.text : cell.text;
     input.placeholder = cell.hint;
+    if (state.typing?.name === input.name && document.activeElement === document.body)
+      input.focus();
     const faulty = state.scene?.errors.some(({ field }) => isWithin(field, input.name));
     input.ariaInvalid = String(Boolean(faulty));
   }
@@ -133,6 +135,7 @@ function isShortMatrix(rows) {
 async function commit(name, value) {
   const typing = state.typing;
   await edit({ [name]: value });
+  if (name === "vehicle.like" && value) toast(say("replaced_vehicle"));
   update({ items: state.items, ...(state.typing === typing && { typing: null }) });
 }
 

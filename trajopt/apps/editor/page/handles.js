@@ -38,6 +38,17 @@ export function shifted(item, [dx, dy]) {
   return { ...value, x, y };
 }
 
+/** The points and holes of a shape, turned about the mean of its points. @param {Table} value @param {number} angle */
+export function turned({ points, holes }, angle) {
+  const mean = (/** @type {number} */ axis) =>
+    points.reduce((/** @type {number} */ sum, /** @type {Point} */ p) => sum + p[axis], 0) /
+    points.length;
+  const centre = [mean(0), mean(1)];
+  const turn = (/** @type {Point[]} */ ring) =>
+    ring.map((point) => place(seenFrom(point, [...centre, 0]), [...centre, angle]).map(tidy));
+  return { points: turn(points), ...(holes && { holes: holes.map(turn) }) };
+}
+
 /** @param {Item} item @param {Backdrop} backdrop @returns {Handle[]} */
 export function handlesOf(item, backdrop) {
   const hasBadCorner = item.value.points?.some?.(

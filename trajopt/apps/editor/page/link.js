@@ -20,6 +20,27 @@ export function toast(text, isError = false) {
   toastTimer = setTimeout(() => Object.assign(note, { hidden: true }), TOAST);
 }
 
+/**
+ * Half-typed text stays with its entry of a list, if other entries come or go.
+ * @param {{name: string, text: string}} typing @param {Scene} scene
+ */
+function followed(typing, scene) {
+  const steps = typing.name.split(".");
+  /** @type {any[]} */
+  let [before, now] = [state.scene?.written, scene.written];
+  for (const [depth, step] of steps.entries()) {
+    if (Array.isArray(before) && before.length !== now?.length) {
+      const entry = JSON.stringify(before[Number(step)]);
+      const index = [now ?? []].flat().findIndex((other) => JSON.stringify(other) === entry);
+      if (index >= 0) return { ...typing, name: steps.with(depth, String(index)).join(".") };
+      toast(say("changed_meanwhile"), true);
+      return null;
+    }
+    [before, now] = [before?.[step], now?.[step]];
+  }
+  return typing;
+}
+
 /** @param {string} name @param {Table} values @returns {Promise<Table>} */
 async function request(name, values) {
   const body = JSON.stringify({
@@ -36,6 +57,7 @@ async function request(name, values) {
     const items = scene && itemsOf(scene);
     update({
       ...(scene && { scene, items, selected: sameItem(state.selected, state.items, items) }),
+      ...(scene && state.typing && { typing: followed(state.typing, scene) }),
       ...(answer !== undefined && { answer }),
       ...(status && { status }),
     });

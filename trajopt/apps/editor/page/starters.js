@@ -1,11 +1,12 @@
 // What is added to a problem from the side panel, in sizes that suit its vehicle.
 
 import { bounds, DEGREE } from "./geometry.js";
-import { edit } from "./link.js";
+import { edit, toast } from "./link.js";
 import { tidy } from "./snapping.js";
 import { fitScene } from "./stage.js";
 import { state } from "./store.js";
 import { view } from "./view.js";
+import { say } from "./words.js";
 
 /** The length and width of the car itself. */
 export function carSize() {
@@ -97,6 +98,7 @@ export function tableActions(name, { data, backdrop }) {
     const sizes = { slot_length: round(along * length), slot_width: round(1.38 * width) };
     const layout = { kind, ...sizes, aisle_width: round(1.3 * length) };
     await edit({ layout, start: null, goal: null, boundary: null });
+    toast(say("replaced_ends"));
     fitScene();
   };
   return {

@@ -21,7 +21,7 @@ function show() {
   if (task?.running) {
     followed = task.number;
     const count = task.total ? ` ${task.done}/${task.total}` : "";
-    byId("task-text").textContent = `${say(`task.${task.name}`)}: ${task.step}${count}`;
+    byId("task-text").textContent = `${say(`task.${task.name}`)}… ${task.step}${count}`;
     if (task.total) byId("task-bar").setAttribute("value", String(task.done / task.total));
     else byId("task-bar").removeAttribute("value");
   } else if (task && followed === task.number) finish(task);
@@ -33,9 +33,9 @@ async function finish({ name, path, error }) {
   if (error) toast(error, true);
   else if (path) toast(say("saved_to", { path }));
   else {
-    const { value } = name === "compare" ? await send("comparison") : { value: null };
-    if (value) update({ rivals: value });
-    else toast(say("cancelled"));
+    const reply = name === "compare" ? await send("comparison") : {};
+    if (reply.value) update({ rivals: reply.value });
+    else if (!reply.error) toast(say("cancelled"));
   }
 }
 
@@ -45,5 +45,5 @@ export function setUpTasks() {
   byId("language").before(...SAVES.map((name) => starter(name, `save-${name}`)));
   byId("compare").append(starter("compare", "compare-costs"));
   byId("task").append(button(say("cancel"), () => send("cancel"), "cancel"));
-  watch(["status"], show);
+  watch(["status", "typing"], () => state.status && show());
 }
