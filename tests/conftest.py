@@ -1,5 +1,6 @@
 """Fixtures for every test."""
 
+import gc
 import importlib.util
 import os
 import sys
@@ -49,3 +50,9 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(ended.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from scanning the modules and the tests again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -21,7 +21,7 @@ def test_no_mix_breaks_a_rule_and_nearly_all_are_verified():
 
 
 def test_the_check_notices_each_kind_of_fault():
-    mix = next(m for m in mixes(165, 1) if set(m.features) == {"trailers", "zones", "waypoints"})
+    mix = next(m for m in mixes(4, 1, ("trailers", "waypoints", "zones")) if len(m.features) == 3)
     columns = vars(trajopt.solve(trajopt.Problem(**mix.data)).trajectory)
     data = copy.deepcopy(mix.data)
     x, y, t = (float(columns[name][200]) for name in ("x", "y", "t"))

@@ -33,7 +33,7 @@ def test_the_harder_u_turns_are_solved(name):
 def test_a_u_turn_in_one_move_needs_the_road_that_full_lock_sweeps():
     outer = 2.8 / math.tan(math.radians(470 / 16)) + 1
     least = math.hypot(outer, 1.1) + math.hypot(outer, 3.9) + 2 * 0.3
-    problem = shipped("u-turn/turn-2", {"zones": None, "cost": "min-length"})
+    problem = shipped("u-turn/turn-2", {"zones": None, "cost": "min-length", "effort": "quick"})
     changes = [
         solved(problem.with_fields({"road": least + more, "cost.gear_changes": 50})).metrics
         for more in (0.15, -0.02)

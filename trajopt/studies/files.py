@@ -61,5 +61,6 @@ def _check_rows(study: Study) -> None:
         raise bad_value("running.empty")
     if any(not row.keys() >= {"status", *study.fields, *study.rows[0]} for row in study.rows):
         raise bad_value("running.row_lacks_column")
-    if len(study.details) not in (0, len(study.rows)):
+    detailed = study.summary if study.kind == "sweep" else study.rows  # a sweep's are of thresholds
+    if len(study.details) not in (0, len(detailed)):
         raise bad_value("running.rows_details_differ")

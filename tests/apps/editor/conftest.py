@@ -13,6 +13,11 @@ from trajopt.apps.editor.session import Session
 from trajopt.apps.editor.worker import BackgroundSolver
 
 
+def pytest_itemcollected(item):
+    if {"browser", "firefox"} & {*item.fixturenames}:
+        item.add_marker(pytest.mark.browser)
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """A copy of the shipped problems. Backups of drafts stay out of the user's own folders."""

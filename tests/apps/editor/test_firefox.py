@@ -8,8 +8,6 @@ import tomllib
 import numpy as np
 import pytest
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def firefox(tmp_path):

@@ -1,11 +1,7 @@
 """The editor in a real browser loses no work: undo, a refresh, two tabs and long saves."""
 
-import pytest
-
 from tests.apps.editor.browsing import EditorPage
 from trajopt.apps.editor.starters import BLANK
-
-pytestmark = pytest.mark.slow
 
 A, B = [[0, 5], [4, 5]], [[0, -3], [4, -3]]
 

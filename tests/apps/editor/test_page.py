@@ -6,8 +6,6 @@ from trajopt.apps.editor.starters import BLANK
 from trajopt.files.problems import load
 from trajopt.files.results import load_result
 
-pytestmark = pytest.mark.slow
-
 NASTY = "</script><img src=x onerror=alert(1)>"
 
 

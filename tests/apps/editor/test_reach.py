@@ -6,8 +6,6 @@ from PIL import Image
 
 from tests.support.maps import write_ros
 
-pytestmark = pytest.mark.slow
-
 
 def test_the_start_screen_opens_a_map_and_comes_back(editor, page, folder):
     pixels = np.full((160, 300), 254, np.uint8)

@@ -6,8 +6,6 @@ import pytest
 
 from trajopt.apps.editor.starters import BLANK
 
-pytestmark = pytest.mark.slow
-
 CAR = tomllib.loads(BLANK.decode())
 
 

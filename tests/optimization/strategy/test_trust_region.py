@@ -43,7 +43,7 @@ def test_a_failure_of_ipopt_is_in_the_result_and_the_report(monkeypatch, tmp_pat
 
 def test_a_rule_that_no_motion_keeps_is_named():
     rules = {"far left": lambda m, xp: m.y - 50 * m.x * (12 - m.x)}
-    problem = open_ground((12, 0, 0), effort="quick", optimizer={"max_iterations": 80})
+    problem = open_ground((12, 0, 0), effort="quick", optimizer={"max_iterations": 30})
     result = trajopt.solve(problem, constraints=rules)
     assert result.status == "rejected"
     assert "Solve_Succeeded" not in result.message
