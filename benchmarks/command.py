@@ -1,13 +1,17 @@
 """Time and peak memory of whole commands, with their figures. Needs Linux."""
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from benchmarks.harness import (
     PROBLEMS,
@@ -18,6 +22,7 @@ from benchmarks.harness import (
 )
 
 CONTEST = PROBLEMS / "contest"
+POLL = 0.25  # s between looks at the memory
 
 
 class Usage(NamedTuple):
@@ -39,10 +44,25 @@ def run_command(folder: str, *words: object) -> Usage:
     return Usage(used.ru_utime + used.ru_stime, wall, used.ru_maxrss * 1024 / 1e6)
 
 
+def first_run(folder: str, file: Path) -> Usage:
+    """Solve with an empty cache. The memory is that of all its processes together."""
+    most = 0.0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(run_command, folder, "solve", file)
+        while not wait([running], POLL).done:
+            with contextlib.suppress(psutil.Error):
+                family = psutil.Process().children(recursive=True)
+                most = max(most, sum(one.memory_full_info().pss for one in family) / 1e6)
+    return running.result()._replace(megabytes=most)
+
+
 def main() -> None:
     files = [case_file(case) for case in case_options(__doc__).parse_args().cases]
-    with tempfile.TemporaryDirectory() as folder:
-        rows = {"The first `solve`, which compiles": run_command(folder, "solve", files[0])}
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as other:
+        rows = {
+            "The first `solve`, which compiles": first_run(folder, files[0]),
+            "The same with a trailer": first_run(other, PROBLEMS / "caravan.toml"),
+        }
         usages = [run_command(folder, "solve", file) for file in with_progress(files)]
         rows["A TPCAP case: the median"] = Usage(*map(statistics.median, zip(*usages, strict=True)))
         rows["The most of any case"] = Usage(*map(max, zip(*usages, strict=True)))
