@@ -11,12 +11,14 @@ import shapely
 
 import trajopt
 from benchmarks import design_curves
-from tests.support.scenes import open_ground, pose, solved, wall
+from tests.support.scenes import open_ground, pose, shipped, solved, wall
 from trajopt import studies
 from trajopt.figures.cad import swept_path_dxf
 from trajopt.figures.saving import render
 from trajopt.motion.swept import swept_area, swept_by_tyres
+from trajopt.simulation.driving.contact import first_contact
 from trajopt.tables.saving import make_tables
+from trajopt.vehicles.wheels import wheels_of
 
 CAR = {"like": "car"}
 
@@ -165,3 +167,21 @@ def test_the_reserve_of_a_drive_leaves_room_for_a_kerb_at_the_goal():
         vehicle=CAR, start=pose(0, 2, 0), goal=pose(20, 0, 0), obstacles=[kerb]
     )
     assert 0 < trajopt.drive(problem, runs=2).plan.kept.clearance < 1.06 - 0.925 - 0.1
+
+
+def test_a_simulated_tyre_that_meets_a_kerb_is_a_contact():
+    kerb = wall((110, 45), (110, 55)) | {"blocks": "wheels", "name": "step"}
+    problem = open_ground((102, 50, 0), start=(100, 50, 0), obstacles=[kerb])
+    car, t = problem.scenario.car, np.linspace(0, 10, 11)
+    rows = np.column_stack([t, t, 0 * t, 0 * t, 1 + 0 * t, 0 * t])  # straight on, at 1 m/s
+    reach = car.wheelbase + wheels_of(car)[2].diameter / 2
+    assert first_contact(problem.scenario, rows[:6], True) == (pytest.approx(5 - reach), None)
+    contact = first_contact(problem.scenario, rows, True)[1]
+    assert (contact.part, contact.obstacle) == ("tyre", "step")
+    assert (contact.time, contact.x) == pytest.approx((10 - reach, 110), abs=0.01)
+
+
+def test_a_late_learner_stops_short_of_the_kerb_and_has_a_way_out():
+    taught = trajopt.lesson(shipped("parallel", {"layout.kerb": True, "effort": "quick"}), late=0.5)
+    assert taught.run.ending.contact.part == "tyre"
+    assert taught.way_out.trajectory is not None

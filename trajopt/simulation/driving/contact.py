@@ -1,8 +1,8 @@
-"""The first contact in a recorded run, of any unit with any obstacle, still or moving."""
+"""The first contact in a recorded run, of any unit with any obstacle, or of a tyre with a kerb."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from trajopt.collision.world import AX, RADIUS, build_world, unit_worlds
 from trajopt.core.geometry import Array, Pose, place
 from trajopt.scene.obstacles import Mover
 from trajopt.scene.scenario import Scenario
-from trajopt.simulation.driving.plant import configurations, rows_at
+from trajopt.simulation.driving.plant import STEERING, configurations, rows_at
 from trajopt.simulation.driving.tuning import (
     COARSEST_TEST,
     CORNER_SIZE,
@@ -26,6 +26,7 @@ from trajopt.simulation.driving.tuning import (
     TEST_SPLIT,
 )
 from trajopt.vehicles.car import Car
+from trajopt.vehicles.wheels import tyres_at, wheels_of
 
 FAR = 1e9  # m; the clearance in an empty scene
 
@@ -42,16 +43,16 @@ class Contact:
 
 
 class Watched(NamedTuple):
-    """All that stands still, or one mover. It is watched from the first of `times` to the last.
+    """All that stands still, all kerbs, or one mover. It is watched throughout its `times`.
 
-    `travel` (m) bounds how far it has moved by each of them. `gaps(configurations, times)` gives
-    each unit's distance (units, n). `nearest(unit, pose, time)` gives a name and an outline (m, 2).
+    `travel` (m) bounds how far it has moved by each of them. `gaps(rows)` gives the distance
+    (parts, n) of each unit or tyre. `touch(part, row)` describes the nearest place.
     """
 
     times: Array
     travel: Array
-    gaps: Callable[[Array, Array], Array]
-    nearest: Callable[[int, Pose, float], tuple[str, Array]]
+    gaps: Callable[[Array], Array]
+    touch: Callable[[int, Array], Contact]
 
 
 def first_contact(scenario: Scenario, rows: Array, stays: bool) -> tuple[float, Contact | None]:
@@ -66,7 +67,14 @@ def first_contact(scenario: Scenario, rows: Array, stays: bool) -> tuple[float, 
     if not found:
         return FAR, None
     gap, time, obstacle = min(found, key=lambda entry: entry[:2])
-    return gap, None if gap else _describe(scenario, rows, max(time, INSTANT), obstacle)
+    if gap:
+        return gap, None
+    then = rows_at(rows, np.array([max(time, INSTANT)]))
+    contact, (x, y) = (
+        obstacle.touch(int(obstacle.gaps(then).argmin()), then[0]),
+        scenario.local.origin,
+    )
+    return gap, replace(contact, x=contact.x + x, y=contact.y + y)
 
 
 def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Watched]:
@@ -80,20 +88,53 @@ def _obstacles(scenario: Scenario, rows: Array, stays: bool) -> Iterator[Watched
         points = mover.solid_at(time).points
         return mover.name, np.vstack([points, points[:1] if mover.shape.closed else points[-1:]])
 
+    def mover_gaps(mover: Mover, rows: Array) -> Array:
+        return unit_gaps(car, mover, configurations(rows), rows[:, 0])
+
     if len(world.edges):
         yield Watched(
             np.array([0.0, end]),
             np.zeros(2),
-            lambda placed, times: edge_distances(world, car, placed, FAR),
-            nearest_solid,
+            lambda rows: edge_distances(world, car, configurations(rows), FAR),
+            partial(_touch, car, nearest_solid),
         )
+    if scenario.kerbs:
+        yield _kerbs(scenario.local, rows)
     for mover in scenario.local.movers:
         first, last = mover.life
         first, last = max(first, 0.0), min(last, max(end, mover.times[-1] if stays else 0.0))
         if first <= last:
             times = np.unique(np.clip([first, *mover.times, last], first, last))
             travel = np.interp(times, mover.times, mover.travel)
-            yield Watched(times, travel, partial(unit_gaps, car, mover), partial(outline, mover))
+            touch = partial(_touch, car, partial(outline, mover))
+            yield Watched(times, travel, partial(mover_gaps, mover), touch)
+
+
+def _kerbs(local: Scenario, rows: Array) -> Watched:
+    """Steering turns a tyre without moving the car, so that counts as the kerbs' travel."""
+    car, shapes = local.car, [kerb.shape for kerb in local.kerbs]
+    tree = shapely.STRtree(shapes)
+
+    def tyres(rows: Array) -> np.ndarray:
+        return np.asarray(
+            shapely.polygons(tyres_at(car, configurations(rows), rows[..., STEERING]))
+        )
+
+    def gaps(rows: Array) -> Array:
+        each = tyres(rows)
+        distances = tree.query_nearest(each.ravel(), return_distance=True, all_matches=False)[1]
+        return np.reshape(distances, each.shape)
+
+    def touch(wheel: int, row: Array) -> Contact:
+        nearest = tree.nearest(tyre := tyres(row)[wheel])
+        x, y = shapely.get_coordinates(shapely.shortest_line(tyre, shapes[nearest]))[0].tolist()
+        return Contact(float(row[0]), x, y, "tyre", local.kerbs[nearest].name)
+
+    swings = [
+        np.hypot(*wheel.corners[0]) * np.abs(np.diff(wheel.angle(car.model, rows[:, STEERING])))
+        for wheel in wheels_of(car)
+    ]
+    return Watched(rows[:, 0], np.append(0.0, np.cumsum(np.max(swings, axis=0))), gaps, touch)
 
 
 def _travel(car: Car, placed: Array) -> Array:
@@ -115,7 +156,7 @@ def _least_gap(car: Car, rows: Array, driven: Array, obstacle: Watched) -> tuple
     times, gaps = np.empty(0), np.empty(0)
     new = np.linspace(obstacle.times[0], obstacle.times[-1], TEST_SPLIT**2)
     while len(new):
-        measured = obstacle.gaps(configurations(rows_at(rows, new)), new).min(axis=0)
+        measured = obstacle.gaps(rows_at(rows, new)).min(axis=0)
         order = np.argsort(times := np.append(times, new))
         times, gaps = times[order], np.append(gaps, np.maximum(measured, 0.0))[order]
         own, other = np.interp(times, rows[:, 0], driven), np.interp(times, *obstacle[:2])
@@ -129,17 +170,17 @@ def _least_gap(car: Car, rows: Array, driven: Array, obstacle: Watched) -> tuple
     return float(gaps[first]), float(times[first])
 
 
-def _describe(scenario: Scenario, rows: Array, time: float, obstacle: Watched) -> Contact:
-    car, times = scenario.car, np.array([time])
-    placed = configurations(rows_at(rows, times))
-    unit = int(obstacle.gaps(placed, times).argmin())
-    pose = Pose(*car.body_poses(placed[0])[unit].tolist())
-    name, points = obstacle.nearest(unit, pose, time)
+def _touch(
+    car: Car, nearest: Callable[[int, Pose, float], tuple[str, Array]], unit: int, row: Array
+) -> Contact:
+    """Describe a unit's contact. `nearest(unit, pose, time)` gives a name and an outline (m, 2)."""
+    time, pose = float(row[0]), Pose(*car.body_poses(configurations(row))[unit].tolist())
+    name, points = nearest(unit, pose, time)
     seen = place(points - pose[:2], (0, 0, -pose.theta))
     other = shapely.LineString(seen) if np.ptp(seen, axis=0).any() else shapely.Point(seen[0])
     link = shapely.shortest_line(shapely.Polygon(car.units[unit].solid.outline), other)
     along, across = shapely.get_coordinates(link)[0].tolist()
-    x, y = (place([(along, across)], pose)[0] + scenario.local.origin).tolist()
+    x, y = place([(along, across)], pose)[0].tolist()
     return Contact(time, x, y, _part_of(car, unit, along, across), name)
 
 

@@ -13,7 +13,7 @@ from trajopt.vehicles.bicycle import Bicycle, bicycle_twist
 from trajopt.vehicles.car import Car
 from trajopt.vehicles.model import Twist
 
-ROW_WIDTH = 6  # a recorded row is t, x, y, θ, v, δ
+ROW_WIDTH, STEERING = 6, 5  # a recorded row is t, x, y, θ, v, δ
 NUDGE = 1e-6  # rad, for a central difference
 
 

@@ -3,6 +3,7 @@
 import math
 
 from trajopt.collision.distance import clearance_at
+from trajopt.collision.kerbs import tyre_rooms
 from trajopt.collision.world import padded_world
 from trajopt.core.geometry import Pose
 from trajopt.errors import ProblemError
@@ -21,11 +22,16 @@ def find_way_out(problem: Problem, run: Run) -> WayOut:
     The car is at rest there, with its wheels as the learner left them.
     """
     scenario, rows, world = problem.scenario, run.trajectory, padded_world(problem.scenario)
-    needed = scenario.least_clearance + SPARE * scenario.car.wheelbase
-    poses = [Pose(*pose) for pose in rows.poses.tolist()]
-    row = len(poses) - 1
-    while row and clearance_at(world, scenario.to_local(poses[row])) < needed:
-        row -= 1
+    spare, poses = SPARE * scenario.car.wheelbase, [Pose(*pose) for pose in rows.poses.tolist()]
+
+    def is_clear(row: int) -> bool:
+        pose = scenario.to_local(poses[row])
+        tyres = tyre_rooms(scenario, pose, float(rows.delta[row])) if scenario.kerbs else []
+        return clearance_at(world, pose) >= scenario.least_clearance + spare and all(
+            room >= scenario.for_tyres.least_clearance + spare for room in tyres
+        )
+
+    row = next(filter(is_clear, range(len(poses) - 1, 0, -1)), 0)
     stop, time, lock = poses[row], float(rows.t[row]), scenario.car.max_steering
     fields: dict[str, object] = {
         "start.x": stop.x,
