@@ -3,6 +3,7 @@
 import io
 import zlib
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import docx
@@ -112,8 +113,16 @@ def add_table(document: Document, table: Table, label: Label) -> None:
 
     heading = [joined(column.lines, "\n") for column in table.columns]
     style = document.styles["Table Text"].style_id
+    pattern = None  # copying a row of plain numbers is ten times quicker than building one
     for index, lines in enumerate((heading, *table.rows)):
+        numbers = _plain_numbers(lines) if len(table.rows) > LONG else None
+        if numbers and pattern is not None:
+            grid._tbl.append(copy := deepcopy(pattern))
+            for text, number in zip(copy.iter(qn("w:t")), numbers, strict=True):
+                text.text = number
+            continue
         row = grid.add_row()
+        pattern = row._tr if numbers else pattern
         row._tr.get_or_add_trPr().append(element("cantSplit"))
         if index == 0:
             row._tr.get_or_add_trPr().append(element("tblHeader"))
@@ -131,6 +140,13 @@ def add_table(document: Document, table: Table, label: Label) -> None:
                 cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
     if table.note:
         write(document.add_paragraph(style="Table Note"), table.note, "center")
+
+
+def _plain_numbers(lines: Sequence[Line]) -> list[str] | None:
+    """Give the texts of a row that has only numbers, none of them bold or with an exponent."""
+    parts = [line.parts for line in lines if isinstance(line, Number) and not line.best]
+    texts = [mantissa for mantissa, exponent in parts if mantissa and not exponent]
+    return texts if len(texts) == len(lines) else None
 
 
 def write_caption(paragraph: Paragraph, label: Label, text: Line, align: str = "center") -> None:
