@@ -44,7 +44,7 @@ class Size(NamedTuple):
     cells: int
 
 
-FULL, REDUCED = Size(10, 3, 1000), Size(3, 1, 800)
+FULL, REDUCED = Size(10, 3, 800), Size(3, 1, 600)
 
 
 class Recipe(NamedTuple):
@@ -72,7 +72,7 @@ def recipes(problem: Problem, result: Result) -> Iterator[Recipe]:
         run = partial(studies.sweep, problem, {field: values}, threshold=threshold)
         yield Recipe("sensitivity", folder_name("sweep", [field]), run)
     if problem.planner == "rrt-star" and not problem.moves:
-        seeds = list(range(problem.seed, problem.seed + (size.seeds + 3) // 2))
+        seeds = list(range(problem.seed, problem.seed + max(3, size.seeds // 3)))
         steps = [float(f"{lengths * problem.scenario.car.length:.2g}") for lengths in SEARCH_STEPS]
         for field, tried in zip(SETTINGS, (steps, GOAL_BIASES), strict=True):
             run = partial(studies.sweep, problem, {field: tried, "seed": seeds}, share=False)
