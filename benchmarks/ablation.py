@@ -114,6 +114,10 @@ def _fields(count: int, seed: int) -> Iterator[Table]:
     yield from (field(number, seed) for number in range(count // 5))
 
 
+def _yards(count: int, seed: int) -> Iterator[Table]:
+    yield from (scenes.yard(number, seed) for number in range(count // 3))
+
+
 def _few_cars(count: int, seed: int) -> Iterator[Table]:
     yield from (made.data | {"cost": "min-time"} for made in scenes.scenes(count // 3, seed))
 
@@ -172,7 +176,7 @@ CARS, TURNED = Suite("cars", _cars), Suite("turned cars", _turned_cars, _search_
 TRAILERS, TIGHT = Suite("trailers", _trailers), Suite("tight trailers", _tight_trailers)
 MOVERS, MIXES = Suite("movers", _movers), Suite("mixes", _mixes)
 FIELDS, FREE = Suite("fields", _fields), Suite("free starts", _free_starts)
-TURNS = Suite("U-turns", _lane_lines)
+TURNS, YARDS = Suite("U-turns", _lane_lines), Suite("yards", _yards)
 SLOTS = Suite("short slots", _short_slots, _loosen)
 COLD = Suite("cold starts", _few_cars, _optimize_alone)
 
@@ -214,6 +218,7 @@ HEURISTICS = {
     "Several start headings": Heuristic(FREE, "pipeline.start_headings.SEARCHES", {"normal": 1}),
     "Joining the other tree's root": Heuristic(CARS, f"{RRT_STAR}.run._join_root", _never),
     "Joining its nearest nodes": Heuristic(CARS, f"{RRT_STAR}.run._join_nearest", _never),
+    "Escapes toward the other tree": Heuristic(YARDS, f"{SEARCH}.AIM_AFTER", ()),
     "Shortcuts": Heuristic(CARS, f"{SEARCH}.ATTEMPTS_PER_SEGMENT", 0),
     "Wider arcs in shortcuts": Heuristic(CARS, f"{SEARCH}.WIDEST", 1.0),
     "Tie-break in the path's cost": Heuristic(TURNED, "planning.space.TIE_BREAK", 0.0),

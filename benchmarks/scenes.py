@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 import tomli_w
 
 from benchmarks.sites import SITES, Size
@@ -128,6 +129,24 @@ VARIANTS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
 
 def scenes(count: int = COUNT, seed: int = 0) -> list[Scene]:
     return [scene(number, seed) for number in range(count)]
+
+
+def yard(number: int, seed: int = 0) -> dict[str, Any]:
+    """A lane too narrow to turn in, to a square just wider than the body's diagonal."""
+    random = np.random.default_rng([seed, number])
+    figures, unit = list(VEHICLES.values())[number % len(VEHICLES)]
+    length, width = sum(figures[:3]), figures[3]
+    half = (width + unit * random.uniform(0.5, 1.2)) / 2
+    side = math.hypot(length, width) + unit * random.uniform(0.4, 1.2)
+    back, low = -random.uniform(1, 4) * length, -half - random.random() * (side - 2 * half)
+    ground = shapely.box(back - length, -half, 0, half) | shapely.box(0, low, side, low + side)
+    return {
+        "clearance": 0.05 * unit,
+        "vehicle": dict(zip(_FIELDS, figures, strict=True)),
+        "start": {"x": back, "y": 0, "heading_deg": 0},
+        "goal": {"x": back + length / 2, "y": 0, "heading_deg": 180},
+        "boundary": shapely.get_coordinates(ground)[:-1].tolist(),
+    }
 
 
 def main() -> None:

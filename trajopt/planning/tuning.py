@@ -62,6 +62,7 @@ LATTICE_ITERATIONS = 4000  # of Hybrid A*, whose path joins RRT*'s in a hard sce
 IMPROVING_SHARE = 0.3  # of the time left; the optimizer gains more from the rest
 BATCH = 128  # iterations between returns to Python, where Ctrl-C and the time limit are noticed
 MAX_NODES = 60_000  # in each tree; this bounds the memory
+MAX_NODES_IF_PATIENT = 400_000  # a full tree finds nothing, so more iterations get more nodes
 
 # The cost of a path
 SPARE_CLEARANCE = 8e-4  # wheelbases; paths keep half of it beyond the clearance, for rounding
@@ -93,6 +94,11 @@ GRIDS, FINER = 5, 3.0  # nested grids, and the ratio of their cells
 COARSEST = 0.6  # turning radii along the car, and radians
 NEARLY = 0.97  # a move stops just short of contact, from where no other move could start
 MUCH_CHEAPER = 0.85  # a cell is visited again at this share of its cost
+# Escapes that aim at the other tree find a longer path, and none if a wall lies between. So they
+# are tried only after so many iterations without a path, and only for a while.
+AIM_AFTER, AIMED_ITERATIONS = (5000, 16_000), 3000
+AIMED_SEEDS = 2000  # nodes of each tree, from the nearest of which they begin
+GAP_PER_GRID = 0.2  # turning radii; a node on a finer grid must be so much nearer to go first
 
 # Smoothing paths, and choosing among them
 ATTEMPTS_PER_SEGMENT = 10  # shortcuts; the optimizer does the rest

@@ -89,6 +89,31 @@ def test_a_slot_with_half_a_metre_to_spare(seed):
     assert verify_trajectory(scenario, time_path(scenario, path)).passed
 
 
+def test_a_van_turns_in_a_yard_a_metre_wider_than_its_diagonal():
+    van = {"wheelbase": 3.65, "front_overhang": 1.0, "rear_overhang": 1.3, "width": 2.05}
+    van |= {"max_steering_deg": 36, "max_steering_rate_deg": 22}
+    lane = [(0, 1.5), (-20, 1.5), (-20, -1.5), (0, -1.5)]
+    scenario = Problem.from_data(
+        {
+            "vehicle": van | {"max_speed": 2, "max_acceleration": 1},
+            "clearance": 0.05,
+            "boundary": [*lane, (0, -3.6), (7.3, -3.6), (7.3, 3.7), (0, 3.7)],
+            "start": {"x": -15, "y": 0, "heading_deg": 0},
+            "goal": {"x": -12, "y": 0, "heading_deg": 180},
+        }
+    ).scenario
+    path = paths_of(scenario)[0]
+    assert verify_trajectory(scenario, time_path(scenario, path)).passed
+
+
+def test_more_iterations_get_larger_trees():
+    query, patient = build_query(AROUND_A_BLOCK, COST), {"max_iterations": 100_000}
+    runs = [RrtStarRun.begin(query, Settings(search=search)) for search in ({}, patient)]
+    for run in runs:
+        run.make_room(10**6)
+    assert [len(run.forest.trees[0].nodes) for run in runs] == [60_000, 200_000]
+
+
 def test_the_region_grows_until_it_holds_the_way_round():
     wall = line((8, -60), (8, 60))
     path = paths_of(Scenario(CAR, ORIGIN, PoseGoal(Pose(14, 0, 0)), 0.1, (wall,)))[0]

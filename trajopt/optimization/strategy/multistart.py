@@ -120,7 +120,7 @@ class Multistart:
         while waiting and (len(waiting) == len(found) or not self._ranked()):
             self._screen_all(self._from_path, [waiting.pop(0)])
             if _cost(self.tried[-1].screened) <= good_enough:
-                self._refine(self.tried[-1])
+                self._refine_all(self.tried[-1:])
                 if (winner := self._winner()) and _cost(winner.refined) <= good_enough:
                     return winner
         likely = [one for one in waiting if one.estimate <= self.estimate_ratio * found[0].estimate]
@@ -145,9 +145,8 @@ class Multistart:
     def _improve(self) -> None:
         for candidate in self._leaders(self.budget.varied, self.budget.vary_ratio):
             self._vary(candidate)
-        for candidate in self._leaders(self.budget.refined, self.refine_ratio):
-            if candidate.refined is None:
-                self._refine(candidate)
+        leaders = self._leaders(self.budget.refined, self.refine_ratio)
+        self._refine_all([candidate for candidate in leaders if candidate.refined is None])
 
     def _winner(self) -> CandidateState | None:
         accepted = [candidate for candidate in self.tried if candidate.trajectory is not None]
@@ -259,29 +258,45 @@ class Multistart:
         if better:
             self._vary(*better)
 
-    def _refine(self, candidate: CandidateState, *, needed: bool = False) -> None:
-        """Optimize on the fine grid. If that wins or is `needed`, finish with IPOPT and verify."""
-        if candidate not in self.tried:
-            self.tried.append(candidate)
-        self.ocp.deadline.report("refine")
-        optimizer, car = candidate.optimizer, self.ocp.scenario.car
+    def _refine_all(self, candidates: list[CandidateState], *, needed: bool = False) -> None:
+        """Optimize on the fine grid. The cheapest is finished first, so the rest seldom must be."""
+
+        def refined(candidate: CandidateState) -> tuple[CandidateState, Optimum | None]:
+            guess = regrid(candidate.iterate, self.ocp.scenario.car, self.refining.coarseness)
+            return candidate, self._refine(candidate, (guess, self.refining))
+
+        self.tried += [candidate for candidate in candidates if candidate not in self.tried]
+        if candidates:
+            self.ocp.deadline.report("refine")
+        pairs = side_by_side(refined, candidates, self.ocp.deadline.heartbeat)
+        for candidate, optimum in sorted(pairs, key=lambda pair: _cost(pair[1] and pair[1].cost)):
+            self._finish(candidate, optimum, needed)
+
+    def _refine(self, candidate: CandidateState, start: Restart) -> Optimum | None:
         # A long shuffle that lost phases may be just impossible, which takes minutes to find out.
         is_long = len(candidate.iterate.gears) > tuning.LONG_SHUFFLE
         persist = not (is_long and candidate.origin.endswith("removed"))
+        optimizer = candidate.optimizer
+        retries = restarts(optimizer, *start, "refine") if persist and self.persist else ()
+        return self._first(optimizer, chain([start], retries), persist)
 
-        def grids() -> Iterator[Restart]:
-            yield regrid(candidate.iterate, car, self.refining.coarseness), self.refining
-            yield from restarts(optimizer, candidate.iterate, self.refining, "verify")
+    def _finish(self, candidate: CandidateState, first: Optimum | None, needed: bool) -> None:
+        """If the `first` fine optimum wins or is `needed`, finish it with IPOPT and verify it."""
+        optimizer = candidate.optimizer
 
-        for start in grids():
-            retries = restarts(optimizer, *start, "refine") if persist and self.persist else ()
-            if (optimum := self._first(optimizer, chain([start], retries), persist)) is None:
+        def optima() -> Iterator[tuple[Optimum | None, tuning.RoundSettings]]:
+            yield first, self.refining
+            for start in restarts(optimizer, candidate.iterate, self.refining, "verify"):
+                yield self._refine(candidate, start), start[1]
+
+        for optimum, settings in optima():
+            if optimum is None:
                 candidate.screened = None
                 return
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
             if not needed and (winner := self._winner()) and optimum.cost > _cost(winner.refined):
                 break
-            candidate.refining = start[1]
+            candidate.refining = settings
             optimum, candidate.final = optimizer.finish(optimum)
             candidate.iterate, candidate.refined = optimum.iterate, optimum.cost
             self.ocp.deadline.report("refine", optimum.cost)
@@ -293,7 +308,7 @@ class Multistart:
         tidier = without_idle_phases(self.ocp, candidate.iterate)
         if tidier is not candidate.iterate:
             simpler = candidate.variant("phase removed", tidier)
-            self._refine(simpler, needed=candidate.trajectory is not None)
+            self._refine_all([simpler], needed=candidate.trajectory is not None)
             if simpler.trajectory and not _worthwhile(candidate.refined, simpler.refined):
                 candidate.trajectory = None
 
@@ -305,7 +320,7 @@ class Multistart:
         while waiting and not self._winner():
             # One that is like a rejected one would take as long, and mostly end in the same way.
             waiting.sort(key=self._is_like_a_rejected)
-            self._refine(waiting.pop(0))
+            self._refine_all([waiting.pop(0)])
 
     def _is_like_a_rejected(self, candidate: CandidateState) -> bool:
         rejected = (other.iterate for other in self.tried if other.rejected)

@@ -2,7 +2,8 @@
 
 A node that is hemmed in is driven straight and on both locks, in both gears, each time until
 contact. Nodes that are new on a coarse grid go first, so the search spreads; it falls back on
-finer grids only where there is no room to do better.
+finer grids only where there is no room to do better. That fills a long lane before a small yard
+at its end, so a search that takes long also tries the nodes that are nearest to the other tree.
 """
 
 import math
@@ -17,12 +18,22 @@ from trajopt.curves.reeds_shepp_words import WORD_ROWS
 from trajopt.planning.cells import cell_hash
 from trajopt.planning.heap import Heap, empty_heap, pop, push
 from trajopt.planning.rrt_star.extend_rewire import least_length
-from trajopt.planning.rrt_star.tree import ROOT, Tree, add_node, cost_through, node_pose, resized
+from trajopt.planning.rrt_star.tree import (
+    ROOT,
+    Tree,
+    add_node,
+    cost_through,
+    nearest_nodes,
+    node_pose,
+    resized,
+)
 from trajopt.planning.space import NONE, Space, cheapest, free_length, has_gear, whole_ticks
 from trajopt.planning.tuning import (
+    AIMED_SEEDS,
     CELLS_PER_MOVE,
     COARSEST,
     FINER,
+    GAP_PER_GRID,
     GRIDS,
     MUCH_CHEAPER,
     NEARLY,
@@ -38,11 +49,13 @@ class Frontier(NamedTuple):
     """The nodes that wait to be driven from, freshest first.
 
     `cells` holds the least cost at which each cell was reached, by its hash. Two cells may share
-    an entry, which only makes the search skip a pose.
+    an entry, which only makes the search skip a pose. If it `is_aimed`, nodes near the other tree
+    go first.
     """
 
     waiting: Heap
     cells: Array
+    is_aimed: bool = False
 
 
 def open_frontier(tree: Tree) -> Frontier:
@@ -50,6 +63,15 @@ def open_frontier(tree: Tree) -> Frontier:
     waiting, roots = empty_heap(len(tree.nodes)), int(tree.size[0])
     waiting.keys[:roots], waiting.items[:roots], waiting.size[0] = 0, range(roots), roots
     return Frontier(waiting, np.full(CELLS_PER_NODE * len(tree.nodes) + 1, np.inf))
+
+
+def aimed_frontier(space: Space, tree: Tree, other: Tree) -> Frontier:
+    """With an even sample of a tree's nodes waiting, and no cell yet visited."""
+    cells = np.full(CELLS_PER_NODE * len(tree.nodes) + 1, np.inf)
+    frontier, size = Frontier(empty_heap(len(tree.nodes)), cells, True), int(tree.size[0])
+    for node in range(0, size, size // AIMED_SEEDS + 1):
+        push(frontier.waiting, _gap(space, tree, node, other) + OLDEST_FIRST * node, node)
+    return frontier
 
 
 def enlarged(space: Space, tree: Tree, frontier: Frontier, spare: int) -> tuple[Tree, Frontier]:
@@ -110,13 +132,22 @@ def _staleness(space: Space, tree: Tree, node: int, grid: int) -> float:
 
 
 @kernel
+def _gap(space: Space, tree: Tree, node: int, other: Tree) -> float:
+    """How far a node is from the other tree, in turning radii."""
+    pose = node_pose(tree, node)
+    near = node_pose(other, nearest_nodes(space, other, pose, 1)[0])
+    apart = math.hypot(pose.x - near.x, pose.y - near.y) / space.radius
+    return math.hypot(apart, wrap_angle(pose.theta - near.theta))
+
+
+@kernel
 def _move(space: Space, move: int, length: float, word: Array) -> None:
     word[0, LENGTH] = length if move < 3 else -length
     word[0, CURVATURE] = space.mirror_sign * (move % 3 - 1) / space.radius
 
 
 @kernel
-def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> int:
+def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float, other: Tree) -> int:
     """Drive from the first waiting node and give it, or NONE if none waits.
 
     Each move leaves a node at its end, and one at `share` of its length.
@@ -148,9 +179,9 @@ def escape_step(space: Space, tree: Tree, frontier: Frontier, share: float) -> i
                 continue
             child = add_node(space, tree, pose, node, word)
             if child != NONE and tightest < longest:
-                push(
-                    frontier.waiting,
-                    _staleness(space, tree, child, grid) + OLDEST_FIRST * child,
-                    child,
-                )
+                if frontier.is_aimed:
+                    place = _gap(space, tree, child, other) + GAP_PER_GRID * grid
+                else:
+                    place = _staleness(space, tree, child, grid)
+                push(frontier.waiting, place + OLDEST_FIRST * child, child)
     return node

@@ -51,7 +51,7 @@ def _spread(space: Space, forest: Forest, targets: Array, draws: Array) -> None:
     tree = forest.trees[1]
     for index in range(len(targets)):
         if index % 8 == 0:
-            escape_step(space, tree, forest.frontiers[1], 0.3 + 0.5 * draws[index])
+            escape_step(space, tree, forest.frontiers[1], 0.3 + 0.5 * draws[index], forest.trees[0])
             continue
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
         node = extend(space, tree, target, forest.stride)

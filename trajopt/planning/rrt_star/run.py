@@ -21,7 +21,13 @@ from trajopt.planning.rrt_star.connections import (
     try_connection,
     whole_word,
 )
-from trajopt.planning.rrt_star.escape import Frontier, enlarged, escape_step, open_frontier
+from trajopt.planning.rrt_star.escape import (
+    Frontier,
+    aimed_frontier,
+    enlarged,
+    escape_step,
+    open_frontier,
+)
 from trajopt.planning.rrt_star.extend_rewire import extend, reach, rewire_around
 from trajopt.planning.rrt_star.sampling import Sampler
 from trajopt.planning.rrt_star.tree import (
@@ -30,9 +36,12 @@ from trajopt.planning.rrt_star.tree import (
     both_trees,
     nearest_nodes,
     node_pose,
+    resized,
 )
 from trajopt.planning.space import CHEAPER, NONE, Space, cheapest
 from trajopt.planning.tuning import (
+    AIM_AFTER,
+    AIMED_ITERATIONS,
     BATCH,
     CONNECTION_TRIES,
     DETOUR,
@@ -41,6 +50,7 @@ from trajopt.planning.tuning import (
     FAR_AHEAD,
     HASTY,
     MAX_NODES,
+    MAX_NODES_IF_PATIENT,
     ROUGH_NOVELTY,
     ROUTE_POSES,
     STEP_IN_CAR_LENGTHS,
@@ -105,10 +115,10 @@ def grow(
     best = _best_cost(space, forest)
     for index in range(len(targets)):
         side, draw = _whose_turn(forest, done + index), draws[index]
-        tree, node = forest.trees[side], NONE
+        tree, other, node = forest.trees[side], forest.trees[1 - side], NONE
         target = Pose(targets[index, 0], targets[index, 1], targets[index, 2])
         if draw < forest.goal_bias:
-            target = node_pose(forest.trees[1 - side], ROOT)
+            target = node_pose(other, ROOT)
         improving = best < np.inf or done + index >= HASTY
         first_steps = done + index < len(forest.trees)  # one from each root
         if not (first_steps or (improving and 0.5 < draw < 0.5 + ESCAPE_SHARE)):
@@ -120,7 +130,7 @@ def grow(
             if draw > 1 - ESCAPE_SEEDS:
                 push(forest.frontiers[side].waiting, 1.0, node)
         else:
-            node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw)
+            node = escape_step(space, tree, forest.frontiers[side], 0.3 + 0.5 * draw, other)
             if node == NONE:
                 continue
         if not _join_root(space, forest, side, node, forest.detour * best):
@@ -159,6 +169,7 @@ class RrtStarRun:
     forest: Forest
     sampler: Sampler
     began: float
+    most_nodes: int = MAX_NODES
     iterations: int = 0
     progress: list[tuple[int, float, float]] = field(default_factory=list)
 
@@ -176,7 +187,8 @@ class RrtStarRun:
         detour = DETOUR ** (1 + query.cost_model.uncertainty)
         extensions = np.zeros(2, np.int64)
         forest = Forest(trees, frontiers, no_connections(), extensions, stride, bias, detour)
-        run = cls(query, forest, Sampler(query, random, route), began)
+        most_nodes = min(max(2 * settings.search.max_iterations, MAX_NODES), MAX_NODES_IF_PATIENT)
+        run = cls(query, forest, Sampler(query, random, route), began, most_nodes)
         if route is not None:
             poses = run.sampler.along(route, ROUTE_POSES * len(route), in_order=True)
             run.make_room(len(poses))
@@ -195,22 +207,42 @@ class RrtStarRun:
             self.progress.append((self.iterations, time.perf_counter() - self.began, cost))
 
     def make_room(self, spare: int) -> None:
-        """For `spare` more nodes in each tree, up to MAX_NODES."""
+        """For `spare` more nodes in each tree, up to `most_nodes`."""
         pairs = list(zip(self.forest.trees, self.forest.frontiers, strict=True))
         for side, (tree, frontier) in enumerate(pairs):
             size = int(tree.size[0])
-            if size + spare > len(tree.nodes) < MAX_NODES:
-                room = min(max(3 * size, 2 * spare), MAX_NODES - size)
+            if size + spare > len(tree.nodes) < self.most_nodes:
+                room = min(max(3 * size, 2 * spare), self.most_nodes - size)
                 pairs[side] = enlarged(self.query.space, tree, frontier, room)
         (one, its), (other, others) = pairs
         self.forest = self.forest._replace(trees=(one, other), frontiers=(its, others))
 
     def find_first_path(self, limit: int) -> None:
         """Go on until there is a path, or `limit` iterations or the time are spent."""
-        while not self.progress and self.iterations < limit:
+        pauses = list(AIM_AFTER)
+        while self._goes_on(limit):
+            if pauses and self.iterations >= pauses[0]:
+                del pauses[0]
+                self._close_the_gap(min(limit, self.iterations + AIMED_ITERATIONS))
+            else:
+                self.advance(limit - self.iterations)
+
+    def _goes_on(self, limit: int) -> bool:
+        if self.progress or (self.iterations and self.query.should_give_up()):
+            return False
+        return self.iterations < limit
+
+    def _close_the_gap(self, limit: int) -> None:
+        """Work each tree toward the other. It is done on copies, which stay only if they meet."""
+        before, space = self.forest, self.query.space
+        spare = NODES_PER_ITERATION * AIMED_ITERATIONS
+        one, other = (resized(tree, spare) for tree in before.trees)
+        frontiers = aimed_frontier(space, one, other), aimed_frontier(space, other, one)
+        self.forest = before._replace(trees=(one, other), frontiers=frontiers)
+        while self._goes_on(limit):
             self.advance(limit - self.iterations)
-            if not self.progress and self.query.should_give_up():
-                return
+        if not self.progress:
+            self.forest = before
 
     def advance_to(self, iterations: int, deadline: Deadline | None = None) -> None:
         while self.iterations < iterations and not (deadline or self.query.deadline).is_over():
