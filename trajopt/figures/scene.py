@@ -37,11 +37,11 @@ def scene(sheet: Sheet, subject: Description | Result) -> None:
     panels, start = scene_panels(sheet, scenario), _posed(sheet, "start", scenario.start)
     start = sheet.say("scenery.free_start") if scenario.any_heading else start
     for ax in panels:
-        draw_names(sheet, ax, problem)
         draw_start(sheet, ax, scenario, start)
         if not isinstance(scenario.goal, SlotChoice | RegionGoal):
             label = _posed(sheet, "goal", scenario.goal_pose)
             CarDrawing(ax, scenario.car, scenario.goal_configuration, 0.0, GOAL, label)
+        draw_names(sheet, ax, problem)
     if type(scenario.goal) is PoseGoal and not problem.ends_with_its_moves:
         _measure_room(sheet, panels[-1], scenario, scenario.goal_pose)
     elif isinstance(scenario.goal, SlotGoal):

@@ -18,6 +18,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec, GridSpecBase
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.path import Path
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
@@ -177,15 +178,17 @@ class Sheet:
         at: ArrayLike,
         sides: Sequence[tuple[float, float]] = AROUND,
         room: float | None = None,
+        avoid: Sequence[Path] = (),
         **look: Any,
     ) -> None:
         """Text beside the point `at`, on the first of `sides` that has room, or else left out.
 
         A side is an offset in points; (0, 0) is on the point itself. Earlier notes choose first.
         One with `room`, the width in data units of what it names, chooses last, and is left out
-        if that is narrower than a letter.
+        if that is narrower than a letter. `at` may be several points to choose from. The text
+        covers none of the shapes to `avoid`.
         """
-        self._notes.append(Note(ax, text, at, sides, room, look))
+        self._notes.append(Note(ax, text, at, sides, room, avoid, look))
 
     def key(self, handle: Artist, stands_for: Artist | None = None) -> None:
         """Add a labelled artist that is not drawn to the legend, if what it `stands_for` shows."""

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import shapely
 
 import trajopt
 from tests.figures.inspection import words
@@ -53,3 +54,16 @@ def test_a_name_of_the_users_may_read_like_a_maps(tmp_path):
 def test_a_mover_is_labelled_only_by_its_own_name(fields, shown):
     result = trajopt.solve(road({**person((0, 10, -6), (10, 10, 6)), **fields}))
     assert labels(result, "distance-time") == shown
+
+
+@pytest.mark.parametrize("name", ["path", "scene"])
+def test_the_name_of_a_bays_wall_covers_neither_the_wall_nor_the_car(name):
+    corners = [(17, 1.6), (25, 1.6), (25, -1.6), (17, -1.6)]
+    result = trajopt.solve(road({"kind": "polyline", "points": corners, "name": "the bay"}))
+    figure = trajopt.draw(result, name)
+    figure.draw_without_rendering()
+    ax = figure.axes[0]
+    (label,) = (text for text in ax.texts if text.get_text() == "the bay")
+    box = shapely.box(*label.get_window_extent().transformed(ax.transData.inverted()).extents)
+    (body,) = result.scenario.car.bodies_at(result.scenario.goal_pose)
+    assert not box.intersects(shapely.LineString(corners) | shapely.Polygon(body))

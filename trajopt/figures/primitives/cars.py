@@ -21,6 +21,7 @@ from trajopt.vehicles.car import Car
 from trajopt.vehicles.wheels import tyres_at
 
 START, GOAL = ORANGE, GREEN
+DRIVEN = 5  # the z-order of our own vehicle
 
 # In shares of the body: from tail (0) to nose (1), and from the right side (0) to the left (1).
 _WINDSCREEN = [(0.56, 0.24), (0.68, 0.17), (0.705, 0.33), (0.712, 0.5)]
@@ -73,7 +74,7 @@ class CarDrawing:
         steering: float = 0.0,
         colour: str = GOAL,
         label: str = "",
-        zorder: float = 5,
+        zorder: float = DRIVEN,
     ) -> None:
         self._car, self._marks = car, _marks(car, (*_GLASS, _NOSE))
         strength = 0.22 if colour == START else 0.5  # so that the two ends differ in grey too

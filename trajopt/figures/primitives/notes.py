@@ -1,10 +1,12 @@
 """Labels that find their own room, once the size of the axes is known."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
@@ -25,6 +27,7 @@ class Note(NamedTuple):
     at: ArrayLike
     sides: Sequence[tuple[float, float]]
     room: float | None
+    avoid: Sequence[Path]
     look: dict[str, Any]
 
 
@@ -39,16 +42,18 @@ def place_notes(notes: Iterable[Note]) -> None:
 
 
 def _place(note: Note, taken: list[Bbox]) -> None:
-    ax, (x, y) = note.ax, np.asarray(note.at, dtype=float)
-    if not ax.bbox.contains(*ax.transData.transform((x, y))):
+    ax, given = note.ax, np.asarray(note.at, dtype=float).reshape(-1, 2)
+    points = [(x, y) for x, y in given if ax.bbox.contains(*ax.transData.transform((x, y)))]
+    if not points:
         return
     points_per_unit = ax.bbox.width / abs(ax.viewLim.width) * 72 / ax.figure.dpi
     if note.room is not None and note.room * points_per_unit < SMALL:
         return
     look = {"fontsize": SMALL, "zorder": 20, "in_layout": False, **note.look}
-    text = ax.annotate(note.text, (x, y), (0, 0), textcoords="offset points", **look)
+    text = ax.annotate(note.text, points[0], (0, 0), textcoords="offset points", **look)
     pin_fonts(text)
-    for right, up in note.sides:
+    for (right, up), point in product(note.sides, points):
+        text.xy = point
         # Turned text is set by its middle: its corners lie far from its letters.
         across, above = (0, 0) if "rotation" in look else np.sign([right, up]).astype(int)
         text.set(
@@ -58,14 +63,17 @@ def _place(note: Note, taken: list[Bbox]) -> None:
         )
         box = text.get_window_extent().padded(GAP * ax.figure.dpi / 72)
         inside = ax.bbox.contains(*box.min) and ax.bbox.contains(*box.max)
-        if inside and not box.count_overlaps(taken) and not _covers_track(ax, box):
+        if inside and not box.count_overlaps(taken) and not _hides(note, box):
             taken.append(box)
             return
     text.remove()
 
 
-def _covers_track(ax: Axes, box: Bbox) -> bool:
+def _hides(note: Note, box: Bbox) -> bool:
+    ax = note.ax
     area = box.transformed(ax.transData.inverted())
+    if any(shape.intersects_bbox(area) for shape in note.avoid):
+        return True
     tracks = (
         line for line in ax.lines if TRACKS <= line.zorder < 8 and line.get_linestyle() != "None"
     )
