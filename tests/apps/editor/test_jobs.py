@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 def test_a_cancelled_task_leaves_no_worker_behind(folder):
     psutil = pytest.importorskip("psutil")
     file, news = folder / "contest" / "lot.toml", threading.Semaphore(0)
-    job = Job(Order("compare", load(file), None, file, folder, "en"), news.release)
+    job = Job(Order("compare", load(file), None, folder, "en"), news.release)
     task = psutil.Process(job._process.pid)
     while not (workers := task.children()):
         news.acquire(timeout=0.1)

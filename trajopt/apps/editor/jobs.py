@@ -26,12 +26,11 @@ Report: TypeAlias = Callable[[str, int, int], None]
 
 
 class Order(NamedTuple):
-    """A task on the `problem` in `file`, whose outputs go in `folder`. Some need its `result`."""
+    """A task on the `problem`, whose outputs go in `folder`. Some need its `result`."""
 
     name: str
     problem: Problem
     result: Result | None
-    file: Path
     folder: Path
     lang: str
 
@@ -141,11 +140,10 @@ def _dxf(order: Order, report: Report) -> Path:
 
 def _report(order: Order, report: Report) -> Path:
     from trajopt.report import write_report
-    from trajopt.report.commands import Source
 
     assert order.result is not None
-    how: dict[str, Any] = {"source": Source(order.file), "running": {"progress": report}}
-    return write_report(order.result, order.folder, order.lang, **how).pdf
+    # Its commands name a copy of the problem, because the file may be edited meanwhile.
+    return write_report(order.result, order.folder, order.lang, running={"progress": report}).pdf
 
 
 def _compare(order: Order, report: Report) -> list[messages.Json]:

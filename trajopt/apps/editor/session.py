@@ -147,7 +147,7 @@ class Session:
             folder = output_folder(self.output, self.save() if result else draft.file)
             if result:
                 refuse_saved_input(draft.file, folder)
-            order = Order(name, problem, result, draft.file, folder, self.lang)
+            order = Order(name, problem, result, folder, self.lang)
             self.task, self._tasks_begun = Job(order, self._hear), self._tasks_begun + 1
 
     def cancel(self) -> None:
