@@ -229,7 +229,7 @@ HEURISTICS = {
     "Joining the other root": Heuristic(TRAILERS, f"{TRAIN}.joining._other_root", _no_node),
     "Joining a partner": Heuristic(TRAILERS, f"{TRAIN}.joining._partner", _no_node),
     "Following on after a join": Heuristic(TRAILERS, f"{TRAIN}.joining.SETTLED", math.inf),
-    "Shunning crowded areas": Heuristic(TRAILERS, f"{TRAIN}.growth.CROWDING", 0.0),
+    "Shunning crowded areas": Heuristic(TRAILERS, f"{TRAIN}.planner.CROWDING", 0.0),
     **{
         f"The try `{name}`": Heuristic(
             TRAILERS if name == "usual" else TIGHT, f"{TRAIN}.planner.TRIES", _without(TRIES, name)

@@ -12,6 +12,7 @@ from trajopt.planning.lattice.best_first import nodes_at
 from trajopt.planning.lattice.train.planner import search_with_trailers
 from trajopt.planning.lattice.train.rig import LARGEST_JUMP, build_rig, fits, move
 from trajopt.planning.query import build_query
+from trajopt.problem.problem import Problem
 
 AT_REST = {"start.speed": 0, "start.steering_deg": 0, "effort": "quick"}
 
@@ -61,3 +62,18 @@ def test_without_a_gear_change_a_goal_beside_the_start_takes_a_loop():
 def test_the_jump_at_the_goal_turns_no_trailer_by_much():
     ends = np.array([path.hitches[-1][1:] for path in paths_to(20, 20, 90, trailers=3)])
     assert len(ends) and np.abs(np.cumsum(ends, axis=1)).max() <= LARGEST_JUMP
+
+
+def test_a_lorry_finds_the_yard_at_the_end_of_a_long_lane():
+    lane = [(50, 2.5), (0, 2.5), (0, -2.5), (50, -2.5)]
+    problem = Problem.from_data(
+        {
+            "vehicle": {"like": "articulated-lorry"},
+            "clearance": 0.3,
+            "boundary": [*lane, (50, -10), (70, -10), (70, 10), (50, 10)],
+            "start": {"x": 13, "y": 0, "heading_deg": 0},
+            "goal": {"x": 7, "y": 0, "heading_deg": 180},
+        }
+    )
+    path = search_with_trailers(query_for(problem), problem).paths[0]
+    assert path.end[:2] == pytest.approx((7, 0), abs=1e-6)

@@ -33,19 +33,20 @@ SHORTEST_STEP = 0.2  # of a whole one; before an obstacle, a step is halved down
 CELL_SIZE, CELL_ANGLE, CELL_HITCH = 1.5, 0.17, 0.25  # in steps and radians, after a whole move
 AREA_SIZE, AREA_ANGLE, AREAS = 4.0, 0.5, 2**18  # the coarse cells, in which nodes are counted
 ESTIMATE_WEIGHT = 1.2
-CROWDING = 1.0  # steps added to a node's priority, for each node expanded in its area
 
 
 class TrainSearch(NamedTuple):
     """`guides` has a grid for each tree and each count of waypoints passed.
 
-    `crowds` is a hash table that counts each area's expanded nodes.
+    `crowds` is a hash table that counts each area's expanded nodes. Each of those adds
+    `crowding` steps to the priority of a new node there.
     """
 
     rig: Rig
     joins: Joins
     guides: DistanceMap
     crowds: np.ndarray
+    crowding: float
 
 
 @kernel
@@ -112,7 +113,7 @@ def _add_move(train: TrainSearch, lattice: Lattice, index: int, turn: Node, way:
     grids = train.guides
     guide = DistanceMap(grids.distances[end["tree"], end["passed"]], grids.x, grids.y, grids.cell)
     estimate = ESTIMATE_WEIGHT * distance_at(guide, pose_of(end))
-    crowding = CROWDING * rig.step * train.crowds[_area(rig, end)]
+    crowding = train.crowding * rig.step * train.crowds[_area(rig, end)]
     open_node(lattice, index, cell, cost + estimate + crowding)
 
 

@@ -39,16 +39,21 @@ class Try(NamedTuple):
 
     step: float  # as a share of the usual step
     slimming: float  # the share of the car's width that is taken off every side
-    until: float  # the share of all iterations that may have been used by its end
+    until: float  # times `search.max_iterations`; so many may have been used by its end
     prices_turning: bool = True  # that gives cheaper paths, but puts off a sharp turn
+    crowding: float = 1.0  # times `CROWDING`; more spreads the search, and gives dearer paths
+    serves_exact: bool = False  # whether an exact search makes it too, with whole bodies
 
 
 # Slimmer bodies leave overlaps, which the optimizer can remove. Shorter steps suit a tight slot.
+# A long, narrow lane uses up all iterations, unless the search is spread beyond it.
 TRIES = {
-    "usual": Try(step=1.0, slimming=0.0, until=0.3),
+    "usual": Try(step=1.0, slimming=0.0, until=0.3, serves_exact=True),
     "slim": Try(step=1.0, slimming=0.1, until=0.65, prices_turning=False),
     "slimmer-half-step": Try(step=0.5, slimming=0.125, until=1.0, prices_turning=False),
+    "spread": Try(1.0, 0.1, until=1.5, prices_turning=False, crowding=8.0, serves_exact=True),
 }
+CROWDING = 1.0  # steps added to a node's priority, for each node expanded in its area
 IMPROVING = {"quick": 1000, "normal": 4000, "thorough": 20_000}  # expansions after the first path
 OTHER_ROUTES = {"quick": 0, "normal": 2, "thorough": 8}
 # Along another route only the cores of the units must pass. The optimizer finds how wide to swing.
@@ -124,14 +129,14 @@ class _TrainRuns:
         first, *lasts = (Pose(*pose) for pose in roots[list(Pose._fields)].tolist())
         query = replace(query, start=first, goals=tuple(lasts))
         guides, legs = guides_through_waypoints(query), len(self.rig.waypoints) + 1
-        for step, slimming, until, prices_turning in TRIES.values():
-            if slimming and query.is_exact:
-                break
+        for step, slimming, until, prices_turning, crowding, serves_exact in TRIES.values():
+            if query.is_exact and not serves_exact:
+                continue
             limit = round(until * legs * self.settings.search.max_iterations) - self.iterations
-            rig = eased(self.rig, step, slimming)
+            rig = eased(self.rig, step, 0.0 if query.is_exact else slimming)
             if not prices_turning:
                 rig = rig._replace(weights=rig.weights._replace(turning_metre=0.0))
-            lattice, ways = self._run(query, rig, roots, guides, limit, self.progress)
+            lattice, ways = self._run(query, rig, roots, guides, limit, self.progress, crowding)
             if self.progress or query.should_give_up():
                 break
         self.arcs = arcs_to(lattice, lattice.nodes[: min(lattice.size[0], MOST_ARCS)])
@@ -155,10 +160,12 @@ class _TrainRuns:
         guides: DistanceMap,
         limit: int,
         progress: Progress,
+        crowding: float = 1.0,
     ) -> tuple[Lattice, list[np.ndarray]]:
         """Look for a first path for up to `limit` expansions, and then for cheaper ones."""
         lattice = plant(roots, MAX_NODES, (FROM_START, FROM_GOAL))
-        train = TrainSearch(rig, no_joins(lattice), guides, np.zeros(AREAS, np.int32))
+        crowds = np.zeros(AREAS, np.int32)
+        train = TrainSearch(rig, no_joins(lattice), guides, crowds, crowding * CROWDING)
         improving = self.settings.search.improving_iterations
         improving = IMPROVING[self.settings.effort] if improving is None else improving
         must_stop = query.deadline.is_over if self.progress else query.should_give_up
