@@ -49,7 +49,9 @@ def report(
             iterations=iterations,
             other=other,
         )
-        if clear_arcs and not scenario.waypoints and (nearest := _nearest_pose(scenario, placed)):
+        if limit is not None and progress and not scenario.waypoints:
+            failure += Message("solving.only_with_more_changes")
+        elif clear_arcs and not scenario.waypoints and (nearest := _nearest_pose(scenario, placed)):
             failure += Message(
                 "solving.search_came_within",
                 distance=nearest.distance,

@@ -140,3 +140,11 @@ def test_a_failure_names_its_budget_and_keeps_its_trees():
     assert not search.paths
     assert "300 iterations" in search.failure
     assert set(search.arcs.tree) == {0, 1}
+
+
+def test_a_failure_says_if_only_the_limit_on_gear_changes_is_in_the_way():
+    street = corners(-15, 15, -3.5, 3.5)  # narrower than the turning circle
+    scenario = Scenario(CAR, ORIGIN, PoseGoal(Pose(0, 0, np.pi)), 0.1, (), boundary=street)
+    query = build_query(replace(scenario, max_gear_changes=0), COST)
+    search = pooled_runs(query, Settings(search={"max_iterations": 1500}))
+    assert "a larger max_gear_changes" in search.failure and "came within" not in search.failure
