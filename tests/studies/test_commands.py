@@ -9,6 +9,7 @@ from tests.studies.test_traffic import scripted
 from tests.support.examples import PROBLEMS
 from tests.support.jobs import quick
 from trajopt import draw, studies
+from trajopt.apps.cli.common.terminal import console
 from trajopt.figures.studies import FIGURES
 from trajopt.studies.study import Study
 
@@ -103,3 +104,11 @@ def test_plot_says_so_when_a_study_has_nothing_to_draw(cli, tmp_path):
     outcome = cli("plot", tmp_path)
     assert outcome.status == 2
     assert "nothing to draw" in outcome.err
+
+
+def test_a_wide_table_is_divided_and_keeps_its_names_whole(cli, monkeypatch):
+    monkeypatch.setattr(console, "_width", 60)
+    outcome = cli("compare", PARALLEL, "--costs", "min-steering,min-time", *QUICKLY, "--no-figures")
+    rules = [line for line in outcome.out.splitlines() if line.startswith(("──", "--"))]
+    assert 2 < len(rules) == outcome.out.count("\nmin-steering ")
+    assert max(map(len, rules)) <= 60

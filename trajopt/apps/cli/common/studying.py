@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from trajopt.studies.engine.runner import RunOptions
     from trajopt.studies.study import Study
 
-MOST_ROWS, MOST_COLUMNS = 40, 7
+MOST_ROWS, COLUMN_GAP = 40, 2
+LONGEST_NAME = 24  # characters of the first column that stay on one line
 METRIC = "metric"  # stands for the format of a column that is one
 
 _running = partial(option, "help.panel.running")
@@ -180,16 +181,13 @@ def _print_comparison(study: "Study", lang: str) -> None:
     if set(study.column("status")) != {"verified"}:
         _print_table(study.rows, {**labels, "status": (Message("cli.status"), "s")})
     for measures in (aims(study, lang), other_measures(study, lang)):
-        for first in range(0, len(measures), MOST_COLUMNS):
-            rows, columns = [{"cost": name} for name in study.column("cost")], dict(labels)
-            for number, measure in enumerate(measures[first : first + MOST_COLUMNS]):
-                form = f".{decimals_of(measure.term)}f" if measure.term else ".4g"
-                columns[str(number)] = summaries.heading(measure.named), "s"
-                for row, value, wins in zip(rows, measure.values, measure.winners, strict=True):
-                    row[str(number)] = (
-                        None if math.isnan(value) else f"{'*' * int(wins)}{value:{form}}"
-                    )
-            _print_table(rows, columns)
+        rows, columns = [{"cost": name} for name in study.column("cost")], dict(labels)
+        for number, measure in enumerate(measures):
+            form = f".{decimals_of(measure.term)}f" if measure.term else ".4g"
+            columns[str(number)] = summaries.heading(measure.named), "s"
+            for row, value, wins in zip(rows, measure.values, measure.winners, strict=True):
+                row[str(number)] = None if math.isnan(value) else f"{'*' * int(wins)}{value:{form}}"
+        _print_table(rows, columns)
     console.print(Message("cli.star_marks_least"))
     for remark in remarks(study, lang):
         console.print(remark, soft_wrap=True)
@@ -212,5 +210,24 @@ def _print_table(rows: Sequence[dict[str, Any]], columns: Mapping[str, tuple[str
     shown = rows if len(rows) <= MOST_ROWS else [*rows[: MOST_ROWS - 1], rows[-1]]
     cells = [[cell(row, name) for name in columns] for row in shown]
     if len(shown) < len(rows):
-        cells.insert(-1, ["..."])
-    console.print("", summaries.plain_table(headings[:1], headings[1:], cells), "")
+        cells.insert(-1, ["...", *[""] * (len(columns) - 1)])
+    for block in _fitting(list(zip(headings, *cells, strict=True))):
+        part = ([row[0], *(row[n] for n in block)] for row in cells)
+        console.print(
+            "", summaries.plain_table(headings[:1], [headings[n] for n in block], part), ""
+        )
+
+
+def _fitting(columns: Sequence[Sequence[str | Text]]) -> list[list[int]]:
+    """Divide all columns but the first into blocks, each of which fits the screen beside that."""
+    shown = ([spoken(cell) if isinstance(cell, str) else cell for cell in each] for each in columns)
+    texts = (Text("\n".join(map(str, each))) for each in shown)
+    first, *widths = (console.measure(text).maximum for text in texts)
+    blocks, left = list[list[int]](), 0
+    for number, width in enumerate(widths, 1):
+        if left < width + COLUMN_GAP:
+            blocks.append([])
+            left = console.width - min(first, LONGEST_NAME)
+        blocks[-1].append(number)
+        left -= width + COLUMN_GAP
+    return blocks
