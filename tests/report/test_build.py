@@ -192,3 +192,10 @@ def test_a_bad_option_is_refused_before_any_work(cli, tmp_path, option, value):
     assert outcome.status == 2
     assert f"{option}: " in outcome.err
     assert not (tmp_path / "results").exists()
+
+
+def test_a_report_from_its_own_copy_of_the_problem_keeps_that_copy(cli, problem, tmp_path):
+    copy = write_report(problem, tmp_path / "results" / "a", studies=(), draw=False).pdf
+    copy = copy.with_name("a.toml")
+    assert cli("report", copy, "--studies", "none", "--no-figures").status == 0
+    assert trajopt.load(copy) == problem

@@ -160,7 +160,8 @@ def _of_problems(
     target, contents = job.root / REPORT, dict[str, bytes]()
     names, first = _studied(studied, [home.name for home in subjects]), next(iter(subjects))
     check_free(target, "report", _OWN_FILES)
-    if sources is None:
+    # A file in the report's own folder is an earlier copy, and would go with the earlier report.
+    if sources is None or any(each.file.resolve().parent == target.resolve() for each in sources):
         sources = [Source(target / f"{home.name}.toml") for home in subjects]
         for home, each in subjects.items():
             contents |= problem_files(problem_of(each), f"{home.name}.toml")

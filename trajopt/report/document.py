@@ -96,9 +96,12 @@ class Document:
             self.end_paragraph()
             self.blocks.append(Paragraph((paragraph,)))
 
-    def listed(self, entries: Iterable[Line]) -> Words:
-        """Join the entries with the language's commas."""
-        return joined(entries, say("study.comma", self.lang))
+    def listed(self, entries: Iterable[Line], *, with_and: bool = False) -> Words:
+        """Join the entries with the language's commas, and perhaps the last with an "and"."""
+        comma, lines = say("study.comma", self.lang), list(entries)
+        if with_and and lines[1:]:
+            return self.words("listed_last", others=joined(lines[:-1], comma), last=lines[-1])
+        return joined(lines, comma)
 
     def say(self, key: str, /, *shown: Label | None, **values: Value) -> None:
         """Add the wording at `key` to the paragraph. Its `{refs}` cites what is `shown`."""

@@ -55,7 +55,7 @@ def aim_of(document: Document, problem: Problem) -> Line:
     if problem.cost in _SINGLE_AIMS and problem.weights.keys() <= PRESETS[str(problem.cost)].keys():
         return document.words(f"question.aim.{problem.cost}")
     names = (term_name(term, document.lang).lower() for term in problem.weights)
-    return document.words("question.aim.blend", terms=document.listed(names))
+    return document.words("question.aim.blend", terms=document.listed(names, with_and=True))
 
 
 def _kind(document: Document, chapter: Chapter) -> tuple[str, list[Line]]:
@@ -68,7 +68,7 @@ def _kind(document: Document, chapter: Chapter) -> tuple[str, list[Line]]:
 
 
 def _listed(document: Document, rules: Sequence[str]) -> Line:
-    return document.listed(document.words(f"question.rule.{rule}") for rule in rules)
+    return document.listed((document.words(f"question.rule.{r}") for r in rules), with_and=True)
 
 
 def _rules(chapter: Chapter) -> list[str]:
