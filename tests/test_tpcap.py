@@ -43,20 +43,17 @@ def test_the_referee_agrees(number, tmp_path, shared, referee):
 
 
 def test_the_default_cost_has_half_the_steering_effort_in_the_median(shared):
-    def effort(number, cost):
-        case = load(shared / "tpcap" / f"Case{number}.csv", {"cost": cost})
-        return solved(case).metrics["steering"]
+    def ratio(case):
+        careful = solved(load(case, {"cost": "careful"}))
+        return careful.metrics["steering"] / result_of(case).metrics["steering"]
 
-    ratios = [effort(number, "careful") / effort(number, "tpcap") for number in CEILINGS]
-    assert statistics.median(ratios) <= 0.5
+    assert statistics.median(ratio(shared / "tpcap" / f"Case{n}.csv") for n in CEILINGS) <= 0.5
 
 
 def test_ipopt_alone_reaches_the_same_sum(shared):
-    def total(solver):
-        numbers = (number for number in CEILINGS if number not in (7, 19))
-        cases = (load(shared / "tpcap" / f"Case{number}.csv") for number in numbers)
-        results = [solved(case.with_fields({"optimizer.solver": solver})) for case in cases]
-        assert all(bool(r.iterations["banded"]) == (solver == "auto") for r in results)
-        return sum(map(cost_of, results))
-
-    assert total("ipopt") == pytest.approx(total("auto"), rel=0.005)
+    cases = [shared / "tpcap" / f"Case{n}.csv" for n in CEILINGS if n not in (7, 19)]
+    usual = [result_of(case) for case in cases]
+    alone = [solved(load(case, {"optimizer.solver": "ipopt"})) for case in cases]
+    assert all(result.iterations["banded"] for result in usual)
+    assert not any(result.iterations["banded"] for result in alone)
+    assert sum(map(cost_of, alone)) == pytest.approx(sum(map(cost_of, usual)), rel=0.005)
