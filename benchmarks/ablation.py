@@ -118,6 +118,22 @@ def _yards(count: int, seed: int) -> Iterator[Table]:
     yield from (scenes.yard(number, seed) for number in range(count // 3))
 
 
+def _lorry_yards(count: int, seed: int) -> Iterator[Table]:
+    random = np.random.default_rng(seed)
+    for half, end, side in random.uniform(
+        (2.25, 25, 19), (3.25, 100, 24), (count // 5, 3)
+    ).tolist():
+        lane = [(end, half), (0, half), (0, -half), (end, -half)]
+        square = [(end + x * side, y * side / 2) for x, y in ((0, -1), (1, -1), (1, 1), (0, 1))]
+        yield {
+            "clearance": 0.3,
+            "vehicle": {"like": "articulated-lorry"},
+            "start": {"x": 13, "y": 0, "heading_deg": 0},
+            "goal": {"x": 7, "y": 0, "heading_deg": 180},
+            "boundary": lane + square,
+        }
+
+
 def _few_cars(count: int, seed: int) -> Iterator[Table]:
     yield from (made.data | {"cost": "min-time"} for made in scenes.scenes(count // 3, seed))
 
@@ -177,6 +193,7 @@ TRAILERS, TIGHT = Suite("trailers", _trailers), Suite("tight trailers", _tight_t
 MOVERS, MIXES = Suite("movers", _movers), Suite("mixes", _mixes)
 FIELDS, FREE = Suite("fields", _fields), Suite("free starts", _free_starts)
 TURNS, YARDS = Suite("U-turns", _lane_lines), Suite("yards", _yards)
+OF_TRY = {"usual": TRAILERS, "spread": Suite("lorry yards", _lorry_yards)}
 SLOTS = Suite("short slots", _short_slots, _loosen)
 COLD = Suite("cold starts", _few_cars, _optimize_alone)
 
@@ -232,7 +249,7 @@ HEURISTICS = {
     "Shunning crowded areas": Heuristic(TRAILERS, f"{TRAIN}.planner.CROWDING", 0.0),
     **{
         f"The try `{name}`": Heuristic(
-            TRAILERS if name == "usual" else TIGHT, f"{TRAIN}.planner.TRIES", _without(TRIES, name)
+            OF_TRY.get(name, TIGHT), f"{TRAIN}.planner.TRIES", _without(TRIES, name)
         )
         for name in TRIES
     },
